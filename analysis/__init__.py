@@ -1,0 +1,1 @@
+"""Is it a fair fight? A balance analyzer for tabletop skirmish games."""

@@ -1,0 +1,65 @@
+"""What the analysis needs from a game besides its engine. Each game has one kit, and only the kit knows the game."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from simcore.contract import AnyGame, AnyMatchup
+
+from ..views.document import Section
+
+
+class Described(NamedTuple):
+    """The same facts for programs and for people."""
+
+    data: dict[str, Any]  # the keys of --json
+    rows: list[dict[str, Any]]  # a tidy table, for DataFrames and --csv
+    sections: list[Section]
+
+
+class Leadership(Protocol):
+    """A game's leadership skills. The teams returned are variants of the one given, and share its dice."""
+
+    def without(self, team: Any) -> Any:
+        """The team with no leadership skill. It needs no leader to be named."""
+
+    def skills(self, team: Any) -> Mapping[str, Any]:
+        """The team under each skill that it could be given, by the skill's name."""
+
+    def leaders(self, team: Any) -> Mapping[str, Any]:
+        """The team under each of its figures that could lead, by the figure's name. Empty if nobody leads."""
+
+    def why_idle(self, skill: str, team: int, matchup: AnyMatchup) -> str:
+        """Why a skill, which that team of the matchup has, changed nothing in any battle."""
+
+
+class Kit(Protocol):
+    @property
+    def game(self) -> AnyGame: ...
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def leadership(self) -> Leadership: ...
+
+    def read_team(self, roster: Mapping[str, Any], source: str, folder: Path) -> Any:
+        """Validate a roster's data, raising `InputError` with all of its faults."""
+
+    def read_settings(self, changes: Mapping[str, Any]) -> Any:
+        """The defaults with these changes, given as text or as Python values."""
+
+    def ready(self, team: Any, leader: str | None) -> Any:
+        """The team as it takes the field, under that leader if one is named."""
+
+    def describe(self, team: Any) -> Described:
+        """The roster as understood."""
+
+    def attack_odds(self, attack: Mapping[str, Any], settings: Any) -> Described:
+        """The exact odds of one attack, from the numbers that this game's attacks have."""
+
+    def roster_odds(self, matchup: AnyMatchup) -> Described:
+        """The exact odds of every figure's best attack on every enemy."""
+
+    def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Described:
+        """A battle's transcript, told roll by roll."""

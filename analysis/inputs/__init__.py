@@ -1,0 +1,1 @@
+"""Reading what users write, and saying what is wrong with it. Knows no game."""

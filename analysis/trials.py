@@ -1,0 +1,124 @@
+"""The only caller of the engine: it cuts a run into tasks, shares them among workers and shows progress."""
+
+import math
+import os
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simcore.contract import AnyGame, AnyMatchup
+from simcore.events import Listener, Transcript
+from simcore.loop import play
+from simcore.records import Records
+
+Watch = Callable[[Sequence[AnyMatchup], int], Listener]
+"""Makes the listener for a task, from its matchups and the number of battles of each. It must pickle."""
+
+TASK_SECONDS = 2.5  # long enough that the last few battles of a task, played in a thin block, cost little
+WORKER_SECONDS = 0.6  # the least work that repays starting a worker
+PROGRESS_SECONDS = 2.0
+MOST_PAIRS = 30_000  # of figures in one task: an arena's tables grow with them
+
+
+class Piece(NamedTuple):
+    """Some battles of some matchups. The records' last two axes follow `matchups` and `numbers`."""
+
+    matchups: list[int]
+    numbers: range
+    records: Records
+    listener: Any
+
+
+class _Task(NamedTuple):
+    matchups: list[int]
+    numbers: range
+    watch: Watch | None
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Plays battles. Neither the workers nor how a run is cut into pieces ever changes a battle."""
+
+    game: AnyGame
+    seed: int
+    workers: int | None = None  # None: all that help
+
+    def pieces(
+        self, matchups: Sequence[AnyMatchup], battles: int, watch: Watch | None = None, watched: int | None = None
+    ) -> Iterator[Piece]:
+        """Play battles 0 to `battles` - 1 of every matchup, listening to the first `watched` (all, if None).
+
+        Each matchup's pieces come in battle order. Reduce them to whole counts as they come, and memory stays flat.
+        """
+        for matchup in matchups:
+            self.game.check(matchup)
+        efforts = [self.game.effort(matchup) / 1e6 for matchup in matchups]
+        seconds = battles * sum(efforts)
+        workers = self.workers or max(1, min(os.cpu_count() or 1, int(seconds / WORKER_SECONDS)))
+        task_seconds = seconds / (workers * math.ceil(seconds / TASK_SECONDS / workers))
+        heard = 0 if watch is None else min(battles, battles if watched is None else watched)
+        tasks = [
+            _Task(group, numbers, listening)
+            for group in _groups(matchups, [effort * battles / task_seconds for effort in efforts])
+            for span, listening in ((range(heard), watch), (range(heard, battles), None))
+            for numbers in _cut(span, len(span) * sum(efforts[each] for each in group) / task_seconds)
+        ]
+        pieces = self._run(matchups, tasks, min(workers, len(tasks)))
+        return _with_progress(pieces, battles * len(matchups)) if seconds > PROGRESS_SECONDS else pieces
+
+    def transcripts(self, matchup: AnyMatchup, numbers: Sequence[int]) -> tuple[Records, list[list[dict[str, Any]]]]:
+        """These battles of a run, with every event of each."""
+        self.game.check(matchup)
+        transcript = Transcript()
+        records = play(self.game, [matchup], np.array(numbers), self.seed, transcript)
+        return records.map(lambda values: values[..., 0, :]), [transcript.events[n] for n in range(len(numbers))]
+
+    def _run(self, matchups: Sequence[AnyMatchup], tasks: list[_Task], workers: int) -> Iterator[Piece]:
+        jobs = ((self.game, [matchups[each] for each in task.matchups], task, self.seed) for task in tasks)
+        if workers == 1:
+            yield from (_play(*job) for job in jobs)
+        else:
+            from joblib import Parallel, delayed
+
+            yield from Parallel(workers, return_as="generator", batch_size=1)(delayed(_play)(*job) for job in jobs)
+
+
+def _play(game: AnyGame, matchups: list[AnyMatchup], task: _Task, seed: int) -> Piece:
+    listener = task.watch(matchups, len(task.numbers)) if task.watch else None
+    numbers = np.arange(task.numbers.start, task.numbers.stop)
+    return Piece(task.matchups, task.numbers, play(game, matchups, numbers, seed, listener or Listener()), listener)
+
+
+def _groups(matchups: Sequence[AnyMatchup], tasks_of_work: list[float]) -> Iterator[list[int]]:
+    """Matchups that can share an arena, about a task's worth at a time."""
+    alike = defaultdict(list)
+    for number, matchup in enumerate(matchups):
+        alike[matchup.settings, len(matchup.teams)].append(number)
+    for numbers in alike.values():
+        pairs = max(sum(len(team.figures) for team in matchups[each].teams) for each in numbers) ** 2
+        parts = max(sum(tasks_of_work[each] for each in numbers), len(numbers) * pairs / MOST_PAIRS)
+        for span in _cut(range(len(numbers)), parts):
+            yield numbers[span.start : span.stop]
+
+
+def _cut(span: range, parts: float) -> list[range]:
+    """About that many nearly equal parts, none of them empty."""
+    edges = np.linspace(span.start, span.stop, min(len(span), max(1, round(parts))) + 1).round().astype(int)
+    return [range(start, stop) for start, stop in pairwise(edges.tolist())]
+
+
+def _with_progress(pieces: Iterable[Piece], battles: int) -> Iterator[Piece]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(file=sys.stderr)
+    with Progress(console=console, transient=True, disable=not (console.is_terminal or console.is_jupyter)) as bar:
+        task = bar.add_task(f"Playing {battles:,} battles", total=battles)
+        for piece in pieces:
+            bar.advance(task, len(piece.matchups) * len(piece.numbers))
+            yield piece

@@ -1,0 +1,1 @@
+"""The engine: dice, rules and tactics over many battles at once, in NumPy and the standard library."""

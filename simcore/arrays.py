@@ -1,0 +1,100 @@
+"""Fast array idioms under plain names, so that rule code reads as rules.
+
+Battles are always the last axis, and the things to choose among are the first. Masks, `np.where` and `argmin` are
+10 to 100 times slower on small integers than the arithmetic used here.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+def narrowest(largest: int) -> np.dtype[Any]:
+    """The smallest signed integer type that holds plus and minus `largest`."""
+    return np.min_scalar_type(-largest - 1)
+
+
+def shared(values: Array) -> Array:
+    """Mark an array as the same in every battle, so that a state never copies or trims it."""
+    values.flags.writeable = False
+    return values
+
+
+def ones(mask: Mask) -> Array:
+    """1 where the mask holds and 0 elsewhere, at no cost."""
+    return mask.view(np.int8)
+
+
+def only_if(mask: Mask, values: Array | int) -> Array:
+    """The values where the mask holds, and 0 elsewhere."""
+    unsigned = not isinstance(values, int) and values.dtype.kind == "u"
+    kept: Array = mask.view(np.uint8 if unsigned else np.int8) * values
+    return kept
+
+
+def either(mask: Mask, if_true: Array | int, if_false: Array | int) -> Array:
+    """`np.where`, for integers."""
+    chosen: Array = only_if(mask, if_true ^ if_false) ^ if_false
+    return chosen
+
+
+def both(mask: Mask, other: Mask) -> Mask:
+    """`&`, for masks that broadcast along battles: NumPy's boolean loop is slow for those."""
+    return (ones(mask) & ones(other)).view(np.bool_)
+
+
+def at_least(values: Array, floor: int) -> Array:
+    """`np.maximum` is only fast against an array."""
+    floored: Array = np.maximum(values, np.full(values.shape[-1:], floor, values.dtype))
+    return floored
+
+
+def at_most(values: Array, ceiling: Array | int) -> Array:
+    """`np.minimum` is only fast against an array."""
+    capped: Array = np.minimum(values, np.full(values.shape[-1:], ceiling, values.dtype))
+    return capped
+
+
+def count(mask: Mask) -> Array:
+    """For each battle, how many rows hold."""
+    total: Array = np.add.reduce(ones(mask), axis=0, dtype=narrowest(len(mask)))
+    return total
+
+
+def pick(chosen: Mask, values: Array) -> Array:
+    """For each battle, the value in its one chosen row, or 0 if none is chosen."""
+    if values.dtype == np.bool_:
+        return pick(chosen, ones(values)).view(np.bool_)
+    picked: Array = np.add.reduce(only_if(chosen, values), axis=0, dtype=values.dtype)
+    return picked
+
+
+def row_numbers(rows: int) -> Array:
+    """0, 1, 2... as a column."""
+    return np.arange(rows, dtype=narrowest(rows))[:, None]
+
+
+def lowest(among: Mask, *keys: Array) -> Mask:
+    """The candidates with the lowest first key, then the lowest second, and so on. Keys are integers from 0."""
+    for key in keys:
+        # Outsiders become all ones: the largest value of the unsigned type.
+        ranked = (key | (ones(among) - 1)).view(f"u{key.itemsize}")
+        among = among & (ranked == np.minimum.reduce(ranked, axis=0))
+    return among
+
+
+def first(among: Mask) -> Mask:
+    """Only the earliest candidate of each battle."""
+    countdown = only_if(among, len(among) - row_numbers(len(among)))
+    earliest: Mask = among & (countdown == np.maximum.reduce(countdown, axis=0))
+    return earliest
+
+
+def best(scores: Array) -> tuple[Array, Mask]:
+    """Each battle's highest score, and the earliest row that has it."""
+    top = np.maximum.reduce(scores, axis=0)
+    return top, first(scores == top)

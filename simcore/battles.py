@@ -1,0 +1,52 @@
+"""A block of battles in play: what every game's state has in common."""
+
+import copy
+from collections.abc import Iterator
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from .arrays import Array, Mask
+
+
+class Tickets(NamedTuple):
+    """Battles waiting to be played."""
+
+    ticket: Array  # the battle's place in the results, by which events name it
+    variant: Array  # which of the arena's matchups it is
+    luck: Array  # the key that all its draws start from
+
+
+class Battles:
+    """A game's state subclasses this and adds arrays with battles last.
+
+    Every writeable array attribute belongs to the battles and follows them as they come and go. Anything else,
+    such as an array marked `shared`, is common to all.
+    """
+
+    def __init__(self, tickets: Tickets) -> None:
+        self.ticket, self.variant, self.luck = tickets
+        self.live: Mask = np.ones(len(self.ticket), np.bool_)
+
+    def __len__(self) -> int:
+        return len(self.ticket)
+
+    def only(self, columns: Array) -> Self:
+        """A copy with just these battles."""
+        part = copy.copy(self)
+        for name, values in self._arrays():
+            setattr(part, name, values.take(columns, axis=-1))
+        return part
+
+    def replace(self, columns: Array, fresh: Self) -> None:
+        """Put other battles in the places of these."""
+        for name, values in self._arrays():
+            incoming = getattr(fresh, name).reshape(-1, len(columns))
+            # Row by row is several times faster than one two-dimensional scatter.
+            for row, new in zip(values.reshape(-1, len(self), copy=False), incoming, strict=True):
+                row[columns] = new
+
+    def _arrays(self) -> Iterator[tuple[str, Array]]:
+        for name, values in vars(self).items():
+            if isinstance(values, np.ndarray) and values.flags.writeable:
+                yield name, values

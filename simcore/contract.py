@@ -1,0 +1,110 @@
+"""What a game fulfils so that the one battle loop can play it and the analysis can ask about it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from .battles import Battles, Tickets
+from .events import Listener
+from .records import Records
+
+
+class RulesError(ValueError):
+    """A matchup that the rules cannot play. The message gives the remedy."""
+
+
+class Figure(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+class Team(Protocol):
+    """A frozen, hashable roster, with one entry for every figure on the table."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def game(self) -> str: ...
+
+    @property
+    def figures(self) -> Sequence[Figure]: ...
+
+
+TeamT = TypeVar("TeamT", bound=Team)
+SettingsT = TypeVar("SettingsT")
+StateT = TypeVar("StateT", bound=Battles)
+StepT = TypeVar("StepT")
+ActionT = TypeVar("ActionT")
+
+
+@dataclass(frozen=True)
+class Matchup(Generic[TeamT, SettingsT]):
+    """Who fights, under which settings, and how each team plays.
+
+    Matchups on the same `stream` share their dice, as far as their figures' keys agree; others share nothing.
+    """
+
+    teams: tuple[TeamT, ...]
+    settings: SettingsT
+    tactics: tuple[str, ...]
+    stream: int = field(default=0, kw_only=True)
+
+
+class Deed(NamedTuple):
+    """Something whose uses are counted for a figure. A printed one that is never used is worth telling the designer."""
+
+    name: str
+    printed: bool
+
+
+class Arena(Protocol[StateT, StepT, ActionT]):
+    """Variants with the same settings and number of teams, packed so that one block can play them all."""
+
+    @property
+    def width(self) -> int:
+        """How many battles to keep in play at once."""
+
+    def deal(self, tickets: Tickets, listener: Listener) -> StateT:
+        """Set up these battles."""
+
+    def steps(self, state: StateT, listener: Listener) -> Iterator[StepT]:
+        """Who acts next, until every team has had a turn.
+
+        The loop swaps finished battles for new ones between calls, so a block's battles are in different rounds.
+        """
+
+    def choose(self, state: StateT, step: StepT) -> ActionT:
+        """Ask the tactics. They change nothing."""
+
+    def apply(self, state: StateT, step: StepT, action: ActionT, listener: Listener) -> None:
+        """Carry the action out by the rules, and clear `state.live` where the battle ends."""
+
+    def records(self, finished: StateT, listener: Listener) -> Records:
+        """How these battles ended."""
+
+
+class Game(Protocol[TeamT, SettingsT]):
+    """A stateless, picklable description of a game."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def tactics(self) -> Sequence[str]:
+        """The built-in tactics, the default first."""
+
+    def check(self, matchup: Matchup[TeamT, SettingsT]) -> None:
+        """Raise `RulesError` if the matchup cannot be played."""
+
+    def deeds(self, team: TeamT, figure: int) -> Sequence[Deed]:
+        """What the `deed` numbers in this figure's `use` events stand for."""
+
+    def effort(self, matchup: Matchup[TeamT, SettingsT]) -> float:
+        """Roughly how many microseconds a battle takes. It only decides how work is shared out."""
+
+    def arena(self, matchups: Sequence[Matchup[TeamT, SettingsT]]) -> Arena[Any, Any, Any]: ...
+
+
+AnyGame = Game[Any, Any]
+AnyMatchup = Matchup[Any, Any]

@@ -1,0 +1,90 @@
+"""Pools of six-sided dice: their notation, their exact chances, and rolling many at once."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import numpy as np
+
+from .arrays import Array
+from .streams import bits as random_bits
+from .streams import fractions, nth
+
+
+@dataclass(frozen=True)
+class Pool:
+    """`3D+1` is three dice and a pip. As a modifier, either part may be negative."""
+
+    dice: int = 0
+    pips: int = 0
+
+    def __add__(self, other: Self) -> "Pool":
+        return Pool(self.dice + other.dice, self.pips + other.pips)
+
+    def __str__(self) -> str:
+        return f"{self.dice}D{self.pips:+d}" if self.pips else f"{self.dice}D"
+
+    @property
+    def signed(self) -> str:
+        """As a modifier is written: `+1D`, `-2`, `+1D+2`."""
+        return f"{self.pips:+d}" if not self.dice else f"+{self}" if self.dice > 0 else str(self)
+
+    @property
+    def mean(self) -> float:
+        return 3.5 * self.dice + self.pips
+
+
+@cache
+def sum_chances(dice: int) -> Array:
+    """The chance of each sum from 0 to 6 * dice."""
+    chances = np.ones(1)
+    for _ in range(dice):
+        chances = np.convolve(chances, [0, 1, 1, 1, 1, 1, 1]) / 6
+    return chances
+
+
+def total_chances(pool: Pool) -> Array:
+    """The chance of each total from 0 up. A total is never below 0."""
+    chances = sum_chances(pool.dice)
+    return np.bincount(np.maximum(np.arange(len(chances)) + pool.pips, 0), weights=chances)
+
+
+ROLLS_PER_KEY = 4
+_CELL_BITS = 13
+_CELLS = 1 << _CELL_BITS
+_STRADDLES = -1
+
+
+class Dice:
+    """Rolls whole pools by inverse CDF, so that on the same key a bigger pool never rolls less.
+
+    A guide table gives the sum for each of a few thousand equal cells. The few cells that straddle two sums draw
+    more bits, which keeps the chances exact.
+    """
+
+    def __init__(self, most: int) -> None:
+        cumulative = [np.cumsum(sum_chances(dice))[:-1].clip(max=1) for dice in range(most + 1)]
+        edges = np.arange(_CELLS + 1) / _CELLS
+        guides = []
+        for limits in cumulative:
+            low, high = np.searchsorted(limits, edges[:-1], "right"), np.searchsorted(limits, edges[1:], "left")
+            guides.append(np.where(low == high, low, _STRADDLES))
+        self._guide = np.concatenate(guides).astype(np.int16)
+        # One sorted list serves every pool, each shifted by its number of dice.
+        self._limits = np.concatenate([dice + limits for dice, limits in enumerate(cumulative)])
+        self._starts = np.cumsum([0] + [len(limits) for limits in cumulative])
+
+    def sums(self, keys: Array, dice: Array) -> Array:
+        """For each key, roll up to four pools: `dice` and the result are (keys, pools)."""
+        pools = dice.shape[1]
+        quarters = random_bits(keys).astype("<u8", copy=False).view("<u2").reshape(-1, ROLLS_PER_KEY)
+        cells = dice.astype(np.int32) << _CELL_BITS
+        cells |= quarters[:, :pools] >> (16 - _CELL_BITS)
+        sums: Array = self._guide.take(cells)
+        unsure = np.flatnonzero(sums == _STRADDLES)
+        if len(unsure):
+            key, pool = np.divmod(unsure, pools)
+            cell = cells.take(unsure)
+            exact = (cell + fractions(keys[key] + nth("within a cell", pool))) / _CELLS
+            sums.put(unsure, np.searchsorted(self._limits, exact, "right") - self._starts[cell >> _CELL_BITS])
+        return sums

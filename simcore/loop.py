@@ -1,0 +1,49 @@
+"""The one battle loop. Rules say what is legal, tactics only choose, and this runs both."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .arrays import Array
+from .battles import Tickets
+from .contract import AnyGame, AnyMatchup
+from .events import Listener
+from .records import Records
+from .streams import battle_keys
+
+IDLE_SHARE = 0.12  # of a block that may be finished battles before they are swapped out
+
+
+def play(game: AnyGame, matchups: Sequence[AnyMatchup], numbers: Array, seed: int, listener: Listener) -> Records:
+    """Play these battles of every matchup. Battle `numbers[i]` of matchup `m` has ticket `m * len(numbers) + i`.
+
+    The records' last two axes are matchups and battles. Finished battles make room for waiting ones, so the block
+    stays full and only the very last stragglers are played alone.
+    """
+    arena = game.arena(matchups)
+    luck = np.concatenate([battle_keys(seed, matchup.stream, numbers) for matchup in matchups])
+
+    def tickets(start: int, wanted: int) -> Tickets:
+        ticket = np.arange(start, min(start + wanted, len(luck)))
+        return Tickets(ticket, ticket // len(numbers), luck[ticket])
+
+    state = arena.deal(tickets(0, arena.width), listener)
+    dealt, ended, records = len(state), [], []
+    while len(state):
+        for step in arena.steps(state, listener):
+            arena.apply(state, step, arena.choose(state, step), listener)
+        over = np.flatnonzero(~state.live)
+        if len(over) < IDLE_SHARE * len(state):
+            continue
+        ended.append(state.ticket[over])
+        records.append(arena.records(state.only(over), listener))
+        waiting = min(len(over), len(luck) - dealt)
+        if waiting:
+            state.replace(over[:waiting], arena.deal(tickets(dealt, waiting), listener))
+            dealt += waiting
+        if waiting < len(over):
+            state = state.only(np.delete(np.arange(len(state)), over[waiting:]))
+
+    order = np.empty(len(luck), np.intp)
+    order[np.concatenate(ended)] = np.arange(len(luck))
+    return Records.join(records).map(lambda values: values.take(order.reshape(len(matchups), -1), axis=-1))

@@ -1,0 +1,1 @@
+"""WarMarvel: dice pools on a grid."""

@@ -1,0 +1,29 @@
+"""The readings of the rules that a verdict can hang on."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Board:
+    width: int
+    depth: int
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.depth}"
+
+
+@dataclass(frozen=True)
+class Settings:
+    min_dice: Literal[0, 1] = 0
+    ties: Literal["attacker", "defender"] = "attacker"
+    wound_penalty: Literal["die", "pip"] = "die"
+    wounds: Literal["own_action", "opposed_rolls", "every_roll"] = "own_action"
+    board: Board = Board(12, 12)
+    max_rounds: int = 100
+    charge_pips: Literal["hit", "damage", "both"] = "hit"
+    fliers_land: bool = True
+    default_range: int = 6
+    friendly_fire: bool = False
+    failed_sneak: Literal["attack_normally", "lose_action"] = "attack_normally"
+    leadership_lasts: Literal["battle", "while_standing"] = "battle"
