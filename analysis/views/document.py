@@ -1,11 +1,14 @@
 """What a result has to say, in a form that every view can draw. All text is plain: views escape it."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+_NUMBER = re.compile(r"[<>+-]?\d[\d,.]*(%|$| [(±])|-?$")
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,12 @@ class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
     caption: str = ""
+    folded: bool = False  # for look-up: a page folds it away under its caption, and a terminal leaves it out
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it holds only numbers, which line up on the right."""
+        return [all(_NUMBER.match(row[column]) for row in self.rows) for column in range(len(self.columns))]
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,7 @@ class Chart:
     description: str
     draw: Callable[["Axes"], object]
     height: float = 3.0  # inches
+    instead: Table | None = None  # what a terminal shows in its place
 
 
 @dataclass(frozen=True)
@@ -48,3 +58,8 @@ class Document:
     sections: Sequence[Section]
     method: str = ""  # one line: battles, tactics, seed
     command: str = ""  # the shell command that reproduces it
+    record: Sequence[str] = ()  # what else it takes to get the same figures: version, settings, the rosters' hash
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [part for section in self.sections for part in section.parts if isinstance(part, Chart)]

@@ -1,0 +1,37 @@
+"""A document as HTML: a report that works offline, or a notebook's output."""
+
+from base64 import b64encode
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from . import drawing
+from .document import Chart, Document, Lines, Table
+
+
+def report_page(document: Document) -> str:
+    return _templates().get_template("report.html.jinja").render(document=document)
+
+
+def notebook_view(document: Document) -> str:
+    return _templates().get_template("notebook.html.jinja").render(document=document)
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.tests |= {
+        "table": lambda part: isinstance(part, Table),
+        "chart": lambda part: isinstance(part, Chart),
+        "lines": lambda part: isinstance(part, Lines),
+    }
+    templates.filters |= {"svg": drawing.svg, "png": lambda chart: b64encode(drawing.png(chart)).decode()}
+    templates.globals |= {"WIDE": drawing.WIDE, "NARROW": drawing.NARROW}
+    return templates

@@ -1,0 +1,84 @@
+"""What every result can do, given its document, its JSON and its main table."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from .document import Document
+from .files import Destination, csv_text, write_whole
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
+
+Rows = Sequence[Mapping[str, Any]]
+
+
+def frame(rows: Rows | Mapping[str, Any]) -> "DataFrame":
+    """A DataFrame from rows, or from named columns."""
+    import pandas as pd
+
+    return pd.DataFrame(dict(rows) if isinstance(rows, Mapping) else list(rows))
+
+
+class Result(ABC):
+    """The answer to a question. Declare a dataclass that inherits this with `repr=False`, to keep the repr below."""
+
+    @abstractmethod
+    def document(self) -> Document:
+        """The sentences, tables and charts that every view draws. The first chart is the one that `plot` draws."""
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """Everything that `--json` prints, as plain values."""
+
+    @abstractmethod
+    def rows(self) -> Rows:
+        """The main tidy table, as plain values."""
+
+    @property
+    def table(self) -> "DataFrame":
+        """The main table, which `to_csv` writes."""
+        return frame(self.rows())
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), indent=2, allow_nan=False)
+
+    def to_csv(self, path: Destination) -> None:
+        """Write the main table for a spreadsheet."""
+        # Excel reads UTF-8 only behind a byte order mark.
+        write_whole(path, csv_text(self.rows()).encode("utf-8-sig"))
+
+    def report(self, path: Destination) -> None:
+        """Write one HTML file that works offline."""
+        from .page import report_page
+
+        write_whole(path, report_page(self.document()).encode())
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the main chart on these axes, or on new ones, and return them."""
+        from .drawing import plot
+
+        return plot(self.document(), ax)
+
+    def show(self) -> None:
+        """Print the terminal view."""
+        from .terminal import show
+
+        show(self.document())
+
+    def __str__(self) -> str:
+        from .terminal import as_text
+
+        return as_text(self.document())
+
+    def __repr__(self) -> str:
+        document = self.document()
+        answer = next((section.answer for section in document.sections if section.answer), "")
+        return f"<{type(self).__name__} {document.title!r}: {answer!r}>"
+
+    def _repr_html_(self) -> str:
+        from .page import notebook_view
+
+        return notebook_view(self.document())

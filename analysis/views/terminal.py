@@ -1,0 +1,90 @@
+"""A document as text in a terminal."""
+
+import io
+from collections.abc import Iterator
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table as Grid
+from rich.text import Text
+
+from .document import Chart, Document, Lines, Table
+
+TEXT_WIDTH = 120  # where there is no terminal to measure
+_LABEL_WIDTH = 24  # a longer word may be folded
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
+
+
+def show(document: Document) -> None:
+    console = Console(force_jupyter=False)
+    if not console.is_terminal:
+        console.width = TEXT_WIDTH
+    _print(document, console)
+
+
+def as_text(document: Document) -> str:
+    text = io.StringIO()
+    _print(document, Console(file=text, width=TEXT_WIDTH, force_terminal=False, force_jupyter=False))
+    return text.getvalue()
+
+
+def _print(document: Document, console: Console) -> None:
+    def say(words: str, style: str = "") -> None:
+        # A file or a pipe gets whole sentences on one line, so that they can be searched for.
+        console.print(_plain(words, style), soft_wrap=not console.is_terminal)
+
+    say(document.title, "bold")
+    for section in document.sections:
+        console.line()
+        if section.heading:
+            say(section.heading, "bold cyan")
+        if section.answer:
+            say(section.answer, "bold")
+        for part in section.parts:
+            match part:
+                case str():
+                    say(part)
+                case Lines():
+                    for line in part.lines:
+                        say(f"  {line}")
+                case (Table(folded=False) as table) | Chart(instead=Table() as table):
+                    for grid in _grids(table, console.width):
+                        console.print(grid)
+                    if table.caption:
+                        say(f"  {table.caption}", "dim")
+    if document.method:
+        console.line()
+        say(document.method, "dim")
+
+
+def _plain(words: str, style: str = "") -> Text:
+    """Text that is neither markup nor a command to the terminal."""
+    return Text(words.translate(_CONTROLS), style)
+
+
+def _grids(table: Table, width: int) -> Iterator[RenderableType]:
+    numeric = table.numeric
+    for columns in _columns_that_fit(table, width):
+        grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, header_style="")
+        for column in columns:
+            grid.add_column(
+                _plain(table.columns[column]), justify="right" if numeric[column] else "left", overflow="fold"
+            )
+        for row in table.rows:
+            grid.add_row(*(_plain(row[column]) for column in columns))
+        yield Padding(grid, (1, 0, 0, 2), expand=False)
+
+
+def _columns_that_fit(table: Table, width: int) -> list[list[int]]:
+    """A table too wide for the terminal goes on below, with its first column repeated."""
+    words = (" ".join(cells).split() for cells in zip(table.columns, *table.rows, strict=True))
+    needs = [min(_LABEL_WIDTH, max(map(cell_len, column), default=0)) + 2 for column in words]
+    needs[0] = min(_LABEL_WIDTH, max((cell_len(row[0]) for row in table.rows), default=0)) + 2
+    groups = [[0]]
+    for column in range(1, len(needs)):
+        if len(groups[-1]) > 1 and sum(needs[each] for each in groups[-1]) + needs[column] > width:
+            groups.append([0])
+        groups[-1].append(column)
+    return groups
