@@ -1,4 +1,9 @@
-"""The one error for bad input."""
+"""The one error for bad input, and a way to gather all of its faults before raising it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+MOST_FAULTS_SHOWN = 100
 
 
 class InputError(ValueError):
@@ -9,4 +14,28 @@ class InputError(ValueError):
         self.faults = faults
 
     def __str__(self) -> str:
-        return "\n".join(self.faults)
+        hidden = len(self.faults) - MOST_FAULTS_SHOWN
+        return "\n".join([*self.faults[:MOST_FAULTS_SHOWN], *[f"... and {hidden:,} more"] * (hidden > 0)])
+
+
+class Faults:
+    """Gathers faults, so that a user hears of them all at once."""
+
+    def __init__(self) -> None:
+        self.found: list[str] = []
+
+    def add(self, *where_and_what: str) -> None:
+        self.found.append(": ".join(filter(None, where_and_what)))
+
+    @contextmanager
+    def at(self, *where: str) -> Iterator[None]:
+        """Note the faults of an `InputError` raised inside, under this place, and carry on after the block."""
+        try:
+            yield
+        except InputError as error:
+            for fault in error.faults:
+                self.add(*where, fault)
+
+    def raise_any(self) -> None:
+        if self.found:
+            raise InputError(*dict.fromkeys(self.found))

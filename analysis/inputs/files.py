@@ -1,0 +1,54 @@
+"""Users' files, as text and as TOML."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from .errors import InputError
+from .values import quoted
+
+LARGEST_FILE = 256 * 1024  # bytes; a roster at every other limit is a quarter of this
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # left free, the detector reads Western names as Czech
+
+
+def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(largest + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    if len(content) > largest:
+        raise InputError(f"{path}: the file is too large: the limit is {largest // 1024:,} KB.")
+    decoded = from_bytes(content, cp_isolation=ENCODINGS).best()
+    if decoded is None:
+        raise InputError(f"{path}: this is not a text file. Save it as plain text, in UTF-8.")
+    return re.sub(r"\r\n?", "\n", str(decoded))
+
+
+def read_toml(path: Path, largest: int = LARGEST_FILE) -> dict[str, Any]:
+    content = read_text(path, largest)
+    try:
+        return tomllib.loads(content)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not valid TOML: {error}.{_advice(content, str(error))}") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{path}: it holds a number too long, or lists nested too deeply, to read.") from None
+
+
+def _advice(content: str, complaint: str) -> str:
+    """The offending line, and the fix for the slips that people most often make in TOML."""
+    place = re.search(r"at line (\d+)", complaint)
+    line = content.split("\n")[int(place[1]) - 1].strip() if place else content.strip().rpartition("\n")[2]
+    bare = re.fullmatch(r"([\w-]+)\s*[=:]\s*([\w+-][^\"'#]*?)\s*(#.*)?", line)
+    if re.search("[\u2018\u2019\u201c\u201d]", line):
+        fix = ' Use straight quotes ("), not curly ones.'
+    elif "twice" in complaint or "overwrite" in complaint:
+        fix = " A key stands once in a table, and each figure starts with [[figures]], in double brackets."
+    elif bare:
+        fix = f" Write it as {quoted(f'{bare[1]} = {chr(34)}{bare[2]}{chr(34)}')}."
+    else:
+        fix = ""
+    return f" The line is {quoted(line)}.{fix}"

@@ -1,0 +1,73 @@
+"""Tables of keys and values, such as a figure or the settings, checked by pydantic and reported in our words."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError
+
+from .errors import Faults, InputError
+from .values import folded, hint, quoted
+
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
+
+
+def read_by(reader: Callable[..., object], *limits: object) -> PlainValidator:
+    """Annotates a field with the function that reads it: `Annotated[int, read_by(whole, 1, 99)]`."""
+    return PlainValidator(lambda value: reader(value, *limits))
+
+
+class Form(BaseModel):
+    """Keys match whatever their case and spacing. A value of None is the same as no value."""
+
+    model_config = ConfigDict(frozen=True, arbitrary_types_allowed=True, defer_build=True)
+
+    key_word: ClassVar[str] = "key"
+    other_spellings: ClassVar[Mapping[str, str]] = {}  # to the field that each one means
+
+    @classmethod
+    def read(cls, table: object) -> Self:
+        """Raises `InputError` with every fault, each starting with its key."""
+        faults = Faults()
+        entries = cls.entries(table, faults)
+        try:
+            form = cls.model_validate(entries)
+        except ValidationError as error:
+            for details in error.errors():
+                for fault in cls._faults_of(details):
+                    faults.add(*map(str, details["loc"]), fault)
+        faults.raise_any()
+        return form
+
+    @classmethod
+    def entries(cls, table: object, faults: Faults) -> dict[str, Any]:
+        """The table's values, unread, under the names of their fields."""
+        if not isinstance(table, Mapping):
+            raise InputError(f"expected a table of keys and values, not {quoted(table)}.")
+        spellings = {field: field for field in cls.model_fields} | dict(cls.other_spellings)
+        fields = {folded(spelling): field for spelling, field in spellings.items()}
+        entries: dict[str, Any] = {}
+        for key, value in table.items():
+            field = fields.get(folded(key))
+            if field is None:
+                faults.add(f"unknown {cls.key_word} {quoted(key)}. {cls.advice(key)}")
+            elif field in entries:
+                faults.add(field, f"it is given twice, the second time as {quoted(key)}. Keep one.")
+            elif value is not None:
+                entries[field] = value
+        return entries
+
+    @classmethod
+    def advice(cls, unknown_key: object) -> str:
+        return hint(unknown_key, cls.model_fields)
+
+    @classmethod
+    def _faults_of(cls, details: "ErrorDetails") -> tuple[str, ...]:
+        cause = details.get("ctx", {}).get("error")
+        if isinstance(cause, InputError):
+            return cause.faults
+        if details["type"] == "missing":
+            field = cls.model_fields.get(str(details["loc"][-1]))
+            example = f', such as {details["loc"][-1]} = "{field.examples[0]}"' if field and field.examples else ""
+            return (f"it is missing. Add it{example}.",)
+        return (f"{details['msg']}, not {quoted(details['input'])}.",)

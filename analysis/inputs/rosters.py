@@ -1,0 +1,132 @@
+"""Rosters as they are written, before any game has read them: in files, bundled, or made in Python."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from copy import deepcopy
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Self
+
+from .errors import InputError
+from .files import read_toml
+from .values import folded, hint, one_of, quoted
+
+SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+
+
+class Roster(Mapping[str, Any]):
+    """A roster's keys and values, as in its TOML file. Every change returns a new roster.
+
+    >>> pair = Roster("Pair", [dict(name="Ox", dexterity="3D", strength="5D", armor="3D", willpower="2D", count=2)])
+    >>> stronger = pair.edit("Ox", strength="6D").renamed("Stronger pair")
+
+    Its values are checked when a question is asked of it, just as a file's are.
+    """
+
+    def __init__(self, name: str, figures: Iterable[Mapping[str, Any]] = (), **keys: Any) -> None:
+        self._table: dict[str, Any] = deepcopy({"name": name, **keys, "figures": list(figures)})
+        self.path: Path | None = None  # of the file that it came from, changed since or not
+
+    @classmethod
+    def load(cls, roster: str | os.PathLike[str]) -> Self:
+        """Read a file, or a bundled roster by name."""
+        path = locate(roster)
+        if path.suffix.lower() in SHEETS:
+            raise InputError(f"{path}: spreadsheets cannot be read yet. Write the roster as a TOML file.")
+        return cls.of(read_toml(path), path)
+
+    @classmethod
+    def of(cls, table: Mapping[str, Any], path: Path | None = None) -> Self:
+        roster = cls("")
+        roster._table, roster.path = dict(table), path
+        return roster
+
+    def figure(self, name: str) -> dict[str, Any]:
+        """A copy of one figure's keys and values, such as another roster can `add`."""
+        return dict(self._figures()[self._place_of(name)])
+
+    def edit(self, figure: str, /, **changes: Any) -> Self:
+        """With other values for one figure. None removes a key."""
+        figures, place = self._figures(), self._place_of(figure)
+        figures[place] = _changed(figures[place], changes)
+        follows = "name" in changes and self._leads(figure)
+        return self._with(figures=figures, **({"leader": changes["name"]} if follows else {}))
+
+    def add(self, figure: Mapping[str, Any] | None = None, /, **keys: Any) -> Self:
+        """With one more figure, given as a mapping, as keywords, or as a mapping with changes."""
+        return self._with(figures=[*self._figures(), _changed(figure or {}, keys)])
+
+    def without(self, figure: str) -> Self:
+        figures = self._figures()
+        del figures[self._place_of(figure)]
+        return self._with(figures=figures, **({"leader": None} if self._leads(figure) else {}))
+
+    def led_by(self, figure: str | None) -> Self:
+        return self._with(leader=figure)
+
+    def renamed(self, name: str) -> Self:
+        return self._with(name=name)
+
+    def __getitem__(self, key: str) -> Any:
+        return self._table[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._table)
+
+    def __len__(self) -> int:
+        return len(self._table)
+
+    def __repr__(self) -> str:
+        return f"Roster.of({self._table!r})"
+
+    def _with(self, **changes: Any) -> Self:
+        return self.of(_changed(self, changes), self.path)
+
+    def _figures(self) -> list[Mapping[str, Any]]:
+        return deepcopy(list(value_of(self, "figures") or ()))
+
+    def _place_of(self, figure: str) -> int:
+        places = {str(value_of(each, "name")): place for place, each in enumerate(self._figures())}
+        return one_of(figure, places, "figure")
+
+    def _leads(self, figure: str) -> bool:
+        return folded(value_of(self, "leader") or "") == folded(figure)
+
+
+def value_of(table: Mapping[str, Any], key: str) -> Any:
+    """The value under a key, however the key was spelt, or None."""
+    return next((value for written, value in table.items() if folded(written) == key), None)
+
+
+def _changed(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    written = {folded(key): key for key in table}
+    merged = {**table, **{written.get(folded(key), key): value for key, value in changes.items()}}
+    return deepcopy({key: value for key, value in merged.items() if value is not None})
+
+
+def bundled_paths() -> dict[str, Path]:
+    """The bundled rosters by name. The catalogues kept beside them are not rosters."""
+    folder = Path(str(files("warbalance.rosters")))
+    paths = sorted([*folder.glob("*.toml"), *folder.glob("*/*.toml")])
+    return {path.stem: path for path in paths if "catalog" not in str(path.relative_to(folder))}
+
+
+def locate(roster: str | os.PathLike[str]) -> Path:
+    """The file that a roster argument means. A user's own file comes before a bundled one."""
+    path = Path(os.path.expanduser(roster))
+    if os.path.isdir(path):
+        raise InputError(f"{quoted(os.fspath(roster))} is a folder. Name a roster file.")
+    for candidate in (path, Path(f"{path}.toml")):
+        if os.path.exists(candidate):
+            return candidate
+    bundled = bundled_paths()
+    for name, bundled_path in bundled.items():
+        if folded(name) == folded(path):
+            return bundled_path
+    neighbours = [str(each) for each in rosters_in(path.parent)] if os.path.isdir(path.parent) else []
+    choices = [*neighbours, *bundled]
+    raise InputError(f"{quoted(os.fspath(roster))} is neither a file nor a bundled roster. {hint(path, choices)}")
+
+
+def rosters_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*.[tT][oO][mM][lL]") if not path.name.startswith("."))

@@ -1,0 +1,115 @@
+"""Single values as people type them: words, names, numbers and switches. Each reader raises `InputError`."""
+
+import re
+import reprlib
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
+from numbers import Real
+from typing import TypeVar
+
+from .errors import Faults, InputError
+
+T = TypeVar("T")
+
+LONGEST_NAME = 100
+LONGEST_PHRASE = 1000
+_MOST_LISTED = 20
+_PLAIN_SIGNS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | {"\u00d7": "x"})
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
+_SWITCH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = 70
+
+
+def quoted(value: object) -> str:
+    """A user's value in a message: short, and with nothing that a terminal would act on."""
+    return _BRIEF.repr(str(value) if isinstance(value, str) else value)
+
+
+def listed(choices: Iterable[object]) -> str:
+    words = list(dict.fromkeys(map(str, choices)))
+    return ", ".join(words[:_MOST_LISTED] + ["..."] * (len(words) > _MOST_LISTED))
+
+
+def folded(word: object) -> str:
+    """What two spellings of one word share, whatever their case, spacing and hyphens."""
+    return re.sub(r"[\s_-]+", "", _plain(str(word))).casefold()
+
+
+def hint(word: object, choices: Iterable[str]) -> str:
+    """The likely fix for a word that is none of the choices."""
+    spellings = {folded(choice): choice for choice in choices}
+    close = get_close_matches(folded(word)[:LONGEST_NAME], spellings, n=1)
+    return f"Did you mean {quoted(spellings[close[0]])}?" if close else f"Choose from: {listed(spellings.values())}."
+
+
+def one_of(value: object, choices: Mapping[str, T], what: str) -> T:
+    """The choice that a word names."""
+    if isinstance(value, str) and value in choices:
+        return choices[value]
+    for spelling, choice in choices.items():
+        if folded(spelling) == folded(value):
+            return choice
+    raise InputError(f"unknown {what} {quoted(value)}. {hint(value, choices)}")
+
+
+def text(value: object, longest: int = LONGEST_PHRASE) -> str:
+    """One line of a user's text, with its spacing tidied."""
+    if isinstance(value, bool) or not isinstance(value, str | Real):
+        raise InputError(f"expected text in quotes, not {quoted(value)}.")
+    line = " ".join(unicodedata.normalize("NFC", str(value)).translate(_INVISIBLE).split())
+    if len(line) > longest:
+        raise InputError(f"{quoted(line)} is too long: the limit is {longest:,} characters.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in line):
+        raise InputError(f"{quoted(line)} holds a control character. Remove it.")
+    return line
+
+
+def notation(value: object) -> str:
+    """Text that is to be parsed, with typographic signs made plain."""
+    return _plain(text(value))
+
+
+def name(value: object) -> str:
+    if not (line := text(value, LONGEST_NAME)):
+        raise InputError("it is empty. Give a name.")
+    return line
+
+
+def whole(value: object, low: int, high: int) -> int:
+    """A whole number within limits, written as a number or as text."""
+    digits = re.fullmatch(r"([+-]?) ?([0-9]+)(?:\.0*)?", notation(value)) if isinstance(value, str | Real) else None
+    if not digits:
+        raise InputError(f"{quoted(value)} is not a whole number. Give one from {low:,} to {high:,}.")
+    number = int(digits[1] + digits[2])
+    if not low <= number <= high:
+        raise InputError(f"{quoted(number)} is out of range. Give a number from {low:,} to {high:,}.")
+    return number
+
+
+def switch(value: object) -> bool:
+    if folded(value) not in _SWITCH:
+        raise InputError(f"{quoted(value)} is neither true nor false.")
+    return _SWITCH[folded(value)]
+
+
+def each(value: object, read: Callable[[object], T], most: int) -> tuple[T, ...]:
+    """Read a list, or one text with its entries separated by `;` or line breaks, and report every bad entry."""
+    entries = [
+        entry
+        for item in (value if isinstance(value, list | tuple) else [value])
+        for entry in (filter(str.strip, re.split(r"[;\n]", item)) if isinstance(item, str) else [item])
+    ]
+    if len(entries) > most:
+        raise InputError(f"there are {len(entries):,}, and the limit is {most}.")
+    faults, results = Faults(), []
+    for entry in entries:
+        with faults.at(quoted(entry)):
+            results.append(read(entry))
+    faults.raise_any()
+    return tuple(results)
+
+
+def _plain(line: str) -> str:
+    return unicodedata.normalize("NFKC", line).translate(_PLAIN_SIGNS).translate(_INVISIBLE)
