@@ -75,3 +75,11 @@ def places(draws: Array) -> Array:
     for other in draws:
         place += (other < draws).view(np.int8)
     return place
+
+
+def distinct_below(keys: Array, limit: int) -> Array:
+    """For each battle, a different uniform number below `limit` in every row."""
+    picks = below(keys, limit - np.arange(len(keys))[:, None])
+    for row in reversed(range(len(picks) - 1)):
+        picks[row + 1 :] += picks[row + 1 :] >= picks[row]
+    return picks

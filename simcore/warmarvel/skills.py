@@ -39,11 +39,12 @@ class Kind(StrEnum):
 class Effect(Enum):
     """What using a skill as an action does."""
 
-    DAMAGE = auto()
     KNOCK_OUT = auto()
+    DAMAGE = auto()
     AREA_DAMAGE = auto()
     HOLD = auto()
     PUSH = auto()
+    CHARGE = auto()
     HEAL = auto()
 
 
@@ -79,7 +80,7 @@ RULES = {
     Kind.TRACKING: Rule(),
     Kind.IMMOVABLE: Rule(needs_rank=False),
     Kind.BRAWL: Rule(Effect.DAMAGE, needs_rank=False, printable=False),
-    Kind.CHARGE: Rule(Effect.DAMAGE, needs_rank=False, printable=False),
+    Kind.CHARGE: Rule(Effect.CHARGE, needs_rank=False, printable=False),
 }
 DEFAULT_PUSH = 2
 

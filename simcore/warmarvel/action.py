@@ -1,0 +1,46 @@
+"""What a tactic returns: one figure's action in every battle."""
+
+from dataclasses import dataclass, field, fields
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Array, Mask, either
+from .skills import Kind
+
+# `what` is one of these, or the number of one of the figure's skills.
+PASS, MOVE, HELP, ESCAPE, NOTHING = -1, -2, -3, -4, -5
+# `sneak` is one of these. They are also the bits of the tries that are spent or left.
+SNEAKS = {Kind.SNEAK: 1, Kind.TELEPORT_ATTACK: 2}
+
+
+def _zero() -> Array:
+    return np.zeros(1, np.int8)
+
+
+@dataclass(frozen=True)
+class Action:
+    """Each field has a value for each battle, or one for all. Fields that an action does not need are ignored."""
+
+    what: Array
+    target: Array = field(default_factory=_zero)  # a row
+    dx: Array = field(default_factory=_zero)  # a move's offset, or the direction of a push within one area
+    dy: Array = field(default_factory=_zero)
+    aloft: Array = field(default_factory=_zero)  # 1 if a move ends in the air
+    sneak: Array = field(default_factory=_zero)
+    # (teammates, battles): the skill, counted from 1, with which each joins this attack to make it a mass assault.
+    joiners: Array = field(default_factory=_zero)
+
+    @classmethod
+    def only(cls, what: int, **details: Array) -> Self:
+        return cls(np.array([what], np.int8), **details)
+
+    def unless(self, condition: Mask, other: Self) -> Self:
+        """The other action where the condition holds."""
+        pairs = ((getattr(self, each.name), getattr(other, each.name)) for each in fields(self))
+        return type(self)(*(_merged(condition, mine, theirs) for mine, theirs in pairs))
+
+
+def _merged(condition: Mask, mine: Array, theirs: Array) -> Array:
+    same_everywhere = mine.size == theirs.size == 1 and mine.item() == theirs.item()
+    return mine if same_everywhere else either(condition, theirs, mine)

@@ -1,0 +1,69 @@
+"""Exact odds, from running the combat rules over every pair of totals."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..dice import Pool, total_chances
+from .cast import Cast, Fight
+from .combat import health_lost, wins
+from .fighters import attack_pools, fresh
+from .order import standard_order
+from .pools import Pools
+from .settings import Settings
+from .skills import Effect
+
+
+class AttackOdds(NamedTuple):
+    hit: float
+    lost: Array  # the chance of each loss of health from 0 up, misses included
+
+
+class FigureOdds(NamedTuple):
+    """One attack of one figure on one enemy, as they start the battle. Figures are numbered as in events."""
+
+    figure: int
+    target: int
+    deed: int
+    pools: tuple[Pool, ...]  # to hit and to dodge; then, unless it is a KO, damage and resistance
+    odds: AttackOdds  # overkill is not counted, so the last entry of `lost` is the chance of felling the target
+
+
+def hit_chance(acting: Pool, opposing: Pool, settings: Settings) -> float:
+    mine, theirs = total_chances(acting), total_chances(opposing)
+    return float(mine @ wins(np.arange(len(mine))[:, None], np.arange(len(theirs)), settings) @ theirs)
+
+
+def attack_odds(hit: Pool, dodge: Pool, damage: Pool, resist: Pool, settings: Settings) -> AttackOdds:
+    hit, dodge, damage, resist = (Pool(max(p.dice, settings.min_dice), p.pips) for p in (hit, dodge, damage, resist))
+    chance, dealt, resisted = hit_chance(hit, dodge, settings), total_chances(damage), total_chances(resist)
+    losses = health_lost(np.arange(len(dealt))[:, None], np.arange(len(resisted)))
+    lost = chance * np.bincount(losses.ravel(), weights=np.outer(dealt, resisted).ravel())
+    lost[0] += 1 - chance
+    return AttackOdds(chance, np.trim_zeros(lost, "b"))
+
+
+def matchup_odds(matchup: Fight) -> Iterator[FigureOdds]:
+    """Every attack that takes health from where the figure stands, on every enemy, with leadership and no sneak."""
+    cast = Cast([matchup], dict.fromkeys(matchup.tactics, standard_order))
+    team = np.repeat(range(len(cast.teams)), [rows.stop - rows.start for rows in cast.teams])
+    by_number = sorted(np.flatnonzero(cast.present), key=lambda who: cast.number[who])
+    skills = [n for effect in (Effect.KNOCK_OUT, Effect.DAMAGE, Effect.AREA_DAMAGE) for n in cast.spans[effect]]
+    known: dict[tuple[Pool, ...], AttackOdds] = {}
+    for who in by_number:
+        enemies = np.array([other for other in by_number if team[other] != team[who]])
+        me, them = (fresh(cast, each, cast.health[each] == 1) for each in (np.array([who]), enemies))
+        for skill in (skill for skill in skills if cast.skills.range[skill, who] >= 0):
+            rolled = Pools.side_by_side(*attack_pools(me, skill, them))
+            for target, dice, pips in zip(enemies, rolled.dice.tolist(), rolled.pips.tolist(), strict=True):
+                pools, health = tuple(map(Pool, dice, pips)), int(cast.health[target])
+                if pools not in known:
+                    known[pools] = attack_odds(pools[0], pools[1], pools[2], pools[3], matchup.settings)
+                chance, lost = known[pools]
+                if skill in cast.spans[Effect.KNOCK_OUT]:
+                    pools, lost = pools[:2], np.r_[1 - chance, np.zeros(health - 1), chance]
+                lost = np.bincount(np.arange(len(lost)).clip(max=health), weights=lost, minlength=health + 1)
+                numbers = int(cast.number[who]), int(cast.number[target]), int(cast.skills.deed[skill, who])
+                yield FigureOdds(*numbers, pools, AttackOdds(chance, lost))

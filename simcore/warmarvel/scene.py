@@ -1,0 +1,117 @@
+"""How rule code sees the state: one figure in each of some battles, read and changed by plain attributes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array, Mask
+from ..dice import Dice
+from ..events import Listener
+from ..streams import nth, purpose
+from .cast import Cast
+from .combat import WOUNDED
+from .fighters import Fighter
+from .pools import Pools
+from .state import State
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What a turn's actions have to hand."""
+
+    state: State
+    dice: Dice
+    luck: Array  # each battle's key for this round
+    listener: Listener
+
+
+class _Column:
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, figures: "Figures", owner: type) -> Array:
+        return figures.read(getattr(figures.state, self.name))
+
+    def __set__(self, figures: "Figures", values: Array | int) -> None:
+        figures.write(getattr(figures.state, self.name), values)
+
+
+class Figures:
+    x, y, health, helped, flying = _Column(), _Column(), _Column(), _Column(), _Column()
+    holder, holding, grip, who, local = _Column(), _Column(), _Column(), _Column(), _Column()
+
+    def __init__(self, scene: Scene, rows: Array | int, battles: Array) -> None:
+        self.scene, self.state, self.rows, self.battles = scene, scene.state, rows, battles
+
+    def __len__(self) -> int:
+        return len(self.battles)
+
+    @property
+    def cast(self) -> Cast:
+        return self.state.cast
+
+    @cached_property
+    def _cells(self) -> Array:
+        cells: Array = np.multiply(self.rows, len(self.state), dtype=np.intp) + self.battles
+        return cells
+
+    def read(self, values: Array) -> Array:
+        """These figures' entries in a (rows, battles) array. What all battles share stays a single value."""
+        if isinstance(self.rows, int):
+            return self.of_battle(values[self.rows])
+        return values.take(self.rows if values.shape[-1] == 1 else self._cells)
+
+    def write(self, values: Array, new: Array | int) -> None:
+        if isinstance(self.rows, int):
+            values[self.rows][self.battles] = new
+        else:
+            values.ravel()[self._cells] = new
+
+    def of_battle(self, values: Array) -> Array:
+        """These battles' entries in an array with one for each battle."""
+        return values if len(values) == 1 and len(self) else values.take(self.battles)
+
+    def where(self, condition: Mask) -> "Figures":
+        keep = np.flatnonzero(np.broadcast_to(condition, self.battles.shape))
+        return Figures(self.scene, self.rows if isinstance(self.rows, int) else self.rows[keep], self.battles[keep])
+
+    def beside(self, rows: Array | int) -> "Figures":
+        """Other figures in the same battles."""
+        return Figures(self.scene, rows, self.battles)
+
+    def stat(self, table: Array, row: Array | int = 0) -> Array:
+        return table.take(self.cast.at(row, self.who))
+
+    @property
+    def number(self) -> Array:
+        return self.stat(self.cast.number)
+
+    @property
+    def fighter(self) -> Fighter:
+        return Fighter(self.cast, self.who, self.health == WOUNDED, self.holder > 0, self.of_battle(self.state.lapsed))
+
+    def keys(self, reason: str, target: "Figures | None" = None) -> Array:
+        """The keys of the dice that these figures roll, for that reason, this round."""
+        keys: Array = self.scene.luck.take(self.battles) + (self.cast.key.take(self.who) + purpose(reason))
+        return keys if target is None else keys + nth("target", target.stat(self.cast.key))
+
+    def wanted(self, kind: str) -> bool:
+        return len(self) > 0 and self.scene.listener.wants(kind)
+
+    def tell(self, kind: str, when: Mask | bool = True, **columns: "Array | int | str | Figures") -> None:
+        """An event about these figures, in those of the battles where `when` holds."""
+        if not self.wanted(kind):
+            return
+        keep = np.flatnonzero(np.broadcast_to(when, self.battles.shape))
+
+        def spread(value: "Array | int | str | Figures") -> Array | str:
+            value = value.number if isinstance(value, Figures) else value
+            return value if isinstance(value, str) else np.broadcast_to(value, self.battles.shape)[keep]
+
+        if len(keep):
+            told = {name: spread(value) for name, value in ({"figure": self} | columns).items()}
+            self.scene.listener.hear(kind, self.state.ticket[self.battles[keep]], **told)
+
+    def tell_roll(self, role: str, against: "Figures", pool: Pools, total: Array, when: Mask | bool = True) -> None:
+        self.tell("roll", when, role=role, against=against, dice=pool.dice, pips=pool.pips, total=total)

@@ -1,0 +1,73 @@
+"""WarMarvel battles in play. Arrays are (rows, battles), with each team's rows together and teams in turn order."""
+
+import numpy as np
+
+from ..arrays import Array, Mask, narrowest, only_if, shared
+from ..battles import Battles, Tickets
+from .cast import Cast
+from .combat import DEAD
+from .deployment import deploy, turn_places
+
+Rows = int | slice | Array
+
+
+class State(Battles):
+    def __init__(self, cast: Cast, tickets: Tickets) -> None:
+        super().__init__(tickets)
+        self.cast = cast
+        self.place = turn_places(cast, tickets)  # of each team, in the matchup's order
+        self._take_seats()
+        x, y = deploy(cast, tickets)
+        self.x, self.y = (np.take_along_axis(z, self.local, axis=0) if cast.gathered else z for z in (x, y))
+
+        shape = cast.rows, len(self)
+        opening_health = np.where(cast.present, cast.health, DEAD)
+        self.health: Array = np.broadcast_to(opening_health.take(self.who), shape).copy()
+        self.helped, self.flying = np.zeros(shape, np.bool_), np.zeros(shape, np.bool_)
+        # Rows are counted from 1 here, so that 0 is nobody. `grip` is the skill by which a figure is held.
+        self.holder, self.holding = np.zeros(shape, narrowest(cast.rows)), np.zeros(shape, narrowest(cast.rows))
+        self.grip = np.zeros(shape, np.int8)
+        # Sneak tries spent, as bits, by (attacker that can sneak, opponent).
+        sneaks = cast.sneaks.reshape(-1, cast.rows).any(axis=0)
+        self.sneakers: list[int] = np.flatnonzero(sneaks.any() | sneaks if cast.gathered else sneaks).tolist()
+        self.tries = np.zeros((len(self.sneakers), *shape), np.int8)
+        self.lapsed = np.zeros(len(self), np.uint8) if cast.can_lapse else shared(np.zeros(1, np.uint8))
+
+        self.actions = np.zeros(len(self), np.int32)
+        self.lowest_health = np.full(len(self), np.iinfo(np.int32).max, np.int32)
+        self.lull = np.zeros(len(self), np.int16)  # turns since the total health on the table hit a new low
+        # Until a tactic first flies or grapples, the rules for those cost nothing.
+        self.anyone_flew = self.anyone_grappled = False
+
+    def _take_seats(self) -> None:
+        """Settle whose rows are whose, and how many turns have begun."""
+        cast, teams = self.cast, len(self.place)
+        if cast.gathered:
+            self.team = self.place.argsort(axis=0).astype(np.int8)
+            team_rows = cast.teams[0].stop
+            self.local = (self.team[:, None] * np.intp(team_rows) + np.arange(team_rows)[:, None]).reshape(
+                cast.rows, -1
+            )
+            self.turns = np.zeros(len(self), np.int16)
+        else:
+            # Two teams alternate whoever starts, so a battle that the second team opens just sits out one turn.
+            self.team = shared(np.arange(teams, dtype=np.int8)[:, None])
+            self.local = shared(np.arange(cast.rows)[:, None])
+            self.turns = -self.place[0].astype(np.int16)
+        same_cast = cast.variants == 1 and not cast.gathered
+        self.who = self.local if same_cast else self.local + self.variant * cast.rows
+
+    def stat(self, table: Array, rows: Rows) -> Array:
+        """A table of the cast, for the figures in these rows."""
+        return table.take(self.who[rows])
+
+    def standing_teams(self) -> Mask:
+        return np.array([np.maximum.reduce(self.health[rows], axis=0) > 0 for rows in self.cast.teams])
+
+    def team_health(self) -> Array:
+        health = only_if(self.health > 0, self.health)
+        return np.array([np.add.reduce(health[rows], axis=0, dtype=np.int32) for rows in self.cast.teams])
+
+    def in_matchup_order(self, by_turn: Array) -> Array:
+        """A per-team array, with its teams as the matchup gives them."""
+        return np.take_along_axis(by_turn, self.place, axis=0) if self.cast.gathered else by_turn
