@@ -1,0 +1,96 @@
+"""WarMarvel's leadership skills, as variants of a team that share its dice."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from simcore.contract import AnyMatchup
+from simcore.warmarvel.figures import Figure, Leadership, LeadershipSkill, Team
+from simcore.warmarvel.skills import Ability, Kind
+
+COMMON_SKILLS = [skill for skill in LeadershipSkill if skill is not LeadershipSkill.SPECIAL]
+
+
+class WarMarvelLeadership:
+    """One figure leads in `without` and in all of `skills`, because the leader also breaks ties in acting order."""
+
+    def without(self, team: Team) -> Team:
+        return _led(team, _standard_bearer(team), None)
+
+    def skills(self, team: Team) -> Mapping[str, Team]:
+        choices = {str(skill): Leadership(skill) for skill in COMMON_SKILLS} | _specials(team)
+        return {name: _led(team, _standard_bearer(team), skill) for name, skill in choices.items()}
+
+    def leaders(self, team: Team) -> Mapping[str, Team]:
+        first_of_twins = {team.figures[place].profile: place for place in reversed(_could_lead(team))}
+        places = sorted(first_of_twins.values())
+        return {team.figures[place].name: _led(team, place, team.figures[place].leadership) for place in places}
+
+    def why_idle(self, skill: str, team: int, matchup: AnyMatchup) -> str:
+        own: Team = matchup.teams[team]
+        enemies = [each for place, each in enumerate(matchup.teams) if place != team]
+        match skill:
+            case LeadershipSkill.MORALE:
+                return _why_no_morale(own, [figure for enemy in enemies for figure in enemy.figures])
+            case LeadershipSkill.INITIATIVE:
+                return "the team won the roll to go first anyway"
+            case LeadershipSkill.STRIKE_TEAM if all(len(enemy.figures) == 1 for enemy in enemies):
+                return "no enemy has a teammate to help it up"
+            case LeadershipSkill.STRIKE_TEAM:
+                return "no enemy was helped up anyway"
+            case LeadershipSkill.SUBTERFUGE:
+                return "no sneak turned a miss into a hit"
+            case LeadershipSkill.MASS_ASSAULT if len(own.figures) == 1:
+                return "a lone figure has nobody to join"
+            case LeadershipSkill.MASS_ASSAULT if matchup.tactics[team] == "simple":
+                return "the simple tactic never joins a mass assault"
+            case LeadershipSkill.MASS_ASSAULT:
+                return "attacking together never looked better than attacking alone"
+        return "its modifiers decided no roll or move"
+
+
+def _led(team: Team, leader: int, skill: Leadership | None) -> Team:
+    """Only the leader keeps a skill, so that variants that play alike are equal and are played once."""
+    figures = (replace(each, leadership=skill if place == leader else None) for place, each in enumerate(team.figures))
+    return replace(team, figures=tuple(figures), leader=leader)
+
+
+def _could_lead(team: Team) -> list[int]:
+    return [place for place, figure in enumerate(team.figures) if figure.leadership]
+
+
+def _standard_bearer(team: Team) -> int:
+    """The named leader or else, of those who could lead, the one with most Willpower, whose Morale reaches most."""
+    if team.leader is not None:
+        return team.leader
+    places = _could_lead(team) or range(len(team.figures))
+    return max(places, key=lambda place: (team.figures[place].willpower.mean, team.figures[place].key))
+
+
+def _specials(team: Team) -> dict[str, Leadership]:
+    owners = {
+        figure.leadership: figure.name
+        for figure in team.figures
+        if figure.leadership and figure.leadership.skill is LeadershipSkill.SPECIAL
+    }
+    return {"Special" if len(owners) == 1 else f"Special ({name})": special for special, name in owners.items()}
+
+
+def _why_no_morale(team: Team, enemies: list[Figure]) -> str:
+    leader = team.figures[_standard_bearer(team)]
+    heartened = [figure for figure in team.figures if figure.willpower.mean < leader.willpower.mean]
+    attacks_with_it = any(
+        Ability.WILLPOWER in (skill.with_, skill.rule.hit) for each in heartened for skill in each.skills
+    )
+    if not attacks_with_it and not _test_willpower(enemies):
+        return "no enemy attacks Willpower"
+    if not heartened:
+        return f"no teammate has less Willpower than {leader.name}"
+    return "the extra die of Willpower decided no roll"
+
+
+def _test_willpower(enemies: Iterable[Figure]) -> bool:
+    return any(
+        skill.kind in (Kind.SNEAK, Kind.TELEPORT_ATTACK) or Ability.WILLPOWER in (skill.vs, skill.rule.resist)
+        for enemy in enemies
+        for skill in enemy.skills
+    )

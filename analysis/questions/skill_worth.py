@@ -1,0 +1,110 @@
+"""What each leadership skill is worth across a whole collection of teams."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from ..views.document import Document, Section
+from ..views.numbers import counted, points
+from ..views.result import Result, Rows, frame
+from .leagues import League
+from .ledger import Change, Ledger
+from .runs import EFFECT_POINTS, Run
+from .skill_effects import SkillEffect, best_first, effects_chart, effects_table, paired_spread, skill_comparisons
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MOST_OPPONENTS = 20  # for each team, so that the work does not grow with the square of the collection
+
+
+def skill_worth(run: Run) -> "SkillWorthResult":
+    leadership, league, ledger = run.setup.kit.leadership, League(run.matchup), Ledger(run.trials)
+    ring = league.seeding
+    meetings = [
+        (team, other) for at, team in enumerate(ring) for other in (ring[at + 1 :] + ring[:at])[:MOST_OPPONENTS]
+    ]
+    cases = [
+        (team, skill, comparison)
+        for team, other in meetings
+        for skill, comparison in skill_comparisons(leadership, league.meeting(team, other), 0).items()
+    ]
+    common = _common_skills(run)
+    battles = run.battles(EFFECT_POINTS, paired_spread(max(1, len(common))), len(meetings))
+    by_team: defaultdict[tuple[int, str], Change] = defaultdict(Change)
+    reasons = defaultdict(set)
+    for (team, skill, comparison), change in zip(
+        cases, ledger.changes([case[2] for case in cases], battles), strict=True
+    ):
+        by_team[team, skill] += change
+        reasons[team, skill].add(leadership.why_idle(skill, 0, comparison.variant))
+
+    def effect(name: str, teams: list[int], skill: str, family: int) -> SkillEffect:
+        why = "; or ".join(sorted({reason for team in teams for reason in reasons[team, skill]}))
+        return SkillEffect.of(name, skill, sum((by_team[team, skill] for team in teams), Change()), family, why)
+
+    overall = [effect("", ring, skill, len(common)) for skill in common]
+    each = [
+        effect(run.names[team], [team], skill, len(by_team)) for team, skill in sorted(by_team, key=lambda key: key[0])
+    ]
+    return SkillWorthResult(run, overall, each, len(meetings), battles)
+
+
+def _common_skills(run: Run) -> list[str]:
+    """Those that every team could be given."""
+    skills = [run.setup.kit.leadership.skills(team) for team in run.matchup.teams]
+    return [skill for skill in skills[0] if all(skill in others for others in skills)]
+
+
+@dataclass(frozen=True, repr=False)
+class SkillWorthResult(Result):
+    """DataFrames: `worth` (a row a skill), and `table` or `effects` (a row for each team and skill)."""
+
+    _run: Run
+    _overall: list[SkillEffect]
+    _by_team: list[SkillEffect]
+    _matchups: int
+    battles: int  # of each matchup, under each skill
+
+    @property
+    def worth(self) -> "DataFrame":
+        return frame(self._worth_rows())
+
+    @property
+    def effects(self) -> "DataFrame":
+        return self.table
+
+    def rows(self) -> Rows:
+        return [each.row() for each in self._by_team]
+
+    def to_dict(self) -> dict[str, Any]:
+        counts = {"matchups": self._matchups, "battles": self.battles}
+        return {"worth": self._worth_rows(), "effects": self.rows(), **counts, **self._run.record()}
+
+    def document(self) -> Document:
+        run, (best, *_) = self._run, best_first(self._overall)
+        answer = f"{best.skill} is worth the most {run.play}: {points(best.effect, unit='points')} on average."
+        if best.effect.low <= 0:
+            answer = f"No skill clearly helps on average {run.play}."
+        overall = Section(
+            "What is each skill worth?", answer, [effects_chart(self._overall), effects_table(self._overall)]
+        )
+        title = f"Leadership across {counted(len(run.names), 'team')}"
+        method = f"{counted(self.battles, 'battle')} of each skill in each of {counted(self._matchups, 'matchup')}"
+        return run.document(title, [overall, self._who_gains()], method)
+
+    def _who_gains(self) -> Section:
+        tops = [max((each for each in self._by_team if each.team == name), key=_value) for name in self._run.names]
+        top = max(tops, key=_value)
+        answer = f"The largest effect is that of {top.skill} on {top.team}: {points(top.effect, unit='points')}."
+        everything = replace(effects_table(self._by_team), caption="Every skill for every team", folded=True)
+        return Section("Which skill suits each team best?", answer, [effects_table(tops), everything])
+
+    def _worth_rows(self) -> Rows:
+        return [
+            {key: value for key, value in each.row().items() if key != "team"} for each in best_first(self._overall)
+        ]
+
+
+def _value(each: SkillEffect) -> float:
+    return each.effect.value

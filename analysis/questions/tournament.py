@@ -1,0 +1,174 @@
+"""Who beats whom? Every pair of a league of rosters."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ..inputs.leaders import Leaders
+from ..matchups import RosterLike, Tactics, prepare
+from ..stats.intervals import columns
+from ..views import charts
+from ..views.document import Chart, Document, Lines, Section, Table
+from ..views.numbers import MISSING, counted, listed, number, percent, whole_percent
+from ..views.result import Result, Rows, frame
+from .outcomes import Outcomes
+from .pairings import margin_note
+from .runs import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, Options, Run
+from .standings import Pair, Standings, play_league
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+CYCLES_SHOWN, CYCLES_LISTED = 5, 1000  # the clearest, for people and for programs
+
+
+def tournament(
+    *rosters: RosterLike,
+    battles: int | None = None,
+    precision: float | None = None,
+    seed: int = DEFAULT_SEED,
+    workers: int | None = None,
+    tactic: Tactics = None,
+    settings: Mapping[str, Any] | None = None,
+    leader: Leaders = None,
+    band: float = DEFAULT_BAND,
+) -> "TournamentResult":
+    """Play every pair of these rosters, or of the rosters in these folders, and rate the teams.
+
+    `precision` is the margin on each pair's score, in points (1.5 by default); or give the `battles` for each pair.
+    """
+    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
+    setup = prepare(rosters, tactic=tactic, settings=settings, leader=leader, together=False)
+    run = Run("tournament", setup, options, CELL_POINTS)
+    return TournamentResult(run, play_league(run))
+
+
+@dataclass(frozen=True, repr=False)
+class TournamentResult(Result):
+    """DataFrames: `table` or `ratings` (a row a team, best first), `matrix` and `pairs`."""
+
+    _run: Run
+    _standings: Standings
+
+    @property
+    def ratings(self) -> "DataFrame":
+        return self.table
+
+    @property
+    def matrix(self) -> "DataFrame":
+        """Each row's score against each column."""
+        names = self._standings.names
+        return frame([dict(zip(names, row, strict=True)) for row in self._cells()]).set_axis(names).astype(float)
+
+    @property
+    def pairs(self) -> "DataFrame":
+        return frame(self._pair_rows(self._standings.pairs))
+
+    @property
+    def cycles(self) -> list[list[str]]:
+        """The clearest first. Each team beats the next, and the last beats the first."""
+        return [[self._standings.names[team] for team in ring] for ring in self._standings.cycles]
+
+    def rows(self) -> Rows:
+        return [
+            {"name": team.name, **columns("rating", team.rating, ""), **columns("score", team.score)}
+            | {**columns("mix", team.mix), "unbeaten": team.unbeaten, "battles": team.score.count}
+            for team in self._standings.teams
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        standings = self._standings
+        return {
+            "ratings": self.rows(),
+            "battles": standings.battles,
+            "matrix": self._cells(),
+            "pairs": self._pair_rows(standings.pairs),
+            "cycles": self.cycles[:CYCLES_LISTED],
+            "cycle_count": len(standings.cycles),
+            "equilibrium": [{"name": team.name, **columns("share", team.mix, "")} for team in standings.played_teams],
+            "fairest": self._pair_rows(standings.fairest),
+            "least_fair": self._pair_rows(standings.least_fair),
+            **self._run.record(),
+        }
+
+    def document(self) -> Document:
+        standings = self._standings
+        sections = [self._strongest(), self._who_beats_whom(), self._what_to_bring(), self._fair_pairs()]
+        battles = f"{counted(standings.battles, 'battle')} for each of {counted(len(standings.pairs), 'pair')}"
+        return self._run.document(f"A tournament of {len(standings.teams)} teams", sections, battles)
+
+    def _strongest(self) -> Section:
+        teams = self._standings.teams
+        best, runner_up = teams[:2]
+        answer = f"{best.name} rates highest {self._run.play}, scoring {percent(best.score)} against the field"
+        answer += "." if best.rating.low > runner_up.rating.high else f", but is not clear of {runner_up.name}."
+        marks = [
+            charts.Mark(team.name, team.rating, number(team.rating, interval=False, signed=True)) for team in teams
+        ]
+        caption = "Ratings average 0, and a lead of 400 is odds of ten to one. Their intervals hold jointly."
+        chart = charts.intervals("Bradley-Terry ratings.", marks, charts.Scale("Rating", 0, factor=1))
+        rows = [[team.name, number(team.rating, signed=True), percent(team.score)] for team in teams]
+        floors = [f"{team.name} won every battle, so its rating is only a floor." for team in teams if team.unbeaten]
+        return Section("Who is strongest?", answer, [chart, Table(["Team", "Rating", "Score"], rows, caption), *floors])
+
+    def _who_beats_whom(self) -> Section:
+        standings = self._standings
+        rings = [self._ring_words(ring) for ring in standings.cycles[:CYCLES_SHOWN]]
+        answer = "No rock-paper-scissors cycle stands out from the dice."
+        if rings:
+            answer = f"The ratings hide {counted(len(standings.cycles), 'rock-paper-scissors cycle')}."
+        if len(standings.cycles) > CYCLES_SHOWN:
+            answer += f" These are the {CYCLES_SHOWN} clearest."
+        every_pair = self._pairs_table(standings.pairs, "Every pair", folded=True)
+        return Section("Who beats whom?", answer, [*([Lines(rings)] if rings else []), self._heatmap(), every_pair])
+
+    def _ring_words(self, ring: tuple[int, ...]) -> str:
+        names, score = self._standings.names, self._standings.score
+        edges = zip(ring, (*ring[1:], ring[0]), strict=True)
+        wins = [f"beats {names[loser]} ({percent(score(winner, loser), interval=False)})" for winner, loser in edges]
+        return f"{names[ring[0]]} {', which '.join(wins)}."
+
+    def _heatmap(self) -> Chart:
+        names, cells = self._standings.names, self._cells()
+        numbers = [str(place) for place in range(1, len(names) + 1)]
+        labels = [f"{place} {name}" for place, name in zip(numbers, names, strict=True)]
+        description = f"Each row's score against each column. {margin_note(list(self._standings.pairs.values()))}"
+        texts = [[MISSING if cell is None else whole_percent(cell) for cell in row] for row in cells]
+        table = Table(["", *numbers], [[label, *row] for label, row in zip(labels, texts, strict=True)], description)
+        return charts.heatmap(description, cells, (labels, numbers), instead=table)
+
+    def _what_to_bring(self) -> Section:
+        played = self._standings.played_teams
+        shares = listed([f"{team.name} {percent(team.mix, interval=False)}" for team in played])
+        if len(played) == 1:
+            return Section("Which team should you bring?", f"{played[0].name}, every time: no team outscored it.")
+        rows = [[team.name, percent(team.mix)] for team in played]
+        caption = "The equilibrium. Its ranges come from redrawing every pair's score within its error."
+        answer = f"No one team is safe, but no team beats this mix: {shares}."
+        return Section("Which team should you bring?", answer, [Table(["Team", "Share of games"], rows, caption)])
+
+    def _fair_pairs(self) -> Section:
+        standings, run = self._standings, self._run
+        pair, outcomes = next(iter(standings.fairest.items()))
+        names = [standings.names[team] for team in pair]
+        answer = f"The fairest is {' v '.join(names)}. {outcomes.sentence(names, run.options.band, run.play)}"
+        groups = {"The fairest pairs": standings.fairest, "The least fair pairs": standings.least_fair}
+        fresh = counted(outcomes.battles, "fresh battle")
+        tables = [self._pairs_table(pairs, f"{title}, each from {fresh}.") for title, pairs in groups.items() if pairs]
+        return Section("Which pairs make a fair fight?", answer, tables)
+
+    def _pairs_table(self, pairs: Mapping[Pair, Outcomes], caption: str, folded: bool = False) -> Table:
+        names, band = self._standings.names, self._run.options.band
+        rows = [
+            [f"{names[first]} v {names[second]}", percent(outcomes.scores[0]), str(outcomes.verdict(band))]
+            for (first, second), outcomes in pairs.items()
+        ]
+        return Table(["Pair", "First team's score", "Verdict"], rows, caption, folded)
+
+    def _pair_rows(self, pairs: Mapping[Pair, Outcomes]) -> Rows:
+        names, band = self._standings.names, self._run.options.band
+        return [{"first": names[a], "second": names[b], **outcomes.row(band)} for (a, b), outcomes in pairs.items()]
+
+    def _cells(self) -> list[list[float | None]]:
+        teams, score = range(len(self._standings.teams)), self._standings.score
+        return [[None if row == column else score(row, column).value for column in teams] for row in teams]

@@ -1,0 +1,75 @@
+"""Bradley-Terry ratings, and the cycles that no ratings can show.
+
+Matrices are square: a cell is the row's mean score against the column.
+"""
+
+import math
+from collections import deque
+from itertools import combinations
+
+import numpy as np
+
+from simcore.arrays import Array, Mask
+
+from .intervals import Estimate, critical
+
+ELO = 400 / math.log(10)  # a lead of 400 is odds of ten to one
+_MOST_STEPS = 500
+
+
+def ratings(scores: Array, variances: Array, battles: int) -> list[Estimate]:
+    """Ratings that average 0, with simultaneous intervals. `variances` are those of one battle's score.
+
+    Each pair is given one more battle, split evenly, which keeps an unbeaten team's rating finite.
+    """
+    teams = len(scores)
+    played = (battles + 1) * (1 - np.eye(teams))
+    won = (battles * scores + 0.5) * (played > 0)
+    strength = np.zeros(teams)
+    for _ in range(_MOST_STEPS):
+        expected = 1 / (1 + np.exp(strength - strength[:, None]))
+        inverse = np.linalg.pinv(_laplacian(played * expected * expected.T), rcond=1e-13, hermitian=True)
+        step = inverse @ (won - played * expected).sum(axis=1)
+        strength += step / max(1, np.abs(step).max())  # Newton's method, reined in while far from the answer
+        if np.abs(step).max() < 1e-8:
+            break
+    # The sandwich form: real teams do not fit the model, so its own variances would be wrong.
+    covariance = inverse @ _laplacian((battles * variances + 0.5) * (played > 0)) @ inverse
+    margins = critical(teams) * np.sqrt(covariance.diagonal()) * ELO
+    values = (strength - strength.mean()) * ELO
+    return [
+        Estimate(*(round(each, 6) for each in (value, value - margin, value + margin)), battles * (teams - 1))
+        for value, margin in zip(values.tolist(), margins.tolist(), strict=True)
+    ]
+
+
+def cycles(beats: Mask) -> list[tuple[int, ...]]:
+    """Rings in which each team beats the next: every ring of three, and a shortest for each win that is in none."""
+    rings: set[tuple[int, ...]] = {
+        (a, b, c)
+        for a, *others in combinations(range(len(beats)), 3)
+        for b, c in (others, others[::-1])
+        if beats[a, b] and beats[b, c] and beats[c, a]
+    }
+    beaten = [np.flatnonzero(row).tolist() for row in beats]
+    for winner, loser in np.argwhere(beats & ~(beats @ beats).T).tolist():
+        if ring := _shortest_path(beaten, loser, winner):
+            start = ring.index(min(ring))
+            rings.add((*ring[start:], *ring[:start]))
+    return sorted(rings)
+
+
+def _laplacian(weights: Array) -> Array:
+    matrix: Array = np.diag(weights.sum(axis=1)) - weights
+    return matrix
+
+
+def _shortest_path(onward: list[list[int]], start: int, goal: int) -> list[int]:
+    paths, waiting = {start: [start]}, deque([start])
+    while waiting and goal not in paths:
+        here = waiting.popleft()
+        for there in onward[here]:
+            if there not in paths:
+                paths[there] = [*paths[here], there]
+                waiting.append(there)
+    return paths.get(goal, [])

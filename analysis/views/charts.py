@@ -1,0 +1,166 @@
+"""The charts that questions choose from. Making one costs nothing, and imports nothing, until a view draws it."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from .document import Chart, Table
+from .numbers import Ranged, whole_percent
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Okabe and Ito's palette, which the colour-blind can tell apart. No chart relies on colour alone.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8a7f00")
+INK, FAINT, SHADE = "#1c2128", "#e3e5e8", "#e3f1ea"
+_NARROW_INCHES = 5
+
+
+class Mark(NamedTuple):
+    """A row of an interval chart. Rows of one group come together, and share a colour and a heading."""
+
+    label: str
+    estimate: Ranged
+    text: str
+    group: str = ""
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What the figures of a chart mean."""
+
+    label: str
+    reference: float  # the value that means "even" or "no effect"
+    factor: int = 100
+    band: tuple[float, float] | None = None
+    limits: tuple[float, float] | None = None
+
+
+def intervals(description: str, marks: Sequence[Mark], scale: Scale) -> Chart:
+    """A dot and a whisker for each mark. A hollow dot is one whose interval holds the reference."""
+    groups = list(dict.fromkeys(mark.group for mark in marks))
+    rows: list[Mark | str] = []
+    for group in groups:
+        rows += [*filter(None, [group]), *(mark for mark in marks if mark.group == group)]
+
+    def draw(ax: "Axes") -> None:
+        for y, row in enumerate(rows):
+            if isinstance(row, str):
+                _heading(ax, y, row, COLOURS[groups.index(row) % len(COLOURS)])
+            else:
+                _whisker(ax, y, row, scale, COLOURS[groups.index(row.group) % len(COLOURS)])
+        named = {y: _fitted(ax, row.label) for y, row in enumerate(rows) if isinstance(row, Mark)}
+        ax.set_yticks(list(named), list(named.values()))
+        ax.set_ylim(len(rows) - 0.4, -0.6)
+        _value_axis(ax, scale)
+
+    return Chart(description, draw, 0.8 + 0.32 * len(rows))
+
+
+def heatmap(
+    description: str,
+    cells: Sequence[Sequence[float | None]],
+    labels: tuple[Sequence[str], Sequence[str]],
+    titles: tuple[str, str] = ("", ""),
+    instead: Table | None = None,
+) -> Chart:
+    """Scores of rows against columns: blue where the row is ahead, orange where it is behind."""
+    rows, columns = labels
+
+    def draw(ax: "Axes") -> None:
+        from matplotlib.colors import LinearSegmentedColormap
+
+        shades = LinearSegmentedColormap.from_list("ahead", [COLOURS[1], "#f7f7f7", COLOURS[0]])
+        values = [[float("nan") if cell is None else cell for cell in row] for row in cells]
+        ax.pcolormesh(values, cmap=shades, vmin=0, vmax=1, edgecolors="white", linewidth=1)
+        room = (_inches(ax) - 1.5) * 72 / len(columns)  # points across a cell
+        _cell_texts(ax, cells, room)
+        slanted: dict[str, Any] = {"rotation": 90 if room < 25 else 40, "ha": "left", "va": "center"}
+        names = [_clipped(name, 18) for name in columns]
+        style = {"rotation_mode": "anchor", **slanted} if max(map(len, names)) * 5 > room else {}
+        ax.xaxis.tick_top()
+        ax.xaxis.set_label_position("top")
+        ax.set_xticks([x + 0.5 for x in range(len(columns))], names, fontsize=min(9, max(3, room)), **style)
+        ax.set_yticks([y + 0.5 for y in range(len(rows))], [_clipped(name, 18) for name in rows], fontsize=9)
+        ax.set(ylabel=_clipped(titles[0], 30), xlabel=_clipped(titles[1], 30), ylim=(len(rows), 0))
+        ax.tick_params(length=0)
+        ax.spines[:].set_visible(False)
+
+    return Chart(description, draw, 1.3 + (0.38 if len(rows) < 12 else 0.24) * len(rows), instead)
+
+
+def bars(
+    description: str, places: Sequence[float], series: Sequence[tuple[str, Sequence[float]]], labels: tuple[str, str]
+) -> Chart:
+    """Evenly spaced bars, with each series stacked on the last."""
+
+    def draw(ax: "Axes") -> None:
+        width = 0.88 * (places[1] - places[0] if len(places) > 1 else 1)
+        tops, handles = [0.0] * len(places), []
+        for number, (_, heights) in enumerate(series):
+            colour, hatch = COLOURS[number % len(COLOURS)], "///" if number % 2 else ""
+            handles.append(ax.bar(places, heights, width, bottom=tops, color=colour, hatch=hatch, ec="white", lw=0))
+            tops = [top + height for top, height in zip(tops, heights, strict=True)]
+        if len(series) > 1:
+            names = [_clipped(name, 18) for name, _ in series]
+            ax.legend(handles, names, ncols=2 if _narrow(ax) else 4, loc="lower left", bbox_to_anchor=(0, 1))
+        ax.set(xlabel=labels[0], ylabel=labels[1], ylim=(0, max(tops) * 1.05 or 1))
+        ax.locator_params(axis="x", integer=True, min_n_ticks=1)
+        ax.grid(axis="y", color=FAINT)
+
+    return Chart(description, draw, 2.4 + 0.1 * len(series))
+
+
+def _whisker(ax: "Axes", y: int, mark: Mark, scale: Scale, colour: str) -> None:
+    estimate = mark.estimate
+    clear = not estimate.low <= scale.reference <= estimate.high
+    ax.plot([estimate.low * scale.factor, estimate.high * scale.factor], [y, y], color=colour, lw=2, clip_on=False)
+    ax.plot(estimate.value * scale.factor, y, "o", ms=6, mec=colour, mfc=colour if clear else "white", clip_on=False)
+    ax.annotate(mark.text, (1, y), (8, 0), ("axes fraction", "data"), "offset points", va="center", color=INK)
+
+
+def _heading(ax: "Axes", y: int, words: str, colour: str) -> None:
+    backing = {"facecolor": "white", "edgecolor": "none", "pad": 2}
+    words = _clipped(words, 24 if _narrow(ax) else 60)
+    ax.text(0, y + 0.1, words, transform=ax.get_yaxis_transform(), va="center", weight="bold", c=colour, bbox=backing)
+
+
+def _value_axis(ax: "Axes", scale: Scale) -> None:
+    ax.axvline(scale.reference * scale.factor, color=INK, lw=0.8, zorder=1)
+    if scale.band:
+        ax.axvspan(scale.band[0] * scale.factor, scale.band[1] * scale.factor, color=SHADE, lw=0, zorder=0)
+    if scale.limits:
+        ax.set_xlim(scale.limits[0] * scale.factor, scale.limits[1] * scale.factor)
+    ax.set_xlabel(scale.label)
+    ax.grid(axis="x", color=FAINT)
+    ax.tick_params(axis="y", length=0)
+    ax.spines["left"].set_visible(False)
+
+
+def _cell_texts(ax: "Axes", cells: Sequence[Sequence[float | None]], room: float) -> None:
+    if room < 13:
+        return
+    for y, row in enumerate(cells):
+        for x, cell in enumerate(row):
+            if cell is not None:
+                colour = "white" if abs(cell - 0.5) > 0.38 else INK
+                size = min(9.5, room / 2.6)
+                ax.text(x + 0.5, y + 0.5, whole_percent(cell), ha="center", va="center", color=colour, size=size)
+
+
+def _inches(ax: "Axes") -> float:
+    return float(ax.figure.bbox.width / ax.figure.dpi)
+
+
+def _narrow(ax: "Axes") -> bool:
+    return _inches(ax) < _NARROW_INCHES
+
+
+def _fitted(ax: "Axes", label: str) -> str:
+    width = 16 if _narrow(ax) else 28
+    return "\n".join(_clipped(line, width) for line in textwrap.wrap(label, width, max_lines=2, placeholder="…"))
+
+
+def _clipped(label: str, width: int) -> str:
+    return label if len(label) <= width else label[: width - 1] + "…"

@@ -1,0 +1,78 @@
+"""Estimates in words, with no digit that their intervals do not support."""
+
+import math
+from collections.abc import Sequence
+from typing import Protocol
+
+MISSING = "-"
+_MOST_DECIMALS = 4
+
+
+class Ranged(Protocol):
+    @property
+    def value(self) -> float: ...
+
+    @property
+    def low(self) -> float: ...
+
+    @property
+    def high(self) -> float: ...
+
+
+def percent(estimate: Ranged | None, *, interval: bool = True) -> str:
+    """`52.3% (51.8 to 52.8)`. Only all is 100%, and only none is 0%."""
+    if estimate is None:
+        return MISSING
+    value, low, high = (_percentage(each, _decimals(estimate, 100)) for each in _parts(estimate))
+    return f"{value}% ({low} to {high})" if interval else f"{value}%"
+
+
+def whole_percent(fraction: float) -> str:
+    """For the cell of a matrix, whose caption gives the margin."""
+    return _percentage(fraction, 0)
+
+
+def points(estimate: Ranged | None, *, interval: bool = True, unit: str = "") -> str:
+    """A change in a rate, in percentage points: `+3.1 (+2.2 to +4.0)`."""
+    return number(estimate, interval=interval, unit=unit, scale=100, signed=True)
+
+
+def number(
+    estimate: Ranged | None, *, interval: bool = True, unit: str = "", scale: int = 1, signed: bool = False
+) -> str:
+    """`6.41 rounds (6.39 to 6.43)`."""
+    if estimate is None:
+        return MISSING
+    style = f"{'+' * signed},.{_decimals(estimate, scale)}f"
+    value, low, high = (format(each * scale, style) if each else "0" for each in _parts(estimate))
+    value = f"{value} {unit}".rstrip()
+    return f"{value} ({low} to {high})" if interval else value
+
+
+def listed(words: Sequence[str]) -> str:
+    """`A, B and C`."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _parts(estimate: Ranged) -> tuple[float, float, float]:
+    return estimate.value, estimate.low, estimate.high
+
+
+def _decimals(estimate: Ranged, scale: int) -> int:
+    """The last digit shown is in the place of the margin's first."""
+    margin = (estimate.high - estimate.low) / 2 * scale
+    return min(_MOST_DECIMALS, max(0, -math.floor(math.log10(margin)))) if margin > 0 else 0
+
+
+def _percentage(fraction: float, decimals: int) -> str:
+    if fraction in (0, 1):
+        return f"{fraction * 100:.0f}"
+    least = 10.0**-decimals
+    rounded = round(fraction * 100, decimals)
+    if rounded in (0, 100):
+        return f"<{least:.{decimals}f}" if rounded == 0 else f">{100 - least:.{decimals}f}"
+    return f"{rounded:.{decimals}f}"

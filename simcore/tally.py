@@ -1,0 +1,76 @@
+"""Counting what happens inside the battles of one matchup, from the events that every game tells."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array
+from .contract import AnyMatchup
+from .events import Listener
+
+NOBODY = -1
+FAR_BEHIND = 0.2  # of starting health
+
+
+class Tally(Listener):
+    """Whole counts, with battles last. `deeds` is the most that any figure has."""
+
+    kinds = frozenset({"round", "use", "harm", "final"})
+
+    def __init__(self, matchups: Sequence[AnyMatchup], battles: int, deeds: int) -> None:
+        (matchup,) = matchups
+        teams, sizes = len(matchup.teams), [len(team.figures) for team in matchup.teams]
+        self._team_of, self._battles = np.repeat(np.arange(teams, dtype=np.int8), sizes), battles
+        # Per figure.
+        self.dealt, self.taken, self.knockouts = np.zeros((3, sum(sizes), battles), np.int32)
+        self.standing = np.zeros((sum(sizes), battles), np.bool_)
+        self.uses, self.hits = np.zeros((2, sum(sizes), deeds), np.int64)  # per deed, over all battles
+        # Per team.
+        self.starting_health = np.ones((teams, battles), np.int32)
+        self.fell_far_behind = np.zeros((teams, battles), np.bool_)
+        # Per battle.
+        self.first_blood, self.ahead = np.full((2, battles), NOBODY, np.int8)
+        self.lead_changes = np.zeros(battles, np.int16)
+
+    def hear(self, kind: str, tickets: Array, **columns: Array | int | str) -> None:
+        if len(tickets):
+            told = {name: np.asarray(column) for name, column in columns.items()}
+            spread = {name: np.broadcast_to(each, (*each.shape[:-1], len(tickets))) for name, each in told.items()}
+            getattr(self, f"_{kind}")(tickets, **spread)
+
+    def _use(self, tickets: Array, figure: Array, deed: Array, hit: Array, **_: Any) -> None:
+        cell = figure.astype(np.intp) * self.uses.shape[1] + deed
+        for counts, weights in ((self.uses, None), (self.hits, hit)):
+            counts += np.bincount(cell, weights, counts.size).astype(np.int64).reshape(counts.shape)
+
+    def _harm(self, tickets: Array, figure: Array, target: Array, lost: Array, felled: Array, **_: Any) -> None:
+        team = self._team_of.take(figure)
+        on_enemy = team != self._team_of.take(target)
+        self._add(self.taken, target, tickets, lost)
+        self._add(self.dealt, figure, tickets, lost * on_enemy)
+        self._add(self.knockouts, figure, tickets, felled * on_enemy)
+        first = np.flatnonzero(on_enemy & (lost > 0) & (self.first_blood.take(tickets) == NOBODY))
+        self.first_blood[tickets[first]] = team[first]
+
+    def _final(self, tickets: Array, figure: Array, standing: Array, **_: Any) -> None:
+        self.standing[figure, tickets] = standing
+
+    def _round(self, tickets: Array, round: Array, health: Array, **_: Any) -> None:
+        """A team is ahead if it alone has the largest share of its starting health. A tie changes nothing."""
+        starting = np.flatnonzero(round == 0)
+        self.starting_health[:, tickets[starting]] = health[:, starting].clip(min=1)
+        left = health / self.starting_health.take(tickets, axis=1)
+        most = left.max(axis=0)
+        for far_behind, behind in zip(self.fell_far_behind, most - left, strict=True):
+            far_behind[tickets[behind > FAR_BEHIND - 1e-9]] = True
+        on_top = left == most
+        clear = np.flatnonzero(on_top.sum(axis=0) == 1)
+        tickets, ahead = tickets[clear], (np.arange(len(left))[:, None] * on_top).sum(axis=0)[clear]
+        before = self.ahead.take(tickets)
+        self.lead_changes[tickets[(before != NOBODY) & (before != ahead)]] += 1
+        self.ahead[tickets] = ahead
+
+    def _add(self, counts: Array, figure: Array, tickets: Array, amounts: Array) -> None:
+        # A ticket may repeat. `add.at` is fast only in one dimension and with no cast.
+        np.add.at(counts.reshape(-1), figure.astype(np.intp) * self._battles + tickets, amounts.astype(counts.dtype))
