@@ -1,0 +1,33 @@
+"""Playing many battles and comparing what came of them, for any game."""
+
+from dataclasses import fields
+
+import numpy as np
+
+from simcore.records import Records
+from warbalance.trials import Trials
+
+
+def records_of(game, matchups, battles, seed=1, workers=1):
+    """Each matchup's records, in battle order."""
+    parts = [[] for _ in matchups]
+    for piece in Trials(game, seed, workers).pieces(matchups, battles):
+        for place, number in enumerate(piece.matchups):
+            parts[number].append(piece.records.map(lambda values, place=place: values[..., place, :]))
+    return [Records.join(each) for each in parts]
+
+
+def plain(records):
+    """Records as lists, which compare with `==`."""
+    arrays = {field.name: getattr(records, field.name) for field in fields(records) if field.name != "counts"}
+    return {name: values.tolist() for name, values in (arrays | records.counts).items()}
+
+
+def assert_share(happened, chance, errors=4):
+    """Allows one battle more, for chances so near 0 or 1 that their error is not normal."""
+    error = np.sqrt(max(chance * (1 - chance), 0) / len(happened))
+    assert abs(np.mean(happened) - chance) <= errors * error + 1 / len(happened), (np.mean(happened), chance)
+
+
+def assert_mean(values, mean, errors=4):
+    assert abs(np.mean(values) - mean) <= errors * np.std(values) / np.sqrt(len(values)) + 1e-9, (np.mean(values), mean)

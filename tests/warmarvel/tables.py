@@ -1,0 +1,39 @@
+"""Short ways to set a WarMarvel table."""
+
+from simcore.contract import Matchup
+from simcore.dice import Pool
+from simcore.warmarvel.figures import Figure, Team
+from simcore.warmarvel.settings import Board, Settings
+
+OTHER_READINGS = [
+    {"min_dice": 1},
+    {"ties": "defender"},
+    {"wound_penalty": "pip"},
+    {"wounds": "opposed_rolls"},
+    {"wounds": "every_roll"},
+    {"board": Board(7, 4)},
+    {"max_rounds": 4},
+    {"charge_pips": "damage"},
+    {"charge_pips": "both"},
+    {"fliers_land": False},
+    {"default_range": 2},
+    {"friendly_fire": True},
+    {"failed_sneak": "lose_action"},
+    {"leadership_lasts": "while_standing"},
+]
+
+
+def figure(*skills, **printed):
+    """3D in everything, unless told otherwise."""
+    abilities = dict.fromkeys(("dexterity", "strength", "armor", "willpower"), Pool(3))
+    return Figure(**{"name": "Figure", **abilities, **printed}, skills=skills)
+
+
+def led(*figures):
+    """A team that its first figure leads."""
+    return Team.of("Team", figures, leader=0)
+
+
+def matchup(*teams, tactic="simple", **settings):
+    tactics = (tactic,) * len(teams) if isinstance(tactic, str) else tuple(tactic)
+    return Matchup(teams, Settings(**settings), tactics)
