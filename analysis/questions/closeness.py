@@ -98,10 +98,10 @@ class Closeness:
     def how_close(self) -> Section:
         measures = self.measures
         rows = [
-            ["Winner's health left", percent(measures["winner_health"]), "of what it started with"],
+            ["Winner's health left", percent(measures["winner_health"]), "of its starting health"],
             ["Winner's figures left", number(measures["winner_figures"]), "standing at the end"],
-            ["Routs", percent(measures["rout_rate"]), "of wins keep two thirds of their health"],
-            ["Comebacks", percent(measures["comeback_rate"]), "of wins come from 20 points of health behind"],
+            ["Routs", percent(measures["rout_rate"]), "of wins keep 2/3 of their health"],
+            ["Comebacks", percent(measures["comeback_rate"]), "of wins were 20 points behind"],
             ["Lead changes", number(measures["lead_changes"]), "a battle"],
             ["Length", number(measures["rounds"]), "rounds"],
         ]
@@ -111,13 +111,13 @@ class Closeness:
         )
 
     def what_wins(self) -> Section:
-        cases = {"first": "Going first", "second": "Going second", "blood": "With first blood", "bled": "Without it"}
+        cases = {"first": "Goes first", "second": "Goes second", "blood": "Draws first blood", "bled": "Does not"}
+        teams = range(len(self._names))
         rows = [
-            [name, *(percent(self._share((case, team), WHOLE)) for case in cases)]
-            for team, name in enumerate(self._names)
+            [words, *(percent(self._share((case, team), WHOLE)) for team in teams)] for case, words in cases.items()
         ]
-        caption = "Each team's score in those battles. A roll decides who goes first; first blood is earned."
-        table = Table(["Team", *cases.values()], rows, caption)
+        caption = "First blood is earned, so it is a sign of winning as well as a cause."
+        table = Table(["Score when it", *self._names], rows, caption)
         return Section("What goes with winning?", self._advantages(), [table])
 
     def _closeness(self) -> str:
@@ -126,7 +126,8 @@ class Closeness:
             return "There is no telling: no battle had a winner."
         how_often = "Mostly" if routs.value < 0.25 else "Only sometimes" if routs.value < 0.5 else "Rarely"
         kept, routed, recovered = (percent(each, interval=False) for each in (health, routs, comebacks))
-        return f"{how_often}: the winner keeps {kept} of its health, {routed} of wins are routs and {recovered} are comebacks."
+        wins = f"{routed} of wins are routs and {recovered} are comebacks"
+        return f"{how_often}: the winner keeps {kept} of its health, {wins}."
 
     def _advantages(self) -> str:
         order, blood = self.measures["first_move_edge"], self.measures["first_blood_edge"]

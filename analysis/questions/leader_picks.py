@@ -51,7 +51,7 @@ class LeaderPicks:
 
     def sections(self) -> list[Section]:
         answer = f"The fairest pairing of skills is {self._fairest_words(self.skills)}"
-        skills = Section("Skill against skill", answer, [self.skills.chart("leadership skill")])
+        skills = Section("Skill against skill", answer, self.skills.parts("leadership skill"))
         if self.leaders is None:
             return [skills]
         fairest = Section("Which leaders make the fairest fight?", self._fairest_words(self.leaders))
@@ -66,14 +66,15 @@ class LeaderPicks:
         battles = counted(self._confirmed(leaders, leaders.fairest()).battles, "fresh battle")
         table = Table(["Team", "Enemy leader", "Best reply", "Score"], rows, f"Each score is from {battles}.")
         answer = " ".join(self._safest_words(leaders, team) for team in TEAMS)
-        return Section("Who should lead?", answer, [table, leaders.chart("leader")])
+        return Section("Who should lead?", answer, [table, *leaders.parts("leader")])
 
     def _safest_words(self, leaders: Pairings, team: int) -> str:
         cell, name = leaders.safest(team), self.run.names[team]
         if cell[team] == NO_LEADER:
             return f"No figure of {name} has a leadership skill."
         pick = "The safest blind pick" if len(leaders.options(team)) > 1 else "The only choice"
-        return f"{pick} for {name} is {cell[team]}, who scores {percent(self._confirmed(leaders, cell).scores[team])} at worst."
+        worst = percent(self._confirmed(leaders, cell).scores[team])
+        return f"{pick} for {name} is {cell[team]}, who scores {worst} at worst."
 
     def _fairest_words(self, pairings: Pairings) -> str:
         cell, run = pairings.fairest(), self.run

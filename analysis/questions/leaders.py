@@ -120,7 +120,7 @@ class LeadersResult(Result):
 
     def _worth(self) -> Section:
         run, baseline = self._run, self._baseline
-        gains = listed([self._best_for(name) for name in run.names])
+        gains = "; ".join(map(self._best_for, run.names))
         scores = listed(
             [f"{name} scores {percent(score)}" for name, score in zip(run.names, baseline.scores, strict=True)]
         )

@@ -9,7 +9,7 @@ from simcore.contract import AnyMatchup
 
 from ..views import charts
 from ..views.document import Chart, Table
-from ..views.numbers import whole_percent
+from ..views.numbers import counted, percent, whole_percent
 from .ledger import Ledger
 from .outcomes import Outcomes
 
@@ -47,14 +47,19 @@ class Pairings:
     def rows(self, band: float) -> list[dict[str, Any]]:
         return [cell._asdict() | outcomes.row(band) for cell, outcomes in self.outcomes.items()]
 
-    def chart(self, what: str) -> Chart:
+    def parts(self, what: str) -> list[Chart | Table]:
         rows, columns = self.options(0), self.options(1)
         cells = [[self._score(Cell(row, column), 0) for column in columns] for row in rows]
         description = f"The score of {self.teams[0]} (rows) against {self.teams[1]} (columns), by {what}. "
         description += margin_note(list(self.outcomes.values()))
         texts = [[row, *map(whole_percent, scores)] for row, scores in zip(rows, cells, strict=True)]
         table = Table(["", *columns], texts, description)
-        return charts.heatmap(description, cells, (rows, columns), (self.teams[0], self.teams[1]), table)
+        chart = charts.heatmap(description, cells, (rows, columns), (self.teams[0], self.teams[1]), table)
+        pairings = [[*cell, percent(outcomes.scores[0])] for cell, outcomes in self.outcomes.items()]
+        return [
+            chart,
+            Table([*self.teams, "First team's score"], pairings, "Every cell with its interval", folded=True),
+        ]
 
     def _score(self, cell: Cell, team: int) -> float:
         return self.outcomes[cell].scores[team].value
@@ -79,4 +84,5 @@ def margin_note(cells: Sequence[Outcomes]) -> str:
     widest = max(each.scores[0].high - each.scores[0].low for each in cells) * 50
     stalled = sum(each.stalled for each in cells)
     stalemates = f" Stalemates, whose scores are mostly shared: {stalled:,} of {len(cells):,}." if stalled else ""
-    return f"In percent, to ±{widest:.2g} or better, from at least {min(each.battles for each in cells):,} battles a cell.{stalemates}"
+    battles = counted(min(each.battles for each in cells), "battle")
+    return f"In percent, to ±{widest:.2g} or better, from at least {battles} a cell.{stalemates}"

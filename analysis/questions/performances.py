@@ -1,6 +1,7 @@
 """What each figure did, and how often it used each of its skills."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,8 @@ from simcore.contract import AnyGame, AnyMatchup
 from simcore.tally import Tally
 
 from ..stats.intervals import Estimate, Sums, columns, mean, rate, share
-from ..views.document import Section, Table
-from ..views.numbers import MISSING, counted, number, percent
+from ..views.document import Lines, Section, Table
+from ..views.numbers import column, counted, listed, number, percent
 
 
 class Performances:
@@ -46,7 +47,7 @@ class Performances:
     def skill_rows(self) -> list[dict[str, Any]]:
         """Every printed skill, and those of the actions open to all that were used."""
         return [
-            {"team": team, "figure": name, "skill": deed.name, "uses": uses, "hits": hits}
+            {"team": team, "figure": name, "skill": deed.name, "printed": deed.printed, "uses": uses, "hits": hits}
             | columns("hit_rate", rate(hits, uses) if uses else None)
             | {"battles": self.battles}
             for figure, (team, name) in enumerate(self._names)
@@ -64,35 +65,38 @@ class Performances:
         top = max(range(len(measures)), key=lambda figure: measures[figure]["damage_dealt"].value)
         dealt = measures[top]["damage_dealt"]
         most = f"{self._called(*self._names[top])} deals the most damage: {number(dealt, unit='health')} a battle."
-        rows = [
-            [name, team, *(number(each, interval=False) for each in counts), percent(survival, interval=False)]
-            for (team, name), (*counts, survival) in zip(self._names, map(dict.values, measures), strict=True)
-        ]
-        widest = max((each.high - each.low) / 2 for figure in measures for each in list(figure.values())[:-1])
-        survival = max(figure["survival"].high - figure["survival"].low for figure in measures) * 50
-        caption = (
-            f"Means over {counted(self.battles, 'battle')}, overkill not counted. "
-            f"The widest margins are ±{widest:.2g}, and ±{survival:.2g} points of survival."
+        headings = {"damage_dealt": "Dealt", "damage_taken": "Taken", "knockouts": "Knock-outs", "survival": "Survives"}
+        cells, margins = zip(
+            *(column([each[key] for each in measures], in_percent=key == "survival") for key in headings), strict=True
         )
-        table = Table(["Figure", "Team", "Dealt", "Taken", "Knock-outs", "Survives"], rows, caption)
+        rows = [[name, team, *values] for (team, name), *values in zip(self._names, *cells, strict=True)]
+        caption = (
+            f"Means of {counted(self.battles, 'battle')}, to {listed(margins)} or better. Overkill is not counted."
+        )
+        table = Table(["Figure", "Team", *headings.values()], rows, caption)
         return Section("Who does the work?", most if dealt.value else "Nobody harmed an enemy.", [table])
 
     def what_is_used(self) -> Section:
-        unused = [f"{self._called(each['team'], each['figure'])}'s {each['skill']}" for each in self.never_used()]
-        answer = f"Never used: {'; '.join(unused)}." if unused else "No printed skill went unused."
+        unused = [f"{each['skill']} ({self._called(each['team'], each['figure'])})" for each in self.never_used()]
+        answer = f"Never used: {counted(len(unused), 'printed skill')}." if unused else "No printed skill went unused."
+        counts = f"in {counted(self.battles, 'battle')}"
+        printed = self._uses_table(True, f"Uses {counts}, and how many hit or otherwise worked.")
+        common = replace(self._uses_table(False, f"Actions open to every figure, {counts}"), folded=True)
+        tables = [table for table in (printed, common) if table.rows]
+        return Section("Which skills get used?", answer, [*([Lines(unused)] if unused else []), *tables])
+
+    def _uses_table(self, printed: bool, caption: str) -> Table:
         rows = [
             [
                 self._called(row["team"], row["figure"]),
                 row["skill"],
                 f"{row['uses']:,}",
-                percent(rate(row["hits"], row["uses"])) if row["uses"] else MISSING,
+                percent(rate(row["hits"], row["uses"])),
             ]
             for row in self.skill_rows()
+            if row["uses"] and row["printed"] == printed
         ]
-        caption = f"Uses of every skill and action in {counted(self.battles, 'battle')}"
-        return Section(
-            "Which skills get used?", answer, [Table(["Figure", "Skill", "Uses", "Worked"], rows, caption, True)]
-        )
+        return Table(["Figure", "Skill", "Uses", "Worked"], rows, caption)
 
     def _measures(self, figure: int) -> dict[str, Estimate]:
         return {

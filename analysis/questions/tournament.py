@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..inputs.leaders import Leaders
 from ..matchups import RosterLike, Tactics, prepare
 from ..stats.intervals import columns
+from ..stats.verdicts import Verdict
 from ..views import charts
 from ..views.document import Chart, Document, Lines, Section, Table
 from ..views.numbers import MISSING, counted, listed, number, percent, whole_percent
@@ -141,7 +142,8 @@ class TournamentResult(Result):
         played = self._standings.played_teams
         shares = listed([f"{team.name} {percent(team.mix, interval=False)}" for team in played])
         if len(played) == 1:
-            return Section("Which team should you bring?", f"{played[0].name}, every time: no team outscored it.")
+            doubt = "" if played[0].mix.low == 1 else " Other dice could give some of its games to another team."
+            return Section("Which team should you bring?", f"{played[0].name}: no team outscored it.{doubt}")
         rows = [[team.name, percent(team.mix)] for team in played]
         caption = "The equilibrium. Its ranges come from redrawing every pair's score within its error."
         answer = f"No one team is safe, but no team beats this mix: {shares}."
@@ -149,13 +151,17 @@ class TournamentResult(Result):
 
     def _fair_pairs(self) -> Section:
         standings, run = self._standings, self._run
-        pair, outcomes = next(iter(standings.fairest.items()))
-        names = [standings.names[team] for team in pair]
-        answer = f"The fairest is {' v '.join(names)}. {outcomes.sentence(names, run.options.band, run.play)}"
-        groups = {"The fairest pairs": standings.fairest, "The least fair pairs": standings.least_fair}
-        fresh = counted(outcomes.battles, "fresh battle")
-        tables = [self._pairs_table(pairs, f"{title}, each from {fresh}.") for title, pairs in groups.items() if pairs]
-        return Section("Which pairs make a fair fight?", answer, tables)
+        (first, second), outcomes = next(iter(standings.fairest.items()))
+        fair = sum(each.verdict(run.options.band) is Verdict.FAIR for each in standings.pairs.values())
+        answer = (
+            f"{fair:,} of {counted(len(standings.pairs), 'pair')} came out clearly fair. The most even was "
+            f"{standings.names[first]} v {standings.names[second]}, which on fresh dice is "
+            f"{outcomes.verdict(run.options.band)}, at {percent(outcomes.scores[0])}."
+        )
+        extremes = {**standings.fairest, **dict(reversed(list(standings.least_fair.items())))}
+        ends = f"The {len(standings.fairest)} fairest and the {len(standings.least_fair)} least fair, each from"
+        caption = f"{ends if standings.least_fair else 'From'} {counted(outcomes.battles, 'fresh battle')}."
+        return Section("Which pairs make a fair fight?", answer, [self._pairs_table(extremes, caption)])
 
     def _pairs_table(self, pairs: Mapping[Pair, Outcomes], caption: str, folded: bool = False) -> Table:
         names, band = self._standings.names, self._run.options.band

@@ -37,10 +37,8 @@ def ratings(scores: Array, variances: Array, battles: int) -> list[Estimate]:
     covariance = inverse @ _laplacian((battles * variances + 0.5) * (played > 0)) @ inverse
     margins = critical(teams) * np.sqrt(covariance.diagonal()) * ELO
     values = (strength - strength.mean()) * ELO
-    return [
-        Estimate(*(round(each, 6) for each in (value, value - margin, value + margin)), battles * (teams - 1))
-        for value, margin in zip(values.tolist(), margins.tolist(), strict=True)
-    ]
+    rounded = np.round([values, values - margins, values + margins], 6) + 0.0
+    return [Estimate(value, low, high, battles * (teams - 1)) for value, low, high in rounded.T.tolist()]
 
 
 def cycles(beats: Mask) -> list[tuple[int, ...]]:

@@ -82,7 +82,8 @@ def heatmap(
         ax.xaxis.tick_top()
         ax.xaxis.set_label_position("top")
         ax.set_xticks([x + 0.5 for x in range(len(columns))], names, fontsize=min(9, max(3, room)), **style)
-        ax.set_yticks([y + 0.5 for y in range(len(rows))], [_clipped(name, 18) for name in rows], fontsize=9)
+        names = [_clipped(name, 18 if _narrow(ax) else 30) for name in rows]
+        ax.set_yticks([y + 0.5 for y in range(len(rows))], names, fontsize=9)
         ax.set(ylabel=_clipped(titles[0], 30), xlabel=_clipped(titles[1], 30), ylim=(len(rows), 0))
         ax.tick_params(length=0)
         ax.spines[:].set_visible(False)
@@ -144,7 +145,7 @@ def _cell_texts(ax: "Axes", cells: Sequence[Sequence[float | None]], room: float
     for y, row in enumerate(cells):
         for x, cell in enumerate(row):
             if cell is not None:
-                colour = "white" if abs(cell - 0.5) > 0.38 else INK
+                colour = "white" if abs(cell - 0.5) > 0.35 else INK
                 size = min(9.5, room / 2.6)
                 ax.text(x + 0.5, y + 0.5, whole_percent(cell), ha="center", va="center", color=colour, size=size)
 

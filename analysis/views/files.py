@@ -31,7 +31,7 @@ def write_whole(path: Destination, content: bytes) -> None:
 def csv_text(rows: Sequence[Mapping[str, Any]]) -> str:
     columns = list(dict.fromkeys(column for row in rows for column in row))
     text = io.StringIO()
-    lines = [columns, *([row.get(column) for column in columns] for row in rows)]
+    lines: list[Sequence[object]] = [columns, *([row.get(column) for column in columns] for row in rows)]
     csv.writer(text).writerows(map(_never_a_formula, line) for line in lines)
     return text.getvalue()
 

@@ -43,10 +43,21 @@ def number(
     """`6.41 rounds (6.39 to 6.43)`."""
     if estimate is None:
         return MISSING
-    style = f"{'+' * signed},.{_decimals(estimate, scale)}f"
-    value, low, high = (format(each * scale, style) if each else "0" for each in _parts(estimate))
+    decimals = _decimals(estimate, scale)
+    value, low, high = (_plain(each * scale, decimals, signed) for each in _parts(estimate))
     value = f"{value} {unit}".rstrip()
     return f"{value} ({low} to {high})" if interval else value
+
+
+def column(estimates: Sequence[Ranged], *, in_percent: bool = False) -> tuple[list[str], str]:
+    """Bare values, all with the digits that the widest interval supports, and that interval's margin."""
+    scale, widest = 100 if in_percent else 1, max(estimates, key=lambda each: each.high - each.low)
+    decimals = _decimals(widest, scale)
+    cells = [
+        f"{_percentage(each.value, decimals)}%" if in_percent else _plain(each.value, decimals) for each in estimates
+    ]
+    margin = math.ceil((widest.high - widest.low) / 2 * scale * 10**decimals) / 10**decimals
+    return cells, f"±{margin:,.{decimals}f}"
 
 
 def listed(words: Sequence[str]) -> str:
@@ -66,6 +77,11 @@ def _decimals(estimate: Ranged, scale: int) -> int:
     """The last digit shown is in the place of the margin's first."""
     margin = (estimate.high - estimate.low) / 2 * scale
     return min(_MOST_DECIMALS, max(0, -math.floor(math.log10(margin)))) if margin > 0 else 0
+
+
+def _plain(value: float, decimals: int, signed: bool = False) -> str:
+    sign = "+" if signed and round(value, decimals) else ""
+    return format(value, f"{sign}z,.{decimals}f") if value else "0"
 
 
 def _percentage(fraction: float, decimals: int) -> str:

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console, RenderableType
-from rich.padding import Padding
+from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
 from .document import Chart, Document, Lines, Table
 
 TEXT_WIDTH = 120  # where there is no terminal to measure
-_LABEL_WIDTH = 24  # a longer word may be folded
+_LABEL_WIDTH = 16  # text may be wrapped to this
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
@@ -51,9 +50,9 @@ def _print(document: Document, console: Console) -> None:
                         say(f"  {line}")
                 case (Table(folded=False) as table) | Chart(instead=Table() as table):
                     for grid in _grids(table, console.width):
-                        console.print(grid)
+                        _print_grid(grid, console)
                     if table.caption:
-                        say(f"  {table.caption}", "dim")
+                        say(table.caption, "dim")
     if document.method:
         console.line()
         say(document.method, "dim")
@@ -64,24 +63,36 @@ def _plain(words: str, style: str = "") -> Text:
     return Text(words.translate(_CONTROLS), style)
 
 
-def _grids(table: Table, width: int) -> Iterator[RenderableType]:
+def _print_grid(grid: Grid, console: Console) -> None:
+    """Indented, and with no blanks at the ends of lines."""
+    console.line()
+    for segments in console.render_lines(grid, console.options.update_width(console.width - 2), pad=False):
+        console.print(
+            "  " + "".join(segment.text for segment in segments).rstrip(), markup=False, emoji=False, highlight=False
+        )
+
+
+def _grids(table: Table, width: int) -> Iterator[Grid]:
     numeric = table.numeric
-    for columns in _columns_that_fit(table, width):
+    for columns in _columns_that_fit(table, numeric, width):
         grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, header_style="")
         for column in columns:
-            grid.add_column(
-                _plain(table.columns[column]), justify="right" if numeric[column] else "left", overflow="fold"
-            )
+            heading = _plain(table.columns[column])
+            if numeric[column]:  # a number stays on one line, and the text around it wraps
+                grid.add_column(heading, justify="right", overflow="fold", no_wrap=True)
+            else:
+                grid.add_column(heading, overflow="fold")
         for row in table.rows:
             grid.add_row(*(_plain(row[column]) for column in columns))
-        yield Padding(grid, (1, 0, 0, 2), expand=False)
+        yield grid
 
 
-def _columns_that_fit(table: Table, width: int) -> list[list[int]]:
+def _columns_that_fit(table: Table, numeric: list[bool], width: int) -> list[list[int]]:
     """A table too wide for the terminal goes on below, with its first column repeated."""
-    words = (" ".join(cells).split() for cells in zip(table.columns, *table.rows, strict=True))
-    needs = [min(_LABEL_WIDTH, max(map(cell_len, column), default=0)) + 2 for column in words]
-    needs[0] = min(_LABEL_WIDTH, max((cell_len(row[0]) for row in table.rows), default=0)) + 2
+    needs = []
+    for column, cells in enumerate(zip(table.columns, *table.rows, strict=True)):
+        widest = max(map(cell_len, cells))
+        needs.append(2 + (widest if numeric[column] else min(widest, _LABEL_WIDTH)))
     groups = [[0]]
     for column in range(1, len(needs)):
         if len(groups[-1]) > 1 and sum(needs[each] for each in groups[-1]) + needs[column] > width:
