@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, Mask, at_most, either, ones, only_if
+from ..arrays import Array, Mask, either, ones, only_if
 from .settings import Board
 
 
@@ -34,7 +34,7 @@ def room(x: Array, y: Array, dx: Array, dy: Array, board: Board, most: Array) ->
     """How many steps in a direction fit before the edge, up to `most`."""
     for position, step, size in ((x, dx, board.width), (y, dy, board.depth)):
         to_edge = either(step > 0, size - 1 - position, position)
-        most = either(step != 0, at_most(to_edge, most), most)
+        most = either(step != 0, np.minimum(to_edge, most), most)
     return most
 
 

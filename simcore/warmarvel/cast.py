@@ -66,6 +66,7 @@ class Cast:
         self.teams = [slice(*ends) for ends in pairwise(accumulate(map(int, widths), initial=0))]
         self.rows = self.teams[-1].stop
         self.size = self.variants * self.rows
+        self.team = np.tile(np.repeat(range(len(widths)), widths), self.variants)
 
         keys = [distinct_keys(team.key for team in matchup.teams) for matchup in matchups]
         self.team_keys = np.array(keys, np.uint64).T
@@ -139,9 +140,13 @@ class Cast:
         # Only a bonus that can lapse while it still matters needs undoing at run time.
         while_standing = self.settings.leadership_lasts == "while_standing"
         self.can_lapse = while_standing or self.gathered
+        given = {
+            (bonus.source, team) for card, team in zip(dealt, self.team, strict=True) for bonus in cards[card].bonuses
+        }
+        sources = {source for source, team in given if while_standing or (self.gathered and source != team)}
         self.lapsing = {
             source: pools(lambda card, s=source: [_given_by(s, card, what) for what in self._slots(card)])  # type: ignore[misc]
-            for source in sorted({bonus.source for card in cards for bonus in card.bonuses if self.can_lapse})
+            for source in sorted(sources)
         }
 
     def _actions(self, card: Card) -> Iterator[Any]:

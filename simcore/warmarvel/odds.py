@@ -48,12 +48,11 @@ def attack_odds(hit: Pool, dodge: Pool, damage: Pool, resist: Pool, settings: Se
 def matchup_odds(matchup: Fight) -> Iterator[FigureOdds]:
     """Every attack that takes health from where the figure stands, on every enemy, with leadership and no sneak."""
     cast = Cast([matchup], dict.fromkeys(matchup.tactics, standard_order))
-    team = np.repeat(range(len(cast.teams)), [rows.stop - rows.start for rows in cast.teams])
     by_number = sorted(np.flatnonzero(cast.present), key=lambda who: cast.number[who])
     skills = [n for effect in (Effect.KNOCK_OUT, Effect.DAMAGE, Effect.AREA_DAMAGE) for n in cast.spans[effect]]
     known: dict[tuple[Pool, ...], AttackOdds] = {}
     for who in by_number:
-        enemies = np.array([other for other in by_number if team[other] != team[who]])
+        enemies = np.array([other for other in by_number if cast.team[other] != cast.team[who]])
         me, them = (fresh(cast, each, cast.health[each] == 1) for each in (np.array([who]), enemies))
         for skill in (skill for skill in skills if cast.skills.range[skill, who] >= 0):
             rolled = Pools.side_by_side(*attack_pools(me, skill, them))

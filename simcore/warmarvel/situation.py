@@ -1,8 +1,8 @@
 """What a figure sees when it is its turn, and what the rules allow it. Each feature is worked out once, on demand."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,7 +16,24 @@ from .skills import Effect, Kind
 from .state import Rows
 
 
-class Turn:
+Note = TypeVar("Note")
+
+
+class Notebook:
+    """Somewhere for a tactic to keep what it has worked out, for as long as this object lasts."""
+
+    @cached_property
+    def _notes(self) -> dict[Hashable, Any]:
+        return {}
+
+    def note(self, about: Hashable, work_out: Callable[[], Note]) -> Note:
+        if about not in self._notes:
+            self._notes[about] = work_out()
+        noted: Note = self._notes[about]
+        return noted
+
+
+class Turn(Notebook):
     """One team's turn, in the battles where `playing` holds."""
 
     def __init__(self, scene: Scene, seat: int, playing: Mask) -> None:
@@ -28,7 +45,6 @@ class Turn:
         in_one_piece = seat in (0, len(teams) - 1)
         self.enemies: slice | Array = slice(int(following[0]), int(following[-1]) + 1) if in_one_piece else following
         self.spent: dict[int, Mask] = {}  # by row: it has given its action to a mass assault
-        self.notes: dict[Any, Any] = {}  # for tactics to remember things through the turn
 
     def spend(self, figures: Figures) -> None:
         assert isinstance(figures.rows, int)
@@ -40,7 +56,7 @@ class Turn:
         return able & ~self.spent[row] if row in self.spent else able
 
 
-class Others:
+class Others(Notebook):
     """Some rows of figures, as seen by one figure. Arrays are (rows, battles)."""
 
     def __init__(self, me: "Situation", rows: slice | Array) -> None:

@@ -2,5 +2,6 @@
 
 from .simple import Simple
 from .tactic import Tactic
+from .tactician import Tactician
 
-TACTICS: dict[str, type[Tactic]] = {"tactician": Simple, "simple": Simple}  # the default first
+TACTICS: dict[str, type[Tactic]] = {"tactician": Tactician, "simple": Simple}  # the default first

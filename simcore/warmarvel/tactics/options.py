@@ -1,0 +1,185 @@
+"""What each use of an action is worth to one figure, against each enemy or for each teammate."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array, Mask, at_least, at_most, both, either, ones, only_if
+from ..action import HELP
+from ..board import distance, heading, in_reach, room
+from ..cards import FIRST_RANK
+from ..combat import WOUNDED
+from ..fighters import escape_pools
+from ..order import DIRECT_ATTACKS
+from ..scene import Figures
+from ..situation import Others, Situation
+from ..skills import Effect
+from .appraisal import PRIZE, SURE, Appraisal
+from .outlook import COIN, Outlook, vigour
+
+
+class Option(NamedTuple):
+    """One skill, or Help, and its value on each of some figures, whether or not they are in reach."""
+
+    what: int
+    values: Array
+    range: Array
+    reaches_fliers: Mask
+    walk_to: bool = True
+
+    def in_reach(self, others: Others) -> Mask:
+        return in_reach(others.gap, self.range, others.overhead, self.reaches_fliers)
+
+
+def scaled(values: Array, weight: float) -> Array:
+    """Whole numbers times a weight, to the nearest sixteenth of it, and never past twice the biggest prize."""
+    product = values.astype(np.int32) * round(16 * weight) >> 4
+    return at_most(product, 2 * PRIZE).astype(np.int16)
+
+
+class Options:
+    def __init__(self, now: Situation, appraisal: Appraisal, outlook: Outlook) -> None:
+        self.now, self.appraisal, self.outlook = now, appraisal, outlook
+        self.cast, self.temper = now.cast, appraisal.temper
+        # Whoever steps into range is hit first, so careful players stall until one of them stops being careful.
+        self.careful: Mask = now.state.lull < self.temper.patience * len(self.cast.teams)
+
+    def against_enemies(self) -> Iterator[Option]:
+        now = self.now
+        for skill in now.skills(*DIRECT_ATTACKS):
+            yield self._option(skill, self.appraisal.of(now, skill, now.enemies))
+        for skill in now.skills(Effect.AREA_DAMAGE):
+            yield self._option(skill, self._area(skill))
+        for skill in now.skills(Effect.HOLD):
+            yield self._option(skill, self.appraisal.of(now, skill, now.enemies) * self._hold_gain, walk_to=False)
+        for skill in now.skills(Effect.PUSH):
+            yield self._option(
+                skill, self.appraisal.of(now, skill, now.enemies) * self._push_gain(skill), walk_to=False
+            )
+
+    def for_teammates(self) -> Iterator[Option]:
+        now, team = self.now, self.now.team
+        price = team.stat(self.appraisal.price)
+        rescue = (price * (self.temper.rescue * self.appraisal.stakes[WOUNDED, -1])).astype(np.int16)
+        yield Option(HELP, only_if(now.helpable, rescue), np.zeros(1, np.int8), np.zeros(1, np.bool_))
+        for skill in now.skills(Effect.HEAL):
+            amount = at_least(now.fighter.rated(FIRST_RANK + skill).pips, 0)
+            gained = at_most(team.stat(self.cast.health).astype(np.int16) - team.health, amount)
+            worth = np.minimum(gained * price * np.float32(self.temper.healing), PRIZE).astype(np.int16)
+            yield self._option(skill, only_if(team.standing & self.careful, worth))
+
+    def charges(self) -> Array:
+        return only_if(
+            self.now.chargeable, self.appraisal.of(self.now, self.cast.spans[Effect.CHARGE].start, self.now.enemies)
+        )
+
+    def escape(self, freedom: Array) -> Array:
+        """`freedom` is what the figure could walk to if it were free."""
+        now, value = self.now, np.zeros(len(self.now.state), np.int32)
+        if captive := Figures(now.turn.scene, now.row, np.flatnonzero(now.held & now.acting)):
+            holder = captive.beside(captive.holder - 1)
+            chance = self.appraisal.chances.to_win(*escape_pools(captive.fighter, holder.fighter, captive.grip))
+            threats = self._threat_here.take(captive.battles, axis=1) * self._vigour.take(captive.battles, axis=1)
+            spared = threats.sum(axis=0) * (COIN * self.temper.escaping) * captive.of_battle(self.careful)
+            value[captive.battles] = np.ceil(chance * (spared + freedom[captive.battles]))
+        return value
+
+    def cost_at(self, dx: Array, dy: Array, aloft: Mask) -> Array:
+        """What it would cost to end the action at that offset."""
+        enemies = self.now.enemies
+        return self._cost(self.outlook.threat(self.now.row, enemies.dx - dx, enemies.dy - dy, aloft))
+
+    @cached_property
+    def cost_here(self) -> Array:
+        return self._cost(self._threat_here)
+
+    @cached_property
+    def cost_of_grounding(self) -> Array:
+        """How much more this area costs on the ground than in the air."""
+        here = np.zeros(1, np.int8)
+        other = self.cost_at(here, here, ~self.now.flying)
+        difference: Array = abs(other - self.cost_here)
+        return difference
+
+    @cached_property
+    def cost_of_landing(self) -> Array:
+        return only_if(self.now.flying, at_most(self.cost_of_grounding, PRIZE).astype(np.int16))
+
+    def _cost(self, threat: Array) -> Array:
+        invited = (np.maximum(threat, self._bait) - self._bait) * self._vigour
+        cost: Array = np.add.reduce(invited, axis=0, dtype=np.int32) * self._caution
+        return cost
+
+    @cached_property
+    def _caution(self) -> Array:
+        return only_if(self.careful, np.array([round(COIN * self.temper.caution)], np.int32))
+
+    @cached_property
+    def _bait(self) -> Array:
+        bait = self.outlook.bait(self.now.row)
+        return bait if self.temper.cover == 1 else (bait * self.temper.cover).astype(np.uint8)
+
+    @cached_property
+    def _vigour(self) -> Array:
+        return vigour(self.now.enemies.health)
+
+    @cached_property
+    def _threat_here(self) -> Array:
+        return self.outlook.threat(self.now.row, self.now.enemies.dx, self.now.enemies.dy, self.now.flying)
+
+    @cached_property
+    def _busy(self) -> Array:
+        """The most that each enemy could do to anyone now."""
+        most: Array = np.maximum(self._bait, self._threat_here)
+        return most
+
+    def _option(self, skill: int, values: Array, walk_to: bool = True) -> Option:
+        reaches_fliers = self.now.stat(self.cast.skills.reaches_fliers[skill])
+        return Option(skill, values, self.now.range(skill), reaches_fliers, walk_to)
+
+    def _area(self, skill: int) -> Array:
+        """Each enemy as the centre: everyone caught, less any friends."""
+        now, enemies, skills = self.now, self.now.enemies, self.cast.skills
+        radius, reaches_fliers = now.stat(skills.radius[skill]), now.stat(skills.reaches_fliers[skill])
+        total = np.zeros(enemies.gap.shape, np.int32)
+        for others, sign in [(enemies, 1), (now.team, -1)][: 1 + self.cast.settings.friendly_fire]:
+            values = sign * self.appraisal.of(now, skill, others)
+            if others.overhead is not None:
+                values = only_if(ones(others.overhead) <= ones(reaches_fliers), values)
+            for dx, dy, value in zip(others.dx, others.dy, values, strict=True):
+                total += only_if(distance(enemies.dx - dx, enemies.dy - dy) <= radius, value)
+        return only_if(enemies.standing, at_most(at_least(total, 0), 2 * PRIZE).astype(np.int16))
+
+    @cached_property
+    def _hold_gain(self) -> Array:
+        """In `COIN`: easier attacks for the team, and whatever the enemy can no longer walk up and do."""
+        now, temper = self.now, self.temper
+        near = self.outlook.near_threat(now.row)
+        pinned = (np.maximum(near, self._busy) - self._busy) * self._vigour
+        gain = scaled(self.outlook.follow_up, temper.follow_up) + scaled(pinned, temper.pinning)
+        return only_if(~now.enemies.held & now.may_grapple, at_most(gain, 2 * PRIZE // SURE))
+
+    def _push_gain(self, skill: int) -> Array:
+        """In `COIN`: what the enemy could do now and not from where it would land, and any teammate set free."""
+        now, enemies, state = self.now, self.now.enemies, self.now.state
+        dx, dy = heading(enemies.dx, enemies.dy)
+        dx, dy = (either(enemies.gap == 0, inward, away) for inward, away in zip(self.inward, (dx, dy), strict=True))
+        x, y = state.x[enemies.rows], state.y[enemies.rows]
+        areas = room(x, y, dx, dy, self.cast.settings.board, now.stat(self.cast.skills.distance[skill]))
+
+        after = np.maximum.reduce([self.outlook.exposure(row, (dx * areas, dy * areas)) for row in self.outlook.rows])
+        denied = (np.maximum(self._busy, after) - after) * self._vigour
+        turns_back = 1 + ones(areas > self.outlook.run)
+        frees = only_if(state.holding[enemies.rows] > 0, self._busy)
+        gain = scaled(denied * turns_back + frees, self.temper.pushing)
+        moves = (areas > 0) & both(~enemies.held, ~enemies.stat(self.cast.anchored)) & self.careful
+        return only_if(moves, at_most(gain, 2 * PRIZE // SURE))
+
+    @cached_property
+    def inward(self) -> tuple[Array, Array]:
+        """The diagonal with the most room, for a push within one area."""
+        state, board = self.now.state, self.cast.settings.board
+        x, y = state.x[self.now.row], state.y[self.now.row]
+        return either(x < board.width // 2, 1, -1), either(y < board.depth // 2, 1, -1)

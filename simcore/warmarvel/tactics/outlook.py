@@ -1,0 +1,118 @@
+"""What the enemy could do next turn, and so what each place on the table would cost a figure."""
+
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from ...arrays import Array, Mask, at_least, at_most, only_if
+from ..board import distance, in_line
+from ..fighters import every_pair, fresh
+from ..situation import Turn
+from ..skills import Effect
+from .appraisal import HARMFUL, PRIZE, Appraisal, level
+
+COIN = PRIZE // 250  # threats are single bytes, counted in this much
+
+
+class Arsenals:
+    """Each figure's best attack on each other, in three bands of range and as a charge. Halved, as if wounded."""
+
+    def __init__(self, appraisal: Appraisal) -> None:
+        cast = appraisal.cast
+        attackers, targets = every_pair(cast, conditions=0)
+        me, health = fresh(cast, attackers), level(cast.health.take(targets))
+        free, held = (fresh(cast, targets, health == 1, grappled) for grappled in (False, True))
+        skills = [skill for effect in HARMFUL for skill in cast.spans[effect]]
+        values = np.array([appraisal.value(me, skill, free, health, None) for skill in skills])
+        eased = np.array([appraisal.value(me, skill, held, health, None) for skill in skills])
+        ranges = cast.skills.range[skills]
+
+        ranged = np.where(ranges > 0, (values * cast.present.take(targets)).sum(axis=2), -1)
+        favourite, longest = np.take_along_axis(ranges, ranged.argmax(axis=0)[None], 0)[0], ranges.max(axis=0)
+        self.longest = longest
+        # The bands that reach beyond a figure's own area: -1 where it has none.
+        bands = [np.where(longest > 0, favourite, -1), np.where(longest > np.maximum(favourite, 0), longest, -1)]
+        self.ranges = [band.astype(np.int8) for band in bands if band.max() > 0]
+        self.ranged = [_bytes((values * (ranges >= band)[..., None]).max(axis=0)) for band in self.ranges]
+        self.near = _bytes(values.max(axis=0))
+        self.hold_adds = _bytes(eased.max(axis=0) - values.max(axis=0))
+
+        self.run = only_if(~cast.teleports, cast.movement)
+        usual_run = np.minimum(self.run, 3)[:, None]
+        charge = appraisal.value(me, cast.spans[Effect.CHARGE].start, free, health, None, usual_run)
+        self.charge = _bytes(charge * appraisal.temper.charge_threat)
+
+
+def _bytes(values: Array) -> Array:
+    return np.rint(values / (2 * COIN)).clip(0, 127).astype(np.uint8).ravel()
+
+
+def vigour(health: Array) -> Array:
+    """2 when whole, 1 when wounded, 0 when down: a wound about halves a figure's damage."""
+    return at_most(at_least(health, 0), 2).astype(np.uint8)
+
+
+class Outlook:
+    """One team's view through one turn. Arrays are (enemies, battles)."""
+
+    def __init__(self, turn: Turn, arsenals: Arsenals) -> None:
+        self.turn, self.state, self.arsenals = turn, turn.state, arsenals
+        self.rows = range(turn.team.start, turn.team.stop)
+        self.ranges = [self.state.stat(band, turn.enemies) for band in arsenals.ranges]
+        self.run = self.state.stat(arsenals.run, turn.enemies)
+        self._attacks: dict[int, list[Array]] = {}
+        # The most that each enemy could do to those yet to act, and to those who have: one pass a turn for each.
+        self._waiting = list(accumulate(map(self.exposure, reversed(self.rows)), np.maximum))[::-1]
+        self._gone, self._next = np.zeros_like(self._waiting[0]), self.rows.start
+
+    def threat(self, row: int, dx: Array, dy: Array, aloft: Mask) -> Array:
+        """What each enemy, if wounded, could do to the figure in that row at that offset from it."""
+        near, charge, *ranged = self._attacks_on(row)
+        gap = distance(dx, dy)
+        touches, charges = gap == 0, (gap <= self.run) & in_line(dx, dy)
+        if self.state.anyone_grappled:
+            charges &= self.state.holder[self.turn.enemies] == 0
+        worst = np.maximum(only_if(touches, near), only_if(charges, charge))
+        if self.state.anyone_flew:
+            worst = only_if(self.state.flying[self.turn.enemies] >= aloft, worst)
+        for areas, value in zip(self.ranges, ranged, strict=True):
+            np.maximum(worst, only_if(gap <= areas, value), out=worst)
+        return worst
+
+    def exposure(self, row: int, shift: tuple[Array, Array] | None = None) -> Array:
+        """The threat to a teammate where it stands, if the enemies were shifted so far."""
+        state, enemies = self.state, self.turn.enemies
+        dx, dy = state.x[enemies] - state.x[row], state.y[enemies] - state.y[row]
+        if shift:
+            dx, dy = dx + shift[0], dy + shift[1]
+        return only_if(state.health[row] > 0, self.threat(row, dx, dy, state.flying[row]))
+
+    def bait(self, row: int) -> Array:
+        """The most that each enemy could already do to one of this figure's teammates."""
+        for gone in range(self._next, row):
+            self._gone = np.maximum(self._gone, self.exposure(gone))
+        self._next = row
+        place = row + 1 - self.rows.start
+        return np.maximum(self._gone, self._waiting[place]) if place < len(self._waiting) else self._gone
+
+    @cached_property
+    def follow_up(self) -> Array:
+        """What a hold on each enemy would add to the attacks of the teammates who can reach it."""
+        state, enemies, arsenals = self.state, self.turn.enemies, self.arsenals
+        added = np.zeros(state.x[enemies].shape, np.int16)
+        for row in self.rows:
+            gap = distance(state.x[enemies] - state.x[row], state.y[enemies] - state.y[row])
+            adds = arsenals.hold_adds.take(state.who[row] * state.cast.rows + state.local[enemies])
+            added += only_if(gap <= state.stat(arsenals.longest, row), adds) * vigour(state.health[row])
+        return added
+
+    def near_threat(self, row: int) -> Array:
+        return self._attacks_on(row)[0]
+
+    def _attacks_on(self, row: int) -> list[Array]:
+        if row not in self._attacks:
+            pair = self.state.who[self.turn.enemies] * self.state.cast.rows + self.state.local[row]
+            tables = [self.arsenals.near, self.arsenals.charge, *self.arsenals.ranged]
+            self._attacks[row] = [table.take(pair) for table in tables]
+        return self._attacks[row]

@@ -1,0 +1,175 @@
+"""`tactician`: scores every kind of action from the exact odds, charges each for where it leaves the figure, and
+takes the best. It looks one action ahead.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array, Mask, at_least, at_most, best, either, first, ones, only_if, pick
+from ..action import ESCAPE, MOVE, PASS, Action
+from ..board import toward
+from ..cast import Cast
+from ..figures import Team
+from ..order import standard_order
+from ..settings import Settings
+from ..situation import Others, Situation
+from ..skills import Effect, Kind
+from .appraisal import Appraisal
+from .openings import with_joiners, with_sneak
+from .options import Option, Options, scaled
+from .outlook import Arsenals, Outlook
+from .tactic import Tactic
+from .temper import Temper
+
+FARTHEST = 4  # turns of walking; anything further is valued as if it were this far
+
+
+class Offer(NamedTuple):
+    score: Array
+    action: Action
+
+    def or_better(self, other: "Offer") -> "Offer":
+        return Offer(np.maximum(self.score, other.score), self.action.unless(other.score > self.score, other.action))
+
+
+class Goal(NamedTuple):
+    """The best thing to walk to: its value on arriving at full pace, its offset, and how far short the figure is."""
+
+    value: Array
+    dx: Array
+    dy: Array
+    short: Array
+
+    def or_better(self, other: "Goal") -> "Goal":
+        better = other.value > self.value
+        return Goal(*(either(better, theirs, mine) for mine, theirs in zip(self, other, strict=True)))
+
+
+class Tactician(Tactic):
+    effort = 0.2
+    watches_lulls = True
+    temper = Temper()
+
+    def __init__(self, cast: Cast) -> None:
+        super().__init__(cast)
+        self.appraisal = Appraisal(cast, self.temper)
+        self.arsenals = Arsenals(self.appraisal)
+
+    @staticmethod
+    def order(team: Team, settings: Settings) -> list[int]:
+        """Grapplers go first, so that the rest strike a held target; pushers last, once the rest have struck."""
+
+        def lateness(number: int) -> int:
+            kinds = {skill.kind for skill in team.figures[number].skills}
+            return (Kind.MOVE_OPPONENT in kinds) - (Kind.GRAPPLE in kinds)
+
+        return sorted(standard_order(team, settings), key=lateness)
+
+    def choose(self, now: Situation) -> Action:
+        options = Options(now, self.appraisal, now.turn.note(self, lambda: Outlook(now.turn, self.arsenals)))
+        attack, prey = _weigh(options, now.enemies, list(options.against_enemies()))
+        support, patient = _weigh(options, now.team, list(options.for_teammates()))
+        goal = prey.or_better(patient)
+
+        waiting = Offer(only_if(now.movement > 0, goal.value >> 1), Action.only(PASS))
+        offers = [attack, support, _charge(options), _walk(options, goal), waiting]
+        if now.stat(self.cast.flies).any():
+            offers.append(_take_off(options, attack))
+        if now.state.anyone_grappled:
+            offers.append(Offer(options.escape(goal.value), Action.only(ESCAPE)))
+        action = reduce(Offer.or_better, offers).action
+        return with_sneak(now, self.appraisal, with_joiners(now, self.appraisal, action))
+
+
+_NEVER = -(2**30)
+
+
+def _weigh(options: Options, others: Others, each: Sequence[Option]) -> tuple[Offer, Goal]:
+    """The best of these options that is in reach, and the best that is worth walking to."""
+    now = options.now
+    reached = [option.in_reach(others) for option in each]
+    here = [
+        _after_landing(options, others, option, only_if(near, option.values))
+        for option, near in zip(each, reached, strict=True)
+    ]
+    score, what, target = _best_of(here, [option.what for option in each])
+    action = Action(what, pick(target, others.numbers))
+    if list(now.skills(Effect.PUSH)):
+        action = replace(action, dx=options.inward[0], dy=options.inward[1])
+
+    far = [(option, near) for option, near in zip(each, reached, strict=True) if option.walk_to]
+    later = [_discounted(now, others, option, near) for option, near in far]
+    value, areas, target = _best_of(later, [option.range for option, _ in far])
+    value = scaled(value, options.temper.walking)
+    goal = Goal(value, pick(target, others.dx), pick(target, others.dy), at_least(pick(target, others.gap) - areas, 0))
+    return Offer(either(score > 0, score.astype(np.int32), _NEVER), action), goal
+
+
+def _best_of(scores: Sequence[Array], labels: Sequence[Array | int]) -> tuple[Array, Array, Mask]:
+    """The top score, its option's label and its figure. Ties go to the earliest option, then the earliest figure."""
+    tops = [np.maximum.reduce(each, axis=0) for each in scores]
+    top = reduce(np.maximum, tops)
+    label, target, open_ = np.zeros(1, np.int8), np.zeros(scores[0].shape, np.bool_), np.ones(len(top), np.bool_)
+    for its_scores, its_top, its_label in zip(scores, tops, labels, strict=True):
+        wins = open_ & (its_top == top)
+        open_ ^= wins
+        label = label + only_if(wins, its_label)
+        target |= (its_scores == top) & wins
+    return top, label, first(target)
+
+
+def _discounted(now: Situation, others: Others, option: Option, in_reach: Mask) -> Array:
+    """What is out of reach is worth half for each turn of walking."""
+    turns = ones(~in_reach)
+    pace, reach = now.stat(now.cast.movement).astype(np.int16), option.range.astype(np.int16)
+    for walked in range(1, FARTHEST):
+        turns = turns + ones(others.gap > at_most(reach + walked * pace, 127).astype(np.int8))
+    attainable = ~in_reach
+    if others.overhead is not None:
+        attainable &= ones(others.overhead) <= ones(option.reaches_fliers | now.stat(now.cast.flies))
+    return only_if(attainable, option.values >> turns)
+
+
+def _after_landing(options: Options, others: Others, option: Option, values: Array) -> Array:
+    """A flier that touches the ground pays for being there."""
+    now = options.now
+    if not (now.cast.settings.fliers_land and now.stat(now.cast.flies).any() and (option.range == 0).any()):
+        return values
+    return values - only_if(~others.flying, only_if(option.range == 0, options.cost_of_landing))
+
+
+def _charge(options: Options) -> Offer:
+    now, enemies = options.now, options.now.enemies
+    value, target = best(options.charges())
+    aloft = now.flying & pick(target, enemies.flying) if now.cast.settings.fliers_land else now.flying
+    cost = options.cost_at(pick(target, enemies.dx), pick(target, enemies.dy), aloft) - options.cost_here
+    charge = now.cast.spans[Effect.CHARGE].start
+    return Offer(either(value > 0, value - cost, _NEVER), Action.only(charge, target=pick(target, enemies.numbers)))
+
+
+def _walk(options: Options, goal: Goal) -> Offer:
+    """Along the line to the goal, as far as is safe. A flier always stays up."""
+    now = options.now
+    aloft, furthest = now.stat(now.cast.flies), at_most(goal.short, now.movement)
+    can_go = (goal.value > 0) & ~now.held
+    score, steps = np.array([_NEVER], np.int32), furthest
+    for shortfall in range(options.temper.short_steps + 1):
+        these = at_least(furthest - shortfall, 0)
+        loses_a_turn = (these < furthest) & ((furthest == goal.short) | (goal.short - these > now.movement))
+        cost = options.cost_at(toward(goal.dx, these), toward(goal.dy, these), aloft) - options.cost_here
+        goes_somewhere = (these > 0) | (ones(aloft) > ones(now.flying))
+        this = either(can_go & goes_somewhere, (goal.value >> ones(loses_a_turn)) - cost, _NEVER)
+        score, steps = np.maximum(score, this), either(this > score, these, steps)
+    return Offer(score, Action.only(MOVE, dx=toward(goal.dx, steps), dy=toward(goal.dy, steps), aloft=ones(aloft)))
+
+
+def _take_off(options: Options, attack: Offer) -> Offer:
+    """Rise out of reach now, and attack a turn later."""
+    now = options.now
+    grounded = ~now.flying & ~now.held & (attack.score > 0) & now.stat(now.cast.flies)
+    score = either(grounded, (attack.score >> 1) + options.cost_of_grounding, _NEVER)
+    return Offer(score, Action.only(MOVE, aloft=np.ones(1, np.int8)))
