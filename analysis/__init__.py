@@ -1,1 +1,43 @@
-"""Is it a fair fight? A balance analyzer for tabletop skirmish games."""
+"""Is it a fair fight? A balance analyzer for tabletop skirmish games.
+
+Each command is the function of the same name here. They load on first use, so that importing this costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from .inputs.errors import InputError
+from .version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from .inputs.rosters import Roster
+    from .questions.check import bundled, check
+    from .questions.leaders import leaders
+    from .questions.match import match
+    from .questions.odds import odds
+    from .questions.replay import replay
+    from .questions.tournament import tournament
+else:  # hidden from type checkers, which would otherwise accept any misspelt name
+    _HOMES = {"Roster": "inputs.rosters", "bundled": "questions.check"}
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f".{_HOMES.get(name, f'questions.{name}')}", __name__), name)
+
+    def __dir__():
+        return __all__
+
+
+__all__ = [
+    "InputError",
+    "Roster",
+    "__version__",
+    "bundled",
+    "check",
+    "leaders",
+    "match",
+    "odds",
+    "replay",
+    "tournament",
+]

@@ -35,14 +35,13 @@ class Setup:
 
     def record(self, seed: int | None = None) -> dict[str, Any]:
         """The keys that every result's JSON carries. No path is among them: the same rosters give the same bytes."""
-        teams = json.dumps([self.kit.describe(team).data for team in self.matchup.teams], sort_keys=True)
         return {
             "version": VERSION,
             "game": self.kit.game.name,
             **({} if seed is None else {"seed": seed}),
             "settings": settings_record(self.matchup.settings),
             "tactics": list(self.matchup.tactics),
-            "rosters_hash": sha256(teams.encode()).hexdigest()[:16],
+            "rosters_hash": rosters_hash([self.kit.describe(team).data for team in self.matchup.teams]),
         }
 
     def command(self, question: str, **options: object) -> str:
@@ -64,14 +63,14 @@ def prepare(
     With `together` false the teams are to meet in pairs, so there may be more of them than one table holds.
     """
     rosters = _as_list(rosters)
-    teams = _named_apart(load_teams(rosters))
+    teams = named_apart(load_teams(rosters))
     kit, faults = _common_kit(teams), Faults()
     with faults.at():
         tactics = _tactics(kit, tactic, len(teams))
     with faults.at():
         rules = kit.read_settings(settings or {})
     with faults.at():
-        leaders = assign_leaders(leader, {team.name: [each.name for each in team.figures] for team in teams})
+        leaders = assign_leaders(leader, teams)
         for place, chosen in enumerate(leaders):
             if need_leaders or chosen:
                 with faults.at():
@@ -79,7 +78,7 @@ def prepare(
     faults.raise_any()
     matchup = Matchup(tuple(teams), rules, tactics)
     _check(kit, matchup, together)
-    return Setup(kit, matchup, _arguments(rosters, kit, matchup, leaders))
+    return Setup(kit, matchup, _arguments(rosters, kit, matchup, leaders, tactics if tactic else ()))
 
 
 def load_team(roster: RosterLike) -> Any:
@@ -120,16 +119,21 @@ def expand(rosters: Iterable[RosterLike]) -> list[RosterLike]:
                 raise InputError(f"{os.fspath(roster)}: this folder holds no .toml rosters.")
             expanded += found
         elif isinstance(roster, str) and roster in GAMES and not os.path.exists(roster):
-            expanded += bundled(roster)
+            expanded += bundled_names(roster)
         else:
             expanded.append(roster)
     return expanded
 
 
-def bundled(game: str | None = None) -> list[str]:
+def bundled_names(game: str | None = None) -> list[str]:
     """The names of the bundled rosters, of one game or of all."""
     games = {name: game_named(value_of(Roster.load(path), "game")) for name, path in bundled_paths().items()}
     return [name for name, its_game in games.items() if game is None or its_game == game_named(game)]
+
+
+def rosters_hash(described: Sequence[Mapping[str, Any]]) -> str:
+    """Of the rosters as understood, so that comments, spacing and encoding do not change it."""
+    return sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def settings_record(settings: Any) -> dict[str, Any]:
@@ -156,7 +160,7 @@ def _as_list(rosters: Any) -> list[RosterLike]:
     return [roster for each in rosters for roster in _as_list(each)]
 
 
-def _named_apart(teams: list[Any]) -> list[Any]:
+def named_apart(teams: list[Any]) -> list[Any]:
     """The second team of one name becomes "Name (2)"."""
     names = [team.name for team in teams]
     for place, name in enumerate(names):
@@ -193,11 +197,13 @@ def _check(kit: Kit, matchup: AnyMatchup, together: bool) -> None:
         raise InputError(str(error)) from None
 
 
-def _arguments(rosters: list[RosterLike], kit: Kit, matchup: AnyMatchup, leaders: list[str | None]) -> tuple[str, ...]:
+def _arguments(
+    rosters: list[RosterLike], kit: Kit, matchup: AnyMatchup, leaders: list[str | None], tactics: Sequence[str]
+) -> tuple[str, ...]:
     words = [os.fspath(roster) for roster in rosters if isinstance(roster, str | os.PathLike)]
     if len(words) < len(rosters):
         return ()
-    for tactic in matchup.tactics if len(set(matchup.tactics)) > 1 else matchup.tactics[:1]:
+    for tactic in tactics if len(set(tactics)) > 1 else tactics[:1]:
         words += ["--tactic", tactic]
     for team, leader in zip(matchup.teams, leaders, strict=True):
         words += ["--leader", f"{team.name}={leader}"] if leader else []

@@ -23,6 +23,7 @@ class Form(BaseModel):
     model_config = ConfigDict(frozen=True, arbitrary_types_allowed=True, defer_build=True)
 
     key_word: ClassVar[str] = "key"
+    missing: ClassVar[str] = 'Add it, such as {key} = "{example}".'
     other_spellings: ClassVar[Mapping[str, str]] = {}  # to the field that each one means
 
     @classmethod
@@ -68,6 +69,7 @@ class Form(BaseModel):
             return cause.faults
         if details["type"] == "missing":
             field = cls.model_fields.get(str(details["loc"][-1]))
-            example = f', such as {details["loc"][-1]} = "{field.examples[0]}"' if field and field.examples else ""
-            return (f"it is missing. Add it{example}.",)
+            if field and field.examples:
+                return ("it is missing. " + cls.missing.format(key=details["loc"][-1], example=field.examples[0]),)
+            return ("it is missing. Add it.",)
         return (f"{details['msg']}, not {quoted(details['input'])}.",)

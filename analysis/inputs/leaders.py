@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
+from simcore.contract import Team
+
 from .errors import InputError
 from .values import folded, hint, one_of, quoted
 
@@ -10,12 +12,13 @@ Leaders: TypeAlias = str | Sequence[str] | Mapping[str, str] | None
 Lineups: TypeAlias = Mapping[str, Sequence[str]]  # the names of each team's figures, by the team's name
 
 
-def assign_leaders(leaders: Leaders, lineups: Lineups) -> list[str | None]:
+def assign_leaders(leaders: Leaders, teams: Sequence[Team]) -> list[str | None]:
     """For each team, the figure named to lead it, or None.
 
     A leader is `FIGURE`, for every team that has such a figure, or `TEAM=FIGURE`. With one for each team, each goes
     to the team in its own place if it can, so that a mirror match can have two different leaders.
     """
+    lineups = {team.name: [figure.name for figure in team.figures] for team in teams}
     if isinstance(leaders, Mapping):
         leaders = [f"{team}={figure}" for team, figure in leaders.items()]
     given = [leaders] if isinstance(leaders, str) else list(leaders or ())

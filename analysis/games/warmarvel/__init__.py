@@ -1,0 +1,1 @@
+"""WarMarvel for the analysis: its rosters, odds and battles in words."""

@@ -1,0 +1,37 @@
+"""How any game shows figures that are exact, and so have no interval."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from ..views.document import Chart
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_LABELLED_COLUMNS, _LONGEST_LABEL = 12, 22
+_ROUNDING = 1e-15
+
+
+def chance(fraction: float) -> str:
+    """Only certainty is 100%, and only impossibility is 0%."""
+    if fraction == 0 or abs(1 - fraction) < _ROUNDING:
+        return f"{fraction:.0%}"
+    return "<0.1%" if fraction < 0.001 else ">99.9%" if fraction > 0.999 else f"{fraction:.1%}"
+
+
+def grid_chart(description: str, cells: Mapping[tuple[str, str], float], decimals: int = 2) -> Chart:
+    """Amounts by row and column, darker where larger."""
+    rows, columns = (list(dict.fromkeys(labels)) for labels in zip(*cells, strict=True))
+
+    def draw(ax: "Axes") -> None:
+        top = max(cells.values()) or 1
+        values = [[cells.get((row, column), float("nan")) for column in columns] for row in rows]
+        ax.imshow(values, cmap="Blues", vmin=0, vmax=top, aspect="auto")
+        for (row, column), value in cells.items() if len(columns) <= _MOST_LABELLED_COLUMNS else ():
+            place, colour = (columns.index(column), rows.index(row)), "white" if value > 0.6 * top else "black"
+            ax.text(*place, f"{value:.{decimals}f}", ha="center", va="center", color=colour, size=8)
+        ax.set_xticks(range(len(columns)), [each[:_LONGEST_LABEL] for each in columns], rotation=40, ha="right")
+        ax.set_yticks(range(len(rows)), [each[:_LONGEST_LABEL] for each in rows])
+        ax.spines[:].set_visible(False)
+
+    return Chart(description, draw, 1.3 + 0.3 * len(rows))

@@ -1,0 +1,54 @@
+"""WarMarvel's kit."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from simcore.contract import AnyMatchup
+from simcore.warmarvel.figures import Team
+from simcore.warmarvel.game import WarMarvel
+from simcore.warmarvel.settings import Settings
+
+from ...inputs.settings import read_settings
+from ...inputs.values import whole
+from ..kit import Described, Kit
+from . import description, narration, notation, odds
+from .leadership import WarMarvelLeadership
+from .roster import read_team, ready
+
+_SETTINGS = {
+    "board": notation.board,
+    "max_rounds": partial(whole, low=1, high=notation.MOST_ROUNDS),
+    "default_range": partial(whole, low=0, high=notation.MOST_AREAS),
+}
+
+
+class WarMarvelKit:
+    title = "WarMarvel"
+    game = WarMarvel()
+    leadership = WarMarvelLeadership()
+
+    def read_team(self, roster: Mapping[str, Any], source: str, folder: Path) -> Team:
+        return read_team(roster, source)
+
+    def read_settings(self, changes: Mapping[str, Any]) -> Settings:
+        return read_settings(Settings, changes, _SETTINGS)
+
+    def ready(self, team: Team, leader: str | None) -> Team:
+        return ready(team, leader)
+
+    def describe(self, team: Team) -> Described:
+        return description.describe(team)
+
+    def attack_odds(self, attack: Mapping[str, Any], settings: Settings) -> Described:
+        return odds.attack_odds(attack, settings)
+
+    def roster_odds(self, matchup: AnyMatchup) -> Described:
+        return odds.roster_odds(self.game, matchup)
+
+    def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Described:
+        return narration.narrate(self.game, matchup, events)
+
+
+KIT: Kit = WarMarvelKit()

@@ -1,0 +1,22 @@
+"""Names for the numbers by which the engine knows figures and deeds."""
+
+from collections import Counter
+
+from simcore.contract import AnyGame, AnyMatchup
+
+
+class Names:
+    def __init__(self, game: AnyGame, matchup: AnyMatchup) -> None:
+        places = [(team, place) for team in matchup.teams for place in range(len(team.figures))]
+        self.teams: list[str] = [team.name for team, _ in places]
+        self.figures: list[str] = [team.figures[place].name for team, place in places]
+        self._deeds = [game.deeds(team, place) for team, place in places]
+        self._namesakes = Counter(self.figures)
+
+    def deed(self, figure: int, number: int) -> str:
+        return self._deeds[figure][number].name
+
+    def distinct(self, figure: int) -> str:
+        """With its team, if another team has a figure of that name."""
+        name = self.figures[figure]
+        return f"{name} ({self.teams[figure]})" if self._namesakes[name] > 1 else name

@@ -1,0 +1,30 @@
+"""The result of a question that plays no run of battles, so that a game's kit has already said all there is."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..games.kit import Described
+from ..version import VERSION
+from ..views.document import Document
+from ..views.result import Result, Rows
+
+
+@dataclass(frozen=True, repr=False)
+class DescribedResult(Result):
+    title: str
+    described: Described
+    method: str = ""
+    command: str = ""
+    record: dict[str, Any] = field(default_factory=dict)
+
+    def document(self) -> Document:
+        settings = ", ".join(f"{key}={str(value).lower()}" for key, value in self.record.get("settings", {}).items())
+        facts = {"Version": VERSION, "Hash of the rosters": self.record.get("rosters_hash"), "Settings": settings}
+        notes = [f"{fact}: {value}." for fact, value in facts.items() if value]
+        return Document(self.title, self.described.sections, self.method, self.command, notes)
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.described.data | {"version": VERSION} | self.record
+
+    def rows(self) -> Rows:
+        return self.described.rows

@@ -1,0 +1,56 @@
+"""What are the exact odds of one attack, or of every figure's best attack on every enemy?"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..games import game_named, kit_for
+from ..inputs.errors import InputError
+from ..inputs.leaders import Leaders
+from ..inputs.values import listed
+from ..matchups import RosterLike, prepare, settings_arguments, settings_record, shell_line
+from .described import DescribedResult
+
+_EXACT = "These odds are exact: no battle was played."
+
+
+def odds(
+    *rosters: RosterLike,
+    game: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    leader: Leaders = None,
+    **attack: str | int,
+) -> DescribedResult:
+    """The exact odds of every figure's best attack on every enemy or, with no rosters, of one attack.
+
+    >>> odds(hit="3D+1", dodge="2D", damage="4D", armor="3D")
+    >>> odds(game="wargames", attack=9, defense=16, damage=2)
+    """
+    if rosters and attack:
+        raise InputError(f"give either rosters or one attack's numbers ({listed(attack)}), not both.")
+    if not rosters and not attack:
+        raise InputError("give two rosters, or one attack, such as --hit 3D+1 --dodge 2D --damage 4D --armor 3D.")
+    if leader and not rosters:
+        raise InputError("leader: one attack has no leader. Give rosters, or leave it out.")
+    return _of_rosters(rosters, game, settings, leader) if rosters else _of_attack(attack, game, settings)
+
+
+def _of_attack(attack: Mapping[str, Any], game: str | None, settings: Mapping[str, Any] | None) -> DescribedResult:
+    kit = kit_for(game)
+    rules = kit.read_settings(settings or {})
+    command = shell_line("odds", *settings_arguments(kit, rules), game=game, **attack)
+    record = {"game": kit.game.name, "settings": settings_record(rules)}
+    return DescribedResult(
+        f"The odds of one {kit.title} attack", kit.attack_odds(attack, rules), _EXACT, command, record
+    )
+
+
+def _of_rosters(
+    rosters: tuple[RosterLike, ...], game: str | None, settings: Mapping[str, Any] | None, leader: Leaders
+) -> DescribedResult:
+    setup = prepare(rosters, settings=settings, leader=leader)
+    if game is not None and game_named(game) != setup.kit.game.name:
+        raise InputError(f"game: these rosters are for {setup.kit.title}. Leave it out.")
+    record = {key: value for key, value in setup.record().items() if key != "tactics"}
+    title = f"Best attacks: {' v '.join(team.name for team in setup.matchup.teams)}"
+    method = f"{_EXACT} They are for figures as they start the battle, in range of each other."
+    return DescribedResult(title, setup.kit.roster_odds(setup.matchup), method, setup.command("odds"), record)
