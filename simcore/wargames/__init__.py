@@ -1,0 +1,1 @@
+"""War Games: combat dials, facing and inches on an open table."""

@@ -1,0 +1,119 @@
+"""Declaring an attack: whether it is legal, whom it falls on, and what a formation adds."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, Mask, ones
+from . import formations, sight, terrain
+from .abilities import AREA, MAGIC, MAGIC_BLAST, MAGIC_CONFUSION, MAGIC_FREEZE, MAGIC_IMMUNITY, SHOCKWAVE, SWEEP
+from .orders import Kind, Orders, listed
+from .warriors import Around, Warriors, tally
+
+
+class Declared(NamedTuple):
+    """Legal attacks. Each target comes with the index of its attacker."""
+
+    attackers: Warriors
+    by: Array
+    targets: Warriors
+    bonus: Array  # to attack, for each target
+
+    @classmethod
+    def of(cls, attackers: Warriors, legal: Mask, by: Array, targets: Warriors, bonus: Array) -> "Declared":
+        kept = np.flatnonzero(legal[by])
+        return cls(attackers[legal], (legal.cumsum() - 1)[by[kept]], targets[kept], bonus[kept].astype(np.int16))
+
+    def joined(self, more: "Declared") -> "Declared":
+        by = np.append(self.by, more.by + len(self.attackers))
+        return Declared(
+            self.attackers + more.attackers, by, self.targets + more.targets, np.append(self.bonus, more.bonus)
+        )
+
+
+def declare(attackers: Warriors, orders: Orders) -> Declared:
+    ranged, area = orders.are(Kind.RANGED)[attackers.battles], orders.uses(AREA, attackers)
+    alone = ~orders.formed(attackers)
+    declared = _close(attackers[~ranged & ~area], orders)
+    for chosen, how in (
+        (ranged & ~area, _ranged),
+        (orders.uses(SWEEP, attackers) & alone, _sweep),
+        (orders.uses(SHOCKWAVE, attackers) & alone, _shockwave),
+    ):
+        if chosen.any():
+            declared = declared.joined(how(attackers[chosen], orders))
+    return declared
+
+
+def _hostile(attackers: Warriors, targets: Warriors) -> Mask:
+    return targets.standing & (targets.owner != attackers.owner)
+
+
+def _close(attackers: Warriors, orders: Orders) -> Declared:
+    targets = orders.targets(attackers)
+    legal = _hostile(attackers, targets) & sight.in_reach(attackers, targets)
+    legal &= ~orders.are(Kind.CAPTURE)[attackers.battles] | sight.may_capture(attackers, targets)
+    from_behind, helpers = attackers.behind(targets), np.zeros(len(attackers), np.int16)
+
+    if len(formed := np.flatnonzero(orders.formed(attackers))):
+        legal[formed] &= formations.sound(attackers[formed], orders, formations.CLOSE, touching=False)
+        index, partners = listed(orders.partners, attackers[formed])
+        index = formed[index]
+        legal[index[~sight.in_reach(partners, targets[index])]] = False
+        from_behind[index[partners.behind(targets[index])]] = True
+        helpers = tally(index, len(attackers))
+    return Declared.of(attackers, legal, np.arange(len(attackers)), targets, helpers + ones(from_behind))
+
+
+def _ranged(shooters: Warriors, orders: Orders) -> Declared:
+    more_by, more = listed(orders.more_targets, shooters)
+    by, targets = np.append(np.arange(len(shooters)), more_by), orders.targets(shooters) + more.body
+    aiming = shooters[by]
+    fair = _hostile(aiming, targets) & sight.has_shot(aiming, targets, orders.uses(MAGIC_BLAST, aiming))
+    legal = tally(by[~(fair & _affects(aiming, targets, orders))], len(shooters)) == 0
+    if len(more):
+        named, different = (
+            tally(by, len(shooters)),
+            tally(by[np.unique(targets.at, return_index=True)[1]], len(shooters)),
+        )
+        plain = (orders.using[shooters.battles] == 0) & ~orders.formed(shooters)
+        legal &= (named == 1) | plain & (named == different) & (named <= shooters.targets)
+
+    helpers = np.zeros(len(shooters), np.int16)
+    if len(formed := np.flatnonzero(orders.formed(shooters))):
+        legal[formed] &= formations.sound(shooters[formed], orders, formations.RANGED, touching=True)
+        index, partners = listed(orders.partners, shooters[formed])
+        index = formed[index]
+        legal[index[~sight.has_shot(partners, targets[index], np.zeros(len(index), np.bool_))]] = False
+        helpers = tally(index, len(shooters))
+    return Declared.of(shooters, legal, by, targets, helpers[by] * shooters.state.settings.ranged_formation_bonus)
+
+
+def _affects(shooters: Warriors, targets: Warriors, orders: Orders) -> Mask:
+    """Magic Immunity, and the magic that a multi-dial figure is too big for."""
+    immune = orders.uses(MAGIC, shooters) & targets.section_facing(shooters.spot).has(MAGIC_IMMUNITY)
+    too_big = targets.multi_dial & (orders.uses(MAGIC_FREEZE, shooters) | orders.uses(MAGIC_CONFUSION, shooters))
+    return ~immune & ~too_big
+
+
+def _sweep(attackers: Warriors, orders: Orders) -> Declared:
+    around = Around(attackers)
+    by, targets = around.each(around.foes_touching & around.in_front)
+    legal = sight.may_fight(attackers) & (tally(by, len(attackers)) > 0)
+    return Declared.of(attackers, legal, by, targets, attackers[by].behind(targets))
+
+
+def in_shockwave(around: Around) -> tuple[Array, Warriors]:
+    """Everyone within half range whom terrain does not shelter."""
+    by, targets = around.each(around.gap * 2 <= around.warriors.range)
+    if not terrain.laid(targets):
+        return by, targets
+    exposed = ~terrain.across_line(around.warriors[by], targets)[0]
+    return by[exposed], targets[exposed]
+
+
+def _shockwave(attackers: Warriors, orders: Orders) -> Declared:
+    around = Around(attackers)
+    by, targets = in_shockwave(around)
+    legal = sight.may_fire(around) & (tally(by, len(attackers)) > 0)
+    return Declared.of(attackers, legal, by, targets, np.zeros(len(by), np.int16))

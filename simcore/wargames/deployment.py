@@ -1,0 +1,89 @@
+"""Setting a battle up: seats, terrain, and each army in its starting area."""
+
+import numpy as np
+
+from ..arrays import Array
+from ..streams import below, bits, fractions, places, purpose
+from . import areas, scoring, terrain, turns
+from .geometry import SNUG, TOUCH
+from .settings import Settings
+from .state import State
+from .warriors import Warriors
+
+_FRONT = areas.DEPTH - TOUCH
+
+
+def per_row(settings: Settings, edge: Array) -> Array:
+    abreast: Array = (2 * areas.half_length(settings.table, edge) / (settings.base + SNUG)).astype(np.intp) + 1
+    return abreast
+
+
+def room(settings: Settings, players: int) -> int:
+    """How many figures the smallest starting area holds."""
+    rows = int(_FRONT / (settings.base + SNUG)) + 1
+    return rows * int(per_row(settings, np.array(areas.edges(players))).min())
+
+
+def set_up(state: State) -> None:
+    _draw_seats(state)
+    _lay_terrain(state)
+    keys = state.luck + state.muster.key[:, state.variant]
+    state.whim += fractions(keys + purpose("whim")).astype(np.float32) / 50
+    for side, rank in enumerate(state.muster.ranks):
+        _line_up(state, side, rank, keys[rank])
+    _tell(state)
+    scoring.tell_round(state, np.arange(len(state)), played=False)
+    turns.begin(state, state.live.copy())
+    turns.check_end(state)
+
+
+def _draw_seats(state: State) -> None:
+    """Play goes clockwise from the winner of the roll-off."""
+    players, battles = len(state.order), np.arange(len(state))
+    place = places(bits(state.luck + state.muster.side_key[:, state.variant] + purpose("roll-off")))
+    state.order[:] = place.argsort(axis=0)
+    state.edge[:] = np.array(areas.edges(players))[(place + below(state.luck + purpose("seat"), players)) % players]
+    # Until an enemy harms it, a figure that its own side kills scores for the next player.
+    state.scores_for[:] = state.order[(place + 1) % players, battles][state.muster.home[:, 0]]
+
+
+def _lay_terrain(state: State) -> None:
+    asked = state.settings.terrain
+    if isinstance(asked, tuple):
+        state.terrain = terrain.placed(asked, len(state))
+    elif asked:
+        state.terrain = terrain.scattered(state.settings.table, asked, state.luck)
+
+
+def _line_up(state: State, side: int, rank: slice, keys: Array) -> None:
+    """Centred at the front of the area in touching rows, faction by faction, in an order drawn for the battle."""
+    present = (state.cell[rank] > 0) & (state.section[rank] == 0)
+    faction = bits(state.luck + state.muster.side_key[side, state.variant] + state.cells.faction_key[state.cell[rank]])
+    draws = faction >> np.uint64(33) << np.uint64(32) | bits(keys + purpose("line")) >> np.uint64(32)
+    number = places(np.where(present, draws, np.iinfo(np.uint64).max))
+
+    rows, battles = np.nonzero(present)
+    edge, pitch = state.edge[side, battles], np.float32(state.settings.base + SNUG)
+    abreast = np.minimum(per_row(state.settings, edge), present.sum(axis=0)[battles])
+    line, file = np.divmod(number[rows, battles], abreast)
+    # The second row runs back the other way, so that a faction stays together round the bend.
+    across = ((file - (abreast - 1) / 2) * (1 - line % 2 * 2)).astype(np.float32) * pitch
+    facing, figures = areas.inward(edge), Warriors(state, rows + rank.start, battles)
+    front = areas.middle(state.settings.table, edge) + facing * (_FRONT - line.astype(np.float32) * pitch)
+    figures.spot = front + facing.left * across
+    figures.facing_x, figures.facing_y = facing.x, facing.y
+
+
+def _tell(state: State) -> None:
+    listener = state.listener
+    if listener.wants("seat"):
+        for place, side in enumerate(state.order):
+            team, edge = state.muster.team[side, state.variant], state.edge[side, np.arange(len(state))]
+            listener.hear("seat", state.ticket, team=team, place=place, edge=edge)
+    if listener.wants("terrain"):
+        for x, y, half_width, half_depth, radius, kind in state.terrain.astype(float).round(4).swapaxes(0, 1):
+            shape = {"at": np.array([x, y]), "size": 2 * np.array([half_width, half_depth])}
+            listener.hear("terrain", state.ticket, ground=kind.astype(int), circle=radius <= half_width, **shape)
+    if listener.wants("placed"):
+        figures = Warriors.all(state, state.standing & (state.section == 0))
+        figures.tell("placed", at=figures.spot, facing=figures.front, cause="start")

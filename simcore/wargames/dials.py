@@ -1,0 +1,124 @@
+"""Turning dials: damage, healing and elimination, and what becomes of a captor's captive."""
+
+import numpy as np
+
+from ..arrays import Array, Mask, at_least, only_if
+from . import routes
+from .abilities import BERSERK, INVULNERABILITY, NEVER_CAPTOR, Ability
+from .geometry import AWAY, Vec
+from .state import NONE, Status
+from .warriors import Warriors
+
+FATAL_SKULLS = 6
+_RINGS = 30  # how far to look for room for a freed captive
+
+
+def turn_to(dials: Warriors, cell: Array, cause: str) -> None:
+    state, before = dials.state, dials.click
+    dials.cell = cell
+    for kept, printed in ((state.face, state.cells.face), (state.planes, state.muster.planes)):
+        for shown, by_cell in zip(kept, printed, strict=True):
+            shown.reshape(-1)[dials.at] = by_cell.take(cell)
+    dials.tell("dial", section=dials.section, before=before, click=dials.click, cause=cause)
+
+
+def wound(victims: Warriors, clicks: Array | int, source: Warriors, cause: str) -> None:
+    """Clicks that nothing reduces any further. No figure may be among the victims twice."""
+    lost = only_if(victims.standing, np.minimum(victims.life, clicks))
+    hurt = np.flatnonzero(lost)
+    if not len(hurt):
+        return
+    victims, source, lost = victims[hurt], source[hurt], lost[hurt]
+    turn_to(victims, victims.cell + lost, cause)
+    credited = (source.owner != victims.owner) & ~victims.converted
+    victims.body[credited].scores_for = source.owner[credited]
+
+    out = _out(victims)
+    if victims.state.listener.wants("harm"):
+        source.tell("harm", target=victims, lost=lost + only_if(out, health(victims)), felled=out)
+    captors = victims[victims.captor & (out | victims.has(NEVER_CAPTOR))]
+    last_stood = captors.spot
+    eliminate(victims[out])
+    _lose_captives(captors, last_stood)
+
+
+def afflict(victims: Warriors, source: Warriors, cause: Ability | str) -> None:
+    """One click from an ability or a shake off, less defences. Several on one figure land one after another."""
+    for index in victims.one_by_one():
+        struck = victims[index].section_facing(source[index].spot)
+        if isinstance(cause, Ability):
+            source[index].tell_use(cause, struck.absorbs == 0)
+        wound(struck, at_least(1 - struck.absorbs, 0), source[index], str(cause))
+
+
+def can_heal(patients: Warriors) -> Mask:
+    return patients.standing & ~patients.multi_dial & ~patients.has(INVULNERABILITY)
+
+
+def heal(patients: Warriors, clicks: Array | int, cause: str) -> None:
+    gained = only_if(can_heal(patients), np.minimum(patients.click, clicks))
+    patients, gained = patients[gained > 0], gained[gained > 0]
+    if len(patients):
+        turn_to(patients, patients.cell - gained, cause)
+        captors = patients[patients.captor & patients.has(NEVER_CAPTOR)]
+        _lose_captives(captors, captors.spot)
+
+
+def health(figures: Warriors) -> Array:
+    """The clicks left on all of each figure's dials."""
+    total = np.zeros(len(figures), np.int16)
+    for index, section in figures.each_section():
+        total[index] += section.life
+    return total
+
+
+def _out(victims: Warriors) -> Mask:
+    """Past the last live click or, with several dials, six skulls in all or one on every dial."""
+    out: Mask = victims.life == 0
+    if victims.state.muster.multi_dial:
+        skulls, marked = np.zeros((2, len(victims)), np.int8)
+        for index, section in victims.each_section():
+            skulls[index] += section.skulls
+            marked[index] += section.skulls > 0
+        out = np.where(victims.multi_dial, (skulls >= FATAL_SKULLS) | (marked == victims.sections), out)
+    return out
+
+
+def take_off(figures: Warriors, status: Status) -> None:
+    for _, section in figures.each_section():
+        section.status, section.intact, section.tokens, section.x = status.value, False, 0, int(AWAY)
+
+
+def eliminate(figures: Warriors) -> None:
+    if len(figures):
+        take_off(figures, Status.ELIMINATED)
+        figures.tell("eliminated")
+
+
+def put_on(figures: Warriors, spot: Vec, look: Vec, cause: str) -> None:
+    figures.status, figures.spot = Status.STANDING.value, spot
+    figures.face(look)
+    figures.tell("placed", at=spot, facing=figures.front, cause=cause)
+
+
+def release(captors: Warriors, centre: Vec, cause: str) -> None:
+    """Put each one's captive on the table, touching where the captor stands or last stood."""
+    for index in captors.one_by_one():
+        captor = captors[index]
+        captive = captor.others(captor.captive)
+        spot, found = routes.beside(captive, centre[index], captor.facing, _RINGS)
+        captor.captive = NONE
+        put_on(captive[found], spot[found], (spot + captor.facing)[found], cause)
+        eliminate(captive[~found])
+
+
+def _lose_captives(captors: Warriors, last_stood: Vec) -> None:
+    if not len(captors):
+        return
+    berserk = captors.has(BERSERK) & captors.standing
+    killers = captors[berserk]
+    slain = killers.others(killers.captive)
+    killers.tell("harm", target=slain, lost=slain.life, felled=np.ones(len(slain), np.bool_))
+    killers.captive = NONE
+    eliminate(slain)
+    release(captors[~berserk], last_stood[~berserk], "freed")

@@ -1,0 +1,121 @@
+"""War Games under the engine's contract."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..battles import Tickets
+from ..contract import Deed, RulesError
+from ..events import Listener
+from ..records import Records
+from . import actions, areas, deployment, scoring, terrain
+from .figures import Army
+from .muster import PLAIN_DEEDS, Game, Muster, build_total, deeds_of
+from .orders import Orders
+from .settings import Ground, Piece, Settings
+from .state import State
+from .tactics import TACTICS
+
+PLAYERS = range(2, 5)
+MOST_DIALS = 250  # in one army: tactics pack a row's number into ten bits
+_DIALS_IN_PLAY = 160_000
+_STEPS = 4  # between the loop's looks for finished battles
+
+
+class Arena:
+    def __init__(self, matchups: Sequence[Game]) -> None:
+        self.muster = Muster(matchups)
+        self.width = max(256, _DIALS_IN_PLAY // len(self.muster.home))
+        self._tactics = sorted({name for matchup in matchups for name in matchup.tactics})
+        by_team = np.array([[self._tactics.index(name) for name in matchup.tactics] for matchup in matchups]).T
+        self._tactic_of = np.take_along_axis(by_team, self.muster.team, axis=0)
+
+    def deal(self, tickets: Tickets, listener: Listener) -> State:
+        state = State(tickets, self.muster, listener)
+        deployment.set_up(state)
+        return state
+
+    def steps(self, state: State, listener: Listener) -> Iterator[None]:
+        """Each battle knows whose turn it is, so a step is just the next order in all of them."""
+        for _ in range(_STEPS):
+            if state.live.any():
+                yield None
+
+    def choose(self, state: State, step: None) -> Orders:
+        if len(self._tactics) == 1:
+            return TACTICS[self._tactics[0]](state)
+        orders, playing = Orders(len(state)), self._tactic_of[state.turn, state.variant]
+        for number, name in enumerate(self._tactics):
+            if len(battles := np.flatnonzero(state.live & (playing == number))):
+                orders.fill(battles, TACTICS[name](state.only(battles)))
+        return orders
+
+    def apply(self, state: State, step: None, action: Orders, listener: Listener) -> None:
+        actions.apply(state, action)
+
+    def records(self, finished: State, listener: Listener) -> Records:
+        return scoring.records(finished)
+
+
+class WarGames:
+    name = "wargames"
+    tactics = tuple(TACTICS)
+
+    def check(self, matchup: Game) -> None:
+        settings, players = matchup.settings, len(matchup.teams)
+        if players not in PLAYERS:
+            raise RulesError(f"War Games is for 2 to 4 armies, not {players}.")
+        if unknown := [name for name in matchup.tactics if name not in TACTICS]:
+            raise RulesError(f"War Games has no tactic '{unknown[0]}'. Choose from: {', '.join(TACTICS)}.")
+        if min(settings.table.width, settings.table.depth) < 2 * areas.FLANK + settings.base:
+            raise RulesError(f"A {settings.table} table has no room for starting areas. Use a larger table.")
+        for army in matchup.teams:
+            _check_army(army, deployment.room(settings, players), build_total(matchup))
+        _check_terrain(settings, players)
+
+    def deeds(self, team: Army, figure: int) -> Sequence[Deed]:
+        printed = [Deed(ability.name, True) for ability in deeds_of(team.figures[figure])]
+        return [*(Deed(name, False) for name in PLAIN_DEEDS), *printed]
+
+    def effort(self, matchup: Game) -> float:
+        dials = sum(len(figure.dials) for army in matchup.teams for figure in army.figures)
+        return dials * (5 + dials / 5) * (2 if matchup.settings.terrain else 1)
+
+    def arena(self, matchups: Sequence[Game]) -> Arena:
+        return Arena(matchups)
+
+
+def _check_army(army: Army, room: int, build: int) -> None:
+    if not army.figures:
+        raise RulesError(f"{army.name} has no figures.")
+    if sum(len(figure.dials) for figure in army.figures) > MOST_DIALS:
+        raise RulesError(f"{army.name} has more than {MOST_DIALS} dials. Field fewer figures.")
+    if len(army.figures) > room:
+        raise RulesError(
+            f"{army.name} has {len(army.figures)} figures, and a starting area holds {room}. Use a larger table."
+        )
+    if army.points > build:
+        raise RulesError(f"{army.name} costs {army.points} points, over the build total of {build}. Raise `build`.")
+
+
+def _check_terrain(settings: Settings, players: int) -> None:
+    if isinstance(settings.terrain, tuple):
+        for piece in settings.terrain:
+            if piece.kind in (Ground.BLOCKING, Ground.DEEP_WATER) and _in_starting_area(piece, settings, players):
+                raise RulesError(f"The terrain '{piece}' cannot be entered, but reaches a starting area. Move it.")
+    elif settings.terrain and min(terrain.plots(settings.table, settings.terrain)[1:]) < terrain.SMALLEST:
+        raise RulesError(f"{settings.terrain} pieces of terrain do not fit a {settings.table} table. Ask for fewer.")
+
+
+def _in_starting_area(piece: Piece, settings: Settings, players: int) -> bool:
+    edge = np.array(areas.edges(players))
+    facing, length = areas.inward(edge), areas.half_length(settings.table, edge)
+    centre = areas.middle(settings.table, edge) + facing * (areas.DEPTH / 2)
+    across = (abs(centre.x - piece.x) - np.where(facing.x == 0, length, areas.DEPTH / 2)).clip(min=0)
+    up = (abs(centre.y - piece.y) - np.where(facing.y == 0, length, areas.DEPTH / 2)).clip(min=0)
+    if piece.depth is None:
+        return bool((np.hypot(across, up) < piece.width / 2).any())
+    return bool(((across < piece.width / 2) & (up < piece.depth / 2)).any())
+
+
+GAME = WarGames()

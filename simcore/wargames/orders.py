@@ -1,0 +1,77 @@
+"""The action record: what a tactic asks for, one order in each battle. The rules refuse whatever is illegal."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from ..arrays import Array, Mask
+from .abilities import Ability, Trait
+from .figures import MOST_TARGETS
+from .geometry import AWAY, Vec
+from .state import NONE
+from .warriors import Warriors
+
+MOST_PARTNERS = 4
+
+
+class Kind(IntEnum):
+    PASS = 0  # end the turn
+    WAIT = 1  # leave the actor alone this turn. It is no action, and a refused order comes to the same
+    MOVE = 2
+    CLOSE = 3
+    RANGED = 4
+    CAPTURE = 5
+    BRAINWASH = 6
+    RITE = 7
+
+
+class Orders:
+    """Figures are rows of the state.
+
+    An ability that changes an action is on when `using` names it, and is otherwise turned off. Joining a formation
+    turns off those that forbid it. The other optional abilities only ever help, and stay on.
+    """
+
+    def __init__(self, battles: int) -> None:
+        self.kind = np.zeros(battles, np.int8)
+        self.actor, self.target = np.zeros(battles, np.intp), np.zeros(battles, np.intp)
+        self.using = np.zeros(battles, np.uint8)  # an ability's number
+        self.goal = Vec.zeros(battles)  # where to move the actor, or the target of Levitation or Confusion
+        self.look = Vec.zeros(battles)  # the point that it then faces
+        self.pace = np.full(battles, AWAY, np.float32)  # go no farther than this
+        self.dash = np.zeros(battles, np.bool_)  # move before attacking, by Charge or Bound
+        self.heal_by_die = np.zeros(battles, np.bool_)
+        self.more_targets = np.full((MOST_TARGETS - 1, battles), NONE, np.int16)
+        # The rest of a formation. Where it must be touching, each touches the actor or an earlier partner.
+        self.partners = np.full((MOST_PARTNERS, battles), NONE, np.int16)
+        self.last = np.zeros(battles, np.bool_)  # end the turn after this order
+
+    def fill(self, battles: Array, part: "Orders") -> None:
+        """Take the orders of some battles from another record."""
+        for name, values in vars(self).items():
+            values[..., battles] = getattr(part, name)
+
+    def are(self, kind: Kind) -> Mask:
+        same: Mask = self.kind == kind.value
+        return same
+
+    def uses(self, ability: Ability | Trait, actors: Warriors) -> Mask:
+        if not actors.state.fields(ability):
+            return np.zeros(len(actors), np.bool_)
+        used: Mask = np.uint64(ability.bit) >> self.using.take(actors.battles) & np.uint64(1) != 0
+        return used
+
+    def targets(self, actors: Warriors) -> Warriors:
+        return actors.others(self.target.take(actors.battles)).body
+
+    def formed(self, actors: Warriors) -> Mask:
+        formed: Mask = self.partners[0].take(actors.battles) != NONE
+        return formed
+
+
+def listed(rows: Array, actors: Warriors) -> tuple[Array, Warriors]:
+    """The partners or further targets of these actors, each with its actor's index."""
+    named = rows.take(actors.battles, axis=-1)
+    place = np.flatnonzero(named != NONE)
+    index = place % max(1, len(actors))
+    return index, Warriors(actors.state, named.take(place), actors.battles.take(index))

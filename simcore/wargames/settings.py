@@ -1,0 +1,53 @@
+"""The table, and the readings of the rules that a verdict can hang on."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal
+
+DiceRule = Literal["wargames", "unlimited"]
+
+
+@dataclass(frozen=True)
+class Table:
+    """In inches. x runs across the width and y up the depth, from a corner."""
+
+    width: float
+    depth: float
+
+    def __str__(self) -> str:
+        return f"{self.width:g}x{self.depth:g}"
+
+
+class Ground(IntEnum):
+    HINDERING = 0
+    BLOCKING = 1
+    SHALLOW_WATER = 2
+    DEEP_WATER = 3
+    ELEVATED = 4
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A piece of terrain, by its centre: a rectangle square to the table or, with no depth, a circle that wide."""
+
+    kind: Ground
+    x: float
+    y: float
+    width: float
+    depth: float | None = None
+
+    def __str__(self) -> str:
+        size = f"{self.width:g}" if self.depth is None else f"{self.width:g}x{self.depth:g}"
+        return f"{self.kind.name.lower().replace('_', ' ')} {size} at {self.x:g},{self.y:g}"
+
+
+@dataclass(frozen=True)
+class Settings:
+    dice: DiceRule = "wargames"
+    base: float = 1.4
+    table: Table = Table(36, 36)
+    build: int | None = None  # None: the dearest army's cost, rounded up to 100
+    ranged_formation_bonus: Literal[2, 1] = 2
+    brainwash_retry: bool = True
+    max_rounds: int = 100
+    terrain: tuple[Piece, ...] | int = ()  # these pieces, or that many random ones in each battle

@@ -1,0 +1,198 @@
+"""Named features that tactics choose by, each computed on demand and once a step.
+
+A tactic picks an actor from the `Board`, which looks at every figure, and then an order from that actor's `Outlook`.
+"""
+
+from functools import cache, cached_property
+
+import numpy as np
+
+from ...arrays import Array, Mask, at_least, both, ones, only_if
+from .. import abilities as a
+from .. import sight
+from ..combat import hit_chances
+from ..geometry import TOUCH, Vec
+from ..orders import Kind, Orders
+from ..settings import DiceRule
+from ..state import NONE, State
+from ..warriors import Around, Warriors
+from .survey import Nearest, Survey
+
+DIE = 7  # the mean of a d6 in half clicks, which is what damage is reckoned in here
+_ROW_BITS = 1023
+_LINES_TRIED = 3
+
+
+def choose(scores: Array) -> tuple[Array, Array]:
+    """Each column's best row and, to four figures, its score. A score under 0 counts as 0."""
+    keys = scores.view(np.int32) | _ROW_BITS
+    keys -= np.arange(len(scores), dtype=np.int32)[:, None]
+    top = keys.max(axis=0, initial=_ROW_BITS)
+    return (_ROW_BITS - (top & _ROW_BITS)).astype(np.intp), (top & ~_ROW_BITS).view(np.float32)
+
+
+def real(values: Array) -> Array:
+    return (ones(values) if values.dtype == np.bool_ else values).astype(np.float32)
+
+
+@cache
+def _chances(dice: DiceRule) -> Array:
+    return hit_chances(dice).astype(np.float32)
+
+
+class Board:
+    """(dials, battles), as the player whose turn it is sees them."""
+
+    def __init__(self, state: State) -> None:
+        self.state, self.base = state, state.settings.base
+
+    def chance(self, attack: Array, defense: Array) -> Array:
+        gap = (defense - attack).astype(np.int8, copy=False)
+        return _chances(self.state.settings.dice).take(gap.view(np.uint8), mode="wrap")
+
+    def whole(self, values: Array) -> Array:
+        """A multi-dial figure is aimed at through its first row: give that row the best of its sections."""
+        if self.state.muster.multi_dial:
+            values = values.copy()
+            for row in reversed(range(1, len(values))):
+                values[row - 1] = np.maximum(values[row - 1], values[row] * (self.state.section[row] > 0))
+        return values
+
+    @cached_property
+    def survey(self) -> Survey:
+        return Survey(self.state)
+
+    @cached_property
+    def ready(self) -> Mask:
+        """May act. With no actions left, only Quickness can."""
+        ready = self.state.ready
+        if self.state.fields(a.QUICKNESS):
+            ready &= both(ready, self.state.actions_left > 0) | self.state.showing(a.QUICKNESS)
+        return ready
+
+    @cached_property
+    def fresh(self) -> Mask:
+        """May act without pushing."""
+        return self.ready & (self.state.tokens == 0)
+
+    @cached_property
+    def foes(self) -> Mask:
+        return self.state.standing & ~self.state.mine & (self.state.section == 0)
+
+    @cached_property
+    def friends(self) -> Mask:
+        return self.state.standing & self.state.mine & (self.state.section == 0)
+
+    @cached_property
+    def fighting(self) -> Mask:
+        return self.whole(self.state.fighting)
+
+    @cached_property
+    def captors(self) -> Mask:
+        captors: Mask = self.state.captive != NONE
+        return captors
+
+    @cached_property
+    def fighters(self) -> Mask:
+        """Able to attack."""
+        return self.state.fighting & ~self.captors
+
+    @cached_property
+    def defense(self) -> Array:
+        return self.whole(self.state.defense)
+
+    @cached_property
+    def engaged(self) -> Mask:
+        return (self.survey.gap() <= self.base + TOUCH) & self.state.standing
+
+    @cached_property
+    def exposed(self) -> Mask:
+        """Open to a shot, given a line of fire."""
+        return ~self.engaged & ~self.captors & ~self.whole(self.state.showing(a.LIMITED_INVISIBILITY))
+
+    @cached_property
+    def shooters(self) -> Mask:
+        return (self.state.range > self.base) & ~self.engaged & ~self.state.showing(a.BERSERK) & (self.shot > 0)
+
+    @cached_property
+    def nearest(self) -> Nearest:
+        """The nearest enemy that is still fighting."""
+        return self.survey.nearest(self.fighting, self.defense)
+
+    @cached_property
+    def nearest_exposed(self) -> Nearest:
+        return self.survey.nearest(self.fighting & self.exposed, self.defense + self.state.armor)
+
+    @cached_property
+    def blow(self) -> Array:
+        """The mean damage of its best close attack."""
+        return self._damage(a.WEAPON_MASTER)
+
+    @cached_property
+    def shot(self) -> Array:
+        return self._damage(a.MAGIC_BLAST)
+
+    def _damage(self, by_die: a.Ability) -> Array:
+        plain = self.state.damage + self.state.damage
+        return np.maximum(plain, only_if(self.state.showing(by_die), DIE)) if self.state.fields(by_die) else plain
+
+
+class Outlook:
+    """What one actor in each battle can do to every other figure: (dials, battles), or (battles,) about the actor."""
+
+    def __init__(self, board: Board, rows: Array, acting: Mask) -> None:
+        self.board, self.state, self.acting = board, board.state, acting
+        self.actor = Warriors(board.state, rows, np.arange(len(rows)))
+        self.around = Around(self.actor, whole_block=True)
+        self.spot, self.gap = self.actor.spot, self.around.gap
+        self.engaged, self.fighter = self.actor.of(board.engaged), acting & self.actor.of(board.fighters)
+        self.shooter = self.fighter & self.actor.of(board.shooters)
+        self.may_attack = self.fighter & (self.state.actions_left > 0)
+
+    @cached_property
+    def facing(self) -> Mask:
+        """In its front arc, or Nimble will put it there."""
+        if self.state.fields(a.NIMBLE):
+            return (ones(self.around.in_front) | ones(self.actor.has(a.NIMBLE))).view(np.bool_)
+        return self.around.in_front
+
+    @cached_property
+    def in_range(self) -> Mask:
+        return self.gap <= real(self.actor.range)
+
+    @cached_property
+    def can_strike(self) -> Mask:
+        return both(self.board.foes & self.around.touching & self.facing, self.may_attack)
+
+    @cached_property
+    def can_shoot(self) -> Mask:
+        """Lines of fire aside, until `aim` finds one blocked."""
+        return both(self.board.foes & self.board.exposed & self.in_range & self.facing, self.shooter & self.may_attack)
+
+    def aim(self, scores: Array, unblockable: Mask | None = None) -> tuple[Warriors, Array]:
+        """The target with the best score among those that it can attack now, and that score, or else 0."""
+        scores = scores * real(self.can_strike | self.can_shoot)
+        rows, best = choose(scores)
+        doubtful = np.flatnonzero((best > 0) & ~self.engaged)
+        for tries_left in reversed(range(_LINES_TRIED)):
+            shooters = self.actor[doubtful]
+            targets = shooters.others(rows[doubtful])
+            through = np.zeros(len(doubtful), np.bool_) if unblockable is None else targets.of(unblockable)
+            doubtful = doubtful[~through & sight.blocked(Around(shooters), targets)]
+            if not len(doubtful):
+                break
+            scores[rows[doubtful], doubtful] = 0
+            rows[doubtful], next_best = choose(scores.take(doubtful, axis=-1))
+            best[doubtful] = next_best * bool(tries_left)
+            doubtful = doubtful[best[doubtful] > 0]
+        return self.actor.others(rows), best
+
+    def orders(self, attacks: Mask, moves: Mask, target: Warriors) -> Orders:
+        """Attack the target, or go straight at it, or else wait."""
+        orders = Orders(len(self.state))
+        attack = only_if(attacks, Kind.RANGED.value - ones(self.engaged))
+        orders.kind = only_if(self.acting, at_least(attack + only_if(moves, Kind.MOVE.value), Kind.WAIT.value))
+        orders.actor, orders.target = self.actor.rows, target.rows.copy()
+        orders.goal = Vec(target.x, target.y)
+        orders.look = orders.goal.copy()
+        return orders

@@ -1,0 +1,88 @@
+"""When the tactician brings friends along."""
+
+import numpy as np
+
+from ...arrays import Array, Mask, both, count
+from .. import abilities as a
+from .. import formations, sight
+from ..orders import MOST_PARTNERS, Kind
+from ..state import NONE
+from ..warriors import Around, Warriors
+from .features import choose, real
+from .values import TUNING as T
+from .values import Plan
+
+_OPEN_GROUND = 3.0  # a formation marches only with this much room before the nearest enemy
+
+
+def form_up(plan: Plan) -> None:
+    board, orders, outlook, actor = plan.board, plan.orders, plan.outlook, plan.outlook.actor
+    able = outlook.fighter & formations.may_form(actor) & ~orders.dash & (board.state.actions_left > 0)
+    able &= ~orders.uses(a.AREA, actor) & ~orders.uses(a.HEALS, actor) & (orders.more_targets[0] == NONE)
+    comrades = both(board.fresh & board.fighters & board.single & (board.state.faction == actor.faction), able)
+    comrades[actor.rows, actor.battles] = False
+
+    free = comrades & ~board.engaged
+    grouped = (free & outlook.around.touching).any(axis=0) & (count(free) >= 2) & ~outlook.engaged
+    roomy = actor.of(board.nearest.gap) > actor.speed + _OPEN_GROUND
+    if T.march and len(leaders := plan.actors(grouped & orders.are(Kind.MOVE) & roomy & ~actor.has(a.QUICKNESS))):
+        _march(plan, leaders, free)
+    if len(leaders := plan.actors(grouped & orders.are(Kind.RANGED))):
+        _volley(plan, leaders, free & board.shooters)
+    close = orders.are(Kind.CLOSE) | orders.are(Kind.CAPTURE)
+    if len(leaders := plan.actors(close & (comrades & board.engaged).any(axis=0))):
+        _gang_up(plan, leaders, comrades & board.engaged)
+
+
+def _chain(plan: Plan, leaders: Warriors, willing: Mask) -> None:
+    """Join up to four of the willing, each touching an earlier member, if that makes three or more."""
+    partners = np.full((MOST_PARTNERS, len(leaders)), NONE, np.int16)
+    growing, newest, beside = np.arange(len(leaders)), leaders, np.zeros(willing.shape, np.bool_)
+    for place in range(MOST_PARTNERS):
+        beside |= Around(newest).touching
+        rows, found = choose(real(beside & willing))
+        index = np.flatnonzero(found)
+        willing[rows[index], index] = False
+        growing, newest = growing[index], newest.others(rows)[index]
+        partners[place, growing] = newest.rows
+        willing, beside = willing.take(index, axis=-1), beside.take(index, axis=-1)
+        if not len(index):
+            break
+    enough = partners[1] != NONE
+    plan.orders.partners[:, leaders.battles[enough]] = partners[:, enough]
+
+
+def _columns(values: Array, leaders: Warriors) -> Array:
+    return values.take(leaders.battles, axis=-1)
+
+
+def _march(plan: Plan, leaders: Warriors, free: Mask) -> None:
+    """Leave behind those who would slow it much, unless the leader sets the pace."""
+    slowest = (leaders.speed - 2) * ~leaders.has(a.FORCED_MARCH)
+    state = leaders.state
+    # Stragglers who meet later in the game would mostly block one another.
+    early = state.round[leaders.battles] <= 12
+    _chain(plan, leaders, _columns(free, leaders) & (_columns(state.speed, leaders) >= slowest) & early)
+
+
+def _volley(plan: Plan, leaders: Warriors, shooters: Mask) -> None:
+    willing = _columns(shooters, leaders)
+    willing &= count(willing) >= 2
+    rows, index = np.nonzero(willing)
+    if len(rows):
+        partners = Warriors(leaders.state, rows, leaders.battles[index])
+        targets = plan.orders.targets(partners)
+        willing[rows, index] = sight.in_sights(Around(partners), targets, np.zeros(len(rows), np.bool_))
+        _chain(plan, leaders, willing)
+
+
+def _gang_up(plan: Plan, leaders: Warriors, engaged: Mask) -> None:
+    """Friends on the same target join, unless they would do more with an action of their own."""
+    state, board = leaders.state, plan.board
+    rows, index = np.nonzero(_columns(engaged, leaders))
+    partners = Warriors(state, rows, leaders.battles[index])
+    spare = partners.of(board.might) < leaders.of(board.might)[index] * T.join * 0.5
+    joins = sight.in_reach(partners, plan.orders.targets(partners)) & spare
+    partners = partners[joins]
+    for place, batch in zip(range(formations.CLOSE[-1] - 1), partners.one_by_one(), strict=False):
+        plan.orders.partners[place, partners.battles[batch]] = partners.rows[batch]

@@ -1,0 +1,66 @@
+"""Where the tactician's moves end: at long range, at the enemy's back, or in a charge."""
+
+import numpy as np
+
+from .. import abilities as a
+from .. import terrain
+from ..geometry import SNUG
+from ..orders import Kind
+from ..warriors import Warriors
+from .features import DIE, real
+from .values import TUNING as T
+from .values import Plan
+
+
+def refine(plan: Plan) -> None:
+    board, orders = plan.board, plan.orders
+    movers = plan.actors(orders.are(Kind.MOVE) & plan.outlook.fighter)
+    quarry = orders.targets(movers)
+    hostile = quarry.of(board.foes)
+    at_range = np.where(hostile, quarry.of(board.exposed), movers.has(a.MAGIC_HEALING))
+    at_range &= plan.outlook.shooter[movers.battles]
+    _stand_off(plan, movers[at_range], quarry[at_range])
+    _flank(plan, movers[hostile & ~at_range], quarry[hostile & ~at_range])
+    if board.state.fields(a.DASHES):
+        dashes = np.where(at_range, movers.has(a.DASHES_TO_SHOOT), movers.has(a.DASHES_TO_STRIKE)) & hostile
+        _dash(plan, movers[dashes], quarry[dashes], at_range[dashes])
+
+
+def _stand_off(plan: Plan, shooters: Warriors, quarry: Warriors) -> None:
+    """Come no nearer than the shot needs. In range and facing, it has no line: so step aside, or round the terrain."""
+    orders, gap = plan.orders, quarry.of(plan.outlook.gap)
+    orders.pace[shooters.battles] = (gap - shooters.range + T.standoff).clip(min=0) * (gap > shooters.range)
+    unsighted = (gap <= shooters.range) & quarry.of(plan.outlook.facing)
+    shooters, quarry = shooters[unsighted], quarry[unsighted]
+    line = quarry.spot - shooters.spot
+    side = np.copysign(np.float32(1.2), shooters.of(shooters.state.whim) - quarry.of(shooters.state.whim))
+    if terrain.laid(shooters):
+        side *= ~np.logical_or(*terrain.across_line(shooters, quarry))
+    orders.goal[shooters.battles] = quarry.spot + line.left * side
+    orders.pace[shooters.battles] = np.where(side == 0, real(shooters.speed), 2.5 * plan.board.base)
+
+
+def _flank(plan: Plan, movers: Warriors, quarry: Warriors) -> None:
+    """Go to its back if it cannot spin, or if spinning would turn its back on a friend."""
+    board = plan.board
+    pays = quarry.of(board.engaged) | quarry.mounted | movers.has(a.SNEAK_ATTACK)
+    back = quarry.spot - quarry.facing * (board.base + SNUG)
+    going_round = board.base * 2 * real(~movers.has(a.FLIGHT) & ~movers.behind(quarry))
+    reaches = (back - movers.spot).length + going_round <= movers.speed
+    flanks = pays & reaches & ~quarry.multi_dial & ~movers.of(board.engaged) & bool(T.flank)
+    plan.orders.goal[movers.battles[flanks]] = back[flanks]
+
+
+def _dash(plan: Plan, movers: Warriors, quarry: Warriors, at_range: np.ndarray) -> None:
+    orders, state = plan.orders, movers.state
+    reach = np.where(at_range, movers.range - T.standoff, plan.board.base)
+    arrives = quarry.of(plan.outlook.gap) - reach <= terrain.slowed(movers, movers.speed)
+    goes = arrives & ~movers.of(plan.board.engaged) & ~movers.of(state.began_engaged)
+    goes &= state.actions_left[movers.battles] > 0
+    battles = movers.battles[goes]
+    orders.kind[battles], orders.dash[battles] = np.where(at_range[goes], Kind.RANGED, Kind.CLOSE), True
+    plan.value[battles] = quarry.of(plan.gains)[goes]
+    gambles = goes & (movers.damage * 2 < DIE)
+    orders.using[movers.battles[gambles & ~at_range & movers.has(a.WEAPON_MASTER)]] = a.WEAPON_MASTER.number
+    blasts = gambles & at_range & movers.has(a.MAGIC_BLAST) & ~quarry.of(plan.board.immune)
+    orders.using[movers.battles[blasts]] = a.MAGIC_BLAST.number

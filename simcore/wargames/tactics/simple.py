@@ -1,0 +1,40 @@
+"""The baseline: close in and attack. It never pushes, captures, heals or forms up."""
+
+import numpy as np
+
+from ...arrays import either, only_if
+from .. import abilities as a
+from ..orders import Orders
+from ..state import State
+from .features import Board, Outlook, choose, real
+
+_ATTACKING_FIRST = 1000
+
+
+def simple(state: State) -> Orders:
+    """Of the figures with no token, one that can attack goes first, and otherwise the one nearest to the enemy."""
+    board = Board(state)
+    willing = board.fresh & board.fighters & ((board.blow > 0) | board.shooters)
+    in_action = board.engaged | board.shooters & (board.nearest_exposed.gap <= state.range)
+    rows, urge = choose(real(willing) * (real(in_action) * _ATTACKING_FIRST + state.whim / (board.nearest.gap + 1)))
+    outlook = Outlook(board, rows, urge > 0)
+
+    nearness = state.whim / (outlook.gap + 1)
+    victim, found = outlook.aim(nearness)
+    attacks = found > 0
+    quarry, _ = choose(nearness * real(board.foes & (board.fighting | outlook.around.touching)))
+    target = victim.others(either(attacks, victim.rows, quarry))
+    orders = outlook.orders(attacks, outlook.acting & ~attacks, target)
+
+    actor = outlook.actor
+    blasts = ~outlook.engaged & actor.has(a.MAGIC_BLAST) & ~target.of(board.whole(state.showing(a.MAGIC_IMMUNITY)))
+    orders.using += only_if(attacks & blasts, np.array(a.MAGIC_BLAST.number, np.uint8))
+    masters = outlook.engaged & actor.has(a.WEAPON_MASTER)
+    orders.using += only_if(attacks & masters, np.array(a.WEAPON_MASTER.number, np.uint8))
+
+    # A shooter stops once it has the range. If it had the range but no shot, it turns or keeps coming.
+    gap, faced = target.of(outlook.gap), target.of(outlook.facing)
+    stands_off = outlook.shooter & target.of(board.exposed) & ((gap > actor.range) | ~faced)
+    orders.pace = np.where(stands_off, (gap - actor.range + 0.5).clip(min=0), orders.pace)
+    orders.last = willing.sum(axis=0) == 1
+    return orders
