@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from ..inputs.leaders import Leaders
 from ..matchups import RosterLike, Tactics, prepare
 from ..stats.intervals import columns
-from ..stats.verdicts import Verdict
 from ..views import charts
 from ..views.document import Chart, Document, Lines, Section, Table
 from ..views.numbers import MISSING, counted, listed, number, percent, whole_percent
@@ -152,10 +151,8 @@ class TournamentResult(Result):
     def _fair_pairs(self) -> Section:
         standings, run = self._standings, self._run
         (first, second), outcomes = next(iter(standings.fairest.items()))
-        fair = sum(each.verdict(run.options.band) is Verdict.FAIR for each in standings.pairs.values())
         answer = (
-            f"{fair:,} of {counted(len(standings.pairs), 'pair')} came out clearly fair. The most even was "
-            f"{standings.names[first]} v {standings.names[second]}, which on fresh dice is "
+            f"The most even pair was {standings.names[first]} v {standings.names[second]}, which on fresh dice is "
             f"{outcomes.verdict(run.options.band)}, at {percent(outcomes.scores[0])}."
         )
         extremes = {**standings.fairest, **dict(reversed(list(standings.least_fair.items())))}

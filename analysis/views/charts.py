@@ -3,7 +3,9 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
+from unicodedata import east_asian_width
 
 from .document import Chart, Table
 from .numbers import Ranged, whole_percent
@@ -76,19 +78,24 @@ def heatmap(
         ax.pcolormesh(values, cmap=shades, vmin=0, vmax=1, edgecolors="white", linewidth=1)
         room = (_inches(ax) - 1.5) * 72 / len(columns)  # points across a cell
         _cell_texts(ax, cells, room)
-        slanted: dict[str, Any] = {"rotation": 90 if room < 25 else 40, "ha": "left", "va": "center"}
-        names = [_clipped(name, 18) for name in columns]
-        style = {"rotation_mode": "anchor", **slanted} if max(map(len, names)) * 5 > room else {}
+        slanted: dict[str, Any] = {"rotation": 90 if _narrow(ax) or room < 25 else 40, "ha": "left", "va": "center"}
+        names = [_clipped(name, 16) for name in columns]
+        level = all(len(name) <= 3 or name == _clipped(name, int(room / 5.5)) for name in names)
+        style = {} if level else {"rotation_mode": "anchor", **slanted}
         ax.xaxis.tick_top()
         ax.xaxis.set_label_position("top")
         ax.set_xticks([x + 0.5 for x in range(len(columns))], names, fontsize=min(9, max(3, room)), **style)
         names = [_clipped(name, 18 if _narrow(ax) else 30) for name in rows]
         ax.set_yticks([y + 0.5 for y in range(len(rows))], names, fontsize=9)
-        ax.set(ylabel=_clipped(titles[0], 30), xlabel=_clipped(titles[1], 30), ylim=(len(rows), 0))
+        ax.set_ylabel(_clipped(titles[0], min(30, 8 + 4 * len(rows))))
+        ax.set_xlabel(_clipped(titles[1], 20 if _narrow(ax) else 45))
+        ax.set_ylim(len(rows), 0)
         ax.tick_params(length=0)
         ax.spines[:].set_visible(False)
 
-    return Chart(description, draw, 1.3 + (0.38 if len(rows) < 12 else 0.24) * len(rows), instead)
+    return Chart(
+        description, draw, (1.7 if any(titles) else 0.6) + (0.36 if len(rows) < 12 else 0.24) * len(rows), instead
+    )
 
 
 def bars(
@@ -123,7 +130,7 @@ def _whisker(ax: "Axes", y: int, mark: Mark, scale: Scale, colour: str) -> None:
 
 def _heading(ax: "Axes", y: int, words: str, colour: str) -> None:
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 2}
-    words = _clipped(words, 24 if _narrow(ax) else 60)
+    words = _clipped(words, 20 if _narrow(ax) else 45)
     ax.text(0, y + 0.1, words, transform=ax.get_yaxis_transform(), va="center", weight="bold", c=colour, bbox=backing)
 
 
@@ -164,4 +171,9 @@ def _fitted(ax: "Axes", label: str) -> str:
 
 
 def _clipped(label: str, width: int) -> str:
-    return label if len(label) <= width else label[: width - 1] + "…"
+    """No wider than that many ordinary letters, so that a long name cannot push a chart off the page."""
+    letters = (
+        1.8 if each in "MWmw" or east_asian_width(each) in ("W", "F") else 1 + each.isupper() / 4 for each in label
+    )
+    fits = sum(used <= width * 1.1 for used in accumulate(letters))
+    return label if fits == len(label) else label[: fits - 1] + "…"

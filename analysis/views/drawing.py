@@ -39,6 +39,9 @@ def plot(document: Document, ax: Axes | None) -> Axes:
     with matplotlib.rc_context(_STYLE):
         ax = ax or figure.add_subplot()
         chart.draw(ax)
+    # The user's own axes had labels before the style came into force.
+    for label in (*ax.get_xticklabels(), *ax.get_yticklabels(), ax.xaxis.label, ax.yaxis.label):
+        label.set_parse_math(False)
     return ax
 
 
