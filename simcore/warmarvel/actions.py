@@ -120,7 +120,9 @@ def grapple(act: Act) -> None:
 def push(act: Act) -> None:
     act, outcome = _attack(act)
     cast = act.actor.cast
-    act = act.where(outcome.hit & ~act.target.stat(cast.anchored))
+    anchored = act.target.stat(cast.anchored)
+    act.target.tell("use", outcome.hit & anchored, deed=act.target.stat(cast.deeds[Kind.IMMOVABLE]), hit=True)
+    act = act.where(outcome.hit & ~anchored)
     pusher, target = act.actor, act.target
 
     dx, dy = heading(target.x - pusher.x, target.y - pusher.y)

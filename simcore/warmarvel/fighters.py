@@ -104,7 +104,8 @@ def damage(attacker: Fighter, skill: Array | int) -> Pools:
 def dodge(target: Fighter, slot: Array, pushed: Mask | bool = False) -> Defence:
     dodging_while_held = target.held & (slot == SLOT[Ability.DEXTERITY])
     own = target.floored(target.pool(slot, Roll.OPPOSE).plus_if(dodging_while_held, HELD_TO_DODGE))
-    return Defence(own, slot).or_better(target, Kind.IMMOVABLE, pushed).or_better(target, Kind.CONFUSE)
+    may_brace = pushed & ~target.stat(target.cast.anchored) if target.cast.anchored.any() else pushed
+    return Defence(own, slot).or_better(target, Kind.IMMOVABLE, may_brace).or_better(target, Kind.CONFUSE)
 
 
 def dodge_against(attacker: Fighter, skill: Array | int, target: Fighter) -> Defence:
