@@ -1,6 +1,7 @@
 """Random WarMarvel teams that between them use every skill, for tests and benchmarks."""
 
 import random
+from dataclasses import replace
 
 from simcore.dice import Pool
 from simcore.warmarvel.figures import Figure, Gait, Leadership, LeadershipSkill, Modifier, Team, Weakness
@@ -77,3 +78,54 @@ def figure(rng, name):
 def team(seed, size=5):
     rng = random.Random(f"team {seed}")
     return Team.of(f"Team {seed}", [figure(rng, f"Figure {seed}.{n}") for n in range(size)], leader=0)
+
+
+def odd_pool(rng, dice):
+    return Pool(rng.choice(dice), rng.choice((-3, 0, 0, 1, 2, 7, max(dice))))
+
+
+def odd_skill(rng, kind, dice, areas):
+    """Any option that the kind takes may be set, however little sense it makes."""
+    choices = {
+        "range": (0, *areas),
+        "radius": areas,
+        "distance": areas[1:],
+        "tag": TAGS,
+        "vs": Ability,
+        "with": Ability,
+    }
+    options = {name: rng.choice([None, *choices[name]]) for name in RULES[kind].options}
+    rank = Pool(0, rng.choice(dice) + 1) if kind is Kind.HEAL else odd_pool(rng, dice)
+    ranked = RULES[kind].needs_rank or rng.random() < 0.5
+    return Skill(kind, rank if ranked else None, options.pop("with", None), **options)
+
+
+def odd_leadership(rng, dice):
+    def modifier():
+        stat, sign = rng.choice((*Ability, *Ability, *PRINTABLE, "health", "movement")), rng.choice((-1, 1))
+        rolled = stat not in ("health", "movement", Kind.HEAL)
+        change = Pool(sign * rng.choice(dice) * rolled, sign * rng.choice(dice))
+        return Modifier(rng.choice(("team", "enemies")), stat, change)
+
+    chosen = rng.choice((*LeadershipSkill, LeadershipSkill.SPECIAL, LeadershipSkill.MASS_ASSAULT))
+    return Leadership(chosen, tuple(modifier() for _ in range(6 * (chosen is LeadershipSkill.SPECIAL))))
+
+
+def odd_team(seed, size=5, dice=(0, 1, 2, 3, 4), healths=(1, 2, 3, 5), areas=(0, 1, 2, 3)):
+    """A team that no designer would write: many skills, repeated attacks, twins, and numbers from these lists."""
+    rng, figures = random.Random(f"odd team {seed}"), []
+    for number in range(size):
+        kinds = rng.choices(PRINTABLE, k=rng.randint(0, 6))
+        kinds = [kind for place, kind in enumerate(kinds) if RULES[kind].effect or kind not in kinds[:place]]
+        drawn = Figure(
+            f"Oddity {seed}.{number}",
+            *(odd_pool(rng, dice) for _ in Ability),
+            health=rng.choice(healths),
+            movement=rng.choice(areas),
+            gait=rng.choice((*Gait, Gait.FLY)),
+            skills=tuple(odd_skill(rng, kind, dice, areas) for kind in kinds),
+            weaknesses=tuple(Weakness(tag, Pool(rng.choice(dice), 1)) for tag in rng.sample(TAGS, rng.randint(0, 2))),
+            leadership=odd_leadership(rng, dice),
+        )
+        figures.append(replace(figures[-1], name=drawn.name) if figures and rng.random() < 0.15 else drawn)
+    return Team.of(f"Oddities {seed}", figures, leader=rng.choice((None, *range(size), *range(size))))

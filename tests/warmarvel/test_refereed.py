@@ -1,0 +1,191 @@
+"""The referee follows recorded battles of random rosters, under every tactic and setting."""
+
+import random
+from collections import Counter
+from dataclasses import fields, replace
+from functools import cache, partial
+from typing import get_args
+
+import pytest
+
+from simcore.events import Transcript
+from simcore.warmarvel.game import WarMarvel
+from simcore.warmarvel.settings import Board, Settings
+from simcore.warmarvel.skills import Kind
+from simcore.warmarvel.tactics import TACTICS
+from tests.core.playing import plain
+from tests.random_rosters import odd_team, team
+from tests.referee import Foul, judge
+from tests.referee.actions import ACTIONS
+from tests.referee.pools import WOUNDED_ROLLS
+from tests.referee.table import UNPRINTED
+from tests.warmarvel.tables import OTHER_READINGS, matchup
+from tests.warmarvel.whimsy import Whimsy
+from warbalance.trials import Trials
+
+ANY_TACTIC = ("simple", "tactician", "whimsy")
+limit_team = partial(odd_team, dice=(0, 1, 30, 30), healths=(1, 3, 99), areas=(0, 1, 100, 100))
+
+
+def fights(make, sizes, tactics, variants=8, battles=3, **settings):
+    """Matchups to be played in one block, with teams of up to these sizes, and how many battles of each."""
+    rng = random.Random(repr((sizes, tactics, settings)))
+    return [
+        matchup(
+            *(make(rng.randrange(10**6), rng.randint(1, size) if variant else size) for size in sizes),
+            tactic=[rng.choice(tactics) for _ in sizes],
+            **{"board": Board(5, 5), "max_rounds": 8} | settings,
+        )
+        for variant in range(variants)
+    ], battles
+
+
+def readings(start):
+    """Every third reading, so that three tables play them all."""
+    return {key: value for reading in OTHER_READINGS[start::3] for key, value in reading.items()}
+
+
+TABLES = {
+    "simple, as printed": fights(team, (5, 5), ["simple"], board=Board(12, 12), max_rounds=100),
+    "tactician, as printed": fights(team, (5, 5), ["tactician"], variants=4, board=Board(12, 12), max_rounds=100),
+    "whimsy, as printed": fights(team, (4, 4), ["whimsy"], 30, board=Board(4, 6)),
+    "one matchup alone": fights(team, (4, 3), ANY_TACTIC, variants=1, battles=20),
+    **{f"two teams, readings {n}": fights(odd_team, (4, 5), ANY_TACTIC, 12, **readings(n)) for n in range(3)},
+    **{f"three teams, readings {n}": fights(odd_team, (3, 2, 3), ANY_TACTIC, 12, **readings(n)) for n in range(3)},
+    "leaders fall": fights(team, (4, 4), ["whimsy"], 30, board=Board(2, 4), leadership_lasts="while_standing"),
+    "a scrum": fights(odd_team, (4, 4), ["whimsy"], 40, board=Board(2, 4), wounds="every_roll", friendly_fire=True),
+    "duels": fights(odd_team, (1, 1), ["whimsy"], 100, board=Board(1, 2), friendly_fire=True),
+    **{f"{n} teams": fights(team, (2,) * n, ANY_TACTIC, 4, board=Board(n, 4), max_rounds=3) for n in range(4, 9)},
+    "a full board": fights(team, (3, 3, 3), ["simple"], board=Board(3, 3)),
+    "one column": fights(odd_team, (2, 2, 2), ["simple", "whimsy"], board=Board(1, 9)),
+    "50 a side": fights(team, (50, 50), ANY_TACTIC, 2, 1, board=Board(12, 10), max_rounds=2),
+    "over 127 figures": fights(team, (45, 45, 45), ["simple", "whimsy"], 2, 1, board=Board(12, 12), max_rounds=1),
+    "the limits": fights(limit_team, (4, 4), ANY_TACTIC, board=Board(100, 100), default_range=100),
+    "the limits, three teams": fights(limit_team, (2, 2, 2), ANY_TACTIC, board=Board(100, 100), charge_pips="both"),
+}
+
+
+@cache
+def recorded(table):
+    """Each battle's matchup, events and record."""
+    matchups, battles = TABLES[table]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(TACTICS, "whimsy", Whimsy)
+        pieces = list(Trials(WarMarvel(), seed=1, workers=1).pieces(matchups, battles, lambda *_: Transcript()))
+    return [
+        (
+            matchups[number],
+            piece.listener.events[place * len(piece.numbers) + battle],
+            plain(piece.records.map(lambda values, at=(..., place, battle): values[at])),
+        )
+        for piece in pieces
+        for place, number in enumerate(piece.matchups)
+        for battle in range(len(piece.numbers))
+    ]
+
+
+@cache
+def rules_met(table):
+    return sum((judge(*battle) for battle in recorded(table)), Counter())
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_battles_follow_the_rules(table):
+    assert rules_met(table)["attack"]
+
+
+def test_every_rule_is_met():
+    sneaks = [f"{kind} {outcome}" for kind in ("Sneak", "Teleport Attack") for outcome in ("worked", "failed")]
+    expected = {
+        *ACTIONS,
+        *sneaks,
+        *(kind for kind in Kind if kind not in (Kind.HEAL, Kind.SNEAK, Kind.TELEPORT_ATTACK)),
+        *(f"wounded {role}" for role in WOUNDED_ROLLS["every_roll"]),
+        *(f"hold ended by a {cause}" for cause in ("move", "charge", "push", "fall")),
+        *("Morale", "Initiative", "Strike Team", "Subterfuge", "Special", "leadership lapsed", "leadership returned"),
+        *("missed", "tie", "absorbed", "hurt", "wounded", "knocked out", "killed", "resisted with nothing"),
+        *("dice floored", "weakness", "healing capped", "acted once helped", "action lost"),
+        *("took off", "landed", "landed to act", "stayed up to act", "flier fell", "fought in the air", "teleported"),
+        *("Reach touched a flier", "simple ignored a flier", "area hit several", "friendly fire"),
+        *("Grapple skill", "attack on a held figure", "escaped", "still held"),
+        *("pushed from afar", "pushed from one area", "pushed to an edge", "could not be moved"),
+        *("win", "draw", "time-out"),
+    }
+    assert expected == set().union(*map(rules_met, TABLES))
+
+
+@pytest.mark.parametrize("setting", fields(Settings), ids=lambda setting: setting.name)
+def test_every_setting_is_varied(setting):
+    played = {getattr(matchups[0].settings, setting.name) for matchups, _ in TABLES.values()}
+    assert len(played) > 1
+    assert played >= set(get_args(setting.type))
+
+
+def test_deeds_are_numbered_as_the_referee_takes_them():
+    oddities = odd_team(1)
+    for number, figure in enumerate(oddities.figures):
+        assert [deed.name for deed in WarMarvel().deeds(oddities, number)] == [*UNPRINTED, *map(str, figure.skills)]
+
+
+def samples(kind):
+    """Some battles, each with the place of one event of this kind."""
+    rng, battles = random.Random(kind), recorded("a scrum") + recorded("simple, as printed")
+    found = [(battle, at) for battle in battles for at, event in enumerate(battle[1]) if event["kind"] == kind]
+    return rng.sample(found, 4)
+
+
+def assert_foul(fight, events, record):
+    with pytest.raises(Foul):
+        judge(fight, events, record)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    ["start", "round", "turn", "act", "join", "sneak", "roll", "use", "harm", "held", "freed", "healed", "final"],
+)
+def test_the_referee_catches_a_missing_or_repeated_event(kind):
+    for (fight, events, record), at in samples(kind):
+        assert_foul(fight, events[:at] + events[at + 1 :], record)
+        assert_foul(fight, events[: at + 1] + events[at:], record)
+
+
+@pytest.mark.parametrize(
+    ("kind", "column", "change"),
+    [
+        ("start", "health", 1),
+        ("start", "y", 2),
+        ("roll", "dice", 1),
+        ("roll", "pips", -1),
+        ("roll", "total", 100),
+        ("moved", "x", 12),
+        ("harm", "lost", 1),
+        ("harm", "health", -1),
+        ("healed", "health", 1),
+        ("use", "hit", 1),
+        ("turn", "team", 1),
+        ("final", "health", 1),
+    ],
+)
+def test_the_referee_catches_a_wrong_number(kind, column, change):
+    for (fight, events, record), at in samples(kind):
+        wrong = events[at] | {column: events[at][column] + change}
+        assert_foul(fight, [*events[:at], wrong, *events[at + 1 :]], record)
+
+
+@pytest.mark.parametrize("column", ["winner", "rounds", "actions", "standing", "place", "figures", "health"])
+def test_the_referee_catches_a_wrong_record(column):
+    fight, events, record = recorded("simple, as printed")[0]
+    true = record[column]
+    assert_foul(fight, events, record | {column: true[::-1] if isinstance(true, list) else true + 1})
+
+
+@pytest.mark.parametrize("reading", [each for each in OTHER_READINGS if "board" not in each], ids=str)
+def test_the_referee_catches_another_reading(reading):
+    with pytest.raises(Foul):
+        for fight, events, record in recorded("whimsy, as printed"):
+            judge(replace(fight, settings=replace(fight.settings, **reading)), events, record)
+
+
+def test_the_referee_catches_another_tactic_called_simple():
+    for fight, events, record in recorded("tactician, as printed"):
+        assert_foul(replace(fight, tactics=("simple", "simple")), events, record)
