@@ -126,6 +126,8 @@ def resolve(declared: Declared, orders: Orders) -> None:
     aimed = Blows(declared, rolled, orders)
     waves = [aimed, *_flame_lightning(declared, aimed, rolled)]
     _tell_uses(attackers, tally(aimed.by[aimed.hit], len(attackers)) > 0, orders)
+    bloodied = aimed.attackers.battles[aimed.hit]
+    attackers.state.last_blood[bloodied] = attackers.state.round[bloodied]
     drinks = _vampirism(aimed, attackers)
     stung = [wave.retaliates & ~wave.attackers.has(a.MAGIC_IMMUNITY) for wave in waves]
 

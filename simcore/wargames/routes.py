@@ -57,9 +57,10 @@ def way_ahead(around: Around, start: Vec, heading: Vec) -> Way:
 def walk(movers: Warriors, goal: Vec, budget: Array) -> list[Vec]:
     """The corners of each one's path, its end last. It stops on touching a base that covers its goal."""
     spot, aim, left, path = movers.spot, goal.copy(), budget.copy(), []
-    side = np.zeros(len(movers), np.float32)  # having set off round bases to one side, it keeps to it
+    side = np.zeros(len(movers), np.float32)  # it keeps to one side of bases too close to pass between
+    last_obstacle = Vec.zeros(len(movers))
     detouring = np.zeros(len(movers), np.bool_)
-    going = np.arange(len(movers))
+    going, base = np.arange(len(movers)), movers.state.settings.base
     for tries_left in reversed(range(TRIES)):
         some, here = movers[going], spot[going]
         heading, distance = (aim[going] - here).polar()
@@ -69,7 +70,7 @@ def walk(movers: Warriors, goal: Vec, budget: Array) -> list[Vec]:
         obstacle = Vec(blocker.x, blocker.y)
 
         walled = way.to_wall < way.to_base
-        arrives = ~walled & ((obstacle - goal[going]).length < some.state.settings.base)
+        arrives = ~walled & ((obstacle - goal[going]).length < base)
         swerves = (free < reach) & ~arrives & (free < distance - _NEAR_ENOUGH) & bool(tries_left)
         length = np.minimum(reach, free) * ~swerves
         spot[going] = here + heading * length
@@ -80,8 +81,10 @@ def walk(movers: Warriors, goal: Vec, budget: Array) -> list[Vec]:
         aim[rounded] = goal[rounded]
         detouring[going] = swerves
         if len(index := np.flatnonzero(swerves & ~walled)):
-            turning = going[index]
-            aim[turning], side[turning] = _past(some, here[index], obstacle[index], heading[index], side[turning])
+            turning, obstacle = going[index], obstacle[index]
+            kept = side[turning] * ((obstacle - last_obstacle[turning]).length < 2 * (base + _BERTH))
+            aim[turning], side[turning] = _past(some, here[index], obstacle, heading[index], kept)
+            last_obstacle[turning] = obstacle
         if len(index := np.flatnonzero(swerves & walled)):
             aim[going[index]] = terrain.corner_round(some[index], way.wall[index], here[index], goal[going[index]])
         going = np.append(going[swerves], rounded)

@@ -79,6 +79,7 @@ class State(Battles):
         self.moment = self.luck.copy()  # the key of this turn's dice
         self.actions_left = np.zeros(battles, np.int16)
         self.actions, self.captures, self.brainwashings = (np.zeros(battles, np.int32) for _ in range(3))
+        self.last_blood = np.zeros(battles, np.int32)  # the last round in which an attack hit an enemy
         self.round_limit = np.zeros(battles, np.bool_)
 
     def _deal_dials(self) -> None:

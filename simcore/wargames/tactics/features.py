@@ -102,8 +102,13 @@ class Board:
         return self.whole(self.state.defense)
 
     @cached_property
+    def gap(self) -> Array:
+        """To the nearest enemy."""
+        return self.survey.gap()
+
+    @cached_property
     def engaged(self) -> Mask:
-        return (self.survey.gap() <= self.base + TOUCH) & self.state.standing
+        return (self.gap <= self.base + TOUCH) & self.state.standing
 
     @cached_property
     def exposed(self) -> Mask:

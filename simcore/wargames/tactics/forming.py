@@ -24,7 +24,7 @@ def form_up(plan: Plan) -> None:
 
     free = comrades & ~board.engaged
     grouped = (free & outlook.around.touching).any(axis=0) & (count(free) >= 2) & ~outlook.engaged
-    roomy = actor.of(board.nearest.gap) > actor.speed + _OPEN_GROUND
+    roomy = actor.of(board.gap) > actor.speed + _OPEN_GROUND
     if T.march and len(leaders := plan.actors(grouped & orders.are(Kind.MOVE) & roomy & ~actor.has(a.QUICKNESS))):
         _march(plan, leaders, free)
     if len(leaders := plan.actors(grouped & orders.are(Kind.RANGED))):
@@ -58,7 +58,7 @@ def _columns(values: Array, leaders: Warriors) -> Array:
 
 def _march(plan: Plan, leaders: Warriors, free: Mask) -> None:
     """Leave behind those who would slow it much, unless the leader sets the pace."""
-    slowest = (leaders.speed - 2) * ~leaders.has(a.FORCED_MARCH)
+    slowest = (leaders.speed - T.slow) * ~leaders.has(a.FORCED_MARCH)
     state = leaders.state
     # Stragglers who meet later in the game would mostly block one another.
     early = state.round[leaders.battles] <= 12

@@ -20,7 +20,11 @@ def refine(plan: Plan) -> None:
     at_range = np.where(hostile, quarry.of(board.exposed), movers.has(a.MAGIC_HEALING))
     at_range &= plan.outlook.shooter[movers.battles]
     _stand_off(plan, movers[at_range], quarry[at_range])
-    _flank(plan, movers[hostile & ~at_range], quarry[hostile & ~at_range])
+    closes = hostile & ~at_range & (quarry.of(board.prey) | ~quarry.of(board.fighting))
+    _flank(plan, movers[closes], quarry[closes])
+    if board.state.fields(a.DASHES):
+        closes |= movers.has(a.DASHES_TO_STRIKE)
+    _hold_off(plan, movers[hostile & ~at_range & ~closes], quarry[hostile & ~at_range & ~closes])
     if board.state.fields(a.DASHES):
         dashes = np.where(at_range, movers.has(a.DASHES_TO_SHOOT), movers.has(a.DASHES_TO_STRIKE)) & hostile
         _dash(plan, movers[dashes], quarry[dashes], at_range[dashes])
@@ -38,6 +42,13 @@ def _stand_off(plan: Plan, shooters: Warriors, quarry: Warriors) -> None:
         side *= ~np.logical_or(*terrain.across_line(shooters, quarry))
     orders.goal[shooters.battles] = quarry.spot + line.left * side
     orders.pace[shooters.battles] = np.where(side == 0, real(shooters.speed), 2.5 * plan.board.base)
+
+
+def _hold_off(plan: Plan, movers: Warriors, quarry: Warriors) -> None:
+    """Come close, and leave the last step to the enemy."""
+    pace = quarry.of(plan.outlook.gap) - T.hold
+    plan.orders.pace[movers.battles] = pace
+    plan.orders.kind[movers.battles[(pace < 1) | movers.of(plan.board.engaged)]] = Kind.WAIT
 
 
 def _flank(plan: Plan, movers: Warriors, quarry: Warriors) -> None:

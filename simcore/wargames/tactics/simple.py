@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import either, only_if
+from ...arrays import both, either, only_if
 from .. import abilities as a
 from ..orders import Orders
 from ..state import State
@@ -16,6 +16,8 @@ def simple(state: State) -> Orders:
     board = Board(state)
     willing = board.fresh & board.fighters & ((board.blow > 0) | board.shooters)
     in_action = board.engaged | board.shooters & (board.nearest_exposed.gap <= state.range)
+    if state.fields(a.QUICKNESS):
+        willing &= ~both(in_action, state.actions_left == 0)
     rows, urge = choose(real(willing) * (real(in_action) * _ATTACKING_FIRST + state.whim / (board.nearest.gap + 1)))
     outlook = Outlook(board, rows, urge > 0)
 

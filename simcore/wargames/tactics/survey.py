@@ -13,6 +13,7 @@ from ..state import State
 # A squared distance's bits sort as it does. Its lowest make way for the enemy's defense, so that one minimum gives both.
 _DEFENSE_BITS = 0x3F
 _NEVER = 0x7F000000
+_NOBODY = np.float32(AWAY**2).view(np.int32) & ~_DEFENSE_BITS | 15  # far off, and of middling defense
 
 
 class Nearest(NamedTuple):
@@ -49,12 +50,12 @@ class Survey:
         return self._least(only_if(~among, np.array(_NEVER, np.int32)) | defense)
 
     def _least(self, tags: Array | None) -> Nearest:
-        least = np.full(self._state.x.shape, np.float32(AWAY**2).view(np.int32))
+        least = np.full(self._state.x.shape, _NOBODY)
         for rows, keys in self._minima(tags):
             np.minimum(least[rows], keys, out=least[rows])
         if len(self._mixed):
             keys = self._all_pairs if tags is None else self._all_pairs | tags.take(self._mixed, axis=-1)[:, None]
-            least[:, self._mixed] = keys.min(axis=0, initial=np.float32(AWAY**2).view(np.int32))
+            least[:, self._mixed] = keys.min(axis=0, initial=_NOBODY)
         if self._state.muster.multi_dial:
             for row in range(1, len(least)):
                 np.copyto(least[row], least[row - 1], where=self._state.section[row] > 0)

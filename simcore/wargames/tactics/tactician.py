@@ -30,11 +30,11 @@ def tactician(state: State) -> Orders:
 
 def _urges(board: Values) -> Array:
     """Roughly what each figure's action is worth, in half clicks, judged against the enemy nearest to it."""
-    state, near, exposed = board.state, board.nearest, board.nearest_exposed
+    state, near, exposed = board.state, board.nearest_prey, board.nearest_exposed
     speed, reach = real(state.speed), real(state.range)
     shoots = board.shooters & (exposed.gap - reach < near.gap + T.detour)
     in_range = shoots & (exposed.gap <= reach)
-    in_melee = near.gap <= board.base + 0.01
+    in_melee = board.engaged
     arrives = shoots & (exposed.gap - reach <= speed) | ~shoots & (near.gap - board.base <= speed)
     attacks = in_range | in_melee
     if state.fields(a.DASHES):
@@ -42,6 +42,7 @@ def _urges(board: Values) -> Array:
 
     damage = either(shoots, board.shot, np.maximum(board.blow, only_if(board.may_take, T.capture_urge)))
     soon = only_if(attacks, 20 - T.far) + only_if(arrives & ~attacks, T.near - T.far) + np.int8(T.far)
+    soon *= ones(shoots | arrives | in_melee | (near.gap < speed * 3) | (board.gap > T.hold + 2))
     urges = board.chance(state.attack, either(shoots, exposed.defense, near.defense))
     urges *= real(only_if(board.fighters, damage)) * real(soon)
     urges *= 1 / 20
@@ -89,8 +90,11 @@ def _discount(board: Values, outlook: Outlook, shooting: Mask) -> Array:
     np.maximum(to_go, np.zeros(len(actor), np.float32), out=to_go)
     speed = real(actor.speed) + 0.01
     moves = to_go * (T.per_move / speed)
+    moves *= moves * T.square + 1
     moves += real(to_go > speed + board.base * real(~outlook.shooter)) * T.second
     moves += T.first + real(outlook.engaged) * T.leave
+    moves += real(~board.prey & ~shooting) * (T.first / T.shy)
+    moves -= real(board.engaged) * T.gang + real(board.shooters) * T.pin
     return real(board.foes) / moves
 
 

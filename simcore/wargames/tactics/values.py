@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_least, only_if
+from ...arrays import Array, Mask, at_least, both, only_if
 from .. import abilities as a
 from ..geometry import Vec
 from ..orders import Kind, Orders
 from ..warriors import Warriors
 from .features import Board, Outlook, real
+from .survey import Nearest
 
 
 class Tuning:
@@ -18,12 +19,12 @@ class Tuning:
     capture_urge = 6
     far = 6
     near = 8
-    push = 22
-    per_move = 0.6
-    second = 1.0
-    first = 2.0
-    leave = 3.0
-    push_cost = 2.0
+    push = 60
+    per_move = 2.5
+    second = 2.0
+    first = 4.0
+    leave = 12.0
+    push_cost = 3.0
     points = 0.5
     capture = 9
     capture_odds = 0.8
@@ -39,7 +40,17 @@ class Tuning:
     shaken = 0.1
     patience = 40
     standoff = 0.3
-    wary = 0
+    crossing = 6
+    lull = 3
+    weak = 10
+    hold = 3.0
+    shy = 0.1
+    pin = 1.0
+    gang = 1.0
+    slow = 2
+    square = 1.0
+    might_weight = 1.0
+    finish = 0.0
 
 
 TUNING = T = Tuning()
@@ -54,7 +65,7 @@ class Values(Board):
     @cached_property
     def worth(self) -> Array:
         """Of putting it out of the fight."""
-        worth = self.whole(self.might) + real(self.state.points) * T.points
+        worth = self.whole(self.might) * T.might_weight + real(self.state.points) * T.points
         worth *= self.state.whim * (real(self.fighting) * (1 - T.shaken) + T.shaken)
         return worth
 
@@ -65,7 +76,7 @@ class Values(Board):
 
     @cached_property
     def per_half_click(self) -> Array:
-        return self.worth / real(self.stamina)
+        return self.worth / (real(self.stamina) + T.finish)
 
     @cached_property
     def single(self) -> Mask:
@@ -95,6 +106,19 @@ class Values(Board):
     def patient(self) -> Mask:
         """Per battle: there is still time to heal. Later, healing would only put off the end."""
         return self.state.round <= min(T.patience, self.state.settings.max_rounds // 2)
+
+    @cached_property
+    def prey(self) -> Mask:
+        """Worth stepping into contact with. Whoever steps in is struck first, so a ready fighter is left to come."""
+        state = self.state
+        lull = state.round - at_least(state.last_blood, T.crossing)
+        wary = self.patient & (lull < T.lull)
+        dangerous = self.fighters & ~self.engaged & ~self.shooters & (self.might > T.weak)
+        return self.fighting & ~both(dangerous, wary)
+
+    @cached_property
+    def nearest_prey(self) -> Nearest:
+        return self.survey.nearest(self.prey, self.defense)
 
     @cached_property
     def wounds(self) -> Array:
