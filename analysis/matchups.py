@@ -89,13 +89,12 @@ def load_team(roster: RosterLike) -> Any:
         if not hasattr(roster, "figures"):
             raise InputError(f"{quoted(roster)} is not a roster. Give a path, a bundled name or a Roster.")
         return roster
-    path = roster.path if isinstance(roster, Roster) else None
-    source = str(path) if path else f"roster {quoted(value_of(roster, 'name') or 'with no name')}"
+    written = roster if isinstance(roster, Roster) else Roster.of(roster)
     faults = Faults()
-    with faults.at(source, "game"):
+    with faults.at(written.source, "game"):
         kit = kit_for(value_of(roster, "game"))
     faults.raise_any()
-    return kit.read_team(roster, source, path.parent if path else Path())
+    return kit.read_team(written, written.source, written.path.parent if written.path else Path())
 
 
 def load_teams(rosters: Iterable[RosterLike]) -> list[Any]:
@@ -114,8 +113,8 @@ def load_teams(rosters: Iterable[RosterLike]) -> list[Any]:
 def expand(rosters: Iterable[RosterLike]) -> list[RosterLike]:
     expanded: list[RosterLike] = []
     for roster in _as_list(rosters):
-        if isinstance(roster, str | os.PathLike) and os.path.isdir(roster):
-            if not (found := rosters_in(Path(roster))):
+        if isinstance(roster, str | os.PathLike) and os.path.isdir(folder := os.path.expanduser(roster)):
+            if not (found := rosters_in(Path(folder))):
                 raise InputError(f"{os.fspath(roster)}: this folder holds no .toml rosters.")
             expanded += found
         elif isinstance(roster, str) and roster in GAMES and not os.path.exists(roster):

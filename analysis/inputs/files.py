@@ -29,7 +29,7 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
 
 
 def read_toml(path: Path, largest: int = LARGEST_FILE) -> dict[str, Any]:
-    content = read_text(path, largest)
+    content = read_text(path, largest).replace("\u00a0", " ")  # text pasted from a page has no-break spaces
     try:
         return tomllib.loads(content)
     except tomllib.TOMLDecodeError as error:
@@ -45,6 +45,8 @@ def _advice(content: str, complaint: str) -> str:
     bare = re.fullmatch(r"([\w-]+)\s*[=:]\s*([\w+-][^\"'#]*?)\s*(#.*)?", line)
     if re.search("[\u2018\u2019\u201c\u201d]", line):
         fix = ' Use straight quotes ("), not curly ones.'
+    elif line.startswith("```"):
+        fix = " Remove the lines of backticks."
     elif "twice" in complaint or "overwrite" in complaint:
         fix = " A key stands once in a table, and each figure starts with [[figures]], in double brackets."
     elif bare:

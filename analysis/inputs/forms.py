@@ -53,7 +53,7 @@ class Form(BaseModel):
             if field is None:
                 faults.add(f"unknown {cls.key_word} {quoted(key)}. {cls.advice(key)}")
             elif field in entries:
-                faults.add(field, f"it is given twice, the second time as {quoted(key)}. Keep one.")
+                faults.add(field, "it is given twice, in different spellings. Keep one.")
             elif value is not None:
                 entries[field] = value
         return entries

@@ -26,6 +26,7 @@ class Roster(Mapping[str, Any]):
     def __init__(self, name: str, figures: Iterable[Mapping[str, Any]] = (), **keys: Any) -> None:
         self._table: dict[str, Any] = deepcopy({"name": name, **keys, "figures": list(figures)})
         self.path: Path | None = None  # of the file that it came from, changed since or not
+        self._edited = False
 
     @classmethod
     def load(cls, roster: str | os.PathLike[str]) -> Self:
@@ -40,6 +41,13 @@ class Roster(Mapping[str, Any]):
         roster = cls("")
         roster._table, roster.path = dict(table), path
         return roster
+
+    @property
+    def source(self) -> str:
+        """What to call it in a message."""
+        if self.path is None:
+            return f"roster {quoted(value_of(self, 'name') or 'with no name')}"
+        return f"{self.path}, as changed in Python" if self._edited else str(self.path)
 
     def figure(self, name: str) -> dict[str, Any]:
         """A copy of one figure's keys and values, such as another roster can `add`."""
@@ -80,7 +88,9 @@ class Roster(Mapping[str, Any]):
         return f"Roster.of({self._table!r})"
 
     def _with(self, **changes: Any) -> Self:
-        return self.of(_changed(self, changes), self.path)
+        roster = self.of(_changed(self, changes), self.path)
+        roster._edited = True
+        return roster
 
     def _figures(self) -> list[Mapping[str, Any]]:
         return deepcopy(list(value_of(self, "figures") or ()))

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 LONGEST_NAME = 100
 LONGEST_PHRASE = 1000
-_MOST_LISTED = 20
+_MOST_LISTED = 25
 _PLAIN_SIGNS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | {"\u00d7": "x"})
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 _SWITCH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
@@ -24,7 +24,10 @@ _BRIEF.maxstring = 70
 
 def quoted(value: object) -> str:
     """A user's value in a message: short, and with nothing that a terminal would act on."""
-    return _BRIEF.repr(str(value) if isinstance(value, str) else value)
+    try:
+        return _BRIEF.repr(str(value) if isinstance(value, str) else value)
+    except ValueError:  # Python will not print an integer of thousands of digits
+        return "this value"
 
 
 def listed(choices: Iterable[object]) -> str:
@@ -37,11 +40,19 @@ def folded(word: object) -> str:
     return re.sub(r"[\s_-]+", "", _plain(str(word))).casefold()
 
 
-def hint(word: object, choices: Iterable[str]) -> str:
-    """The likely fix for a word that is none of the choices."""
+def hint(word: object, choices: Iterable[str], shown: Iterable[str] = ()) -> str:
+    """The likely fix for a word that is none of the choices. If none is close, it lists them, or those `shown`."""
     spellings = {folded(choice): choice for choice in choices}
     close = get_close_matches(folded(word)[:LONGEST_NAME], spellings, n=1)
-    return f"Did you mean {quoted(spellings[close[0]])}?" if close else f"Choose from: {listed(spellings.values())}."
+    if close:
+        return f"Did you mean {quoted(spellings[close[0]])}?"
+    return f"Choose from: {listed(list(shown) or spellings.values())}."
+
+
+def main_spellings(choices: Mapping[str, object]) -> list[str]:
+    """The first spelling of each choice."""
+    meanings = list(choices.values())
+    return [spelling for place, spelling in enumerate(choices) if meanings.index(meanings[place]) == place]
 
 
 def one_of(value: object, choices: Mapping[str, T], what: str) -> T:
@@ -51,13 +62,15 @@ def one_of(value: object, choices: Mapping[str, T], what: str) -> T:
     for spelling, choice in choices.items():
         if folded(spelling) == folded(value):
             return choice
-    raise InputError(f"unknown {what} {quoted(value)}. {hint(value, choices)}")
+    raise InputError(f"unknown {what} {quoted(value)}. {hint(value, choices, main_spellings(choices))}")
 
 
 def text(value: object, longest: int = LONGEST_PHRASE) -> str:
     """One line of a user's text, with its spacing tidied."""
-    if isinstance(value, bool) or not isinstance(value, str | Real):
+    if not _is_scalar(value):
         raise InputError(f"expected text in quotes, not {quoted(value)}.")
+    if isinstance(value, int) and value.bit_length() > longest:
+        raise InputError("this number is far too large.")
     line = " ".join(unicodedata.normalize("NFC", str(value)).translate(_INVISIBLE).split())
     if len(line) > longest:
         raise InputError(f"{quoted(line)} is too long: the limit is {longest:,} characters.")
@@ -79,7 +92,7 @@ def name(value: object) -> str:
 
 def whole(value: object, low: int, high: int) -> int:
     """A whole number within limits, written as a number or as text."""
-    digits = re.fullmatch(r"([+-]?) ?([0-9]+)(?:\.0*)?", notation(value)) if isinstance(value, str | Real) else None
+    digits = re.fullmatch(r"([+-]?) ?([0-9]+)(?:\.0*)?", notation(value)) if _is_scalar(value) else None
     if not digits:
         raise InputError(f"{quoted(value)} is not a whole number. Give one from {low:,} to {high:,}.")
     number = int(digits[1] + digits[2])
@@ -109,6 +122,10 @@ def each(value: object, read: Callable[[object], T], most: int) -> tuple[T, ...]
             results.append(read(entry))
     faults.raise_any()
     return tuple(results)
+
+
+def _is_scalar(value: object) -> bool:
+    return isinstance(value, str | Real) and not isinstance(value, bool)
 
 
 def _plain(line: str) -> str:

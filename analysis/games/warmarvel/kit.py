@@ -1,6 +1,6 @@
 """WarMarvel's kit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from . import description, narration, notation, odds
 from .leadership import WarMarvelLeadership
 from .roster import read_team, ready
 
-_SETTINGS = {
+_SETTINGS: dict[str, Callable[[object], object]] = {
     "board": notation.board,
     "max_rounds": partial(whole, low=1, high=notation.MOST_ROUNDS),
     "default_range": partial(whole, low=0, high=notation.MOST_AREAS),

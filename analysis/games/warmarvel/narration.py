@@ -47,7 +47,7 @@ class _Story:
         self.places: dict[int, Event] = {}
         self.health: dict[int, int] = {}
         self.action: Event = {}
-        self.last_roll: Event = {}
+        self.unanswered: dict[int, Event] = {}  # rolls, by the figure that has yet to roll against them
         self.sneak = ""
 
     def add(self, event: Event) -> dict[str, Any]:
@@ -62,8 +62,8 @@ class _Story:
     def sections(self) -> list[Section]:
         rows = [
             [
-                self.names.teams[figure],
                 self.names.figures[figure],
+                self.names.teams[figure],
                 _area(start),
                 str(start["health"]),
                 self._fate(figure),
@@ -71,7 +71,7 @@ class _Story:
             for figure, start in sorted(self.starts.items())
         ]
         caption = "An area is (column, row), counted from 0."
-        lineup = Section("The figures", parts=[Table(["Team", "Figure", "Starts in", "Health", "Ends"], rows, caption)])
+        lineup = Section("The figures", parts=[Table(["Figure", "Team", "Starts in", "Health", "Ends"], rows, caption)])
         return [lineup, *(Section(heading, parts=[Lines(lines)]) for heading, lines in self.turns)]
 
     def _named(self, event: Event) -> dict[str, Any]:
@@ -117,16 +117,17 @@ class _Story:
 
     def _on_roll(self, event: Event) -> str | None:
         """Rolls come in pairs, and are told when the second is made."""
-        first, self.last_roll = self.last_roll, event
+        if event["role"] not in (*_OPPOSED, "resist"):
+            self.unanswered[event["against"]] = event
+            return None
+        first = self.unanswered.pop(event["figure"])
         aside = event["figure"] != self.action["target"]
-        rolls = f"{_roll(first)} against {f'{self._who(event)}, ' * aside}{_roll(event)}" if first else ""
+        rolls = f"{_roll(first)} against {f'{self._who(event)}, ' * aside}{_roll(event)}"
         if event["role"] in _OPPOSED:
             name, success, failure = _OPPOSED[event["role"]]
             won = wins(first["total"], event["total"], self.matchup.settings)
             return f"{name or self.sneak} {rolls}: {success if won else failure}."
-        if event["role"] == "resist":
-            return f"Damage {rolls}{': no harm' * (first['total'] < max(event['total'], 1))}."
-        return None
+        return f"Damage {rolls}{': no harm' * (first['total'] < max(event['total'], 1))}."
 
     def _on_harm(self, event: Event) -> str:
         self.health[event["target"]] = event["health"]

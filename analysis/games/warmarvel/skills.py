@@ -10,13 +10,14 @@ from simcore.dice import Pool
 from simcore.warmarvel.skills import RULES, Kind, Skill
 
 from ...inputs.errors import Faults, InputError
-from ...inputs.values import each, folded, hint, listed, name, notation, one_of, quoted, text, whole
+from ...inputs.values import each, folded, hint, listed, main_spellings, name, notation, one_of, quoted, text, whole
 from .notation import ABILITIES, MOST_AREAS, MOST_ENTRIES, MOST_HEALTH, pool
 
 KINDS = {str(kind): kind for kind, rule in RULES.items() if rule.printable}
 KINDS |= {"Gun": Kind.BLAST, "Guns": Kind.BLAST, "Reach Attack": Kind.REACH, "K.O.": Kind.KO}
 _FOLDED_KINDS = {folded(spelling): kind for spelling, kind in KINDS.items()}
 
+LONGEST_SKILL = 200  # characters
 UNSUPPORTED_KINDS = ("boost", "afflict", "regenerate", "immune", "actions", "unsimulated")
 UNSUPPORTED_OPTIONS = ("uses", "recharge", "targets", "pierce", "after", "lasts")
 _OPTIONS = {option: option for rule in RULES.values() for option in rule.options}
@@ -38,12 +39,14 @@ def skills(value: object) -> tuple[Skill, ...]:
 
 
 def skill(value: object) -> Skill:
-    label, words = _label_and_words(text(value))
+    label, words = _label_and_words(text(value, LONGEST_SKILL))
     kind, words = _kind(words)
+    if words and re.match(f"({'|'.join(ABILITIES)})([+-]|$)", words[0].lower()):
+        raise InputError(f'a rank relative to an ability is not supported yet. Give the pool, such as "{kind} 5D".')
     rank_words = list(takewhile(lambda word: word.lower() not in _OPTIONS and not _is_word(word), words))
     faults = Faults()
     with faults.at():
-        rank = _rank(kind, " ".join(rank_words), words)
+        rank = _rank(kind, " ".join(rank_words))
     with faults.at():
         options = _options(kind, words[len(rank_words) :])
     faults.raise_any()
@@ -59,7 +62,7 @@ def tag(value: str) -> str:
 def _words(phrase: str) -> list[str]:
     """Punctuation between the parts means nothing, and a rank may follow its kind with no space."""
     spaced = re.sub(r"[,:=()\[\]]", " ", notation(phrase))
-    return re.sub(r"^([A-Za-z ]{2,})(?=[0-9])", r"\1 ", spaced).split()
+    return re.sub(r"(?i)^( *[a-z]{2,}( [a-z]{2,})?)(?=[0-9])", r"\1 ", spaced).split()
 
 
 def _is_word(word: str) -> bool:
@@ -92,12 +95,12 @@ def _kind(words: list[str]) -> tuple[Kind, list[str]]:
     if folded(written) in map(folded, Kind):
         raise InputError(f"every figure can {written.lower()}, so it is not written as a skill. Remove it.")
     swapped = [kind for kind in KINDS if sorted(kind.lower().split()) == sorted(written.lower().split())]
-    raise InputError(f"unknown skill {quoted(written)}. {hint(swapped[0] if swapped else written, KINDS)}")
+    raise InputError(
+        f"unknown skill {quoted(written)}. {hint(swapped[0] if swapped else written, KINDS, main_spellings(KINDS))}"
+    )
 
 
-def _rank(kind: Kind, written: str, words: list[str]) -> Pool | None:
-    if not written and words and re.match(f"({'|'.join(ABILITIES)})([+-]|$)", words[0].lower()):
-        raise InputError(f'a rank relative to an ability is not supported yet. Give the pool, such as "{kind} 5D".')
+def _rank(kind: Kind, written: str) -> Pool | None:
     if not written and RULES[kind].needs_rank:
         raise InputError(f'{kind} needs a rank, such as "{kind} {1 if kind is Kind.HEAL else "4D"}".')
     if not written:
