@@ -30,8 +30,10 @@ def wait_until(condition):
     [(["--help"], {"numpy", "pydantic"}), ([*MATCH, "--battles", "100"], {"pandas", "matplotlib", "scipy", "jinja2"})],
 )
 def test_heavy_libraries_load_only_when_needed(arguments, unwanted):
-    log = run(*arguments, PYTHONPROFILEIMPORTTIME="1").stderr.decode()
-    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    script = "import atexit, sys, warbalance.cli; atexit.register(lambda: print(*sys.modules)); warbalance.cli.main()"
+    imported = set(
+        subprocess.check_output([sys.executable, "-c", script, *arguments]).decode().splitlines()[-1].split()
+    )
     assert "typer" in imported
     assert not imported & unwanted
 
@@ -40,6 +42,12 @@ def test_json_is_the_same_bytes_on_any_number_of_workers():
     one, two = (run(*MATCH, "--battles", "2000", "--json", "--workers", n, PYTHONHASHSEED=n) for n in "12")
     assert one.stdout == two.stdout
     assert one.stdout.startswith(b"{")
+
+
+def test_bad_input_is_told_on_standard_error():
+    ended = subprocess.run([*COMMAND, "check", "harbor-wach"], capture_output=True, text=True)
+    assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (2, "", 1)
+    assert "Did you mean 'harbor-watch'?" in ended.stderr
 
 
 def test_a_terminal_that_cannot_show_a_name_still_gets_the_answer(tmp_path):
@@ -59,7 +67,7 @@ def test_a_closed_pipe_ends_it_quietly(flags):
 
 
 @posix_only
-@pytest.mark.parametrize("seconds_of_work", [0.05, 1.5], ids=["workers starting", "workers playing"])
+@pytest.mark.parametrize("seconds_of_work", [0.05, 1.0], ids=["workers starting", "workers playing"])
 def test_ctrl_c_stops_cleanly(seconds_of_work, tmp_path):
     arguments = [*MATCH, "--battles", "100000000", "--workers", "2", "--json", "--csv", tmp_path / "out.csv"]
     with subprocess.Popen(

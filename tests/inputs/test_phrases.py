@@ -200,7 +200,7 @@ def test_leadership():
         ("Special: team armor 1D", "needs a sign"),
         ("Special: team armor +31D", "too large"),
         ("Special: enemies movement -101", "out of range"),
-        ("Special: team armor +1, team armor +1D", "already changed"),
+        ("Special: team armor +20D, team armor +11D", "past the limit"),
         ("Special: " + "team armor +1," * 21, "limit is 20"),
     ],
 )

@@ -9,7 +9,7 @@ from simcore.warmarvel.skills import Kind
 
 from ...inputs.errors import InputError
 from ...inputs.values import each, folded, notation, one_of, quoted, whole
-from .notation import ABILITIES, MOST_AREAS, MOST_ENTRIES, MOST_HEALTH, modifier
+from .notation import ABILITIES, MOST_AREAS, MOST_DICE, MOST_ENTRIES, MOST_HEALTH, MOST_PIPS, modifier
 from .skills import KINDS, tag
 
 SPECIAL_EXAMPLE = '"Special: team dexterity +1, enemies willpower -1D"'
@@ -55,16 +55,17 @@ def _weakness(value: object) -> Weakness:
 
 
 def _clauses(written: str) -> tuple[Modifier, ...]:
-    changed: set[tuple[str, Stat]] = set()
+    totals: dict[tuple[str, Stat], Pool] = {}
 
-    def once(clause: object) -> Modifier:
+    def summed(clause: object) -> Modifier:
+        """Clauses on one stat add up, and their total has the limits of one clause."""
         read = _clause(clause)
-        if (read.side, read.stat) in changed:
-            raise InputError(f"{read.side} {read.stat.lower()} is already changed. Add the two up.")
-        changed.add((read.side, read.stat))
+        total = totals[read.side, read.stat] = totals.get((read.side, read.stat), Pool()) + read.change
+        if abs(total.dice) > MOST_DICE or abs(total.pips) > _PLAIN_NUMBERS.get(read.stat, MOST_PIPS):
+            raise InputError(f"with the earlier clauses this makes {total.signed}, which is past the limit.")
         return read
 
-    if not (clauses := each([part.strip() for part in re.split(r"(?i),|\band\b", written)], once, MOST_ENTRIES)):
+    if not (clauses := each([part.strip() for part in re.split(r"(?i),|\band\b", written)], summed, MOST_ENTRIES)):
         raise InputError(f"a Special must say what it does, such as {SPECIAL_EXAMPLE}.")
     return clauses
 
