@@ -22,9 +22,12 @@ def standard_order(team: Team, settings: Settings) -> list[int]:
     return sorted(range(len(team.figures)), key=precedence)
 
 
+def longest_attack(figure: Figure, settings: Settings) -> int:
+    return max(each.skill.range_under(settings) for effect in DIRECT_ATTACKS for each in usable(figure)[effect])
+
+
 @lru_cache(maxsize=4096)
 def _traits(figure: Figure, default_range: int) -> tuple[list[float], list[str], str]:
-    settings = Settings(default_range=default_range)
-    longest = max(each.skill.range_under(settings) for effect in DIRECT_ATTACKS for each in usable(figure)[effect])
+    longest = longest_attack(figure, Settings(default_range=default_range))
     highest_first = [longest, *(figure.ability(which).mean for which in Ability), figure.health, figure.movement]
     return [-value for value in highest_first], sorted(skill.phrase for skill in figure.skills), figure.profile

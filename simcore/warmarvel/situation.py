@@ -15,7 +15,6 @@ from .scene import Figures, Scene
 from .skills import Effect, Kind
 from .state import Rows
 
-
 Note = TypeVar("Note")
 
 

@@ -49,21 +49,24 @@ class Appraisal:
         if skill not in self._tables:
             self._tables[skill] = self._tabulate(skill)
         index = targets.note(self, lambda: self._index(now, targets, tries))
-        return self._tables[skill].take(index if areas is None else index + areas * np.intp(self._size), mode="wrap")
+        values: Array = self._tables[skill].take(index if areas is None else index + areas * np.intp(self._size))
+        return values
 
     def value(
         self, me: Fighter, skill: int, target: Fighter, health: Array, tries: Array | None, areas: Array | None = None
     ) -> Array:
         pools = attack_pools(me, skill, target) if areas is None else charge_pools(me, target, areas)
-        chance = self.chances.to_win(pools.hit, pools.dodge) * (me.stat(self.cast.skills.range, skill) >= 0)
+        chance = self.chances.to_win(pools.hit, pools.dodge)
         if tries is not None and skill not in self.cast.spans[Effect.AREA_DAMAGE]:
             unseen = np.maximum.reduce(
                 [odds * (tries & bit > 0) for bit, odds in self.sneak_chances(me, target).items()]
             )
             free_try = self.cast.settings.failed_sneak == "attack_normally"
             chance = unseen + (1 - unseen) * chance if free_try else np.maximum(unseen, chance)
-        if self.cast.effect_is(skill, Effect.HOLD) or self.cast.effect_is(skill, Effect.PUSH):
-            return np.rint(SURE * chance * (health > 0)).astype(np.int16)
+        chance = chance * (me.stat(self.cast.skills.range, skill) >= 0)
+        if skill in self.cast.spans[Effect.HOLD] or skill in self.cast.spans[Effect.PUSH]:
+            odds: Array = np.rint(SURE * chance * (health > 0)).astype(np.int16)
+            return odds
         return self.in_coin(chance * self._stake(skill, pools, target, health), target)
 
     def value_together(self, pools: AttackPools, target: Fighter, health: Array) -> Array:

@@ -20,13 +20,13 @@ class _Seen:
 
     def numbers(self, pools: Pools) -> Array:
         codes = pools.dice.astype(np.int32) * _PIPS + (pools.pips + _PIPS // 2)
-        numbers = self._numbers.take(codes)
+        numbers: Array = self._numbers.take(codes)
         if numbers.all():
             return numbers
         for code in np.unique(codes[numbers == 0]).tolist():
             self._numbers[code] = len(self.chances)
             self.chances.append(total_chances(Pool(code // _PIPS, code % _PIPS - _PIPS // 2)))
-        return self._numbers.take(codes)
+        return self.numbers(pools)
 
     def matrix(self, start: int = 0) -> Array:
         """The chance of each total, a pool to a row."""
@@ -48,7 +48,8 @@ class Chances:
 
     def to_win(self, acting: Pools, opposing: Pools) -> Array:
         index = self._index(acting, opposing)
-        return self._table.take(index)
+        chance: Array = self._table.take(index)
+        return chance
 
     def stake(self, damage: Pools, resist: Pools, health: Array) -> Array:
         """The expected worth of a hit. `health` is at most the stakes' highest."""

@@ -86,22 +86,22 @@ class Options:
             value[captive.battles] = np.ceil(chance * (spared + freedom[captive.battles]))
         return value
 
-    def cost_at(self, dx: Array, dy: Array, aloft: Mask) -> Array:
-        """What it would cost to end the action at that offset."""
+    def cost_of_moving(self, dx: Array, dy: Array, aloft: Mask) -> Array:
+        """How much more it would cost to end the action at that offset than here."""
         enemies = self.now.enemies
-        return self._cost(self.outlook.threat(self.now.row, enemies.dx - dx, enemies.dy - dy, aloft))
+        there = self._cost(self.outlook.threat(self.now.row, enemies.dx - dx, enemies.dy - dy, aloft))
+        extra: Array = there - self._cost_here
+        return extra
 
     @cached_property
-    def cost_here(self) -> Array:
+    def _cost_here(self) -> Array:
         return self._cost(self._threat_here)
 
     @cached_property
     def cost_of_grounding(self) -> Array:
         """How much more this area costs on the ground than in the air."""
         here = np.zeros(1, np.int8)
-        other = self.cost_at(here, here, ~self.now.flying)
-        difference: Array = abs(other - self.cost_here)
-        return difference
+        return abs(self.cost_of_moving(here, here, ~self.now.flying))
 
     @cached_property
     def cost_of_landing(self) -> Array:
@@ -118,8 +118,7 @@ class Options:
 
     @cached_property
     def _bait(self) -> Array:
-        bait = self.outlook.bait(self.now.row)
-        return bait if self.temper.cover == 1 else (bait * self.temper.cover).astype(np.uint8)
+        return self.outlook.bait(self.now.row)
 
     @cached_property
     def _vigour(self) -> Array:
@@ -158,7 +157,10 @@ class Options:
         now, temper = self.now, self.temper
         near = self.outlook.near_threat(now.row)
         pinned = (np.maximum(near, self._busy) - self._busy) * self._vigour
-        gain = scaled(self.outlook.follow_up, temper.follow_up) + scaled(pinned, temper.pinning)
+        this_turn, next_turn = self.outlook.follow_up(now.row)
+        gain = (
+            scaled(this_turn, temper.follow_up) + scaled(next_turn, temper.next_turn) + scaled(pinned, temper.pinning)
+        )
         return only_if(~now.enemies.held & now.may_grapple, at_most(gain, 2 * PRIZE // SURE))
 
     def _push_gain(self, skill: int) -> Array:
@@ -171,7 +173,7 @@ class Options:
 
         after = np.maximum.reduce([self.outlook.exposure(row, (dx * areas, dy * areas)) for row in self.outlook.rows])
         denied = (np.maximum(self._busy, after) - after) * self._vigour
-        turns_back = 1 + ones(areas > self.outlook.run)
+        turns_back = 1 + ones(areas > enemies.stat(self.cast.movement))
         frees = only_if(state.holding[enemies.rows] > 0, self._busy)
         gain = scaled(denied * turns_back + frees, self.temper.pushing)
         moves = (areas > 0) & both(~enemies.held, ~enemies.stat(self.cast.anchored)) & self.careful

@@ -6,10 +6,9 @@ from itertools import accumulate
 import numpy as np
 
 from ...arrays import Array, Mask, at_least, at_most, only_if
-from ..board import distance, in_line
+from ..board import distance
 from ..fighters import every_pair, fresh
 from ..situation import Turn
-from ..skills import Effect
 from .appraisal import HARMFUL, PRIZE, Appraisal, level
 
 COIN = PRIZE // 250  # threats are single bytes, counted in this much
@@ -38,11 +37,6 @@ class Arsenals:
         self.near = _bytes(values.max(axis=0))
         self.hold_adds = _bytes(eased.max(axis=0) - values.max(axis=0))
 
-        self.run = only_if(~cast.teleports, cast.movement)
-        usual_run = np.minimum(self.run, 3)[:, None]
-        charge = appraisal.value(me, cast.spans[Effect.CHARGE].start, free, health, None, usual_run)
-        self.charge = _bytes(charge * appraisal.temper.charge_threat)
-
 
 def _bytes(values: Array) -> Array:
     return np.rint(values / (2 * COIN)).clip(0, 127).astype(np.uint8).ravel()
@@ -60,7 +54,6 @@ class Outlook:
         self.turn, self.state, self.arsenals = turn, turn.state, arsenals
         self.rows = range(turn.team.start, turn.team.stop)
         self.ranges = [self.state.stat(band, turn.enemies) for band in arsenals.ranges]
-        self.run = self.state.stat(arsenals.run, turn.enemies)
         self._attacks: dict[int, list[Array]] = {}
         # The most that each enemy could do to those yet to act, and to those who have: one pass a turn for each.
         self._waiting = list(accumulate(map(self.exposure, reversed(self.rows)), np.maximum))[::-1]
@@ -68,12 +61,9 @@ class Outlook:
 
     def threat(self, row: int, dx: Array, dy: Array, aloft: Mask) -> Array:
         """What each enemy, if wounded, could do to the figure in that row at that offset from it."""
-        near, charge, *ranged = self._attacks_on(row)
+        near, *ranged = self._attacks_on(row)
         gap = distance(dx, dy)
-        touches, charges = gap == 0, (gap <= self.run) & in_line(dx, dy)
-        if self.state.anyone_grappled:
-            charges &= self.state.holder[self.turn.enemies] == 0
-        worst = np.maximum(only_if(touches, near), only_if(charges, charge))
+        worst = only_if(gap == 0, near)
         if self.state.anyone_flew:
             worst = only_if(self.state.flying[self.turn.enemies] >= aloft, worst)
         for areas, value in zip(self.ranges, ranged, strict=True):
@@ -94,17 +84,23 @@ class Outlook:
             self._gone = np.maximum(self._gone, self.exposure(gone))
         self._next = row
         place = row + 1 - self.rows.start
-        return np.maximum(self._gone, self._waiting[place]) if place < len(self._waiting) else self._gone
+        most: Array = np.maximum(self._gone, self._waiting[place]) if place < len(self._waiting) else self._gone
+        return most
+
+    def follow_up(self, row: int) -> tuple[Array, Array]:
+        """What a hold on each enemy would add to the attacks of the teammates yet to act, and of the whole team."""
+        return self._follow_ups[self.rows.stop - 1 - row], self._follow_ups[-1]
 
     @cached_property
-    def follow_up(self) -> Array:
-        """What a hold on each enemy would add to the attacks of the teammates who can reach it."""
+    def _follow_ups(self) -> list[Array]:
         state, enemies, arsenals = self.state, self.turn.enemies, self.arsenals
-        added = np.zeros(state.x[enemies].shape, np.int16)
-        for row in self.rows:
+        added = [np.zeros(state.x[enemies].shape, np.int16)]
+        for row in reversed(self.rows):
             gap = distance(state.x[enemies] - state.x[row], state.y[enemies] - state.y[row])
             adds = arsenals.hold_adds.take(state.who[row] * state.cast.rows + state.local[enemies])
-            added += only_if(gap <= state.stat(arsenals.longest, row), adds) * vigour(state.health[row])
+            added.append(
+                added[-1] + only_if(gap <= state.stat(arsenals.longest, row), adds) * vigour(state.health[row])
+            )
         return added
 
     def near_threat(self, row: int) -> Array:
@@ -113,6 +109,6 @@ class Outlook:
     def _attacks_on(self, row: int) -> list[Array]:
         if row not in self._attacks:
             pair = self.state.who[self.turn.enemies] * self.state.cast.rows + self.state.local[row]
-            tables = [self.arsenals.near, self.arsenals.charge, *self.arsenals.ranged]
+            tables = [self.arsenals.near, *self.arsenals.ranged]
             self._attacks[row] = [table.take(pair) for table in tables]
         return self._attacks[row]

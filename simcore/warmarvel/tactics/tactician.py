@@ -12,9 +12,10 @@ import numpy as np
 from ...arrays import Array, Mask, at_least, at_most, best, either, first, ones, only_if, pick
 from ..action import ESCAPE, MOVE, PASS, Action
 from ..board import toward
+from ..cards import usable
 from ..cast import Cast
 from ..figures import Team
-from ..order import standard_order
+from ..order import longest_attack, standard_order
 from ..settings import Settings
 from ..situation import Others, Situation
 from ..skills import Effect, Kind
@@ -61,11 +62,14 @@ class Tactician(Tactic):
 
     @staticmethod
     def order(team: Team, settings: Settings) -> list[int]:
-        """Grapplers go first, so that the rest strike a held target; pushers last, once the rest have struck."""
+        """Likely grapplers go first, so that the rest strike a held target; pushers last, once the rest have struck."""
 
-        def lateness(number: int) -> int:
-            kinds = {skill.kind for skill in team.figures[number].skills}
-            return (Kind.MOVE_OPPONENT in kinds) - (Kind.GRAPPLE in kinds)
+        def lateness(number: int) -> tuple[int, bool, float]:
+            figure = team.figures[number]
+            kinds = {skill.kind for skill in figure.skills}
+            shoots = longest_attack(figure, settings) > 1
+            grip = (usable(figure)[Effect.HOLD][0].skill.rank or figure.strength).mean
+            return (Kind.MOVE_OPPONENT in kinds) - (Kind.GRAPPLE in kinds), shoots, figure.dexterity.mean - grip
 
         return sorted(standard_order(team, settings), key=lateness)
 
@@ -75,7 +79,7 @@ class Tactician(Tactic):
         support, patient = _weigh(options, now.team, list(options.for_teammates()))
         goal = prey.or_better(patient)
 
-        waiting = Offer(only_if(now.movement > 0, goal.value >> 1), Action.only(PASS))
+        waiting = Offer(only_if(now.movement > 0, goal.value >> 2), Action.only(PASS))
         offers = [attack, support, _charge(options), _walk(options, goal), waiting]
         if now.stat(self.cast.flies).any():
             offers.append(_take_off(options, attack))
@@ -146,7 +150,7 @@ def _charge(options: Options) -> Offer:
     now, enemies = options.now, options.now.enemies
     value, target = best(options.charges())
     aloft = now.flying & pick(target, enemies.flying) if now.cast.settings.fliers_land else now.flying
-    cost = options.cost_at(pick(target, enemies.dx), pick(target, enemies.dy), aloft) - options.cost_here
+    cost = options.cost_of_moving(pick(target, enemies.dx), pick(target, enemies.dy), aloft)
     charge = now.cast.spans[Effect.CHARGE].start
     return Offer(either(value > 0, value - cost, _NEVER), Action.only(charge, target=pick(target, enemies.numbers)))
 
@@ -160,7 +164,7 @@ def _walk(options: Options, goal: Goal) -> Offer:
     for shortfall in range(options.temper.short_steps + 1):
         these = at_least(furthest - shortfall, 0)
         loses_a_turn = (these < furthest) & ((furthest == goal.short) | (goal.short - these > now.movement))
-        cost = options.cost_at(toward(goal.dx, these), toward(goal.dy, these), aloft) - options.cost_here
+        cost = options.cost_of_moving(toward(goal.dx, these), toward(goal.dy, these), aloft)
         goes_somewhere = (these > 0) | (ones(aloft) > ones(now.flying))
         this = either(can_go & goes_somewhere, (goal.value >> ones(loses_a_turn)) - cost, _NEVER)
         score, steps = np.maximum(score, this), either(this > score, these, steps)

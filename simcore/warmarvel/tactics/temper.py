@@ -7,23 +7,22 @@ from dataclasses import dataclass
 class Temper:
     # What health is worth
     toughness: float = 0.5  # a point of health is worth the figure's damage over its printed health to this power
-    finishing: float = 0.2  # points of health added for felling a figure
-    wounding: float = 0.0  # and for wounding one
-    focus: float = 0.0  # a point is worth more on a figure with fewer left, by this power
-    ranged: float = 1.0  # how much more a figure's damage counts if it is dealt at range
-    baseline: float = 0.1  # of the average figure's damage, which every figure is worth anyway
+    finishing: float = 0.4  # points of health added for felling a figure
+    wounding: float = 0.2  # and for wounding one
+    focus: float = 0.15  # a point is worth more on a figure with fewer left, by this power
+    ranged: float = 1.25  # how much more a figure's damage counts if it is dealt at range
+    baseline: float = 0.3  # of the average figure's damage, which every figure is worth anyway
     # Other uses of an action
-    rescue: float = 1.0
+    rescue: float = 0.6
     healing: float = 0.8
-    follow_up: float = 1.0  # of what a hold adds to teammates' next attacks
+    follow_up: float = 0.6  # of what a hold adds to the attacks that teammates have yet to make this turn
+    next_turn: float = 0.8  # of what it would add to the whole team's next turn
     pinning: float = 0.5  # of the damage that a held or pushed enemy cannot bring to bear
     pushing: float = 1.0
     escaping: float = 0.6  # of the damage that enemies could do to a held figure
     joining: float = 1.0  # of a teammate's own best attack, which a mass assault must beat
     # Walking and caution
-    walking: float = 1.0
+    walking: float = 0.6  # of a goal's value, after halving it for each turn of walking
     caution: float = 0.5  # of the damage invited, beyond what enemies could already do to a teammate
-    cover: float = 1.0
-    charge_threat: float = 1.0
     short_steps: int = 2  # how many areas short of a full move it considers stopping
     patience: int = 3  # rounds without a new low in total health, after which it just attacks
