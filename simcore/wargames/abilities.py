@@ -33,6 +33,11 @@ class Ability:
         return 1 << self.number
 
     @property
+    def usual_stat(self) -> int:
+        """The stat that it is printed on: they are numbered ten to a stat."""
+        return (self.number - 1) // 10
+
+    @property
     def magic(self) -> bool:
         return self.name.startswith("Magic")
 

@@ -12,7 +12,7 @@ from .geometry import TOUCH
 from .orders import Kind, Orders
 from .warriors import Around, Warriors, tally
 
-DODGES = FREEZES = 4
+FREEZES = 4
 _FIXED_DAMAGE = np.array([-1] + [-1 if each.fixed_damage is None else each.fixed_damage for each in a.ABILITIES])
 
 
@@ -82,7 +82,7 @@ class Blows:
         if len(index := np.flatnonzero(dodged)):
             dodgers = self.targets[index]
             roll = dodgers.roll("dodge", against=self.attackers[index])
-            dodged[index] = roll >= DODGES
+            dodged[index] = roll >= combat.DODGES
             dodgers.tell("roll", reason="Dodge", roll=roll, success=dodged[index])
             dodgers.tell_use(a.DODGE, dodged[index])
         return dodged

@@ -9,6 +9,7 @@ from ..arrays import Array, Mask, at_least, ones, only_if
 from .settings import DiceRule
 
 CAPTURE_DEFENSE = 2
+DODGES = 4  # or more, on a d6
 SIDES: dict[DiceRule, tuple[int, ...]] = {"wargames": (6, 12, 12), "unlimited": (6, 6)}
 """The attacker's two dice, and the defender's if it has one."""
 

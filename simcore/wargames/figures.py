@@ -1,6 +1,6 @@
 """Figures and armies as they are printed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -36,6 +36,16 @@ class Click(NamedTuple):
     @property
     def showing(self) -> list[Ability]:
         return [ability for ability in self.abilities if ability]
+
+    def given(self, ability: Ability) -> "Click":
+        """With one more ability, on its usual stat or else on any that has none. Unchanged if all four have one."""
+        free = [stat for stat in (ability.usual_stat, *range(len(STATS))) if self.abilities[stat] is None]
+        if ability in self.abilities or not free:
+            return self
+        return self._replace(abilities=(*self.abilities[: free[0]], ability, *self.abilities[free[0] + 1 :]))
+
+    def without(self, ability: Ability) -> "Click":
+        return self._replace(abilities=tuple(None if each == ability else each for each in self.abilities))
 
 
 SPENT = Click(None, None, 0, None)  # what a dial shows past its last click
@@ -78,6 +88,10 @@ class Figure:
         """Every ability that it ever shows."""
         shown = {ability.number for dial in self.dials for click in dial.clicks for ability in click.showing}
         return [ability for ability in ABILITIES if ability.number in shown]
+
+    def redialled(self, change: Callable[[Click], Click]) -> Self:
+        """A variant with every click changed. It keeps its dice."""
+        return replace(self, dials=tuple(replace(dial, clicks=tuple(map(change, dial.clicks))) for dial in self.dials))
 
     @property
     def profile(self) -> str:

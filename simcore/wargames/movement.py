@@ -6,9 +6,8 @@ from ..arrays import Array, Mask, ones
 from . import formations, routes, terrain
 from .abilities import DASHES, DEMORALIZED, FLIGHT, FORCED_MARCH, POLE_ARM, RAM, SLIPPERY, SNEAK_ATTACK
 from .dials import afflict
-from .geometry import TOUCH, Vec
+from .geometry import AWAY, TOUCH, Vec
 from .orders import Orders, listed
-from .state import NONE
 from .warriors import Around, Warriors, tally
 
 BREAKS_AWAY, SLIPS_AWAY = 4, 2
@@ -143,17 +142,16 @@ def march(leaders: Warriors, orders: Orders) -> Mask:
     members, group = leaders + partners, np.append(np.arange(len(leaders)), index)
     heading, distance = (orders.goal[leaders.battles] - leaders.spot).polar()
     length = np.minimum(np.minimum(distance, orders.pace[leaders.battles]), _pace(members, group, len(leaders)))
-    planned = _room(members, group, heading, length, orders)
-
+    planned = _room(members, group, heading, length)
     end = members.spot + (heading * planned)[group]
     legal &= (planned > TOUCH) & (tally(group[_shrinks_from(members, end, legal[group])], len(leaders)) == 0)
     members, group = members[legal[group]], group[legal[group]]
+
     held = _held(members, slippery=np.zeros(len(members), np.bool_))
     if held.any():
-        # They must end touching, so one that is held keeps the rest back.
-        stays = tally(group[held], len(leaders))[group] > 0
-        _turn_on_the_spot(members[stays & ~(held & members.mounted)], orders)
-        members, group = members[~stays], group[~stays]
+        _turn_on_the_spot(members[held & ~members.mounted], orders)
+        members, group = members[~held], group[~held]
+        planned = _room(members, group, heading, planned)
     travel(members, [members.spot + (heading * planned)[group]], orders.look[members.battles])
     return legal
 
@@ -168,11 +166,12 @@ def _pace(members: Warriors, group: Array, groups: int) -> Array:
     return speed
 
 
-def _room(members: Warriors, group: Array, heading: Vec, length: Array, orders: Orders) -> Array:
+def _room(members: Warriors, group: Array, heading: Vec, length: Array) -> Array:
     """How far each formation gets before a member meets a base, terrain or the table's edge."""
     around, start, heading = Around(members), members.spot, heading[group]
-    for rows in (orders.actor[members.battles], *orders.partners.take(members.battles, axis=-1)):
-        around.ignore(np.where(rows == NONE, members.rows, rows))
+    marching = np.zeros(members.state.x.shape, np.bool_)
+    marching[members.rows, members.battles] = True
+    around.offset.x[around.of(marching)] = AWAY
     way, table = routes.way_ahead(around, start, heading), members.state.settings.table
     room = np.minimum(way.free, way.to_halt)
     for place, step, size in ((start.x, heading.x, table.width), (start.y, heading.y, table.depth)):

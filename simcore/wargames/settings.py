@@ -41,6 +41,11 @@ class Piece:
         return f"{self.kind.name.lower().replace('_', ' ')} {size} at {self.x:g},{self.y:g}"
 
 
+class Terrain(tuple[Piece, ...]):
+    def __str__(self) -> str:
+        return "; ".join(map(str, self))
+
+
 @dataclass(frozen=True)
 class Settings:
     dice: DiceRule = "wargames"
@@ -50,4 +55,4 @@ class Settings:
     ranged_formation_bonus: Literal[2, 1] = 2
     brainwash_retry: bool = True
     max_rounds: int = 100
-    terrain: tuple[Piece, ...] | int = ()  # these pieces, or that many random ones in each battle
+    terrain: Terrain | int = 0  # these pieces, or that many random ones in each battle

@@ -221,10 +221,8 @@ class Around:
         self.warriors, self.state, self._whole_block = warriors, warriors.state, whole_block
         spot = spot or warriors.spot
         self.offset = Vec(self.of(self.state.x) - spot.x, self.of(self.state.y) - spot.y)
-        self.ignore(warriors.body.rows)
-
-    def ignore(self, rows: Array) -> None:
-        self.offset.x.reshape(-1)[rows * len(rows) + np.arange(len(rows))] = AWAY
+        own = warriors.body.rows * len(warriors) + np.arange(len(warriors))
+        self.offset.x.reshape(-1)[own] = AWAY
 
     def of(self, values: Array) -> Array:
         """The columns of a (dials, battles) array that go with these warriors."""

@@ -21,6 +21,7 @@ from .survey import Nearest, Survey
 DIE = 7  # the mean of a d6 in half clicks, which is what damage is reckoned in here
 _ROW_BITS = 1023
 _LINES_TRIED = 3
+_IN_A_FIGHT = 12  # inches
 
 
 def choose(scores: Array) -> tuple[Array, Array]:
@@ -195,6 +196,10 @@ class Outlook:
     def orders(self, attacks: Mask, moves: Mask, target: Warriors) -> Orders:
         """Attack the target, or go straight at it, or else wait."""
         orders = Orders(len(self.state))
+        if self.state.muster.multi_dial:
+            # In a fight, sections that each turned the figure their own way would never get to attack.
+            tokens = self.actor.body.of(self.board.whole(self.state.tokens))
+            moves = moves & ~(self.actor.multi_dial & (tokens > 0) & (self.actor.of(self.board.gap) < _IN_A_FIGHT))
         attack = only_if(attacks, Kind.RANGED.value - ones(self.engaged))
         orders.kind = only_if(self.acting, at_least(attack + only_if(moves, Kind.MOVE.value), Kind.WAIT.value))
         orders.actor, orders.target = self.actor.rows, target.rows.copy()

@@ -25,6 +25,7 @@ def form_up(plan: Plan) -> None:
     free = comrades & ~board.engaged
     grouped = (free & outlook.around.touching).any(axis=0) & (count(free) >= 2) & ~outlook.engaged
     roomy = actor.of(board.gap) > actor.speed + _OPEN_GROUND
+    roomy &= orders.pace > _OPEN_GROUND
     if T.march and len(leaders := plan.actors(grouped & orders.are(Kind.MOVE) & roomy & ~actor.has(a.QUICKNESS))):
         _march(plan, leaders, free)
     if len(leaders := plan.actors(grouped & orders.are(Kind.RANGED))):

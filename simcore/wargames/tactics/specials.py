@@ -193,7 +193,7 @@ def _heal(plan: Plan, actors: Warriors, ability: a.Ability) -> None:
 def _regeneration(plan: Plan, actors: Warriors) -> None:
     mean_healed = np.array([0, 4, 7, 9, 10], np.float32)[at_most(actors.of(plan.board.wounds), 4)] / 6
     value = mean_healed * _per_click(actors) * plan.board.patient[actors.battles] * T.regen
-    plan.offer(actors, value, Kind.RITE, a.REGENERATION)
+    plan.offer(actors, value, Kind.RITE, a.REGENERATION, actors)
 
 
 def _fallen(board: Values) -> Array:

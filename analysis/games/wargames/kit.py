@@ -1,0 +1,59 @@
+"""War Games' kit."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from simcore.contract import AnyMatchup
+from simcore.wargames.figures import Army
+from simcore.wargames.game import WarGames
+from simcore.wargames.settings import Settings
+
+from ...inputs.errors import InputError
+from ...inputs.settings import read_settings
+from ...inputs.values import whole
+from ..kit import Described, Kit
+from . import description, narration, notation, odds
+from .leadership import WarGamesLeadership
+from .roster import read_army
+
+_SETTINGS: dict[str, Callable[[object], object]] = {
+    "base": partial(notation.measure, low=0.5, high=4),
+    "table": notation.table,
+    "build": notation.build,
+    "max_rounds": partial(whole, low=1, high=notation.MOST_ROUNDS),
+    "terrain": notation.terrain,
+}
+
+
+class WarGamesKit:
+    title = "War Games"
+    game = WarGames()
+    leadership = WarGamesLeadership()
+
+    def read_team(self, roster: Mapping[str, Any], source: str, folder: Path) -> Army:
+        return read_army(roster, source, folder)
+
+    def read_settings(self, changes: Mapping[str, Any]) -> Settings:
+        return read_settings(Settings, changes, _SETTINGS)
+
+    def ready(self, team: Army, leader: str | None) -> Army:
+        if leader is not None:
+            raise InputError("leader: a War Games army has none. Command is an ability on a figure's dial.")
+        return team
+
+    def describe(self, team: Army) -> Described:
+        return description.describe(team)
+
+    def attack_odds(self, attack: Mapping[str, Any], settings: Settings) -> Described:
+        return odds.attack_odds(attack, settings)
+
+    def roster_odds(self, matchup: AnyMatchup) -> Described:
+        return odds.roster_odds(matchup)
+
+    def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Described:
+        return narration.narrate(self.game, matchup, events)
+
+
+KIT: Kit = WarGamesKit()

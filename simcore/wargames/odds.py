@@ -1,0 +1,56 @@
+"""Exact odds: the rule functions of `combat`, run over every roll."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from . import abilities as a
+from . import combat
+from .figures import Click, Dial
+from .settings import DiceRule
+
+_D6 = range(1, 7)
+
+
+class Odds(NamedTuple):
+    hit: float
+    critical_hit: float
+    critical_miss: float
+    clicks: Array  # the chance of each number from 0, misses included
+
+
+def attack_odds(
+    dice: DiceRule, attack: int, defense: int, damage: Sequence[int], absorbed: int = 0, *, dodges: bool = False
+) -> Odds:
+    """`damage` lists the equally likely base damages."""
+    rolls = combat.every_roll(dice)
+    result = combat.outcome(dice, np.array(attack), np.array(defense), *rolls)
+    dodged = dodges * sum(roll >= combat.DODGES for roll in _D6) / len(_D6)
+    lands = result.hit * np.where(result.automatic, 1, 1 - dodged)
+    base, nothing = np.array(damage)[:, None], np.array(0)
+    dealt = combat.clicks(base, np.zeros(1, np.bool_), nothing, result.critical, np.array(absorbed))
+
+    ways = np.bincount(dealt.ravel(), np.broadcast_to(lands, dealt.shape).ravel())
+    ways[0] += dealt.size - ways.sum()
+    fumbles = combat.fumbles(dice, rolls[0], rolls[1])
+    return Odds(float(lands.mean()), float(result.critical.mean()), float(fumbles.mean()), ways / dealt.size)
+
+
+def opening_attacks(dice: DiceRule, dial: Dial, target: Click) -> Iterator[tuple[str, Odds]]:
+    """Each way that a fresh dial can hurt one target on its own, face to face or across open ground."""
+    click, defences = dial.clicks[0], target.showing
+    shoots = dial.range and a.BERSERK not in click.showing and a.LIMITED_INVISIBILITY not in defences
+    ways: list[tuple[str, bool, Sequence[int]]] = [("Close attack", False, [click.damage or 0])]
+    ways += [("Ranged attack", True, [click.damage or 0])]
+    for ability in click.showing:
+        if ability.rolls_damage and not ability.heals and not (ability.magic and a.MAGIC_IMMUNITY in defences):
+            ways.append((ability.name, ability.action == "ranged", _D6))
+
+    for name, ranged, damage in ways:
+        if a.DEMORALIZED not in click.showing and (shoots or not ranged):
+            heeded = [] if ranged and a.PIERCE in click.showing else defences
+            defense = (target.defense or 0) + ranged * max((each.armor for each in heeded), default=0)
+            absorbed = max((each.absorbs for each in heeded), default=0)
+            yield name, attack_odds(dice, click.attack or 0, defense, damage, absorbed, dodges=a.DODGE in defences)
