@@ -126,7 +126,8 @@ class _Duellist:
         return _pool(skill.rank if skill and skill.rank is not None else self.figure.strength)
 
     def _preference(self, skill):
-        return skill.kind != "KO", -_mean(self._printed(skill)), list(RANGES).index(skill.kind), skill.phrase
+        pool = self._printed(skill)
+        return skill.kind != "KO", -_mean(pool), list(RANGES).index(skill.kind), -pool[0], skill.phrase
 
     def _attack(self, skill):
         reach = next(

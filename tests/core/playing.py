@@ -1,11 +1,23 @@
 """Playing many battles and comparing what came of them, for any game."""
 
+from collections.abc import Callable
 from dataclasses import fields
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from simcore.records import Records
 from warbalance.trials import Trials
+
+
+class Sampler(NamedTuple):
+    """What the contract suite needs of a game."""
+
+    game: Any
+    settings: Any
+    team: Callable  # a random one, from a seed and a size
+    rewritten: Callable  # the same team, with other names and its rows in another order
+    most_teams: int
 
 
 def records_of(game, matchups, battles, seed=1, workers=1):

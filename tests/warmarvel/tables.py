@@ -1,9 +1,14 @@
 """Short ways to set a WarMarvel table."""
 
+from dataclasses import replace
+
 from simcore.contract import Matchup
 from simcore.dice import Pool
 from simcore.warmarvel.figures import Figure, Team
+from simcore.warmarvel.game import WarMarvel
 from simcore.warmarvel.settings import Board, Settings
+from tests import random_rosters
+from tests.core.playing import Sampler
 
 OTHER_READINGS = [
     {"min_dice": 1},
@@ -37,3 +42,17 @@ def led(*figures):
 def matchup(*teams, tactic="simple", **settings):
     tactics = (tactic,) * len(teams) if isinstance(tactic, str) else tuple(tactic)
     return Matchup(teams, Settings(**settings), tactics)
+
+
+def rewritten(team):
+    """With other names, labels on its skills, and everything listed backwards."""
+    figures = [
+        replace(
+            each, name=f"Alias {number}", skills=tuple(replace(skill, label="Trick") for skill in each.skills[::-1])
+        )
+        for number, each in enumerate(team.figures[::-1])
+    ]
+    return Team.of("Aliases", figures, len(figures) - 1 - team.leader)
+
+
+SAMPLER = Sampler(WarMarvel(), Settings(board=Board(8, 8), max_rounds=40), random_rosters.team, rewritten, most_teams=8)

@@ -6,6 +6,7 @@ from dataclasses import fields, replace
 from functools import cache, partial
 from typing import get_args
 
+import numpy as np
 import pytest
 
 from simcore.events import Transcript
@@ -13,7 +14,7 @@ from simcore.warmarvel.game import WarMarvel
 from simcore.warmarvel.settings import Board, Settings
 from simcore.warmarvel.skills import Kind
 from simcore.warmarvel.tactics import TACTICS
-from tests.core.playing import plain
+from tests.core.playing import assert_mean, plain
 from tests.random_rosters import odd_team, team
 from tests.referee import Foul, judge
 from tests.referee.actions import ACTIONS
@@ -119,6 +120,19 @@ def test_every_setting_is_varied(setting):
     played = {getattr(matchups[0].settings, setting.name) for matchups, _ in TABLES.values()}
     assert len(played) > 1
     assert played >= set(get_args(setting.type))
+
+
+@pytest.mark.parametrize("role", sorted(WOUNDED_ROLLS["every_roll"]))
+def test_totals_fall_as_their_pools_say(role):
+    """The referee sees only that a total is possible. One roll a battle keeps the sample independent."""
+    deviations = []
+    for _, events, _ in (battle for table in TABLES for battle in recorded(table)):
+        rolls = (event for event in events if event.get("role") == role and event["dice"] > 0 <= event["pips"])
+        if roll := next(rolls, None):
+            deviations.append((roll["total"] - roll["pips"] - 3.5 * roll["dice"]) / np.sqrt(35 / 12 * roll["dice"]))
+    assert len(deviations) > 30
+    assert_mean(deviations, 0)
+    assert_mean(np.square(deviations), 1)
 
 
 def test_deeds_are_numbered_as_the_referee_takes_them():

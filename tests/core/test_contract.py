@@ -1,0 +1,135 @@
+"""What every game promises, under every one of its tactics. A new game joins with a line in `GAMES`."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+from itertools import permutations
+
+import numpy as np
+import pytest
+
+from simcore.contract import Matchup
+from simcore.events import Listener
+from simcore.loop import play
+from tests.core.playing import assert_mean, assert_share, plain, records_of
+from tests.warmarvel.tables import SAMPLER as WARMARVEL
+from warbalance.trials import Trials
+
+GAMES = [WARMARVEL]
+BATTLES = 60
+
+
+def cases(*team_counts):
+    return pytest.mark.parametrize(
+        ("sampler", "tactic", "teams"),
+        [
+            pytest.param(sampler, tactic, teams, id=f"{sampler.game.name}-{tactic}-{teams} teams")
+            for sampler in GAMES
+            for tactic in sampler.game.tactics
+            for teams in team_counts
+            if teams <= sampler.most_teams
+        ],
+    )
+
+
+def fight(sampler, tactic, teams, seed=0, sizes=(3, 4, 2)):
+    rosters = tuple(sampler.team(10 * seed + number, sizes[number]) for number in range(teams))
+    return Matchup(rosters, sampler.settings, (tactic,) * teams)
+
+
+@cache
+def usual(sampler, tactic, teams):
+    """The battles that every other way of playing them must repeat."""
+    return records_of(sampler.game, [fight(sampler, tactic, teams)], BATTLES)[0]
+
+
+@cases(2, 3)
+def test_a_battle_is_the_same_alone_and_when_listened_to(sampler, tactic, teams):
+    for numbers in ([17], [40, 3, 17]):
+        records, _ = Trials(sampler.game, 1).transcripts(fight(sampler, tactic, teams), numbers)
+        assert plain(records) == plain(usual(sampler, tactic, teams).map(lambda values, at=numbers: values[..., at]))
+
+
+@cases(2, 3)
+def test_a_battle_is_the_same_in_a_block_that_is_refilled(sampler, tactic, teams):
+    class Narrow:
+        def arena(self, matchups):
+            arena = sampler.game.arena(matchups)
+            arena.width = BATTLES // 2
+            return arena
+
+    records = play(Narrow(), [fight(sampler, tactic, teams)], np.arange(BATTLES), 1, Listener())
+    assert plain(records.map(lambda values: values[..., 0, :])) == plain(usual(sampler, tactic, teams))
+
+
+@cases(2, 3)
+def test_a_battle_is_the_same_packed_with_others(sampler, tactic, teams):
+    others = [
+        fight(sampler, each, teams, seed, (5, seed, 3))
+        for seed in (1, 4)
+        for each in (tactic, sampler.game.tactics[-1])
+    ]
+    packed = [*others[:2], fight(sampler, tactic, teams), *others[2:]]
+    records = play(sampler.game, packed, np.arange(BATTLES), 1, Listener())
+    assert plain(records.map(lambda values: values[..., 2, :])) == plain(usual(sampler, tactic, teams))
+
+
+@cases(2)
+def test_a_battle_is_the_same_on_two_workers(sampler, tactic, teams):
+    matchups = [fight(sampler, tactic, teams)]
+    assert len(list(Trials(sampler.game, 1, workers=2).pieces(matchups, BATTLES))) > 1
+    assert plain(records_of(sampler.game, matchups, BATTLES, workers=2)[0]) == plain(usual(sampler, tactic, teams))
+
+
+@cases(2, 3)
+def test_names_and_row_order_change_nothing(sampler, tactic, teams):
+    matchup = fight(sampler, tactic, teams)
+    rewritten = replace(matchup, teams=tuple(map(sampler.rewritten, matchup.teams)))
+    assert rewritten != matchup
+    assert plain(records_of(sampler.game, [rewritten], BATTLES)[0]) == plain(usual(sampler, tactic, teams))
+
+
+@cases(2, 3)
+def test_roster_order_changes_nothing(sampler, tactic, teams):
+    matchup, expected = fight(sampler, tactic, teams), usual(sampler, tactic, teams)
+    orders = [list(order) for order in permutations(range(teams))]
+    reordered = [replace(matchup, teams=tuple(matchup.teams[each] for each in order)) for order in orders]
+    for order, records in zip(orders, records_of(sampler.game, reordered, BATTLES), strict=True):
+        assert records.actions.tolist() == expected.actions.tolist()
+        assert records.health.tolist() == expected.health[order].tolist()
+        assert records.scores.tolist() == expected.scores[order].tolist()
+
+
+@cases(2, 3, 4)
+def test_a_mirror_match_is_even(sampler, tactic, teams):
+    mirror = Matchup((sampler.team(3, 2),) * teams, sampler.settings, (tactic,) * teams)
+    (records,) = records_of(sampler.game, [mirror], 5000)
+    assert np.mean(records.winner >= 0) > 0.8
+    for scores, places in zip(records.scores, records.place, strict=True):
+        assert_mean(scores, 1 / teams)
+        assert_share(places == 0, 1 / teams)
+
+
+@cases(2)
+def test_seeds_and_streams_share_nothing(sampler, tactic, teams):
+    matchup, battles = fight(sampler, tactic, teams), 2000
+    first, other_stream = records_of(sampler.game, [matchup, replace(matchup, stream=1)], battles)
+    (other_seed,) = records_of(sampler.game, [matchup], battles, seed=2)
+    for other in (other_seed, other_stream):
+        for lag in (-1, 0, 1):  # seed 2 must not be seed 1 a battle later
+            assert abs(np.corrcoef(first.actions, np.roll(other.actions, lag))[0, 1]) < 4 / np.sqrt(battles)
+
+
+@cases(2, 3)
+def test_the_events_of_every_game_agree_with_the_records(sampler, tactic, teams):
+    matchup = fight(sampler, tactic, teams)
+    figures = [(number, place) for number, team in enumerate(matchup.teams) for place in range(len(team.figures))]
+    deeds = [sampler.game.deeds(matchup.teams[number], place) for number, place in figures]
+    records, transcripts = Trials(sampler.game, 1).transcripts(matchup, range(10))
+    for events, left in zip(transcripts, records.figures.T, strict=True):
+        finals = [event for event in events if event["kind"] == "final"]
+        assert sorted(final["figure"] for final in finals) == list(range(len(figures)))
+        standing = Counter(figures[final["figure"]][0] for final in finals if final["standing"])
+        assert [standing[number] for number in range(teams)] == left.tolist()
+        assert all(0 <= use["deed"] < len(deeds[use["figure"]]) for use in events if use["kind"] == "use")
+    assert records.scores.sum(axis=0) == pytest.approx(1)
