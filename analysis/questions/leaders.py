@@ -17,7 +17,7 @@ from .outcomes import Outcomes
 from .runs import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
 from .skill_effects import (
     SkillEffect,
-    best_first,
+    best_gain,
     effects_chart,
     effects_table,
     paired_spread,
@@ -131,8 +131,8 @@ class LeadersResult(Result):
         return Section("What is each skill worth?", f"{run.play.capitalize()}, {gains}.", parts)
 
     def _best_for(self, team: str) -> str:
-        best = next(each for each in best_first(self._effects) if each.team == team)
-        if best.effect.low <= 0:
+        best = best_gain([each for each in self._effects if each.team == team])
+        if best is None:
             return f"no skill clearly helps {team}"
         return f"{team} gains most from {best.skill}, at {points(best.effect, unit='points')}"
 

@@ -64,6 +64,11 @@ def best_first(effects: Sequence[SkillEffect]) -> list[SkillEffect]:
     return sorted(effects, key=lambda each: (teams.index(each.team), -each.effect.value))
 
 
+def best_gain(effects: Sequence[SkillEffect]) -> SkillEffect | None:
+    """The largest of the effects that are clearly above zero."""
+    return max((each for each in effects if each.effect.low > 0), key=lambda each: each.effect.value, default=None)
+
+
 def effects_chart(effects: Sequence[SkillEffect]) -> Chart:
     marks = [
         charts.Mark(each.skill, each.effect, points(each.effect, interval=False), each.team)

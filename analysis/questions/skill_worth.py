@@ -10,7 +10,15 @@ from ..views.result import Result, Rows, frame
 from .leagues import League
 from .ledger import Change, Ledger
 from .runs import EFFECT_POINTS, Run
-from .skill_effects import SkillEffect, best_first, effects_chart, effects_table, paired_spread, skill_comparisons
+from .skill_effects import (
+    SkillEffect,
+    best_first,
+    best_gain,
+    effects_chart,
+    effects_table,
+    paired_spread,
+    skill_comparisons,
+)
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -82,10 +90,9 @@ class SkillWorthResult(Result):
         return {"worth": self._worth_rows(), "effects": self.rows(), **counts, **self._run.record()}
 
     def document(self) -> Document:
-        run, (best, *_) = self._run, best_first(self._overall)
-        answer = f"{best.skill} is worth the most {run.play}: {points(best.effect, unit='points')} on average."
-        if best.effect.low <= 0:
-            answer = f"No skill clearly helps on average {run.play}."
+        run, answer = self._run, f"No skill clearly helps on average {self._run.play}."
+        if best := best_gain(self._overall):
+            answer = f"{best.skill} is worth the most {run.play}: {points(best.effect, unit='points')} on average."
         overall = Section(
             "What is each skill worth?", answer, [effects_chart(self._overall), effects_table(self._overall)]
         )

@@ -106,7 +106,11 @@ class TournamentResult(Result):
             charts.Mark(team.name, team.rating, number(team.rating, interval=False, signed=True)) for team in teams
         ]
         caption = "Ratings average 0, and a lead of 400 is odds of ten to one. Their intervals hold jointly."
-        chart = charts.intervals("Bradley-Terry ratings.", marks, charts.Scale("Rating", 0, factor=1))
+        chart = charts.intervals(
+            "Bradley-Terry ratings. A hollow dot cannot be told from the average.",
+            marks,
+            charts.Scale("Rating", 0, factor=1),
+        )
         rows = [[team.name, number(team.rating, signed=True), percent(team.score)] for team in teams]
         floors = [f"{team.name} won every battle, so its rating is only a floor." for team in teams if team.unbeaten]
         return Section("Who is strongest?", answer, [chart, Table(["Team", "Rating", "Score"], rows, caption), *floors])

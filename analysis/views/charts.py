@@ -84,7 +84,7 @@ def heatmap(
         style = {} if level else {"rotation_mode": "anchor", **slanted}
         ax.xaxis.tick_top()
         ax.xaxis.set_label_position("top")
-        ax.set_xticks([x + 0.5 for x in range(len(columns))], names, fontsize=min(9, max(3, room)), **style)
+        ax.set_xticks([x + 0.5 for x in range(len(columns))], names, fontsize=min(9, max(2, room / 1.8)), **style)
         names = [_clipped(name, 18 if _narrow(ax) else 30) for name in rows]
         ax.set_yticks([y + 0.5 for y in range(len(rows))], names, fontsize=9)
         ax.set_ylabel(_clipped(titles[0], min(30, 8 + 4 * len(rows))))

@@ -212,3 +212,11 @@ def test_the_terminal_view_needs_no_heavy_library():
         "sys.exit(bool({'pandas', 'scipy', 'matplotlib', 'jinja2'} & set(sys.modules)))"
     )
     subprocess.run([sys.executable, "-c", program], check=True, capture_output=True)
+
+
+def test_a_games_own_counts_are_summed_into_the_json():
+    result = wb.match("lantern-legion", "hollow-court", battles=40, settings={"max_rounds": 2}, **QUICK)
+    found, own = result.to_dict(), ["round_limit", "captures", "brainwashings"]
+    assert {key: found[key] for key in own} == result.per_battle[own].sum().to_dict()
+    assert found["round_limit"] == 40
+    assert "of games reached the round limit" in found["summary"]
