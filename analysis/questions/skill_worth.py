@@ -98,7 +98,8 @@ class SkillWorthResult(Result):
         )
         title = f"Leadership across {counted(len(run.names), 'team')}"
         method = f"{counted(self.battles, 'battle')} of each skill in each of {counted(self._matchups, 'matchup')}"
-        return run.document(title, [overall, self._who_gains()], method)
+        document = run.document(title, [overall, self._who_gains()], method)
+        return replace(document, command=document.command and f"{document.command} --across")
 
     def _who_gains(self) -> Section:
         tops = [max((each for each in self._by_team if each.team == name), key=_value) for name in self._run.names]

@@ -103,3 +103,8 @@ def test_a_link_is_written_through(tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "real")
     write_whole(tmp_path / "link", b"new")
     assert (tmp_path / "real").read_bytes() == b"new"
+
+
+def test_a_report_on_teams_that_met_in_pairs_says_so_in_its_command():
+    found = wb.leaders("harbor-watch", "briar-pact", across=True, battles=2, **QUICK)
+    assert "--across" in shlex.split(found.document().command)
