@@ -105,7 +105,13 @@ class Options:
 
     @cached_property
     def cost_of_landing(self) -> Array:
-        return only_if(self.now.flying, at_most(self.cost_of_grounding, PRIZE).astype(np.int16))
+        return only_if(self.now.flying, scaled(self.cost_of_grounding, self.temper.landing))
+
+    @cached_property
+    def fight_is_on(self) -> Mask:
+        """Some enemy could already attack a teammate."""
+        threatened: Mask = np.maximum.reduce(self._bait * self._vigour, axis=0) > 0
+        return threatened
 
     def _cost(self, threat: Array) -> Array:
         invited = (np.maximum(threat, self._bait) - self._bait) * self._vigour

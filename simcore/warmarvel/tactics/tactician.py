@@ -79,8 +79,7 @@ class Tactician(Tactic):
         support, patient = _weigh(options, now.team, list(options.for_teammates()))
         goal = prey.or_better(patient)
 
-        waiting = Offer(only_if(now.movement > 0, goal.value >> 2), Action.only(PASS))
-        offers = [attack, support, _charge(options), _walk(options, goal), waiting]
+        offers = [attack, support, _charge(options), _walk(options, goal), _wait(options, goal)]
         if now.stat(self.cast.flies).any():
             offers.append(_take_off(options, attack))
         if now.state.anyone_grappled:
@@ -169,6 +168,13 @@ def _walk(options: Options, goal: Goal) -> Offer:
         this = either(can_go & goes_somewhere, (goal.value >> ones(loses_a_turn)) - cost, _NEVER)
         score, steps = np.maximum(score, this), either(this > score, these, steps)
     return Offer(score, Action.only(MOVE, dx=toward(goal.dx, steps), dy=toward(goal.dy, steps), aloft=ones(aloft)))
+
+
+def _wait(options: Options, goal: Goal) -> Offer:
+    """Let the enemy come, but never hang back while teammates fight."""
+    could_go = (options.now.movement > 0) & (goal.value > 0)
+    score = either(could_go & options.fight_is_on, _NEVER + 1, only_if(could_go, goal.value >> 2).astype(np.int32))
+    return Offer(score, Action.only(PASS))
 
 
 def _take_off(options: Options, attack: Offer) -> Offer:

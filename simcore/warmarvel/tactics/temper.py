@@ -23,6 +23,7 @@ class Temper:
     joining: float = 1.0  # of a teammate's own best attack, which a mass assault must beat
     # Walking and caution
     walking: float = 0.6  # of a goal's value, after halving it for each turn of walking
-    caution: float = 0.5  # of the damage invited, beyond what enemies could already do to a teammate
+    caution: float = 0.65  # of the damage invited, beyond what enemies could already do to a teammate
+    landing: float = 0.5  # of that caution, when a flier lands to attack
     short_steps: int = 2  # how many areas short of a full move it considers stopping
     patience: int = 3  # rounds without a new low in total health, after which it just attacks
