@@ -49,6 +49,7 @@ class Matchup(Generic[TeamT, SettingsT]):
     settings: SettingsT
     tactics: tuple[str, ...]
     stream: int = field(default=0, kw_only=True)
+    first: int | None = field(default=None, kw_only=True)  # a team made to go first, whatever is rolled
 
 
 class Deed(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from ..version import VERSION
+from . import fixing, robustness, studies
 from . import options as o
 from .answering import answer
 
@@ -15,6 +16,10 @@ app = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
+
+
+for more in (robustness, fixing, studies):
+    app.add_typer(more.app)
 
 
 def _print_version(wanted: bool) -> None:

@@ -7,6 +7,7 @@ from typing import Literal, Self
 
 from ..dice import Pool
 from ..streams import distinct_keys, key_of
+from .powers import Power
 from .skills import Ability, Kind, Skill
 
 
@@ -71,6 +72,7 @@ class Figure:
     skills: tuple[Skill, ...] = ()
     weaknesses: tuple[Weakness, ...] = ()
     leadership: Leadership | None = None
+    powers: tuple[Power, ...] = ()  # at most one Regenerate and one Actions
     key: int = field(default=0, repr=False)  # its dice; `Team.of` sets it, and a changed copy keeps it
 
     def ability(self, which: Ability) -> Pool:
@@ -81,7 +83,7 @@ class Figure:
     def profile(self) -> str:
         """All that matters to play: no name, labels or order of writing."""
         numbers = [*map(self.ability, Ability), self.health, self.movement, self.gait, self.leadership]
-        phrases = sorted(skill.phrase for skill in self.skills) + sorted(map(str, self.weaknesses))
+        phrases = sorted(each.phrase for each in (*self.skills, *self.powers)) + sorted(map(str, self.weaknesses))
         return "|".join([*map(str, numbers), *phrases])
 
 
@@ -109,3 +111,33 @@ class Team:
     def leadership(self) -> Leadership | None:
         """Only the leader's skill counts."""
         return None if self.leader is None else self.figures[self.leader].leadership
+
+
+@dataclass(frozen=True)
+class Alliance:
+    """Teams that keep their own leaders and turns, and win together. A matchup counts it as one of its teams."""
+
+    members: tuple[Team, ...]
+
+    @property
+    def name(self) -> str:
+        return " + ".join(team.name for team in self.members)
+
+    @property
+    def game(self) -> str:
+        return "warmarvel"
+
+    @property
+    def figures(self) -> tuple[Figure, ...]:
+        return tuple(figure for team in self.members for figure in team.figures)
+
+    @property
+    def key(self) -> int:
+        return key_of(sorted(team.key for team in self.members))
+
+
+Side = Team | Alliance
+
+
+def members(side: Side) -> tuple[Team, ...]:
+    return side.members if isinstance(side, Alliance) else (side,)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from enum import Enum, StrEnum, auto
+from typing import Literal
 
 from ..dice import Pool
 from .settings import Settings
@@ -12,6 +13,14 @@ class Ability(StrEnum):
     STRENGTH = "strength"
     ARMOR = "armor"
     WILLPOWER = "willpower"
+
+
+class Boostable(StrEnum):
+    """Rolls that a power can change, whichever ability or rank they use."""
+
+    HIT = "hit"
+    DODGE = "dodge"
+    DAMAGE = "damage"
 
 
 class Kind(StrEnum):
@@ -25,6 +34,7 @@ class Kind(StrEnum):
     ATTACK_AREA = "Attack Area"
     GRAPPLE = "Grapple"
     MOVE_OPPONENT = "Move Opponent"
+    AFFLICT = "Afflict"
     HEAL = "Heal"
     SNEAK = "Sneak"
     TELEPORT_ATTACK = "Teleport Attack"
@@ -44,6 +54,7 @@ class Effect(Enum):
     AREA_DAMAGE = auto()
     HOLD = auto()
     PUSH = auto()
+    AFFLICT = auto()
     CHARGE = auto()
     HEAL = auto()
 
@@ -62,16 +73,17 @@ class Rule:
     printable: bool = True
 
 
-_TAGGED = ("range", "tag")
+_ATTACK = ("with", "vs", "range", "tag", "uses", "recharge", "targets", "pierce", "after move")
 RULES = {
-    Kind.BLAST: Rule(Effect.DAMAGE, range=None, options=_TAGGED),
-    Kind.MENTAL_BLAST: Rule(Effect.DAMAGE, None, hit=Ability.WILLPOWER, resist=Ability.WILLPOWER, options=_TAGGED),
-    Kind.MELEE: Rule(Effect.DAMAGE, options=_TAGGED),
-    Kind.REACH: Rule(Effect.DAMAGE, range=1, options=_TAGGED, needs_rank=False),
-    Kind.KO: Rule(Effect.KNOCK_OUT, hit=None, options=("range", "vs")),
-    Kind.ATTACK_AREA: Rule(Effect.AREA_DAMAGE, range=None, options=(*_TAGGED, "radius", "with", "vs")),
-    Kind.GRAPPLE: Rule(Effect.HOLD, hit=None, dodge=Ability.STRENGTH, options=("range",)),
-    Kind.MOVE_OPPONENT: Rule(Effect.PUSH, hit=None, dodge=Ability.STRENGTH, options=("range", "distance")),
+    Kind.BLAST: Rule(Effect.DAMAGE, range=None, options=_ATTACK),
+    Kind.MENTAL_BLAST: Rule(Effect.DAMAGE, None, hit=Ability.WILLPOWER, resist=Ability.WILLPOWER, options=_ATTACK),
+    Kind.MELEE: Rule(Effect.DAMAGE, options=_ATTACK),
+    Kind.REACH: Rule(Effect.DAMAGE, range=1, options=_ATTACK, needs_rank=False),
+    Kind.KO: Rule(Effect.KNOCK_OUT, hit=None, options=_ATTACK),
+    Kind.ATTACK_AREA: Rule(Effect.AREA_DAMAGE, range=None, options=(*_ATTACK, "radius")),
+    Kind.GRAPPLE: Rule(Effect.HOLD, hit=None, dodge=Ability.STRENGTH, options=(*_ATTACK, "lasts")),
+    Kind.MOVE_OPPONENT: Rule(Effect.PUSH, hit=None, dodge=Ability.STRENGTH, options=(*_ATTACK, "distance")),
+    Kind.AFFLICT: Rule(Effect.AFFLICT, options=(*_ATTACK, "lasts", "radius", "drain")),
     Kind.HEAL: Rule(Effect.HEAL, options=("range",)),
     Kind.SNEAK: Rule(),
     Kind.TELEPORT_ATTACK: Rule(),
@@ -90,13 +102,23 @@ class Skill:
     """An option left as None has the table's default. A figure has each skill that is not an action at most once."""
 
     kind: Kind
-    rank: Pool | None = None  # Heal 2 is Pool(0, 2). An attack with no rank uses Strength
+    # Heal 2 is Pool(0, 2). An attack with no rank uses Strength. Afflict's is the change, such as Pool(-2).
+    rank: Pool | None = None
     with_: Ability | None = None
     vs: Ability | None = None
     range: int | None = None
     radius: int | None = None
     distance: int | None = None
     tag: str | None = None
+    lasts: int | Literal["escape"] | None = None  # the target's turns for Afflict; `escape` for Grapple
+    drain: bool = False
+    uses: int | None = None  # a battle
+    recharge: int | None = None  # its own turns that must pass before it is used again
+    targets: int | None = None  # the most enemies attacked by one action, each with rolls of its own
+    pierce: Pool | None = None  # off the pool that resists its damage or, if it deals none, the pool that opposes it
+    after_move: bool = False
+    base: Ability | None = None  # a relative rank: `rank` is added to this ability
+    stat: Ability | Boostable | None = None  # what Afflict lowers
     label: str | None = field(default=None, repr=False)
 
     @property
@@ -106,14 +128,22 @@ class Skill:
     @property
     def phrase(self) -> str:
         """As a roster writes it, without the label."""
-        words = [str(self.kind)]
-        if self.rank is not None:
-            words.append(str(self.rank.pips if self.kind is Kind.HEAL else self.rank))
+        words = [str(self.kind), self._rank_words]
         for option in fields(self):
-            name, value = option.name.rstrip("_"), getattr(self, option.name)
-            if name in self.rule.options and value is not None:
-                words.append(f"{name} {value}")
-        return " ".join(words)
+            name, value = option.name.replace("_", " ").strip(), getattr(self, option.name)
+            if name in self.rule.options and value is not None and value is not False:
+                words.append(name if value is True else f"{name} {value}")
+        return " ".join(filter(None, words))
+
+    @property
+    def _rank_words(self) -> str:
+        if self.rank is None:
+            return ""
+        if self.stat:
+            return f"{self.stat} {self.rank.signed}"
+        if self.base:
+            return self.base + ("" if self.rank == Pool() else self.rank.signed)
+        return str(self.rank.pips if self.kind is Kind.HEAL else self.rank)
 
     def __str__(self) -> str:
         return f"{self.label}: {self.phrase}" if self.label else self.phrase

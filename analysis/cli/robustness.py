@@ -1,0 +1,5 @@
+"""The command that tests a verdict."""
+
+from typer import Typer
+
+app = Typer()
