@@ -1,4 +1,4 @@
-"""Resolving attacks: one roll, a defense for each target, then damage by the abilities showing before any dial turns."""
+"""Attacks: one roll, a defense for each target, then damage by the abilities showing before any dial turns."""
 
 from functools import cached_property
 
@@ -111,7 +111,7 @@ class Blows:
 def _helpers(figures: Warriors, wanted: Mask, ability: a.Ability) -> tuple[Array, Warriors]:
     """The friends with an ability that touch these figures, each with its figure's index."""
     state = figures.state
-    if not state.fields(ability):
+    if not state.fields(ability) or not wanted.any():
         return figures.rows[:0], figures[figures.rows[:0]]
     able = (state.showing(ability) & state.standing).take(figures.battles, axis=-1)
     rows, index = np.divmod(np.flatnonzero(able & wanted), max(1, len(figures)))
@@ -196,7 +196,7 @@ def _magic_confusion(blows: Blows) -> None:
     if not (hit := blows.hit & blows.uses(a.MAGIC_CONFUSION)).any():
         return
     mages, confused, orders = blows.attackers[hit], blows.targets[hit], blows.orders
-    path = movement.route(confused, orders.goal[mages.battles], confused.speed, orders.pace[mages.battles])
+    path = movement.route(Around(confused), orders.goal[mages.battles], confused.speed, orders.pace[mages.battles])
     around = Around(confused, path[-1])
     meets_mages_side = (around.touching & (around.of(mages.state.owner) == mages.owner)).any(axis=0)
     goes = ~meets_mages_side & ((path[-1] - confused.spot).length > TOUCH)

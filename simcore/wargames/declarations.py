@@ -46,7 +46,8 @@ def declare(attackers: Warriors, orders: Orders) -> Declared:
 
 
 def _hostile(attackers: Warriors, targets: Warriors) -> Mask:
-    return targets.standing & (targets.owner != attackers.owner)
+    hostile: Mask = targets.standing & (targets.owner != attackers.owner)
+    return hostile
 
 
 def _close(attackers: Warriors, orders: Orders) -> Declared:

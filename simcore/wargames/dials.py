@@ -17,13 +17,16 @@ def turn_to(dials: Warriors, cell: Array, cause: str) -> None:
     state, before = dials.state, dials.click
     dials.cell = cell
     for kept, printed in ((state.face, state.cells.face), (state.planes, state.muster.planes)):
-        for shown, by_cell in zip(kept, printed, strict=True):
-            shown.reshape(-1)[dials.at] = by_cell.take(cell)
-    dials.tell("dial", section=dials.section, before=before, click=dials.click, cause=cause)
+        places = np.arange(0, kept.size, state.cell.size)[:, None] + dials.at
+        kept.reshape(-1)[places] = printed.take(cell, axis=1)
+    if state.listener.wants("dial"):
+        dials.tell("dial", section=dials.section, before=before, click=dials.click, cause=cause)
 
 
 def wound(victims: Warriors, clicks: Array | int, source: Warriors, cause: str) -> None:
     """Clicks that nothing reduces any further. No figure may be among the victims twice."""
+    if not len(victims):
+        return
     lost = only_if(victims.standing, np.minimum(victims.life, clicks))
     hurt = np.flatnonzero(lost)
     if not len(hurt):
@@ -38,7 +41,8 @@ def wound(victims: Warriors, clicks: Array | int, source: Warriors, cause: str) 
         source.tell("harm", target=victims, lost=lost + only_if(out, health(victims)), felled=out)
     captors = victims[victims.captor & (out | victims.has(NEVER_CAPTOR))]
     last_stood = captors.spot
-    eliminate(victims[out])
+    if out.any():
+        eliminate(victims[out])
     _lose_captives(captors, last_stood)
 
 

@@ -18,14 +18,14 @@ from .tactics import TACTICS
 
 PLAYERS = range(2, 5)
 MOST_DIALS = 250  # in one army: tactics pack a row's number into ten bits
-_DIALS_IN_PLAY = 160_000
+DIALS_IN_PLAY = 320_000
 _STEPS = 4  # between the loop's looks for finished battles
 
 
 class Arena:
     def __init__(self, matchups: Sequence[Game]) -> None:
         self.muster = Muster(matchups)
-        self.width = max(256, _DIALS_IN_PLAY // len(self.muster.home))
+        self.width = max(1, DIALS_IN_PLAY // len(self.muster.home))
         self._tactics = sorted({name for matchup in matchups for name in matchup.tactics})
         by_team = np.array([[self._tactics.index(name) for name in matchup.tactics] for matchup in matchups]).T
         self._tactic_of = np.take_along_axis(by_team, self.muster.team, axis=0)

@@ -27,10 +27,10 @@ class Vec:
         return cls(np.zeros(size, np.float32), np.zeros(size, np.float32))
 
     @classmethod
-    def bearing(cls, degrees: float) -> "Vec":
+    def bearing(cls, degrees: Array | float) -> "Vec":
         """The turn of that many degrees clockwise."""
-        angle = math.radians(-degrees)
-        return cls(np.array(math.cos(angle), np.float32), np.array(math.sin(angle), np.float32))
+        angle = np.radians(-degrees)
+        return cls(np.array(np.cos(angle), np.float32), np.array(np.sin(angle), np.float32))
 
     def __add__(self, other: "Vec") -> "Vec":
         return Vec(self.x + other.x, self.y + other.y)
@@ -83,7 +83,7 @@ class Vec:
 
     def within(self, width: float, depth: float) -> "Vec":
         """The nearest point on a table."""
-        return Vec(self.x.clip(0, width), self.y.clip(0, depth))
+        return Vec(np.minimum(np.maximum(self.x, 0), width), np.minimum(np.maximum(self.y, 0), depth))
 
 
 def in_arc(facing: Vec, arc: Array | float, offset: Vec, distance: Array) -> Mask:

@@ -18,13 +18,16 @@ def on_table(movers: Warriors, goal: Vec) -> Vec:
     return goal.within(table.width, table.depth)
 
 
-def route(movers: Warriors, goal: Vec, speed: Array, pace: Array) -> list[Vec]:
+def route(around: Around, goal: Vec, speed: Array, pace: Array) -> list[Vec]:
     """The path that each would take alone."""
+    movers = around.warriors
     goal, flying = on_table(movers, goal), movers.has(FLIGHT)
     budget = np.minimum(terrain.slowed(movers, speed), pace)
-    path = routes.walk(movers, goal, budget * ~flying)
+    path = routes.walk(around, goal, budget * ~flying)
     if len(index := np.flatnonzero(flying)):
-        path[-1][index] = routes.fly(movers[index], goal[index], np.minimum(speed, pace)[index])
+        landing = routes.fly(movers[index], goal[index], np.minimum(speed, pace)[index])
+        for corner in path:
+            corner[index] = landing
     return path
 
 
@@ -32,7 +35,8 @@ def move(movers: Warriors, orders: Orders) -> tuple[Mask, Mask]:
     """Move figures alone. Returns which moves were legal, and which of those may go on to an attack."""
     dashing, start = orders.dash[movers.battles], movers.spot
     speed = movers.speed << ones(movers.has(DASHES) & ~dashing)
-    path = route(movers, orders.goal[movers.battles], speed, orders.pace[movers.battles])
+    around = Around(movers)
+    path, engaged = route(around, orders.goal[movers.battles], speed, orders.pace[movers.battles]), around.engaged
     goes = (path[-1] - start).length > TOUCH
 
     turns = (orders.look[movers.battles] - start).polar()[0].dot(movers.facing) < 0.9999
@@ -42,7 +46,8 @@ def move(movers: Warriors, orders: Orders) -> tuple[Mask, Mask]:
     movers.body.moved = True
 
     held = np.zeros(len(movers), np.bool_)
-    held[goes] = _held(movers[goes], slippery=movers[goes].has(SLIPPERY))
+    leaving = movers[goes & engaged[index]]
+    held[goes & engaged[index]] = _held(leaving, slippery=leaving.has(SLIPPERY))
     _turn_on_the_spot(movers[~goes | held & ~movers.mounted], orders)
     index, movers = index[goes & ~held], movers[goes & ~held]
     carries_on = legal.copy()
@@ -66,6 +71,8 @@ def _turn_on_the_spot(movers: Warriors, orders: Orders) -> None:
 
 def _held(movers: Warriors, slippery: Mask) -> Mask:
     """Who fails to break away. A mount that succeeds shakes off the enemies outside its front arc."""
+    if not len(movers):
+        return slippery
     around = Around(movers)
     held = around.engaged
     if not len(index := np.flatnonzero(held)):
@@ -90,7 +97,8 @@ def travel(movers: Warriors, path: list[Vec], look: Vec, *, ramming: bool = Fals
     around = Around(movers)
     index, foes = around.each(around.foes_touching)
     movers.face(look)
-    _square_up(movers, index, foes)
+    if len(foes):
+        _square_up(movers, index, foes)
     if movers.state.listener.wants("move"):
         corners = [start, *path]
         points = np.array([(corner.x, corner.y) for corner in corners], float).round(4)

@@ -12,6 +12,7 @@ from .warriors import Around, Warriors
 TRIES = 6  # straight legs looked at in one move
 _BERTH = 0.05  # left beside a base in going round it
 _NEAR_ENOUGH = 0.3
+_WAYS = Vec.bearing(np.array(sorted(range(-150, 181, 30), key=abs)))
 _NOTHING = int(np.float32(AWAY).view(np.int32)) << 16
 
 
@@ -54,9 +55,11 @@ def way_ahead(around: Around, start: Vec, heading: Vec) -> Way:
     return Way(to_base, base, walls.min(axis=0), walls.argmin(axis=0), halt)
 
 
-def walk(movers: Warriors, goal: Vec, budget: Array) -> list[Vec]:
-    """The corners of each one's path, its end last. It stops on touching a base that covers its goal."""
-    spot, aim, left, path = movers.spot, goal.copy(), budget.copy(), []
+def walk(around: Around, goal: Vec, budget: Array) -> list[Vec]:
+    """The corners of each one's path, its end last and repeated. It stops on touching a base that covers its goal."""
+    movers = around.warriors
+    spot, aim, left = movers.spot, goal.copy(), budget.copy()
+    path: list[Vec] = []
     side = np.zeros(len(movers), np.float32)  # it keeps to one side of bases too close to pass between
     last_obstacle = Vec.zeros(len(movers))
     detouring = np.zeros(len(movers), np.bool_)
@@ -64,7 +67,7 @@ def walk(movers: Warriors, goal: Vec, budget: Array) -> list[Vec]:
     for tries_left in reversed(range(TRIES)):
         some, here = movers[going], spot[going]
         heading, distance = (aim[going] - here).polar()
-        way = way_ahead(Around(some, here), here, heading)
+        way = way_ahead(Around(some, here) if path else around, here, heading)
         free, reach = way.free, np.minimum(np.minimum(distance, left[going]), way.to_halt)
         blocker = some.others(way.base)
         obstacle = Vec(blocker.x, blocker.y)
@@ -90,7 +93,7 @@ def walk(movers: Warriors, goal: Vec, budget: Array) -> list[Vec]:
         going = np.append(going[swerves], rounded)
         if not len(going):
             break
-    return path
+    return path + path[-1:] * (TRIES - len(path))
 
 
 def _past(movers: Warriors, here: Vec, obstacle: Vec, heading: Vec, side: Array) -> tuple[Vec, Array]:
@@ -126,16 +129,18 @@ def fly(movers: Warriors, goal: Vec, budget: Array) -> Vec:
 
 def beside(newcomers: Warriors, centre: Vec, toward: Vec, rings: int) -> tuple[Vec, Mask]:
     """Room for each, touching a base at the centre and as near that direction as may be, or else in a wider ring."""
-    state = newcomers.state
+    table, base = newcomers.state.settings.table, newcomers.state.settings.base
     spot, found = centre.copy(), np.zeros(len(newcomers), np.bool_)
-    table, base = state.settings.table, state.settings.base
     for ring in range(1, rings + 1):
-        for degrees in sorted(range(-150, 181, 30), key=abs):
-            index = np.flatnonzero(~found)
-            if not len(index):
-                return spot, found
-            tried = centre[index] + toward[index].turned(Vec.bearing(degrees)) * (ring * (base + SNUG))
-            room = Around(newcomers[index], tried).square.min(axis=0) >= base**2
-            room &= (tried.within(table.width, table.depth) - tried).length == 0
-            spot[index], found[index] = tried, room & ~terrain.barred(newcomers[index], tried)
+        if not len(waiting := np.flatnonzero(~found)):
+            break
+        index, ways = np.divmod(np.arange(len(waiting) * len(_WAYS.x)), len(_WAYS.x))
+        trying = newcomers[waiting[index]]
+        tried = centre[waiting[index]] + toward[waiting[index]].turned(_WAYS[ways]) * (ring * (base + SNUG))
+        room = Around(trying, tried).square.min(axis=0) >= base**2
+        room &= (tried.within(table.width, table.depth) - tried).length == 0
+        if terrain.laid(trying):
+            room &= ~terrain.barred(trying, tried)
+        best = np.arange(len(waiting)) * len(_WAYS.x) + room.reshape(len(waiting), -1).argmax(axis=1)
+        spot[waiting], found[waiting] = tried[best], room[best]
     return spot, found

@@ -34,7 +34,8 @@ def victory_points(state: State) -> Array:
 
 def _loyal(state: State) -> Mask:
     """On the table, in the army that brought it. Only these count as a team's figures and health."""
-    return state.standing & (state.owner == state.muster.home)
+    loyal: Mask = state.standing & (state.owner == state.muster.home)
+    return loyal
 
 
 def _by_team(state: State, by_side: Array) -> Array:
@@ -61,7 +62,7 @@ def records(state: State) -> Records:
     _tell_end(state, points, winner)
 
     figures = _total(state, state.owner, (_loyal(state) & (state.section == 0)).view(np.int8))
-    counts = {"round_limit": state.round_limit.view(np.int8), "captures": state.captures}
+    counts: dict[str, Array] = {"round_limit": state.round_limit.view(np.int8), "captures": state.captures}
     return Records(
         winner=winner,
         rounds=state.round,

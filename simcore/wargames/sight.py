@@ -53,7 +53,8 @@ def has_shot(shooters: Warriors, targets: Warriors, unblockable: Mask) -> Mask:
     around, crowd = Around(shooters), Around(targets)
     in_melee = np.logical_or.reduce(crowd.touching & around.friendly, axis=0)
     shielded = in_melee | targets.captor | targets.section_facing(shooters.spot).has(LIMITED_INVISIBILITY)
-    return may_fire(around) & ~shielded & in_sights(around, targets, unblockable)
+    legal: Mask = may_fire(around) & ~shielded & in_sights(around, targets, unblockable)
+    return legal
 
 
 def cover(attackers: Warriors, targets: Warriors, ranged: Mask) -> Array:

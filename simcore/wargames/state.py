@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import IntEnum
+from functools import reduce
 
 import numpy as np
 
@@ -29,6 +30,10 @@ Roller = Callable[[str, int, Array], Array]
 
 def fair_dice(reason: str, sides: int, keys: Array) -> Array:
     return below(keys + purpose(reason), sides) + 1
+
+
+def any_bit(planes: list[Array], shape: tuple[int, ...]) -> Mask:
+    return reduce(np.bitwise_or, planes) != 0 if planes else np.zeros(shape, np.bool_)
 
 
 class Shown:
@@ -97,10 +102,7 @@ class State(Battles):
         return bool(self.muster.abilities & ability.bit)
 
     def showing(self, ability: Ability | Trait) -> Mask:
-        shown = np.zeros(self.cell.shape, np.bool_)
-        for plane, mask in self.muster.find(ability.bit):
-            shown |= self.planes[plane] & mask != 0
-        return shown
+        return any_bit([self.planes[plane] & mask for plane, mask in self.muster.find(ability.bit)], self.cell.shape)
 
     @property
     def standing(self) -> Mask:

@@ -12,7 +12,7 @@ from .abilities import Ability, Trait
 from .figures import MOST_SECTIONS
 from .geometry import AWAY, REAR_ARC, TOUCH, Vec, in_arc
 from .muster import PLAIN_DEEDS
-from .state import NONE, State, Status
+from .state import NONE, State, Status, any_bit
 
 _AS_TARGET = purpose("target") | np.uint64(1)
 
@@ -61,7 +61,8 @@ class Warriors:
 
     def __init__(self, state: State, rows: Array, battles: Array) -> None:
         self.state, self.rows, self.battles = state, rows.astype(np.intp, copy=False), battles
-        self.at = self.rows * len(state) + battles
+        self.at = self.rows * state.live.size
+        self.at += battles
 
     @classmethod
     def all(cls, state: State, mask: Mask) -> "Warriors":
@@ -94,10 +95,8 @@ class Warriors:
         return values.take(self.at)
 
     def has(self, ability: Ability | Trait) -> Mask:
-        shown = np.zeros(len(self), np.bool_)
-        for plane, mask in self.state.muster.find(ability.bit):
-            shown |= self.state.planes[plane].take(self.at) & mask != 0
-        return shown
+        found = [self.state.planes[plane].take(self.at) & mask for plane, mask in self.state.muster.find(ability.bit)]
+        return any_bit(found, self.at.shape)
 
     @property
     def standing(self) -> Mask:
@@ -138,8 +137,8 @@ class Warriors:
 
     @property
     def spot(self) -> Vec:
-        body = self.body
-        return Vec(body.x, body.y)
+        at = self.body.at
+        return Vec(self.state.x.take(at), self.state.y.take(at))
 
     @spot.setter
     def spot(self, spot: Vec) -> None:
@@ -149,8 +148,8 @@ class Warriors:
     @property
     def front(self) -> Vec:
         """The way that each whole figure faces."""
-        body = self.body
-        return Vec(body.facing_x, body.facing_y)
+        at = self.body.at
+        return Vec(self.state.facing_x.take(at), self.state.facing_y.take(at))
 
     @property
     def facing(self) -> Vec:
@@ -163,9 +162,10 @@ class Warriors:
         if self.state.muster.multi_dial:
             bearing = self.state.cells.bearing[self.cell]
             front = front.turned(Vec(bearing.x, -bearing.y))
-        index = np.flatnonzero(distance > TOUCH)
-        turning = self.body[index]
-        turning.facing_x, turning.facing_y = front.x[index], front.y[index]
+        if not (clear := distance > TOUCH).all():
+            front = front.where(clear, self.front)
+        body = self.body
+        body.facing_x, body.facing_y = front.x, front.y
 
     def fronts(self, others: "Warriors") -> Mask:
         offset = others.spot - self.spot
@@ -178,10 +178,12 @@ class Warriors:
 
     def touches(self, others: "Warriors") -> Mask:
         offset = others.spot - self.spot
-        return (offset.dot(offset) <= touching_square(self.state)) & (self.body.rows != others.body.rows)
+        touching: Mask = (offset.dot(offset) <= touching_square(self.state)) & (self.body.rows != others.body.rows)
+        return touching
 
     def _mustered(self, table: Array) -> Array:
-        return table.take(self.rows * table.shape[1] + self.state.variant.take(self.battles))
+        values: Array = table.take(self.rows * table.shape[1] + self.state.variant.take(self.battles))
+        return values
 
     def roll(self, reason: str, sides: int = 6, against: "Warriors | None" = None) -> Array:
         keys = self.state.moment.take(self.battles) + self._mustered(self.state.muster.key)
@@ -191,7 +193,7 @@ class Warriors:
 
     def tell(self, kind: str, **columns: Any) -> None:
         """An event about these figures. Warriors are told by their numbers, and points as [x, y]."""
-        if len(self) and self.state.listener.wants(kind):
+        if self.state.listener.wants(kind) and len(self):
             told = {name: _plain(column) for name, column in {"figure": self, **columns}.items()}
             self.state.listener.hear(kind, self.state.ticket[self.battles], **told)
 
@@ -220,13 +222,18 @@ class Around:
     def __init__(self, warriors: Warriors, spot: Vec | None = None, *, whole_block: bool = False) -> None:
         self.warriors, self.state, self._whole_block = warriors, warriors.state, whole_block
         spot = spot or warriors.spot
-        self.offset = Vec(self.of(self.state.x) - spot.x, self.of(self.state.y) - spot.y)
+        if whole_block:
+            self.offset = Vec(self.state.x - spot.x, self.state.y - spot.y)
+        else:
+            self.offset = Vec(self.of(self.state.x), self.of(self.state.y))
+            self.offset.x -= spot.x
+            self.offset.y -= spot.y
         own = warriors.body.rows * len(warriors) + np.arange(len(warriors))
         self.offset.x.reshape(-1)[own] = AWAY
 
     def of(self, values: Array) -> Array:
         """The columns of a (dials, battles) array that go with these warriors."""
-        return values if self._whole_block else values.take(self.warriors.battles, axis=-1)
+        return values if self._whole_block else values.take(self.warriors.battles, axis=-1, mode="clip")
 
     @cached_property
     def square(self) -> Array:

@@ -26,7 +26,7 @@ class Catalogue:
         if not isinstance(figures, list) or not all(isinstance(figure, Mapping) for figure in figures):
             raise InputError(f"{path}: a catalogue needs a list of figures, under the key figures.")
         self.path, self.names = path, [str(value_of(figure, "name")) for figure in figures]
-        self._named = defaultdict(list)
+        self._named: defaultdict[str, list[Mapping[str, Any]]] = defaultdict(list)
         for name, figure in zip(self.names, figures, strict=True):
             self._named[folded(name)].append(figure)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from simcore.contract import AnyGame, AnyMatchup
@@ -77,6 +78,7 @@ class _Story:
             "order": lambda kind: Kind(kind).name.lower(),
             "using": lambda number: ABILITIES[number - 1].name if number else None,
             "ground": lambda ground: Ground(ground).name.lower(),
+            "path": lambda corners: [corner for corner, _ in groupby(corners)],
             "partners": lambda numbers: [number for number in numbers if number >= 0],
         }
         return named | {key: read(event[key]) for key, read in readers.items() if key in event}

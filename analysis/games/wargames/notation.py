@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from numbers import Real
 
 from simcore.wargames.abilities import ABILITIES, BATTLE_ARMOR, DEMORALIZED, Ability
@@ -100,7 +101,7 @@ def dial(value: object) -> tuple[Click, ...]:
     faults.raise_any()
     if clicks[0].skulls:
         raise InputError("click 0: a dial cannot start on a skull.")
-    if any(a.skulls >= INACTIVE_SKULLS > b.skulls for a, b in zip(clicks, clicks[1:], strict=False)):
+    if any(a.skulls >= INACTIVE_SKULLS > b.skulls for a, b in pairwise(clicks)):
         raise InputError("three skulls end a dial, but live clicks follow them. Remove one or the other.")
     return tuple(clicks)
 
@@ -136,7 +137,7 @@ def terrain(value: object) -> Terrain | int:
     """A number of random pieces, or the pieces themselves."""
     if folded(value) in ("none", "", "()", "[]"):
         return 0
-    if isinstance(value, Real) or isinstance(value, str) and re.fullmatch(r"[\s0-9.+-]+", value):
+    if isinstance(value, Real) or (isinstance(value, str) and re.fullmatch(r"[\s0-9.+-]+", value)):
         return whole(value, 0, MOST_PIECES)
     return value if isinstance(value, Terrain) else Terrain(each(value, _piece, MOST_PIECES))
 

@@ -19,6 +19,7 @@ from ..warriors import Around, Warriors
 from .survey import Nearest, Survey
 
 DIE = 7  # the mean of a d6 in half clicks, which is what damage is reckoned in here
+CERTAIN = 250
 _ROW_BITS = 1023
 _LINES_TRIED = 3
 _IN_A_FIGHT = 12  # inches
@@ -36,9 +37,19 @@ def real(values: Array) -> Array:
     return (ones(values) if values.dtype == np.bool_ else values).astype(np.float32)
 
 
+def byte_table(values: Array) -> bytes:
+    return values.round().astype(np.uint8).tobytes()
+
+
+def look_up(table: bytes, index: Array) -> Array:
+    """`take` for a table of 256 bytes, several times faster."""
+    found = index.astype(np.uint8, copy=False).tobytes().translate(table)
+    return np.frombuffer(found, np.uint8).reshape(index.shape)
+
+
 @cache
-def _chances(dice: DiceRule) -> Array:
-    return hit_chances(dice).astype(np.float32)
+def _chances(dice: DiceRule) -> tuple[Array, bytes]:
+    return hit_chances(dice).astype(np.float32), byte_table(hit_chances(dice) * CERTAIN)
 
 
 class Board:
@@ -48,8 +59,11 @@ class Board:
         self.state, self.base = state, state.settings.base
 
     def chance(self, attack: Array, defense: Array) -> Array:
-        gap = (defense - attack).astype(np.int8, copy=False)
-        return _chances(self.state.settings.dice).take(gap.view(np.uint8), mode="wrap")
+        return _chances(self.state.settings.dice)[0].take(defense - attack, mode="wrap")
+
+    def rough_chance(self, attack: Array, defense: Array) -> Array:
+        """Out of `CERTAIN`."""
+        return look_up(_chances(self.state.settings.dice)[1], defense - attack).astype(np.int16)
 
     def whole(self, values: Array) -> Array:
         """A multi-dial figure is aimed at through its first row: give that row the best of its sections."""
@@ -74,15 +88,18 @@ class Board:
     @cached_property
     def fresh(self) -> Mask:
         """May act without pushing."""
-        return self.ready & (self.state.tokens == 0)
+        fresh: Mask = self.ready & (self.state.tokens == 0)
+        return fresh
 
     @cached_property
     def foes(self) -> Mask:
-        return self.state.standing & ~self.state.mine & (self.state.section == 0)
+        foes: Mask = self.state.standing & ~self.state.mine & (self.state.section == 0)
+        return foes
 
     @cached_property
     def friends(self) -> Mask:
-        return self.state.standing & self.state.mine & (self.state.section == 0)
+        friends: Mask = self.state.standing & self.state.mine & (self.state.section == 0)
+        return friends
 
     @cached_property
     def fighting(self) -> Mask:
@@ -103,13 +120,13 @@ class Board:
         return self.whole(self.state.defense)
 
     @cached_property
-    def gap(self) -> Array:
-        """To the nearest enemy."""
-        return self.survey.gap()
+    def inches(self) -> Array:
+        """To the nearest enemy, rounded up."""
+        return self.survey.anyone.inches
 
     @cached_property
     def engaged(self) -> Mask:
-        return (self.gap <= self.base + TOUCH) & self.state.standing
+        return self.survey.anyone.within(self.base + TOUCH) & self.state.standing
 
     @cached_property
     def exposed(self) -> Mask:
@@ -118,7 +135,7 @@ class Board:
 
     @cached_property
     def shooters(self) -> Mask:
-        return (self.state.range > self.base) & ~self.engaged & ~self.state.showing(a.BERSERK) & (self.shot > 0)
+        return (self.state.range > int(self.base)) & ~self.engaged & ~self.state.showing(a.BERSERK) & (self.shot > 0)
 
     @cached_property
     def nearest(self) -> Nearest:
@@ -199,7 +216,7 @@ class Outlook:
         if self.state.muster.multi_dial:
             # In a fight, sections that each turned the figure their own way would never get to attack.
             tokens = self.actor.body.of(self.board.whole(self.state.tokens))
-            moves = moves & ~(self.actor.multi_dial & (tokens > 0) & (self.actor.of(self.board.gap) < _IN_A_FIGHT))
+            moves = moves & ~(self.actor.multi_dial & (tokens > 0) & (self.actor.of(self.board.inches) < _IN_A_FIGHT))
         attack = only_if(attacks, Kind.RANGED.value - ones(self.engaged))
         orders.kind = only_if(self.acting, at_least(attack + only_if(moves, Kind.MOVE.value), Kind.WAIT.value))
         orders.actor, orders.target = self.actor.rows, target.rows.copy()

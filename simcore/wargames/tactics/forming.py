@@ -24,7 +24,7 @@ def form_up(plan: Plan) -> None:
 
     free = comrades & ~board.engaged
     grouped = (free & outlook.around.touching).any(axis=0) & (count(free) >= 2) & ~outlook.engaged
-    roomy = actor.of(board.gap) > actor.speed + _OPEN_GROUND
+    roomy = actor.of(board.inches) > actor.speed + _OPEN_GROUND
     roomy &= orders.pace > _OPEN_GROUND
     if T.march and len(leaders := plan.actors(grouped & orders.are(Kind.MOVE) & roomy & ~actor.has(a.QUICKNESS))):
         _march(plan, leaders, free)
@@ -82,7 +82,7 @@ def _gang_up(plan: Plan, leaders: Warriors, engaged: Mask) -> None:
     state, board = leaders.state, plan.board
     rows, index = np.nonzero(_columns(engaged, leaders))
     partners = Warriors(state, rows, leaders.battles[index])
-    spare = partners.of(board.might) < leaders.of(board.might)[index] * T.join * 0.5
+    spare = board.might(partners) < board.might(leaders)[index] * T.join * 0.5
     joins = sight.in_reach(partners, plan.orders.targets(partners)) & spare
     partners = partners[joins]
     for place, batch in zip(range(formations.CLOSE[-1] - 1), partners.one_by_one(), strict=False):

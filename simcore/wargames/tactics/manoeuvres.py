@@ -2,26 +2,31 @@
 
 import numpy as np
 
+from ...arrays import Mask
 from .. import abilities as a
 from .. import terrain
 from ..geometry import SNUG
 from ..orders import Kind
 from ..warriors import Warriors
-from .features import DIE, real
+from .features import CERTAIN, DIE, real
 from .values import TUNING as T
 from .values import Plan
 
 
 def refine(plan: Plan) -> None:
     board, orders = plan.board, plan.orders
-    movers = plan.actors(orders.are(Kind.MOVE) & plan.outlook.fighter)
+    if not len(movers := plan.actors(orders.are(Kind.MOVE) & plan.outlook.fighter)):
+        return
     quarry = orders.targets(movers)
     hostile = quarry.of(board.foes)
     at_range = np.where(hostile, quarry.of(board.exposed), movers.has(a.MAGIC_HEALING))
     at_range &= plan.outlook.shooter[movers.battles]
-    _stand_off(plan, movers[at_range], quarry[at_range])
+    if at_range.any():
+        _stand_off(plan, movers[at_range], quarry[at_range])
     closes = hostile & ~at_range & (quarry.of(board.prey) | ~quarry.of(board.fighting))
-    _flank(plan, movers[closes], quarry[closes])
+    # Its back is worth going round to if it cannot spin, or if spinning would turn its back on a friend.
+    if (flanks := closes & (quarry.of(board.engaged) | quarry.mounted | movers.has(a.SNEAK_ATTACK))).any():
+        _flank(plan, movers[flanks], quarry[flanks])
     if board.state.fields(a.DASHES):
         closes |= movers.has(a.DASHES_TO_STRIKE)
     _hold_off(plan, movers[hostile & ~at_range & ~closes], quarry[hostile & ~at_range & ~closes])
@@ -52,17 +57,15 @@ def _hold_off(plan: Plan, movers: Warriors, quarry: Warriors) -> None:
 
 
 def _flank(plan: Plan, movers: Warriors, quarry: Warriors) -> None:
-    """Go to its back if it cannot spin, or if spinning would turn its back on a friend."""
     board = plan.board
-    pays = quarry.of(board.engaged) | quarry.mounted | movers.has(a.SNEAK_ATTACK)
     back = quarry.spot - quarry.facing * (board.base + SNUG)
     going_round = board.base * 2 * real(~movers.has(a.FLIGHT) & ~movers.behind(quarry))
     reaches = (back - movers.spot).length + going_round <= movers.speed
-    flanks = pays & reaches & ~quarry.multi_dial & ~movers.of(board.engaged) & bool(T.flank)
+    flanks = reaches & ~quarry.multi_dial & ~movers.of(board.engaged) & bool(T.flank)
     plan.orders.goal[movers.battles[flanks]] = back[flanks]
 
 
-def _dash(plan: Plan, movers: Warriors, quarry: Warriors, at_range: np.ndarray) -> None:
+def _dash(plan: Plan, movers: Warriors, quarry: Warriors, at_range: Mask) -> None:
     orders, state = plan.orders, movers.state
     reach = np.where(at_range, movers.range - T.standoff, plan.board.base)
     arrives = quarry.of(plan.outlook.gap) - reach <= terrain.slowed(movers, movers.speed)
@@ -70,7 +73,7 @@ def _dash(plan: Plan, movers: Warriors, quarry: Warriors, at_range: np.ndarray) 
     goes &= state.actions_left[movers.battles] > 0
     battles = movers.battles[goes]
     orders.kind[battles], orders.dash[battles] = np.where(at_range[goes], Kind.RANGED, Kind.CLOSE), True
-    plan.value[battles] = quarry.of(plan.gains)[goes]
+    plan.value[battles] = quarry.of(plan.gains)[goes] / CERTAIN
     gambles = goes & (movers.damage * 2 < DIE)
     orders.using[movers.battles[gambles & ~at_range & movers.has(a.WEAPON_MASTER)]] = a.WEAPON_MASTER.number
     blasts = gambles & at_range & movers.has(a.MAGIC_BLAST) & ~quarry.of(plan.board.immune)

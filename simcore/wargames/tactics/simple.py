@@ -8,17 +8,15 @@ from ..orders import Orders
 from ..state import State
 from .features import Board, Outlook, choose, real
 
-_ATTACKING_FIRST = 1000
-
 
 def simple(state: State) -> Orders:
     """Of the figures with no token, one that can attack goes first, and otherwise the one nearest to the enemy."""
     board = Board(state)
     willing = board.fresh & board.fighters & ((board.blow > 0) | board.shooters)
-    in_action = board.engaged | board.shooters & (board.nearest_exposed.gap <= state.range)
+    in_action = board.engaged | board.shooters & (board.nearest_exposed.inches <= state.range)
     if state.fields(a.QUICKNESS):
         willing &= ~both(in_action, state.actions_left == 0)
-    rows, urge = choose(real(willing) * (real(in_action) * _ATTACKING_FIRST + state.whim / (board.nearest.gap + 1)))
+    rows, urge = choose(real(willing) * state.whim * (real(in_action) + 1 / (board.nearest.square + 1)))
     outlook = Outlook(board, rows, urge > 0)
 
     nearness = state.whim / (outlook.gap + 1)

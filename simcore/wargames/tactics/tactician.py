@@ -1,103 +1,100 @@
-"""Good play, one ply deep. Every option is priced in one currency: the enemy's fighting worth that it removes."""
+"""Good play, one ply deep. Every option is priced in one currency: the enemy's fighting worth that it removes.
+
+Passes over every figure are made in bytes and short integers, which are several times faster than floats.
+"""
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_least, both, count, either, ones, only_if
+from ...arrays import Array, Mask, at_least, at_most, both, count, either, ones, only_if
 from .. import abilities as a
+from ..combat import CAPTURE_DEFENSE
 from ..orders import Kind, Orders
 from ..state import State
-from . import forming, manoeuvres, specials
-from .features import Outlook, choose, real
+from . import forming, manoeuvres, specials, upkeep
+from .features import CERTAIN, Outlook, byte_table, choose, look_up, real
 from .values import TUNING as T
 from .values import Plan, Values
+
+_MOVE = 16  # distances are reckoned in sixteenths of a move
 
 
 def tactician(state: State) -> Orders:
     board = Values(state)
     urges = _urges(board)
-    rows, urge = choose(urges)
+    rows, urge = choose(real(urges) * state.whim)
     outlook = Outlook(board, rows, urge > 0)
     plan = _plan(board, outlook)
 
     specials.improve(plan)
+    upkeep.improve(plan)
     manoeuvres.refine(plan)
     forming.form_up(plan)
-    orders = plan.orders
-    orders.kind[outlook.acting & (plan.value <= _cost_of_pushing(board, outlook))] = Kind.WAIT
+    orders, actor = plan.orders, outlook.actor
+    pushing = real(actor.tokens) * board.per_half_click(actor) * T.push_cost
+    orders.kind[outlook.acting & (plan.value <= pushing)] = Kind.WAIT
     orders.last = count(urges > 0) == 1
     return orders
 
 
 def _urges(board: Values) -> Array:
-    """Roughly what each figure's action is worth, in half clicks, judged against the enemy nearest to it."""
+    """Roughly the half clicks that each figure's action is worth, times `CERTAIN`, judged by its nearest target."""
     state, near, exposed = board.state, board.nearest_prey, board.nearest_exposed
-    speed, reach = real(state.speed), real(state.range)
-    shoots = board.shooters & (exposed.gap - reach < near.gap + T.detour)
-    in_range = shoots & (exposed.gap <= reach)
-    in_melee = board.engaged
-    arrives = shoots & (exposed.gap - reach <= speed) | ~shoots & (near.gap - board.base <= speed)
-    attacks = in_range | in_melee
+    to_shoot, to_strike = exposed.inches - state.range, near.inches - round(board.base)
+    shoots = board.shooters & (to_shoot <= to_strike + T.detour)
+    to_go = either(shoots, to_shoot, to_strike)
+    arrives, attacks = to_go <= state.speed, board.engaged | shoots & (to_shoot <= 0)
     if state.fields(a.DASHES):
-        attacks |= arrives & ~board.engaged & state.showing(a.DASHES)
+        attacks |= arrives & state.showing(a.DASHES)
 
+    # With no target worth going for, it comes up to the enemy and no farther.
+    sets_out = (to_go < T.alert) | both(board.inches > T.hold + 2, ~board.lying_in_wait)
+    sixteenths = either(attacks, 16, either(arrives, T.near, only_if(sets_out, T.far)))
     damage = either(shoots, board.shot, np.maximum(board.blow, only_if(board.may_take, T.capture_urge)))
-    soon = only_if(attacks, 20 - T.far) + only_if(arrives & ~attacks, T.near - T.far) + np.int8(T.far)
-    soon *= ones(shoots | arrives | in_melee | (near.gap < speed * 3) | (board.gap > T.hold + 2))
-    urges = board.chance(state.attack, either(shoots, exposed.defense, near.defense))
-    urges *= real(only_if(board.fighters, damage)) * real(soon)
-    urges *= 1 / 20
-    specials.raise_urges(board, urges)
+    chance = board.rough_chance(state.attack, either(shoots, exposed.defense, near.defense))
+    urges: Array = (chance * only_if(board.fighters, at_most(damage, 16)) >> 1) * sixteenths >> 3
+    upkeep.raise_urges(board, urges)
     if state.fields(a.QUICKNESS):
-        # A free move comes first. A free attack does not exist.
-        urges += real(state.showing(a.QUICKNESS) & board.fresh & board.fighters & ~attacks) * 20
-        urges *= real(~both(attacks, state.actions_left == 0))
+        # A free move comes first, but there is no free attack.
+        urges += only_if(state.showing(a.QUICKNESS) & ~attacks & (urges > 0) & board.fresh, np.array(4000, np.int16))
+        urges *= ones(~both(attacks, state.actions_left == 0))
 
-    urges -= real(only_if(state.tokens > 0, either(attacks & (state.grit > 1), T.push, 127))) * 0.1
-    urges *= state.whim * real(board.ready)
-    return urges
+    urges -= state.tokens * np.int16(T.push * CERTAIN)
+    return only_if(board.fresh | board.ready & attacks & (state.grit > 1), urges)
 
 
 def _plan(board: Values, outlook: Outlook) -> Plan:
     """The best attack now, unless going after another target promises more."""
     state, actor = board.state, outlook.actor
-    shooting = both(board.exposed, outlook.shooter)
-    guarded = only_if(shooting, ones(~actor.has(a.PIERCE)))
-    chance = board.chance(actor.attack, board.defense + guarded * state.armor)
-    damage = either(shooting, actor.of(board.shot), actor.of(board.blow))
-    blasts = None
+    shooting, damage, blasts = both(board.exposed, outlook.shooter), actor.of(board.shot), None
     if state.fields(a.MAGIC_BLAST):
         blasts = both(~board.immune, actor.has(a.MAGIC_BLAST))
-        damage = either(shooting & ~blasts, actor.damage * 2, damage)
-    absorbed = only_if(~shooting | guarded.view(np.bool_), state.absorbs * 2)
+        damage = either(blasts, damage, actor.damage * 2)
+    pierced = both(shooting, actor.has(a.PIERCE))
+    defense = board.defense + only_if(shooting & ~pierced, state.armor)
+    damage = either(shooting, damage, actor.of(board.blow)) - only_if(~pierced, state.absorbs + state.absorbs)
     # Even a blow that cannot hurt may be a critical hit.
-    damage = np.minimum(at_least(damage - absorbed, 1), board.stamina)
-    taken = only_if(both(board.takeable & ~shooting, actor.of(board.may_take)), board.capture_damage)
-    gains = chance * real(np.maximum(damage, taken)) * board.per_half_click
+    dealt = board.rough_chance(actor.attack, defense) * np.minimum(at_least(damage, 1), board.stamina)
+    takes = both(board.takeable & ~shooting, actor.of(board.may_take))
+    taken = board.rough_chance(actor.attack - CAPTURE_DEFENSE, defense) * only_if(takes, board.stamina)
+    gains = real(np.maximum(dealt, (taken >> 4) * T.capture)) * board.prices
 
     victim, now = outlook.aim(gains, blasts)
-    quarry, later = choose(gains * _discount(board, outlook, shooting))
+    quarry, later = choose(gains * real(_discount(board, outlook, shooting)))
+    now, later = now / CERTAIN, later / (CERTAIN * 255)
     attacks = (now > 0) & (now >= later)
-    target = actor.others(either(attacks, victim.rows, quarry))
     moves = outlook.fighter & ~attacks & (later > 0)
-    value = np.maximum(now, later * real(moves))
-    return Plan(board, outlook, outlook.orders(attacks, moves, target), value, gains)
+    orders = outlook.orders(attacks, moves, actor.others(either(attacks, victim.rows, quarry)))
+    return Plan(board, outlook, orders, np.maximum(now, later * real(moves)), gains)
 
 
 def _discount(board: Values, outlook: Outlook, shooting: Mask) -> Array:
-    """What is left of an attack's worth when the actor must first get there."""
+    """What is left of an attack's worth, out of 255, when the actor must first get there."""
     actor = outlook.actor
-    to_go = outlook.gap - real(only_if(shooting, actor.range))
-    np.maximum(to_go, np.zeros(len(actor), np.float32), out=to_go)
-    speed = real(actor.speed) + 0.01
-    moves = to_go * (T.per_move / speed)
-    moves *= moves * T.square + 1
-    moves += real(to_go > speed + board.base * real(~outlook.shooter)) * T.second
-    moves += T.first + real(outlook.engaged) * T.leave
-    moves += real(~board.prey & ~shooting) * (T.first / T.shy)
-    moves -= real(board.engaged) * T.gang + real(board.shooters) * T.pin
-    return real(board.foes) / moves
-
-
-def _cost_of_pushing(board: Values, outlook: Outlook) -> Array:
-    actor = outlook.actor
-    return real(actor.tokens) * actor.of(board.per_half_click) * T.push_cost
+    touch = round(board.base)
+    inches = (outlook.gap + 0.99).astype(np.int16) - either(shooting, actor.range, touch)
+    moves = at_least(at_most(inches, 100), 0) * (_MOVE * 16 // at_least(actor.speed, 1).astype(np.int16)) >> 4
+    moves += only_if(~shooting & ~board.prey, T.shy) + only_if(~board.engaged, T.alone)
+    moves += only_if(both(~outlook.around.touching, outlook.engaged), T.leave)
+    steps = np.arange(256) / _MOVE
+    left = 255 * T.first / (1 + T.per_move * steps + T.square * steps**2 + T.second * (steps > 1 + T.alone / _MOVE))
+    return only_if(board.foes, look_up(byte_table(left.clip(min=1)), at_most(moves, 255)))

@@ -1,35 +1,42 @@
 """What the tactician thinks figures are worth, and the plan that it improves step by step."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from ...arrays import Array, Mask, at_least, both, only_if
 from .. import abilities as a
 from ..geometry import Vec
+from ..muster import FACE, Cells
 from ..orders import Kind, Orders
 from ..warriors import Warriors
-from .features import Board, Outlook, real
+from .features import DIE, Board, Outlook
 from .survey import Nearest
 
 
 class Tuning:
-    detour = 4.0
-    capture_urge = 6
-    far = 6
-    near = 8
-    push = 60
-    per_move = 2.5
-    second = 2.0
-    first = 4.0
-    leave = 12.0
-    push_cost = 3.0
-    points = 0.5
-    capture = 9
+    detour = 4
+    capture_urge = 4
+    far = 4
+    near = 6
+    alert = 8
+    opening = 6
+    push = 5
+    first = 0.3
+    per_move = 1.0
+    square = 4.0
+    second = 1.0
+    leave = 16
+    shy = 20
+    alone = 2
+    push_cost = 5.0
+    points = 1.0
+    capture = 10
     capture_odds = 0.8
-    captor_cost = 0.3
-    home = 0.8
+    captor_cost = 0.5
+    home = 1.2
     wash = 2.0
     heal = 1.0
     regen = 1.0
@@ -43,47 +50,62 @@ class Tuning:
     crossing = 6
     lull = 3
     weak = 10
-    hold = 3.0
-    shy = 0.1
-    pin = 1.0
-    gang = 1.0
+    hold = 3
     slow = 2
-    square = 1.0
-    might_weight = 1.0
-    finish = 0.0
 
 
 TUNING = T = Tuning()
 
 
+class Appraisal:
+    """By cell."""
+
+    def __init__(self, cells: Cells) -> None:
+        attack, damage, grit = (
+            cells.face[FACE.index(name)].astype(np.float32) for name in ("attack", "damage", "grit")
+        )
+        by_die = cells.bits & np.uint64(a.WEAPON_MASTER.bit | a.MAGIC_BLAST.bit) != 0
+        self.might = np.maximum(2 * damage, by_die * np.float32(DIE)) * (attack - 2).clip(min=0)
+        self.worth = (self.might + cells.points * np.float32(T.points)) * np.where(grit > 0, 1, np.float32(T.shaken))
+        self.per_half_click = self.worth / (2 * grit.clip(min=1))
+
+
+_appraise = lru_cache(maxsize=1)(Appraisal)
+
+
 class Values(Board):
-    @cached_property
-    def might(self) -> Array:
-        """How hard it hits, as it stands."""
-        return real(np.maximum(self.blow, self.shot)) * real(at_least(self.state.attack - 2, 0))
+    def might(self, figures: Warriors) -> Array:
+        """How hard each hits, as it stands."""
+        might: Array = _appraise(self.state.cells).might.take(figures.cell)
+        return might
+
+    def worth(self, figures: Warriors) -> Array:
+        """Of putting each out of the fight."""
+        worth: Array = _appraise(self.state.cells).worth.take(figures.cell)
+        return worth
+
+    def per_half_click(self, figures: Warriors) -> Array:
+        return figures.of(self.prices)
 
     @cached_property
-    def worth(self) -> Array:
-        """Of putting it out of the fight."""
-        worth = self.whole(self.might) * T.might_weight + real(self.state.points) * T.points
-        worth *= self.state.whim * (real(self.fighting) * (1 - T.shaken) + T.shaken)
-        return worth
+    def prices(self) -> Array:
+        """The worth of a half click of damage to each."""
+        prices = self.whole(_appraise(self.state.cells).per_half_click.take(self.state.cell, mode="clip"))
+        prices *= self.state.whim
+        return prices
 
     @cached_property
     def stamina(self) -> Array:
-        """The half clicks that would do so."""
+        """The half clicks that would put it out of the fight."""
         return at_least(self.whole(self.state.grit) * 2, 2)
-
-    @cached_property
-    def per_half_click(self) -> Array:
-        return self.worth / (real(self.stamina) + T.finish)
 
     @cached_property
     def single(self) -> Mask:
         """Not part of a multi-dial figure."""
         if not self.state.muster.multi_dial:
             return np.ones(self.state.cell.shape, np.bool_)
-        return self.whole(self.state.section) == 0
+        single: Mask = self.whole(self.state.section) == 0
+        return single
 
     @cached_property
     def may_take(self) -> Mask:
@@ -92,11 +114,6 @@ class Values(Board):
     @cached_property
     def takeable(self) -> Mask:
         return self.single & ~self.state.showing(a.NEVER_CAPTIVE) & ~self.captors & self.fighting
-
-    @cached_property
-    def capture_damage(self) -> Array:
-        """The damage that a try at capturing it is as good as, allowing for the longer odds."""
-        return (self.stamina.astype(np.int16) * T.capture >> 4).astype(np.int8)
 
     @cached_property
     def immune(self) -> Mask:
@@ -108,12 +125,16 @@ class Values(Board):
         return self.state.round <= min(T.patience, self.state.settings.max_rounds // 2)
 
     @cached_property
+    def lying_in_wait(self) -> Mask:
+        return self.state.round <= T.opening
+
+    @cached_property
     def prey(self) -> Mask:
         """Worth stepping into contact with. Whoever steps in is struck first, so a ready fighter is left to come."""
         state = self.state
         lull = state.round - at_least(state.last_blood, T.crossing)
         wary = self.patient & (lull < T.lull)
-        dangerous = self.fighters & ~self.engaged & ~self.shooters & (self.might > T.weak)
+        dangerous = self.fighters & ~self.engaged & ~self.shooters & (self.blow > T.weak // 4)
         return self.fighting & ~both(dangerous, wary)
 
     @cached_property
@@ -134,10 +155,19 @@ class Plan:
     outlook: Outlook
     orders: Orders
     value: Array
-    gains: Array  # (dials, battles): the worth of one attack by the actor on each figure
+    gains: Array  # (dials, battles): the worth of one attack by the actor on each figure, times `CERTAIN`
 
     def actors(self, mask: Mask) -> Warriors:
         return self.outlook.actor[mask & self.outlook.acting]
+
+    def consider(self, options: Mapping[a.Ability, Callable[["Plan", Warriors], None]]) -> None:
+        """Weigh each ability's use, for the actors who show it."""
+        state = self.board.state
+        for ability, weigh in options.items():
+            if state.fields(ability):
+                actors = self.actors(self.outlook.actor.has(ability) & (state.actions_left > 0))
+                if len(actors):
+                    weigh(self, actors)
 
     def offer(
         self, actors: Warriors, value: Array, kind: Kind, using: a.Ability | None = None, target: Warriors | None = None

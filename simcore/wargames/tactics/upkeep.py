@@ -1,0 +1,129 @@
+"""What the tactician does instead of attacking: healing, rites, and taking captives home."""
+
+import numpy as np
+
+from ...arrays import Array, Mask, at_most, both, only_if
+from .. import abilities as a
+from .. import areas, captives, sight, support
+from ..orders import Kind
+from ..state import Status
+from ..warriors import Around, Warriors
+from .features import CERTAIN, DIE, choose, real
+from .values import TUNING as T
+from .values import Plan, Values
+
+
+def raise_urges(board: Values, urges: Array) -> None:
+    """Bring forward the figures that have something better to do than attack."""
+    state = board.state
+
+    def at_least(wanted: Array, half_clicks: float) -> None:
+        np.maximum(urges, wanted * np.int16(half_clicks * CERTAIN), out=urges)
+
+    if len(captors := Warriors.all(state, board.captors & board.fresh)):
+        urge = np.where(captives.at_home(captors), captives.may_brainwash(captors) * T.wash, T.home)
+        urges.reshape(-1)[captors.at] = urge * CERTAIN
+    if state.fields(a.HEALS):
+        worst = at_most(only_if(~board.engaged, board.wounds).max(axis=0), 3) * board.patient
+        at_least(only_if(state.showing(a.HEALS) & board.fighters & ~board.engaged, worst), 0.4 * T.heal)
+    if state.fields(a.REGENERATION):
+        at_least(only_if(both(state.showing(a.REGENERATION), board.patient), at_most(board.wounds, 3)), 0.7 * T.regen)
+    if state.fields(a.NECROMANCY):
+        wanted = _fallen(board).any(axis=0) & board.patient
+        at_least(only_if(both(state.showing(a.NECROMANCY) & ~board.engaged, wanted), 1), 2 * T.necro)
+
+
+def improve(plan: Plan) -> None:
+    plan.consider(_OPTIONS)
+    if len(captors := plan.actors(plan.outlook.actor.captor)):
+        _take_home(plan, captors)
+
+
+def _take_home(plan: Plan, captors: Warriors) -> None:
+    state = captors.state
+    prize = real(captors.others(captors.captive).points) + 1
+    away = ~captives.at_home(captors)
+    index = plan.offer(captors, prize * away, Kind.MOVE)
+    edge = state.edge[captors.owner, captors.battles][index]
+    home = areas.nearest(state.settings.table, edge, captors[index].spot, margin=1.5)
+    plan.head_for(captors.battles[index], home)
+    plan.orders.look[captors.battles[index]] = home + areas.inward(edge) * state.settings.table.depth
+    plan.offer(captors, prize * captives.may_brainwash(captors), Kind.BRAINWASH)
+
+
+def _per_click(figures: Warriors) -> Array:
+    """What a click of healing is worth: its share of the figure's price."""
+    share: Array = 2 * real(figures.points) / (figures.click + figures.life)
+    return share
+
+
+def _heal(plan: Plan, actors: Warriors, ability: a.Ability) -> None:
+    """The friend who would gain most: heal it if it is in reach, and otherwise go to it."""
+    board, magic = plan.board, ability.action == "ranged"
+    actors = actors[board.patient[actors.battles] & plan.outlook.fighter[actors.battles] & ~actors.of(board.engaged)]
+    if magic:
+        actors = actors[(actors.range > 0) & ~actors.has(a.BERSERK)]
+    if not len(actors):
+        return
+    around = Around(actors)
+    needy = (board.wounds > 0) & ~board.engaged & ~(magic & (board.immune | board.captors))
+    index, patients = around.each(around.of(needy) & (around.gap < 24))
+    if not len(patients):
+        return
+    healers, gap = actors[index], around.gap[patients.rows, index]
+    gains = board.chance(healers.attack, patients.defense) * at_most(patients.click, 3) * _per_click(patients) * T.heal
+    able = sight.in_sights(Around(healers), patients, gap < 0) if magic else sight.in_reach(healers, patients)
+    near = gap < healers.speed + (healers.range if magic else board.base)
+
+    for kind, weight in ((Kind.MOVE, 0.35 * real(near & ~able)), (Kind.RANGED if magic else Kind.CLOSE, able)):
+        scores = np.zeros(around.gap.shape, np.float32)
+        scores[patients.rows, index] = gains * weight
+        rows, value = choose(scores)
+        took = plan.offer(actors, value, kind, None if kind == Kind.MOVE else ability, actors.others(rows))
+        plan.orders.heal_by_die[actors.battles[took]] = actors.damage[took] * 2 < DIE
+
+
+def _regeneration(plan: Plan, actors: Warriors) -> None:
+    mean_healed = np.array([0, 4, 7, 9, 10], np.float32)[at_most(actors.of(plan.board.wounds), 4)] / 6
+    value = mean_healed * _per_click(actors) * plan.board.patient[actors.battles] * T.regen
+    plan.offer(actors, value, Kind.RITE, a.REGENERATION, actors)
+
+
+def _fallen(board: Values) -> Mask:
+    state = board.state
+    fallen: Mask = (state.status == Status.ELIMINATED.value) & state.mine & board.single
+    return fallen
+
+
+def _necromancy(plan: Plan, actors: Warriors) -> None:
+    board, state = plan.board, actors.state
+    actors = actors[board.patient[actors.battles] & ~actors.of(board.engaged) & actors.of(board.single)]
+    cells = state.cell.take(actors.battles, axis=-1)
+    clicks = real((state.click + state.life).take(actors.battles, axis=-1))
+    left = np.where(state.cells.rises_whole[cells], np.float32(1), (1 - 3.5 / (clicks + 1)).clip(min=0.05))
+    rows, value = choose(real(_fallen(board).take(actors.battles, axis=-1)) * state.cells.points[cells] * left)
+    index = plan.offer(actors, value * T.necro, Kind.RITE, a.NECROMANCY)
+    plan.orders.target[actors.battles[index]] = rows[index]
+
+
+def _magic_levitation(plan: Plan, actors: Warriors) -> None:
+    """In place of walking, throw a stronger friend at the quarry: it arrives with no token."""
+    board, orders = plan.board, plan.orders
+    actors = actors[orders.are(Kind.MOVE)[actors.battles] & orders.targets(actors).of(board.foes)]
+    around = Around(actors)
+    throwable = board.fighters & board.single & ~board.immune & ~board.engaged & ~board.shooters
+    rows, blow = choose(real(only_if(around.friends_touching & around.of(throwable), around.of(board.blow))))
+    might = board.might(actors.others(rows)) * (blow > 0)
+    far = (orders.targets(actors).spot - actors.others(rows).spot).length > support.LEVITATES / 2
+    value = plan.value[actors.battles] * far * 1.5 * might / (board.might(actors) + 1)
+    index = plan.offer(actors, value, Kind.RITE, a.MAGIC_LEVITATION)
+    orders.target[actors.battles[index]] = rows[index]
+
+
+_OPTIONS = {
+    a.MAGIC_LEVITATION: _magic_levitation,
+    a.HEALING: lambda plan, actors: _heal(plan, actors, a.HEALING),
+    a.MAGIC_HEALING: lambda plan, actors: _heal(plan, actors, a.MAGIC_HEALING),
+    a.REGENERATION: _regeneration,
+    a.NECROMANCY: _necromancy,
+}
