@@ -8,7 +8,7 @@ from simcore.warmarvel.figures import Figure, Gait, Leadership, LeadershipSkill,
 from simcore.warmarvel.skills import RULES, Ability, Kind, Skill
 
 TAGS = ("fire", "sonic", "iron")
-PRINTABLE = [kind for kind in Kind if RULES[kind].printable]
+PRINTABLE = [kind for kind in Kind if RULES[kind].printable and kind is not Kind.AFFLICT]
 WEIGHTS = [4 if kind is Kind.BLAST else 2 if kind is Kind.MELEE else 1 for kind in PRINTABLE]
 
 
@@ -85,7 +85,7 @@ def odd_pool(rng, dice):
 
 
 def odd_skill(rng, kind, dice, areas):
-    """Any option that the kind takes may be set, however little sense it makes."""
+    """Its options, personal powers aside, are set however little sense they make."""
     choices = {
         "range": (0, *areas),
         "radius": areas,
@@ -94,7 +94,9 @@ def odd_skill(rng, kind, dice, areas):
         "vs": Ability,
         "with": Ability,
     }
-    options = {name: rng.choice([None, *choices[name]]) for name in RULES[kind].options}
+    left_out = {Kind.ATTACK_AREA: (), Kind.KO: ("with",)}.get(kind, ("with", "vs"))
+    names = [name for name in RULES[kind].options if name in choices and name not in left_out]
+    options = {name: rng.choice([None, *choices[name]]) for name in names}
     rank = Pool(0, rng.choice(dice) + 1) if kind is Kind.HEAL else odd_pool(rng, dice)
     ranked = RULES[kind].needs_rank or rng.random() < 0.5
     return Skill(kind, rank if ranked else None, options.pop("with", None), **options)

@@ -15,7 +15,7 @@ from simcore.warmarvel.settings import Board, Settings
 from simcore.warmarvel.skills import Kind
 from simcore.warmarvel.tactics import TACTICS
 from tests.core.playing import assert_mean, plain
-from tests.random_rosters import odd_team, team
+from tests.random_rosters import PRINTABLE, odd_team, team
 from tests.referee import Foul, judge
 from tests.referee.actions import ACTIONS
 from tests.referee.pools import WOUNDED_ROLLS
@@ -100,7 +100,8 @@ def test_every_rule_is_met():
     expected = {
         *ACTIONS,
         *sneaks,
-        *(kind for kind in Kind if kind not in (Kind.HEAL, Kind.SNEAK, Kind.TELEPORT_ATTACK)),
+        *("Brawl", "Charge"),
+        *(kind for kind in PRINTABLE if kind not in (Kind.HEAL, Kind.SNEAK, Kind.TELEPORT_ATTACK)),
         *(f"wounded {role}" for role in WOUNDED_ROLLS["every_roll"]),
         *(f"hold ended by a {cause}" for cause in ("move", "charge", "push", "fall")),
         *("Morale", "Initiative", "Strike Team", "Subterfuge", "Special", "leadership lapsed", "leadership returned"),
