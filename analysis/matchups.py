@@ -6,23 +6,23 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from hashlib import sha256
-from itertools import combinations, count
-from pathlib import Path
+from itertools import combinations, islice
 from typing import Any, TypeAlias
 
-from simcore.contract import AnyMatchup, Matchup, RulesError, Team
+from simcore.contract import AnyMatchup, Matchup, RulesError
 
-from .games import GAMES, game_named, kit_for
-from .games.kit import Kit
+from .games import kit_for
+from .games.editing import Edits, edit_phrases
+from .games.kit import Allying, Kit
 from .inputs.errors import Faults, InputError
 from .inputs.leaders import Leaders, assign_leaders
-from .inputs.rosters import Roster, bundled_paths, rosters_in, value_of
 from .inputs.values import one_of, quoted
+from .loading import RosterLike, arguments_in, as_list, load_teams, named_apart, sides_of
 from .version import VERSION
 
-RosterLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Team
+__all__ = ["Edits", "RosterLike", "Setup", "Tactics", "prepare"]  # what a question's signature needs, in one import
+
 Tactics: TypeAlias = str | Sequence[str] | None
-MOST_ROSTERS = 200
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,7 @@ def prepare(
     tactic: Tactics = None,
     settings: Mapping[str, Any] | None = None,
     leader: Leaders = None,
+    edit: Edits = None,
     need_leaders: bool = True,
     together: bool = True,
 ) -> Setup:
@@ -62,11 +63,12 @@ def prepare(
 
     With `together` false the teams are to meet in pairs, so there may be more of them than one table holds.
     """
-    rosters = _as_list(rosters)
-    teams = named_apart(load_teams(rosters))
-    kit, faults = _common_kit(teams), Faults()
+    rosters = arguments_in(rosters)
+    sides = sides_of(rosters)
+    teams = named_apart(load_teams(as_list(sides), edit))
+    kit, faults = _common_kit(teams, len(sides)), Faults()
     with faults.at():
-        tactics = _tactics(kit, tactic, len(teams))
+        tactics = _tactics(kit, tactic, len(sides))
     with faults.at():
         rules = kit.read_settings(settings or {})
     with faults.at():
@@ -76,58 +78,11 @@ def prepare(
                 with faults.at():
                     teams[place] = kit.ready(teams[place], chosen)
     faults.raise_any()
-    matchup = Matchup(tuple(teams), rules, tactics)
+    matchup = Matchup(_allied(kit, teams, list(map(len, sides))), rules, tactics)
     _check(kit, matchup, together)
-    return Setup(kit, matchup, _arguments(rosters, kit, matchup, leaders, tactics if tactic else ()))
-
-
-def load_team(roster: RosterLike) -> Any:
-    """A team from a path, a bundled roster's name, a `Roster` or other mapping, or a team."""
-    if isinstance(roster, str | os.PathLike):
-        roster = Roster.load(roster)
-    if not isinstance(roster, Mapping):
-        if not hasattr(roster, "figures"):
-            raise InputError(f"{quoted(roster)} is not a roster. Give a path, a bundled name or a Roster.")
-        return roster
-    written = roster if isinstance(roster, Roster) else Roster.of(roster)
-    faults = Faults()
-    with faults.at(written.source, "game"):
-        kit = kit_for(value_of(roster, "game"))
-    faults.raise_any()
-    return kit.read_team(written, written.source, written.path.parent if written.path else Path())
-
-
-def load_teams(rosters: Iterable[RosterLike]) -> list[Any]:
-    """Every team named, reporting the faults of all at once. A folder, or a game's name, stands for its rosters."""
-    expanded = expand(rosters)
-    if len(expanded) > MOST_ROSTERS:
-        raise InputError(f"there are {len(expanded):,} rosters, and the limit is {MOST_ROSTERS}.")
-    faults, teams = Faults(), []
-    for roster in expanded:
-        with faults.at():
-            teams.append(load_team(roster))
-    faults.raise_any()
-    return teams
-
-
-def expand(rosters: Iterable[RosterLike]) -> list[RosterLike]:
-    expanded: list[RosterLike] = []
-    for roster in _as_list(rosters):
-        if isinstance(roster, str | os.PathLike) and os.path.isdir(folder := os.path.expanduser(roster)):
-            if not (found := rosters_in(Path(folder))):
-                raise InputError(f"{os.fspath(roster)}: this folder holds no .toml rosters.")
-            expanded += found
-        elif isinstance(roster, str) and roster in GAMES and not os.path.exists(roster):
-            expanded += bundled_names(roster)
-        else:
-            expanded.append(roster)
-    return expanded
-
-
-def bundled_names(game: str | None = None) -> list[str]:
-    """The names of the bundled rosters, of one game or of all."""
-    games = {name: game_named(value_of(Roster.load(path), "game")) for name, path in bundled_paths().items()}
-    return [name for name, its_game in games.items() if game is None or its_game == game_named(game)]
+    named = {team.name: chosen for team, chosen in zip(teams, leaders, strict=True) if chosen}
+    options = [*_flags(tactics if tactic else (), named, edit), *settings_arguments(kit, rules)]
+    return Setup(kit, matchup, (*words, *options) if (words := _words(rosters)) else ())
 
 
 def rosters_hash(described: Sequence[Mapping[str, Any]]) -> str:
@@ -152,24 +107,19 @@ def shell_line(question: str, *arguments: str, **options: object) -> str:
     return shlex.join(["warbalance", question, *arguments, *flags])
 
 
-def _as_list(rosters: Any) -> list[RosterLike]:
-    """One roster, several, or lists of them, as a flat list."""
-    if isinstance(rosters, str | Mapping) or not isinstance(rosters, Iterable):
-        return [rosters]
-    return [roster for each in rosters for roster in _as_list(each)]
+def _allied(kit: Kit, teams: Sequence[Any], sizes: Sequence[int]) -> tuple[Any, ...]:
+    if max(sizes) == 1:
+        return tuple(teams)
+    if not isinstance(kit, Allying):
+        raise InputError(f"{kit.title} has no alliances. Name each roster on its own, or put their figures in one.")
+    remaining = iter(teams)
+    return tuple(kit.ally(tuple(islice(remaining, size))) if size > 1 else next(remaining) for size in sizes)
 
 
-def named_apart(teams: list[Any]) -> list[Any]:
-    """The second team of one name becomes "Name (2)"."""
-    names = [team.name for team in teams]
-    for place, name in enumerate(names):
-        if name in names[:place]:
-            names[place] = next(new for number in count(2) if (new := f"{name} ({number})") not in names)
-    return [replace(team, name=name) for team, name in zip(teams, names, strict=True)]
-
-
-def _common_kit(teams: list[Any]) -> Kit:
-    if len(teams) < 2:
+def _common_kit(teams: list[Any], sides: int) -> Kit:
+    if sides == 1 and len(teams) > 1:
+        raise InputError("these teams are all allies, and a fight needs two sides. Name their enemy too.")
+    if sides < 2:
         raise InputError("a fight needs at least two rosters. For a mirror match, name the same one twice.")
     examples = {team.game: team for team in teams}
     if len(examples) > 1:
@@ -196,14 +146,18 @@ def _check(kit: Kit, matchup: AnyMatchup, together: bool) -> None:
         raise InputError(str(error)) from None
 
 
-def _arguments(
-    rosters: list[RosterLike], kit: Kit, matchup: AnyMatchup, leaders: list[str | None], tactics: Sequence[str]
-) -> tuple[str, ...]:
-    words = [os.fspath(roster) for roster in rosters if isinstance(roster, str | os.PathLike)]
-    if len(words) < len(rosters):
-        return ()
-    for tactic in tactics if len(set(tactics)) > 1 else tactics[:1]:
-        words += ["--tactic", tactic]
-    for team, leader in zip(matchup.teams, leaders, strict=True):
-        words += ["--leader", f"{team.name}={leader}"] if leader else []
-    return (*words, *settings_arguments(kit, matchup.settings))
+def _words(rosters: Sequence[RosterLike]) -> list[str]:
+    """The rosters as a shell would name them, or nothing if one was made in Python."""
+    sides = [as_list(side) for side in rosters]
+    if not all(isinstance(roster, str | os.PathLike) for side in sides for roster in side):
+        return []
+    return ["+".join(map(str, side)) for side in sides]
+
+
+def _flags(tactics: Sequence[str], leaders: Mapping[str, str], edit: Edits) -> list[str]:
+    given = {
+        "--tactic": tactics if len(set(tactics)) > 1 else tactics[:1],
+        "--leader": [f"{team}={leader}" for team, leader in leaders.items()],
+        "--edit": edit_phrases(edit),
+    }
+    return [word for flag, values in given.items() for value in values for word in (flag, value)]

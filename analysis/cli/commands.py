@@ -49,6 +49,7 @@ def match(
     tactic: o.Tactic = None,
     settings: o.Settings = None,
     leader: o.Leader = None,
+    edit: o.Edit = None,
     json: o.Json = False,
     csv: o.Csv = None,
     report: o.Report = None,
@@ -69,6 +70,7 @@ def leaders(
     tactic: o.Tactic = None,
     settings: o.Settings = None,
     leader: o.Leader = None,
+    edit: o.Edit = None,
     json: o.Json = False,
     csv: o.Csv = None,
     report: o.Report = None,
@@ -88,6 +90,7 @@ def tournament(
     tactic: o.Tactic = None,
     settings: o.Settings = None,
     leader: o.Leader = None,
+    edit: o.Edit = None,
     json: o.Json = False,
     csv: o.Csv = None,
     report: o.Report = None,
@@ -108,6 +111,7 @@ def odds(
     game: o.Game = None,
     settings: o.Settings = None,
     leader: o.Leader = None,
+    edit: o.Edit = None,
     json: o.Json = False,
     csv: o.Csv = None,
     report: o.Report = None,
@@ -127,6 +131,7 @@ def replay(
     tactic: o.Tactic = None,
     settings: o.Settings = None,
     leader: o.Leader = None,
+    edit: o.Edit = None,
     json: o.Json = False,
     csv: o.Csv = None,
     report: o.Report = None,
@@ -137,7 +142,12 @@ def replay(
 
 @app.command()
 def check(
-    rosters: o.Folders, leader: o.Leader = None, json: o.Json = False, csv: o.Csv = None, report: o.Report = None
+    rosters: o.Folders,
+    leader: o.Leader = None,
+    edit: o.Edit = None,
+    json: o.Json = False,
+    csv: o.Csv = None,
+    report: o.Report = None,
 ) -> None:
     """The rosters as they were understood, or all of their faults."""
     answer("check", **locals())

@@ -14,7 +14,7 @@ def rosters(explanation: str) -> Any:
     return Argument(metavar="ROSTER", help=explanation, show_default=False)
 
 
-Teams = Annotated[list[str], rosters("Two or more roster files or bundled rosters.")]
+Teams = Annotated[list[str], rosters("Two or more: a file, a bundled roster, COLLECTION:Ox,2xDrone, or allies as A+B.")]
 Folders = Annotated[
     list[str], rosters("Roster files, bundled rosters, folders, or a game for all its bundled rosters.")
 ]
@@ -34,6 +34,10 @@ Tactic = Annotated[
 ]
 Settings = Annotated[list[str] | None, option("--set", "KEY=VALUE", "Change a setting, such as board=8x8.")]
 Leader = Annotated[list[str] | None, option("--leader", "[TEAM=]FIGURE", "Who leads, in place of the roster's choice.")]
+Edit = Annotated[
+    list[str] | None,
+    option("--edit", "FIGURE.KEY=VALUE", 'Change a figure for this run: Ox.strength=6D, "Ox.skills+=Blast 4D".'),
+]
 Game = Annotated[str | None, option("--game", "GAME", "warmarvel or wargames.")]
 
 Json = Annotated[bool, option("--json", None, "Print one JSON object and nothing else.")]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from simcore.contract import AnyGame, AnyMatchup
 
@@ -31,6 +31,14 @@ class Leadership(Protocol):
 
     def why_idle(self, skill: str, team: int, matchup: AnyMatchup) -> str:
         """Why a skill, which that team of the matchup has, changed nothing in any battle."""
+
+
+@runtime_checkable
+class Allying(Protocol):
+    """What the kit of a game with alliances also has."""
+
+    def ally(self, teams: Sequence[Any]) -> Any:
+        """One side of a matchup, made of these teams."""
 
 
 class Kit(Protocol):

@@ -5,17 +5,18 @@ from ..games.kit import Described
 from ..inputs.errors import InputError
 from ..inputs.leaders import Leaders, assign_leaders
 from ..inputs.rosters import bundled_paths
-from ..matchups import RosterLike, bundled_names, load_teams, named_apart, rosters_hash
+from ..loading import bundled_names, load_teams, named_apart
+from ..matchups import Edits, RosterLike, rosters_hash
 from ..views.document import Section, Table
 from .described import DescribedResult
 
 
-def check(*rosters: RosterLike, leader: Leaders = None) -> DescribedResult:
+def check(*rosters: RosterLike, leader: Leaders = None, edit: Edits = None) -> DescribedResult:
     """Show the rosters as they were understood, or raise `InputError` with the faults of all of them.
 
     They may be of different games, and need name no leader.
     """
-    teams = load_teams(rosters)
+    teams = load_teams(rosters, edit)
     if not teams:
         raise InputError("name at least one roster to check.")
     leaders = assign_leaders(leader, named_apart(teams))

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..inputs.leaders import Leaders
-from ..matchups import RosterLike, Tactics, expand, prepare
+from ..loading import sides_of
+from ..matchups import Edits, RosterLike, Tactics, prepare
 from ..stats.intervals import columns
 from ..views.document import Document, Section
 from ..views.numbers import counted, listed, percent, points
@@ -39,6 +40,7 @@ def leaders(
     tactic: Tactics = None,
     settings: Mapping[str, Any] | None = None,
     leader: Leaders = None,
+    edit: Edits = None,
     band: float = DEFAULT_BAND,
     across: bool = False,
 ) -> "LeadersResult | SkillWorthResult":
@@ -48,10 +50,17 @@ def leaders(
     rosters, or `across=True`, the teams meet in pairs, and the answer is each skill's worth across them all.
     """
     options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
-    across = across or any(expand([each]) != [each] for each in rosters if isinstance(each, str | os.PathLike))
-    setup = prepare(rosters, tactic=tactic, settings=settings, leader=leader, need_leaders=False, together=not across)
+    across = across or any(_is_folder(each) for each in rosters if isinstance(each, str | os.PathLike))
+    setup = prepare(
+        rosters, tactic=tactic, settings=settings, leader=leader, edit=edit, need_leaders=False, together=not across
+    )
     run = Run("leaders", setup, options, EFFECT_POINTS)
     return skill_worth(run) if across else _in_one_matchup(run)
+
+
+def _is_folder(roster: RosterLike) -> bool:
+    sides = sides_of([roster])
+    return len(sides[0]) == 1 and sides != [[roster]]
 
 
 def _in_one_matchup(run: Run) -> "LeadersResult":

@@ -11,7 +11,7 @@ from simcore.records import DRAW, TIMEOUT, Records
 from simcore.tally import Tally
 
 from ..inputs.leaders import Leaders
-from ..matchups import RosterLike, Tactics, prepare
+from ..matchups import Edits, RosterLike, Tactics, prepare
 from ..stats.intervals import Estimate, columns, mean, rate
 from ..stats.verdicts import Verdict, fair_range
 from ..trials import Piece
@@ -39,6 +39,7 @@ def match(
     tactic: Tactics = None,
     settings: Mapping[str, Any] | None = None,
     leader: Leaders = None,
+    edit: Edits = None,
     band: float = DEFAULT_BAND,
 ) -> "MatchResult":
     """Play two or more teams against each other, and say whether the fight is fair.
@@ -47,7 +48,9 @@ def match(
     within `band` points of even are fair.
     """
     options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
-    run = Run("match", prepare(rosters, tactic=tactic, settings=settings, leader=leader), options, MATCH_POINTS)
+    run = Run(
+        "match", prepare(rosters, tactic=tactic, settings=settings, leader=leader, edit=edit), options, MATCH_POINTS
+    )
     closeness, performances = Closeness(run.names), Performances(run.setup.kit.game, run.matchup)
     outcomes = None
     for piece in _pieces(run, performances, WATCHED):

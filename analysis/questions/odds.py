@@ -7,7 +7,7 @@ from ..games import game_named, kit_for
 from ..inputs.errors import InputError
 from ..inputs.leaders import Leaders
 from ..inputs.values import listed
-from ..matchups import RosterLike, prepare, settings_arguments, settings_record, shell_line
+from ..matchups import Edits, RosterLike, prepare, settings_arguments, settings_record, shell_line
 from .described import DescribedResult
 
 _EXACT = "These odds are exact: no battle was played."
@@ -18,6 +18,7 @@ def odds(
     game: str | None = None,
     settings: Mapping[str, Any] | None = None,
     leader: Leaders = None,
+    edit: Edits = None,
     **attack: str | int,
 ) -> DescribedResult:
     """The exact odds of every figure's best attack on every enemy or, with no rosters, of one attack.
@@ -31,7 +32,9 @@ def odds(
         raise InputError("give two rosters, or one attack, such as --hit 3D+1 --dodge 2D --damage 4D --armor 3D.")
     if leader and not rosters:
         raise InputError("leader: one attack has no leader. Give rosters, or leave it out.")
-    return _of_rosters(rosters, game, settings, leader) if rosters else _of_attack(attack, game, settings)
+    if edit and not rosters:
+        raise InputError("edit: one attack has no figures to change. Give rosters, or leave it out.")
+    return _of_rosters(rosters, game, settings, leader, edit) if rosters else _of_attack(attack, game, settings)
 
 
 def _of_attack(attack: Mapping[str, Any], game: str | None, settings: Mapping[str, Any] | None) -> DescribedResult:
@@ -45,9 +48,9 @@ def _of_attack(attack: Mapping[str, Any], game: str | None, settings: Mapping[st
 
 
 def _of_rosters(
-    rosters: tuple[RosterLike, ...], game: str | None, settings: Mapping[str, Any] | None, leader: Leaders
+    rosters: tuple[RosterLike, ...], game: str | None, settings: Mapping[str, Any] | None, leader: Leaders, edit: Edits
 ) -> DescribedResult:
-    setup = prepare(rosters, settings=settings, leader=leader)
+    setup = prepare(rosters, settings=settings, leader=leader, edit=edit)
     if game is not None and game_named(game) != setup.kit.game.name:
         raise InputError(f"game: these rosters are for {setup.kit.title}. Leave it out.")
     record = {key: value for key, value in setup.record().items() if key != "tactics"}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from warbalance.matchups import load_team
+from warbalance.loading import load_team
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -4,7 +4,8 @@ import pytest
 
 from simcore.warmarvel.settings import Board, Settings
 from warbalance import InputError, Roster
-from warbalance.matchups import bundled_names, prepare
+from warbalance.loading import bundled_names
+from warbalance.matchups import prepare
 
 PAIR = ["harbor-watch", "briar-pact"]
 

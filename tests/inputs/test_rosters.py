@@ -7,7 +7,7 @@ from simcore.dice import Pool
 from simcore.warmarvel.figures import Gait, LeadershipSkill
 from simcore.warmarvel.skills import RULES
 from warbalance import InputError, Roster
-from warbalance.matchups import bundled_names, load_team, load_teams
+from warbalance.loading import bundled_names, load_team, load_teams
 
 CLEAN = """\
 name = "Les Éclairs"

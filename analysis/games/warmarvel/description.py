@@ -1,9 +1,10 @@
 """A team as it was understood."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
-from simcore.warmarvel.figures import Figure, Team
+from simcore.warmarvel.figures import Alliance, Figure, Side, Team
 from simcore.warmarvel.skills import Ability, Kind
 
 from ...views.document import Chart, Lines, Section, Table
@@ -13,7 +14,14 @@ from ..kit import Described
 _STATS = [*map(str, Ability), "health", "movement"]
 
 
-def describe(team: Team) -> Described:
+def describe(side: Side) -> Described:
+    if not isinstance(side, Alliance):
+        return _team(side)
+    data, rows, sections = zip(*map(_team, side.members), strict=True)
+    return Described({"name": side.name, "game": side.game, "allies": list(data)}, [*chain(*rows)], [*chain(*sections)])
+
+
+def _team(team: Team) -> Described:
     figures = [_figure(figure) for figure in team.figures]
     leader = None if team.leader is None else team.figures[team.leader].name
     rows = [

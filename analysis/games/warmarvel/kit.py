@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from simcore.contract import AnyMatchup
-from simcore.warmarvel.figures import Team
+from simcore.warmarvel.figures import Alliance, Side, Team
 from simcore.warmarvel.game import WarMarvel
 from simcore.warmarvel.settings import Settings
 
@@ -30,7 +30,7 @@ class WarMarvelKit:
     leadership = WarMarvelLeadership()
 
     def read_team(self, roster: Mapping[str, Any], source: str, folder: Path) -> Team:
-        return read_team(roster, source)
+        return read_team(roster, source, folder)
 
     def read_settings(self, changes: Mapping[str, Any]) -> Settings:
         return read_settings(Settings, changes, _SETTINGS)
@@ -38,7 +38,10 @@ class WarMarvelKit:
     def ready(self, team: Team, leader: str | None) -> Team:
         return ready(team, leader)
 
-    def describe(self, team: Team) -> Described:
+    def ally(self, teams: Sequence[Team]) -> Alliance:
+        return Alliance(tuple(teams))
+
+    def describe(self, team: Side) -> Described:
         return description.describe(team)
 
     def attack_odds(self, attack: Mapping[str, Any], settings: Settings) -> Described:

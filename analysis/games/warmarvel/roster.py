@@ -3,15 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count, islice
+from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
 from simcore.dice import Pool
 from simcore.warmarvel.figures import Figure, Gait, Leadership, Team, Weakness
-from simcore.warmarvel.skills import Skill
+from simcore.warmarvel.skills import Ability, Skill
 
 from ...inputs import values
+from ...inputs.catalogues import Catalogue, catalogue_named, locate_catalogue, read_catalogue
 from ...inputs.errors import Faults, InputError
 from ...inputs.forms import Form, read_by
 from ...inputs.rosters import value_of
@@ -41,7 +43,7 @@ class FigureForm(Form):
 
     @classmethod
     def advice(cls, unknown_key: object) -> str:
-        if folded(unknown_key) in ("leader", "game"):
+        if folded(unknown_key) in ("leader", "game", "catalog"):
             return f"The team's {folded(unknown_key)} is named at the top of the file, above the first [[figures]]."
         return super().advice(unknown_key)
 
@@ -51,9 +53,12 @@ class FigureForm(Form):
 
 
 class TeamForm(Form):
+    other_spellings: ClassVar[Mapping[str, str]] = {"catalogue": "catalog"}
+
     name: Annotated[Name, Field(examples=["My team"])]
     game: Text = ""
     leader: Text = ""
+    catalog: Annotated[str, read_by(str)] = ""
     figures: Any = None  # read one by one, so that each fault can name its figure
 
     @classmethod
@@ -63,12 +68,13 @@ class TeamForm(Form):
         return super().advice(unknown_key)
 
 
-def read_team(roster: Mapping[str, Any], source: str) -> Team:
+def read_team(roster: Mapping[str, Any], source: str, folder: Path = Path()) -> Team:
     faults = Faults()
     with faults.at(source):
         team = TeamForm.read(roster)
     with faults.at(source):
-        figures, leader = _lineup(_figure_tables(value_of(roster, "figures")), value_of(roster, "leader"))
+        tables = _figure_tables(value_of(roster, "figures"))
+        figures, leader = _lineup(tables, value_of(roster, "leader"), _catalogue(roster, folder))
     faults.raise_any()
     return Team.of(team.name, figures, leader)
 
@@ -84,11 +90,36 @@ def ready(team: Team, leader: str | None) -> Team:
     return team
 
 
+def open_catalogue(written: str, folder: Path) -> Catalogue:
+    path = locate_catalogue(written, folder, "warmarvel")
+    return Catalogue(path, read_catalogue(path))
+
+
+def _catalogue(roster: Mapping[str, Any], folder: Path) -> Catalogue | None:
+    faults, written = Faults(), catalogue_named(roster)
+    with faults.at("catalog"):
+        catalogue = open_catalogue(written, folder) if written else None
+    faults.raise_any()
+    return catalogue
+
+
+def _in_full(table: Any, name: str, catalogue: Catalogue | None) -> Any:
+    """A figure of the catalogue, with any keys that the roster gives in place of its own."""
+    own = FigureForm.entries(table, faults := Faults())
+    if catalogue is None and own.keys() <= {"name", "count"} and name and not faults.found:
+        raise InputError('it has no abilities. Write them out, or name a collection at the top with catalog = "FILE".')
+    if catalogue is None or faults.found or not name or (name not in catalogue and own.keys() >= set(Ability)):
+        return table
+    entry = FigureForm.entries(catalogue.entry(name), faults)
+    faults.raise_any()
+    return entry | own | {"name": entry["name"]}
+
+
 def _figure_tables(figures: object) -> Sequence[Any]:
     if not figures or not isinstance(figures, list | tuple):
         raise InputError("figures: a roster needs a list of them. Start each with [[figures]], in double brackets.")
     _check_size(len(figures))
-    return figures
+    return [{"name": figure} if isinstance(figure, str) else figure for figure in figures]
 
 
 def _check_size(figures: int) -> None:
@@ -96,7 +127,7 @@ def _check_size(figures: int) -> None:
         raise InputError(f"figures: there are {figures:,}, and the limit is {notation.MOST_FIGURES} a team.")
 
 
-def _lineup(tables: Sequence[Any], leader: object) -> tuple[list[Figure], int | None]:
+def _lineup(tables: Sequence[Any], leader: object, catalogue: Catalogue | None) -> tuple[list[Figure], int | None]:
     """Every figure on the table, and the leader's place among them."""
     faults, forms = Faults(), []
     names = [_written_name(table) for table in tables]
@@ -104,7 +135,7 @@ def _lineup(tables: Sequence[Any], leader: object) -> tuple[list[Figure], int | 
         with faults.at(f"figure {quoted(name) if name else place + 1}"):
             if name and name.casefold() in map(str.casefold, names[:place]):
                 faults.add(f"figure {quoted(name)}", "name", "it is used twice. Rename one, or give one a count.")
-            forms.append(FigureForm.read(table))
+            forms.append(FigureForm.read(_in_full(table, name, catalogue)))
     with faults.at():
         _check_size(sum(form.count for form in forms))
     figures, places = _counted(forms, names)

@@ -1,0 +1,149 @@
+"""Figures to make teams of, from a collection, a catalogue or rosters."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from ..inputs.catalogues import catalogue_named, find_catalogue, read_catalogue
+from ..inputs.errors import Faults, InputError
+from ..inputs.rosters import Roster, value_of
+from ..inputs.sides import Pick, counts_in
+from ..inputs.values import LONGEST_NAME, folded, hint, quoted, whole
+from . import game_named, kit_for
+from .kit import Kit
+
+COLLECTORS_GAME = "wargames"  # the one whose figures have collectors' data, in JSON
+MOST_PICKED = 999
+
+
+class FigurePool:
+    """Any number of one game's figures. A figure's values are checked when a team that has it is read."""
+
+    def __init__(self, rosters: Iterable[Roster]) -> None:
+        rosters = list(rosters)
+        if len(games := {game_of(roster) for roster in rosters}) != 1:
+            raise InputError("a pool needs figures, all of one game.")
+        self.game, self.source = games.pop(), rosters[0].source
+        self.kit: Kit = kit_for(self.game)
+        self._figures: dict[str, dict[str, Any]] = {}
+        for roster in rosters:
+            for figure in written_out(roster)["figures"]:
+                self._add({key: value for key, value in figure.items() if key != "count"}, roster)
+
+    @property
+    def names(self) -> list[str]:
+        return [str(figure["name"]) for figure in self._figures.values()]
+
+    def __contains__(self, name: object) -> bool:
+        return folded(name) in self._figures
+
+    def figure(self, name: str) -> dict[str, Any]:
+        """Its keys and values, in full."""
+        if name not in self:
+            raise InputError(f"there is no figure {quoted(name)}. {hint(name, self.names)}")
+        return dict(self._figures[folded(name)])
+
+    def roster(self, figures: Iterable[str] | Mapping[str, int], name: str = "", **keys: Any) -> Roster:
+        """A roster that needs no other file. Repeat a figure's name, or give counts, for more than one of it."""
+        counts, faults = Counter[str](), Faults()
+        for figure, count in Counter(figures).items():
+            with faults.at(self.source):
+                counts[self.figure(figure)["name"]] += count
+        faults.raise_any()
+        tables = [self.figure(figure) | ({"count": count} if count > 1 else {}) for figure, count in counts.items()]
+        return Roster(name or _name_for(counts), tables, game=self.game, **keys)
+
+    def team(self, figures: Iterable[str] | Mapping[str, int], name: str = "", **keys: Any) -> Any:
+        """That roster, read and checked."""
+        return self.kit.read_team(self.roster(figures, name, **keys), self.source, Path())
+
+    def _add(self, figure: dict[str, Any], roster: Roster) -> None:
+        """A different figure with a name already taken is told apart by its team, or else by a number."""
+        name, team = figure["name"], value_of(roster, "name")
+        for number in range(1, len(self._figures) + 3):
+            apart = name if number == 1 else f"{name} ({team if number == 2 and team else number})"
+            named = figure | {"name": apart}
+            if self._figures.setdefault(folded(apart), named) == named:
+                return
+
+
+def open_collection(written: str | os.PathLike[str]) -> Roster:
+    """A collection, catalogue or roster, by path or bundled name, however many figures it has."""
+    path = find_catalogue(os.fspath(written), Path())
+    if path is None or path.suffix.lower() not in (".json", ".toml"):
+        return Roster.load(written)
+    if path.suffix.lower() == ".toml":
+        return read_catalogue(path)
+    catalogue = _written(COLLECTORS_GAME).open_catalogue(str(path), Path())
+    figures = []
+    for name in dict.fromkeys(catalogue.names):
+        with Faults().at():  # collectors' data has entries that are no playable figure
+            figures.append(catalogue.entry(name))
+    return Roster.of({"game": COLLECTORS_GAME, "figures": figures}, path)
+
+
+def picked(pick: Pick) -> Roster:
+    """The team that `heroes:Ox,2xDrone` stands for. A roster's leader still leads, if it is picked."""
+    collection = open_collection(pick.collection)
+    pool, counts, faults = FigurePool([collection]), Counter[str](), Faults()
+    with faults.at(pick.collection):
+        for name, count in counts_in(pick.figures, pool.__contains__):
+            with faults.at(quoted(name)):
+                counts[name] += whole(count, 1, MOST_PICKED)
+    faults.raise_any()
+    leader = value_of(collection, "leader")
+    return pool.roster(counts, **({"leader": leader} if leader and folded(leader) in map(folded, counts) else {}))
+
+
+def written_out(roster: Roster) -> Roster:
+    """The same roster with every figure in full, under each key's main spelling, and no catalogue."""
+    written, faults, figures = _written(game_of(roster)), Faults(), []
+    tables, catalogue = value_of(roster, "figures"), None
+    with faults.at(roster.source):
+        if not tables or not isinstance(tables, list | tuple):
+            raise InputError("figures: it needs a list of them. Start each with [[figures]], in double brackets.")
+        if named := catalogue_named(roster):
+            catalogue = written.open_catalogue(named, roster.path.parent if roster.path else Path())
+    faults.raise_any()
+    for place, table in enumerate(tables):
+        with faults.at(roster.source, f"figure {place + 1}"):
+            figures.append(_in_full({"name": table} if isinstance(table, str) else table, written, catalogue))
+    faults.raise_any()
+    kept = {key: value for key, value in roster.items() if folded(key) not in ("figures", "catalog", "catalogue")}
+    return Roster.of(kept | {"figures": figures}, roster.path)
+
+
+def figure_form(roster: Roster) -> Any:
+    return _written(game_of(roster)).FigureForm
+
+
+def game_of(roster: Roster) -> str:
+    """A catalogue need not name its game, if its figures have dials."""
+    figures = value_of(roster, "figures")
+    first = figures[0] if isinstance(figures, list) and figures and isinstance(figures[0], Mapping) else {}
+    dialled = value_of(first, "dial") or value_of(first, "sections")
+    return game_named(value_of(roster, "game") or (COLLECTORS_GAME if dialled else None))
+
+
+def _in_full(table: object, written: Any, catalogue: Any) -> dict[str, Any]:
+    faults, form = Faults(), written.FigureForm
+    own: dict[str, Any] = form.entries(table, faults)
+    if "name" not in own:
+        faults.add("name: it is missing. Add it.")
+    elif catalogue and not own.keys() & {"dial", "sections"} and folded(own["name"]) in map(folded, catalogue.names):
+        entry = form.entries(catalogue.entry(str(own.pop("name"))), faults)
+        own = entry | own
+    faults.raise_any()
+    return own
+
+
+def _name_for(counts: Mapping[str, int]) -> str:
+    name = ", ".join(f"{count}x {figure}" if count > 1 else str(figure) for figure, count in counts.items())
+    return name if len(name) <= LONGEST_NAME // 2 else f"{next(iter(counts))!s:.60} and {sum(counts.values()) - 1} more"
+
+
+def _written(game: str) -> Any:
+    return import_module(f".{game}.written", __package__)

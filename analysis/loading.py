@@ -1,0 +1,118 @@
+"""From what a user names (files, bundled rosters, folders, picks and allies) to teams."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from simcore.contract import Team
+
+from .games import GAMES, game_named, kit_for
+from .games.collecting import picked
+from .games.editing import Edits, edited
+from .inputs.errors import Faults, InputError
+from .inputs.rosters import Roster, bundled_paths, rosters_in, value_of
+from .inputs.sides import allies_in, pick_in
+from .inputs.values import quoted
+
+RosterLike: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Team | tuple[RosterLike, ...]"  # a tuple: allies
+MOST_ROSTERS = 200
+
+
+def load_roster(roster: RosterLike) -> Roster:
+    """The keys and values of a path, a bundled roster, a pick such as `heroes:Ox,2xDrone`, a mapping or a team."""
+    if isinstance(roster, str) and (pick := pick_in(roster)):
+        return picked(pick)
+    if isinstance(roster, str | os.PathLike):
+        return Roster.load(roster)
+    if isinstance(roster, Mapping):
+        return roster if isinstance(roster, Roster) else Roster.of(roster)
+    if not _is_team(roster):
+        raise InputError(f"{quoted(roster)} is not a roster. Give a path, a bundled name or a Roster.")
+    return Roster.of(kit_for(getattr(roster, "game", None)).describe(roster).data)
+
+
+def load_team(roster: RosterLike) -> Any:
+    if _is_team(roster):
+        return roster
+    written, faults = load_roster(roster), Faults()
+    with faults.at(written.source, "game"):
+        kit = kit_for(value_of(written, "game"))
+    faults.raise_any()
+    return kit.read_team(written, written.source, written.path.parent if written.path else Path())
+
+
+def load_teams(rosters: Iterable[RosterLike], edit: Edits = None) -> list[Any]:
+    """Every team named, allies too, with the faults of all at once. A folder, or a game, stands for its rosters."""
+    expanded = expand(rosters)
+    if len(expanded) > MOST_ROSTERS:
+        raise InputError(f"there are {len(expanded):,} rosters, and the limit is {MOST_ROSTERS}.")
+    faults, teams = Faults(), []
+    for roster in expanded:
+        with faults.at():
+            teams.append(load_team(roster))
+    faults.raise_any()
+    if not edit:
+        return teams
+    return load_teams(edited(list(map(load_roster, expanded)), [team.name for team in named_apart(teams)], edit))
+
+
+def sides_of(rosters: Iterable[RosterLike]) -> list[list[RosterLike]]:
+    """The rosters of each side: one, or several for allies, who are written `a+b` or as a tuple."""
+    sides: list[list[RosterLike]] = []
+    for argument in arguments_in(rosters):
+        members = expand([argument])
+        allied = isinstance(argument, tuple) or (isinstance(argument, str) and len(allies_in(argument)) > 1)
+        sides += [members] if allied and members else [[member] for member in members]
+    return sides
+
+
+def arguments_in(rosters: Any) -> list[RosterLike]:
+    """As `as_list`, but allies stay together."""
+    if isinstance(rosters, str | Mapping) or not isinstance(rosters, Iterable):
+        return [rosters]
+    return [each for given in rosters for each in ([given] if isinstance(given, tuple) else arguments_in(given))]
+
+
+def expand(rosters: Iterable[RosterLike]) -> list[RosterLike]:
+    expanded: list[RosterLike] = []
+    for roster in as_list(rosters):
+        if isinstance(roster, str | os.PathLike) and os.path.isdir(folder := os.path.expanduser(roster)):
+            if not (found := rosters_in(Path(folder))):
+                raise InputError(f"{os.fspath(roster)}: this folder holds no .toml rosters.")
+            expanded += found
+        elif isinstance(roster, str) and roster in GAMES and not os.path.exists(roster):
+            expanded += bundled_names(roster)
+        elif isinstance(roster, str) and len(allies := allies_in(roster)) > 1:
+            expanded += expand(allies)
+        else:
+            expanded.append(roster)
+    return expanded
+
+
+def bundled_names(game: str | None = None) -> list[str]:
+    """The names of the bundled rosters, of one game or of all."""
+    games = {name: game_named(value_of(Roster.load(path), "game")) for name, path in bundled_paths().items()}
+    return [name for name, its_game in games.items() if game is None or its_game == game_named(game)]
+
+
+def as_list(rosters: Any) -> list[RosterLike]:
+    """One roster, several, or lists of them, as a flat list."""
+    if isinstance(rosters, str | Mapping) or not isinstance(rosters, Iterable):
+        return [rosters]
+    return [roster for each in rosters for roster in as_list(each)]
+
+
+def named_apart(teams: list[Any]) -> list[Any]:
+    """The second team of one name becomes "Name (2)"."""
+    names = [team.name for team in teams]
+    for place, name in enumerate(names):
+        if name in names[:place]:
+            names[place] = next(new for number in count(2) if (new := f"{name} ({number})") not in names)
+    return [replace(team, name=name) for team, name in zip(teams, names, strict=True)]
+
+
+def _is_team(roster: object) -> bool:
+    return hasattr(roster, "figures") and hasattr(roster, "game")
