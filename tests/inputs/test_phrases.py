@@ -8,7 +8,7 @@ from simcore.dice import Pool
 from simcore.warmarvel.figures import Gait, Leadership, LeadershipSkill, Modifier, Weakness
 from simcore.warmarvel.skills import RULES, Ability, Kind, Skill
 from warbalance import InputError
-from warbalance.games.warmarvel import modifiers, notation, skills
+from warbalance.games.warmarvel import modifiers, notation, repertoire
 
 BLAST = Skill(Kind.BLAST, Pool(4, 1), range=8)
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=120)
@@ -78,7 +78,7 @@ def test_what_is_not_a_movement_is_refused(written):
     ],
 )
 def test_skills(written, skill):
-    assert skills.skill(written) == skill
+    assert repertoire.phrase(written) == skill
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_skills(written, skill):
         ("Blast 4D range", "value is missing"),
         ("Blast 4D range 2 range 3", "twice"),
         ("Blast 4D range 101", "0 to 100"),
-        ("Blast 4D radius 1", "takes only range, tag"),
+        ("Blast 4D radius 1", "takes only with, vs, range, tag"),
         ("Blast 4D tag cold iron", "unknown option 'iron'"),
         ("Blast 4D, Sneak 3D", "another skill"),
         ("Sneak 3D range 1", "no options"),
@@ -101,27 +101,28 @@ def test_skills(written, skill):
         ("Heal 1D", "whole number"),
         ("Heal 100", "1 to 99"),
         ("Charge 3D", "every figure can"),
-        ("Boost armor +3D team within 1", "not supported yet"),
-        ("Mind Control: Unsimulated", "not supported yet"),
-        ("Blast 4D uses 1", "not supported yet"),
-        ("Melee strength+2D", "not supported yet"),
         ("Sneak 3D; sneak 2D", "already has Sneak"),
         ("Blast 4D;" * 21, "limit is 20"),
     ],
 )
 def test_bad_skills_get_advice(written, advice):
     with pytest.raises(InputError, match=advice):
-        skills.skills(written)
+        repertoire.repertoire(written)
 
 
 @st.composite
 def any_skill(draw):
-    kind = draw(st.sampled_from([kind for kind, rule in RULES.items() if rule.printable]))
+    kind = draw(st.sampled_from([kind for kind, rule in RULES.items() if rule.printable and kind is not Kind.AFFLICT]))
     pools = st.builds(Pool, st.integers(0, 30), st.integers(-30, 30))
     ranks = st.builds(Pool, st.just(0), st.integers(1, 99)) if kind is Kind.HEAL else pools
     abilities, areas = st.sampled_from(Ability), st.integers(1, 100)
     values = {"with": abilities, "vs": abilities, "tag": st.sampled_from(["fire", "x-ray", "range", "d6"])}
-    options = {name.replace("with", "with_"): draw(st.none() | values.get(name, areas)) for name in RULES[kind].options}
+    values |= {"uses": st.integers(1, 99), "recharge": st.integers(1, 99), "lasts": st.just("escape")}
+    values |= {"pierce": st.builds(Pool, st.integers(1, 30), st.integers(-3, 30)), "after move": st.booleans()}
+    values["targets"] = st.just(1) if kind in (Kind.ATTACK_AREA, Kind.GRAPPLE) else st.integers(1, 10)
+    fields = {"with": "with_", "after move": "after_move"}
+    options = {fields.get(name, name): draw(values.get(name, areas)) for name in RULES[kind].options}
+    options = {name: value for name, value in options.items() if draw(st.booleans())}
     label = draw(st.sampled_from([None, "Heal", "Ray 9", "<b>", "A: B"]))
     return Skill(kind, draw(ranks if RULES[kind].needs_rank else st.none() | ranks), label=label, **options)
 
@@ -129,12 +130,13 @@ def any_skill(draw):
 @seeded
 @given(any_skill())
 def test_a_skill_reads_back_from_its_own_phrase(skill):
-    assert skills.skill(str(skill)) == skill
+    assert repertoire.phrase(str(skill)) == skill
 
 
 WORDS = [
     "Blast",
     "Heal",
+    *["Boost", "Afflict", "Immune", "Regenerate", "Unsimulated", "armor", "against", "when", "pierce", "lasts"],
     "KO",
     "Special",
     "team",
@@ -156,7 +158,7 @@ WORDS = [
 @seeded
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=7), st.sampled_from(["", " "]))
 def test_any_text_is_read_or_refused_cleanly(words, space):
-    for read in (skills.skills, modifiers.weaknesses, modifiers.leadership, notation.pool, notation.movement):
+    for read in (repertoire.repertoire, modifiers.weaknesses, modifiers.leadership, notation.pool, notation.movement):
         try:
             read(space.join(words))
         except InputError as error:

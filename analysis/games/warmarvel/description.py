@@ -53,7 +53,7 @@ def _figure(figure: Figure) -> dict[str, Any]:
         **{str(ability): str(figure.ability(ability)) for ability in Ability},
         "health": figure.health,
         "movement": f"{figure.movement}{figure.gait}" if figure.gait else figure.movement,
-        "skills": list(map(str, figure.skills)),
+        "skills": list(map(str, (*figure.skills, *figure.powers))),
         "weaknesses": list(map(str, figure.weaknesses)),
         "leadership": str(figure.leadership) if figure.leadership else None,
     }

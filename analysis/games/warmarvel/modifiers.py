@@ -10,12 +10,12 @@ from simcore.warmarvel.skills import Kind
 from ...inputs.errors import InputError
 from ...inputs.values import each, folded, notation, one_of, quoted, whole
 from .notation import ABILITIES, MOST_AREAS, MOST_DICE, MOST_ENTRIES, MOST_HEALTH, MOST_PIPS, modifier
-from .skills import KINDS, tag
+from .phrases import KINDS, tag
 
 SPECIAL_EXAMPLE = '"Special: team dexterity +1, enemies willpower -1D"'
 _SIDES: dict[str, Literal["team", "enemies"]] = {"team": "team", "enemies": "enemies", "enemy": "enemies"}
 _STATS: dict[str, Stat] = {"health": "health", "movement": "movement", "hp": "health", "move": "movement"}
-_STATS |= ABILITIES | KINDS
+_STATS |= ABILITIES | {name: kind for name, kind in KINDS.items() if kind is not Kind.AFFLICT}
 _PLAIN_NUMBERS: dict[Stat, int] = {"health": MOST_HEALTH, "movement": MOST_AREAS, Kind.HEAL: MOST_HEALTH}
 
 

@@ -15,7 +15,9 @@ MOST_HEALTH = 99
 MOST_AREAS = 100  # of movement, range, radius, distance and a board's side
 MOST_ROUNDS = 1000
 MOST_FIGURES = 50
-MOST_ENTRIES = 20  # skills or weaknesses of a figure, and clauses of a Special
+MOST_ACTIONS, MOST_TARGETS = 5, 10
+MOST_TURNS = 99  # of `recharge` and `lasts`, and the most `uses`
+MOST_ENTRIES = 20  # skills and powers, or weaknesses of a figure, and clauses of a Special
 
 SHORT_ABILITIES = {
     "dex": Ability.DEXTERITY,

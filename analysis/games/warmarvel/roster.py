@@ -10,6 +10,7 @@ from pydantic import Field
 
 from simcore.dice import Pool
 from simcore.warmarvel.figures import Figure, Gait, Leadership, Team, Weakness
+from simcore.warmarvel.powers import Power
 from simcore.warmarvel.skills import Ability, Skill
 
 from ...inputs import values
@@ -18,16 +19,21 @@ from ...inputs.errors import Faults, InputError
 from ...inputs.forms import Form, read_by
 from ...inputs.rosters import value_of
 from ...inputs.values import folded, listed, one_of, quoted, whole
-from . import modifiers, notation, skills
+from . import modifiers, notation, repertoire
 
 Name = Annotated[str, read_by(values.name)]
 Text = Annotated[str, read_by(values.text)]
 Printed = Annotated[Pool, read_by(notation.pool), Field(examples=["3D"])]
-Skills = Annotated[tuple[Skill, ...], read_by(skills.skills)]
+Skills = Annotated[tuple[Skill | Power, ...], read_by(repertoire.repertoire)]
 
 
 class FigureForm(Form):
-    other_spellings: ClassVar[Mapping[str, str]] = {"hp": "health", "move": "movement", **notation.SHORT_ABILITIES}
+    other_spellings: ClassVar[Mapping[str, str]] = {
+        "hp": "health",
+        "move": "movement",
+        "powers": "skills",
+        **notation.SHORT_ABILITIES,
+    }
 
     name: Name
     dexterity: Printed
@@ -49,7 +55,9 @@ class FigureForm(Form):
 
     def figure(self, name: str) -> Figure:
         abilities = self.dexterity, self.strength, self.armor, self.willpower
-        return Figure(name, *abilities, self.health, *self.movement, self.skills, self.weaknesses, self.leadership)
+        skills = tuple(each for each in self.skills if isinstance(each, Skill))
+        powers = tuple(each for each in self.skills if isinstance(each, Power))
+        return Figure(name, *abilities, self.health, *self.movement, skills, self.weaknesses, self.leadership, powers)
 
 
 class TeamForm(Form):
@@ -136,6 +144,7 @@ def _lineup(tables: Sequence[Any], leader: object, catalogue: Catalogue | None) 
             if name and name.casefold() in map(str.casefold, names[:place]):
                 faults.add(f"figure {quoted(name)}", "name", "it is used twice. Rename one, or give one a count.")
             forms.append(FigureForm.read(_in_full(table, name, catalogue)))
+            repertoire.checked(forms[-1].figure(name))
     with faults.at():
         _check_size(sum(form.count for form in forms))
     figures, places = _counted(forms, names)

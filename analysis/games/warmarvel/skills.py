@@ -1,149 +1,96 @@
-"""Skill phrases: `[label:] kind [rank] [option value]...`."""
+"""Phrases of the skills table, such as `Optic Beam: Blast 5D+1 range 8`."""
 
 import re
-from collections import Counter
-from difflib import get_close_matches
-from itertools import takewhile
 from typing import Any
 
 from simcore.dice import Pool
 from simcore.warmarvel.skills import RULES, Kind, Skill
 
 from ...inputs.errors import Faults, InputError
-from ...inputs.values import each, folded, hint, listed, main_spellings, name, notation, one_of, quoted, text, whole
-from .notation import ABILITIES, MOST_AREAS, MOST_ENTRIES, MOST_HEALTH, pool
+from ...inputs.values import one_of, quoted, whole
+from . import phrases
+from .notation import ABILITIES, MOST_AREAS, MOST_HEALTH, MOST_TARGETS, MOST_TURNS, modifier, pool
+from .phrases import Reader, Words, number, take_amount, take_stat, take_word
 
-KINDS = {str(kind): kind for kind, rule in RULES.items() if rule.printable}
-KINDS |= {"Gun": Kind.BLAST, "Guns": Kind.BLAST, "Reach Attack": Kind.REACH, "K.O.": Kind.KO}
-_FOLDED_KINDS = {folded(spelling): kind for spelling, kind in KINDS.items()}
-
-LONGEST_SKILL = 200  # characters
-UNSUPPORTED_KINDS = ("boost", "afflict", "regenerate", "immune", "actions", "unsimulated")
-UNSUPPORTED_OPTIONS = ("uses", "recharge", "targets", "pierce", "after", "lasts")
-_OPTIONS = {option: option for rule in RULES.values() for option in rule.options}
-_OPTIONS |= {"vs.": "vs", "v": "vs", "versus": "vs"}
+_AFFLICT_EXAMPLE = "Afflict strength -2D lasts 3"
+_FIELDS = {"with": "with_", "after move": "after_move"}
 
 
-def skills(value: object) -> tuple[Skill, ...]:
-    """A figure's skills. It may have two Blasts, but a second Sneak could only be ignored."""
-    kinds: Counter[Kind] = Counter()
-
-    def once(phrase: object) -> Skill:
-        read = skill(phrase)
-        kinds[read.kind] += 1
-        if kinds[read.kind] > 1 and read.rule.effect is None:
-            raise InputError(f"the figure already has {read.kind}. Keep one.")
-        return read
-
-    return each(value, once, MOST_ENTRIES)
+def _ability(words: Words) -> object:
+    return one_of(take_word(words, "vs willpower"), ABILITIES, "ability")
 
 
-def skill(value: object) -> Skill:
-    label, words = _label_and_words(text(value, LONGEST_SKILL))
-    kind, words = _kind(words)
-    if words and re.match(f"({'|'.join(ABILITIES)})([+-]|$)", words[0].lower()):
-        raise InputError(f'a rank relative to an ability is not supported yet. Give the pool, such as "{kind} 5D".')
-    rank_words = list(takewhile(lambda word: word.lower() not in _OPTIONS and not _is_word(word), words))
-    faults = Faults()
+def _pierce(words: Words) -> Pool:
+    pierce = pool(take_amount(words) or take_word(words, "pierce 1D"))
+    if pierce.mean <= 0:
+        raise InputError('it must take something off, as in "pierce 1D".')
+    return pierce
+
+
+def _until_escape(words: Words) -> str:
+    word = take_word(words, "lasts escape").lower()
+    if (take_word(words, "lasts escape").lower() if word == "until" else word) not in ("escape", "escaped"):
+        raise InputError('a hold cannot be timed. Write "lasts escape" for one that needs no holder.')
+    return "escape"
+
+
+_OPTIONS: dict[str, Reader] = {
+    "with": _ability,
+    "vs": _ability,
+    "tag": lambda words: phrases.tag(take_word(words, "tag fire")),
+    "range": number("range", 0, MOST_AREAS),
+    "radius": number("radius", 0, MOST_AREAS),
+    "distance": number("distance", 1, MOST_AREAS),
+    "uses": number("uses", 1, MOST_TURNS),
+    "recharge": number("recharge", 1, MOST_TURNS),
+    "lasts": number("lasts", 1, MOST_TURNS),
+    "targets": number("targets", 1, MOST_TARGETS),
+    "pierce": _pierce,
+    "after move": phrases.followed_by("after move", "move", "moving"),
+    "drain": lambda words: True,
+}
+
+
+def skill(kind: Kind, words: Words, label: str | None) -> Skill:
+    faults, readers = Faults(), {option: _OPTIONS[option] for option in RULES[kind].options}
+    readers |= {"lasts": _until_escape} if kind is Kind.GRAPPLE else {}
     with faults.at():
-        rank = _rank(kind, " ".join(rank_words))
+        rank = _affliction(words) if kind is Kind.AFFLICT else _rank(kind, words)
+    if faults.found:
+        take_amount(words)
     with faults.at():
-        options = _options(kind, words[len(rank_words) :])
+        options = phrases.take_options(words, readers, kind, [option.split()[0] for option in _OPTIONS])
     faults.raise_any()
-    return Skill(kind, rank, label=label, **options)
+    return _sensible(Skill(kind, label=label, **rank, **{_FIELDS.get(key, key): each for key, each in options.items()}))
 
 
-def tag(value: str) -> str:
-    if not re.fullmatch(r"\w[\w'-]*", value):
-        raise InputError(f"{quoted(value)} is not a tag. A tag is one word, such as fire or cold-iron.")
-    return name(value).casefold()
-
-
-def _words(phrase: str) -> list[str]:
-    """Punctuation between the parts means nothing, and a rank may follow its kind with no space."""
-    spaced = re.sub(r"[,:=()\[\]]", " ", notation(phrase))
-    return re.sub(r"(?i)^( *[a-z]{2,}( [a-z]{2,})?)(?=[0-9])", r"\1 ", spaced).split()
-
-
-def _is_word(word: str) -> bool:
-    return word[0].isalpha() and not re.fullmatch(r"d6?([+-].*)?", word.lower())
-
-
-def _label_and_words(phrase: str) -> tuple[str | None, list[str]]:
-    """The label ends at the last colon that a kind follows, so `Blast: 4D` has none and `Gun: Blast 4D` has one."""
-    colons = [place for place, character in enumerate(phrase) if character == ":"]
-    starts = [place + 1 for place in reversed(colons)]
-    start = next((at for at in [*starts, 0] if _kind_length(_words(phrase[at:]))), None)
-    if start is None:
-        start = next((at for at in starts if re.match(r" ?[^\W\d]", phrase[at:])), 0)
-    return name(phrase[: start - 1]) if start else None, _words(phrase[start:])
-
-
-def _kind_length(words: list[str]) -> int:
-    """How many of the first words spell a kind of skill."""
-    return next((length for length in (2, 1) if folded("".join(words[:length])) in _FOLDED_KINDS), 0)
-
-
-def _kind(words: list[str]) -> tuple[Kind, list[str]]:
-    if length := _kind_length(words):
-        return _FOLDED_KINDS[folded("".join(words[:length]))], words[length:]
-    written = " ".join(takewhile(_is_word, words))
-    if not written:
-        raise InputError('a skill starts with its kind, such as "Blast 4D".')
-    if words[0].lower() in UNSUPPORTED_KINDS:
-        raise InputError(f"{words[0]} is a personal power, and those are not supported yet. Remove it.")
-    if folded(written) in map(folded, Kind):
-        raise InputError(f"every figure can {written.lower()}, so it is not written as a skill. Remove it.")
-    swapped = [kind for kind in KINDS if sorted(kind.lower().split()) == sorted(written.lower().split())]
-    raise InputError(
-        f"unknown skill {quoted(written)}. {hint(swapped[0] if swapped else written, KINDS, main_spellings(KINDS))}"
-    )
-
-
-def _rank(kind: Kind, written: str) -> Pool | None:
+def _rank(kind: Kind, words: Words) -> dict[str, Any]:
+    if kind is not Kind.HEAL and words and re.match(f"(?i)({'|'.join(ABILITIES)})([+-]|$)", words[0]):
+        base, change = take_stat(words, ABILITIES, f"{kind} strength+2D"), take_amount(words)
+        if change and change[0] not in "+-":
+            raise InputError(f'{quoted(change)} needs a sign, as in "{kind} {base}+2D", or no ability before it.')
+        return {"base": base, "rank": modifier(change) if change else Pool()}
+    written = take_amount(words)
     if not written and RULES[kind].needs_rank:
         raise InputError(f'{kind} needs a rank, such as "{kind} {1 if kind is Kind.HEAL else "4D"}".')
     if not written:
-        return None
-    return Pool(0, whole(written, 1, MOST_HEALTH)) if kind is Kind.HEAL else pool(written)
+        return {}
+    return {"rank": Pool(0, whole(written, 1, MOST_HEALTH)) if kind is Kind.HEAL else pool(written)}
 
 
-def _options(kind: Kind, words: list[str]) -> dict[str, Any]:
-    words = re.sub(r"(?i)\barmou?r class\b", "armor", " ".join(words)).split()
-    faults = Faults()
-    options: dict[str, Any] = {}
-    for place in range(0, len(words), 2):
-        option = _OPTIONS.get(words[place].lower(), "")
-        if option not in RULES[kind].options:
-            faults.add(_not_an_option(kind, words[place:]))
-            break  # what follows can no longer be paired up
-        field = "with_" if option == "with" else option
-        with faults.at(option):
-            if field in options:
-                raise InputError("it is given twice. Keep one.")
-            options[field] = _option_value(option, words[place + 1 : place + 2])
-    faults.raise_any()
-    return options
+def _affliction(words: Words) -> dict[str, Any]:
+    stat, written = take_stat(words, phrases.STATS, _AFFLICT_EXAMPLE), take_amount(words)
+    if not written.startswith("-") or (change := modifier(written)).mean >= 0:
+        raise InputError(f'Afflict lowers a stat, as in "{_AFFLICT_EXAMPLE}". To raise one, use Boost.')
+    return {"stat": stat, "rank": change}
 
 
-def _option_value(option: str, words: list[str]) -> object:
-    if not words:
-        example = {"tag": "fire", "with": "willpower", "vs": "willpower"}.get(option, "2")
-        raise InputError(f'its value is missing. Write it as in "{option} {example}".')
-    if option == "tag":
-        return tag(words[0])
-    if option in ("with", "vs"):
-        return one_of(words[0], ABILITIES, "ability")
-    return whole(words[0], 1 if option == "distance" else 0, MOST_AREAS)
-
-
-def _not_an_option(kind: Kind, words: list[str]) -> str:
-    word, allowed = words[0].lower(), RULES[kind].options
-    takes = f"{kind} takes {'only ' + listed(allowed) if allowed else 'no options'}."
-    if word in UNSUPPORTED_OPTIONS:
-        return f"the option {quoted('after move' if word == 'after' else word)} is not supported yet. {takes}"
-    if _kind_length(words):
-        return f'{quoted(" ".join(words))} looks like another skill. List skills apart: ["Blast 4D", "Sneak 3D"].'
-    if word in _OPTIONS:
-        return f"{quoted(word)} is not supported on this skill. {takes}"
-    return f"unknown option {quoted(words[0])}. {hint(word, allowed) if get_close_matches(word, allowed) else takes}"
+def _sensible(read: Skill) -> Skill:
+    several = (read.targets or 1) > 1
+    if read.kind is Kind.AFFLICT and read.lasts is None:
+        raise InputError(f'Afflict needs the number of turns that it lasts, as in "{read.phrase} lasts 2".')
+    if several and (read.kind is Kind.ATTACK_AREA or read.radius is not None):
+        raise InputError("targets: an attack on an area already catches everyone in it. Remove targets.")
+    if several and read.kind is Kind.GRAPPLE and read.lasts is None:
+        raise InputError('targets: a figure holds only one enemy. Add "lasts escape" for holds that need no holder.')
+    return read
