@@ -8,7 +8,7 @@ Every game tells these, and adds kinds of its own:
     round   round, health (per team)             after set-up (round 0), and after each round that a battle outlasts
     use     figure, deed, hit                    a figure used one of its `Game.deeds`, and whether that worked
     harm    figure, target, lost, felled         the target lost health, overkill not counted; figure may be target
-    final   figure, health, standing             once for each figure when the battle is over
+    final   figure, health, standing             once for each figure when the battle is over; health is never below 0
 """
 
 from collections import defaultdict

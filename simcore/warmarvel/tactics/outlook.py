@@ -64,7 +64,7 @@ class Outlook:
         near, *ranged = self._attacks_on(row)
         gap = distance(dx, dy)
         worst = only_if(gap == 0, near)
-        if self.state.anyone_flew:
+        if self.state.cast.flies.any():
             worst = only_if(self.state.flying[self.turn.enemies] >= aloft, worst)
         for areas, value in zip(self.ranges, ranged, strict=True):
             np.maximum(worst, only_if(gap <= areas, value), out=worst)

@@ -83,7 +83,7 @@ class Tactician(Tactic):
         if now.stat(self.cast.flies).any():
             offers.append(_take_off(options, attack))
         if now.state.anyone_grappled:
-            offers.append(Offer(options.escape(goal.value), Action.only(ESCAPE)))
+            offers.append(Offer(either(now.held, options.escape(goal.value), _NEVER), Action.only(ESCAPE)))
         action = reduce(Offer.or_better, offers).action
         return with_sneak(now, self.appraisal, with_joiners(now, self.appraisal, action))
 
