@@ -30,6 +30,8 @@ def apply(state: State, orders: Orders) -> None:
 
     named[ordered].finished = True
     state.actions += given
+    early = np.flatnonzero(given & (state.round == 1))
+    state.set_out[state.turn[early], early] = True
     state.actions_left -= given & ~quick
     _take_tokens(named[given], orders)
     turns.check_end(state)

@@ -79,6 +79,7 @@ class State(Battles):
 
         self.order = np.zeros(sides, np.int8)  # the sides, in turn order
         self.edge = np.zeros(sides, np.int8)  # each side's edge of the table
+        self.set_out = np.zeros(sides, np.bool_)  # it acted in the first round
         self.round, self.place = np.ones(battles, np.int32), np.zeros(battles, np.int8)
         self.turn = np.zeros(battles, np.int8)  # the side whose turn it is
         self.moment = self.luck.copy()  # the key of this turn's dice

@@ -8,8 +8,8 @@ from .. import formations, sight
 from ..orders import MOST_PARTNERS, Kind
 from ..state import NONE
 from ..warriors import Around, Warriors
+from . import weights as w
 from .features import choose, real
-from .values import TUNING as T
 from .values import Plan
 
 _OPEN_GROUND = 3.0  # a formation marches only with this much room before the nearest enemy
@@ -26,7 +26,7 @@ def form_up(plan: Plan) -> None:
     grouped = (free & outlook.around.touching).any(axis=0) & (count(free) >= 2) & ~outlook.engaged
     roomy = actor.of(board.inches) > actor.speed + _OPEN_GROUND
     roomy &= orders.pace > _OPEN_GROUND
-    if T.march and len(leaders := plan.actors(grouped & orders.are(Kind.MOVE) & roomy & ~actor.has(a.QUICKNESS))):
+    if len(leaders := plan.actors(grouped & orders.are(Kind.MOVE) & roomy & ~actor.has(a.QUICKNESS))):
         _march(plan, leaders, free)
     if len(leaders := plan.actors(grouped & orders.are(Kind.RANGED))):
         _volley(plan, leaders, free & board.shooters)
@@ -59,7 +59,7 @@ def _columns(values: Array, leaders: Warriors) -> Array:
 
 def _march(plan: Plan, leaders: Warriors, free: Mask) -> None:
     """Leave behind those who would slow it much, unless the leader sets the pace."""
-    slowest = (leaders.speed - T.slow) * ~leaders.has(a.FORCED_MARCH)
+    slowest = (leaders.speed - w.SLOWER_BY) * ~leaders.has(a.FORCED_MARCH)
     state = leaders.state
     # Stragglers who meet later in the game would mostly block one another.
     early = state.round[leaders.battles] <= 12
@@ -82,7 +82,7 @@ def _gang_up(plan: Plan, leaders: Warriors, engaged: Mask) -> None:
     state, board = leaders.state, plan.board
     rows, index = np.nonzero(_columns(engaged, leaders))
     partners = Warriors(state, rows, leaders.battles[index])
-    spare = board.might(partners) < board.might(leaders)[index] * T.join * 0.5
+    spare = board.might(partners) < board.might(leaders)[index] * w.SPARE_MIGHT
     joins = sight.in_reach(partners, plan.orders.targets(partners)) & spare
     partners = partners[joins]
     for place, batch in zip(range(formations.CLOSE[-1] - 1), partners.one_by_one(), strict=False):

@@ -7,9 +7,9 @@ from .. import abilities as a
 from .. import terrain
 from ..geometry import SNUG
 from ..orders import Kind
-from ..warriors import Warriors
+from ..warriors import Around, Warriors
+from . import weights as w
 from .features import CERTAIN, DIE, real
-from .values import TUNING as T
 from .values import Plan
 
 
@@ -38,7 +38,7 @@ def refine(plan: Plan) -> None:
 def _stand_off(plan: Plan, shooters: Warriors, quarry: Warriors) -> None:
     """Come no nearer than the shot needs. In range and facing, it has no line: so step aside, or round the terrain."""
     orders, gap = plan.orders, quarry.of(plan.outlook.gap)
-    orders.pace[shooters.battles] = (gap - shooters.range + T.standoff).clip(min=0) * (gap > shooters.range)
+    orders.pace[shooters.battles] = (gap - shooters.range + w.INSIDE_RANGE).clip(min=0) * (gap > shooters.range)
     unsighted = (gap <= shooters.range) & quarry.of(plan.outlook.facing)
     shooters, quarry = shooters[unsighted], quarry[unsighted]
     line = quarry.spot - shooters.spot
@@ -51,7 +51,7 @@ def _stand_off(plan: Plan, shooters: Warriors, quarry: Warriors) -> None:
 
 def _hold_off(plan: Plan, movers: Warriors, quarry: Warriors) -> None:
     """Come close, and leave the last step to the enemy."""
-    pace = quarry.of(plan.outlook.gap) - T.hold
+    pace = quarry.of(plan.outlook.gap) - w.HOLD
     plan.orders.pace[movers.battles] = pace
     plan.orders.kind[movers.battles[(pace < 1) | movers.of(plan.board.engaged)]] = Kind.WAIT
 
@@ -59,15 +59,19 @@ def _hold_off(plan: Plan, movers: Warriors, quarry: Warriors) -> None:
 def _flank(plan: Plan, movers: Warriors, quarry: Warriors) -> None:
     board = plan.board
     back = quarry.spot - quarry.facing * (board.base + SNUG)
-    going_round = board.base * 2 * real(~movers.has(a.FLIGHT) & ~movers.behind(quarry))
-    reaches = (back - movers.spot).length + going_round <= movers.speed
-    flanks = reaches & ~quarry.multi_dial & ~movers.of(board.engaged) & bool(T.flank)
-    plan.orders.goal[movers.battles[flanks]] = back[flanks]
+    direct = movers.has(a.FLIGHT) | ((movers.spot - back).dot(quarry.facing) < 0)
+    reaches = (back - movers.spot).length + board.base * 3 * real(~direct) <= movers.speed
+    # A spin may undo the gain, and a long way round may fall short, so it takes only one of those risks.
+    reaches &= direct | quarry.mounted | movers.has(a.SNEAK_ATTACK)
+    flanks = reaches & ~quarry.multi_dial & ~movers.of(board.engaged)
+    movers, back = movers[flanks], back[flanks]
+    vacant = Around(movers, back).square.min(axis=0) >= board.base**2
+    plan.orders.goal[movers.battles[vacant]] = back[vacant]
 
 
 def _dash(plan: Plan, movers: Warriors, quarry: Warriors, at_range: Mask) -> None:
     orders, state = plan.orders, movers.state
-    reach = np.where(at_range, movers.range - T.standoff, plan.board.base)
+    reach = np.where(at_range, movers.range - w.INSIDE_RANGE, plan.board.base)
     arrives = quarry.of(plan.outlook.gap) - reach <= terrain.slowed(movers, movers.speed)
     goes = arrives & ~movers.of(plan.board.engaged) & ~movers.of(state.began_engaged)
     goes &= state.actions_left[movers.battles] > 0

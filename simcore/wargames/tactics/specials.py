@@ -7,8 +7,8 @@ from .. import abilities as a
 from .. import combat, declarations, sight
 from ..orders import Kind
 from ..warriors import Around, Warriors, tally
+from . import weights as w
 from .features import DIE, choose, real
-from .values import TUNING as T
 from .values import Plan, Values
 
 
@@ -49,8 +49,8 @@ def _weigh_plain_attacks(plan: Plan) -> None:
     targets = orders.targets(attackers)
     plan.value[attackers.battles] = _gain(board, attackers, targets, attackers.of(board.blow), ranged=False)
     chance = board.chance(attackers.attack, targets.defense + combat.CAPTURE_DEFENSE)
-    prize = board.worth(targets) - board.might(attackers) * T.captor_cost
-    plan.offer(attackers, chance * prize.clip(min=1) * T.capture_odds, Kind.CAPTURE)
+    prize = board.worth(targets) - board.might(attackers) * w.CAPTOR_LOST
+    plan.offer(attackers, chance * prize.clip(min=1) * w.CAPTURE, Kind.CAPTURE)
 
 
 def _spread_fire(plan: Plan, shooters: Warriors) -> None:

@@ -11,11 +11,14 @@ from ..combat import CAPTURE_DEFENSE
 from ..orders import Kind, Orders
 from ..state import State
 from . import forming, manoeuvres, specials, upkeep
+from . import weights as w
 from .features import CERTAIN, Outlook, byte_table, choose, look_up, real
-from .values import TUNING as T
 from .values import Plan, Values
 
 _MOVE = 16  # distances are reckoned in sixteenths of a move
+_STEPS = np.arange(256) / _MOVE
+_DELAY = 1 + _STEPS + w.SQUARE * _STEPS**2 + w.SECOND_MOVE * (_STEPS > 1 + w.UNENGAGED / _MOVE)
+_DISCOUNTS = byte_table(255 * np.sqrt(w.FIRST / _DELAY))  # as square roots, or a byte could not tell far from farther
 
 
 def tactician(state: State) -> Orders:
@@ -30,7 +33,7 @@ def tactician(state: State) -> Orders:
     manoeuvres.refine(plan)
     forming.form_up(plan)
     orders, actor = plan.orders, outlook.actor
-    pushing = real(actor.tokens) * board.per_half_click(actor) * T.push_cost
+    pushing = real(actor.tokens) * board.per_half_click(actor) * w.PUSH_HALF_CLICKS
     orders.kind[outlook.acting & (plan.value <= pushing)] = Kind.WAIT
     orders.last = count(urges > 0) == 1
     return orders
@@ -40,16 +43,16 @@ def _urges(board: Values) -> Array:
     """Roughly the half clicks that each figure's action is worth, times `CERTAIN`, judged by its nearest target."""
     state, near, exposed = board.state, board.nearest_prey, board.nearest_exposed
     to_shoot, to_strike = exposed.inches - state.range, near.inches - round(board.base)
-    shoots = board.shooters & (to_shoot <= to_strike + T.detour)
+    shoots = board.shooters & (to_shoot <= to_strike + w.SHOOTING_DETOUR)
     to_go = either(shoots, to_shoot, to_strike)
     arrives, attacks = to_go <= state.speed, board.engaged | shoots & (to_shoot <= 0)
     if state.fields(a.DASHES):
         attacks |= arrives & state.showing(a.DASHES)
 
     # With no target worth going for, it comes up to the enemy and no farther.
-    sets_out = (to_go < T.alert) | both(board.inches > T.hold + 2, ~board.lying_in_wait)
-    sixteenths = either(attacks, 16, either(arrives, T.near, only_if(sets_out, T.far)))
-    damage = either(shoots, board.shot, np.maximum(board.blow, only_if(board.may_take, T.capture_urge)))
+    sets_out = (to_go < w.ALERT) | both(board.inches > w.HOLD + 2, ~board.lying_in_wait)
+    sixteenths = either(attacks, 16, either(arrives, w.IN_ONE_MOVE, only_if(sets_out, w.FARTHER)))
+    damage = either(shoots, board.shot, np.maximum(board.blow, only_if(board.may_take, w.CAPTURE_URGE)))
     chance = board.rough_chance(state.attack, either(shoots, exposed.defense, near.defense))
     urges: Array = (chance * only_if(board.fighters, at_most(damage, 16)) >> 1) * sixteenths >> 3
     upkeep.raise_urges(board, urges)
@@ -58,7 +61,7 @@ def _urges(board: Values) -> Array:
         urges += only_if(state.showing(a.QUICKNESS) & ~attacks & (urges > 0) & board.fresh, np.array(4000, np.int16))
         urges *= ones(~both(attacks, state.actions_left == 0))
 
-    urges -= state.tokens * np.int16(T.push * CERTAIN)
+    urges -= state.tokens * np.int16(w.PUSH_URGE * CERTAIN)
     return only_if(board.fresh | board.ready & attacks & (state.grit > 1), urges)
 
 
@@ -76,11 +79,12 @@ def _plan(board: Values, outlook: Outlook) -> Plan:
     dealt = board.rough_chance(actor.attack, defense) * np.minimum(at_least(damage, 1), board.stamina)
     takes = both(board.takeable & ~shooting, actor.of(board.may_take))
     taken = board.rough_chance(actor.attack - CAPTURE_DEFENSE, defense) * only_if(takes, board.stamina)
-    gains = real(np.maximum(dealt, (taken >> 4) * T.capture)) * board.prices
+    gains = real(np.maximum(dealt, (taken >> 4) * w.CAPTURE_SIXTEENTHS)) * board.prices
 
     victim, now = outlook.aim(gains, blasts)
-    quarry, later = choose(gains * real(_discount(board, outlook, shooting)))
-    now, later = now / CERTAIN, later / (CERTAIN * 255)
+    root = real(_discount(board, outlook, shooting))
+    quarry, later = choose(gains * root * root)
+    now, later = now / CERTAIN, later / (CERTAIN * 255**2)
     attacks = (now > 0) & (now >= later)
     moves = outlook.fighter & ~attacks & (later > 0)
     orders = outlook.orders(attacks, moves, actor.others(either(attacks, victim.rows, quarry)))
@@ -88,13 +92,11 @@ def _plan(board: Values, outlook: Outlook) -> Plan:
 
 
 def _discount(board: Values, outlook: Outlook, shooting: Mask) -> Array:
-    """What is left of an attack's worth, out of 255, when the actor must first get there."""
+    """The root of what is left of an attack's worth, out of 255, when the actor must first get there."""
     actor = outlook.actor
     touch = round(board.base)
     inches = (outlook.gap + 0.99).astype(np.int16) - either(shooting, actor.range, touch)
     moves = at_least(at_most(inches, 100), 0) * (_MOVE * 16 // at_least(actor.speed, 1).astype(np.int16)) >> 4
-    moves += only_if(~shooting & ~board.prey, T.shy) + only_if(~board.engaged, T.alone)
-    moves += only_if(both(~outlook.around.touching, outlook.engaged), T.leave)
-    steps = np.arange(256) / _MOVE
-    left = 255 * T.first / (1 + T.per_move * steps + T.square * steps**2 + T.second * (steps > 1 + T.alone / _MOVE))
-    return only_if(board.foes, look_up(byte_table(left.clip(min=1)), at_most(moves, 255)))
+    moves += only_if(~shooting & ~board.prey, w.STRIKES_FIRST) + only_if(~board.engaged, w.UNENGAGED)
+    moves += only_if(both(~outlook.around.touching, outlook.engaged), w.LEAVING)
+    return only_if(board.foes, look_up(_DISCOUNTS, at_most(moves, 255)))

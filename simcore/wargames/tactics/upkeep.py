@@ -8,8 +8,8 @@ from .. import areas, captives, sight, support
 from ..orders import Kind
 from ..state import Status
 from ..warriors import Around, Warriors
+from . import weights as w
 from .features import CERTAIN, DIE, choose, real
-from .values import TUNING as T
 from .values import Plan, Values
 
 
@@ -21,16 +21,18 @@ def raise_urges(board: Values, urges: Array) -> None:
         np.maximum(urges, wanted * np.int16(half_clicks * CERTAIN), out=urges)
 
     if len(captors := Warriors.all(state, board.captors & board.fresh)):
-        urge = np.where(captives.at_home(captors), captives.may_brainwash(captors) * T.wash, T.home)
+        urge = np.where(captives.at_home(captors), captives.may_brainwash(captors) * w.BRAINWASH_URGE, w.CARRY_URGE)
         urges.reshape(-1)[captors.at] = urge * CERTAIN
     if state.fields(a.HEALS):
         worst = at_most(only_if(~board.engaged, board.wounds).max(axis=0), 3) * board.patient
-        at_least(only_if(state.showing(a.HEALS) & board.fighters & ~board.engaged, worst), 0.4 * T.heal)
+        at_least(only_if(state.showing(a.HEALS) & board.fighters & ~board.engaged, worst), 0.4 * w.HEALING)
     if state.fields(a.REGENERATION):
-        at_least(only_if(both(state.showing(a.REGENERATION), board.patient), at_most(board.wounds, 3)), 0.7 * T.regen)
+        at_least(
+            only_if(both(state.showing(a.REGENERATION), board.patient), at_most(board.wounds, 3)), 0.7 * w.REGENERATION
+        )
     if state.fields(a.NECROMANCY):
         wanted = _fallen(board).any(axis=0) & board.patient
-        at_least(only_if(both(state.showing(a.NECROMANCY) & ~board.engaged, wanted), 1), 2 * T.necro)
+        at_least(only_if(both(state.showing(a.NECROMANCY) & ~board.engaged, wanted), 1), 2 * w.NECROMANCY)
 
 
 def improve(plan: Plan) -> None:
@@ -71,7 +73,9 @@ def _heal(plan: Plan, actors: Warriors, ability: a.Ability) -> None:
     if not len(patients):
         return
     healers, gap = actors[index], around.gap[patients.rows, index]
-    gains = board.chance(healers.attack, patients.defense) * at_most(patients.click, 3) * _per_click(patients) * T.heal
+    gains = (
+        board.chance(healers.attack, patients.defense) * at_most(patients.click, 3) * _per_click(patients) * w.HEALING
+    )
     able = sight.in_sights(Around(healers), patients, gap < 0) if magic else sight.in_reach(healers, patients)
     near = gap < healers.speed + (healers.range if magic else board.base)
 
@@ -85,7 +89,7 @@ def _heal(plan: Plan, actors: Warriors, ability: a.Ability) -> None:
 
 def _regeneration(plan: Plan, actors: Warriors) -> None:
     mean_healed = np.array([0, 4, 7, 9, 10], np.float32)[at_most(actors.of(plan.board.wounds), 4)] / 6
-    value = mean_healed * _per_click(actors) * plan.board.patient[actors.battles] * T.regen
+    value = mean_healed * _per_click(actors) * plan.board.patient[actors.battles] * w.REGENERATION
     plan.offer(actors, value, Kind.RITE, a.REGENERATION, actors)
 
 
@@ -102,7 +106,7 @@ def _necromancy(plan: Plan, actors: Warriors) -> None:
     clicks = real((state.click + state.life).take(actors.battles, axis=-1))
     left = np.where(state.cells.rises_whole[cells], np.float32(1), (1 - 3.5 / (clicks + 1)).clip(min=0.05))
     rows, value = choose(real(_fallen(board).take(actors.battles, axis=-1)) * state.cells.points[cells] * left)
-    index = plan.offer(actors, value * T.necro, Kind.RITE, a.NECROMANCY)
+    index = plan.offer(actors, value * w.NECROMANCY, Kind.RITE, a.NECROMANCY)
     plan.orders.target[actors.battles[index]] = rows[index]
 
 

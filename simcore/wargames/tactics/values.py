@@ -6,55 +6,15 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_least, both, only_if
+from ...arrays import Array, Mask, at_least, both, only_if, row_numbers
 from .. import abilities as a
 from ..geometry import Vec
 from ..muster import FACE, Cells
 from ..orders import Kind, Orders
 from ..warriors import Warriors
+from . import weights as w
 from .features import DIE, Board, Outlook
 from .survey import Nearest
-
-
-class Tuning:
-    detour = 4
-    capture_urge = 4
-    far = 4
-    near = 6
-    alert = 8
-    opening = 6
-    push = 5
-    first = 0.3
-    per_move = 1.0
-    square = 4.0
-    second = 1.0
-    leave = 16
-    shy = 20
-    alone = 2
-    push_cost = 5.0
-    points = 1.0
-    capture = 10
-    capture_odds = 0.8
-    captor_cost = 0.5
-    home = 1.2
-    wash = 2.0
-    heal = 1.0
-    regen = 1.0
-    necro = 1.0
-    join = 1.0
-    march = 1
-    flank = 1
-    shaken = 0.1
-    patience = 40
-    standoff = 0.3
-    crossing = 6
-    lull = 3
-    weak = 10
-    hold = 3
-    slow = 2
-
-
-TUNING = T = Tuning()
 
 
 class Appraisal:
@@ -66,7 +26,9 @@ class Appraisal:
         )
         by_die = cells.bits & np.uint64(a.WEAPON_MASTER.bit | a.MAGIC_BLAST.bit) != 0
         self.might = np.maximum(2 * damage, by_die * np.float32(DIE)) * (attack - 2).clip(min=0)
-        self.worth = (self.might + cells.points * np.float32(T.points)) * np.where(grit > 0, 1, np.float32(T.shaken))
+        self.worth = (self.might + cells.points * np.float32(w.POINT)) * np.where(
+            grit > 0, 1, np.float32(w.DEMORALIZED_SHARE)
+        )
         self.per_half_click = self.worth / (2 * grit.clip(min=1))
 
 
@@ -122,19 +84,23 @@ class Values(Board):
     @cached_property
     def patient(self) -> Mask:
         """Per battle: there is still time to heal. Later, healing would only put off the end."""
-        return self.state.round <= min(T.patience, self.state.settings.max_rounds // 2)
+        return self.state.round <= min(w.PATIENCE, self.state.settings.max_rounds // 2)
 
     @cached_property
     def lying_in_wait(self) -> Mask:
-        return self.state.round <= T.opening
+        """Per battle: an enemy set out at once, so let it spend its actions on the walk and fight it near home."""
+        state = self.state
+        rushed = (state.set_out & (row_numbers(len(state.order)) != state.turn)).any(axis=0)
+        waiting: Mask = (state.round == 1) | rushed & (state.round <= w.OPENING) & self.patient
+        return waiting
 
     @cached_property
     def prey(self) -> Mask:
         """Worth stepping into contact with. Whoever steps in is struck first, so a ready fighter is left to come."""
         state = self.state
-        lull = state.round - at_least(state.last_blood, T.crossing)
-        wary = self.patient & (lull < T.lull)
-        dangerous = self.fighters & ~self.engaged & ~self.shooters & (self.blow > T.weak // 4)
+        lull = state.round - at_least(state.last_blood, w.CROSSING)
+        wary = self.patient & (lull < w.LULL)
+        dangerous = self.fighters & ~self.engaged & ~self.shooters & (self.blow > w.HARMLESS)
         return self.fighting & ~both(dangerous, wary)
 
     @cached_property

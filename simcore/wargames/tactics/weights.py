@@ -1,0 +1,30 @@
+"""The tactician's constants, fitted in play against `simple` on random armies under both kinds of dice."""
+
+# What a figure is worth, beside how hard it hits.
+POINT = 0.7
+DEMORALIZED_SHARE = 0.1
+
+# Who acts. Urges are in half clicks of expected damage.
+IN_ONE_MOVE, FARTHER = 6, 2  # sixteenths of an attack's urge that are left to a figure that must first move
+CAPTURE_URGE = 3  # the least damage that a would-be captor is credited with
+CARRY_URGE, BRAINWASH_URGE = 1.6, 1.6
+PUSH_URGE = 6  # taken off for pushing
+SHOOTING_DETOUR = 4  # inches that a shooter would go, beyond those to a close attack
+
+# Whom it goes for. An attack that is m moves away keeps FIRST / (1 + m + SQUARE * m**2) of its worth.
+FIRST, SQUARE = 0.3, 20.0
+SECOND_MOVE = 5.0  # added below the line if one move will not do
+# Sixteenths of a move added for leaving contact, for a target that would strike first, and for one that nobody holds.
+LEAVING, STRIKES_FIRST, UNENGAGED = 16, 20, 4
+
+# What it does. These scale an option's worth.
+CAPTURE_SIXTEENTHS, CAPTURE, CAPTOR_LOST = 13, 0.95, 0.2
+HEALING, REGENERATION, NECROMANCY = 1.4, 1.3, 1.5
+PUSH_HALF_CLICKS = 5.0  # the click, and the turn of rest that follows
+SPARE_MIGHT = 0.4  # a friend with under this share of the attacker's might joins it rather than attack alone
+SLOWER_BY = 2  # inches of speed that a formation will give up for a member
+
+# When it waits, in rounds and inches.
+OPENING, CROSSING, LULL, PATIENCE = 4, 6, 3, 40
+ALERT, HOLD, INSIDE_RANGE = 17, 3, 0.05
+HARMLESS = 2  # half clicks: it does not wait for a blow this light
