@@ -29,6 +29,11 @@ class Tally(Listener):
         # Per team.
         self.starting_health = np.ones((teams, battles), np.int32)
         self.fell_far_behind = np.zeros((teams, battles), np.bool_)
+        # Per team, kept only for three or more: its fellings of each team, and its own last figure to fall.
+        several = teams * (teams > 2)
+        self.fells = np.zeros((several, several, battles), np.int32)
+        self.last_fall = np.zeros((several, battles), np.int32)  # orders the falls of one battle; 0 is never
+        self.last_felled_by = np.full((several, battles), NOBODY, np.int8)
         # Per battle.
         self.first_blood, self.ahead = np.full((2, battles), NOBODY, np.int8)
         self.lead_changes = np.zeros(battles, np.int16)
@@ -52,6 +57,14 @@ class Tally(Listener):
         self._add(self.knockouts, figure, tickets, felled * on_enemy)
         first = np.flatnonzero(on_enemy & (lost > 0) & (self.first_blood.take(tickets) == NOBODY))
         self.first_blood[tickets[first]] = team[first]
+        if len(self.fells):
+            down = np.flatnonzero(felled)
+            self._fall(tickets[down], team[down], self._team_of.take(target[down]))
+
+    def _fall(self, tickets: Array, by: Array, team: Array) -> None:
+        np.add.at(self.fells, (by, team, tickets), 1)
+        self.last_fall[team, tickets] = self.last_fall[:, tickets].max(axis=0) + 1
+        self.last_felled_by[team, tickets] = by
 
     def _final(self, tickets: Array, figure: Array, standing: Array, **_: Any) -> None:
         self.standing[figure, tickets] = standing

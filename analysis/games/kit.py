@@ -1,6 +1,6 @@
 """What the analysis needs from a game besides its engine. Each game has one kit, and only the kit knows the game."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
@@ -15,6 +15,18 @@ class Described(NamedTuple):
     data: dict[str, Any]  # the keys of --json
     rows: list[dict[str, Any]]  # a tidy table, for DataFrames and --csv
     sections: list[Section]
+
+
+class Advice(NamedTuple):
+    team: str
+    figure: str
+    kind: str
+    text: str
+
+
+def teams_of(side: Any) -> tuple[Any, ...]:
+    """The teams of an alliance, or a team on its own."""
+    return tuple(getattr(side, "members", [side]))
 
 
 class Leadership(Protocol):
@@ -39,6 +51,17 @@ class Allying(Protocol):
 
     def ally(self, teams: Sequence[Any]) -> Any:
         """One side of a matchup, made of these teams."""
+
+
+@runtime_checkable
+class Advising(Protocol):
+    """What the kit of a game whose figures have powers of their own also has."""
+
+    def advise(self, matchup: AnyMatchup) -> Iterable[Advice]:
+        """What is out of reach or can never matter. The matchup may have one side, and no leaders."""
+
+    def unsimulated(self, side: Any) -> list[dict[str, str]]:
+        """The team, figure and power of each power on this side that is named and not played."""
 
 
 class Kit(Protocol):

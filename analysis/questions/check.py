@@ -1,44 +1,107 @@
-"""What do these rosters say, as understood? And which come with the package?"""
+"""What do these rosters say, as understood, and what should their designer know? And which come with the package?"""
 
-from ..games import kit_for
-from ..games.kit import Described
+import os
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+from simcore.contract import Matchup, RulesError
+
+from ..games import game_named, kit_for
+from ..games.kit import Advice, Advising, Allying, Described
+from ..inputs.catalogues import bundled_catalogues, read_catalogue
 from ..inputs.errors import InputError
 from ..inputs.leaders import Leaders, assign_leaders
 from ..inputs.rosters import bundled_paths
-from ..loading import bundled_names, load_teams, named_apart
+from ..loading import as_list, bundled_names, load_teams, named_apart, sides_of
 from ..matchups import Edits, RosterLike, rosters_hash
-from ..views.document import Section, Table
+from ..views.document import Lines, Section, Table
+from .caveats import unsimulated
 from .described import DescribedResult
 
 
 def check(*rosters: RosterLike, leader: Leaders = None, edit: Edits = None) -> DescribedResult:
     """Show the rosters as they were understood, or raise `InputError` with the faults of all of them.
 
-    They may be of different games, and need name no leader.
+    They may be of different games, and need name no leader. If they could meet at one table, the advice is about that
+    fight. The report prints as stat cards.
     """
-    teams = load_teams(rosters, edit)
+    sides = sides_of(map(_collection_or_roster, rosters))
+    teams = load_teams(as_list(sides), edit)
     if not teams:
         raise InputError("name at least one roster to check.")
     leaders = assign_leaders(leader, named_apart(teams))
-    described = []
-    for team, chosen in zip(teams, leaders, strict=True):
-        kit = kit_for(team.game)
-        described.append(kit.describe(kit.ready(team, chosen) if chosen else team))
-    data = [each.data for each in described]
+    teams = [kit_for(team.game).ready(team, each) if each else team for team, each in zip(teams, leaders, strict=True)]
+    described = [kit_for(team.game).describe(team) for team in teams]
+    advice = _advice(named_apart(teams), list(map(len, sides)))
+    data = {"teams": [each.data for each in described], "advice": [each._asdict() for each in advice]}
     rows = [row for each in described for row in each.rows]
-    sections = [section for each in described for section in each.sections]
-    record = {"rosters_hash": rosters_hash(data)}
-    return DescribedResult("The rosters as understood", Described({"teams": data}, rows, sections), record=record)
+    sections = [*(section for each in described for section in each.sections), *_advice_sections(advice)]
+    record = {"rosters_hash": rosters_hash([each.data for each in described])} | unsimulated(teams)
+    return DescribedResult("The rosters as understood", Described(data, rows, sections), record=record)
 
 
 def bundled(game: str | None = None) -> DescribedResult:
-    """List the rosters that come with warbalance. Each can be used by name wherever a roster is taken."""
-    names = bundled_names(game)
-    paths = [bundled_paths()[name] for name in names]
-    rows = [
-        {"roster": name, "game": team.game, "team": team.name, "figures": len(team.figures), "file": str(path)}
-        for name, path, team in zip(names, paths, load_teams(paths), strict=True)
+    """List the rosters and collections that come with warbalance. Each can be used by its name."""
+    rosters = _listing("roster", {name: bundled_paths()[name] for name in bundled_names(game)})
+    collections = _listing("collection", bundled_catalogues(game_named(game) if game else "*"))
+    tables = [
+        Table([heading, "Game", "Name", "Figures"], [list(map(str, row.values()))[:-1] for row in rows])
+        for heading, rows in (("Roster", rosters), ("Collection", collections))
     ]
-    table = Table(["Roster", "Game", "Team", "Figures"], [list(map(str, row.values()))[:-1] for row in rows])
-    advice = f"Use one by its name, or copy its file from {min(path.parent for path in bundled_paths().values())}."
-    return DescribedResult("Bundled rosters", Described({"rosters": rows}, rows, [Section("", parts=[table, advice])]))
+    advice = (
+        f"Use a roster by its name, or copy its file from {min(path.parent for path in bundled_paths().values())}. "
+        "Pick a team from a collection as in paragons:Tor,Belljar,3xRivet."
+    )
+    data = {"rosters": rosters, "collections": collections}
+    return DescribedResult("Bundled rosters", Described(data, rosters, [Section("", parts=[*tables, advice])]))
+
+
+def _listing(what: str, paths: dict[str, Any]) -> list[dict[str, Any]]:
+    return [
+        {what: name, "game": team.game, "team": team.name, "figures": len(team.figures), "file": str(path)}
+        for (name, path), team in zip(paths.items(), load_teams(paths.values()), strict=True)
+    ]
+
+
+def _collection_or_roster(roster: RosterLike) -> RosterLike:
+    own = not isinstance(roster, str) or os.path.exists(roster) or os.path.exists(f"{roster}.toml")
+    return roster if own or roster not in bundled_catalogues() else read_catalogue(bundled_catalogues()[str(roster)])
+
+
+def _advice(teams: Sequence[Any], sizes: Sequence[int]) -> list[Advice]:
+    """For the one fight that they would have or, if they could not have one, for each team alone."""
+    fight = _fight(teams, sizes)
+    tables = [fight] if fight else [_matchup([team]) for team in teams]
+    return [
+        each
+        for table in tables
+        if isinstance(kit := kit_for(table.teams[0].game), Advising)
+        for each in kit.advise(table)
+    ]
+
+
+def _fight(teams: Sequence[Any], sizes: Sequence[int]) -> Matchup[Any, Any] | None:
+    kit, remaining = kit_for(teams[0].game), iter(teams)
+    if len({team.game for team in teams}) > 1 or not isinstance(kit, Allying):
+        return None
+    fight = _matchup([kit.ally(list(islice(remaining, size))) if size > 1 else next(remaining) for size in sizes])
+    try:
+        kit.game.check(fight)
+    except RulesError:
+        return None
+    return fight
+
+
+def _matchup(sides: Sequence[Any]) -> Matchup[Any, Any]:
+    kit = kit_for(sides[0].game)
+    return Matchup(tuple(sides), kit.read_settings({}), (kit.game.tactics[0],) * len(sides))
+
+
+def _advice_sections(advice: Sequence[Advice]) -> list[Section]:
+    """Figures of a team to which the same applies share a line."""
+    figures: dict[tuple[str, str], list[str]] = {}
+    for each in advice:
+        figures.setdefault((each.team, each.text), []).append(each.figure)
+    lines = [f"{', '.join(names)} ({team}): {text}" for (team, text), names in figures.items()]
+    return [Section("Advice", parts=[Lines(lines), "None of this stops a battle from being played."])] * bool(lines)

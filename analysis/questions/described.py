@@ -7,6 +7,7 @@ from ..games.kit import Described
 from ..version import VERSION
 from ..views.document import Document
 from ..views.result import Result, Rows
+from .caveats import with_caveats
 
 
 @dataclass(frozen=True, repr=False)
@@ -21,7 +22,9 @@ class DescribedResult(Result):
         settings = ", ".join(f"{key}={str(value).lower()}" for key, value in self.record.get("settings", {}).items())
         facts = {"Version": VERSION, "Hash of the rosters": self.record.get("rosters_hash"), "Settings": settings}
         notes = [f"{fact}: {value}." for fact, value in facts.items() if value]
-        return Document(self.title, self.described.sections, self.method, self.command, notes)
+        return Document(
+            self.title, with_caveats(self.described.sections, self.to_dict()), self.method, self.command, notes
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return self.described.data | {"version": VERSION} | self.record

@@ -12,10 +12,12 @@ from ..stats.intervals import columns
 from ..views.document import Document, Section
 from ..views.numbers import counted, listed, percent, points
 from ..views.result import Result, Rows, frame
+from .leader_councils import LeaderCouncil
 from .leader_picks import LeaderPicks
 from .ledger import Ledger
 from .outcomes import Outcomes
 from .runs import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
+from .seats import seats_of
 from .skill_effects import (
     SkillEffect,
     best_gain,
@@ -65,28 +67,29 @@ def _is_folder(roster: RosterLike) -> bool:
 
 def _in_one_matchup(run: Run) -> "LeadersResult":
     leadership, ledger = run.setup.kit.leadership, Ledger(run.trials)
-    cases = [
-        case for team in range(len(run.names)) for case in skill_comparisons(leadership, run.matchup, team).items()
-    ]
+    seats = seats_of(run.matchup)
+    cases = [(seat, *case) for seat in seats for case in skill_comparisons(leadership, run.matchup, seat).items()]
     battles = run.battles(EFFECT_POINTS, paired_spread(len(cases)))
-    changes = ledger.changes([comparison for _, comparison in cases], battles)
+    changes = ledger.changes([comparison for *_, comparison in cases], battles)
     effects = [
-        SkillEffect.of(run.names[team], skill, change, len(cases), leadership.why_idle(skill, team, variant))
-        for (skill, (_, variant, team)), change in zip(cases, changes, strict=True)
+        SkillEffect.of(seat.name, skill, change, len(cases), leadership.why_idle(skill, team, variant))
+        for (seat, skill, (_, variant, team)), change in zip(cases, changes, strict=True)
     ]
     (baseline,) = ledger.outcomes([unled(leadership, run.matchup)], battles)
-    picks = LeaderPicks.search(run, ledger) if len(run.names) == 2 else None
+    picks = (LeaderPicks if len(seats) == 2 else LeaderCouncil).search(run, ledger)
     return LeadersResult(run, baseline, effects, picks, ledger.played)
 
 
 @dataclass(frozen=True, repr=False)
 class LeadersResult(Result):
-    """DataFrames: `table` or `effects` and, for two teams, `skill_matrix`, `leader_matrix` and `best_replies`."""
+    """DataFrames: `table` or `effects`; for two teams `skill_matrix`, `leader_matrix` and `best_replies`; and for
+    more, `leader_scores`.
+    """
 
     _run: Run
     _baseline: Outcomes
     _effects: list[SkillEffect]
-    _picks: LeaderPicks | None
+    _picks: LeaderPicks | LeaderCouncil | None
     _played: int
 
     @property
@@ -106,6 +109,10 @@ class LeadersResult(Result):
     @property
     def best_replies(self) -> "DataFrame":
         return frame(self.to_dict().get("best_replies", []))
+
+    @property
+    def leader_scores(self) -> "DataFrame":
+        return frame(self.to_dict().get("leader_scores", []))
 
     def rows(self) -> Rows:
         return [each.row() for each in self._effects]
@@ -129,7 +136,7 @@ class LeadersResult(Result):
 
     def _worth(self) -> Section:
         run, baseline = self._run, self._baseline
-        gains = "; ".join(map(self._best_for, run.names))
+        gains = "; ".join(self._best_for(seat.name) for seat in seats_of(run.matchup))
         scores = listed(
             [f"{name} scores {percent(score)}" for name, score in zip(run.names, baseline.scores, strict=True)]
         )

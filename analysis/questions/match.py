@@ -20,6 +20,7 @@ from ..views.document import Document, Section, Table
 from ..views.numbers import counted, percent
 from ..views.result import Result, Rows, frame
 from .closeness import Closeness, course
+from .downfalls import Downfalls
 from .outcomes import Outcomes, records_of
 from .performances import Performances
 from .runs import DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
@@ -52,15 +53,17 @@ def match(
         "match", prepare(rosters, tactic=tactic, settings=settings, leader=leader, edit=edit), options, MATCH_POINTS
     )
     closeness, performances = Closeness(run.names), Performances(run.setup.kit.game, run.matchup)
-    outcomes = None
+    outcomes, downfalls = None, Downfalls(run.names) if len(run.names) > 2 else None
     for piece in _pieces(run, performances, WATCHED):
         records = records_of(piece)
         outcomes = Outcomes.of(records).plus(outcomes)
         if piece.listener:
             closeness.add(records, piece.listener)
             performances.add(piece.listener)
+            if downfalls:
+                downfalls.add(records, piece.listener)
     assert outcomes is not None
-    return MatchResult(run, outcomes, closeness, performances)
+    return MatchResult(run, outcomes, closeness, performances, downfalls)
 
 
 def _pieces(run: Run, performances: Performances, watched: int | None) -> Iterator[Piece]:
@@ -70,12 +73,15 @@ def _pieces(run: Run, performances: Performances, watched: int | None) -> Iterat
 
 @dataclass(frozen=True, repr=False)
 class MatchResult(Result):
-    """DataFrames: `table` (a row a team), `figures`, `skills` and `per_battle`."""
+    """DataFrames: `table` (a row a team), `figures`, `skills`, `per_battle` and, with three or more sides,
+    `falls_first` and `fells`.
+    """
 
     _run: Run
     _outcomes: Outcomes
     _closeness: Closeness
     _performances: Performances
+    _downfalls: Downfalls | None  # with two sides, it is only who lost
 
     @property
     def verdict(self) -> Verdict:
@@ -101,6 +107,14 @@ class MatchResult(Result):
     @property
     def skills(self) -> "DataFrame":
         return frame(self._performances.skill_rows())
+
+    @property
+    def falls_first(self) -> "DataFrame":
+        return frame(self._downfall_rows().get("falls_first", []))
+
+    @property
+    def fells(self) -> "DataFrame":
+        return frame(self._downfall_rows().get("fells", []))
 
     @cached_property
     def per_battle(self) -> "DataFrame":
@@ -132,6 +146,7 @@ class MatchResult(Result):
             **columns("mean_rounds", mean(outcomes.rounds)),
             **columns("mean_actions", mean(outcomes.actions)),
             "closeness": self._closeness.to_dict(),
+            **self._downfall_rows(),
             "figures": self._performances.figure_rows(),
             "skills": self._performances.skill_rows(),
             "never_used": self._performances.never_used(),
@@ -141,12 +156,17 @@ class MatchResult(Result):
     def document(self) -> Document:
         sections = [
             self._how_fair(),
+            *(self._downfalls.sections() if self._downfalls else []),
             self._closeness.how_close(),
             self._closeness.what_wins(),
             self._performances.who_does_what(),
             self._performances.what_is_used(),
         ]
         return self._run.document(" v ".join(self._run.names), sections, counted(self.battles, "battle"))
+
+    def _downfall_rows(self) -> dict[str, Rows]:
+        falls = self._downfalls
+        return {"falls_first": falls.first_rows(), "fells": falls.felling_rows()} if falls else {}
 
     def _summary(self) -> str:
         return self._outcomes.sentence(self._run.names, self._run.options.band, self._run.play)

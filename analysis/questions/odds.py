@@ -8,6 +8,7 @@ from ..inputs.errors import InputError
 from ..inputs.leaders import Leaders
 from ..inputs.values import listed
 from ..matchups import Edits, RosterLike, prepare, settings_arguments, settings_record, shell_line
+from .caveats import unsimulated
 from .described import DescribedResult
 
 _EXACT = "These odds are exact: no battle was played."
@@ -53,7 +54,9 @@ def _of_rosters(
     setup = prepare(rosters, settings=settings, leader=leader, edit=edit)
     if game is not None and game_named(game) != setup.kit.game.name:
         raise InputError(f"game: these rosters are for {setup.kit.title}. Leave it out.")
-    record = {key: value for key, value in setup.record().items() if key != "tactics"}
+    record = {key: value for key, value in setup.record().items() if key != "tactics"} | unsimulated(
+        setup.matchup.teams
+    )
     title = f"Best attacks: {' v '.join(team.name for team in setup.matchup.teams)}"
     method = f"{_EXACT} They are for figures as they start the battle, in range of each other."
     return DescribedResult(title, setup.kit.roster_odds(setup.matchup), method, setup.command("odds"), record)

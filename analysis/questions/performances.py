@@ -9,6 +9,7 @@ import numpy as np
 from simcore.contract import AnyGame, AnyMatchup
 from simcore.tally import Tally
 
+from ..games.kit import teams_of
 from ..stats.intervals import Estimate, Sums, columns, mean, rate, share
 from ..views.document import Lines, Section, Table
 from ..views.numbers import column, counted, listed, number, percent
@@ -19,7 +20,8 @@ class Performances:
 
     def __init__(self, game: AnyGame, matchup: AnyMatchup) -> None:
         places = [(team, place) for team in matchup.teams for place in range(len(team.figures))]
-        self._names = [(team.name, team.figures[place].name) for team, place in places]
+        teams = [team for side in matchup.teams for team in teams_of(side)]
+        self._names = [(team.name, figure.name) for team in teams for figure in team.figures]
         self._deeds = [game.deeds(team, place) for team, place in places]
         self.most_deeds = max(map(len, self._deeds))
         self._sums: defaultdict[tuple[str, int], Sums] = defaultdict(Sums)

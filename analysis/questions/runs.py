@@ -14,6 +14,7 @@ from ..matchups import Setup
 from ..trials import Trials
 from ..views.document import Document, Section
 from ..views.numbers import counted, listed
+from .caveats import unsimulated, with_caveats
 
 DEFAULT_SEED, DEFAULT_BAND = 1, 5.0
 MATCH_POINTS, EFFECT_POINTS, CELL_POINTS = 0.5, 1.0, 1.5  # default precisions; a confirmed figure has a match's
@@ -82,7 +83,11 @@ class Run:
         return self.options.battles or math.ceil(round((100 * spread / margin) ** 2 / matchups, 6))
 
     def record(self) -> dict[str, Any]:
-        return {"band": self.options.band / 100, **self.setup.record(self.options.seed)}
+        return {
+            "band": self.options.band / 100,
+            **self.setup.record(self.options.seed),
+            **unsimulated(self.matchup.teams),
+        }
 
     def document(self, title: str, sections: Sequence[Section], battles: str) -> Document:
         options, record = self.options, self.record()
@@ -100,7 +105,9 @@ class Run:
             f"{counted(len(self.names), 'roster')} with hash {record['rosters_hash']}.",
             f"Settings: {settings}.",
         ]
-        return Document(title, sections, method, self.setup.command(self.question, **flags), notes)
+        return Document(
+            title, with_caveats(sections, record), method, self.setup.command(self.question, **flags), notes
+        )
 
 
 def _points(value: object, low: float, high: float) -> float:

@@ -12,7 +12,8 @@ from ..stats.intervals import Estimate, columns, critical
 from ..views import charts
 from ..views.document import Chart, Table
 from ..views.numbers import counted, percent, points
-from .ledger import Change, Comparison, with_team
+from .ledger import Change, Comparison
+from .seats import Seat
 
 PAIRED_VARIANCE = 1 / 3  # allowed for in planning a run: that of a skill that reverses one result in three
 
@@ -26,12 +27,12 @@ def unled(leadership: Leadership, matchup: AnyMatchup) -> AnyMatchup:
     return replace(matchup, teams=tuple(map(leadership.without, matchup.teams)))
 
 
-def skill_comparisons(leadership: Leadership, matchup: AnyMatchup, team: int) -> dict[str, Comparison]:
-    """By skill: the team has it, and nobody else has any."""
+def skill_comparisons(leadership: Leadership, matchup: AnyMatchup, seat: Seat) -> dict[str, Comparison]:
+    """By skill: the team has it, and nobody else has any, not even an ally."""
     baseline = unled(leadership, matchup)
     return {
-        skill: Comparison(baseline, with_team(baseline, team, variant), team)
-        for skill, variant in leadership.skills(matchup.teams[team]).items()
+        skill: Comparison(baseline, seat.taken_by(variant, baseline), seat.side)
+        for skill, variant in leadership.skills(seat.team).items()
     }
 
 

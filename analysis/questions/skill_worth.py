@@ -4,11 +4,14 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from simcore.contract import AnyMatchup
+
+from ..games.kit import Leadership
 from ..views.document import Document, Section
 from ..views.numbers import counted, points
 from ..views.result import Result, Rows, frame
 from .leagues import League
-from .ledger import Change, Ledger
+from .ledger import Change, Comparison, Ledger, with_team
 from .runs import EFFECT_POINTS, Run
 from .skill_effects import (
     SkillEffect,
@@ -17,7 +20,7 @@ from .skill_effects import (
     effects_chart,
     effects_table,
     paired_spread,
-    skill_comparisons,
+    unled,
 )
 
 if TYPE_CHECKING:
@@ -35,7 +38,7 @@ def skill_worth(run: Run) -> "SkillWorthResult":
     cases = [
         (team, skill, comparison)
         for team, other in meetings
-        for skill, comparison in skill_comparisons(leadership, league.meeting(team, other), 0).items()
+        for skill, comparison in _comparisons(leadership, league.meeting(team, other)).items()
     ]
     common = _common_skills(run)
     battles = run.battles(EFFECT_POINTS, paired_spread(max(1, len(common))), len(meetings))
@@ -56,6 +59,12 @@ def skill_worth(run: Run) -> "SkillWorthResult":
         effect(run.names[team], [team], skill, len(by_team)) for team, skill in sorted(by_team, key=lambda key: key[0])
     ]
     return SkillWorthResult(run, overall, each, len(meetings), battles)
+
+
+def _comparisons(leadership: Leadership, meeting: AnyMatchup) -> dict[str, Comparison]:
+    """For the first side as a whole, so that an alliance is one entry of the collection."""
+    baseline, variants = unled(leadership, meeting), leadership.skills(meeting.teams[0])
+    return {skill: Comparison(baseline, with_team(baseline, 0, each), 0) for skill, each in variants.items()}
 
 
 def _common_skills(run: Run) -> list[str]:

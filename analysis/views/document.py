@@ -44,12 +44,39 @@ class Lines:
 
 
 @dataclass(frozen=True)
+class Entry:
+    title: str
+    words: str
+    boxes: int = 0  # to tick, one for each use
+
+
+@dataclass(frozen=True)
+class Card:
+    """A figure, for players at the table."""
+
+    name: str
+    subtitle: str
+    stats: Sequence[tuple[str, str]]
+    entries: Sequence[Entry]
+    boxes: Sequence[str] = ()  # to cross off as it is hurt
+    boxes_note: str = ""
+    tables: Sequence[Table] = ()
+
+
+@dataclass(frozen=True)
+class Cards:
+    """Only a page shows them, and it prints nothing else."""
+
+    cards: Sequence[Card]
+
+
+@dataclass(frozen=True)
 class Section:
     """A question, its answer in a plain sentence, and the figures behind it. A string part is a paragraph."""
 
     heading: str
     answer: str = ""
-    parts: Sequence[Table | Chart | Lines | str] = ()
+    parts: Sequence[Table | Chart | Lines | Cards | str] = ()
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from . import drawing
-from .document import Chart, Document, Lines, Table
+from .document import Cards, Chart, Document, Lines, Table
 
 
 def report_page(document: Document) -> str:
@@ -30,6 +30,7 @@ def _templates() -> Environment:
     templates.tests |= {
         "table": lambda part: isinstance(part, Table),
         "chart": lambda part: isinstance(part, Chart),
+        "cards": lambda part: isinstance(part, Cards),
         "lines": lambda part: isinstance(part, Lines),
     }
     templates.filters |= {"svg": drawing.svg, "png": lambda chart: b64encode(drawing.png(chart)).decode()}

@@ -9,6 +9,7 @@ from tests.markov import solve
 from tests.questions.teams import team
 from warbalance.matchups import prepare
 from warbalance.questions.ledger import Comparison, Ledger
+from warbalance.questions.seats import seats_of
 from warbalance.questions.skill_effects import skill_comparisons
 from warbalance.trials import Trials
 
@@ -24,7 +25,11 @@ def runs():
         team("Bruiser", strength="6D", movement=4, leadership="Special: enemies armor -1D"),
     ]
     setup = prepare(rosters, tactic="simple", settings={"board": "4x4", "max_rounds": 5})
-    cases = [skill_comparisons(setup.kit.leadership, setup.matchup, side)[skill] for side in (0, 1) for skill in SKILLS]
+    cases = [
+        skill_comparisons(setup.kit.leadership, setup.matchup, seat)[skill]
+        for seat in seats_of(setup.matchup)
+        for skill in SKILLS
+    ]
     comparisons = [
         Comparison(replace(baseline, stream=run), replace(variant, stream=run), side)
         for run in range(RUNS)

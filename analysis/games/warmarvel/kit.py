@@ -1,6 +1,6 @@
 """WarMarvel's kit."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,8 @@ from simcore.warmarvel.settings import Settings
 
 from ...inputs.settings import read_settings
 from ...inputs.values import whole
-from ..kit import Described, Kit
-from . import description, narration, notation, odds
+from ..kit import Advice, Described, Kit
+from . import advice, description, narration, notation, odds
 from .leadership import WarMarvelLeadership
 from .roster import read_team, ready
 
@@ -43,6 +43,12 @@ class WarMarvelKit:
 
     def describe(self, team: Side) -> Described:
         return description.describe(team)
+
+    def advise(self, matchup: AnyMatchup) -> Iterable[Advice]:
+        return advice.advise(matchup)
+
+    def unsimulated(self, side: Side) -> list[dict[str, str]]:
+        return description.unsimulated(side)
 
     def attack_odds(self, attack: Mapping[str, Any], settings: Settings) -> Described:
         return odds.attack_odds(attack, settings)

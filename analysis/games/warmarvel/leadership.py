@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from simcore.contract import AnyMatchup
-from simcore.warmarvel.figures import Figure, Leadership, LeadershipSkill, Team
+from simcore.warmarvel.figures import Alliance, Figure, Leadership, LeadershipSkill, Side, Team, members
 from simcore.warmarvel.skills import Ability, Kind
 
 COMMON_SKILLS = [skill for skill in LeadershipSkill if skill is not LeadershipSkill.SPECIAL]
@@ -13,20 +13,24 @@ COMMON_SKILLS = [skill for skill in LeadershipSkill if skill is not LeadershipSk
 class WarMarvelLeadership:
     """One figure leads in `without` and in all of `skills`, because the leader also breaks ties in acting order."""
 
-    def without(self, team: Team) -> Team:
-        return _led(team, _standard_bearer(team), None)
+    def without(self, team: Side) -> Side:
+        return _all_led(team, None)
 
-    def skills(self, team: Team) -> Mapping[str, Team]:
+    def skills(self, team: Side) -> Mapping[str, Side]:
+        """Allies all have the skill at once."""
         choices = {str(skill): Leadership(skill) for skill in COMMON_SKILLS} | _specials(team)
-        return {name: _led(team, _standard_bearer(team), skill) for name, skill in choices.items()}
+        return {name: _all_led(team, skill) for name, skill in choices.items()}
 
-    def leaders(self, team: Team) -> Mapping[str, Team]:
+    def leaders(self, team: Side) -> Mapping[str, Side]:
+        if isinstance(team, Alliance):
+            return {}  # each of its teams has leaders of its own
         first_of_twins = {team.figures[place].profile: place for place in reversed(_could_lead(team))}
         places = sorted(first_of_twins.values())
         return {team.figures[place].name: _led(team, place, team.figures[place].leadership) for place in places}
 
     def why_idle(self, skill: str, team: int, matchup: AnyMatchup) -> str:
-        own: Team = matchup.teams[team]
+        allies = members(matchup.teams[team])
+        own = next((each for each in allies if each.leadership), allies[0])
         enemies = [each for place, each in enumerate(matchup.teams) if place != team]
         match skill:
             case LeadershipSkill.MORALE:
@@ -54,6 +58,11 @@ def _led(team: Team, leader: int, skill: Leadership | None) -> Team:
     return replace(team, figures=tuple(figures), leader=leader)
 
 
+def _all_led(side: Side, skill: Leadership | None) -> Side:
+    teams = tuple(_led(team, _standard_bearer(team), skill) for team in members(side))
+    return Alliance(teams) if len(teams) > 1 else teams[0]
+
+
 def _could_lead(team: Team) -> list[int]:
     return [place for place, figure in enumerate(team.figures) if figure.leadership]
 
@@ -66,7 +75,7 @@ def _standard_bearer(team: Team) -> int:
     return max(places, key=lambda place: (team.figures[place].willpower.mean, team.figures[place].key))
 
 
-def _specials(team: Team) -> dict[str, Leadership]:
+def _specials(team: Side) -> dict[str, Leadership]:
     owners = {
         figure.leadership: figure.name
         for figure in team.figures

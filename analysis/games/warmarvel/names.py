@@ -3,12 +3,14 @@
 from collections import Counter
 
 from simcore.contract import AnyGame, AnyMatchup
+from simcore.warmarvel.figures import members
 
 
 class Names:
     def __init__(self, game: AnyGame, matchup: AnyMatchup) -> None:
         places = [(team, place) for team in matchup.teams for place in range(len(team.figures))]
-        self.teams: list[str] = [team.name for team, _ in places]
+        self.sides: list[str] = [side.name for side, _ in places]
+        self.teams: list[str] = [team.name for side in matchup.teams for team in members(side) for _ in team.figures]
         self.figures: list[str] = [team.figures[place].name for team, place in places]
         self._deeds = [game.deeds(team, place) for team, place in places]
         self._namesakes = Counter(self.figures)

@@ -10,6 +10,7 @@ from simcore.warmarvel.combat import DEAD, KNOCKED_OUT, WOUNDED, wins
 
 from ...views.document import Lines, Section, Table
 from ..kit import Described
+from .description import unsimulated
 from .names import Names
 
 Event = Mapping[str, Any]
@@ -33,7 +34,9 @@ _OPPOSED = {  # by the role of the second roll: the first roll's name, and the o
 def narrate(game: AnyGame, matchup: AnyMatchup, events: Sequence[Event]) -> Described:
     story = _Story(game, matchup)
     named = [story.add(event) for event in events]
-    return Described({"events": named}, [row for row in named if row["kind"] != "round"], story.sections())
+    unplayed = [row for side in matchup.teams for row in unsimulated(side)]
+    data = {"events": named, **({"unsimulated": unplayed} if unplayed else {})}
+    return Described(data, [row for row in named if row["kind"] != "round"], story.sections())
 
 
 class _Story:

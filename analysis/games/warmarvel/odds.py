@@ -10,6 +10,7 @@ from simcore.arrays import Array
 from simcore.contract import AnyGame, AnyMatchup
 from simcore.dice import Pool
 from simcore.warmarvel import odds
+from simcore.warmarvel.figures import members
 from simcore.warmarvel.settings import Settings
 
 from ...inputs.forms import Form, read_by
@@ -63,7 +64,11 @@ def roster_odds(game: AnyGame, matchup: AnyMatchup) -> Described:
     for each in odds.matchup_odds(matchup):
         options.setdefault((each.figure, each.target), []).append(each)
     rows = [_row(max(attacks, key=_worth), names) for attacks in options.values()]
-    sections = [_team_section(team.name, [row for row in rows if row["team"] == team.name]) for team in matchup.teams]
+    sections = [
+        _team_section(team.name, [row for row in rows if row["team"] == team.name])
+        for side in matchup.teams
+        for team in members(side)
+    ]
     return Described({"attacks": rows}, rows, sections)
 
 

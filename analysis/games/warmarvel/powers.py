@@ -9,10 +9,10 @@ from simcore.warmarvel.skills import RULES, Boostable, Effect, Kind
 from ...inputs.errors import InputError
 from ...inputs.values import folded, name, one_of, quoted, whole
 from . import phrases
+from .attacks import DAMAGING
 from .notation import MOST_ACTIONS, MOST_AREAS, MOST_HEALTH, modifier
 from .phrases import Reader, Words, take_amount, take_options, take_word
 
-DAMAGING = (Effect.DAMAGE, Effect.AREA_DAMAGE, Effect.CHARGE)
 _BOOST_EXAMPLE = "Boost armor +2D team within 1"
 _CONDITIONS = {str(each): each for each in Condition} | {"grappled": Condition.HELD, "hurt": Condition.WOUNDED}
 _WHOM = ("self", "allies", "team", "enemies")
