@@ -66,7 +66,7 @@ def _nimble(named: Warriors, ordered: Mask, orders: Orders) -> None:
     if named.state.fields(a.NIMBLE):
         nimble = named[ordered & named.has(a.NIMBLE) & ~orders.are(Kind.MOVE)]
         nimble.face(orders.look[nimble.battles])
-        nimble.tell("turn", facing=nimble.front, cause=str(a.NIMBLE))
+        nimble.tell_turn(str(a.NIMBLE))
 
 
 def _carry_out(named: Warriors, allowed: Mask, orders: Orders) -> Mask:
@@ -112,7 +112,5 @@ def _take_tokens(actors: Warriors, orders: Orders) -> None:
     members = actors + listed(orders.partners, actors[orders.formed(actors)])[1]
     members = members[members.standing]
     members.acted = members.finished = True
-    members.tokens += 1
-    members.tell("token", section=members.section, tokens=members.tokens, cause="action")
-    pushed = members[members.tokens == 2]
+    pushed = members[members.take_token("action") == 2]
     dials.wound(pushed, 1, pushed, "pushing")

@@ -47,7 +47,7 @@ class Blows:
     def __init__(self, declared: Declared, rolled: tuple[Array, Array], orders: Orders, *, aimed: bool = True) -> None:
         self.by, self.orders, self.aimed = declared.by, orders, aimed
         self.attackers = attackers = declared.attackers[self.by]
-        self.targets = declared.targets.section_facing(attackers.spot)
+        self.targets = declared.targets.section_facing(attackers)
         self.several = tally(self.by, len(declared.attackers))[self.by] > 1
         self.ranged, self.capture = (orders.are(kind)[attackers.battles] for kind in (Kind.RANGED, Kind.CAPTURE))
         self.heeded = ~self.uses(a.SHOCKWAVE)  # the target's abilities count
@@ -187,9 +187,7 @@ def _magic_freeze(blows: Blows) -> None:
     roll = mages.roll("freeze")
     mages.tell("roll", reason=str(a.MAGIC_FREEZE), roll=roll, success=roll >= FREEZES)
     mages, frozen = mages[roll >= FREEZES], targets[roll >= FREEZES]
-    frozen.tokens += 1
-    frozen.tell("token", section=frozen.section, tokens=frozen.tokens, cause=str(a.MAGIC_FREEZE))
-    dials.wound(frozen, frozen.tokens - 1, mages, "pushing")
+    dials.wound(frozen, frozen.take_token(str(a.MAGIC_FREEZE)) - 1, mages, "pushing")
 
 
 def _magic_confusion(blows: Blows) -> None:

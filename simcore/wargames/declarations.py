@@ -92,7 +92,7 @@ def _ranged(shooters: Warriors, orders: Orders) -> Declared:
 
 def _affects(shooters: Warriors, targets: Warriors, orders: Orders) -> Mask:
     """Magic Immunity, and the magic that a multi-dial figure is too big for."""
-    immune = orders.uses(MAGIC, shooters) & targets.section_facing(shooters.spot).has(MAGIC_IMMUNITY)
+    immune = orders.uses(MAGIC, shooters) & targets.section_facing(shooters).has(MAGIC_IMMUNITY)
     too_big = targets.multi_dial & (orders.uses(MAGIC_FREEZE, shooters) | orders.uses(MAGIC_CONFUSION, shooters))
     return ~immune & ~too_big
 

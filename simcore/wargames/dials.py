@@ -49,7 +49,7 @@ def wound(victims: Warriors, clicks: Array | int, source: Warriors, cause: str) 
 def afflict(victims: Warriors, source: Warriors, cause: Ability | str) -> None:
     """One click from an ability or a shake off, less defences. Several on one figure land one after another."""
     for index in victims.one_by_one():
-        struck = victims[index].section_facing(source[index].spot)
+        struck = victims[index].section_facing(source[index])
         if isinstance(cause, Ability):
             source[index].tell_use(cause, struck.absorbs == 0)
         wound(struck, at_least(1 - struck.absorbs, 0), source[index], str(cause))

@@ -33,9 +33,9 @@ def route(around: Around, goal: Vec, speed: Array, pace: Array) -> list[Vec]:
 
 def move(movers: Warriors, orders: Orders) -> tuple[Mask, Mask]:
     """Move figures alone. Returns which moves were legal, and which of those may go on to an attack."""
-    dashing, start = orders.dash[movers.battles], movers.spot
-    speed = movers.speed << ones(movers.has(DASHES) & ~dashing)
     around = Around(movers)
+    dashing, start = orders.dash[movers.battles], around.spot
+    speed = movers.speed << ones(movers.has(DASHES) & ~dashing)
     path, engaged = route(around, orders.goal[movers.battles], speed, orders.pace[movers.battles]), around.engaged
     goes = (path[-1] - start).length > TOUCH
 
@@ -46,10 +46,12 @@ def move(movers: Warriors, orders: Orders) -> tuple[Mask, Mask]:
     movers.body.moved = True
 
     held = np.zeros(len(movers), np.bool_)
-    leaving = movers[goes & engaged[index]]
-    held[goes & engaged[index]] = _held(leaving, slippery=leaving.has(SLIPPERY))
+    breaking = np.flatnonzero(goes & engaged[index])
+    held[breaking] = _held(movers[breaking], slippery=movers[breaking].has(SLIPPERY))
     _turn_on_the_spot(movers[~goes | held & ~movers.mounted], orders)
-    index, movers = index[goes & ~held], movers[goes & ~held]
+    leaves = np.flatnonzero(goes & ~held)
+    index, movers = index[leaves], movers[leaves]
+    path = path if movers.state.listener.wants("move") else path[-1:]
     carries_on = legal.copy()
     carries_on[index] = ~travel(movers, [corner[index] for corner in path], orders.look[movers.battles], ramming=True)
     return legal, carries_on
@@ -66,7 +68,7 @@ def _shrinks_from(movers: Warriors, end: Vec, goes: Mask) -> Mask:
 def _turn_on_the_spot(movers: Warriors, orders: Orders) -> None:
     if len(movers):
         movers.face(orders.look[movers.battles])
-        movers.tell("turn", facing=movers.front, cause="move")
+        movers.tell_turn("move")
 
 
 def _held(movers: Warriors, slippery: Mask) -> Mask:
@@ -94,7 +96,7 @@ def travel(movers: Warriors, path: list[Vec], look: Vec, *, ramming: bool = Fals
         return np.zeros(0, np.bool_)
     start = movers.spot
     movers.spot = path[-1]
-    around = Around(movers)
+    around = Around(movers, path[-1])
     index, foes = around.each(around.foes_touching)
     movers.face(look)
     if len(foes):
@@ -124,15 +126,15 @@ def _square_up(movers: Warriors, index: Array, foes: Warriors) -> None:
 def _free_spin(foes: Warriors, movers: Warriors) -> None:
     pair = np.flatnonzero(~foes.mounted & ~movers.has(SNEAK_ATTACK))
     pair = pair[np.unique(foes.at[pair], return_index=True)[1]]
-    spinning, mover = foes[pair], movers[pair].spot
-    spinning.section_facing(mover).face(mover)
-    spinning.tell("turn", facing=spinning.front, cause="free spin")
+    spinning, mover = foes[pair], movers[pair]
+    spinning.section_facing(mover).face(mover.spot)
+    spinning.tell_turn("free spin")
 
 
 def _pole_arm(foes: Warriors, movers: Warriors) -> Mask:
     if not foes.state.fields(POLE_ARM):
         return np.zeros(len(foes), np.bool_)
-    guards = foes.section_facing(movers.spot)
+    guards = foes.section_facing(movers)
     met = guards.has(POLE_ARM) & guards.fronts(movers)
     afflict(movers[met], guards[met], POLE_ARM)
     return met

@@ -58,26 +58,26 @@ def way_ahead(around: Around, start: Vec, heading: Vec) -> Way:
 def walk(around: Around, goal: Vec, budget: Array) -> list[Vec]:
     """The corners of each one's path, its end last and repeated. It stops on touching a base that covers its goal."""
     movers = around.warriors
-    spot, aim, left = movers.spot, goal.copy(), budget.copy()
+    spot, aim, left = around.spot.copy(), goal.copy(), budget.copy()
     path: list[Vec] = []
     side = np.zeros(len(movers), np.float32)  # it keeps to one side of bases too close to pass between
     last_obstacle = Vec.zeros(len(movers))
     detouring = np.zeros(len(movers), np.bool_)
     going, base = np.arange(len(movers)), movers.state.settings.base
     for tries_left in reversed(range(TRIES)):
-        some, here = movers[going], spot[going]
+        some, here, to_go, end = movers[going], spot[going], left[going], goal[going]
         heading, distance = (aim[going] - here).polar()
         way = way_ahead(Around(some, here) if path else around, here, heading)
-        free, reach = way.free, np.minimum(np.minimum(distance, left[going]), way.to_halt)
+        free, reach = way.free, np.minimum(np.minimum(distance, to_go), way.to_halt)
         blocker = some.others(way.base)
         obstacle = Vec(blocker.x, blocker.y)
 
         walled = way.to_wall < way.to_base
-        arrives = ~walled & ((obstacle - goal[going]).length < base)
+        arrives = ~walled & ((obstacle - end).length < base)
         swerves = (free < reach) & ~arrives & (free < distance - _NEAR_ENOUGH) & bool(tries_left)
         length = np.minimum(reach, free) * ~swerves
         spot[going] = here + heading * length
-        left[going] -= length
+        left[going] = to_go - length
         path.append(spot.copy())
 
         rounded = going[detouring[going] & ~swerves & (length == distance) & (length < way.to_halt)]
@@ -89,7 +89,7 @@ def walk(around: Around, goal: Vec, budget: Array) -> list[Vec]:
             aim[turning], side[turning] = _past(some, here[index], obstacle, heading[index], kept)
             last_obstacle[turning] = obstacle
         if len(index := np.flatnonzero(swerves & walled)):
-            aim[going[index]] = terrain.corner_round(some[index], way.wall[index], here[index], goal[going[index]])
+            aim[going[index]] = terrain.corner_round(some[index], way.wall[index], here[index], end[index])
         going = np.append(going[swerves], rounded)
         if not len(going):
             break
@@ -131,16 +131,17 @@ def beside(newcomers: Warriors, centre: Vec, toward: Vec, rings: int) -> tuple[V
     """Room for each, touching a base at the centre and as near that direction as may be, or else in a wider ring."""
     table, base = newcomers.state.settings.table, newcomers.state.settings.base
     spot, found = centre.copy(), np.zeros(len(newcomers), np.bool_)
-    for ring in range(1, rings + 1):
+    # Straight ahead is mostly free, so it is tried by itself first.
+    for ring, tries in ((1, 1), *((ring, len(_WAYS.x)) for ring in range(1, rings + 1))):
         if not len(waiting := np.flatnonzero(~found)):
             break
-        index, ways = np.divmod(np.arange(len(waiting) * len(_WAYS.x)), len(_WAYS.x))
+        index, ways = np.divmod(np.arange(len(waiting) * tries), tries)
         trying = newcomers[waiting[index]]
         tried = centre[waiting[index]] + toward[waiting[index]].turned(_WAYS[ways]) * (ring * (base + SNUG))
         room = Around(trying, tried).square.min(axis=0) >= base**2
         room &= (tried.within(table.width, table.depth) - tried).length == 0
         if terrain.laid(trying):
             room &= ~terrain.barred(trying, tried)
-        best = np.arange(len(waiting)) * len(_WAYS.x) + room.reshape(len(waiting), -1).argmax(axis=1)
+        best = np.arange(len(waiting)) * tries + room.reshape(len(waiting), -1).argmax(axis=1)
         spot[waiting], found[waiting] = tried[best], room[best]
     return spot, found

@@ -5,7 +5,8 @@ import numpy as np
 from ..arrays import Array, Mask, ones
 from . import terrain
 from .abilities import BERSERK, DEMORALIZED, LIMITED_INVISIBILITY, NEVER_CAPTIVE, NEVER_CAPTOR, STEALTH
-from .warriors import Around, Warriors
+from .geometry import in_arc
+from .warriors import Around, Warriors, touching_square
 
 
 def may_fight(actors: Warriors) -> Mask:
@@ -19,7 +20,10 @@ def may_fire(around: Around) -> Mask:
 
 def in_reach(attackers: Warriors, targets: Warriors) -> Mask:
     """The target touches the front arc."""
-    return may_fight(attackers) & attackers.touches(targets) & attackers.fronts(targets)
+    offset = targets.spot - attackers.spot
+    square = offset.dot(offset)
+    touching = (square <= touching_square(attackers.state)) & (square > 0)
+    return may_fight(attackers) & touching & in_arc(attackers.facing, attackers.arc, offset, np.sqrt(square))
 
 
 def may_capture(captors: Warriors, targets: Warriors) -> Mask:
@@ -30,14 +34,14 @@ def may_capture(captors: Warriors, targets: Warriors) -> Mask:
 def blocked(around: Around, targets: Warriors) -> Mask:
     """A third base or terrain lies on the line of fire."""
     shooters = around.warriors
-    heading, distance = (targets.spot - shooters.spot).polar()
+    heading, distance = (targets.spot - around.spot).polar()
     along, across = around.offset.dot(heading), around.offset.cross(heading)
     between = (abs(across) < shooters.state.settings.base / 2) & (along > 0) & (along < distance - 0.1)
 
     cut: Mask = np.logical_or.reduce(between, axis=0)
     if terrain.laid(shooters):
         walled, hindered = terrain.across_line(shooters, targets)
-        hiding = targets.section_facing(shooters.spot).has(STEALTH) & (targets.owner != shooters.owner)
+        hiding = targets.section_facing(shooters).has(STEALTH) & (targets.owner != shooters.owner)
         cut |= walled | hindered & hiding
     return cut
 
@@ -45,14 +49,17 @@ def blocked(around: Around, targets: Warriors) -> Mask:
 def in_sights(around: Around, targets: Warriors, unblockable: Mask) -> Mask:
     """In range and in the front arc, with a line of fire."""
     shooters = around.warriors
-    in_range = (targets.spot - shooters.spot).length <= shooters.range
-    return in_range & shooters.fronts(targets) & (unblockable | ~blocked(around, targets))
+    offset = targets.spot - around.spot
+    distance = offset.length
+    aimed = (distance <= shooters.range) & in_arc(shooters.facing, shooters.arc, offset, distance)
+    seen: Mask = aimed & (unblockable | ~blocked(around, targets))
+    return seen
 
 
 def has_shot(shooters: Warriors, targets: Warriors, unblockable: Mask) -> Mask:
     around, crowd = Around(shooters), Around(targets)
     in_melee = np.logical_or.reduce(crowd.touching & around.friendly, axis=0)
-    shielded = in_melee | targets.captor | targets.section_facing(shooters.spot).has(LIMITED_INVISIBILITY)
+    shielded = in_melee | targets.captor | targets.section_facing(shooters).has(LIMITED_INVISIBILITY)
     legal: Mask = may_fire(around) & ~shielded & in_sights(around, targets, unblockable)
     return legal
 

@@ -1,4 +1,7 @@
-"""Some dials in some battles, and what lies around them. Rules work on these, so they cost only where they apply."""
+"""Some dials in some battles, and what lies around them. Rules work on these, so they cost only where they apply.
+
+Indices here are always in range, and `take` is a third faster when it is told to wrap them rather than check them.
+"""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -24,7 +27,7 @@ class _Kept:
         self.name = name
 
     def __get__(self, warriors: "Warriors", owner: type) -> Array:
-        values: Array = getattr(warriors.state, self.name).take(warriors.at)
+        values: Array = getattr(warriors.state, self.name).take(warriors.at, mode="wrap")
         return values
 
     def __set__(self, warriors: "Warriors", values: Array | int) -> None:
@@ -38,7 +41,7 @@ class _Printed:
         self.name = name
 
     def __get__(self, warriors: "Warriors", owner: type) -> Array:
-        values: Array = getattr(warriors.state.cells, self.name).take(warriors.cell)
+        values: Array = getattr(warriors.state.cells, self.name).take(warriors.cell, mode="wrap")
         return values
 
 
@@ -73,7 +76,7 @@ class Warriors:
 
     def __getitem__(self, which: Array) -> "Warriors":
         index = which.nonzero()[0] if which.dtype == np.bool_ else which
-        return Warriors(self.state, self.rows.take(index), self.battles.take(index))
+        return Warriors(self.state, self.rows.take(index, mode="wrap"), self.battles.take(index, mode="wrap"))
 
     def __add__(self, more: "Warriors") -> "Warriors":
         return Warriors(self.state, np.append(self.rows, more.rows), np.append(self.battles, more.battles))
@@ -92,10 +95,13 @@ class Warriors:
 
     def of(self, values: Array) -> Array:
         """Their entries of a (dials, battles) array."""
-        return values.take(self.at)
+        return values.take(self.at, mode="wrap")
 
     def has(self, ability: Ability | Trait) -> Mask:
-        found = [self.state.planes[plane].take(self.at) & mask for plane, mask in self.state.muster.find(ability.bit)]
+        found = [
+            self.state.planes[plane].take(self.at, mode="wrap") & mask
+            for plane, mask in self.state.muster.find(ability.bit)
+        ]
         return any_bit(found, self.at.shape)
 
     @property
@@ -124,11 +130,11 @@ class Warriors:
             index = np.flatnonzero(sections > section)
             yield index, body.others(body.rows + section)[index]
 
-    def section_facing(self, source: Vec) -> "Warriors":
-        """Of each figure, the active section nearest to facing that point."""
+    def section_facing(self, source: "Warriors") -> "Warriors":
+        """Of each figure, the active section nearest to facing the other."""
         if not self.state.muster.multi_dial:
             return self
-        rows, best, offset = self.rows.copy(), np.full(len(self), -np.inf, np.float32), source - self.spot
+        rows, best, offset = self.rows.copy(), np.full(len(self), -np.inf, np.float32), source.spot - self.spot
         for index, section in self.each_section():
             aligned = section.facing.dot(offset[index])
             better = (section.life > 0) & (aligned > best[index])
@@ -138,7 +144,7 @@ class Warriors:
     @property
     def spot(self) -> Vec:
         at = self.body.at
-        return Vec(self.state.x.take(at), self.state.y.take(at))
+        return Vec(self.state.x.take(at, mode="wrap"), self.state.y.take(at, mode="wrap"))
 
     @spot.setter
     def spot(self, spot: Vec) -> None:
@@ -149,7 +155,7 @@ class Warriors:
     def front(self) -> Vec:
         """The way that each whole figure faces."""
         at = self.body.at
-        return Vec(self.state.facing_x.take(at), self.state.facing_y.take(at))
+        return Vec(self.state.facing_x.take(at, mode="wrap"), self.state.facing_y.take(at, mode="wrap"))
 
     @property
     def facing(self) -> Vec:
@@ -182,11 +188,11 @@ class Warriors:
         return touching
 
     def _mustered(self, table: Array) -> Array:
-        values: Array = table.take(self.rows * table.shape[1] + self.state.variant.take(self.battles))
+        values: Array = table.take(self.rows * table.shape[1] + self.state.variant.take(self.battles, mode="wrap"))
         return values
 
     def roll(self, reason: str, sides: int = 6, against: "Warriors | None" = None) -> Array:
-        keys = self.state.moment.take(self.battles) + self._mustered(self.state.muster.key)
+        keys = self.state.moment.take(self.battles, mode="wrap") + self._mustered(self.state.muster.key)
         if against is not None:
             keys += against._mustered(self.state.muster.key) * _AS_TARGET
         return self.state.dice(reason, sides, keys)
@@ -196,6 +202,17 @@ class Warriors:
         if self.state.listener.wants(kind) and len(self):
             told = {name: _plain(column) for name, column in {"figure": self, **columns}.items()}
             self.state.listener.hear(kind, self.state.ticket[self.battles], **told)
+
+    def tell_turn(self, cause: str) -> None:
+        if self.state.listener.wants("turn"):
+            self.tell("turn", facing=self.front, cause=cause)
+
+    def take_token(self, cause: str) -> Array:
+        """Returns how many each now has."""
+        self.tokens = tokens = self.tokens + 1
+        if self.state.listener.wants("token"):
+            self.tell("token", section=self.section, tokens=tokens, cause=cause)
+        return tokens
 
     def tell_use(self, deed: Ability | str, worked: Mask | bool = True) -> None:
         if self.state.listener.wants("use"):
@@ -221,7 +238,7 @@ class Around:
 
     def __init__(self, warriors: Warriors, spot: Vec | None = None, *, whole_block: bool = False) -> None:
         self.warriors, self.state, self._whole_block = warriors, warriors.state, whole_block
-        spot = spot or warriors.spot
+        self.spot = spot = spot or warriors.spot
         if whole_block:
             self.offset = Vec(self.state.x - spot.x, self.state.y - spot.y)
         else:
@@ -233,7 +250,7 @@ class Around:
 
     def of(self, values: Array) -> Array:
         """The columns of a (dials, battles) array that go with these warriors."""
-        return values if self._whole_block else values.take(self.warriors.battles, axis=-1, mode="clip")
+        return values if self._whole_block else values.take(self.warriors.battles, axis=-1, mode="wrap")
 
     @cached_property
     def square(self) -> Array:
@@ -273,7 +290,7 @@ class Around:
     def each(self, mask: Mask) -> tuple[Array, Warriors]:
         """The figures that a mask marks, each with the index of the warrior that it is around."""
         rows, index = np.divmod(np.flatnonzero(mask), max(1, len(self.warriors)))
-        return index, Warriors(self.state, rows, self.warriors.battles.take(index))
+        return index, Warriors(self.state, rows, self.warriors.battles.take(index, mode="wrap"))
 
 
 def tally(index: Array, size: int) -> Array:

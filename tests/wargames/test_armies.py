@@ -11,7 +11,8 @@ from tests.wargames.random_armies import army_of, random_army
 from warbalance.games.wargames import notation
 from warbalance.games.wargames.kit import KIT
 from warbalance.inputs.errors import InputError
-from warbalance.matchups import bundled_names, load_team, settings_record
+from warbalance.loading import bundled_names, load_team
+from warbalance.matchups import settings_record
 
 GUARD = {"name": "Guard", "points": 20, "dial": ["8 Charge, 9, 16 Toughness, 3", "6, 8, 15, 2"]}
 

@@ -102,8 +102,12 @@ class Board:
         return friends
 
     @cached_property
+    def _sections_fighting(self) -> Mask:
+        return self.state.fighting
+
+    @cached_property
     def fighting(self) -> Mask:
-        return self.whole(self.state.fighting)
+        return self.whole(self._sections_fighting)
 
     @cached_property
     def captors(self) -> Mask:
@@ -113,7 +117,7 @@ class Board:
     @cached_property
     def fighters(self) -> Mask:
         """Able to attack."""
-        return self.state.fighting & ~self.captors
+        return self._sections_fighting & ~self.captors
 
     @cached_property
     def defense(self) -> Array:
@@ -167,7 +171,7 @@ class Outlook:
         self.board, self.state, self.acting = board, board.state, acting
         self.actor = Warriors(board.state, rows, np.arange(len(rows)))
         self.around = Around(self.actor, whole_block=True)
-        self.spot, self.gap = self.actor.spot, self.around.gap
+        self.gap = self.around.gap
         self.engaged, self.fighter = self.actor.of(board.engaged), acting & self.actor.of(board.fighters)
         self.shooter = self.fighter & self.actor.of(board.shooters)
         self.may_attack = self.fighter & (self.state.actions_left > 0)

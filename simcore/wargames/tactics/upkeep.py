@@ -5,6 +5,7 @@ import numpy as np
 from ...arrays import Array, Mask, at_most, both, only_if
 from .. import abilities as a
 from .. import areas, captives, sight, support
+from ..geometry import TOUCH
 from ..orders import Kind
 from ..state import Status
 from ..warriors import Around, Warriors
@@ -76,7 +77,10 @@ def _heal(plan: Plan, actors: Warriors, ability: a.Ability) -> None:
     gains = (
         board.chance(healers.attack, patients.defense) * at_most(patients.click, 3) * _per_click(patients) * w.HEALING
     )
-    able = sight.in_sights(Around(healers), patients, gap < 0) if magic else sight.in_reach(healers, patients)
+    able = around.in_front[patients.rows, index] & (gap <= (healers.range if magic else board.base + TOUCH))
+    if magic:
+        aimed = np.flatnonzero(able)
+        able[aimed] = ~sight.blocked(Around(healers[aimed]), patients[aimed])
     near = gap < healers.speed + (healers.range if magic else board.base)
 
     for kind, weight in ((Kind.MOVE, 0.35 * real(near & ~able)), (Kind.RANGED if magic else Kind.CLOSE, able)):

@@ -52,7 +52,7 @@ class Values(Board):
     @cached_property
     def prices(self) -> Array:
         """The worth of a half click of damage to each."""
-        prices = self.whole(_appraise(self.state.cells).per_half_click.take(self.state.cell, mode="clip"))
+        prices = self.whole(_appraise(self.state.cells).per_half_click.take(self.state.cell, mode="wrap"))
         prices *= self.state.whim
         return prices
 
