@@ -1,21 +1,26 @@
 """What happened in one battle of a run?"""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from simcore.records import DRAW, Records
 
 from ..games.kit import Described
+from ..games.scenes import scenes_for
 from ..inputs.errors import Faults
 from ..inputs.leaders import Leaders
-from ..inputs.values import whole
-from ..matchups import RosterLike, Tactics, prepare
+from ..inputs.values import one_of, whole
+from ..matchups import Edits, RosterLike, Tactics, prepare
 from ..trials import Trials
 from ..views.charts import COLOURS
 from ..views.document import Chart, Section
+from ..views.files import Destination, write_whole
+from ..views.film import Film
 from ..views.numbers import counted
 from .described import DescribedResult
-from .runs import DEFAULT_SEED, LARGEST_SEED, MOST_BATTLES
+from .picks import MOST_SEARCHED, PICKS, SEARCHED, Picked, survey
+from .runs import DEFAULT_BAND, DEFAULT_SEED, MOST_BATTLES, Options
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,7 +28,17 @@ if TYPE_CHECKING:
 _MARKERS = "os^Dv<>P"
 
 
+@dataclass(frozen=True, repr=False)
 class ReplayResult(DescribedResult):
+    """Its report, and its output in a notebook, are a player on which to watch the battle."""
+
+    film: Film = field(kw_only=True)
+
+    @property
+    def battle(self) -> int:
+        """Its number in the run, which `pick` may have found."""
+        return int(self.described.data["battle"])
+
     @property
     def winner(self) -> str | None:
         """The winning team's name, or None after a draw or a time-out."""
@@ -34,34 +49,69 @@ class ReplayResult(DescribedResult):
     def events(self) -> list[dict[str, Any]]:
         return list(self.described.data["events"])
 
+    def report(self, path: Destination) -> None:
+        """Write the player as one HTML file that works offline."""
+        from ..views.player import replay_page
+
+        write_whole(path, replay_page(self.document(), self.film).encode())
+
+    def _repr_html_(self) -> str:
+        from ..views.player import notebook_replay
+
+        return notebook_replay(self.document(), self.film)
+
 
 def replay(
     *rosters: RosterLike,
-    battle: int = 0,
+    battle: int | None = None,
+    pick: str | None = None,
+    battles: int | None = None,
     seed: int = DEFAULT_SEED,
+    workers: int | None = None,
     tactic: Tactics = None,
     settings: Mapping[str, Any] | None = None,
     leader: Leaders = None,
+    edit: Edits = None,
 ) -> ReplayResult:
-    """Tell one battle roll by roll: number `battle`, from 0, of the run that `match` plays with the same options."""
-    faults = Faults()
-    with faults.at("battle"):
-        battle = whole(battle, 0, MOST_BATTLES - 1)
-    with faults.at("seed"):
-        seed = whole(seed, 0, LARGEST_SEED)
-    faults.raise_any()
-    setup = prepare(rosters, tactic=tactic, settings=settings, leader=leader)
-    records, (events,) = Trials(setup.kit.game, seed).transcripts(setup.matchup, [battle])
-    names = [team.name for team in setup.matchup.teams]
+    """Tell one battle roll by roll: number `battle`, from 0, of the run that `match` plays with the same options.
+
+    Or `pick` the "typical" or "closest" one, or an "upset", from the run's first `battles` (2,000 by default).
+    """
+    options = Options(battles=None, precision=None, seed=seed, workers=workers, band=DEFAULT_BAND)
+    battle, pick, battles = _which(battle, pick, battles)
+    setup = prepare(rosters, tactic=tactic, settings=settings, leader=leader, edit=edit)
+    trials, names = Trials(setup.kit.game, options.seed, options.workers), [team.name for team in setup.matchup.teams]
+    picked = PICKS[pick](survey(trials, setup.matchup, battles), names) if pick else Picked(battle, "")
+    records, (events,) = trials.transcripts(setup.matchup, [picked.battle])
     ending, story = _ending(records, names), setup.kit.narrate(setup.matchup, events)
-    summary = Section("", _in_words(ending), [_health_chart(names, events, records)])
+    answer = f"{_in_words(ending)} {picked.why}".rstrip()
+    summary = Section("", answer, [_health_chart(names, events, records)])
+    data = {"battle": picked.battle, "pick": pick, "summary": answer, **ending, **story.data}
+    words = [event["text"] for event in story.data["events"]]
     return ReplayResult(
-        f"Battle {battle}: {' v '.join(names)}",
-        Described({"battle": battle, **ending, **story.data}, story.rows, [summary, *story.sections]),
-        f"Battle {battle} of seed {seed}; tactic: {' v '.join(dict.fromkeys(setup.matchup.tactics))}.",
-        setup.command("replay", battle=battle, seed=seed),
-        setup.record(seed),
+        f"Battle {picked.battle}: {' v '.join(names)}",
+        Described(data, story.rows, [summary, *story.sections]),
+        f"Battle {picked.battle} of seed {options.seed}; tactic: {' v '.join(dict.fromkeys(setup.matchup.tactics))}.",
+        setup.command("replay", battle=picked.battle, seed=options.seed),
+        setup.record(options.seed),
+        film=scenes_for(setup.kit.game.name, setup.matchup).film(events, words, _in_words(ending)),
     )
+
+
+def _which(battle: int | None, pick: str | None, battles: int | None) -> tuple[int, str | None, int]:
+    faults = Faults()
+    if pick is not None and battle is not None:
+        faults.add("battle and pick both choose the battle. Give only one.")
+    if pick is None and battles is not None:
+        faults.add("battles says how many to pick from. Give a pick too, or name one battle by its number with battle.")
+    with faults.at("battle"):
+        battle = whole(0 if battle is None else battle, 0, MOST_BATTLES - 1)
+    with faults.at("battles"):
+        battles = whole(SEARCHED if battles is None else battles, 1, MOST_SEARCHED)
+    with faults.at():
+        pick = None if pick is None else one_of(pick, {name: name for name in PICKS}, "pick")
+    faults.raise_any()
+    return battle or 0, pick, battles or SEARCHED
 
 
 def _ending(records: Records, names: Sequence[str]) -> dict[str, Any]:

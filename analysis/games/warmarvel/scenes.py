@@ -1,0 +1,80 @@
+"""What WarMarvel's events look like."""
+
+from simcore.contract import AnyMatchup
+from simcore.dice import Pool
+from simcore.warmarvel.combat import DEAD, KNOCKED_OUT, WOUNDED
+from simcore.warmarvel.figures import Figure
+
+from ...views.film import Actor, Gauge, Point, Pose, Roll
+from ..scenes import Event, Scenes
+
+_CONDITIONS = {DEAD: "dead", KNOCKED_OUT: "knocked out", WOUNDED: "wounded"}
+
+
+class WarMarvelScenes(Scenes):
+    grid, numbered = 1, True
+
+    def __init__(self, matchup: AnyMatchup) -> None:
+        super().__init__(matchup)
+        self.size = matchup.settings.board.width, matchup.settings.board.depth
+
+    def actor(self, figure: Figure, side: int) -> Actor:
+        return Actor(figure.name, side, radius=0.4)
+
+    def waiting(self, figure: Figure, side: int) -> Pose:
+        return Pose(side, [Gauge(figure.health, figure.health)], note="yet to arrive")
+
+    def on_start(self, event: Event) -> None:
+        self.pose(event["figure"], at=_centre(event))
+        self._set_health(event["figure"], event["health"])
+
+    def on_turn(self, event: Event) -> None:
+        self.begin_turn(event)
+
+    def on_act(self, event: Event) -> None:
+        self.cut()
+        self.frame.acting.append(event["figure"])
+        if event["target"] >= 0 and event["action"] != "escape":
+            self.aim(event["figure"], event["target"])
+
+    def on_join(self, event: Event) -> None:
+        self.frame.acting.append(event["figure"])
+        self.aim(event["figure"], self.frame.aims[0].target)
+
+    def on_roll(self, event: Event) -> None:
+        purpose, pool = "to hit" if event["role"] == "hit" else event["role"], Pool(event["dice"], event["pips"])
+        self.frame.rolls.append(Roll(event["figure"], purpose, str(pool), event["total"]))
+        if event["role"] == "hit":
+            self.aim(event["figure"], event["against"])
+
+    def on_moved(self, event: Event) -> None:
+        if before := self.poses[event["figure"]].at:
+            self.frame.paths.append([before, _centre(event)])
+            self.pose(event["figure"], at=_centre(event), flying=bool(event["flying"]))
+
+    def on_held(self, event: Event) -> None:
+        self.pose(event["target"], held_by=event["figure"])
+
+    def on_freed(self, event: Event) -> None:
+        self.pose(event["figure"], held_by=None)
+
+    def on_harm(self, event: Event) -> None:
+        self._set_health(event["target"], event["health"])
+
+    on_healed = on_harm
+
+    def _set_health(self, figure: int, health: int) -> None:
+        """A Special can start a figure above its printed health."""
+        pose = self.poses[figure]
+        gauge = Gauge(max(health, 0), max(health, pose.gauges[0].full))
+        at = None if health <= DEAD else pose.at
+        self.pose(figure, gauges=[gauge], at=at, standing=health > KNOCKED_OUT, note=_CONDITIONS.get(health, ""))
+        if health <= KNOCKED_OUT:
+            self.pose(figure, flying=False, held_by=None)
+
+
+def _centre(event: Event) -> Point:
+    return event["x"] + 0.5, event["y"] + 0.5
+
+
+SCENES = WarMarvelScenes
