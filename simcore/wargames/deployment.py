@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, pick
 from ..streams import below, bits, fractions, places, purpose
 from . import areas, scoring, terrain, turns
 from .geometry import SNUG, TOUCH
@@ -41,6 +41,7 @@ def _draw_seats(state: State) -> None:
     """Play goes clockwise from the winner of the roll-off."""
     players, battles = len(state.order), np.arange(len(state))
     place = places(bits(state.luck + state.muster.side_key[:, state.variant] + purpose("roll-off")))
+    place = (place - pick(state.muster.goes_first[:, state.variant], place)) % players
     state.order[:] = place.argsort(axis=0)
     state.edge[:] = np.array(areas.edges(players))[(place + below(state.luck + purpose("seat"), players)) % players]
     # Until an enemy harms it, a figure that its own side kills scores for the next player.

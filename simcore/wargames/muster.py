@@ -102,6 +102,8 @@ class Muster:
         ]
         sides = [[matchup.teams[team] for team in order] for matchup, order in zip(matchups, orders, strict=True)]
         self.team = np.array(orders).T  # each side's number in its matchup
+        forced = np.array([-1 if matchup.first is None else matchup.first for matchup in matchups])
+        self.goes_first = self.team == forced  # whatever is rolled
         self.cost = np.array([[army.points for army in armies] for armies in sides]).T
         self.side_key = np.array([distinct_keys(army.key for army in armies) for armies in sides], np.uint64).T
         self.actions = np.array([max(1, build_total(matchup) // 100) for matchup in matchups], np.int16)

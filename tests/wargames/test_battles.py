@@ -67,6 +67,12 @@ def test_mirrors_are_even(players):
         assert_mean(records.place[team], (players - 1) / 2)
 
 
+def test_a_team_can_be_made_to_go_first():
+    three = matchup(*map(random_army, range(3)), max_rounds=1)
+    places = played([replace(three, first=team) for team in range(3)], 20).place
+    assert all((places[team, team] == 0).all() and set(places[team - 1, team]) == {1, 2} for team in range(3))
+
+
 def test_the_tactician_beats_simple_and_finishes_its_games():
     armies = [random_army(seed) for seed in range(200, 230)]
     records = played(
