@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from .errors import InputError
-from .values import LONGEST_PHRASE, notation, quoted
+from .values import notation, quoted
+
+_MOST_PLUSES = 8  # looked for in one path
 
 
 class Pick(NamedTuple):
@@ -16,10 +18,10 @@ class Pick(NamedTuple):
 
 def allies_in(argument: str) -> list[str]:
     """The rosters joined by `+`. One in the name of a file that exists joins nothing."""
-    pieces = [argument] if len(argument) > 4 * LONGEST_PHRASE else re.split(r"(?<=[^+])\+(?=[^+,])", argument)
+    pieces = re.split(r"(?<=[^+])\+(?=[^+,])", argument)
     allies = []
     while pieces:
-        length = next((size for size in range(len(pieces), 1, -1) if _one_file(pieces[:size])), 1)
+        length = next((size for size in range(min(len(pieces), _MOST_PLUSES), 1, -1) if _one_file(pieces[:size])), 1)
         allies.append("+".join(pieces[:length]))
         pieces = pieces[length:]
     return allies if len(allies) == 1 else [ally.strip() for ally in allies]

@@ -20,6 +20,12 @@ def test_the_example_roster(tmp_path):
     assert names == ["Beacon", "Porter 1", "Porter 2", "Porter 3"]
 
 
+def test_the_example_of_powers(tmp_path):
+    (tmp_path / "team.toml").write_text(example("powers.md", "toml"))
+    (figure,) = load_team(tmp_path / "team.toml").figures
+    assert (len(figure.skills), len(figure.powers)) == (2, 4)
+
+
 @pytest.mark.parametrize(("page", "made"), [("rosters.md", "tougher"), ("commands.md", "result")])
 def test_the_python_examples(page, made):
     names = {}

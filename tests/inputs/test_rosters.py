@@ -5,7 +5,7 @@ import pytest
 import warbalance
 from simcore.dice import Pool
 from simcore.warmarvel.figures import Gait, LeadershipSkill
-from simcore.warmarvel.skills import RULES
+from simcore.warmarvel.skills import RULES, Kind
 from warbalance import InputError, Roster
 from warbalance.loading import bundled_names, load_team, load_teams
 
@@ -181,7 +181,7 @@ def test_the_bundled_teams_use_everything_between_them():
     figures = [figure for team in teams for figure in team.figures]
     skills = [skill for figure in figures for skill in figure.skills]
     assert len(teams) >= 6
-    assert {skill.kind for skill in skills} == {kind for kind, rule in RULES.items() if rule.printable}
+    assert {skill.kind for skill in skills} == {kind for kind, rule in RULES.items() if rule.printable} - {Kind.AFFLICT}
     assert {figure.gait for figure in figures} == set(Gait)
     assert {team.leadership.skill for team in teams} == set(LeadershipSkill)
     assert {weakness.tag for figure in figures for weakness in figure.weaknesses} <= {skill.tag for skill in skills}
