@@ -2,25 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from ..inputs.errors import Faults, InputError
-from ..inputs.rosters import Roster
-from ..inputs.values import folded, hint, listed, quoted, text
+from ..inputs.rosters import Roster, value_of
+from ..inputs.values import folded, hint, quoted, text
+from .amending import Edit, amend
 from .collecting import figure_form, written_out
 
 Edits: TypeAlias = str | Sequence[str] | Mapping[str, object] | None
 MOST_EDITS = 200
-_LISTS = {"skill": "skills", "skills": "skills", "weakness": "weaknesses", "weaknesses": "weaknesses"}
 _EXAMPLES = '"Ox.strength=6D", "Ox.skills+=Blast 4D" or "Ox.skills-=Blast"'
-_AMOUNT = r"(?:([0-9]{1,4}) ?d6?)? ?([+-]? ?[0-9]{1,4})?"
-
-
-class Edit(NamedTuple):
-    figure: str
-    key: str
-    sign: str  # + adds, - takes away, and none sets
-    value: str
 
 
 def edit_phrases(edits: Edits) -> list[str]:
@@ -40,7 +32,9 @@ def edited(rosters: Sequence[Roster], teams: Sequence[str], edits: Edits) -> lis
         with faults.at(f"edit {quoted(phrase)}"):
             edit = _read(phrase)
             for team, figure in _meant(edit.figure, full, teams):
-                _apply(edit, figure, figure_form(full[team]))
+                name = str(figure.get("name"))
+                amend(edit, figure, figure_form(full[team]))
+                full[team] = _leader_renamed(full[team], name, figure.get("name"))
                 changed.add(team)
     faults.raise_any()
     return [_Edited.of(full[team], each.path) if team in changed else each for team, each in enumerate(rosters)]
@@ -60,91 +54,42 @@ def _read(phrase: object) -> Edit:
 
 
 def _meant(written: str, rosters: Sequence[Roster], teams: Sequence[str]) -> list[tuple[int, dict[str, Any]]]:
+    """Drone 2 is one copy of a figure with a count, which is then written out apart from the others."""
+    wanted = folded(written)
+
+    def is_meant(team: int, name: object) -> bool:
+        spellings = [name, *(f"{each}{joint}{name}" for each in (teams[team], team + 1) for joint in ".:=/")]
+        return folded(name) in wanted and wanted in map(folded, spellings)
+
+    for team, roster in enumerate(rosters):
+        roster["figures"][:] = [
+            each
+            for figure in roster["figures"]
+            for copies in [_copies(figure)]
+            for each in (copies if any(is_meant(team, copy["name"]) for copy in copies) else [figure])
+        ]
     figures = [(team, figure) for team, roster in enumerate(rosters) for figure in roster["figures"]]
-
-    def spellings(team: int, name: str) -> list[str]:
-        return [name, *(f"{each}{joint}{name}" for each in (teams[team], team + 1) for joint in ".:=/")]
-
-    if meant := [each for each in figures if folded(written) in map(folded, spellings(each[0], each[1]["name"]))]:
-        return meant
+    for tail in ("$", " [0-9]+$"):
+        if meant := [each for each in figures if is_meant(each[0], re.sub(tail, "", str(each[1].get("name"))))]:
+            return meant
     qualified = any(joint in written for joint in ".:=/")
-    choices = [f"{teams[team]}.{figure['name']}" if qualified else str(figure["name"]) for team, figure in figures]
+    choices = [f"{teams[team]}." * qualified + str(figure.get("name")) for team, figure in figures]
     raise InputError(f"no team has the figure {quoted(written)}. {hint(written, choices)}")
 
 
-def _apply(edit: Edit, figure: dict[str, Any], form: Any) -> None:
-    key = next(iter(form.entries({_LISTS.get(folded(edit.key), edit.key): ""}, Faults())), None)
-    skills = _entries(figure.get("skills"))
-    if key is None and not _matching(edit.key, skills):
-        raise InputError(f"{quoted(edit.key)} is neither a key nor one of its skills. {form.advice(edit.key)}")
-    if key is None:
-        place = _place_of(edit.key, skills)
-        skills[place : place + 1] = [_rewritten(skills[place], edit)] if edit.value else []
-        figure["skills"] = skills
-    elif key in _LISTS and edit.sign:
-        figure[key] = _relisted(_entries(figure.get(key)), edit)
-    elif edit.sign:
-        figure[key] = _shifted(figure.get(key, form.model_fields[key].default), edit)
-    elif edit.value or key in _LISTS:
-        figure[key] = edit.value
-    else:
-        figure.pop(key, None)
-
-
-def _entries(value: object) -> list[str]:
-    items = value if isinstance(value, list | tuple) else [value or ""]
-    return [entry.strip() for item in items for entry in re.split(r"[;\n]", str(item)) if entry.strip()]
-
-
-def _relisted(entries: list[str], edit: Edit) -> list[str]:
-    if edit.sign == "+":
-        return entries + _entries(edit.value)
-    for unwanted in _entries(edit.value):
-        del entries[_place_of(unwanted, entries)]
-    return entries
-
-
-def _matching(written: str, entries: Sequence[str]) -> list[int]:
-    """Those with this label or phrase or, failing that, those that start with these words."""
-    wanted, parts = folded(written), [(entry, *entry.partition(":")[::2]) for entry in entries]
-    exact = [place for place, each in enumerate(parts) if wanted in map(folded, each)]
-    starts = [(whole.split(), phrase.split()) for whole, _, phrase in parts]
-    return exact[:1] or [
-        place
-        for place, each in enumerate(starts)
-        if any(wanted == folded("".join(words[:size])) for words in each for size in range(1, len(words)))
+def _copies(figure: dict[str, Any]) -> list[dict[str, Any]]:
+    count = int(figure["count"]) if re.fullmatch("[0-9]{1,2}", str(figure.get("count"))) else 1
+    return [
+        figure | {"name": f"{figure.get('name')} {number + 1}", "count": 1} for number in range(count * (count > 1))
     ]
 
 
-def _place_of(written: str, entries: Sequence[str]) -> int:
-    places = _matching(written, entries)
-    if len(places) > 1:
-        raise InputError(f"{quoted(written)} could be any of: {listed(entries[at] for at in places)}. Say more of it.")
-    if not places:
-        raise InputError(f"the figure has no {quoted(written)}. It has: {listed(entries) or 'none'}.")
-    return places[0]
-
-
-def _rewritten(skill: str, edit: Edit) -> str:
-    """A whole phrase replaces the skill. A rank alone replaces its rank, and keeps its label and options."""
-    if not edit.sign and not re.fullmatch(rf"(?i)[+-]?{_AMOUNT}", edit.value):
-        return edit.value
-    rank = re.search(r"(?i)[0-9]+( ?d6?( ?[+-] ?[0-9]+)?)?(?![^:]*:)", skill)
-    if not rank or re.search(r"(?i)\b(range|within|uses|targets|recharge|pierce) $", skill[: rank.start()]):
-        raise InputError(f"{quoted(skill)} has no rank to change. Give the whole phrase.")
-    start = skill[: rank.start()]
-    start = start.rstrip("+-") if edit.value.startswith(("+", "-")) else start
-    return start + (_shifted(rank[0], edit) if edit.sign else edit.value) + skill[rank.end() :]
-
-
-def _shifted(value: object, edit: Edit) -> str:
-    """`+=` and `-=` on a number or a pool. A letter after it, as in a movement of 4F, stays."""
-    value = value[0] if isinstance(value, tuple) else value
-    old, by = re.fullmatch(rf"(?i){_AMOUNT}( ?\(?[a-z]?\)?)", str(value)), re.fullmatch(rf"(?i){_AMOUNT}", edit.value)
-    if not old or not by or not edit.value:
-        raise InputError(f"{quoted(value)} cannot be changed by {quoted(edit.value)}. Give its new value, with =.")
-    dice, pips = (
-        int((old[part] or "0").replace(" ", "")) + int(f"{edit.sign}1") * int((by[part] or "0").replace(" ", ""))
-        for part in (1, 2)
-    )
-    return f"{dice}D{pips:+}" if old[1] or by[1] else f"{pips}{old[3]}"
+def _leader_renamed(roster: Roster, old: str, new: object) -> Roster:
+    """Drone, as a leader, is the first of its copies."""
+    leader = value_of(roster, "leader")
+    names = [str(figure.get("name")) for figure in roster["figures"]]
+    if leader is None or folded(leader) in map(folded, names):
+        return roster
+    follows = new if folded(old) in (folded(leader), folded(f"{leader} 1")) else f"{leader} 1"
+    kept = {key: value for key, value in roster.items() if folded(key) != "leader"}
+    return Roster.of(kept | {"leader": follows}, roster.path)
