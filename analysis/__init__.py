@@ -10,15 +10,25 @@ from .inputs.errors import InputError
 from .version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from .clusters import cluster
     from .inputs.rosters import Roster
     from .questions.check import bundled, check
     from .questions.leaders import leaders
     from .questions.match import match
+    from .questions.new import new
     from .questions.odds import odds
     from .questions.replay import replay
+    from .questions.robustness import robustness
+    from .questions.run import run
+    from .questions.study_results import load_results
     from .questions.tournament import tournament
 else:  # hidden from type checkers, which would otherwise accept any misspelt name
-    _HOMES = {"Roster": "inputs.rosters", "bundled": "questions.check"}
+    _HOMES = {
+        "Roster": "inputs.rosters",
+        "bundled": "questions.check",
+        "cluster": "clusters",
+        "load_results": "questions.study_results",
+    }
 
     def __getattr__(name):
         if name not in __all__:
@@ -36,10 +46,12 @@ __all__ = [
     "balance",
     "bundled",
     "check",
+    "cluster",
     "compare",
     "costs",
     "draft",
     "leaders",
+    "load_results",
     "match",
     "new",
     "odds",

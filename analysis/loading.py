@@ -1,11 +1,11 @@
 """From what a user names (files, bundled rosters, folders, picks and allies) to teams."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from simcore.contract import Team
 
@@ -13,19 +13,24 @@ from .games import GAMES, game_named, kit_for
 from .games.collecting import picked
 from .games.editing import Edits, edited
 from .inputs.errors import Faults, InputError
+from .inputs.grids import is_frame, is_sheet
 from .inputs.rosters import Roster, bundled_paths, rosters_in, value_of
-from .inputs.sides import allies_in, pick_in
-from .inputs.values import quoted
+from .inputs.sides import Pick, allies_in, pick_in
+from .inputs.values import folded, hint, quoted
 
-RosterLike: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Team | tuple[RosterLike, ...]"  # a tuple: allies
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+# A tuple holds allies.
+RosterLike: TypeAlias = Union[str, os.PathLike[str], Mapping[str, Any], "DataFrame", Team, tuple["RosterLike", ...]]
 MOST_ROSTERS = 200
 
 
 def load_roster(roster: RosterLike) -> Roster:
     """The keys and values of a path, a bundled roster, a pick such as `heroes:Ox,2xDrone`, a mapping or a team."""
     if isinstance(roster, str) and (pick := pick_in(roster)):
-        return picked(pick)
-    if isinstance(roster, str | os.PathLike):
+        return _team_or_figures(pick)
+    if isinstance(roster, str | os.PathLike) or is_frame(roster):
         return Roster.load(roster)
     if isinstance(roster, Mapping):
         return roster if isinstance(roster, Roster) else Roster.of(roster)
@@ -37,7 +42,7 @@ def load_roster(roster: RosterLike) -> Roster:
 def load_team(roster: RosterLike) -> Any:
     if _is_team(roster):
         return roster
-    written, faults = load_roster(roster), Faults()
+    written, faults = load_roster(roster).one_team(), Faults()
     with faults.at(written.source, "game"):
         kit = kit_for(value_of(written, "game"))
     faults.raise_any()
@@ -71,7 +76,7 @@ def sides_of(rosters: Iterable[RosterLike]) -> list[list[RosterLike]]:
 
 def arguments_in(rosters: Any) -> list[RosterLike]:
     """As `as_list`, but allies stay together."""
-    if isinstance(rosters, str | Mapping) or not isinstance(rosters, Iterable):
+    if _is_one(rosters):
         return [rosters]
     return [each for given in rosters for each in ([given] if isinstance(given, tuple) else arguments_in(given))]
 
@@ -81,15 +86,21 @@ def expand(rosters: Iterable[RosterLike]) -> list[RosterLike]:
     for roster in as_list(rosters):
         if isinstance(roster, str | os.PathLike) and os.path.isdir(folder := os.path.expanduser(roster)):
             if not (found := rosters_in(Path(folder))):
-                raise InputError(f"{os.fspath(roster)}: this folder holds no .toml rosters.")
-            expanded += found
+                raise InputError(f"{os.fspath(roster)}: this folder holds no rosters, in TOML or in sheets.")
+            expanded += expand(found)
         elif isinstance(roster, str) and roster in GAMES and not os.path.exists(roster):
             expanded += bundled_names(roster)
         elif isinstance(roster, str) and len(allies := allies_in(roster)) > 1:
             expanded += expand(allies)
         else:
-            expanded.append(roster)
+            expanded += _teams_if_sheet(roster)
     return expanded
+
+
+def own_columns(rosters: Iterable[RosterLike]) -> dict[str, list[str]]:
+    """The headings that were left unread, by sheet."""
+    sheets = (load_roster(roster).sheet for roster in expand(rosters))
+    return {label: own for sheet in sheets if sheet for label, own in sheet.own_columns.items()}
 
 
 def bundled_names(game: str | None = None) -> list[str]:
@@ -100,7 +111,7 @@ def bundled_names(game: str | None = None) -> list[str]:
 
 def as_list(rosters: Any) -> list[RosterLike]:
     """One roster, several, or lists of them, as a flat list."""
-    if isinstance(rosters, str | Mapping) or not isinstance(rosters, Iterable):
+    if _is_one(rosters):
         return [rosters]
     return [roster for each in rosters for roster in as_list(each)]
 
@@ -114,5 +125,30 @@ def named_apart(teams: list[Any]) -> list[Any]:
     return [replace(team, name=name) for team, name in zip(teams, names, strict=True)]
 
 
+def _teams_if_sheet(roster: RosterLike) -> Sequence[RosterLike]:
+    """A sheet with faults is left as it is, to be reported with the others', or to serve as a pool."""
+    is_file = isinstance(roster, str | os.PathLike) and is_sheet(Path(roster))
+    if is_file or is_frame(roster) or isinstance(roster, Roster):
+        with Faults().at():
+            return load_roster(roster).teams()
+    return [roster]
+
+
+def _team_or_figures(pick: Pick) -> Roster:
+    """After the colon, a team of a sheet comes before a figure of the same name."""
+    names = sheet.names if is_sheet(Path(pick.collection)) and (sheet := Roster.load(pick.collection).sheet) else []
+    if folded(pick.figures) in map(folded, names):
+        return Roster.load(pick.collection, pick.figures)
+    try:
+        return picked(pick)
+    except InputError as error:
+        teams = f"{pick.collection}: nor is there a team {quoted(pick.figures)}. {hint(pick.figures, names)}"
+        raise InputError(*error.faults, *[teams] * (len(names) > 1)) from None
+
+
+def _is_one(rosters: object) -> bool:
+    return isinstance(rosters, str | Mapping) or is_frame(rosters) or not isinstance(rosters, Iterable)
+
+
 def _is_team(roster: object) -> bool:
-    return hasattr(roster, "figures") and hasattr(roster, "game")
+    return not is_frame(roster) and hasattr(roster, "figures") and hasattr(roster, "game")

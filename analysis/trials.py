@@ -2,7 +2,6 @@
 
 import math
 import os
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,12 +15,16 @@ from simcore.events import Listener, Transcript
 from simcore.loop import play
 from simcore.records import Records
 
+from .clusters import backend, cluster_cores
+from .views.progress import progress
+
 Watch = Callable[[Sequence[AnyMatchup], int], Listener]
 """Makes the listener for a task, from its matchups and the number of battles of each. It must pickle."""
 
 TASK_SECONDS = 2.5  # long enough that the last few battles of a task, played in a thin block, cost little
 WORKER_SECONDS = 0.6  # the least work that repays starting a worker
 PROGRESS_SECONDS = 2.0
+MOST_BATTLES = 500_000  # in one task, whose records are all held at once
 MOST_PAIRS = 30_000  # of figures in one task: an arena's tables grow with them
 
 
@@ -59,14 +62,16 @@ class Trials:
             self.game.check(matchup)
         efforts = [self.game.effort(matchup) / 1e6 for matchup in matchups]
         seconds = battles * sum(efforts)
-        workers = self.workers or max(1, min(os.cpu_count() or 1, int(seconds / WORKER_SECONDS)))
+        cores = cluster_cores() or os.cpu_count() or 1
+        workers = self.workers or max(1, min(cores, int(seconds / WORKER_SECONDS)))
         task_seconds = seconds / (workers * math.ceil(seconds / TASK_SECONDS / workers))
+        shares = [max(effort / task_seconds, 1 / MOST_BATTLES) for effort in efforts]  # of a task, for one battle
         heard = 0 if watch is None else min(battles, battles if watched is None else watched)
         tasks = [
             _Task(group, numbers, listening)
-            for group in _groups(matchups, [effort * battles / task_seconds for effort in efforts])
+            for group in _groups(matchups, [share * battles for share in shares])
             for span, listening in ((range(heard), watch), (range(heard, battles), None))
-            for numbers in _cut(span, len(span) * sum(efforts[each] for each in group) / task_seconds)
+            for numbers in _cut(span, len(span) * sum(shares[each] for each in group))
         ]
         pieces = self._run(matchups, tasks, min(workers, len(tasks)))
         return _with_progress(pieces, battles * len(matchups)) if seconds > PROGRESS_SECONDS else pieces
@@ -80,12 +85,13 @@ class Trials:
 
     def _run(self, matchups: Sequence[AnyMatchup], tasks: list[_Task], workers: int) -> Iterator[Piece]:
         jobs = ((self.game, [matchups[each] for each in task.matchups], task, self.seed) for task in tasks)
-        if workers == 1:
+        if (cluster := backend()) is None and workers == 1:
             yield from (_play(*job) for job in jobs)
         else:
             from joblib import Parallel, delayed
 
-            yield from Parallel(workers, return_as="generator", batch_size=1)(delayed(_play)(*job) for job in jobs)
+            parallel = Parallel(workers, backend=cluster, return_as="generator", batch_size=1)
+            yield from parallel(delayed(_play)(*job) for job in jobs)
 
 
 def _play(game: AnyGame, matchups: list[AnyMatchup], task: _Task, seed: int) -> Piece:
@@ -113,12 +119,7 @@ def _cut(span: range, parts: float) -> list[range]:
 
 
 def _with_progress(pieces: Iterable[Piece], battles: int) -> Iterator[Piece]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(file=sys.stderr)
-    with Progress(console=console, transient=True, disable=not (console.is_terminal or console.is_jupyter)) as bar:
-        task = bar.add_task(f"Playing {battles:,} battles", total=battles)
+    with progress(f"Playing {battles:,} battles", battles) as advance:
         for piece in pieces:
-            bar.advance(task, len(piece.matchups) * len(piece.numbers))
+            advance(len(piece.matchups) * len(piece.numbers))
             yield piece

@@ -3,53 +3,81 @@
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..inputs.errors import Faults, InputError
 from ..inputs.settings import split_pairs
-from .destinations import check_destinations
+from .destinations import check_destinations, check_unread
 
 if TYPE_CHECKING:
     from ..views.result import Result
 
-BAD_INPUT, READER_LEFT = 2, 141
+NOT_MET, BAD_INPUT, READER_LEFT = 1, 2, 141
 
 
 def answer(
     question: str,
     *,
     json: bool,
-    csv: Path | None,
-    report: Path | None,
+    csv: Path | None = None,
+    xlsx: Path | None = None,
+    report: Path | None = None,
+    cluster: str | None = None,
     rosters: Sequence[str] | None = None,
     **given: Any,
 ) -> None:
     options = {key: value for key, value in given.items() if value is not None}
+    destinations = {"--csv": csv, "--xlsx": xlsx, "--report": report}
     try:
         if "settings" in options:
             options["settings"] = split_pairs(options["settings"])
-        check_destinations({"--csv": csv, "--report": report}, rosters or ())
-        result = getattr(import_module("..", __package__), question)(*rosters or (), **options)
-        unsaved = _save(result, csv, report)
+        check_destinations(destinations, rosters or ())
+        package = import_module("..", __package__)
+        ask, gate = getattr(package, question), _gate(question, options)
+        with nullcontext() if cluster is None else package.cluster(cluster):
+            result = ask(*rosters or (), **options)
+        unsaved = _save(result, destinations)
         delivered = _print(result, json)
         unsaved.raise_any()
+        unmet = gate(result)
     except InputError as error:
-        _complain(error)
+        _complain("error:", str(error).split("\n"))
         sys.exit(BAD_INPUT)
+    if unmet:
+        _complain("not fair:", unmet)
+        sys.exit(NOT_MET)
     if not delivered:
         sys.exit(READER_LEFT)
 
 
-def _save(result: "Result", csv: Path | None, report: Path | None) -> Faults:
-    """A file that cannot be written, as on a full disk, costs neither the other file nor the printed answer."""
-    faults = Faults()
-    for path, write in ((csv, result.to_csv), (report, result.report)):
+def _gate(question: str, options: dict[str, Any]) -> Callable[[Any], list[str]]:
+    """What finds the matchups that miss a required verdict. A study checks for itself that it will give verdicts."""
+    if "require" not in options:
+        return lambda result: []
+    from ..questions.gate import judged_in, required
+
+    verdict = required(options["require"] if question == "run" else options.pop("require"))
+
+    def unmet(result: Any) -> list[str]:
+        matchups = result.judged() if question == "run" else judged_in(question, result.to_dict())
+        return [str(matchup) for matchup in matchups if matchup.verdict != verdict]
+
+    return unmet
+
+
+def _save(result: "Result", destinations: Mapping[str, Path | None]) -> Faults:
+    """A file that cannot be written, as on a full disk, costs neither the other files nor the printed answer."""
+    faults, writers = Faults(), {"--csv": result.to_csv, "--xlsx": result.to_xlsx, "--report": result.report}
+    for flag, path in destinations.items():
         try:
             if path:
-                write(path)
+                with faults.at(f"{flag} {path}"):
+                    check_unread(path)
+                    writers["--xlsx" if flag == "--csv" and path.suffix.lower() == ".xlsx" else flag](path)
         except OSError as error:
             faults.add(str(path), f"could not be written: {error.strerror}.")
     return faults
@@ -73,6 +101,6 @@ def _print(result: "Result", as_json: bool) -> bool:
     return True
 
 
-def _complain(error: InputError) -> None:
-    for line in str(error).split("\n"):
-        print("error:", "".join(each if each.isprintable() else "?" for each in line), file=sys.stderr)
+def _complain(heading: str, lines: Sequence[str]) -> None:
+    for line in lines:
+        print(heading, "".join(each if each.isprintable() else "?" for each in line), file=sys.stderr)

@@ -44,14 +44,17 @@ def match(
     battles: o.Battles = None,
     precision: o.Precision = None,
     band: o.Band = None,
+    require: o.Require = None,
     seed: o.Seed = None,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
     tactic: o.Tactic = None,
     settings: o.Settings = None,
     leader: o.Leader = None,
     edit: o.Edit = None,
     json: o.Json = False,
     csv: o.Csv = None,
+    xlsx: o.Xlsx = None,
     report: o.Report = None,
 ) -> None:
     """Is the fight fair, is it close, and what goes with winning?"""
@@ -67,12 +70,14 @@ def leaders(
     across: o.Across = None,
     seed: o.Seed = None,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
     tactic: o.Tactic = None,
     settings: o.Settings = None,
     leader: o.Leader = None,
     edit: o.Edit = None,
     json: o.Json = False,
     csv: o.Csv = None,
+    xlsx: o.Xlsx = None,
     report: o.Report = None,
 ) -> None:
     """What is each leadership skill worth, and who should lead?"""
@@ -85,14 +90,17 @@ def tournament(
     battles: o.Battles = None,
     precision: o.Precision = None,
     band: o.Band = None,
+    require: o.Require = None,
     seed: o.Seed = None,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
     tactic: o.Tactic = None,
     settings: o.Settings = None,
     leader: o.Leader = None,
     edit: o.Edit = None,
     json: o.Json = False,
     csv: o.Csv = None,
+    xlsx: o.Xlsx = None,
     report: o.Report = None,
 ) -> None:
     """Who beats whom, over every pair of rosters?"""
@@ -114,6 +122,7 @@ def odds(
     edit: o.Edit = None,
     json: o.Json = False,
     csv: o.Csv = None,
+    xlsx: o.Xlsx = None,
     report: o.Report = None,
 ) -> None:
     """The exact odds of one attack, or of two rosters' attacks.
@@ -134,6 +143,7 @@ def replay(
     edit: o.Edit = None,
     json: o.Json = False,
     csv: o.Csv = None,
+    xlsx: o.Xlsx = None,
     report: o.Report = None,
 ) -> None:
     """One battle of the run that match plays, told roll by roll."""
@@ -147,6 +157,7 @@ def check(
     edit: o.Edit = None,
     json: o.Json = False,
     csv: o.Csv = None,
+    xlsx: o.Xlsx = None,
     report: o.Report = None,
 ) -> None:
     """The rosters as they were understood, or all of their faults."""
@@ -154,6 +165,8 @@ def check(
 
 
 @app.command()
-def bundled(game: o.Game = None, json: o.Json = False, csv: o.Csv = None, report: o.Report = None) -> None:
+def bundled(
+    game: o.Game = None, json: o.Json = False, csv: o.Csv = None, xlsx: o.Xlsx = None, report: o.Report = None
+) -> None:
     """The rosters that come with warbalance."""
     answer("bundled", **locals())

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..inputs.errors import Faults, InputError
 
 INPUT_SUFFIXES = (".toml", ".json")  # rosters and catalogues, whether or not this run reads them
+_AN_INPUT = "that would overwrite a roster or other input. Name another file."
 
 
 def check_destinations(destinations: Mapping[str, Path | None], rosters: Sequence[str]) -> None:
@@ -22,12 +23,20 @@ def check_destinations(destinations: Mapping[str, Path | None], rosters: Sequenc
     faults.raise_any()
 
 
+def check_unread(path: Path) -> None:
+    """Catalogues, and the sheets of a folder or a study, are only known once they have been read."""
+    from ..inputs.files import opened
+
+    if path.expanduser().resolve() in opened:
+        raise InputError(_AN_INPUT)
+
+
 def _check_harmless(path: Path, rosters: Sequence[str]) -> None:
     if not os.path.isfile(path):
         return
     is_read = any(os.path.exists(roster) and path.samefile(roster) for roster in map(os.path.expanduser, rosters))
     if is_read or path.resolve().suffix.lower() in INPUT_SUFFIXES:
-        raise InputError("that would overwrite a roster or other input. Name another file.")
+        raise InputError(_AN_INPUT)
 
 
 def _check_writable(path: Path) -> None:

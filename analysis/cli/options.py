@@ -14,9 +14,11 @@ def rosters(explanation: str) -> Any:
     return Argument(metavar="ROSTER", help=explanation, show_default=False)
 
 
-Teams = Annotated[list[str], rosters("Two or more: a file, a bundled roster, COLLECTION:Ox,2xDrone, or allies as A+B.")]
+Teams = Annotated[
+    list[str], rosters("Two or more: a file, a bundled roster, SHEET:TEAM, COLLECTION:Ox,2xDrone, or allies as A+B.")
+]
 Folders = Annotated[
-    list[str], rosters("Roster files, bundled rosters, folders, or a game for all its bundled rosters.")
+    list[str], rosters("Roster files, sheets, bundled rosters, folders, or a game for all its bundled rosters.")
 ]
 
 Battles = Annotated[int | None, option("--battles", "N", "Battles for each matchup, in place of --precision.")]
@@ -25,6 +27,8 @@ Precision = Annotated[
 ]
 Seed = Annotated[int | None, option("--seed", "N", "The same seed gives the same battles. Default: 1.")]
 Workers = Annotated[int | None, option("--workers", "N", "Processes to play on. Default: all that help.")]
+Cluster = Annotated[str | None, option("--cluster", "ADDRESS", "Play on the workers of this Dask scheduler.")]
+Require = Annotated[str | None, option("--require", "fair", "Exit 1, naming the matchups, unless all are fair.")]
 Band = Annotated[
     float | None, option("--band", "POINTS", "How far from an even share still counts as fair. Default: 5.")
 ]
@@ -42,6 +46,7 @@ Game = Annotated[str | None, option("--game", "GAME", "warmarvel or wargames.")]
 
 Json = Annotated[bool, option("--json", None, "Print one JSON object and nothing else.")]
 Csv = Annotated[Path | None, option("--csv", "FILE", "Also write the main table for a spreadsheet.")]
+Xlsx = Annotated[Path | None, option("--xlsx", "FILE.xlsx", "Also write a workbook, with a tab for each table.")]
 Report = Annotated[Path | None, option("--report", "FILE.html", "Also write a page that works offline.")]
 
 Hit = Annotated[str | None, option("--hit", "POOL", "WarMarvel: the roll to hit, such as 3D+1.")]

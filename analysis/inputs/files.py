@@ -12,9 +12,13 @@ from .values import quoted
 
 LARGEST_FILE = 256 * 1024  # bytes; a roster at every other limit is a quarter of this
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # left free, the detector reads Western names as Czech
+DEEPEST_KEY = 32
+_KEY = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+
+opened: set[Path] = set()  # every input read so far, which no output may replace
 
 
-def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
+def read_bytes(path: Path, largest: int) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(largest + 1)
@@ -22,7 +26,12 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     if len(content) > largest:
         raise InputError(f"{path}: the file is too large: the limit is {largest // 1024:,} KB.")
-    decoded = from_bytes(content, cp_isolation=ENCODINGS).best()
+    opened.add(path.resolve())
+    return content
+
+
+def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
+    decoded = from_bytes(read_bytes(path, largest), cp_isolation=ENCODINGS).best()
     if decoded is None:
         raise InputError(f"{path}: this is not a text file. Save it as plain text, in UTF-8.")
     return re.sub(r"\r\n?", "\n", str(decoded))
@@ -30,6 +39,8 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
 
 def read_toml(path: Path, largest: int = LARGEST_FILE) -> dict[str, Any]:
     content = read_text(path, largest).replace("\u00a0", " ")  # text pasted from a page has no-break spaces
+    if re.search(rf"(?m)(?:^|[{{,])[ \t\[]*+(?:{_KEY}\.){{{DEEPEST_KEY}}}", content):  # tomllib takes quadratic memory
+        raise InputError(f"{path}: its keys are nested too deeply: the limit is {DEEPEST_KEY} levels.")
     try:
         return tomllib.loads(content)
     except tomllib.TOMLDecodeError as error:

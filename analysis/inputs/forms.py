@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError
 
+from .cells import Cell, place_of
 from .errors import Faults, InputError
 from .values import folded, hint, quoted
 
@@ -36,7 +37,8 @@ class Form(BaseModel):
         except ValidationError as error:
             for details in error.errors():
                 for fault in cls._faults_of(details):
-                    faults.add(*map(str, details["loc"]), fault)
+                    key, place = ": ".join(map(str, details["loc"])), place_of(details["input"], fault)
+                    faults.add(f"{key} ({place})" if place else key, fault)
         faults.raise_any()
         return form
 
@@ -65,10 +67,13 @@ class Form(BaseModel):
     @classmethod
     def _faults_of(cls, details: "ErrorDetails") -> tuple[str, ...]:
         cause = details.get("ctx", {}).get("error")
+        field = cls.model_fields.get(str(details["loc"][-1])) if details["loc"] else None
+        if isinstance(details["input"], Cell) and not details["input"]:
+            example = f", such as {field.examples[0]}" if field and field.examples else ""
+            return (f"the cell is empty. Fill it in{example}.",)
         if isinstance(cause, InputError):
             return cause.faults
         if details["type"] == "missing":
-            field = cls.model_fields.get(str(details["loc"][-1]))
             if field and field.examples:
                 return ("it is missing. " + cls.missing.format(key=details["loc"][-1], example=field.examples[0]),)
             return ("it is missing. Add it.",)

@@ -5,13 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from .errors import InputError
-from .files import read_toml
-from .values import folded, hint, one_of, quoted
+from .files import opened, read_toml
+from .grids import SHEETS, TEXT_SHEETS, WORKBOOKS, is_sheet
+from .sheets import NoHeadingsError, read_sheets
+from .teams import SheetTeams, teams_in
+from .values import folded, hint, listed, one_of, quoted
 
-SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+__all__ = ["SHEETS", "Roster", "bundled_paths", "could_be_roster", "locate", "rosters_in", "value_of"]
 
 
 class Roster(Mapping[str, Any]):
@@ -26,15 +32,37 @@ class Roster(Mapping[str, Any]):
     def __init__(self, name: str, figures: Iterable[Mapping[str, Any]] = (), **keys: Any) -> None:
         self._table: dict[str, Any] = deepcopy({"name": name, **keys, "figures": list(figures)})
         self.path: Path | None = None  # of the file that it came from, changed since or not
+        self.sheet: SheetTeams | None = None  # what else its sheet said, if it came from one
         self._edited = False
 
     @classmethod
-    def load(cls, roster: str | os.PathLike[str]) -> Self:
-        """Read a file, or a bundled roster by name."""
-        path = locate(roster)
-        if path.suffix.lower() in SHEETS:
-            raise InputError(f"{path}: spreadsheets cannot be read yet. Write the roster as a TOML file.")
-        return cls.of(read_toml(path), path)
+    def load(cls, roster: "str | os.PathLike[str] | DataFrame", team: str | None = None) -> Self:
+        """Read a file, a DataFrame, or a bundled roster by name. Of a sheet, take one team or else every figure."""
+        source = locate(roster) if isinstance(roster, str | os.PathLike) else roster
+        if isinstance(source, Path) and not is_sheet(source):
+            return cls.of(read_toml(source), source)
+        sheet = teams_in(source)
+        return cls._of_sheet(sheet if team is None else sheet.only(team), source if isinstance(source, Path) else None)
+
+    def teams(self) -> list[Self]:
+        """A roster for each team of a sheet. Any other roster is one team."""
+        if self.sheet is None:
+            return [self]
+        self.sheet.check_teams()
+        return [self._of_sheet(team, self.path) for team in self.sheet.apart()]
+
+    def one_team(self) -> Self:
+        if len(teams := self.teams()) > 1:
+            names = listed(quoted(team["name"]) for team in teams)
+            fix = f"{self.path}:{teams[0]['name']}" if self.path else f"Roster.load(frame, {teams[0]['name']!r})"
+            raise InputError(f"{self.source} holds several teams: {names}. Name one, as in {fix}")
+        return self
+
+    @classmethod
+    def _of_sheet(cls, sheet: SheetTeams, path: Path | None) -> Self:
+        roster = cls.of(sheet.together(), path)
+        roster.sheet = sheet
+        return roster
 
     @classmethod
     def of(cls, table: Mapping[str, Any], path: Path | None = None) -> Self:
@@ -88,7 +116,7 @@ class Roster(Mapping[str, Any]):
         return f"Roster.of({self._table!r})"
 
     def _with(self, **changes: Any) -> Self:
-        roster = self.of(_changed(self, changes), self.path)
+        roster = self.of(_changed(self.one_team(), changes), self.path)
         roster._edited = True
         return roster
 
@@ -133,10 +161,26 @@ def locate(roster: str | os.PathLike[str]) -> Path:
     for name, bundled_path in bundled.items():
         if folded(name) == folded(path):
             return bundled_path
-    neighbours = [str(each) for each in rosters_in(path.parent)] if os.path.isdir(path.parent) else []
+    neighbours = [str(each) for each in _files_in(path.parent)] if os.path.isdir(path.parent) else []
     choices = [*neighbours, *bundled]
     raise InputError(f"{quoted(os.fspath(roster))} is neither a file nor a bundled roster. {hint(path, choices)}")
 
 
 def rosters_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*.[tT][oO][mM][lL]") if not path.name.startswith("."))
+    return list(filter(could_be_roster, _files_in(folder)))
+
+
+def could_be_roster(path: Path) -> bool:
+    """Results and studies are kept among rosters, and are passed over. A file with faults is not."""
+    if path.name.startswith((".", "~$")) or path.suffix.lower() not in (".toml", *TEXT_SHEETS, *WORKBOOKS):
+        return False
+    try:
+        return bool(read_sheets(path)) if is_sheet(path) else value_of(read_toml(path), "rosters") is None
+    except InputError as error:
+        if isinstance(error, NoHeadingsError):
+            opened.discard(path.resolve())  # an earlier result may be replaced
+        return not isinstance(error, NoHeadingsError)
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in (".toml", *SHEETS) and path.is_file())

@@ -2,11 +2,11 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .document import Document
-from .files import Destination, csv_text, write_whole
+from .files import Destination, csv_text, workbook_bytes, write_whole
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,6 +20,25 @@ def frame(rows: Rows | Mapping[str, Any]) -> "DataFrame":
     import pandas as pd
 
     return pd.DataFrame(dict(rows) if isinstance(rows, Mapping) else list(rows))
+
+
+def _is_table(value: object) -> bool:
+    rows = value if isinstance(value, list) else []
+    return bool(rows) and all(isinstance(row, Mapping) and _are_single(row.values()) for row in rows)
+
+
+def _are_single(values: Iterable[object]) -> bool:
+    return not any(isinstance(value, list | Mapping) for value in values)
+
+
+def _single_values(data: Mapping[str, Any], within: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in data.items():
+        if isinstance(value, Mapping):
+            yield from _single_values(value, f"{within}{key}.")
+        elif not isinstance(value, list):
+            yield within + key, value
+        elif value and _are_single(value):
+            yield within + key, ", ".join(map(str, value))
 
 
 class Result(ABC):
@@ -49,6 +68,13 @@ class Result(ABC):
         """Write the main table for a spreadsheet."""
         # Excel reads UTF-8 only behind a byte order mark.
         write_whole(path, csv_text(self.rows()).encode("utf-8-sig"))
+
+    def to_xlsx(self, path: Destination) -> None:
+        """Write a workbook: the main table, a tab for each other table in the JSON, and its single values."""
+        main, data = list(self.rows()), self.to_dict()
+        tables = {key: rows for key, rows in data.items() if _is_table(rows) and rows != main}
+        about = [{"key": key, "value": value} for key, value in _single_values(data)]
+        write_whole(path, workbook_bytes({"table": main, **tables, "about": about}))
 
     def report(self, path: Destination) -> None:
         """Write one HTML file that works offline."""

@@ -1,0 +1,139 @@
+"""A copy of a designer's sheet with some cells changed and marked. Everything else in it stays as it was."""
+
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .inputs.errors import InputError
+from .inputs.grids import WORKBOOKS
+from .inputs.headings import OWN, Record
+from .inputs.rosters import Roster
+from .inputs.sheets import Sheet
+from .inputs.teams import SheetTeam, SheetTeams
+from .inputs.values import folded, hint, quoted
+from .views.files import Destination, csv_line, put, write_whole
+
+CHANGES = f"{OWN} changed"  # the column that marks them in a text file, which has no colours
+_MARK = "FFE699"
+
+
+class Change(NamedTuple):
+    """A figure's new value under a heading, such as `strength`, `count`, `leader` or `team`, or under a new one."""
+
+    figure: str
+    heading: str
+    value: object  # None empties the cell
+    team: str | None = None  # None: every team that has the figure
+    click: int | None = None  # from 0, where a figure has a row for each
+
+
+class _Edits:
+    """One tab's new values, by row and column."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet, self.values = sheet, dict[tuple[int, int], object]()
+        self._added: dict[str, int] = {}
+        self.width = max(max(column for column, text in enumerate(row) if text) for row in sheet.grid.rows.values()) + 1
+
+    def set(self, rows: Sequence[Record], heading: str, value: object) -> None:
+        """In the figure's first row, and in any other that repeats the old value."""
+        first, *others = self._columns(heading)
+        for row in [rows[0], *(row for row in rows[1:] if self.old(row.number, first))]:
+            for column, new in {first: value, **dict.fromkeys(others)}.items():
+                if self.old(row.number, column) != ("" if new is None else str(new)):
+                    self.values[row.number, column] = new
+
+    def old(self, row: int, column: int) -> str:
+        return "".join(self.sheet.grid.rows[row][column : column + 1])
+
+    def _columns(self, heading: str) -> list[int]:
+        key = self.sheet.layout.keys_of([heading]).get(0)
+        known = [column for column, its_key in self.sheet.keys.items() if its_key == key]
+        own = [column for column, its_own in enumerate(self.sheet.headings) if folded(its_own) == folded(heading)]
+        if not known + own and heading not in self._added:
+            self.values[self.sheet.heading_row, self.width] = heading
+            self._added[heading], self.width = self.width, self.width + 1
+        return known or own[:1] or [self._added[heading]]
+
+
+def write_copy(roster: Roster, changes: Iterable[Change], destination: Destination) -> Path:
+    """Copy the file that a roster came from, in its own format, and return the copy's path. Raises `OSError`.
+
+    A workbook's changed cells are coloured and note their old values. A text file gains a column that lists them.
+    """
+    if roster.sheet is None or roster.path is None:
+        raise InputError(f"{roster.source} is not a sheet in a file, so it cannot be copied.")
+    source, path = roster.path, Path(destination).expanduser()
+    path = path / source.name if path.is_dir() else path.with_suffix(source.suffix)
+    if path.exists() and path.samefile(source):
+        raise InputError(f"{path}: the copy would replace the sheet itself. Name another place for it.")
+    whole = Roster.load(source).sheet
+    assert whole is not None
+    tabs = {team.sheet.label: _Edits(team.sheet) for team in whole.teams}
+    for change in changes:
+        for team, rows in _rows_of(change, whole):
+            tabs[team.sheet.label].set(rows, change.heading, change.value)
+    is_workbook = source.suffix.lower() in WORKBOOKS
+    write_whole(path, _workbook(source, tabs.values()) if is_workbook else _text(*tabs.values()))
+    return path
+
+
+def _rows_of(change: Change, whole: SheetTeams) -> Iterator[tuple[SheetTeam, list[Record]]]:
+    names = []
+    for team in (whole if change.team is None else whole.only(change.team)).teams:
+        rows, name = [], ""
+        for record in team.records:
+            names.append(name := record["name"] or name)
+            rows += [record] * (folded(name) == folded(change.figure))
+        if change.click is not None:
+            rows = sorted(rows, key=lambda row: int(row["click"] or 0))[change.click : change.click + 1]
+        if rows:
+            yield team, rows
+    if folded(change.figure) not in map(folded, names):
+        raise InputError(f"the sheet has no figure {quoted(change.figure)}. {hint(change.figure, names)}")
+
+
+def _text(edits: _Edits) -> bytes:
+    sheet, notes = edits.sheet, defaultdict[int, list[str]](list)
+    marks = sheet.headings.index(CHANGES) if CHANGES in sheet.headings else edits.width
+    width = max(edits.width, marks + 1)
+    rows = {number: [*row, *[""] * width][:width] for number, row in sheet.grid.rows.items()}
+    for (number, column), value in edits.values.items():
+        rows[number][column] = "" if value is None else str(value)
+        notes[number].append(f"{rows[sheet.heading_row][column]} was {edits.old(number, column) or 'empty'}")
+    for number, changed in notes.items():
+        rows[number][marks] = "; ".join(changed)
+    rows[sheet.heading_row][marks] = CHANGES
+    lines = (csv_line(rows.get(number, []), sheet.grid.separator, guard=False) for number in range(1, max(rows) + 1))
+    return "".join(lines).encode("utf-8-sig")
+
+
+def _workbook(source: Path, tabs: Iterable[_Edits]) -> bytes:
+    from openpyxl import load_workbook
+
+    workbook = load_workbook(source, keep_vba=source.suffix.lower() == ".xlsm", rich_text=True)
+    values, content = load_workbook(source, data_only=True), io.BytesIO()
+    for edits in tabs:
+        tab, sheet = workbook[edits.sheet.grid.title], edits.sheet
+        # Saving drops the values of formulas, so those that are read give way to their values.
+        for row in tab.iter_rows(min_row=sheet.heading_row, max_row=max(sheet.grid.rows), max_col=edits.width):
+            for cell in (row[column] for column in sheet.keys if row[column].data_type == "f"):
+                put(cell, values[tab.title][cell.coordinate].value)
+        for (number, column), value in edits.values.items():
+            _mark(tab, number, column + 1, value, edits.old(number, column))
+    workbook.save(content)
+    return content.getvalue()
+
+
+def _mark(tab: Any, row: int, column: int, value: object, old: str) -> None:
+    from openpyxl.comments import Comment
+    from openpyxl.styles import PatternFill
+
+    for merged in [each for each in tab.merged_cells.ranges if tab.cell(row, column).coordinate in each]:
+        tab.unmerge_cells(str(merged))
+    put(cell := tab.cell(row, column), value)
+    cell.fill = PatternFill("solid", fgColor=_MARK)
+    if old and not cell.comment:
+        cell.comment = Comment(f"Was {old}", "warbalance")

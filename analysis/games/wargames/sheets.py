@@ -1,0 +1,116 @@
+"""A War Games sheet: a row for each click, or for each figure that is taken from a catalogue."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from ...inputs.cells import Cell, Cells
+from ...inputs.errors import Faults, InputError
+from ...inputs.headings import OWN, Layout, Record, agreed, is_marked
+from ...inputs.values import folded, quoted, whole
+
+_STATS = ("speed", "attack", "defense", "damage")
+_OF_FIGURE, _SWITCHES = ("points", "faction", "rank", "count"), ("unique", "mounted")
+_OF_DIAL = ("range", "targets", "arc", "dial")
+
+
+def _figures(records: Sequence[Record], has_catalog: bool) -> list[dict[str, Any]]:
+    faults, figures = Faults(), []
+    for name, rows in _grouped(records, "name").items():
+        by_name = has_catalog and not any(row.filled(*_STATS) for row in rows)
+        for own_rows in [[row] for row in rows] if by_name else [rows]:  # a name listed twice is two figures
+            with faults.at():
+                figures.append(_figure(name, own_rows, has_catalog))
+    faults.raise_any()
+    return figures
+
+
+def _grouped(records: Sequence[Record], key: str) -> dict[Cell, list[Record]]:
+    """A row that leaves the key empty goes on with the one above."""
+    groups: defaultdict[Cell, list[Record]] = defaultdict(list)
+    spellings: dict[str, Cell] = {}
+    name = records[0][key]
+    for record in records:
+        name = spellings.setdefault(folded(record[key]), record[key]) if record[key] else name
+        groups[name].append(record)
+    return groups
+
+
+def _figure(name: Cell, rows: Sequence[Record], has_catalog: bool) -> dict[str, Any]:
+    figure = {"name": name, **_shared(rows, _OF_FIGURE)}
+    figure |= {key: is_marked(cell) for key, cell in _shared(rows, _SWITCHES).items()}
+    if any(row["section"] for row in rows):
+        sections = _grouped(rows, "section").items()
+        figure["sections"] = [{"name": name, **_shared(own, ["facing"]), **_dial(own)} for name, own in sections]
+    else:
+        figure |= _dial(rows)
+    if has_catalog:
+        return figure
+    if "dial" not in figure and "sections" not in figure:
+        fix = f"Give it a row for each click or, if it is a note, start it with {quoted(OWN + ' ')}."
+        raise InputError(f"{rows[0].place}: {quoted(name)} has no dial, and the sheet names no catalog. {fix}")
+    return {"points": rows[0]["points"], **figure}
+
+
+def _shared(rows: Sequence[Record], keys: Sequence[str]) -> dict[str, Any]:
+    return {key: cell for key in keys if (cell := agreed(rows, key))}
+
+
+def _dial(rows: Sequence[Record]) -> dict[str, Any]:
+    keys, clicks = _shared(rows, _OF_DIAL), _in_click_order(rows)
+    if not clicks:
+        return keys
+    if "dial" in keys:
+        raise InputError(f"{keys['dial'].place}: the dial is given both here and click by click. Keep one.")
+    places = {"": clicks[0].place}
+    for number, row in enumerate(clicks):
+        places[f"click {number}:"] = row.place
+        for stat in _STATS:
+            places[f"click {number}: {stat}:"] = row[stat].place
+            if ability := row[f"{stat} ability"]:
+                places[f"click {number}: {stat}: unknown ability"] = ability.place
+    return keys | {"dial": Cells(map(_click, clicks), places)}
+
+
+def _in_click_order(rows: Sequence[Record]) -> list[Record]:
+    """Numbered clicks may be sorted any way. Others are in the order of their rows."""
+    clicks = [row for row in rows if row.filled(*_STATS)]
+    if not any(row["click"] for row in clicks):
+        return clicks
+    faults, numbered = Faults(), dict[int, Record]()
+    for row in clicks:
+        with faults.at(row["click"].place):
+            if (first := numbered.setdefault(whole(row["click"], 0, 999), row)) is not row:
+                raise InputError(f"this click is also in {first.place}. Give each figure its own name, or a count.")
+    faults.raise_any()
+    if gap := next((n for n in range(min(1, *numbered), max(numbered)) if n and n not in numbered), None):
+        raise InputError(f"{numbered[max(numbered)].place}: there is no click {gap} before this one. Add its row.")
+    return [numbered[number] for number in sorted(numbered)]
+
+
+def _click(row: Record) -> dict[str, Any]:
+    stats = {stat: f"{row[stat]} {row[f'{stat} ability']}".strip() for stat in _STATS}
+    return stats | ({"abilities": row["abilities"].replace("\n", ";").replace(";", ",")} if row["abilities"] else {})
+
+
+LAYOUT = Layout(
+    "wargames",
+    columns={
+        **dict.fromkeys(["faction", "rank", "unique", "mounted", "range", "targets", "facing", "section", "dial"], ()),
+        "points": ("pts", "point value"),
+        "arc": ("front arc",),
+        "click": ("click number", "click no"),
+        "speed": ("spd",),
+        "attack": ("atk", "att"),
+        "defense": ("def", "defence"),
+        "damage": ("dmg", "dam"),
+        **{f"{stat} ability": (f"{stat} power", f"{stat} special") for stat in _STATS},
+        "defense ability": ("defence ability", "defense power", "defense special"),
+        "abilities": ("ability",),
+    },
+    stand_ins={"team": ("army",), "points": ("cost",), "speed": ("move", "movement")},
+    required=[(*_STATS, "points"), ("dial", "points")],
+    figures=_figures,
+    lists=("abilities", *(f"{stat} ability" for stat in _STATS)),
+    rows_share_a_name=True,
+)

@@ -1,0 +1,29 @@
+"""Values that remember where in a sheet they stood, so that any reader's fault can give the row and column."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+
+class Cell(str):
+    place = ""
+
+    @classmethod
+    def at(cls, place: str, text: str) -> Self:
+        cell = cls(text)
+        cell.place = place
+        return cell
+
+
+class Cells(list[Any]):
+    """A value gathered from many cells, such as a dial. `places` is keyed by how a fault about each part starts."""
+
+    def __init__(self, values: Iterable[Any], places: Mapping[str, str]) -> None:
+        super().__init__(values)
+        self.places = places
+
+
+def place_of(value: object, fault: str) -> str:
+    """Where the fault that a reader found in this value lies, or "" if it came from no sheet."""
+    if isinstance(value, Cells):
+        return value.places.get(max(filter(fault.startswith, value.places), key=len, default=""), "")
+    return value.place if isinstance(value, Cell) else ""

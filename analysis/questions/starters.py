@@ -1,0 +1,141 @@
+"""The files that `new` writes, by kind and game. Each runs as it is."""
+
+from typing import NamedTuple
+
+
+class Starter(NamedTuple):
+    file: str  # its name, unless the user gives one
+    text: str
+    usage: str  # a command that uses it, with {} for the file
+
+
+_TEAM = """\
+# A WarMarvel team. `warbalance check FILE` shows how it was understood.
+name = "My team"
+leader = "Beacon"  # needed if several figures have a leadership skill
+
+[[figures]]
+name = "Beacon"
+dexterity = "3D+1"  # six-sided dice, then pips
+strength = "3D"
+armor = "3D"
+willpower = "4D"
+health = 4  # 3 if left out
+movement = "4F"  # areas a turn: 3 walks, "4F" flies, "5T" teleports
+skills = ["Flare: Blast 4D+2 range 5 tag fire", "Danger Sense 4D"]  # [label:] kind [rank] [option value]...
+leadership = "Morale"
+
+[[figures]]
+name = "Porter"
+count = 4  # Porter 1 to Porter 4
+dexterity = "3D"
+strength = "5D"
+armor = "4D"
+willpower = "3D"
+health = 4
+skills = ["Melee 5D+1"]
+weaknesses = ["electric +1D"]  # attacks with this tag do more damage
+"""
+
+_ARMY = """\
+# A War Games army. `warbalance check FILE` shows how it was understood.
+name = "My army"
+game = "wargames"
+catalog = "ember-marches"  # bundled; your own is a path from this file
+
+[[figures]]
+name = "Lantern Pikeman"  # taken from the catalogue
+count = 5
+
+[[figures]]
+name = "Outrider"  # written out
+count = 2
+points = 48
+faction = "Lantern Legion"
+range = 8  # inches
+mounted = true
+dial = [
+    # a click: speed, attack, defense and damage, each with its ability if it has one
+    "10 Charge, 10, 17 Battle Armor, 3",
+    "9 Charge, 9, 16 Battle Armor, 3",
+    "8, 9, 15, 2",
+    "8, 8, 15, 2",
+    "6, 0, 12, 0 Demoralized",
+]
+"""
+
+_TEAMS_SHEET = """\
+# Two WarMarvel teams with a row for each figure. A row that starts like this one is a comment.
+# Put a semicolon between skills. Mark one leader a team. Add columns of your own as you like.
+Team,Name,Dex,Str,AC,Will,HP,Move,Skills,Weaknesses,Leadership,Leader,Count,Notes
+Lamplighters,Beacon,3D+1,3D,3D,4D,4,4F,Flare: Blast 4D+2 range 5 tag fire; Danger Sense 4D,,Morale,x,1,needs art
+Lamplighters,Porter,3D,5D,4D,3D,4,3,Melee 5D+1,electric +1D,,,2,
+Scrap Gang,Magnet,3D,4D,4D,4D,5,3,Arc: Blast 4D+1 range 4 tag electric,,Initiative,x,1,
+Scrap Gang,Drone,3D+1,3D,2D+2,2D,3,4F,Blast 3D+2 range 3,fire +1D,,,3,
+"""
+
+_ARMIES_SHEET = """\
+# Two War Games armies with a row for each click. A row that starts like this one is a comment.
+# A row with no name goes on with the figure above. Add columns of your own as you like.
+Team,Name,Count,Points,Faction,Range,Click,Speed,Speed ability,Attack,Defense,Defense ability,Damage,Notes
+Border Guard,Spearman,5,20,Marches,0,0,8,Charge,9,16,Toughness,2,needs art
+,,,,,,1,7,,8,15,Toughness,2,
+,,,,,,2,6,,7,14,,2,
+,,,,,,3,5,,6,13,,1,
+Wood Raiders,Archer,4,25,Greenwood,10,0,8,,9,15,,2,
+,,,,,,1,8,,9,15,,2,
+,,,,,,2,7,,8,14,,2,
+,,,,,,3,6,,7,13,,1,
+"""
+
+_STUDY = """\
+# A study. Run it again after a change, and only what the change touches is played again.
+name = "My study"
+
+# Every pair meets. Name files from this folder, patterns such as "teams/*.toml", sheets or bundled rosters.
+rosters = [{rosters}]
+questions = ["match", "tournament"]  # also: leaders, robustness, sensitivity
+battles = {battles}  # for each matchup; or give a precision, in points
+seed = 1
+
+[settings]  # as for --set
+max_rounds = 60
+
+[sweep]  # every combination of these values is played
+tactic = ["tactician", "simple"]
+# {setting}
+# {stat}
+"""
+
+STARTERS = {
+    "roster": {
+        "warmarvel": Starter("my-team.toml", _TEAM, "match {} harbor-watch"),
+        "wargames": Starter("my-army.toml", _ARMY, "match {} fenwood-clans --battles 1000"),
+    },
+    "sheet": {
+        "warmarvel": Starter("my-teams.csv", _TEAMS_SHEET, "match {}"),
+        "wargames": Starter("my-armies.csv", _ARMIES_SHEET, "match {} --battles 1000"),
+    },
+    "study": {
+        "warmarvel": Starter(
+            "my-study.toml",
+            _STUDY.format(
+                rosters='"harbor-watch", "cinder-syndicate", "briar-pact"',
+                battles=4000,
+                setting='board = ["8x8", "12x12"]  # a setting',
+                stat='"Bollard.strength" = ["4D", "5D", "6D"]  # a figure\'s stat, as for --edit',
+            ),
+            "run {} --out results",
+        ),
+        "wargames": Starter(
+            "my-study.toml",
+            _STUDY.format(
+                rosters='"lantern-legion", "fenwood-clans", "hollow-court"',
+                battles=500,
+                setting="terrain = [0, 4]  # a setting",
+                stat='"Lantern Arbalester.range" = [8, 10, 12]  # a figure\'s stat, as for --edit',
+            ),
+            "run {} --out results",
+        ),
+    },
+}

@@ -1,0 +1,145 @@
+"""A study's results, read from its saved pieces one at a time: the table, the summary and the index."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from heapq import nlargest
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..inputs.errors import InputError
+from ..stats.verdicts import Verdict, fair_range
+from ..version import VERSION
+from ..views import charts
+from ..views.document import Document, Lines, Section, Table
+from ..views.files import csv_line
+from ..views.numbers import counted, listed, percent
+from ..views.result import Result, Rows
+from .gate import Judged
+from .study_folder import INDEX, REPORTS, RESULTS, StudyFolder
+from .study_plan import FORMAT, QUESTIONS, Piece, Plan
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MOST_SHOWN = 15
+_NAMES = ("first", "second", "name", "team", "figure")  # text, even if a team is called 007
+
+
+def load_results(study: str | os.PathLike[str]) -> "DataFrame":
+    """The results of a study that was run, from its folder or its `results.csv`."""
+    import pandas as pd
+
+    path = given / RESULTS if (given := Path(study).expanduser()).is_dir() else given
+    try:
+        names = dict.fromkeys(_NAMES, "str")
+        table = pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=names)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be read as a study's results: {error}.") from None
+    if "format" not in table or (table["format"] != FORMAT).any():
+        raise InputError(f"{path}: these are not results in format {FORMAT}, which this version reads. Run it again.")
+    return table.replace(r"^'(?=\s*[=+@-])", "", regex=True)
+
+
+@dataclass(frozen=True, repr=False)
+class StudyResult(Result):
+    """`table` is `results.csv`. `played` and `reused` count the pieces that this run played, and found saved."""
+
+    _plan: Plan
+    _folder: StudyFolder
+    played: int
+    reused: int
+
+    def judged(self) -> Iterator[Judged]:
+        for piece, saved in self._saved():
+            for judged in map(Judged._make, saved["judged"]):
+                notes = ", ".join(filter(None, [piece.swept, "in the tournament" * (piece.question != "match")]))
+                yield judged._replace(matchup=f"{judged.matchup} ({notes})") if notes else judged
+
+    def rows(self) -> Rows:
+        return list(self._rows())
+
+    def to_dict(self) -> dict[str, Any]:
+        verdicts = Counter(each.verdict for each in self.judged())
+        return {
+            "name": self._plan.form.name,
+            "pieces": self.played + self.reused,
+            "verdicts": {str(verdict): verdicts[verdict] for verdict in Verdict},
+            "not_fair": [
+                {
+                    "matchup": each.matchup,
+                    "verdict": each.verdict,
+                    "score": each.value,
+                    "low": each.low,
+                    "high": each.high,
+                }
+                for each in self.judged()
+                if each.verdict != Verdict.FAIR
+            ],
+            "seed": self._plan.options.seed,
+            "format": FORMAT,
+            "version": VERSION,
+        }
+
+    def document(self) -> Document:
+        summary, folder = self._summary(), self._folder
+        answer = f"Played {counted(self.played, 'piece')}, and found {self.reused:,} already done."
+        files = [f"Results: {folder.path / RESULTS}", f"Index: {folder.path / INDEX}"]
+        files += [f"A file that you had changed is kept as {path}" for path in folder.set_aside]
+        return replace(summary, sections=[*summary.sections, Section("This run", answer, [Lines(files)])])
+
+    def publish(self) -> None:
+        """Neither file says anything of this run, so they are the same however often the study was stopped."""
+        from ..views.index import index_page
+
+        plan, folder = self._plan, self._folder
+        folder.publish(folder.path / RESULTS, map(str.encode, self._csv_lines()))
+        entries = (
+            (piece, saved["answer"], f"{REPORTS}/{piece.report}" if plan.is_reported(piece) else "")
+            for piece, saved in self._saved()
+        )
+        folder.publish(folder.path / INDEX, map(str.encode, index_page(self._summary(), entries, RESULTS)))
+        folder.drop_reports_but({piece.report for piece in plan.pieces() if plan.is_reported(piece)})
+
+    def _saved(self) -> Iterator[tuple[Piece, dict[str, Any]]]:
+        for piece in self._plan.pieces():
+            if (saved := self._folder.saved(piece.key)) is None:
+                raise InputError(f"{self._folder.path}: a saved piece has been removed. Run the study again.")
+            yield piece, saved
+
+    def _rows(self) -> Iterator[dict[str, Any]]:
+        for piece, saved in self._saved():
+            first, second = (None, None) if QUESTIONS[piece.question].of_league else (each.name for each in piece.sides)
+            asked = {"question": piece.question, "first": first, "second": second, **piece.case.labels}
+            record = {"seed": piece.options.seed, "piece": piece.key[:12], "version": VERSION, "format": FORMAT}
+            yield from (asked | row | asked | record for row in saved["rows"])
+
+    def _csv_lines(self) -> Iterator[str]:
+        headings = dict.fromkeys(column for row in self._rows() for column in row)
+        columns = sorted(headings, key=lambda column: column in ("seed", "piece", "version", "format"))
+        yield "\ufeff" + csv_line(columns)
+        yield from (csv_line(map(row.get, columns)) for row in self._rows())
+
+    def _summary(self) -> Document:
+        plan = self._plan
+        method = (
+            f"{counted(self.played + self.reused, 'piece')} of {listed(plan.questions)}; seed {plan.options.seed}. "
+        )
+        method += "Ranges are 95% intervals: they cover the dice, not the tactic."
+        return Document(plan.form.name, list(self._fairness()), method, record=[f"warbalance {VERSION}."])
+
+    def _fairness(self) -> Iterator[Section]:
+        if not (verdicts := Counter(each.verdict for each in self.judged())):
+            return
+        counts = listed([f"{verdicts[verdict]:,} {verdict}" for verdict in Verdict if verdicts[verdict]])
+        worst = nlargest(MOST_SHOWN, self.judged(), lambda each: (each.verdict != Verdict.FAIR, abs(each.value - 0.5)))
+        caption = f"The {MOST_SHOWN} least fair." if verdicts.total() > MOST_SHOWN else "The least fair first."
+        marks = [charts.Mark(str(place), each, percent(each, interval=False)) for place, each in enumerate(worst, 1)]
+        rows = [
+            [mark.label, each.matchup, percent(each), each.verdict] for mark, each in zip(marks, worst, strict=True)
+        ]
+        scale = charts.Scale("First team's score (%)", 0.5, band=fair_range(2, self._plan.options.band), limits=(0, 1))
+        table = Table(["No.", "Matchup", "First team's score", "Verdict"], rows, caption)
+        chart = charts.intervals("The same matchups, by number. The shaded band is the fair range.", marks, scale)
+        yield Section("Are they fair?", f"Of {counted(verdicts.total(), 'matchup')}: {counts}.", [table, chart])
