@@ -1,0 +1,246 @@
+"""How can a collection be dealt into even teams?"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from simcore.streams import key_of
+
+from ..inputs.errors import Faults, InputError
+from ..inputs.rosters import Roster
+from ..inputs.sides import counts_in
+from ..inputs.values import quoted, whole
+from ..loading import load_team
+from ..matchups import Edits, RosterLike, Tactics
+from ..stats.intervals import columns
+from ..stats.verdicts import fair_range
+from ..views import charts
+from ..views.document import Chart, Document, Section, Table
+from ..views.files import Destination
+from ..views.numbers import counted, listed, percent
+from ..views.result import Result, Rows
+from .costs import AVERAGE_POINTS
+from .deal_search import DealSearch, widest_miss
+from .dealing import Deal, Dealer, Hand, Terms
+from .ledger import afresh
+from .lineups import playable
+from .outcomes import Outcomes
+from .pricing import Pricing
+from .roster_files import RosterFiles, file_names
+from .runs import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
+from .stock import Stock
+
+Groups: TypeAlias = str | Sequence[str | Sequence[str]]  # each is "A,B" or a list of names
+MOST_TEAMS, MOST_POINTS = 16, 1_000_000
+FIGHTS_A_FIGURE, MOST_FIGHTS = 30, 2400  # for the costs that guide the deal
+
+
+def draft(
+    *pool: RosterLike,
+    out: Destination | None = None,
+    size: int | None = None,
+    points: int | None = None,
+    teams: int = 2,
+    together: Groups = (),
+    apart: Groups = (),
+    pairs: bool = False,
+    battles: int | None = None,
+    precision: float | None = None,
+    seed: int = DEFAULT_SEED,
+    workers: int | None = None,
+    tactic: Tactics = None,
+    settings: Mapping[str, Any] | None = None,
+    edit: Edits = None,
+    band: float = DEFAULT_BAND,
+) -> "DraftResult":
+    """Deal a pool into even teams of `size` figures, or of up to `points`, each with a leader.
+
+    `together=["Ox,Wasp"]` puts figures in one team, and `apart` in different ones. Three or more teams are made even
+    for one battle of them all or, with `pairs`, two at a time. Rosters are written in the folder `out`.
+    """
+    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
+    stock = Stock(pool, tactic, settings, edit)
+    terms = _terms(stock, teams, size, points, together, apart)
+    named = {
+        key: [",".join(stock.names[at] for at in each) for each in getattr(terms, key)] for key in ("together", "apart")
+    }
+    run = Run(
+        "draft",
+        stock.setup(teams=terms.teams, size=terms.size, points=terms.points, pairs=pairs, **named),
+        options,
+        MATCH_POINTS,
+    )
+    one_table = playable(run.setup, stock.matchup([stock.team([0], None)] * terms.teams, 0))
+    search = DealSearch(run, stock, terms.teams, pairs or not one_table)
+    confirming = run.battles(MATCH_POINTS if len(search.tables) <= 3 else CELL_POINTS)
+    identity = run.record(), confirming, terms, pairs
+    files = None if out is None else RosterFiles.at(out, "draft", identity)
+
+    fights = min(MOST_FIGHTS, FIGHTS_A_FIGURE * len(stock.figures), max(confirming // 10, 5 * len(stock.figures)))
+    model = Pricing(run, stock, search.race.ledger).fit(fights)
+    prices = stock.printed or [max(1, round(cost * AVERAGE_POINTS)) for cost in model.costs.tolist()]
+    deal = search.best(Dealer(stock, terms, model, prices, key_of("draft", options.seed)))
+    rosters = [_roster(stock, hand, number) for number, hand in enumerate(deal, 1)]
+    outcomes = search.race.ledger.outcomes(
+        list(map(afresh, search.matchups(list(map(load_team, rosters))))), confirming
+    )
+    tables = dict(zip(search.tables, outcomes, strict=True))
+    result = DraftResult(run, stock, deal, prices, rosters, tables, search.race.ledger.played, identity)
+    if files:
+        files.write({"": rosters})
+    return replace(result, _folder=files.folder if files else None)
+
+
+def _terms(stock: Stock, teams: object, size: object, points: object, together: Groups, apart: Groups) -> Terms:
+    faults, figures, most = Faults(), len(stock.figures), stock.editor.most_figures
+    with faults.at("teams"):
+        count = whole(teams, 2, MOST_TEAMS)
+    with faults.at("size"):
+        each = None if size is None else whole(size, 1, most)
+    with faults.at("points"):
+        budget = None if points is None else whole(points, 1, MOST_POINTS)
+    with faults.at("together"):
+        joined = _groups(stock, together)
+    with faults.at("apart"):
+        parted = _groups(stock, apart)
+    faults.raise_any()
+    terms = Terms(count, each or (None if budget else max(1, min(most, figures // count))), budget, joined, parted)
+    if (needed := count * (terms.size or 1)) > figures:
+        faults.add(f"{count} teams of {terms.size or 'at least 1'} need {needed} figures, and the pool has {figures}.")
+    for group in terms.groups(figures):
+        names = listed([quoted(stock.names[figure]) for figure in group])
+        if len(group) > (terms.size or most):
+            faults.add("together", f"{names} are more than a team of {terms.size or most} can hold.")
+        if any(len(set(group) & set(named)) > 1 for named in parted):
+            faults.add("apart", f"{names} are to be together, so no two of them can be kept apart.")
+    if any(len(named) > count for named in parted):
+        faults.add("apart", f"each figure named needs a team of its own, and there are only {count} teams.")
+    faults.raise_any()
+    return terms
+
+
+def _groups(stock: Stock, given: Groups) -> list[list[int]]:
+    """A plain list of names is one group."""
+    groups: list[str | Sequence[str]] = [given] if isinstance(given, str) else list(given)
+    if len(groups) > 1 and all(isinstance(each, str) and each in stock.pool for each in groups):
+        groups = [list(map(str, groups))]
+    numbered = []
+    for group in groups:
+        names = [name for name, _ in counts_in(group, stock.pool.__contains__)] if isinstance(group, str) else group
+        numbered.append(sorted(set(map(stock.number_of, names))))
+        if len(numbered[-1]) < 2:
+            raise InputError(f"{quoted(group)} names too few figures. Give two or more, with commas between.")
+    return numbered
+
+
+def _roster(stock: Stock, hand: Hand, number: int) -> Roster:
+    names = sorted((stock.names[figure] for figure in hand.members), key=str.casefold)
+    return stock.pool.roster(
+        names, f"Team {number}", **({} if hand.leader is None else {"leader": stock.names[hand.leader]})
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class DraftResult(Result):
+    """`table` has a row for each figure dealt. `rosters` are the teams, ready for any other question."""
+
+    _run: Run
+    _stock: Stock
+    _deal: Deal
+    _prices: Sequence[int]
+    rosters: list[Roster]
+    _tables: dict[tuple[int, ...], Outcomes]  # on fresh dice, by the teams that meet
+    _played: int
+    _identity: object
+    _folder: Path | None = None
+
+    def write(self, folder: Destination) -> list[Path]:
+        """Write the rosters in a new or empty folder."""
+        return RosterFiles.at(folder, "draft", self._identity).write({"": self.rosters})
+
+    def rows(self) -> Rows:
+        return [
+            {"team": roster["name"], "figure": self._stock.names[figure], "points": self._prices[figure]}
+            | {"leader": figure == hand.leader}
+            for roster, hand in zip(self.rosters, self._deal, strict=True)
+            for figure in sorted(hand.members, key=lambda figure: -self._prices[figure])
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        band = self._run.options.band
+        fights = [
+            {"team": self.rosters[team]["name"], "against": self._names([each for each in table if each != team])}
+            | columns("win_rate", outcomes.rate_of(place))
+            | outcomes.row(band, place)
+            for table, outcomes in self._tables.items()
+            for place, team in enumerate(table)
+        ]
+        return {
+            "summary": self._summary(),
+            "teams": self._teams(),
+            "left_out": self._left_out(),
+            "scores": fights,
+            "widest_miss": widest_miss(list(self._tables.values())),
+            "battles_played": self._played,
+            **self._run.record(),
+        }
+
+    def document(self) -> Document:
+        rows = [
+            [each["name"], each["leader"] or "none", ", ".join(each["figures"]), str(each["points"])]
+            for each in self._teams()
+        ]
+        caption = (
+            "" if self._stock.printed else f"Points are roughly fitted: the average figure costs {AVERAGE_POINTS}."
+        )
+        teams = Table(["Team", "Leader", "Figures", "Points"], rows, caption)
+        left = [f"Left out: {counted(len(self._left_out()), 'figure')}."] if self._left_out() else []
+        where = "No file was written. Name a folder with --out (out= in Python) to keep the rosters."
+        where = f"The rosters {listed(file_names(self.rosters))} are in {self._folder}." if self._folder else where
+        sections = [
+            Section("Are they even?", self._summary(), [self._chart()]),
+            Section("The teams", parts=[teams, *left, where]),
+        ]
+        return self._run.document(
+            f"A draft of {len(self._deal)} teams", sections, f"{counted(self._played, 'battle')} in all"
+        )
+
+    def _names(self, table: Sequence[int]) -> list[str]:
+        return [self.rosters[team]["name"] for team in table]
+
+    def _teams(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "name": roster["name"],
+                "leader": roster.get("leader"),
+                "figures": [figure["name"] for figure in roster["figures"]],
+                "points": sum(self._prices[figure] for figure in hand.members),
+                "file": file,
+            }
+            for roster, hand, file in zip(self.rosters, self._deal, file_names(self.rosters), strict=True)
+        ]
+
+    def _left_out(self) -> list[str]:
+        dealt = {figure for hand in self._deal for figure in hand.members}
+        return sorted(name for figure, name in enumerate(self._stock.names) if figure not in dealt)
+
+    def _summary(self) -> str:
+        table, outcomes = max(self._tables.items(), key=lambda each: each[1].unevenness)
+        verdict = outcomes.sentence(self._names(table), self._run.options.band, self._run.play)
+        return (
+            f"The least even pair is {' v '.join(self._names(table))}. {verdict}" if len(self._tables) > 1 else verdict
+        )
+
+    def _chart(self) -> Chart:
+        if len(self._tables) == 1:
+            ((table, outcomes),) = self._tables.items()
+            scores = dict(zip(self._names(table), outcomes.scores, strict=True))
+        else:
+            scores = {" v ".join(self._names(table)): outcomes.scores[0] for table, outcomes in self._tables.items()}
+        table, outcomes = next(iter(self._tables.items()))
+        marks = [charts.Mark(name, score, percent(score, interval=False)) for name, score in scores.items()]
+        scale = charts.Scale("Score (%)", 1 / len(table), band=fair_range(len(table), self._run.options.band))
+        caption = f"Each from {counted(outcomes.battles, 'battle')} on dice that the search never saw."
+        instead = Table(["Team", "Score"], [[name, percent(score)] for name, score in scores.items()], caption)
+        return replace(charts.intervals(f"{caption} The shaded band is the fair range.", marks, scale), instead=instead)

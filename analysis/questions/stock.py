@@ -1,0 +1,67 @@
+"""A pool's figures, read once, from which thousands of teams are made."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from simcore.contract import AnyMatchup
+from simcore.streams import distinct_keys, key_of
+
+from ..games.editing import edit_phrases
+from ..games.edits import editor_for
+from ..inputs.errors import Faults, InputError
+from ..inputs.values import one_of
+from ..loading import RosterLike, as_list
+from ..matchups import Edits, Setup, Tactics, prepare, settings_arguments
+from ..pools import load_pool
+from .lineups import asked_with
+
+MOST_FIGURES = 500
+
+
+class Stock:
+    """Figures are numbered in an order that depends on neither their names nor their rows."""
+
+    def __init__(self, pools: Sequence[RosterLike], tactic: Tactics, settings: Mapping[str, Any] | None, edit: Edits):
+        self.pool = load_pool(list(pools), edit)
+        if not 2 <= len(self.pool.names) <= MOST_FIGURES:
+            raise InputError(f"a pool needs 2 to {MOST_FIGURES} different figures, not {len(self.pool.names):,}.")
+        if not isinstance(tactic, str | None) and len(set(tactic)) > 1:
+            raise InputError("give one tactic: these teams are made at random, and all play alike.")
+        self.editor, faults, singles = editor_for(self.pool.game), Faults(), []
+        for name in self.pool.names:
+            with faults.at():
+                singles.append(self.pool.team([name], "Pool"))
+        faults.raise_any()
+        self._single, chosen = singles[0], tactic if isinstance(tactic, str | None) else next(iter(tactic), None)
+        self.figures = sorted((team.figures[0] for team in singles), key=lambda figure: (figure.key, figure.name))
+        self.names: list[str] = [figure.name for figure in self.figures]
+        self.printed = [points for each in self.figures if (points := self.editor.printed_points(each))]
+        self._setup = prepare(singles[:1] * 2, tactic=chosen, settings=settings)
+        self._asked = [os.fspath(each) if isinstance(each, str | os.PathLike) else None for each in as_list(pools)]
+        self._flags = {"tactic": chosen, "edit": edit_phrases(edit)}
+
+    def setup(self, **flags: object) -> Setup:
+        """What a result records: the whole pool as one team, and the command with these further options."""
+        everyone = replace(self._setup.matchup, teams=(self.team(range(len(self.figures)), None),))
+        everyone = replace(everyone, tactics=everyone.tactics[:1])
+        words = (*filter(None, self._asked), *settings_arguments(self._setup.kit, everyone.settings))
+        return asked_with(Setup(self._setup.kit, everyone, words if all(self._asked) else ()), **self._flags, **flags)
+
+    def number_of(self, name: str) -> int:
+        return one_of(name, {each: number for number, each in enumerate(self.names)}, "figure")
+
+    def could_lead(self, members: Sequence[int]) -> list[int]:
+        return [number for number in members if self.editor.can_lead(self.figures[number])]
+
+    def team(self, members: Sequence[int], leader: int | None) -> Any:
+        """`leader` is one of the members' numbers."""
+        keys = distinct_keys(self.figures[number].key for number in members)
+        figures = [replace(self.figures[number], key=key) for number, key in zip(members, keys, strict=True)]
+        team = self.editor.regrouped(self._single, figures, None if leader is None else members.index(leader))
+        return replace(team, key=key_of(sorted(keys)))
+
+    def matchup(self, teams: Sequence[Any], stream: object) -> AnyMatchup:
+        base = self._setup.matchup
+        return replace(base, teams=tuple(teams), tactics=base.tactics[:1] * len(teams), stream=key_of(stream))
