@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..stats.intervals import Estimate, columns
+from ..stats.intervals import Estimate, columns, critical
 from ..stats.verdicts import Verdict
 from .cases import Case
 from .ledger import Ledger, afresh
 from .outcomes import Outcomes
 
 DECIDED = (Verdict.FAIR, Verdict.UNFAIR)
+BEYOND_LUCK = 3  # standard errors; more than an interval's 2, since some twenty cases each have their chance
 
 
 @dataclass(frozen=True)
@@ -41,15 +42,17 @@ class Finding:
         ahead = all(best.low > other.high for other, _ in rest)
         return name if ahead and self.verdict in (Verdict.UNFAIR, Verdict.UNDECIDED) else None
 
+    def disagrees(self, baseline: "Finding") -> bool:
+        """It is a test of the verdict, and gives another decided verdict or favours another side."""
+        another_verdict = self.verdict in DECIDED and self.verdict != baseline.verdict
+        another_favourite = len({self.favourite, baseline.favourite} - {None}) == 2
+        return self.case.kind.tests_verdict and (another_verdict or another_favourite)
+
     def breaks(self, baseline: "Finding") -> bool:
-        if not self.case.kind.tests_verdict:
-            return False
-        if self.favourite and baseline.favourite and self.favourite != baseline.favourite:
-            return True
-        # Beside a baseline on the edge of the band, the very same odds can come out decided by luck.
-        pairs = zip(self.outcomes.scores, baseline.outcomes.scores, strict=True)
-        moved = any(score.less(before).excludes(0) for score, before in pairs)
-        return self.verdict in DECIDED and self.verdict != baseline.verdict and (moved or not baseline.on_an_edge)
+        """Beside a baseline on an edge of the band, the very same odds can come out decided by luck alone."""
+        gaps = map(Estimate.less, self.outcomes.scores, baseline.outcomes.scores)
+        moved = any(abs(gap.value) > BEYOND_LUCK * (gap.high - gap.low) / (2 * critical()) for gap in gaps)
+        return self.disagrees(baseline) and (moved or not baseline.on_an_edge)
 
     @property
     def on_an_edge(self) -> bool:
@@ -79,7 +82,7 @@ def try_cases(ledger: Ledger, cases: Sequence[Case], band: float, *, look: int, 
     ledger.outcomes([cases[0].matchup], confirm)
     outcomes = ledger.outcomes([case.matchup for case in cases], look)
     findings = [Finding(case, each, band) for case, each in zip(cases, outcomes, strict=True)]
-    suspects = [place for place, finding in enumerate(findings) if finding.breaks(findings[0])]
+    suspects = [place for place, finding in enumerate(findings) if finding.disagrees(findings[0])]
     again = ledger.outcomes([afresh(cases[place].matchup) for place in suspects], confirm)
     for place, each in zip(suspects, again, strict=True):
         findings[place] = replace(findings[place], outcomes=each, fresh=True)

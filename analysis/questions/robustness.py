@@ -156,7 +156,7 @@ class RobustnessResult(Result):
                 each.case.change if each.case.kind in (Kind.READING, Kind.TABLE) else "",
                 percent(each.score),
                 each.verdict + f", favours {each.favourite}" * self._has_news(each),
-                "breaks it" * each.breaks(self._baseline),
+                "breaks it" if each.breaks(self._baseline) else "within luck" * each.disagrees(self._baseline),
             ]
             for each in findings
         ]

@@ -38,7 +38,8 @@ const OUTLINES = [
 const PALE_SIDES = [3, 4, 5];
 
 function emblem(figure, side) {
-  const badge = film.badges[figure], squeezed = [...badge].length > 2 ? {textLength: 14, lengthAdjust: "spacingAndGlyphs"} : {};
+  const badge = film.badges[figure], wide = /[MWmw]|...|[^ -\u04ff]./u.test(badge) && badge.length > 1;
+  const squeezed = wide ? {textLength: 14, lengthAdjust: "spacingAndGlyphs"} : {};
   return svg("g", {class: "body"},
     svg("path", {d: OUTLINES[side], fill: film.colours[side], stroke: "#fff", "stroke-width": 0.6}),
     svg("text", {class: "badge", fill: PALE_SIDES.includes(side) ? "#000" : "#fff", ...squeezed}, badge));

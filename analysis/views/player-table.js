@@ -42,11 +42,11 @@ function arrange(frame) {
   });
   for (const {at, figures: stacked} of stacks) {
     const across = Math.ceil(Math.sqrt(stacked.length)), rows = Math.ceil(stacked.length / across);
-    const pitch = RADIUS * (across === 1 ? 2.4 : 2.7) / across, [x, y] = onScreen(at);
+    const pitch = 2.5 * RADIUS / across, [x, y] = onScreen(at);
     stacked.forEach((figure, place) => {
       const row = Math.floor(place / across), inRow = Math.min(across, stacked.length - row * across);
       const radius = across === 1 ? film.actors[figure].radius : pitch * 0.44;
-      spots[figure] = {x: x + (place % across - (inRow - 1) / 2) * pitch, y: y + (row - (rows - 1) / 2) * pitch * 1.08, radius};
+      spots[figure] = {x: x + (place % across - (inRow - 1) / 2) * pitch, y: y + (row - (rows - 1) / 2) * pitch, radius};
     });
   }
   return spots;
