@@ -22,7 +22,7 @@ def cluster(address: str) -> Iterator[None]:
 
     The results are the same as on one core.
     """
-    with _connect(address) as client:
+    with _quietly(), _connect(address) as client:
         _check_workers(client, address)
         token = _client.set(client)
         try:
@@ -70,7 +70,6 @@ def _connect(address: str) -> Any:
         raise InputError(
             'a cluster needs Dask, an optional extra. Install it: pip install "warbalance[cluster]"'
         ) from None
-    logging.getLogger("distributed").setLevel(logging.ERROR)
     example = "Start one with `dask scheduler`, and give the address that it prints, such as tcp://HOST:8786."
     if not isinstance(address, str) or not address.strip():  # Dask would start a cluster of its own
         raise InputError(f"cluster: {quoted(address)} is not the address of a scheduler. {example}")
@@ -78,6 +77,17 @@ def _connect(address: str) -> Any:
         return Client(address.strip(), timeout=PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:  # what Dask raises depends on what, if anything, is listening
         raise InputError(f"cluster: no Dask scheduler answers at {quoted(address)} ({error}). {example}") from None
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Dask's client logs a traceback for what is raised here as one line."""
+    log = logging.getLogger("distributed.client")
+    was_disabled, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = was_disabled
 
 
 def _check_workers(client: Any, address: str) -> None:

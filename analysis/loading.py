@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Union
 from simcore.contract import Team
 
 from .games import GAMES, game_named, kit_for
-from .games.collecting import picked
+from .games.collecting import FigurePool, picked
 from .games.editing import Edits, edited
 from .inputs.errors import Faults, InputError
 from .inputs.grids import is_frame, is_sheet
@@ -33,7 +33,8 @@ def load_roster(roster: RosterLike) -> Roster:
     if isinstance(roster, str | os.PathLike) or is_frame(roster):
         return Roster.load(roster)
     if isinstance(roster, Mapping):
-        return roster if isinstance(roster, Roster) else Roster.of(roster)
+        written = roster if isinstance(roster, Roster) else Roster.of(roster)
+        return _from_frame(written) if is_frame(value_of(written, "catalog")) else written
     if not _is_team(roster):
         raise InputError(f"{quoted(roster)} is not a roster. Give a path, a bundled name or a Roster.")
     return Roster.of(kit_for(getattr(roster, "game", None)).describe(roster).data)
@@ -144,6 +145,18 @@ def _team_or_figures(pick: Pick) -> Roster:
     except InputError as error:
         teams = f"{pick.collection}: nor is there a team {quoted(pick.figures)}. {hint(pick.figures, names)}"
         raise InputError(*error.faults, *[teams] * (len(names) > 1)) from None
+
+
+def _from_frame(roster: Roster) -> Roster:
+    """A roster whose catalogue is a DataFrame, with its figures written out."""
+    pool = FigurePool([Roster.load(value_of(roster, "catalog"))])
+    keys = {key: value for key, value in roster.items() if folded(key) not in ("catalog", "figures")}
+    written = Roster.of({"game": pool.game} | keys)
+    for figure in value_of(roster, "figures") or ():
+        own = figure if isinstance(figure, Mapping) else {"name": figure}
+        name = value_of(own, "name")
+        written = written.add(pool.figure(name) if name in pool or len(own) <= 2 else {}, **own)
+    return written
 
 
 def _is_one(rosters: object) -> bool:

@@ -1,7 +1,7 @@
 """What a game's sheet looks like, and which of its columns a heading means."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -32,6 +32,7 @@ class Record:
     number: int
     place: str
     cells: Mapping[str, Cell]  # empty ones too
+    columns: Mapping[str, Set[str]]  # every text in the sheet, by key
 
     def filled(self, *keys: str) -> dict[str, Cell]:
         return {key: self.cells[key] for key in keys if self.cells.get(key)}

@@ -1,6 +1,7 @@
 """Finding a sheet's headings, and the rows under them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -80,6 +81,7 @@ class Sheet:
             faults.add(self.place(self.heading_row), f"there is no column for {listed(missing)}. Add the heading.")
 
     def _records(self, faults: Faults) -> Iterator[Record]:
+        columns = defaultdict[str, set[str]](set)
         for number, row in self.grid.rows.items():
             if number <= self.heading_row or _is_comment(row) or row == self.headings:
                 continue
@@ -90,9 +92,10 @@ class Sheet:
             for column, key in self.keys.items():
                 text = _as_typed(row[column]) if column < len(row) else ""
                 cell = Cell.at(self.place(number, column), text)
+                columns[key].add(text)
                 cells[key] = _joined(cells.get(key), cell) if key in self.layout.lists else cell
             if any(cells.values()):
-                yield Record(number, self.place(number), cells)
+                yield Record(number, self.place(number), cells, columns)
 
 
 def read_sheets(source: "Path | DataFrame") -> list[Sheet]:

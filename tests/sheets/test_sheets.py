@@ -142,6 +142,8 @@ def test_a_dataframe_plays_the_same_battles():
         (changed("Points", 19, DIALS, 2), "row 3, column B: points is '19', but '18'"),
         (changed("Click", 0, DIALS, 2), "row 3, column E: this click is also in"),
         (changed("Click", 3, DIALS, 2), "no click 1"),
+        (changed("Name", "Pyke", DIALS, 2), "row 3: there is no click 0"),
+        ([*DIALS, ["Total", 58, 10, None, None, 21, None, 24, 29, 5]], "row 5, column A: .*totals"),
     ],
 )
 def test_faults_give_sheet_row_and_column(rows, expected):
@@ -189,7 +191,10 @@ def test_a_sheet_as_a_catalogue_and_as_a_pool(game, rows, figure):
     army = load_team(saved([["Name", "Count", "Game", "Catalog"], [figure, 2, game, shelf]]))
     assert army.figures == load_team(f"{shelf}:2x{figure}").figures
     assert len(army.figures) == 2
+    frame = pd.DataFrame(rows[1:], columns=rows[0])
+    assert load_team(Roster("crew", [{"name": figure, "count": 2}], catalog=frame)) == army
     assert figure in load_pool(shelf).names
+    assert load_pool(frame).names == load_pool(shelf).names
 
 
 @pytest.mark.parametrize("teams", [["Reds", "reds", "Blues"], ["Reds", None, "Blues"]])

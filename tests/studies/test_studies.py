@@ -47,9 +47,7 @@ def cli(*arguments):
 
 
 def test_each_row_is_what_match_gives():
-    sweeps = (
-        '[sweep]\nboard = ["6x6", "9x9"]\ntactic = [["simple", "tactician"]]\n"Ox a".strength = ["2D", "5D"]'
-    )
+    sweeps = '[sweep]\nboard = ["6x6", "9x9"]\ntactic = [["simple", "tactician"]]\n"Ox a".strength = ["2D", "5D"]'
     result = warbalance.run(study(QUICK + sweeps), out="out")
     assert result.played == 2 * (2 * 2 + 1)  # the pair without Ox a is played once for both of its strengths
     table = warbalance.load_results("out")

@@ -2,7 +2,6 @@ import csv
 import json
 import os
 import shlex
-from pathlib import Path
 
 import pytest
 from matplotlib import pyplot
@@ -86,16 +85,14 @@ def test_one_battle_that_nobody_wins_still_makes_the_same_report_every_time(ques
     assert "nan" not in (found.to_json() + str(found)).lower()
 
 
-def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
-    def fill_the_disk(path, content):
-        with open(path, "wb") as file:
-            file.write(content[:1])
+def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path):
+    def fill_the_disk():
+        yield b"n"
         raise OSError("no space left")
 
     (tmp_path / "out").write_text("old")
-    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
     with pytest.raises(OSError, match="no space"):
-        write_whole(tmp_path / "out", b"new")
+        write_whole(tmp_path / "out", fill_the_disk())
     assert (os.listdir(tmp_path), (tmp_path / "out").read_text()) == (["out"], "old")
 
 

@@ -11,11 +11,14 @@ from ...inputs.values import folded, quoted, whole
 
 _STATS = ("speed", "attack", "defense", "damage")
 _OF_FIGURE, _SWITCHES = ("points", "faction", "rank", "count"), ("unique", "mounted")
+_TOTALS = ("total", "totals", "grandtotal", "sum", "average")
 _OF_DIAL = ("range", "targets", "arc", "dial")
 
 
 def _figures(records: Sequence[Record], has_catalog: bool) -> list[dict[str, Any]]:
     faults, figures = Faults(), []
+    if total := next((cell for cell in records[-1].filled("name", "team").values() if folded(cell) in _TOTALS), None):
+        raise InputError(f"{total.place}: this looks like a row of totals. Start it with {quoted(OWN + ' ')}.")
     for name, rows in _grouped(records, "name").items():
         by_name = has_catalog and not any(row.filled(*_STATS) for row in rows)
         for own_rows in [[row] for row in rows] if by_name else [rows]:  # a name listed twice is two figures
@@ -83,8 +86,10 @@ def _in_click_order(rows: Sequence[Record]) -> list[Record]:
             if (first := numbered.setdefault(whole(row["click"], 0, 999), row)) is not row:
                 raise InputError(f"this click is also in {first.place}. Give each figure its own name, or a count.")
     faults.raise_any()
-    if gap := next((n for n in range(min(1, *numbered), max(numbered)) if n and n not in numbered), None):
-        raise InputError(f"{numbered[max(numbered)].place}: there is no click {gap} before this one. Add its row.")
+    start = 0 if "0" in clicks[0].columns["click"] else 1  # a misspelt name must not pass for a figure of its own
+    if gaps := [number for number in range(start, max(numbered)) if number not in numbered]:
+        fix = "Add its row, or spell the figure's name and team alike in all of them."
+        raise InputError(f"{numbered[max(numbered)].place}: there is no click {gaps[0]} before this one. {fix}")
     return [numbered[number] for number in sorted(numbered)]
 
 
