@@ -60,8 +60,8 @@ class Scenes(ABC):
         else:
             self.frames[-1] = Frame(heading, poses=self.frame.poses, shapes=self.frame.shapes)
 
-    def begin_turn(self, event: Event) -> None:
-        self.cut(f"Round {event['round']}: {self.sides[event['team']]}")
+    def begin_turn(self, round: int, team: str) -> None:
+        self.cut(f"Round {round}: {team}")
 
     def pose(self, figure: int, **changes: Any) -> None:
         self.frame.poses[figure] = self.poses[figure] = replace(self.poses[figure], **changes)

@@ -13,6 +13,7 @@ from warbalance.trials import Trials
 from warbalance.views.player import badges
 
 UNEVEN = team("Strong", 2, strength="5D"), team("Weak", 2)
+POWERS = ["Regenerate 1 revives", "Blast 5D range 2 targets 2 after move", "Afflict armor -2D lasts 2", "Actions 2"]
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +69,7 @@ def test_the_command_picks():
     [
         (["harbor-watch", "stormfront-squadron"], {}),
         (["midnight-carnival", "cinder-syndicate", "clockwork-court"], {"friendly_fire": True}),
+        ([team("Troll", 2, skills=POWERS), team("Imp", 3, skills=POWERS[1:], movement="4F")], {}),
         (["harbor-watch+briar-pact", "cinder-syndicate+clockwork-court"], {}),
         (["lantern-legion", "hollow-court"], {"terrain": 4, "max_rounds": 40}),
         (["gearwright-guild", "fenwood-clans", "hollow-court"], {"dice": "unlimited", "max_rounds": 25}),
@@ -91,6 +93,14 @@ def test_films_tell_every_roll_and_end_as_the_engine_says(rosters, settings):
         assert sum(len(frame.rolls) for frame in film.frames) == rolls
 
 
+def test_allies_have_turns_of_their_own():
+    film = wb.replay("harbor-watch+briar-pact", "cinder-syndicate", settings={"max_rounds": 1}).film
+    first_moves = {frame.heading: film.actors[frame.acting[0]].name for frame in film.frames if frame.acting}
+    for roster in ("harbor-watch", "briar-pact", "cinder-syndicate"):
+        own = prepare([roster, roster]).matchup.teams[0]
+        assert first_moves[f"Round 1: {own.name}"] in [figure.name for figure in own.figures]
+
+
 def test_tokens_come_off_a_figure_that_rests():
     """Its next token then counts 1 again, so the film's count must have been one less than each that is told."""
     setup = prepare(["lantern-legion", "fenwood-clans"], settings={"max_rounds": 15})
@@ -106,7 +116,7 @@ def test_tokens_come_off_a_figure_that_rests():
 
 def test_a_late_arrival_and_an_unknown_event_are_shown():
     start = {"kind": "start", "x": 1.25, "y": 0, "health": 3}
-    events = [start | {"figure": 0}, {"kind": "turn", "round": 2, "team": 1}, start | {"figure": 1}, {"kind": "omen"}]
+    events = [start | {"figure": 0}, {"kind": "turn", "round": 2, "member": 1}, start | {"figure": 1}, {"kind": "omen"}]
     scenes = scenes_for("warmarvel", prepare([team("A"), team("B")]).matchup)
     setup, turn, _ = scenes.film(events, [None, None, None, "Thunder."], "Done.").frames
     assert (setup.poses[1].at, turn.poses[1].at, turn.lines) == (None, (1.75, 0.5), ["Thunder."])

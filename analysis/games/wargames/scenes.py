@@ -59,7 +59,7 @@ class WarGamesScenes(Scenes):
         self.pose(figure, at=event["at"], facing=_degrees(event["facing"]), standing=True, note=note)
 
     def on_begin(self, event: Event) -> None:
-        self.begin_turn(event)
+        self.begin_turn(event["round"], self.sides[event["team"]])
         # No event tells that the last player's figures which were given no action lost their tokens.
         for figure, section in set(self._tokens) - self._acted:
             if self.poses[figure].side == self._playing:

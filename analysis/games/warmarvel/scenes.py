@@ -3,7 +3,7 @@
 from simcore.contract import AnyMatchup
 from simcore.dice import Pool
 from simcore.warmarvel.combat import DEAD, KNOCKED_OUT, WOUNDED
-from simcore.warmarvel.figures import Figure
+from simcore.warmarvel.figures import Figure, members
 
 from ...views.film import Actor, Gauge, Point, Pose, Roll
 from ..scenes import Event, Scenes
@@ -17,6 +17,8 @@ class WarMarvelScenes(Scenes):
     def __init__(self, matchup: AnyMatchup) -> None:
         super().__init__(matchup)
         self.size = matchup.settings.board.width, matchup.settings.board.depth
+        self._teams = [team.name for side in matchup.teams for team in members(side)]
+        self._running = False  # a move has begun the action whose attack comes next
 
     def actor(self, figure: Figure, side: int) -> Actor:
         return Actor(figure.name, side, radius=0.4)
@@ -29,10 +31,16 @@ class WarMarvelScenes(Scenes):
         self._set_health(event["figure"], event["health"])
 
     def on_turn(self, event: Event) -> None:
-        self.begin_turn(event)
+        self.begin_turn(event["round"], self._teams[event["member"]])
+
+    def on_run(self, event: Event) -> None:
+        self.cut()
+        self._running = True
 
     def on_act(self, event: Event) -> None:
-        self.cut()
+        if not self._running:
+            self.cut()
+        self._running = False
         self.frame.acting.append(event["figure"])
         if event["target"] >= 0 and event["action"] != "escape":
             self.aim(event["figure"], event["target"])
@@ -40,6 +48,9 @@ class WarMarvelScenes(Scenes):
     def on_join(self, event: Event) -> None:
         self.frame.acting.append(event["figure"])
         self.aim(event["figure"], self.frame.aims[0].target)
+
+    def on_also(self, event: Event) -> None:
+        self.aim(event["figure"], event["target"])
 
     def on_roll(self, event: Event) -> None:
         purpose, pool = "to hit" if event["role"] == "hit" else event["role"], Pool(event["dice"], event["pips"])
