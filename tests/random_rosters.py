@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from simcore.dice import Pool
 from simcore.warmarvel.figures import Figure, Gait, Leadership, LeadershipSkill, Modifier, Team, Weakness
-from simcore.warmarvel.skills import RULES, Ability, Kind, Skill
+from simcore.warmarvel.powers import Actions, Boost, Condition, Immune, Regenerate, Unsimulated, When
+from simcore.warmarvel.skills import AREAS, RULES, Ability, Boostable, Effect, Kind, Skill
 
 TAGS = ("fire", "sonic", "iron")
 PRINTABLE = [kind for kind in Kind if RULES[kind].printable and kind is not Kind.AFFLICT]
@@ -131,3 +132,78 @@ def odd_team(seed, size=5, dice=(0, 1, 2, 3, 4), healths=(1, 2, 3, 5), areas=(0,
         )
         figures.append(replace(figures[-1], name=drawn.name) if figures and rng.random() < 0.15 else drawn)
     return Team.of(f"Oddities {seed}", figures, leader=rng.choice((None, *range(size), *range(size))))
+
+
+def when(rng, figure):
+    conditions = [each for each in Condition if each is not Condition.FLYING or figure.gait is Gait.FLY]
+    return rng.choice((None, When(rng.choice(conditions), rng.random() < 0.6)))
+
+
+def mark(rng):
+    return rng.choice((Kind.BLAST, Kind.BRAWL, Kind.GRAPPLE, Kind.KO, Kind.CHARGE, "mental", "physical", *TAGS))
+
+
+def boost(rng, figure):
+    on = rng.choice(("self", "self", "self", "allies", "team", "enemies"))
+    sign = -1 if on == "enemies" else 1
+    return Boost(
+        rng.choice((*Ability, *Boostable)),
+        rng.choice((Pool(sign), Pool(sign), Pool(0, 2 * sign))),
+        on,
+        within=None if on == "self" else rng.choice((None, 0, 1, 2)),
+        against=mark(rng) if rng.random() < 0.25 else None,
+        when=when(rng, figure),
+        per_wound=rng.random() < 0.2,
+    )
+
+
+def power(rng, figure, kind):
+    if kind is Boost:
+        return boost(rng, figure)
+    if kind is Regenerate:
+        return Regenerate(1, revives=rng.random() < 0.5)
+    if kind is Immune:
+        to = rng.choice((mark(rng), mark(rng), "wounded", "help"))
+        return Immune(to, When(Condition.ATTACKING, holds=False) if to == "physical" else when(rng, figure))
+    return Actions(2) if kind is Actions else Unsimulated(label="Time Travel")
+
+
+def with_options(rng, attack):
+    options = {
+        "with_": rng.choice(list(Ability)),
+        "vs": rng.choice(list(Ability)),
+        "uses": rng.randint(1, 3),
+        "recharge": rng.randint(1, 2),
+        "targets": rng.randint(2, 3),
+        "pierce": Pool(1, rng.randint(0, 1)),
+        "after_move": True,
+    }
+    if attack.kind is Kind.GRAPPLE and rng.random() < 0.5:
+        attack = replace(attack, lasts="escape")
+    if attack.kind in (Kind.BLAST, Kind.MELEE) and rng.random() < 0.25:
+        attack = replace(attack, base=rng.choice(list(Ability)), rank=Pool(1))
+    if attack.effect in AREAS or (attack.kind is Kind.GRAPPLE and not attack.lasts):
+        del options["targets"]
+    return replace(attack, **dict(rng.sample(list(options.items()), rng.randint(0, 2))))
+
+
+def affliction(rng):
+    shape = {"range": rng.choice((None, 3, 5)), "radius": rng.choice((None, None, 1)), "drain": rng.random() < 0.3}
+    stat = rng.choice((*Ability, *Boostable))
+    return Skill(
+        Kind.AFFLICT, Pool(-rng.randint(1, 2), -rng.randint(0, 1)), stat=stat, lasts=rng.randint(1, 3), **shape
+    )
+
+
+def hero(rng, name):
+    """A figure with personal powers."""
+    plain = figure(rng, name)
+    skills = [*plain.skills, *([affliction(rng)] if rng.random() < 0.25 else [])]
+    skills = [with_options(rng, each) if each.effect not in (None, Effect.HEAL) else each for each in skills]
+    kinds = dict.fromkeys(rng.choices((Boost, Regenerate, Immune, Actions, Unsimulated), (8, 2, 3, 1, 1), k=2))
+    return replace(plain, skills=tuple(skills), powers=tuple(power(rng, plain, kind) for kind in kinds))
+
+
+def heroes(seed, size=5):
+    rng = random.Random(f"heroes {seed}")
+    return Team.of(f"Heroes {seed}", [hero(rng, f"Hero {seed}.{n}") for n in range(size)], leader=0)

@@ -24,12 +24,16 @@ class Action:
 
     what: Array
     target: Array = field(default_factory=_zero)  # a row
-    dx: Array = field(default_factory=_zero)  # a move's offset, or the direction of a push within one area
+    dx: Array = field(default_factory=_zero)  # the offset of a move, or of the move before an `after move` attack
     dy: Array = field(default_factory=_zero)
     aloft: Array = field(default_factory=_zero)  # 1 if a move ends in the air
+    push_x: Array = field(default_factory=_zero)  # the direction of a push within one area
+    push_y: Array = field(default_factory=_zero)
     sneak: Array = field(default_factory=_zero)
     # (teammates, battles): the skill, counted from 1, with which each joins this attack to make it a mass assault.
     joiners: Array = field(default_factory=_zero)
+    # (enemies, battles): 1 for the further targets of an attack that has several.
+    also: Array = field(default_factory=_zero)
 
     @classmethod
     def only(cls, what: int, **details: Array) -> Self:

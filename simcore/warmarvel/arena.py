@@ -1,5 +1,6 @@
 """WarMarvel under the game contract: set-up, whose turn it is, carrying actions out, and who won."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -9,13 +10,15 @@ from ..battles import Tickets
 from ..dice import Dice
 from ..events import Listener
 from ..records import DRAW, TIMEOUT, Records
-from ..streams import nth
-from . import actions, consequences
+from ..streams import nth, places
+from . import actions, consequences, upkeep
 from .action import ESCAPE, HELP, MOVE, NOTHING, PASS, Action
+from .acts import Act
 from .cast import Cast, Fight
 from .rolls import PoolBook
 from .scene import Figures, Scene
 from .situation import Situation, Turn
+from .skills import Effect
 from .state import State
 from .tactics import TACTICS
 
@@ -28,13 +31,17 @@ class Arena:
         names = sorted({name for matchup in matchups for name in matchup.tactics})
         self.cast = cast = Cast(matchups, {name: TACTICS[name].order for name in names})
         self.tactics = [TACTICS[name](cast) for name in names]
-        self.tactic_of = np.array([[names.index(name) for name in matchup.tactics] for matchup in matchups], np.int8).T
+        by_side = np.array([[names.index(name) for name in matchup.tactics] for matchup in matchups], np.int8).T
+        self.tactic_of = np.take_along_axis(by_side, cast.team_sides, axis=0)
+        by_count = (cast.rows_with(cast.actions > repeat) for repeat in range(cast.actions.max()))
+        self.repeats = Counter(row for rows in by_count for row in rows)
         self.book = PoolBook(cast)
         self.dice = Dice(cast.most_dice)
         self.width = min(MOST_BATTLES, BLOCK_CELLS // cast.rows)
 
     def deal(self, tickets: Tickets, listener: Listener) -> State:
         state = State(self.cast, tickets)
+        upkeep.take_stock(state)
         if listener.wants("start"):
             everyone = self._everyone(state, listener)
             everyone.tell("start", x=everyone.x, y=everyone.y, health=everyone.health)
@@ -48,12 +55,13 @@ class Arena:
             scene = Scene(state, self.dice, state.luck + nth("round", round_number), listener)
             turn = Turn(scene, seat, state.live & (state.turns >= 0))
             if listener.wants("turn"):
-                begins = turn.playing & state.standing_teams()[seat]
-                number = np.broadcast_to(state.team[seat], begins.shape)
-                listener.hear("turn", state.ticket[begins], team=number[begins], round=round_number[begins] + 1)
+                self._tell_turn(turn, round_number + 1)
+            upkeep.start_turn(turn)
             for row in range(team.start, team.stop):
-                if (now := Situation(turn, row)).acting.any():
-                    yield now
+                for repeat in range(self.repeats[row]):
+                    if (now := Situation(turn, row, repeat)).acting.any():
+                        yield now
+            upkeep.end_turn(turn)
             self._end_turn(turn)
 
     def choose(self, state: State, step: Situation) -> Action:
@@ -72,17 +80,16 @@ class Arena:
         what = either(step.acting, action.what, NOTHING)
         state.actions += ones(step.acting)
 
-        def actors(chose: Mask) -> Figures:
-            return Figures(step.turn.scene, step.row, np.flatnonzero(chose))
-
-        def carry_out(rule: Callable[[actions.Act], None], chose: Mask) -> None:
-            if chose.any():
-                rule(actions.Act(actors(chose), action, step.turn, self.book))
-
         if listener.wants("act"):
-            actors(what == PASS).tell("act", action="pass", deed=-1, target=-1)
-            actors(what == MOVE).tell("act", action="move", deed=-1, target=-1)
-        self._move(step, action, what == MOVE, actors)
+            step.figures(what == PASS).tell("act", action="pass", deed=-1, target=-1)
+            step.figures(what == MOVE).tell("act", action="move", deed=-1, target=-1)
+        self._move(step, action, what == MOVE)
+        self._use_powers(step, action, what)
+
+        def carry_out(rule: Callable[[Act], None], chose: Mask) -> None:
+            if chose.any():
+                rule(Act.of(step.figures(chose), action, step.turn, self.book))
+
         carry_out(actions.help_up, what == HELP)
         carry_out(actions.escape, what == ESCAPE)
         if action.joiners.ndim == 2:
@@ -92,21 +99,30 @@ class Arena:
         for effect, rule in actions.BY_EFFECT.items():
             if self.cast.spans[effect]:
                 carry_out(rule, self.cast.effect_is(what, effect))
-        self._take_stock(state)
+        upkeep.take_stock(state)
 
     def records(self, finished: State, listener: Listener) -> Records:
         if listener.wants("final"):
             everyone = self._everyone(finished, listener)
             everyone.tell("final", health=np.maximum(everyone.health, 0), standing=everyone.health > 0)
-        figures = finished.in_matchup_order(np.array([count(finished.health[rows] > 0) for rows in self.cast.teams]))
+        figures = finished.by_side(np.array([count(finished.health[rows] > 0) for rows in self.cast.teams]))
         standing = figures > 0
         left = count(standing)
         winner = np.select([left == 0, left == 1], [DRAW, standing.argmax(axis=0)], TIMEOUT).astype(np.int8)
-        rounds = np.minimum(finished.turns // len(standing) + 1, self.cast.settings.max_rounds)
-        health = finished.in_matchup_order(finished.team_health())
-        return Records(winner, rounds, finished.actions, standing, finished.place, figures, health)
+        rounds = np.minimum(finished.turns // len(self.cast.teams) + 1, self.cast.settings.max_rounds)
+        health = finished.by_side(finished.team_health())
+        return Records(winner, rounds, finished.actions, standing, self._places(finished), figures, health)
 
-    def _move(self, step: Situation, action: Action, moves: Mask, actors: Callable[[Mask], Figures]) -> None:
+    def _places(self, state: State) -> Array:
+        """A side's place in the turn order is that of its first team."""
+        if not self.cast.allied:
+            return state.place
+        sides = self.cast.team_sides.take(state.variant, axis=1)
+        return places(
+            np.array([np.where(sides == side, state.place, 127).min(axis=0) for side in range(self.cast.sides)])
+        )
+
+    def _move(self, step: Situation, action: Action, moves: Mask) -> None:
         """Most actions are moves, so they are made in every battle at once."""
         state, row = step.state, step.row
         state.x[row] += only_if(moves, action.dx)
@@ -114,21 +130,35 @@ class Arena:
         state.anyone_flew = state.anyone_flew or bool(action.aloft.any())
         if state.anyone_flew:
             state.flying[row] = either(moves, action.aloft, ones(state.flying[row])).view(np.bool_)
-        if step.turn.scene.listener.wants("moved"):
-            consequences.tell_position(actors(moves))
+        if step.scene.listener.wants("moved"):
+            consequences.tell_position(step.figures(moves))
         if state.anyone_grappled and (lets_go := moves & (state.holding[row] > 0)).any():
-            consequences.end_holds(actors(lets_go))
+            consequences.end_holds(step.figures(lets_go))
 
-    def _take_stock(self, state: State) -> None:
-        """A team wins the moment that it alone has a standing figure, and leadership may lapse."""
-        in_battle = state.standing_teams()
-        state.live &= count(in_battle) > 1
-        if self.cast.can_lapse:
-            if self.cast.settings.leadership_lasts == "while_standing":
-                leading = (state.health > 0) & state.stat(self.cast.leads, slice(None))
-                in_battle = np.array([leading[rows].any(axis=0) for rows in self.cast.teams])
-            bits = np.left_shift(1, state.team.view(np.uint8))
-            state.lapsed = np.bitwise_or.reduce(only_if(~in_battle, bits), axis=0)
+    def _use_powers(self, step: Situation, action: Action, what: Array) -> None:
+        """What comes before the attack itself: any move that it allows, and using it up."""
+        state, cast, row = step.state, self.cast, step.row
+        for skill in cast.mobile:
+            goes = (action.dx != 0) | (action.dy != 0) | (action.aloft != ones(state.flying[row]))
+            if (moves := (what == skill) & step.stat(cast.skills.after_move[skill]) & goes & ~step.held).any():
+                step.figures(moves).tell("run")
+                self._move(step, action, moves)
+                upkeep.take_stock(state)
+        for number, skill in enumerate(cast.limited):
+            uses = what == skill
+            state.used[number, row] += uses & (state.used[number, row] < np.iinfo(np.int8).max)
+            state.cooling[number, row] += only_if(uses, step.stat(cast.skills.recharge[skill]))
+        if cast.influences.channels:
+            attacks = (what >= 0) & ~cast.effect_is(what, Effect.HEAL)
+            state.attacking[row] = attacks | state.attacking[row] & ~step.acting
+
+    def _tell_turn(self, turn: Turn, round_number: Array) -> None:
+        state = turn.state
+        begins = turn.playing & (state.standing_teams()[turn.seat] | upkeep.reviving(turn).any(axis=0))
+        side, member = (
+            np.broadcast_to(each, len(state))[begins] for each in (state.side[turn.team.start], state.team[turn.seat])
+        )
+        turn.scene.listener.hear("turn", state.ticket[begins], team=side, member=member, round=round_number[begins])
 
     def _end_turn(self, turn: Turn) -> None:
         state, teams = turn.state, len(self.cast.teams)
@@ -143,8 +173,8 @@ class Arena:
 
     def _tell_round(self, state: State, ended: Mask, listener: Listener) -> None:
         if listener.wants("round") and ended.any():
-            health = state.in_matchup_order(state.team_health())
-            number: Array = np.maximum(state.turns[ended], 0) // len(health)
+            health = state.by_side(state.team_health())
+            number: Array = np.maximum(state.turns[ended], 0) // len(self.cast.teams)
             listener.hear("round", state.ticket[ended], round=number, health=health[:, ended])
 
     def _everyone(self, state: State, listener: Listener) -> Figures:

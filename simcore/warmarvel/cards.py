@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..dice import Pool
 from .figures import Figure, Stat
 from .leadership import Bonus
+from .powers import MENTAL, PHYSICAL, Power
 from .settings import Settings
-from .skills import BRAWL, CHARGE, DEFAULT_PUSH, GRAPPLE, Ability, Effect, Kind, Skill
+from .skills import AREAS, BRAWL, CHARGE, DAMAGING, DEFAULT_PUSH, GRAPPLE, Ability, Effect, Kind, Skill
 
 # Every figure's pools sit in the same slots. The ranks of its action skills follow these.
 STATS: tuple[Stat, ...] = (
@@ -20,6 +21,7 @@ STATS: tuple[Stat, ...] = (
 )
 SLOT = {stat: slot for slot, stat in enumerate(STATS)}
 FIRST_RANK = len(STATS)
+PowerT = TypeVar("PowerT", bound=Power)
 MASSABLE = (Kind.BRAWL, Kind.MELEE, Kind.REACH, Kind.BLAST)
 
 
@@ -47,7 +49,7 @@ class Card:
 
     def printed(self, what: Stat | Skill) -> Pool:
         if isinstance(what, Skill):
-            return self.figure.strength if what.rank is None else what.rank
+            return printed_rank(self.figure, what)
         if isinstance(what, Ability):
             return self.figure.ability(what)
         if isinstance(what, Kind):
@@ -58,16 +60,54 @@ class Card:
         if not isinstance(what, Skill):
             return [bonus for bonus in self.bonuses if bonus.stat == what]
         stats: list[Stat] = [] if what is GRAPPLE else [what.kind]
-        stats += [Ability.STRENGTH] if what.rank is None else []
+        stats += filter(None, [rests_on(what)])
         return [bonus for bonus in self.bonuses if bonus.stat in stats]
 
     def pool(self, what: Stat | Skill) -> Pool:
         """With every leadership skill in force."""
         return sum((bonus.change for bonus in self.bonuses_on(what)), self.printed(what))
 
+    def given_by(self, source: int, what: Stat | Skill | None) -> Pool:
+        given = self.bonuses_on(what) if what else []
+        return sum((bonus.change for bonus in given if bonus.source == source), Pool())
+
+    def power(self, default: PowerT) -> PowerT:
+        """Its power of the default's kind, of which a figure has at most one."""
+        return next((power for power in self.figure.powers if isinstance(power, type(default))), default)
+
+    @property
+    def deed_count(self) -> int:
+        """Of basics and skills. Regenerate comes next."""
+        return len(Basic) + len(self.figure.skills)
+
     def deed(self, kind: Kind) -> int:
         """The deed of a skill that is not an action, or -1 if it is not printed."""
         return next((len(Basic) + n for n, skill in enumerate(self.figure.skills) if skill.kind is kind), -1)
+
+
+NOBODY = Card(Figure("", Pool(), Pool(), Pool(), Pool(), health=0, movement=0), ())
+
+
+def rests_on(skill: Skill) -> Ability | None:
+    """The ability that a skill's rank moves with."""
+    return Ability.STRENGTH if skill.rank is None else skill.base
+
+
+def printed_rank(figure: Figure, skill: Skill) -> Pool:
+    ability = rests_on(skill)
+    return (figure.ability(ability) if ability else Pool()) + (skill.rank or Pool())
+
+
+def basis(what: Stat | Skill | None) -> int:
+    """The slot of the ability whose boosts move this one, or -1."""
+    ability = rests_on(what) if isinstance(what, Skill) else what
+    return SLOT[ability] if isinstance(ability, Ability) else -1
+
+
+def carries(skill: Skill, mark: Kind | str) -> bool:
+    """Whether an attack is of that kind, or has that tag."""
+    mental = skill.kind is Kind.MENTAL_BLAST or (skill.kind is Kind.KO and skill.vs is Ability.WILLPOWER)
+    return mark is skill.kind if isinstance(mark, Kind) else mark in (skill.tag, MENTAL if mental else PHYSICAL)
 
 
 @lru_cache(maxsize=4096)
@@ -78,11 +118,11 @@ def usable(figure: Figure) -> dict[Effect, list[Usable]]:
     kinds = list(Kind)
 
     def preference(each: Usable) -> tuple[float, int, int, str]:
-        rank = each.skill.rank or figure.strength
+        rank = printed_rank(figure, each.skill)
         return -rank.mean, kinds.index(each.skill.kind), -rank.dice, each.skill.phrase
 
     ranked = sorted(printed + basics, key=preference)
-    return {effect: [each for each in ranked if each.skill.rule.effect is effect] for effect in Effect}
+    return {effect: [each for each in ranked if each.skill.effect is effect] for effect in Effect}
 
 
 class SkillRow(NamedTuple):
@@ -98,12 +138,25 @@ class SkillRow(NamedTuple):
     distance: int = 0
     massable: bool = False
     deed: int = 0
+    harms: bool = False
+    pushes: bool = False
+    plain: bool = False
+    uses: int = 0  # 0: no limit
+    recharge: int = 0  # counting the turn in which it is used
+    targets: int = 1
+    after_move: bool = False
+    pierce_dice: int = 0
+    pierce_pips: int = 0
+    lasting: bool = False  # a hold that needs no holder
+    lasts: int = 0
+    drains: bool = False
 
 
 def skill_row(action: Usable, rank_slot: int, tags: dict[str, int], settings: Settings) -> SkillRow:
     skill, rule = action.skill, action.skill.rule
     areas = skill.range_under(settings)
-    hit = skill.with_ or rule.hit
+    hit, pierce, lasting = skill.with_ or rule.hit, skill.pierce or Pool(), skill.lasts == "escape"
+    one_at_a_time = skill.effect in AREAS or (skill.effect is Effect.HOLD and not lasting)
     return SkillRow(
         range=areas,
         reaches_fliers=areas > 0 or skill.kind is Kind.REACH,
@@ -113,6 +166,18 @@ def skill_row(action: Usable, rank_slot: int, tags: dict[str, int], settings: Se
         tag=tags.get(skill.tag or "", 0),
         radius=skill.radius or 0,
         distance=DEFAULT_PUSH if skill.distance is None else skill.distance,
-        massable=skill.kind in MASSABLE,
+        massable=skill.kind in MASSABLE and skill.plain,
         deed=action.deed,
+        harms=skill.effect in DAMAGING,
+        pushes=skill.effect is Effect.PUSH,
+        plain=skill.plain,
+        uses=skill.uses or 0,
+        recharge=0 if skill.recharge is None else skill.recharge + 1,
+        targets=1 if one_at_a_time else skill.targets or 1,
+        after_move=skill.after_move,
+        pierce_dice=pierce.dice,
+        pierce_pips=pierce.pips,
+        lasting=lasting,
+        lasts=skill.lasts if isinstance(skill.lasts, int) else 0,
+        drains=skill.drain,
     )

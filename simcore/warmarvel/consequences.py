@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Array, Mask, at_least, at_most
+from ..arrays import Array, Mask, at_least, at_most, only_if
+from .cards import FIRST_RANK
 from .combat import DEAD
 from .scene import Figures
 
@@ -17,7 +18,7 @@ def harm(attacker: Figures, target: Figures, lost: Array) -> None:
         attacker.tell("harm", lost > 0, target=target, lost=at_most(lost, before), felled=felled, health=after)
     if target.state.anyone_grappled or target.state.anyone_flew:
         fallen = target.where(felled)
-        end_holds(fallen)
+        end_holds(fallen, even_lasting=True)
         land(fallen)
 
 
@@ -34,6 +35,8 @@ def place(figure: Figures, x: Array, y: Array) -> None:
 
 def land(figure: Figures) -> None:
     flier = figure.where(figure.flying)
+    if flier.wanted("moved") and isinstance(flier.rows, int):  # it lands once, however many it touches
+        flier = flier.repeated(np.unique(flier.battles, return_index=True)[1])
     flier.flying = False
     tell_position(flier)
 
@@ -51,21 +54,52 @@ def tell_position(figure: Figures) -> None:
 
 def hold(holder: Figures, target: Figures, skill: Array) -> None:
     holder.state.anyone_grappled = True
-    holder.holding, target.holder, target.grip = np.add(target.rows, 1), np.add(holder.rows, 1), skill
+    target.holder, target.grip = np.add(holder.rows, 1), skill
+    holder.holding = only_if(~holder.stat(holder.cast.skills.lasting, skill), np.add(target.rows, 1))
     holder.tell("held", target=target)
 
 
 def free(captive: Figures) -> None:
-    captive.beside(captive.holder - 1).holding = 0
+    _held_by_hand(captive)[1].holding = 0
     captive.holder = 0
     captive.tell("freed")
 
 
-def end_holds(figure: Figures) -> None:
-    """A hold ends when either figure moves, is moved or stops standing."""
+def end_holds(figure: Figures, even_lasting: bool = False) -> None:
+    """A hold ends when either figure moves, is moved or stops standing. One that needs no holder just stays on."""
     if not figure.state.anyone_grappled:
         return
     if captive := figure.where(figure.holder > 0):
-        free(captive)
+        free(captive if even_lasting else _held_by_hand(captive)[0])
     if holder := figure.where(figure.holding > 0):
         free(holder.beside(holder.holding - 1))
+
+
+def _held_by_hand(captive: Figures) -> tuple[Figures, Figures]:
+    """Those captives whose holders are still holding them, and the holders."""
+    holder = captive.beside(np.broadcast_to(captive.holder - 1, captive.battles.shape))
+    by_hand = holder.holding == np.add(captive.rows, 1)
+    return captive.where(by_hand), holder.where(by_hand)
+
+
+def afflict(attacker: Figures, target: Figures, skill: Array, own_turn: Mask) -> None:
+    """A new affliction of a stat replaces the old. The turn in progress does not count toward how long it lasts."""
+    state, cast = attacker.state, attacker.cast
+    change, lasts = attacker.fighter.rated(FIRST_RANK + skill.astype(np.intp)), attacker.stat(cast.skills.lasts, skill)
+    stat, drains = attacker.stat(cast.afflicts, skill), attacker.stat(cast.skills.drains, skill)
+    deed = attacker.stat(cast.skills.deed, skill)
+    attacker.tell("afflicted", target=target, deed=deed, dice=change.dice, pips=change.pips, turns=lasts, drain=drains)
+
+    _lay(state.afflicted, target, stat, (change.dice, change.pips, lasts + own_turn), np.ones(1, np.bool_))
+    _lay(state.draining, attacker, stat, (-change.dice, -change.pips, lasts + 1), drains)
+
+
+def _lay(effects: Array, figure: Figures, stat: Array, parts: tuple[Array, ...], when: Mask) -> None:
+    stat, rows, battles, when, *amounts = np.broadcast_arrays(stat, figure.rows, figure.battles, when, *parts)
+    for part, amount in enumerate(amounts):
+        effects[stat[when], part, rows[when], battles[when]] = amount[when]
+
+
+def note_attacking(figure: Figures) -> None:
+    if figure.cast.influences.channels:
+        figure.write(figure.state.attacking, True)

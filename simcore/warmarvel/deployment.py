@@ -16,7 +16,7 @@ _LAST = np.uint64(1 << 63)
 def turn_places(cast: Cast, tickets: Tickets) -> Array:
     """Each team's place in the turn order. Rolling off with ties rolled again makes every order equally likely."""
     keys = tickets.luck + _by_battle(cast.team_keys, tickets)
-    return _drawn_places(keys + purpose("turn order"), last=~_by_battle(cast.initiative, tickets))
+    return _drawn_places(keys + purpose("turn order"), _by_battle(cast.claims, tickets))
 
 
 def fits(board: Board, sizes: list[int]) -> bool:
@@ -33,7 +33,7 @@ def deploy(cast: Cast, tickets: Tickets) -> tuple[Array, Array]:
     keys, present = (_by_battle(table.reshape(-1, cast.rows).T, tickets) for table in (cast.key, cast.present))
     columns, rows = [], []
     for team, (x, y) in zip(cast.teams, areas, strict=True):
-        lots = _drawn_places(tickets.luck + keys[team] + purpose("lot"), last=~present[team])
+        lots = _drawn_places(tickets.luck + keys[team] + purpose("lot"), ~present[team])
         cells = np.minimum(lots, len(lots) - 1) * np.intp(len(tickets.luck)) + np.arange(len(tickets.luck))
         columns.append(x.astype(np.int8).take(cells))
         rows.append(y.astype(np.int8).take(cells))
@@ -44,8 +44,9 @@ def _by_battle(by_variant: Array, tickets: Tickets) -> Array:
     return by_variant if by_variant.shape[-1] == 1 else by_variant.take(tickets.variant, axis=-1)
 
 
-def _drawn_places(keys: Array, last: Array) -> Array:
-    return places(bits(keys) >> np.uint64(1) | last * _LAST)
+def _drawn_places(keys: Array, tiers: Array) -> Array:
+    """Lower tiers, of up to four, come first. Lots settle the order within a tier."""
+    return places(bits(keys) >> np.uint64(2) | tiers.astype(np.uint64) << np.uint64(62))
 
 
 def _on_opposite_rows(cast: Cast, tickets: Tickets, team_keys: Array, seats: Array) -> list[tuple[Array, Array]]:

@@ -1,7 +1,7 @@
 """The events that WarMarvel tells, besides those of every game. Columns and rows count from 0.
 
     start    figure, x, y, health            set-up, once for each figure
-    turn     team, round                     a team with a standing figure begins its turn
+    turn     team, member, round             a team begins its turn; `member` counts allied teams one by one
     act      figure, action, deed, target    an action begins; what follows, up to the next act or turn, belongs to it.
                                              The actions: pass, move, help, escape, heal, attack, mass assault.
                                              `deed` and `target` are -1 where there is none
@@ -14,7 +14,11 @@
     moved    figure, x, y, flying            it moved, charged, was pushed, took off, landed or fell
     held     figure, target                  the target is now grappled
     freed    figure                          it is no longer grappled
-    healed   figure, target, gained, health  by Heal or by Help
+    healed   figure, target, gained, health  by Heal or by Help; or, before a turn's first act, by Regenerate
+    run      figure                          it moves as part of the `after move` attack whose act comes next
+    also     figure, target                  a further target of an attack that has several; each has its own `use`
+    immune   figure                          the attack hit it and did nothing, so its `use` counts as a miss
+    afflicted  figure, target, deed, dice, pips, turns, drain     the deed's stat is changed by so much for so long
 
 `harm` also has the target's `health` afterwards (0 is knocked out, -1 is dead), and is told only if health is lost.
 `use` is told for every deed: attacks, Help, Escape, Heal, sneaks, and defences that replace a pool. An area attack is

@@ -1,9 +1,9 @@
 """Figures and teams as they are printed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from ..dice import Pool
 from ..streams import distinct_keys, key_of
@@ -80,11 +80,15 @@ class Figure:
         return pool
 
     @property
+    def phrases(self) -> list[str]:
+        """Its skills and powers, sorted and without labels."""
+        return sorted([skill.phrase for skill in self.skills] + [power.phrase for power in self.powers])
+
+    @property
     def profile(self) -> str:
         """All that matters to play: no name, labels or order of writing."""
         numbers = [*map(self.ability, Ability), self.health, self.movement, self.gait, self.leadership]
-        phrases = sorted(each.phrase for each in (*self.skills, *self.powers)) + sorted(map(str, self.weaknesses))
-        return "|".join([*map(str, numbers), *phrases])
+        return "|".join([*map(str, numbers), *self.phrases, *sorted(map(str, self.weaknesses))])
 
 
 @dataclass(frozen=True)
@@ -139,5 +143,16 @@ class Alliance:
 Side = Team | Alliance
 
 
+class Seated(NamedTuple):
+    team: Team
+    side: int
+
+
+def seated(sides: Sequence[Side]) -> list[Seated]:
+    """Every team at the table, allies one by one."""
+    teams = (side.members if isinstance(side, Alliance) else (side,) for side in sides)
+    return [Seated(team, number) for number, allies in enumerate(teams) for team in allies]
+
+
 def members(side: Side) -> tuple[Team, ...]:
-    return side.members if isinstance(side, Alliance) else (side,)
+    return tuple(team for team, _ in seated([side]))

@@ -7,12 +7,14 @@ from .arena import Arena
 from .cards import STATS, Basic, Card
 from .cast import Fight
 from .deployment import fits
-from .figures import Team
+from .figures import Seated, Side, seated
+from .influences import greatest_influence
 from .leadership import bonuses
+from .powers import Regenerate
 from .tactics import TACTICS
 
 FEWEST_TEAMS, MOST_TEAMS = 2, 8
-MOST_LED = 300  # dice or pips in a pool once Specials and weaknesses are added, which keeps every total in 16 bits
+MOST_MODIFIED = 300  # dice or pips from each of leadership, weaknesses and powers, which keeps totals in 16 bits
 
 
 class WarMarvel:
@@ -23,22 +25,23 @@ class WarMarvel:
         return list(TACTICS)
 
     def check(self, matchup: Fight) -> None:
-        teams, board = matchup.teams, matchup.settings.board
-        if not FEWEST_TEAMS <= len(teams) <= MOST_TEAMS:
-            raise RulesError(f"WarMarvel is for {FEWEST_TEAMS} to {MOST_TEAMS} teams, not {len(teams)}.")
-        sizes = [len(team.figures) for team in teams]
+        table, board = seated(matchup.teams), matchup.settings.board
+        if len(matchup.teams) < FEWEST_TEAMS or len(table) > MOST_TEAMS:
+            given = len(table) if len(table) > MOST_TEAMS else len(matchup.teams)
+            raise RulesError(f"WarMarvel is for {FEWEST_TEAMS} to {MOST_TEAMS} teams, not {given}.")
+        sizes = [len(team.figures) for team, _ in table]
         if not fits(board, sizes):
             raise RulesError(
                 f"A {board} board is too small to set up teams of {', '.join(map(str, sizes))} figures. "
                 "Use a larger `board` setting."
             )
-        for own, team in enumerate(teams):
-            for figure in team.figures:
-                _check_size(Card(figure, tuple(bonuses(teams, own, figure))), team)
+        _check_sizes(table)
 
-    def deeds(self, team: Team, figure: int) -> Sequence[Deed]:
+    def deeds(self, team: Side, figure: int) -> Sequence[Deed]:
+        its = team.figures[figure]
         basics = [Deed(basic.name.replace("_", " ").title(), printed=False) for basic in Basic]
-        return basics + [Deed(str(skill), printed=True) for skill in team.figures[figure].skills]
+        printed = [*its.skills, *(power for power in its.powers if isinstance(power, Regenerate))]
+        return basics + [Deed(str(each), printed=True) for each in printed]
 
     def effort(self, matchup: Fight) -> float:
         figures = sum(len(team.figures) for team in matchup.teams)
@@ -49,12 +52,20 @@ class WarMarvel:
         return Arena(matchups)
 
 
-def _check_size(card: Card, team: Team) -> None:
-    pools = [card.pool(what) for what in (*STATS, *card.figure.skills)] if card.bonuses else []
-    weaknesses = [weakness.extra for weakness in card.figure.weaknesses]
-    sizes = [sum(abs(pool.dice) for pool in weaknesses), sum(abs(pool.pips) for pool in weaknesses)]
-    if max(sizes + [abs(part) for pool in pools for part in (pool.dice, pool.pips)]) > MOST_LED:
+def _check_sizes(table: Sequence[Seated]) -> None:
+    cards = [
+        Card(each, tuple(bonuses(table, own, each))) for own, (team, _) in enumerate(table) for each in team.figures
+    ]
+    for card in cards:
+        pools = [card.pool(what) for what in (*STATS, *card.figure.skills)] if card.bonuses else []
+        weaknesses = sum(abs(each.extra.dice) + abs(each.extra.pips) for each in card.figure.weaknesses)
+        if max([weaknesses, *(abs(part) for pool in pools for part in (pool.dice, pool.pips))]) > MOST_MODIFIED:
+            raise RulesError(
+                f"{card.figure.name}: Specials or weaknesses add up to more than {MOST_MODIFIED} dice or pips. "
+                "Make them smaller."
+            )
+    if greatest_influence([(card.figure, max(card.pool("health").pips, 1)) for card in cards]) > MOST_MODIFIED:
         raise RulesError(
-            f"{team.name}, {card.figure.name}: Specials or weaknesses add up to more than {MOST_LED} dice or pips. "
-            "Make them smaller."
+            f"These figures' Boosts and Afflicts could add up to more than {MOST_MODIFIED} dice and pips on one "
+            "figure. Make them smaller, or fewer."
         )

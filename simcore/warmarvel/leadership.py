@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..dice import Pool
-from .figures import Figure, LeadershipSkill, Stat, Team
+from .figures import Figure, LeadershipSkill, Seated, Stat, Team
 from .skills import Ability, Kind
 
 ONE_DIE = Pool(1)
@@ -20,16 +20,16 @@ def led_with(team: Team, skill: LeadershipSkill) -> bool:
     return team.leadership is not None and team.leadership.skill is skill
 
 
-def bonuses(teams: Sequence[Team], own: int, figure: Figure) -> Iterator[Bonus]:
+def bonuses(table: Sequence[Seated], own: int, figure: Figure) -> Iterator[Bonus]:
     """What every leader does to a figure of team `own`."""
-    team = teams[own]
+    team, side = table[own]
     if team.leader is not None and led_with(team, LeadershipSkill.MORALE):
         weaker_willed = figure.willpower.mean < team.figures[team.leader].willpower.mean
         if weaker_willed:
             yield Bonus(own, Ability.WILLPOWER, ONE_DIE)
     if led_with(team, LeadershipSkill.SUBTERFUGE):
         yield Bonus(own, Kind.SNEAK, ONE_DIE)
-    for source, giver in enumerate(teams):
+    for source, (giver, its_side) in enumerate(table):
         for modifier in giver.leadership.modifiers if giver.leadership else ():
-            if (modifier.side == "team") == (source == own):
+            if source == own if modifier.side == "team" else its_side != side:
                 yield Bonus(source, modifier.stat, modifier.change)

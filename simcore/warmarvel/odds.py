@@ -9,7 +9,8 @@ from ..arrays import Array
 from ..dice import Pool, total_chances
 from .cast import Cast, Fight
 from .combat import health_lost, wins
-from .fighters import attack_pools, fresh
+from .contests import attack_pools
+from .fighters import fresh
 from .order import standard_order
 from .pools import Pools
 from .settings import Settings
@@ -46,21 +47,24 @@ def attack_odds(hit: Pool, dodge: Pool, damage: Pool, resist: Pool, settings: Se
 
 
 def matchup_odds(matchup: Fight) -> Iterator[FigureOdds]:
-    """Every attack that takes health from where the figure stands, on every enemy, with leadership and no sneak."""
+    """Every attack that takes health from where the figure stands, on every enemy, with its usual powers and no sneak."""
     cast = Cast([matchup], dict.fromkeys(matchup.tactics, standard_order))
     by_number = sorted(np.flatnonzero(cast.present), key=lambda who: cast.number[who])
     skills = [n for effect in (Effect.KNOCK_OUT, Effect.DAMAGE, Effect.AREA_DAMAGE) for n in cast.spans[effect]]
     known: dict[tuple[Pool, ...], AttackOdds] = {}
     for who in by_number:
-        enemies = np.array([other for other in by_number if cast.team[other] != cast.team[who]])
+        enemies = np.array([other for other in by_number if cast.side[other] != cast.side[who]])
         me, them = (fresh(cast, each, cast.health[each] == 1) for each in (np.array([who]), enemies))
         for skill in (skill for skill in skills if cast.skills.range[skill, who] >= 0):
             rolled = Pools.side_by_side(*attack_pools(me, skill, them))
-            for target, dice, pips in zip(enemies, rolled.dice.tolist(), rolled.pips.tolist(), strict=True):
+            immune = np.broadcast_to(them.shrugs_off(cast.at(skill, me.who)), enemies.shape)
+            for target, dice, pips, safe in zip(
+                enemies, rolled.dice.tolist(), rolled.pips.tolist(), immune, strict=True
+            ):
                 pools, health = tuple(map(Pool, dice, pips)), int(cast.health[target])
                 if pools not in known:
                     known[pools] = attack_odds(pools[0], pools[1], pools[2], pools[3], matchup.settings)
-                chance, lost = known[pools]
+                chance, lost = AttackOdds(0.0, np.ones(1)) if safe else known[pools]
                 if skill in cast.spans[Effect.KNOCK_OUT]:
                     pools, lost = pools[:2], np.r_[1 - chance, np.zeros(health - 1), chance]
                 lost = np.bincount(np.arange(len(lost)).clip(max=health), weights=lost, minlength=health + 1)

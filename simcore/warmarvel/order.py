@@ -23,11 +23,17 @@ def standard_order(team: Team, settings: Settings) -> list[int]:
 
 
 def longest_attack(figure: Figure, settings: Settings) -> int:
-    return max(each.skill.range_under(settings) for effect in DIRECT_ATTACKS for each in usable(figure)[effect])
+    """Of those that `simple` knows."""
+    skills = (each.skill for effect in DIRECT_ATTACKS for each in usable(figure)[effect])
+    return max(skill.range_under(settings) for skill in skills if skill.plain)
 
 
 @lru_cache(maxsize=4096)
 def _traits(figure: Figure, default_range: int) -> tuple[list[float], list[str], str]:
     longest = longest_attack(figure, Settings(default_range=default_range))
     highest_first = [longest, *(figure.ability(which).mean for which in Ability), figure.health, figure.movement]
-    return [-value for value in highest_first], sorted(skill.phrase for skill in figure.skills), figure.profile
+    return (
+        [-value for value in highest_first],
+        figure.phrases,
+        figure.profile,
+    )

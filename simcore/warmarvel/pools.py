@@ -15,10 +15,6 @@ class Pools:
     pips: Array
 
     @classmethod
-    def of(cls, pool: Pool) -> Self:
-        return cls(np.array([pool.dice], np.int16), np.array([pool.pips], np.int16))
-
-    @classmethod
     def side_by_side(cls, *pools: "Pools") -> Self:
         """Pools that are rolled together, along a new last axis."""
         parts = np.broadcast_arrays(*(each.dice for each in pools), *(each.pips for each in pools))
@@ -27,8 +23,8 @@ class Pools:
     def __add__(self, other: "Pools | Pool") -> "Pools":
         return Pools(self.dice + other.dice, self.pips + other.pips)
 
-    def __sub__(self, other: "Pools") -> "Pools":
-        return Pools(self.dice - other.dice, self.pips - other.pips)
+    def __neg__(self) -> "Pools":
+        return Pools(-self.dice, -self.pips)
 
     def plus_pips(self, pips: Array) -> "Pools":
         return Pools(self.dice, self.pips + pips)

@@ -22,7 +22,7 @@ class Scene:
 
     state: State
     dice: Dice
-    luck: Array  # each battle's key for this round
+    luck: Array  # each battle's key for this round, and for this action if a figure has several
     listener: Listener
 
 
@@ -70,11 +70,18 @@ class Figures:
 
     def of_battle(self, values: Array) -> Array:
         """These battles' entries in an array with one for each battle."""
-        return values if len(values) == 1 and len(self) else values.take(self.battles)
+        return values.copy() if len(values) == 1 and len(self) else values.take(self.battles)
+
+    def each(self, values: Array) -> Array:
+        """The same, with an entry for every figure even if all battles share one."""
+        return np.broadcast_to(values, len(self)) if len(values) == 1 else values.take(self.battles)
 
     def where(self, condition: Mask) -> "Figures":
-        keep = np.flatnonzero(np.broadcast_to(condition, self.battles.shape))
-        return Figures(self.scene, self.rows if isinstance(self.rows, int) else self.rows[keep], self.battles[keep])
+        return self.repeated(np.flatnonzero(np.broadcast_to(condition, self.battles.shape)))
+
+    def repeated(self, which: Array) -> "Figures":
+        """These figures in that order, where a battle may come up more than once."""
+        return Figures(self.scene, self.rows if isinstance(self.rows, int) else self.rows[which], self.battles[which])
 
     def beside(self, rows: Array | int) -> "Figures":
         """Other figures in the same battles."""
@@ -89,12 +96,17 @@ class Figures:
 
     @property
     def fighter(self) -> Fighter:
-        return Fighter(self.cast, self.who, self.health == WOUNDED, self.holder > 0, self.of_battle(self.state.lapsed))
+        lapsed, influences = self.of_battle(self.state.lapsed), tuple(map(self.read, self.state.influences))
+        return Fighter(self.cast, self.who, self.health == WOUNDED, self.holder > 0, lapsed, influences)
 
-    def keys(self, reason: str, target: "Figures | None" = None) -> Array:
+    def keys(self, reason: str) -> Array:
         """The keys of the dice that these figures roll, for that reason, this round."""
         keys: Array = self.scene.luck.take(self.battles) + (self.cast.key.take(self.who) + purpose(reason))
-        return keys if target is None else keys + nth("target", target.stat(self.cast.key))
+        return keys
+
+    @property
+    def key_as_target(self) -> Array:
+        return nth("target", self.stat(self.cast.key))
 
     def wanted(self, kind: str) -> bool:
         return len(self) > 0 and self.scene.listener.wants(kind)

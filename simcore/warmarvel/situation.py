@@ -1,15 +1,18 @@
 """What a figure sees when it is its turn, and what the rules allow it. Each feature is worked out once, on demand."""
 
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
+from weakref import proxy
 
 import numpy as np
 
-from ..arrays import Array, Mask, both, narrowest, only_if
+from ..arrays import Array, Mask, both, either, narrowest, only_if
+from ..streams import nth
 from .action import SNEAKS
 from .board import distance, in_line, in_reach
-from .combat import KNOCKED_OUT, WOUNDED
+from .combat import DEAD, KNOCKED_OUT, WOUNDED
 from .fighters import Fighter
 from .scene import Figures, Scene
 from .skills import Effect, Kind
@@ -37,29 +40,41 @@ class Turn(Notebook):
 
     def __init__(self, scene: Scene, seat: int, playing: Mask) -> None:
         self.scene, self.state, self.seat, self.playing = scene, scene.state, seat, playing
-        teams, rows = self.state.cast.teams, self.state.cast.rows
-        self.team = teams[seat]
-        # The team that plays soonest comes first.
-        following = np.arange(self.team.stop, rows + self.team.start) % rows
-        in_one_piece = seat in (0, len(teams) - 1)
+        cast = self.state.cast
+        self.team = cast.teams[seat]
+        # Its own rows, then the team that plays soonest, and so on round.
+        in_order = np.arange(self.team.start, cast.rows + self.team.start) % cast.rows
+        following = in_order[self.team.stop - self.team.start :]
+        in_one_piece = seat in (0, len(cast.teams) - 1)
         self.enemies: slice | Array = slice(int(following[0]), int(following[-1]) + 1) if in_one_piece else following
-        self.spent: dict[int, Mask] = {}  # by row: it has given its action to a mass assault
+        self.friends: slice | Array = in_order if cast.allied else self.team
+        self.spent: dict[int, Array] = {}  # by row: the actions that it has given to mass assaults
+
+    @cached_property
+    def friendly(self) -> Mask:
+        """By row: on the acting team's side. With allies at the table, the rows alone do not say."""
+        same_side: Mask = self.state.side == self.state.side[self.team.start]
+        return same_side
 
     def spend(self, figures: Figures) -> None:
         assert isinstance(figures.rows, int)
-        self.spent.setdefault(figures.rows, np.zeros(len(self.state), np.bool_))[figures.battles] = True
+        self.spent.setdefault(figures.rows, np.zeros(len(self.state), np.int8))[figures.battles] += 1
         self.state.actions[figures.battles] += 1
 
-    def may_act(self, row: int) -> Mask:
-        able: Mask = self.playing & self.state.live & (self.state.health[row] > 0)
-        return able & ~self.spent[row] if row in self.spent else able
+    def may_act(self, row: int, repeat: int = 0) -> Mask:
+        """Whether a figure still has an action, when it has taken so many."""
+        state = self.state
+        able: Mask = self.playing & state.live & (state.health[row] > 0)
+        if repeat or row in self.spent:
+            able = both(able, state.stat(state.cast.actions, row) > repeat + self.spent.get(row, 0))
+        return able
 
 
 class Others(Notebook):
     """Some rows of figures, as seen by one figure. Arrays are (rows, battles)."""
 
-    def __init__(self, me: "Situation", rows: slice | Array) -> None:
-        self.me, self.state, self.rows = me, me.state, rows
+    def __init__(self, me: "Situation", rows: slice | Array, friends: bool) -> None:
+        self.me, self.state, self.rows, self.friends = me, me.state, rows, friends
 
     def stat(self, table: Array) -> Array:
         return self.state.stat(table, self.rows)
@@ -72,7 +87,11 @@ class Others(Notebook):
 
     @cached_property
     def health(self) -> Array:
-        return self.state.health[self.rows]
+        """Anyone in these rows who is on the wrong side counts as dead."""
+        health = self.state.health[self.rows]
+        return (
+            either(self.me.turn.friendly[self.rows] == self.friends, health, DEAD) if self.state.cast.allied else health
+        )
 
     @cached_property
     def standing(self) -> Mask:
@@ -117,36 +136,56 @@ class Others(Notebook):
 class Situation:
     """One figure's place in the order, in every battle. What a tactic chooses counts only where `acting` holds."""
 
-    def __init__(self, turn: Turn, row: int) -> None:
+    def __init__(self, turn: Turn, row: int, repeat: int = 0) -> None:
         self.turn, self.state, self.cast, self.row = turn, turn.state, turn.state.cast, row
-        self.acting = turn.may_act(row)
-        self.enemies, self.team = Others(self, turn.enemies), Others(self, turn.team)
+        self.acting = turn.may_act(row, repeat)
+        self.scene = (
+            replace(turn.scene, luck=turn.scene.luck + nth("action", np.array([repeat]))) if repeat else turn.scene
+        )
+
+    # Its views hold it weakly, or their arrays would outlive the step until garbage is collected.
+    @cached_property
+    def enemies(self) -> Others:
+        return Others(proxy(self), self.turn.enemies, friends=False)
+
+    @cached_property
+    def team(self) -> Others:
+        """Its own team, itself included, and then any allies."""
+        return Others(proxy(self), self.turn.friends, friends=True)
+
+    def figures(self, where: Mask) -> Figures:
+        """This figure, in those battles."""
+        return Figures(self.scene, self.row, np.flatnonzero(where))
 
     def stat(self, table: Array) -> Array:
         return self.state.stat(table, self.row)
 
     def fighters(self, rows: Rows) -> Fighter:
         state = self.state
-        return Fighter(self.cast, state.who[rows], state.health[rows] == WOUNDED, state.holder[rows] > 0, state.lapsed)
+        wounded, held = state.health[rows] == WOUNDED, state.holder[rows] > 0
+        return Fighter(self.cast, state.who[rows], wounded, held, state.lapsed, tuple(state.influences[:, rows]))
 
     def in_force(self, leadership: Array) -> Mask:
         """Whether any leader in one of the cast's sets of teams still has that effect on this figure."""
         still_led: Mask = self.stat(leadership) & ~self.state.lapsed > 0
         return still_led
 
-    @cached_property
-    def ranges(self) -> Array:
-        by_skill: Array = self.cast.skills.range.take(self.state.who[self.row], axis=1)
-        return by_skill
-
     def range(self, skill: int) -> Array:
-        areas: Array = self.ranges[skill]
-        return areas
+        """-1 where it lacks the skill, or cannot use it now."""
+        areas = self.stat(self.cast.skills.range[skill])
+        return either(self.ready(skill), areas, -1) if skill in self.cast.limited else areas
+
+    def ready(self, skill: int) -> Mask:
+        """A limited skill has uses left and has recharged."""
+        number, uses = self.cast.limited.index(skill), self.stat(self.cast.skills.uses[skill])
+        used_up = both(self.state.used[number, self.row] >= uses, uses > 0)
+        recharged: Mask = self.state.cooling[number, self.row] == 0
+        return recharged & ~used_up
 
     def skills(self, *effects: Effect) -> Iterator[int]:
         """Its skills with these effects, leaving out those that it lacks in every battle."""
-        known = self.cast.known_in_row[self.row]
-        return (skill for effect in effects for skill in self.cast.spans[effect] if known[skill])
+        knowing = self.cast.rows_knowing
+        return (skill for effect in effects for skill in self.cast.spans[effect] if self.row in knowing[skill])
 
     @cached_property
     def fighter(self) -> Fighter:
@@ -171,7 +210,9 @@ class Situation:
     @cached_property
     def helpable(self) -> Mask:
         """Teammates who could be helped up, wherever they are."""
-        never_helped_and_out = (self.team.health == KNOCKED_OUT) > self.state.helped[self.turn.team]
+        never_helped_and_out = (self.team.health == KNOCKED_OUT) > self.state.helped[self.team.rows]
+        if self.cast.influences.immunities:
+            never_helped_and_out &= ~self.team.fighter.immune_to("help")
         barred = self.in_force(self.cast.barred_by)
         return both(never_helped_and_out, ~barred) if barred.any() else never_helped_and_out
 
@@ -190,11 +231,11 @@ class Situation:
     @cached_property
     def tries_left(self) -> Array | None:
         """The sneaks that it may still try on each enemy, as bits. None if it never has any."""
-        if self.row not in self.state.sneakers:
+        if self.row not in self.cast.sneakers:
             return None
         cast = self.cast
         sneaks = self.stat(cast.has[Kind.SNEAK]) | self.in_force(cast.subterfuge)
         teleports = self.stat(cast.has[Kind.TELEPORT_ATTACK])
         known = only_if(sneaks, SNEAKS[Kind.SNEAK]) | only_if(teleports, SNEAKS[Kind.TELEPORT_ATTACK])
-        left: Array = known & ~self.state.tries[self.state.sneakers.index(self.row), self.turn.enemies]
+        left: Array = known & ~self.state.tries[self.cast.sneakers.index(self.row), self.turn.enemies]
         return left

@@ -55,6 +55,7 @@ class Effect(Enum):
     HOLD = auto()
     PUSH = auto()
     AFFLICT = auto()
+    AREA_AFFLICT = auto()
     CHARGE = auto()
     HEAL = auto()
 
@@ -94,6 +95,8 @@ RULES = {
     Kind.BRAWL: Rule(Effect.DAMAGE, needs_rank=False, printable=False),
     Kind.CHARGE: Rule(Effect.CHARGE, needs_rank=False, printable=False),
 }
+AREAS = (Effect.AREA_DAMAGE, Effect.AREA_AFFLICT)
+DAMAGING = (Effect.DAMAGE, Effect.AREA_DAMAGE, Effect.CHARGE)
 DEFAULT_PUSH = 2
 
 
@@ -124,6 +127,15 @@ class Skill:
     @property
     def rule(self) -> Rule:
         return RULES[self.kind]
+
+    @property
+    def effect(self) -> Effect | None:
+        return Effect.AREA_AFFLICT if self.kind is Kind.AFFLICT and self.radius is not None else self.rule.effect
+
+    @property
+    def plain(self) -> bool:
+        """One attack on one target from where the figure stands, as often as it likes."""
+        return self.uses is None and self.recharge is None and (self.targets or 1) == 1 and not self.after_move
 
     @property
     def phrase(self) -> str:

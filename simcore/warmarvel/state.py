@@ -9,6 +9,7 @@ from .combat import DEAD
 from .deployment import deploy, turn_places
 
 Rows = int | slice | Array
+DICE, PIPS, TURNS = range(3)  # the parts of an affliction
 
 
 class State(Battles):
@@ -27,17 +28,23 @@ class State(Battles):
         # Rows are counted from 1 here, so that 0 is nobody. `grip` is the skill by which a figure is held.
         self.holder, self.holding = np.zeros(shape, narrowest(cast.rows)), np.zeros(shape, narrowest(cast.rows))
         self.grip = np.zeros(shape, np.int8)
-        # Sneak tries spent, as bits, by (attacker that can sneak, opponent).
-        sneaks = cast.sneaks.reshape(-1, cast.rows).any(axis=0)
-        self.sneakers: list[int] = np.flatnonzero(sneaks.any() | sneaks if cast.gathered else sneaks).tolist()
-        self.tries = np.zeros((len(self.sneakers), *shape), np.int8)
+        self.tries = np.zeros((len(cast.sneakers), *shape), np.int8)  # sneaks spent, as bits, by (sneaker, opponent)
         self.lapsed = np.zeros(len(self), np.uint8) if cast.can_lapse else shared(np.zeros(1, np.uint8))
+        self._prepare_powers(shape)
 
         self.actions = np.zeros(len(self), np.int32)
         self.lowest_health = np.full(len(self), np.iinfo(np.int32).max, np.int32)
         self.lull = np.zeros(len(self), np.int16)  # turns since the total health on the table hit a new low
         # Until a tactic first flies or grapples, the rules for those cost nothing.
         self.anyone_flew = self.anyone_grappled = False
+
+    def _prepare_powers(self, shape: tuple[int, int]) -> None:
+        """Each of these is empty unless some figure has such a power."""
+        powers, limited = self.cast.influences, len(self.cast.limited)
+        self.influences = np.zeros((0, *shape), np.int8)  # by channel; kept up to date after every action
+        self.attacking = np.zeros(shape if powers.channels else (0, len(self)), np.bool_)
+        self.used, self.cooling = (np.zeros((limited, *shape), np.int8) for _ in range(2))
+        self.afflicted, self.draining = (np.zeros((len(powers.afflictable), 3, *shape), np.int8) for _ in range(2))
 
     def _take_seats(self) -> None:
         """Settle whose rows are whose, and how many turns have begun."""
@@ -56,6 +63,7 @@ class State(Battles):
             self.turns = -self.place[0].astype(np.int16)
         same_cast = cast.variants == 1 and not cast.gathered
         self.who = self.local if same_cast else self.local + self.variant * cast.rows
+        self.side = cast.side.take(self.who) if cast.gathered else shared(cast.side[: cast.rows, None])
 
     def stat(self, table: Array, rows: Rows) -> Array:
         """A table of the cast, for the figures in these rows."""
@@ -64,10 +72,19 @@ class State(Battles):
     def standing_teams(self) -> Mask:
         return np.array([np.maximum.reduce(self.health[rows], axis=0) > 0 for rows in self.cast.teams])
 
+    def standing_sides(self) -> Array:
+        """As bits."""
+        sides = self.side[[rows.start for rows in self.cast.teams]].view(np.uint8)
+        standing: Array = np.bitwise_or.reduce(only_if(self.standing_teams(), np.left_shift(1, sides)), axis=0)
+        return standing
+
     def team_health(self) -> Array:
         health = only_if(self.health > 0, self.health)
         return np.array([np.add.reduce(health[rows], axis=0, dtype=np.int32) for rows in self.cast.teams])
 
-    def in_matchup_order(self, by_turn: Array) -> Array:
-        """A per-team array, with its teams as the matchup gives them."""
-        return np.take_along_axis(by_turn, self.place, axis=0) if self.cast.gathered else by_turn
+    def by_side(self, by_turn: Array) -> Array:
+        """A per-team array, added up for each side of the matchup."""
+        if not self.cast.gathered:
+            return by_turn
+        sides = self.side[[rows.start for rows in self.cast.teams]]
+        return np.array([only_if(sides == side, by_turn).sum(axis=0) for side in range(self.cast.sides)])

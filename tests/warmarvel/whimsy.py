@@ -62,7 +62,7 @@ class Whimsy(Tactic):
         tries = 0 if now.tries_left is None or effect is Effect.AREA_DAMAGE else pick(target, now.tries_left)
         sneak = self.random.choice([0, *SNEAKS.values()], len(now.state)).astype(np.int8) & tries
         dx, dy = self.random.choice(DIRECTIONS, len(now.state)).T
-        details = {"dx": dx, "dy": dy, "sneak": sneak * ~joiners.any(axis=0), "joiners": joiners}
+        details = {"push_x": dx, "push_y": dy, "sneak": sneak * ~joiners.any(axis=0), "joiners": joiners}
         return legal.any(axis=0), Action.only(skill, target=pick(target, enemies.numbers), **details)
 
     def _joiners(self, now, skill, target):

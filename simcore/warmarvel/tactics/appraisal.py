@@ -5,23 +5,27 @@ Values are whole numbers, scaled for each matchup so that the biggest prize in i
 
 import numpy as np
 
-from ...arrays import Array, at_least, at_most, ones
+from ...arrays import Array, at_least, at_most, ones, only_if
+from ...memo import Memo, fingerprint
 from ..action import SNEAKS
 from ..cards import FIRST_RANK
 from ..cast import Cast
 from ..combat import WOUNDED
-from ..fighters import AttackPools, Fighter, attack_pools, charge_pools, every_pair, fresh, sneak_pools
+from ..contests import AttackPools, Swing, attack_pools, charge_pools, sneak_pools
+from ..fighters import Fighter, every_pair, fresh
 from ..rolls import LARGEST_TABLE
 from ..situation import Others, Situation
-from ..skills import Effect
+from ..skills import AREAS, Effect
 from .chances import Chances
 from .temper import Temper
 
 PRIZE = 8000
-SURE = 32  # a certain hold or push; those are appraised by their chance alone
+SURE = 32  # a certain hold, push or affliction; those are appraised by their chance alone
 FAINT = 16  # the least that a possible attack is worth, so that it is still worth walking to
 MOST_HEALTH = 8  # an attack on a figure with more is appraised as if it had this much
 LONGEST_RUN = 12  # likewise a charge from further away
+USUAL_ATTACKS = 3  # so many uses of an attack are counted as good as no limit
+BY_CHANCE = (Effect.HOLD, Effect.PUSH, Effect.AFFLICT, Effect.AREA_AFFLICT)
 HARMFUL = (Effect.KNOCK_OUT, Effect.DAMAGE, Effect.AREA_DAMAGE)
 
 
@@ -36,52 +40,87 @@ class Appraisal:
         self._tries = 4 if cast.sneaks.any() else 1
         self._conditions = self._tries * 2 * self._levels
         self._size = cast.size * 2 * cast.rows * self._conditions
+        self._longest_run = min(LONGEST_RUN, int(cast.movement.max()))
+        self._tabled = cast.steady and self._size <= LARGEST_TABLE
         self._tables: dict[int, Array] = {}
+        self._memo = Memo(cast.skill_count, np.float32)
 
     def of(self, now: Situation, skill: int, targets: Others) -> Array:
         """What a skill is worth against each of the targets, if it were in reach."""
         charging = skill in self.cast.spans[Effect.CHARGE]
-        areas = at_most(targets.gap, min(LONGEST_RUN, int(self.cast.movement.max()))) if charging else None
-        tries = now.tries_left if targets is now.enemies else None
-        if self.cast.lapsing or self._size > LARGEST_TABLE:
-            areas = at_most(targets.gap, LONGEST_RUN) if charging else None
-            return self.value(now.fighter, skill, targets.fighter, level(targets.health), tries, areas)
+        tries = None if targets.friends else now.tries_left
+        if not self._tabled:
+            stakes = targets.note((self, charging), lambda: self._recall(now, targets, tries, charging))
+            return self._in_coin(skill, stakes[skill], targets.stat(self.price))
         if skill not in self._tables:
             self._tables[skill] = self._tabulate(skill)
         index = targets.note(self, lambda: self._index(now, targets, tries))
-        values: Array = self._tables[skill].take(index if areas is None else index + areas * np.intp(self._size))
+        if charging:
+            index = index + at_most(targets.gap, self._longest_run) * np.intp(self._size)
+        values: Array = self._tables[skill].take(index)
         return values
 
     def value(
         self, me: Fighter, skill: int, target: Fighter, health: Array, tries: Array | None, areas: Array | None = None
     ) -> Array:
-        pools = attack_pools(me, skill, target) if areas is None else charge_pools(me, target, areas)
-        chance = self.chances.to_win(pools.hit, pools.dodge)
-        if tries is not None and skill not in self.cast.spans[Effect.AREA_DAMAGE]:
-            unseen = np.maximum.reduce(
-                [odds * (tries & bit > 0) for bit, odds in self.sneak_chances(me, target).items()]
-            )
-            free_try = self.cast.settings.failed_sneak == "attack_normally"
-            chance = unseen + (1 - unseen) * chance if free_try else np.maximum(unseen, chance)
-        chance = chance * (me.stat(self.cast.skills.range, skill) >= 0)
-        if skill in self.cast.spans[Effect.HOLD] or skill in self.cast.spans[Effect.PUSH]:
-            odds: Array = np.rint(SURE * chance * (health > 0)).astype(np.int16)
-            return odds
-        return self.in_coin(chance * self._stake(skill, pools, target, health), target)
+        return self._in_coin(skill, self._expected(me, skill, target, health, tries, areas), target.stat(self.price))
 
-    def value_together(self, pools: AttackPools, target: Fighter, health: Array) -> Array:
-        stake = self.chances.stake(pools.damage, pools.resist, health)
-        return self.in_coin(self.chances.to_win(pools.hit, pools.dodge) * stake, target)
+    def value_together(self, swing: Swing, target: Fighter, health: Array) -> Array:
+        pools = swing.at(target)
+        chance = self.chances.to_win(pools.hit, pools.dodge) * ~target.shrugs_off(swing.blow)
+        return _coins(chance * self.chances.stake(pools.damage, pools.resist, health), target.stat(self.price))
 
     def sneak_chances(self, me: Fighter, target: Fighter) -> dict[int, Array]:
         """By the bit of each kind of sneak."""
         rolls = {bit: sneak_pools(me, kind, target) for kind, bit in SNEAKS.items()}
         return {bit: self.chances.to_win(stealth, alertness.pool) for bit, (stealth, alertness) in rolls.items()}
 
-    def in_coin(self, stake: Array, target: Fighter) -> Array:
-        worth = np.minimum(stake * target.stat(self.price), PRIZE)
-        coins: Array = worth.astype(np.int16) + (worth > 0) * np.int16(FAINT)
-        return coins
+    def _expected(
+        self, me: Fighter, skill: int, target: Fighter, health: Array, tries: Array | None, areas: Array | None
+    ) -> Array:
+        """The stake that an attack can expect to take or, if it takes no health, its chance to work."""
+        pools = attack_pools(me, skill, target) if areas is None else charge_pools(me, target, areas)
+        chance = self.chances.to_win(pools.hit, pools.dodge)
+        if tries is not None and not self._is(skill, *AREAS):
+            sneaks = self.sneak_chances(me, target)
+            unseen = np.maximum.reduce([odds * (tries & bit > 0) for bit, odds in sneaks.items()])
+            free_try = self.cast.settings.failed_sneak == "attack_normally"
+            chance = unseen + (1 - unseen) * chance if free_try else np.maximum(unseen, chance)
+        blow = self.cast.at(skill, me.who)
+        chance = chance * ((self.cast.skills.range.take(blow) >= 0) & ~target.shrugs_off(blow))
+        expected: Array = chance * (
+            health > 0 if self._is(skill, *BY_CHANCE) else self._stake(skill, pools, target, health)
+        )
+        return expected
+
+    def _in_coin(self, skill: int, expected: Array, price: Array) -> Array:
+        return np.rint(SURE * expected).astype(np.int16) if self._is(skill, *BY_CHANCE) else _coins(expected, price)
+
+    def _is(self, skill: int, *effects: Effect) -> bool:
+        return any(skill in self.cast.spans[effect] for effect in effects)
+
+    def _recall(self, now: Situation, targets: Others, tries: Array | None, charging: bool) -> dict[int, Array]:
+        """What `_expected` gives for a charge, or for every other attack, where powers make too many cases to table."""
+        skills = list(now.skills(Effect.CHARGE) if charging else now.skills(*HARMFUL, *BY_CHANCE))
+        health = level(targets.health)
+        tries = np.zeros(1, np.int8) if tries is None else tries
+        areas = only_if(now.chargeable, at_most(targets.gap, LONGEST_RUN)) if charging else np.zeros(1, np.int8)
+
+        def work_out(index: tuple[Array, ...]) -> list[Array]:
+            me, them = now.fighter.only(health.shape, index), targets.fighter.only(health.shape, index)
+            left, tried, run = (np.broadcast_to(each, health.shape)[index] for each in (health, tries, areas))
+            sneaks = tried if tried.any() else None
+            return [self._expected(me, skill, them, left, sneaks, run if charging else None) for skill in skills]
+
+        prints = targets.note(
+            (self, "fingerprints"),
+            lambda: now.fighter.fingerprint("attacker") + targets.fighter.fingerprint("target", 4 * health + tries),
+        )
+        if charging:
+            prints = prints + fingerprint("charge", [areas + 1])
+        # Figures with the same card may sit in rows that know different skills.
+        prints = prints + fingerprint("row", [np.array([0 if self.cast.gathered else now.row])])
+        return dict(zip(skills, self._memo.recall(prints, skills, work_out), strict=True))
 
     def _stake(self, skill: int, pools: AttackPools, target: Fighter, health: Array) -> Array:
         if skill not in self.cast.spans[Effect.KNOCK_OUT]:
@@ -103,7 +142,7 @@ class Appraisal:
     def _tabulate(self, skill: int) -> Array:
         """By (areas charged, who, wounded, local target, tries left, target held, target's health)."""
         cast = self.cast
-        runs = min(LONGEST_RUN, int(cast.movement.max())) + 1 if skill in cast.spans[Effect.CHARGE] else 0
+        runs = self._longest_run + 1 if skill in cast.spans[Effect.CHARGE] else 0
         table = np.zeros((max(runs, 1), cast.size, 2, cast.rows, self._tries, 2, self._levels), np.int16)
         wounded, _, tries, held, health = np.indices((2, 1, *table.shape[4:]), sparse=True, dtype=np.int8)
         areas = np.arange(runs, dtype=np.int8).reshape(-1, *[1] * 6) if runs else None
@@ -123,12 +162,12 @@ class Appraisal:
         me, them = (fresh(cast, who) for who in every_pair(cast, conditions=0))
         health = level(them.stat(cast.health))
         damage = np.zeros(them.who.shape, np.float32)
+        often = how_often(cast)
         for skill in (skill for effect in HARMFUL for skill in cast.spans[effect]):
-            pools, areas = attack_pools(me, skill, them), me.stat(cast.skills.range, skill)
-            dealt = self.chances.to_win(pools.hit, pools.dodge) * self._stake(skill, pools, them, health)
-            damage = np.maximum(damage, dealt * np.select([areas > 1, areas >= 0], [temper.ranged, 1]))
+            dealt = self._expected(me, skill, them, health, None, None) * me.stat(often, skill)
+            damage = np.maximum(damage, dealt * np.where(me.stat(cast.skills.range, skill) > 1, temper.ranged, 1))
         # Whole numbers add up the same whatever else is in the arena.
-        enemy = them.stat(cast.present) & (me.stat(cast.team) != them.stat(cast.team))
+        enemy = them.stat(cast.present) & (me.stat(cast.side) != them.stat(cast.side))
         worth = ((damage * 2**20).astype(np.int64) * enemy).sum(axis=1) // enemy.sum(axis=1)
         for skill in cast.spans[Effect.HEAL]:
             healed = cast.pools.pips[FIRST_RANK + skill].clip(0, 2).astype(np.int64)
@@ -141,6 +180,21 @@ class Appraisal:
         biggest = (price * self.stakes[:, -1][level(cast.health)].reshape(worth.shape)).max(axis=1, keepdims=True)
         prices: Array = (price * PRIZE / biggest).astype(np.float32).ravel()
         return prices
+
+
+def _coins(stake: Array, price: Array) -> Array:
+    worth = at_most(stake * price, PRIZE)
+    coins: Array = worth.astype(np.int16) + only_if(worth > 0, FAINT)
+    return coins
+
+
+def how_often(cast: Cast) -> Array:
+    """By (skill, who): about how many times a turn a figure lands that attack, counting each target."""
+    skills = cast.skills
+    available = np.where(skills.uses > 0, np.minimum(skills.uses / USUAL_ATTACKS, 1), 1)
+    per_turn = np.where(skills.recharge > 0, 1 / np.maximum(skills.recharge, 1), cast.actions)
+    often: Array = available * per_turn * np.sqrt(skills.targets.astype(np.float64))
+    return often
 
 
 def level(health: Array) -> Array:

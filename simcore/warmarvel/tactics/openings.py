@@ -1,17 +1,19 @@
-"""Two ways to improve an attack that the tactician has chosen: sneak first, or bring teammates in."""
+"""Ways to improve an attack that the tactician has chosen: sneak first, bring teammates in, or add targets."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Array, at_least, either, only_if, pick
+from ...arrays import Array, Mask, at_least, best, both, either, ones, only_if, pick
 from ..action import SNEAKS, Action
 from ..board import distance, in_reach
-from ..fighters import Assault, attack_pools, charge_pools
+from ..contests import Assault, attack_pools, charge_pools
 from ..scene import Figures
 from ..situation import Situation
 from ..skills import Effect, Kind
 from .appraisal import HARMFUL, Appraisal, level
+from .options import Option
 
 _BOTH_TRIES = SNEAKS[Kind.SNEAK] | SNEAKS[Kind.TELEPORT_ATTACK]
 
@@ -22,7 +24,7 @@ def with_sneak(now: Situation, appraisal: Appraisal, action: Action) -> Action:
         return action
     tries = only_if((action.what >= 0) & now.acting, pick(now.enemies.numbers == action.target, now.tries_left))
     free_try = now.cast.settings.failed_sneak == "attack_normally"
-    if me := Figures(now.turn.scene, now.row, np.flatnonzero(tries == _BOTH_TRIES if free_try else tries)):
+    if me := now.figures(tries == _BOTH_TRIES if free_try else tries > 0):
         target, skill, left = me.beside(action.target[me.battles]), action.what[me.battles], tries[me.battles]
         to_beat = np.full(len(me), -1.0) if free_try else _hit_chance(appraisal, me, skill, target)
         chosen = np.zeros(len(me), np.int8)
@@ -42,18 +44,20 @@ def _hit_chance(appraisal: Appraisal, me: Figures, skill: Array, target: Figures
 def with_joiners(now: Situation, appraisal: Appraisal, action: Action) -> Action:
     """Teammates join a mass assault only when it beats their attacking alone."""
     cast, turn = now.cast, now.turn
-    if now.row + 1 == turn.team.stop or not (massing := now.in_force(cast.massing)).any():
+    if not now.state.stat(cast.massing, turn.team).any():
         return action
-    leader = Figures(
-        turn.scene, now.row, np.flatnonzero(massing & now.acting & cast.effect_is(action.what, Effect.DAMAGE))
-    )
+    # Judged as the turn begins, so that it does not matter which battle of the block first needs it.
+    later = range(turn.team.start + 1, turn.team.stop)
+    alone = turn.note(appraisal, lambda: {row: _best_alone(Situation(turn, row), appraisal) for row in later})
+    massing = now.in_force(cast.massing) & (now.row + 1 < turn.team.stop)
+    leader = now.figures(massing & now.acting & cast.effect_is(action.what, Effect.DAMAGE))
     if not (leader := leader and leader.where(leader.stat(cast.skills.massable, action.what[leader.battles]))):
         return action
     target, skill = leader.beside(action.target[leader.battles].astype(np.intp)), action.what[leader.battles]
     victim, health = target.fighter, level(target.health)
 
     assault = Assault.of(leader.fighter, skill)
-    value = appraisal.value_together(assault.pools(victim), victim, health)
+    value = appraisal.value_together(assault.swing, victim, health)
     joiners = np.zeros((turn.team.stop - turn.team.start, len(now.state)), np.int8)
     for row in range(now.row + 1, turn.team.stop):
         member = leader.beside(row)
@@ -61,12 +65,35 @@ def with_joiners(now: Situation, appraisal: Appraisal, action: Action) -> Action
         if not (able := turn.may_act(row)[leader.battles] & (its_skill >= 0)).any():
             continue
         theirs = Assault.of(member.fighter, at_least(its_skill, 0))
-        together = appraisal.value_together(assault.joined(able, theirs).pools(victim), victim, health)
-        alone = turn.note((appraisal, row), lambda row=row: _best_alone(Situation(turn, row), appraisal))  # type: ignore[misc]
-        joins = able & (together - value > alone[leader.battles] * appraisal.temper.joining)
+        together = appraisal.value_together(assault.joined(able, theirs).swing, victim, health)
+        joins = able & (together - value > alone[row][leader.battles] * appraisal.temper.joining)
         assault, value = assault.joined(joins, theirs), either(joins, together, value)
         joiners[row - turn.team.start, leader.battles] = only_if(joins, its_skill + 1)
     return replace(action, joiners=joiners)
+
+
+def with_further_targets(now: Situation, options: Sequence[Option], action: Action) -> Action:
+    """The next best enemies in reach of where the attack is made."""
+    enemies, skills, also = now.enemies, now.cast.skills, None
+    for option in (option for option in options if option.what in now.cast.multiple):
+        runs = now.stat(skills.after_move[option.what])
+        gap = distance(enemies.dx - only_if(runs, action.dx), enemies.dy - only_if(runs, action.dy))
+        near = in_reach(
+            gap, option.range, enemies.flying > (now.flying | both(action.aloft > 0, runs)), option.reaches_fliers
+        )
+        values = only_if(near & (enemies.numbers != action.target) & (action.what == option.what), option.values)
+        chosen = top_few(values, now.stat(skills.targets[option.what]) - 1)
+        also = chosen if also is None else also | chosen
+    return action if also is None else replace(action, also=ones(also))
+
+
+def top_few(values: Array, wanted: Array) -> Mask:
+    """In each battle, the rows with that many of the highest values above 0."""
+    chosen = np.zeros(values.shape, np.bool_)
+    for taken in range(int(wanted.max())):
+        top, row = best(only_if(~chosen, values))
+        chosen |= row & both(top > 0, wanted > taken)
+    return chosen
 
 
 def _massable_skill(member: Figures, target: Figures) -> Array:

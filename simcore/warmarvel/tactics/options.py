@@ -1,23 +1,25 @@
 """What each use of an action is worth to one figure, against each enemy or for each teammate."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Array, Mask, at_least, at_most, both, either, ones, only_if
-from ..action import HELP
+from ..action import HELP, PASS
 from ..board import distance, heading, in_reach, room
 from ..cards import FIRST_RANK
 from ..combat import WOUNDED
-from ..fighters import escape_pools
+from ..contests import escape_pools
 from ..order import DIRECT_ATTACKS
-from ..scene import Figures
 from ..situation import Others, Situation
 from ..skills import Effect
-from .appraisal import PRIZE, SURE, Appraisal
+from .appraisal import PRIZE, SURE, USUAL_ATTACKS, Appraisal
+from .leverage import Field, Leverage
 from .outlook import COIN, Outlook, vigour
+
+_HERE = np.zeros(1, np.int8)
 
 
 class Option(NamedTuple):
@@ -28,6 +30,7 @@ class Option(NamedTuple):
     range: Array
     reaches_fliers: Mask
     walk_to: bool = True
+    usable: bool = True  # False: it is only somewhere to be
 
     def in_reach(self, others: Others) -> Mask:
         return in_reach(others.gap, self.range, others.overhead, self.reaches_fliers)
@@ -40,7 +43,8 @@ def scaled(values: Array, weight: float) -> Array:
 
 
 class Options:
-    def __init__(self, now: Situation, appraisal: Appraisal, outlook: Outlook) -> None:
+    def __init__(self, now: Situation, appraisal: Appraisal, outlook: Outlook, leverage: Leverage) -> None:
+        self.leverage = leverage
         self.now, self.appraisal, self.outlook = now, appraisal, outlook
         self.cast, self.temper = now.cast, appraisal.temper
         # Whoever steps into range is hit first, so careful players stall until one of them stops being careful.
@@ -51,7 +55,11 @@ class Options:
         for skill in now.skills(*DIRECT_ATTACKS):
             yield self._option(skill, self.appraisal.of(now, skill, now.enemies))
         for skill in now.skills(Effect.AREA_DAMAGE):
-            yield self._option(skill, self._area(skill))
+            yield self._option(skill, self._area(skill, partial(self.appraisal.of, now, skill)))
+        for skill in now.skills(Effect.AFFLICT):
+            yield self._option(skill, self._affliction(skill, now.enemies))
+        for skill in now.skills(Effect.AREA_AFFLICT):
+            yield self._option(skill, self._area(skill, partial(self._affliction, skill)))
         for skill in now.skills(Effect.HOLD):
             yield self._option(skill, self.appraisal.of(now, skill, now.enemies) * self._hold_gain, walk_to=False)
         for skill in now.skills(Effect.PUSH):
@@ -69,6 +77,10 @@ class Options:
             gained = at_most(team.stat(self.cast.health).astype(np.int16) - team.health, amount)
             worth = np.minimum(gained * price * np.float32(self.temper.healing), PRIZE).astype(np.int16)
             yield self._option(skill, only_if(team.standing & self.careful, worth))
+        for field in self._fields:
+            if field.others.friends:
+                shelter = only_if(self.careful, scaled(field.received, self.temper.gathering))
+                yield Option(PASS, shelter, np.array([field.within], np.int8), np.ones(1, np.bool_), usable=False)
 
     def charges(self) -> Array:
         return only_if(
@@ -78,7 +90,7 @@ class Options:
     def escape(self, freedom: Array) -> Array:
         """`freedom` is what the figure could walk to if it were free."""
         now, value = self.now, np.zeros(len(self.now.state), np.int32)
-        if captive := Figures(now.turn.scene, now.row, np.flatnonzero(now.held & now.acting)):
+        if captive := now.figures(now.held & now.acting):
             holder = captive.beside(captive.holder - 1)
             chance = self.appraisal.chances.to_win(*escape_pools(captive.fighter, holder.fighter, captive.grip))
             threats = self._threat_here.take(captive.battles, axis=1) * self._vigour.take(captive.battles, axis=1)
@@ -91,6 +103,9 @@ class Options:
         enemies = self.now.enemies
         there = self._cost(self.outlook.threat(self.now.row, enemies.dx - dx, enemies.dy - dy, aloft))
         extra: Array = there - self._cost_here
+        if self._fields:
+            shelter_lost = self._shelter_here - self._shelter_at(dx, dy)
+            extra = extra + only_if(self.careful, shelter_lost * round(16 * self.temper.sheltering) >> 4)
         return extra
 
     @cached_property
@@ -100,8 +115,7 @@ class Options:
     @cached_property
     def cost_of_grounding(self) -> Array:
         """How much more this area costs on the ground than in the air."""
-        here = np.zeros(1, np.int8)
-        return abs(self.cost_of_moving(here, here, ~self.now.flying))
+        return abs(self.cost_of_moving(_HERE, _HERE, ~self.now.flying))
 
     @cached_property
     def cost_of_landing(self) -> Array:
@@ -112,6 +126,17 @@ class Options:
         """Some enemy could already attack a teammate."""
         threatened: Mask = np.maximum.reduce(self._bait * self._vigour, axis=0) > 0
         return threatened
+
+    @cached_property
+    def _fields(self) -> list[Field]:
+        return list(self.leverage.fields(self.now))
+
+    @cached_property
+    def _shelter_here(self) -> Array:
+        return self._shelter_at(_HERE, _HERE)
+
+    def _shelter_at(self, dx: Array, dy: Array) -> Array:
+        return sum((field.worth_at(dx, dy) for field in self._fields), np.zeros(1, np.int32))
 
     def _cost(self, threat: Array) -> Array:
         invited = (np.maximum(threat, self._bait) - self._bait) * self._vigour
@@ -141,16 +166,30 @@ class Options:
         return most
 
     def _option(self, skill: int, values: Array, walk_to: bool = True) -> Option:
+        if skill in self.cast.limited:
+            values = only_if(self.now.ready(skill) & self._worth_a_use(skill, values), values)
         reaches_fliers = self.now.stat(self.cast.skills.reaches_fliers[skill])
         return Option(skill, values, self.now.range(skill), reaches_fliers, walk_to)
 
-    def _area(self, skill: int) -> Array:
+    def _worth_a_use(self, skill: int, values: Array) -> Mask:
+        """An attack with few uses is kept for about the best target, unless the figure may not live to use it."""
+        now = self.now
+        uses, used = now.stat(self.cast.skills.uses[skill]), now.state.used[self.cast.limited.index(skill), now.row]
+        scarce = (uses > 0) & (uses - used < USUAL_ATTACKS) & self.careful & (now.state.health[now.row] > WOUNDED)
+        worthy: Mask = values >= only_if(scarce, scaled(np.maximum.reduce(values, axis=0), self.temper.saving))
+        return worthy
+
+    def _affliction(self, skill: int, targets: Others) -> Array:
+        worth = self.appraisal.of(self.now, skill, targets) * self.leverage.of_affliction(self.now, skill, targets)
+        return only_if(self.careful, worth)
+
+    def _area(self, skill: int, worth_on: Callable[[Others], Array]) -> Array:
         """Each enemy as the centre: everyone caught, less any friends."""
         now, enemies, skills = self.now, self.now.enemies, self.cast.skills
         radius, reaches_fliers = now.stat(skills.radius[skill]), now.stat(skills.reaches_fliers[skill])
         total = np.zeros(enemies.gap.shape, np.int32)
         for others, sign in [(enemies, 1), (now.team, -1)][: 1 + self.cast.settings.friendly_fire]:
-            values = sign * self.appraisal.of(now, skill, others)
+            values = sign * worth_on(others)
             if others.overhead is not None:
                 values = only_if(ones(others.overhead) <= ones(reaches_fliers), values)
             for dx, dy, value in zip(others.dx, others.dy, values, strict=True):

@@ -9,7 +9,7 @@ from ...arrays import Array, Mask, at_least, at_most, only_if
 from ..board import distance
 from ..fighters import every_pair, fresh
 from ..situation import Turn
-from .appraisal import HARMFUL, PRIZE, Appraisal, level
+from .appraisal import HARMFUL, PRIZE, Appraisal, how_often, level
 
 COIN = PRIZE // 250  # threats are single bytes, counted in this much
 
@@ -25,7 +25,10 @@ class Arsenals:
         skills = [skill for effect in HARMFUL for skill in cast.spans[effect]]
         values = np.array([appraisal.value(me, skill, free, health, None) for skill in skills])
         eased = np.array([appraisal.value(me, skill, held, health, None) for skill in skills])
-        ranges = cast.skills.range[skills]
+        often = how_often(cast)[skills, :, None]
+        values, eased = np.rint(values * often).astype(np.int64), np.rint(eased * often).astype(np.int64)
+        run = cast.skills.after_move * cast.movement.astype(np.int16)
+        ranges = np.minimum(cast.skills.range + run, np.iinfo(np.int8).max).astype(np.int8)[skills]
 
         ranged = np.where(ranges > 0, (values * cast.present.take(targets)).sum(axis=2), -1)
         favourite, longest = np.take_along_axis(ranges, ranged.argmax(axis=0)[None], 0)[0], ranges.max(axis=0)

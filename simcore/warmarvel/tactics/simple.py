@@ -15,8 +15,9 @@ class Simple(Tactic):
     def __init__(self, cast: Cast) -> None:
         super().__init__(cast)
         known = [skill for effect in DIRECT_ATTACKS for skill in cast.spans[effect]]
-        self.longest_range = cast.skills.range[known].max(axis=0)
-        self.can_hit_fliers = cast.skills.reaches_fliers[known].max(axis=0)
+        self.ranges = np.where(cast.skills.plain, cast.skills.range, -1).astype(np.int8)
+        self.longest_range = self.ranges[known].max(axis=0)
+        self.can_hit_fliers = (cast.skills.reaches_fliers & cast.skills.plain)[known].max(axis=0)
         # Under another tactic a team's rows may be in another order, and ties still follow this one's.
         places = np.concatenate([np.arange(rows.stop - rows.start) for rows in cast.teams] * cast.variants)
         self.rows_in_order = bool((cast.precedence == places)[cast.present].all())
@@ -51,7 +52,9 @@ class Simple(Tactic):
         what = either(steps > 0, MOVE, PASS)
         found = target.any(axis=0)
         for skill in reversed(list(now.skills(*DIRECT_ATTACKS))):
-            usable = in_reach(gap, now.range(skill), overhead, now.stat(self.cast.skills.reaches_fliers[skill]))
+            usable = in_reach(
+                gap, now.stat(self.ranges[skill]), overhead, now.stat(self.cast.skills.reaches_fliers[skill])
+            )
             what = either(usable & found, skill, what)
 
         # The lowest bit that is left: Sneak before Teleport Attack.

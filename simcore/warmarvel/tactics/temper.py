@@ -21,6 +21,13 @@ class Temper:
     pushing: float = 1.0
     escaping: float = 0.6  # of the damage that enemies could do to a held figure
     joining: float = 1.0  # of a teammate's own best attack, which a mass assault must beat
+    # Personal powers
+    attackers: int = 2  # how many enemies it expects to attack a figure whose defences are changed
+    foresight: int = 3  # the most turns of an affliction that it counts
+    afflicting: float = 0.6  # of what an affliction changes in those turns
+    sheltering: float = 0.5  # of what a turn inside a boost's range is worth, when choosing where to stop
+    gathering: float = 0.5  # and when choosing what to walk to
+    saving: float = 0.75  # of its value on the best target, without which an attack with few uses is kept back
     # Walking and caution
     walking: float = 0.6  # of a goal's value, after halving it for each turn of walking
     caution: float = 0.65  # of the damage invited, beyond what enemies could already do to a teammate
