@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -9,6 +10,7 @@ from simcore.contract import Matchup, RulesError
 
 from ..games import game_named, kit_for
 from ..games.kit import Advice, Advising, Allying, Described
+from ..games.stat_cards import stat_cards
 from ..inputs.catalogues import bundled_catalogues, read_catalogue
 from ..inputs.errors import InputError
 from ..inputs.leaders import Leaders, assign_leaders
@@ -36,7 +38,11 @@ def check(*rosters: RosterLike, leader: Leaders = None, edit: Edits = None) -> D
     advice = _advice(named_apart(teams), list(map(len, sides)))
     data = {"teams": [each.data for each in described], "advice": [each._asdict() for each in advice]}
     rows = [row for each in described for row in each.rows]
-    sections = [*(section for each in described for section in each.sections), *_advice_sections(advice)]
+    sections = [
+        section
+        for team, each in zip(teams, described, strict=True)
+        for section in (*each.sections[:-1], _with_cards(each.sections[-1], team))
+    ] + _advice_sections(advice)
     record = {"rosters_hash": rosters_hash([each.data for each in described])} | unsimulated(teams)
     return DescribedResult("The rosters as understood", Described(data, rows, sections), record=record)
 
@@ -55,6 +61,10 @@ def bundled(game: str | None = None) -> DescribedResult:
     )
     data = {"rosters": rosters, "collections": collections}
     return DescribedResult("Bundled rosters", Described(data, rosters, [Section("", parts=[*tables, advice])]))
+
+
+def _with_cards(section: Section, team: Any) -> Section:
+    return replace(section, parts=[*section.parts, stat_cards(team)])
 
 
 def _listing(what: str, paths: dict[str, Any]) -> list[dict[str, Any]]:

@@ -100,6 +100,7 @@ def test_a_boost_reads_back_from_its_own_phrase(boost):
         ("Afflict armor +1D lasts 2", "To raise one, use Boost"),
         ("Afflict armor -1D", "turns that it lasts"),
         ("Afflict -1D lasts 2", "needs a stat"),
+        ("Sneak dexterity+1D", "only an attack"),
         ("Melee strength 2D", "needs a sign"),
         ("Boost armor +1D within 2", "say whom it reaches"),
         ("Boost armor +1D team enemies", "one of self"),

@@ -8,12 +8,12 @@ from simcore.warmarvel.figures import Alliance, Figure, Gait, Side, members
 from simcore.warmarvel.odds import matchup_odds
 from simcore.warmarvel.powers import Boost, Immune
 from simcore.warmarvel.settings import Settings
-from simcore.warmarvel.skills import Effect, Kind, Skill
+from simcore.warmarvel.skills import DAMAGING, Effect, Kind, Skill
 
 from ...inputs.values import hint
 from ..exact import chance
 from ..kit import Advice
-from .attacks import DAMAGING, attacks_of, marks_of
+from .attacks import attacks_of, marks_of
 from .outclassed import outclassed
 
 HARDLY = 0.01  # the chance that one attack takes any health

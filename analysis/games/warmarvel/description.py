@@ -8,10 +8,9 @@ from simcore.warmarvel.figures import Alliance, Figure, Side, Team, members
 from simcore.warmarvel.powers import Unsimulated
 from simcore.warmarvel.skills import Ability, Kind
 
-from ...views.document import Cards, Chart, Lines, Section, Table
+from ...views.document import Chart, Lines, Section, Table
 from ..exact import grid_chart
 from ..kit import Described
-from .stat_cards import stat_cards
 
 _STATS = [*map(str, Ability), "health", "movement"]
 
@@ -46,14 +45,13 @@ def _team(team: Team) -> Described:
         ["Figure", *map(str.capitalize, _STATS)], [[str(each[key]) for key in ["name", *_STATS]] for each in figures]
     )
     powers = [[row["name"], row["skills"], row["weaknesses"], row["leadership"] or ""] for row in rows]
-    parts: list[Table | Lines | Chart | Cards] = [stats]
+    parts: list[Table | Lines | Chart] = [stats]
     if powers := [row for row in powers if any(row[1:])]:
         parts.append(Table(["Figure", "Skills", "Weaknesses", "Leadership"], powers))
     if idle := list(_idle_clauses(team)):
         parts.append(Lines(idle))
     means = {(each.name, ability.title()): each.ability(ability).mean for each in team.figures for ability in Ability}
     parts.append(grid_chart(f"The mean roll of each ability of {team.name}.", means, decimals=1))
-    parts.append(stat_cards(team))
     data = {"name": team.name, "game": team.game, "leader": leader, "figures": figures}
     size = f"{len(figures)} figure{'s' * (len(figures) > 1)}"
     return Described(data, rows, [Section(team.name, f"{size}, {_leading(team)}.", parts)])

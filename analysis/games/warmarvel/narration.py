@@ -7,8 +7,10 @@ from simcore.contract import AnyGame, AnyMatchup
 from simcore.dice import Pool
 from simcore.warmarvel.cards import Basic
 from simcore.warmarvel.combat import DEAD, KNOCKED_OUT, WOUNDED, wins
+from simcore.warmarvel.figures import seated
 
 from ...views.document import Lines, Section, Table
+from ...views.numbers import counted
 from ..kit import Described
 from .description import unsimulated
 from .names import Names
@@ -24,6 +26,7 @@ _ACTIONS = {
     "attack": "{figure} attacks {target} with {deed}.",
     "mass assault": "{figure} leads a mass assault on {target} with {deed}.",
 }
+_OPENINGS = {"move": "moved", "run": "moved", "regenerate": "healed"}  # the event that tells of it, if not its act
 _OPPOSED = {  # by the role of the second roll: the first roll's name, and the outcome if it wins and if it loses
     "dodge": ("To hit", "a hit", "a miss"),
     "notice": ("", "unseen, so the attack hits", "noticed"),
@@ -58,7 +61,7 @@ class _Story:
         tell = getattr(self, f"_on_{event['kind']}", None)
         words = tell(event) if tell else None
         if words:
-            begins_action = event["kind"] == ("moved" if self.action["action"] == "move" else "act")
+            begins_action = event["kind"] == _OPENINGS.get(self.action["action"], "act")
             self.turns[-1][1].append(words if begins_action else f"    {words}")
         return {"round": self.round, **event, **self._named(event), "text": words}
 
@@ -78,7 +81,7 @@ class _Story:
         return [lineup, *(Section(heading, parts=[Lines(lines)]) for heading, lines in self.turns)]
 
     def _named(self, event: Event) -> dict[str, Any]:
-        named: dict[str, Any] = {"team": self.matchup.teams[event["team"]].name} if "team" in event else {}
+        named: dict[str, Any] = {"team": self._team(event)} if "team" in event else {}
         for key, team_key in (("figure", "team"), ("target", "target_team"), ("against", "against_team")):
             if key in event:
                 known = event[key] >= 0
@@ -87,6 +90,11 @@ class _Story:
         if "deed" in event:
             named["deed"] = self._deed(event) if event["deed"] >= 0 else None
         return named
+
+    def _team(self, event: Event) -> str:
+        if "member" in event:
+            return seated(self.matchup.teams)[event["member"]].team.name
+        return str(self.matchup.teams[event["team"]].name)
 
     def _who(self, event: Event, key: str = "figure") -> str:
         return self.names.distinct(event[key])
@@ -103,7 +111,8 @@ class _Story:
 
     def _on_turn(self, event: Event) -> None:
         self.round = event["round"]
-        self.turns.append((f"Round {self.round}: {self.matchup.teams[event['team']].name}", []))
+        self.turns.append((f"Round {self.round}: {self._team(event)}", []))
+        self.action = {"action": "regenerate"}  # nothing else comes before a turn's first act
 
     def _on_act(self, event: Event) -> str | None:
         self.action = event
@@ -111,6 +120,23 @@ class _Story:
             return None  # told with its destination
         target = "itself" if event["target"] == event["figure"] else self._who(event, "target")
         return _ACTIONS[event["action"]].format(figure=self._who(event), target=target, deed=self._deed(event))
+
+    def _on_run(self, event: Event) -> None:
+        self.action = {**event, "action": "run", "deed": -1}
+
+    def _on_also(self, event: Event) -> str:
+        self.action = {**self.action, "target": -1}  # so that every roll names its target
+        return f"It also attacks {self._who(event, 'target')}."
+
+    def _on_immune(self, event: Event) -> str:
+        return f"{self._who(event)} is immune."
+
+    def _on_afflicted(self, event: Event) -> str:
+        change, stat = Pool(event["dice"], event["pips"]), self.names.skill(event["figure"], event["deed"]).stat
+        drained = f", and {self._who(event)} gains as much" * bool(event["drain"])
+        return (
+            f"{self._who(event, 'target')} has {stat} {change.signed} for {counted(event['turns'], 'turn')}{drained}."
+        )
 
     def _on_join(self, event: Event) -> str:
         return f"{self._who(event)} joins in with {self._deed(event)}."
@@ -138,7 +164,8 @@ class _Story:
 
     def _on_healed(self, event: Event) -> str:
         self.health[event["target"]] = event["health"]
-        return f"{self._who(event, 'target')} regains {event['gained']} health and is {self._fate(event['target'])}."
+        verb = "regenerates" if self.action["action"] == "regenerate" else "regains"
+        return f"{self._who(event, 'target')} {verb} {event['gained']} health and is {self._fate(event['target'])}."
 
     def _on_held(self, event: Event) -> str:
         return f"{self._who(event, 'target')} is held."
@@ -157,8 +184,9 @@ class _Story:
             )
         if event["figure"] != self.action["figure"]:
             return f"{who} is pushed to {area}."
+        then = ", to attack in the same action" * (self.action["action"] == "run")
         verb = "charges" if self.action["deed"] == Basic.CHARGE else "flies" if event["flying"] else "moves"
-        return f"{who} {verb} to {area}{' and lands' * (before['flying'] and not event['flying'])}."
+        return f"{who} {verb} to {area}{' and lands' * (before['flying'] and not event['flying'])}{then}."
 
 
 def _area(event: Event) -> str:

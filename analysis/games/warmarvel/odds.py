@@ -10,6 +10,7 @@ from simcore.arrays import Array
 from simcore.contract import AnyGame, AnyMatchup
 from simcore.dice import Pool
 from simcore.warmarvel import odds
+from simcore.warmarvel.cards import Basic
 from simcore.warmarvel.figures import members
 from simcore.warmarvel.settings import Settings
 
@@ -23,6 +24,10 @@ from .names import Names
 
 Rolled = Annotated[Pool, read_by(notation.pool), Field(examples=["3D"])]
 _LOSSES_SHOWN = 6  # the long tail after these is summed into one row
+_POWERS_COUNTED = (
+    "Powers count as they would for figures who are unhurt, on the ground, out of each other's `within`, "
+    "and whose last action was an attack."
+)
 _ROLES = ("hit_pool", "dodge_pool", "damage_pool", "resist_pool")
 
 
@@ -63,12 +68,14 @@ def roster_odds(game: AnyGame, matchup: AnyMatchup) -> Described:
     options: dict[tuple[int, int], list[odds.FigureOdds]] = {}
     for each in odds.matchup_odds(matchup):
         options.setdefault((each.figure, each.target), []).append(each)
-    rows = [_row(max(attacks, key=_worth), names) for attacks in options.values()]
+    rows = [_row(max(attacks, key=_worth), names) | _steady(attacks, names) for attacks in options.values()]
     sections = [
         _team_section(team.name, [row for row in rows if row["team"] == team.name])
         for side in matchup.teams
         for team in members(side)
     ]
+    if any(figure.powers for side in matchup.teams for figure in side.figures):
+        sections.append(Section("", parts=[_POWERS_COUNTED]))
     return Described({"attacks": rows}, rows, sections)
 
 
@@ -106,6 +113,14 @@ def _row(attack: odds.FigureOdds, names: Names) -> dict[str, Any]:
     }
 
 
+def _steady(attacks: Sequence[odds.FigureOdds], names: Names) -> dict[str, Any]:
+    """The best of those that need no recharging and never run out."""
+    printed = {each.deed: names.skill(each.figure, each.deed) for each in attacks if each.deed >= len(Basic)}
+    limited = {deed for deed, skill in printed.items() if skill.uses or skill.recharge}
+    best = max((each for each in attacks if each.deed not in limited), key=_worth)
+    return {"steady_attack": names.deed(best.figure, best.deed), "steady_mean_damage": _mean(best.odds.lost)}
+
+
 def _team_section(team: str, rows: Sequence[Mapping[str, Any]]) -> Section:
     several = len({row["target_team"] for row in rows}) > 1
     targets = [f"{row['target']} ({row['target_team']})" if several else row["target"] for row in rows]
@@ -114,8 +129,17 @@ def _team_section(team: str, rows: Sequence[Mapping[str, Any]]) -> Section:
         for row, target in zip(rows, targets, strict=True)
     ]
     figure, target, attack, _, mean, _ = max(cells, key=lambda cell: float(cell[4]))
-    caption = "The attack that takes most health, overkill not counted. Fells: from full health, in one attack."
+    caption = "The attack that takes most health from one target, overkill not counted. Fells: from full health."
     table = Table(["Figure", "Against", "Best attack", "Hits", "Health taken", "Fells"], cells, caption)
     grid = {(row["figure"], each): row["mean_damage"] for row, each in zip(rows, targets, strict=True)}
     answer = f"Its strongest attack is {figure}'s on {target} ({attack}), which takes {mean} health on average."
-    return Section(team, answer, [table, grid_chart(f"Health that each figure of {team} takes in one attack.", grid)])
+    fallbacks = [
+        [row["figure"], each, row["steady_attack"], f"{row['steady_mean_damage']:.2f}"]
+        for row, each in zip(rows, targets, strict=True)
+        if row["steady_attack"] != row["attack"]
+    ]
+    steady = Table(
+        ["Figure", "Against", "Next best", "Health taken"], fallbacks, "While the best is spent or recharging."
+    )
+    tables = [table, steady] if fallbacks else [table]
+    return Section(team, answer, [*tables, grid_chart(f"Health that each figure of {team} takes in one attack.", grid)])

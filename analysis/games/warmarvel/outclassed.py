@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from simcore.dice import Pool, total_chances
+from simcore.warmarvel.cards import printed_rank, rests_on
 from simcore.warmarvel.figures import Figure
 from simcore.warmarvel.powers import Boost, Immune
 from simcore.warmarvel.settings import Settings
 from simcore.warmarvel.skills import DEFAULT_PUSH, Ability, Effect, Kind, Skill
 
-from .attacks import attacks_of, base_of, marks_of, rank_of
+from .attacks import attacks_of, marks_of
 
 _STAND_INS = {Kind.DANGER_SENSE: Ability.WILLPOWER, Kind.TRACKING: Ability.WILLPOWER, Kind.IMMOVABLE: Ability.STRENGTH}
 
@@ -33,12 +34,7 @@ def outclassed(
             yield f'"{skill}" adds nothing: {name} is always at least as good.'
     for skill in figure.skills:
         ability = _STAND_INS.get(skill.kind)
-        if (
-            ability
-            and skill.rank
-            and ability not in table.changing
-            and rank_of(skill, figure).mean <= figure.ability(ability).mean
-        ):
+        if ability and skill.rank and ability not in table.changing and skill.rank.mean <= figure.ability(ability).mean:
             yield f'"{skill}" adds nothing: its {ability.title()} of {figure.ability(ability)} is rolled instead.'
 
 
@@ -80,10 +76,10 @@ class _Table:
         return unlimited and all(mine >= its for mine, its in zip(scope(better), scope(worse), strict=True))
 
     def _as_strong(self, better: Skill, worse: Skill) -> bool:
-        bases = {base_of(better), base_of(worse)}
+        bases = {rests_on(better), rests_on(worse)}
         if better.rule.effect is Effect.AFFLICT or (len(bases) > 1 and bases & self.changing):
             return False  # a second affliction may be worth having, and an ability that changes moves only one rank
-        ranks = rank_of(better, self.figure), rank_of(worse, self.figure)
+        ranks = printed_rank(self.figure, better), printed_rank(self.figure, worse)
         return _never_lower(*ranks) and _never_lower(better.pierce or Pool(), worse.pierce or Pool())
 
 

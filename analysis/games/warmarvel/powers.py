@@ -4,12 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from simcore.warmarvel.powers import Actions, Boost, Condition, Immune, Power, Regenerate, Unsimulated, When
-from simcore.warmarvel.skills import RULES, Boostable, Effect, Kind
+from simcore.warmarvel.skills import DAMAGING, RULES, Boostable, Effect, Kind
 
 from ...inputs.errors import InputError
 from ...inputs.values import folded, name, one_of, quoted, whole
 from . import phrases
-from .attacks import DAMAGING
 from .notation import MOST_ACTIONS, MOST_AREAS, MOST_HEALTH, modifier
 from .phrases import Reader, Words, take_amount, take_options, take_word
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from simcore.dice import Pool
-from simcore.warmarvel.skills import RULES, Kind, Skill
+from simcore.warmarvel.skills import RULES, Effect, Kind, Skill
 
 from ...inputs.errors import Faults, InputError
 from ...inputs.values import one_of, quoted, whole
@@ -65,7 +65,10 @@ def skill(kind: Kind, words: Words, label: str | None) -> Skill:
 
 
 def _rank(kind: Kind, words: Words) -> dict[str, Any]:
-    if kind is not Kind.HEAL and words and re.match(f"(?i)({'|'.join(ABILITIES)})([+-]|$)", words[0]):
+    if words and re.match(f"(?i)({'|'.join(ABILITIES)})([+-]|$)", words[0]):
+        if RULES[kind].effect in (None, Effect.HEAL):
+            words.popleft()
+            raise InputError(f"only an attack's rank can be relative to an ability. Give {kind} a rank of its own.")
         base, change = take_stat(words, ABILITIES, f"{kind} strength+2D"), take_amount(words)
         if change and change[0] not in "+-":
             raise InputError(f'{quoted(change)} needs a sign, as in "{kind} {base}+2D", or no ability before it.')

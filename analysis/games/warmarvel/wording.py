@@ -1,12 +1,12 @@
 """Skills, powers and leadership in plain words, for players at the table."""
 
+from simcore.warmarvel.cards import printed_rank
 from simcore.warmarvel.figures import Figure, Leadership, LeadershipSkill
 from simcore.warmarvel.powers import Actions, Boost, Condition, Immune, Power, Regenerate, When
 from simcore.warmarvel.settings import Settings
-from simcore.warmarvel.skills import DEFAULT_PUSH, Ability, Boostable, Effect, Kind, Skill
+from simcore.warmarvel.skills import AREAS, DAMAGING, DEFAULT_PUSH, Ability, Boostable, Effect, Kind, Skill
 
 from ...views.numbers import counted
-from .attacks import DAMAGING, rank_of
 
 _ROLLS = {Boostable.HIT: "rolls to hit", Boostable.DODGE: "rolls to dodge", Boostable.DAMAGE: "damage rolls"}
 _SNEAK = "Once for each enemy, just before an attack, roll {rank} against its best of {}. Win, and the attack hits."
@@ -29,7 +29,7 @@ _LEADERSHIP = {
 
 
 def skill_words(skill: Skill, figure: Figure, settings: Settings) -> str:
-    rank, areas = rank_of(skill, figure), skill.range_under(settings)
+    rank, areas = printed_rank(figure, skill), skill.range_under(settings)
     if skill.kind is Kind.IMMOVABLE and skill.rank is None:
         return "Cannot be pushed."
     if skill.rule.effect is None:
@@ -80,7 +80,7 @@ def _near(areas: int) -> str:
 
 def _victims(skill: Skill, areas: int) -> str:
     where = _near(areas) + ", flying or not" * (skill.kind is Kind.REACH and not areas)
-    if skill.kind is Kind.ATTACK_AREA or skill.radius is not None:
+    if skill.effect in AREAS:
         return f"An enemy {where}, and every enemy {f'{_near(skill.radius)} of' if skill.radius else 'with'} it"
     return f"Up to {skill.targets} enemies {where}, each" if (skill.targets or 1) > 1 else f"An enemy {where}"
 
@@ -91,7 +91,7 @@ def _result(skill: Skill, figure: Figure) -> str:
             return "A hit knocks it out."
         case Effect.HOLD:
             alone = ", and needs no holder" * (skill.lasts == "escape")
-            return f"A hit holds it until its Strength beats {rank_of(skill, figure)}{alone}."
+            return f"A hit holds it until its Strength beats {printed_rank(figure, skill)}{alone}."
         case Effect.PUSH:
             return f"A hit pushes it {counted(skill.distance or DEFAULT_PUSH, 'area')} away."
     assert skill.stat and skill.rank and isinstance(skill.lasts, int)
