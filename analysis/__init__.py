@@ -12,7 +12,11 @@ from .version import VERSION as __version__
 if TYPE_CHECKING:
     from .clusters import cluster
     from .inputs.rosters import Roster
+    from .questions.balance import balance
     from .questions.check import bundled, check
+    from .questions.compare import compare
+    from .questions.costs import costs
+    from .questions.draft import draft
     from .questions.leaders import leaders
     from .questions.match import match
     from .questions.new import new
@@ -20,6 +24,7 @@ if TYPE_CHECKING:
     from .questions.replay import replay
     from .questions.robustness import robustness
     from .questions.run import run
+    from .questions.sensitivity import sensitivity
     from .questions.study_results import load_results
     from .questions.tournament import tournament
 else:  # hidden from type checkers, which would otherwise accept any misspelt name

@@ -3,16 +3,20 @@
 import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .games.collecting import written_out
 from .inputs.errors import InputError
-from .inputs.grids import WORKBOOKS
+from .inputs.grids import WORKBOOKS, is_sheet
 from .inputs.headings import OWN, Record
-from .inputs.rosters import Roster
+from .inputs.rosters import Roster, value_of
 from .inputs.sheets import Sheet
+from .inputs.sides import pick_in
 from .inputs.teams import SheetTeam, SheetTeams
 from .inputs.values import folded, hint, quoted
+from .loading import RosterLike, expand
 from .views.files import Destination, csv_line, put, write_whole
 
 CHANGES = f"{OWN} changed"  # the column that marks them in a text file, which has no colours
@@ -26,7 +30,6 @@ class Change(NamedTuple):
     heading: str
     value: object  # None empties the cell
     team: str | None = None  # None: every team that has the figure
-    click: int | None = None  # from 0, where a figure has a row for each
 
 
 class _Edits:
@@ -58,6 +61,33 @@ class _Edits:
         return known or own[:1] or [self._added[heading]]
 
 
+def changes_between(before: Roster, after: Roster) -> list[Change]:
+    """What an edit did to a team. A figure that it removed gets a count of 0."""
+    old, new = ({str(each["name"]): each for each in written_out(roster)["figures"]} for roster in (before, after))
+    team, leaders = str(value_of(before, "name")), [folded(value_of(each, "leader") or "") for each in (before, after)]
+    changes = []
+    for name, figure in old.items():
+        edited = new.get(name, figure | {"count": 0})
+        changes += [
+            Change(name, key, edited.get(key), team) for key in figure | edited if edited.get(key) != figure.get(key)
+        ]
+        if leaders[0] != leaders[1] and folded(name) in leaders:
+            changes.append(Change(name, "leader", "x" if folded(name) == leaders[1] else None, team))
+    return changes
+
+
+def copy_sheets(rosters: Iterable[RosterLike], changes: Sequence[Change], folder: Destination) -> list[Path]:
+    """Copy each sheet among these rosters into a folder, with the changes that concern it. No file is replaced."""
+    copies = []
+    for source in dict.fromkeys(filter(None, map(_sheet_of, expand(rosters)))):
+        roster = Roster.load(source)
+        teams, figures = roster.sheet.names if roster.sheet else [], [each["name"] for each in roster["figures"]]
+        own = [each for each in changes if each.figure in figures and each.team in (None, *teams)]
+        paths = (Path(folder, f"{source.stem}{f'-{number}' * (number > 1)}{source.suffix}") for number in count(1))
+        copies.append(write_copy(roster, own, next(path for path in paths if not path.expanduser().exists())))
+    return copies
+
+
 def write_copy(roster: Roster, changes: Iterable[Change], destination: Destination) -> Path:
     """Copy the file that a roster came from, in its own format, and return the copy's path. Raises `OSError`.
 
@@ -74,10 +104,17 @@ def write_copy(roster: Roster, changes: Iterable[Change], destination: Destinati
     tabs = {team.sheet.label: _Edits(team.sheet) for team in whole.teams}
     for change in changes:
         for team, rows in _rows_of(change, whole):
-            tabs[team.sheet.label].set(rows, change.heading, change.value)
+            for cell in team.sheet.layout.cells_for(rows, change.heading, change.value):
+                tabs[team.sheet.label].set(*cell)
     is_workbook = source.suffix.lower() in WORKBOOKS
     write_whole(path, _workbook(source, tabs.values()) if is_workbook else _text(*tabs.values()))
     return path
+
+
+def _sheet_of(roster: RosterLike) -> Path | None:
+    written = pick.collection if isinstance(roster, str) and (pick := pick_in(roster)) else roster
+    path = written.path if isinstance(written, Roster) else written
+    return Path(path).expanduser().resolve() if isinstance(path, str | Path) and is_sheet(Path(path)) else None
 
 
 def _rows_of(change: Change, whole: SheetTeams) -> Iterator[tuple[SheetTeam, list[Record]]]:
@@ -87,8 +124,6 @@ def _rows_of(change: Change, whole: SheetTeams) -> Iterator[tuple[SheetTeam, lis
         for record in team.records:
             names.append(name := record["name"] or name)
             rows += [record] * (folded(name) == folded(change.figure))
-        if change.click is not None:
-            rows = sorted(rows, key=lambda row: int(row["click"] or 0))[change.click : change.click + 1]
         if rows:
             yield team, rows
     if folded(change.figure) not in map(folded, names):

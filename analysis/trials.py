@@ -2,10 +2,12 @@
 
 import math
 import os
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from threading import Thread
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -90,8 +92,20 @@ class Trials:
         else:
             from joblib import Parallel, delayed
 
-            parallel = Parallel(workers, backend=cluster, return_as="generator", batch_size=1)
+            parallel = Parallel(workers, cluster, "generator", batch_size=1, initializer=_end_with_parent)
             yield from parallel(delayed(_play)(*job) for job in jobs)
+
+
+def _end_with_parent() -> None:
+    """A worker on this machine would otherwise outlive a run that was killed."""
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    Thread(target=watch, daemon=True).start()
 
 
 def _play(game: AnyGame, matchups: list[AnyMatchup], task: _Task, seed: int) -> Piece:

@@ -1,7 +1,7 @@
 """What a game's sheet looks like, and which of its columns a heading means."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -41,6 +41,10 @@ class Record:
         return self.cells[key] if key in self.cells else Cell.at(self.place, "")
 
 
+def _in_one_column(rows: Sequence[Record], key: str, value: Any) -> Iterable[tuple[Sequence[Record], str, object]]:
+    return [(rows, key, "; ".join(map(str, value)) if isinstance(value, list | tuple) else value)]
+
+
 @dataclass(frozen=True)
 class Layout:
     """A game's columns, beside `name`, `count`, `team`, `game` and `catalog`, which every game has."""
@@ -50,6 +54,8 @@ class Layout:
     stand_ins: Mapping[str, Sequence[str]]  # headings that mean a key only where no other column does
     required: Sequence[Sequence[str]]  # of a sheet that names no catalogue: all the keys of any one of these
     figures: Callable[[Sequence[Record], bool], list[dict[str, Any]]]  # from a team's rows; true if it has a catalogue
+    cells_for: Callable[[Sequence[Record], str, Any], Iterable[tuple[Sequence[Record], str, object]]] = _in_one_column
+    """From a figure's rows, a key and its new value, to the rows, heading and value of each cell that holds it."""
     lists: Sequence[str] = ()  # keys that may be spread over numbered columns: Skill 1, Skill 2
     rows_share_a_name: bool = False  # a row with no name goes on with the figure above
 

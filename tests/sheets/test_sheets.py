@@ -12,7 +12,7 @@ import pytest
 
 import warbalance
 from warbalance import InputError, Roster
-from warbalance.copies import Change, write_copy
+from warbalance.copies import Change, changes_between, copy_sheets, write_copy
 from warbalance.loading import load_team, load_teams, own_columns
 from warbalance.pools import load_pool
 
@@ -270,8 +270,18 @@ def test_a_copy_of_a_text_file_lists_the_changes():
     assert load_team(copy) == load_team(CREW.edit("Zoë", strength="6D").renamed("fixed"))
 
 
-def test_a_copy_changes_every_row_of_a_figure_or_one_click():
-    changes = [Change("Pike", "points", 20), Change("Pike", "attack", 9, click=1)]
-    pike = PIKE | {"points": 20, "dial": [PIKE["dial"][0], "6, 9, 14, 1"]}
-    copy = write_copy(Roster.load(saved(DIALS)), changes, "fixed.csv")
-    assert load_team(copy) == load_team(Roster("fixed", [pike, BOW], game="wargames"))
+def test_a_copy_follows_an_edited_dial():
+    before = Roster.load(saved(DIALS))
+    after = before.edit("Pike", points=20, dial=["8 Charge, 8, 16 Toughness, 2", "6, 9, 14, 1"]).without("Bow")
+    (copy,) = copy_sheets(["crew.csv", "harbor-watch"], changes_between(before, after), "out")
+    assert load_team(copy) == load_team(after)
+    assert list(pd.read_csv(copy)["count"].fillna(1)) == [1, 1, 0]
+
+
+def test_a_copy_changes_only_the_edited_team_and_replaces_nothing():
+    name = saved([[*HEADINGS, "Team"], *([*row, team] for team in ("Reds", "Blues") for row in ROWS)], "crew.xlsx")
+    before = Roster.load(name, "Blues")
+    after = before.edit("NA", skills=["Melee 5D", "Immovable"]).led_by("Zoë")
+    copies = [copy_sheets([f"{name}:Reds", f"{name}:Blues"], changes_between(before, after), ".") for _ in range(2)]
+    assert [copy.name for (copy,) in copies] == ["crew-2.xlsx", "crew-3.xlsx"]
+    assert load_teams(copies[0]) == load_teams([f"{name}:Reds", after])

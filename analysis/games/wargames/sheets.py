@@ -1,7 +1,7 @@
 """A War Games sheet: a row for each click, or for each figure that is taken from a catalogue."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...inputs.cells import Cell, Cells
@@ -40,19 +40,17 @@ def _grouped(records: Sequence[Record], key: str) -> dict[Cell, list[Record]]:
 
 
 def _figure(name: Cell, rows: Sequence[Record], has_catalog: bool) -> dict[str, Any]:
-    figure = {"name": name, **_shared(rows, _OF_FIGURE)}
+    figure = {"name": name, **({} if has_catalog else {"points": rows[0]["points"]}), **_shared(rows, _OF_FIGURE)}
     figure |= {key: is_marked(cell) for key, cell in _shared(rows, _SWITCHES).items()}
     if any(row["section"] for row in rows):
         sections = _grouped(rows, "section").items()
         figure["sections"] = [{"name": name, **_shared(own, ["facing"]), **_dial(own)} for name, own in sections]
     else:
         figure |= _dial(rows)
-    if has_catalog:
-        return figure
-    if "dial" not in figure and "sections" not in figure:
+    if not has_catalog and "dial" not in figure and "sections" not in figure:
         fix = f"Give it a row for each click or, if it is a note, start it with {quoted(OWN + ' ')}."
         raise InputError(f"{rows[0].place}: {quoted(name)} has no dial, and the sheet names no catalog. {fix}")
-    return {"points": rows[0]["points"], **figure}
+    return figure
 
 
 def _shared(rows: Sequence[Record], keys: Sequence[str]) -> dict[str, Any]:
@@ -98,6 +96,24 @@ def _click(row: Record) -> dict[str, Any]:
     return stats | ({"abilities": row["abilities"].replace("\n", ";").replace(";", ",")} if row["abilities"] else {})
 
 
+def _cells_for(rows: Sequence[Record], key: str, value: Any) -> Iterator[tuple[Sequence[Record], str, object]]:
+    """A changed dial goes back into its rows, number by number."""
+    from .notation import dial, written_stats
+
+    if key == "sections":
+        for own, section in zip(_grouped(rows, "section").values(), value, strict=True):
+            yield from _cells_for(own, "dial", section["dial"])
+    elif key != "dial":
+        yield rows, key, value
+    elif not (clicks := _in_click_order(rows)):
+        yield rows, key, "; ".join(", ".join(written_stats(click)) for click in dial(value))
+    else:
+        for row, old, new in zip(clicks, dial(list(map(_click, clicks))), dial(value), strict=False):
+            for stat, before, after in zip(_STATS, old.stats, new.stats, strict=True):
+                if before != after:
+                    yield [row], stat, after if row[stat].isdigit() else row[stat].replace(str(before), str(after), 1)
+
+
 LAYOUT = Layout(
     "wargames",
     columns={
@@ -116,6 +132,7 @@ LAYOUT = Layout(
     stand_ins={"team": ("army",), "points": ("cost",), "speed": ("move", "movement")},
     required=[(*_STATS, "points"), ("dial", "points")],
     figures=_figures,
+    cells_for=_cells_for,
     lists=("abilities", *(f"{stat} ability" for stat in _STATS)),
     rows_share_a_name=True,
 )
