@@ -21,6 +21,7 @@ HEATS = ((40, 300), (14, 1000), (5, 3500), (2, 9000))  # deals, and battles each
 WAVES, MORE_WAVES = 3, 6  # for two teams, and for more
 AIM = 0.012  # from an even score
 PARENTS = 4
+PATIENCE = 50  # tries without a new deal, after which a small pool is taken to have no more
 
 
 class DealSearch:
@@ -51,14 +52,14 @@ class DealSearch:
     def _new_deals(self, dealer: Dealer) -> list[Deal]:
         parents, wanted = self._ranked()[:PARENTS], HEATS[0][0]
         seen, deals = set(map(frozenset, self.race.results)), []
-        for attempt in range(6 * wanted):
+        attempt = last_new = 0
+        while len(deals) < wanted and (attempt := attempt + 1) < last_new + PATIENCE:
             parent = parents[attempt % len(parents)] if parents and attempt % 5 else None
             deal = dealer.corrected(parent, self._strengths(parent)) if parent else dealer.fresh()
             if deal and frozenset(deal) not in seen and self._playable(deal):
                 seen.add(frozenset(deal))
                 deals.append(deal)
-            if len(deals) == wanted:
-                break
+                last_new = attempt
         return deals
 
     def _playable(self, deal: Deal) -> bool:

@@ -12,7 +12,7 @@ from .stock import Stock
 
 BENCH = -1
 FULL_ENOUGH = 0.9  # of the points allowed
-MOVES_A_TEAM = 150
+MOVES_A_TEAM = 60
 _BROKEN = 100  # a broken term outweighs any unevenness
 
 

@@ -33,7 +33,7 @@ from .stock import Stock
 
 Groups: TypeAlias = str | Sequence[str | Sequence[str]]  # each is "A,B" or a list of names
 MOST_TEAMS, MOST_POINTS = 16, 1_000_000
-FIGHTS_A_FIGURE, MOST_FIGHTS = 30, 2400  # for the costs that guide the deal
+FIGHTS_A_FIGURE, MOST_FIGHTS = 25, 1600  # for the costs that guide the deal
 
 
 def draft(

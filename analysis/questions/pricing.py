@@ -17,9 +17,9 @@ from .lineups import playable
 from .runs import Run
 from .stock import Stock
 
-MIXED_SIZES, USUAL_SIZES = (2, 3, 3, 4, 4, 5, 5, 6, 6), (3, 4, 5, 6)
+MIXED_SIZES, USUAL_SIZES = (2, 3, 4, 5, 6), (3, 4, 5, 6)
 BATTLES_A_FIGHT = 40  # beyond this, how its teams fit each other blurs a fight's score more than the dice do
-STAGES = (0.2, 0.3, 0.5)  # shares of the fights: each stage is drawn by the costs fitted so far
+SPREAD = 0.7  # of the predicted log-odds of the fights that costs are fitted to
 RIVALS = 60  # teams drawn for each fight, of which the one nearest the wanted cost is taken
 EQUAL = 0.02  # the most by which "equal" costs differ
 _MOST_TRIES = 20
@@ -43,14 +43,13 @@ class Pricing:
         self._random = np.random.default_rng(key_of("pricing", run.options.seed))
         self._drawn = 0
 
-    def fit(self, fights: int, sizes: Sequence[int] = MIXED_SIZES, focus: int | None = None) -> CostModel:
-        """Close fights say most, so each is drawn to be near even. One in three has the `focus` figure."""
-        model, played = CostModel.flat(len(self._stock.figures)), None
-        for share in STAGES:
-            more = self.play(model, math.ceil(share * fights), BATTLES_A_FIGHT, sizes, spread=1.0, focus=focus)
-            played = more if played is None else played + more
-            model = CostModel.fit(played.first, played.second, played.scores)
-        return model
+    def fit(self, fights: int, focus: int | None = None) -> CostModel:
+        """Close fights say most, so a rough fit picks the rest. One fight in three has the `focus` figure."""
+        flat, opening = CostModel.flat(len(self._stock.figures)), math.ceil(fights / 3)
+        played = self.play(flat, opening, BATTLES_A_FIGHT, MIXED_SIZES, SPREAD, focus)
+        rough = CostModel.fit(played.first, played.second, played.scores)
+        played += self.play(rough, fights - opening, BATTLES_A_FIGHT, USUAL_SIZES, SPREAD, focus)
+        return CostModel.fit(played.first, played.second, played.scores)
 
     def play(
         self, model: CostModel, fights: int, battles: int, sizes: Sequence[int], spread: float, focus: int | None = None

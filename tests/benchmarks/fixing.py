@@ -7,6 +7,7 @@ import argparse
 import random
 import tempfile
 import time
+from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
 
@@ -49,7 +50,8 @@ def draft(asked):
 def costs(asked):
     """Each pool has 30 figures. The teams that test its costs are drawn here, and not by `costs`."""
     for seed in range(asked.first, asked.first + asked.cases):
-        pool, began = team(seed, 30), time.perf_counter()
+        figures = [each if asked.leadership else replace(each, leadership=None) for each in team(seed, 30).figures]
+        pool, began = Team.of("Pool", figures), time.perf_counter()
         result = wb.costs(pool, workers=asked.workers)
         answer = result.to_dict()
         print(f"{answer['battles_played']:,} battles, {time.perf_counter() - began:.0f} s, {answer['prediction']}")
@@ -74,6 +76,7 @@ if __name__ == "__main__":
     parser.add_argument("--first", type=int, default=1000, help="the first case's seed")
     parser.add_argument("--fights", type=int, default=100, help="equal-cost fights for each pool")
     parser.add_argument("--judging", type=int, default=40_000, help="battles in each fresh match")
+    parser.add_argument("--leadership", action=argparse.BooleanOptionalAction, default=True, help="in costs' pools")
     parser.add_argument("--precision", type=float)
     parser.add_argument("--workers", type=int)
     asked = parser.parse_args()

@@ -1,0 +1,90 @@
+"""`costs` and `draft`."""
+
+import numpy as np
+import pytest
+
+import warbalance as wb
+from tests.questions.teams import QUICK, figure
+from warbalance import InputError, Roster
+from warbalance.stats.intervals import critical
+from warbalance.stats.surrogates import CostModel
+
+LADDER = ["2D", "2D+1", "2D+2", "3D", "3D+1", "3D+2", "4D", "4D+1"]
+POOL = Roster(
+    "Pool",
+    [
+        figure(f"F{rung}", dexterity=pool, armor=pool, leadership="Initiative" if rung % 2 else None)
+        for rung, pool in enumerate(LADDER)
+    ],
+)
+
+
+def test_known_costs_are_recovered_within_their_intervals():
+    rng, covered = np.random.default_rng(3), []
+    for _ in range(30):
+        truth = rng.lognormal(0, 0.4, 12)
+        truth /= truth.mean()
+        first, second = rng.multinomial(rng.integers(2, 7, (2, 600)), [1 / 12] * 12)
+        chances = 1 / (1 + ((second @ truth) / (first @ truth)) ** 4)
+        model = CostModel.fit(first, second, rng.binomial(40, chances) / 40)
+        assert model.steepness == pytest.approx(4, rel=0.15)
+        covered += list(np.abs(np.log(model.costs / truth)) <= critical() * model.errors)
+    assert np.mean(covered) == pytest.approx(0.95, abs=4 * np.sqrt(0.05 * 0.95 / len(covered)))
+
+
+def test_better_figures_cost_more_and_the_costs_predict():
+    answer = wb.costs(POOL, battles=12_000, **QUICK).to_dict()
+    assert [each["name"] for each in answer["figures"]] == [f"F{rung}" for rung in reversed(range(8))]
+    assert np.mean([each["points"] for each in answer["figures"]]) == pytest.approx(100, abs=0.01)
+    assert answer["prediction"]["equal_cost_close"] > 0.55 and answer["prediction"]["favourite_called"] > 0.8
+
+
+def test_one_figure():
+    about = wb.costs(POOL, figure="f3", battles=8000, **QUICK).to_dict()["figure"]
+    assert {"F2", "F4"} <= {each["name"] for each in about["peers"]}
+    assert about["best_opponents"][0]["name"] == "F0" and about["worst_opponents"][0]["name"] == "F7"
+
+
+def test_misprinted_points_are_found():
+    dial = ["8, 9, 15, 2", "7, 8, 14, 2", "6, 7, 13, 1"]
+    figures = [{"name": name, "points": points, "dial": dial} for name, points in (("Cheap", 8), ("Dear", 16))]
+    result = wb.costs(Roster("Set", figures, game="wargames"), figure="Cheap", battles=2000, **QUICK)
+    assert dict(zip(result.table.name, result.table.verdict, strict=True)) == {"Cheap": "bargain", "Dear": "overpriced"}
+
+
+def test_a_draft_is_even_in_a_fresh_match(tmp_path):
+    answer = wb.draft(POOL, size=3, together="F0,F7", apart=["F7", "F5"], out=tmp_path, precision=1, **QUICK).to_dict()
+    teams = sorted((set(team["figures"]) for team in answer["teams"]), key=lambda team: "F0" not in team)
+    assert {"F0", "F7"} < teams[0] and "F5" in teams[1] and not teams[0] & teams[1]
+    assert [len(team) for team in teams] == [3, 3] and all(team["leader"] for team in answer["teams"])
+    fresh = wb.match(tmp_path, battles=10_000, seed=9, **QUICK).to_dict()["teams"][0]["score"]
+    assert fresh == pytest.approx(answer["scores"][0]["score"], abs=0.025) and abs(fresh - 0.5) < 0.04
+
+
+@pytest.mark.parametrize(("pairs", "scores"), [(False, 3), (True, 6)])
+def test_three_teams(pairs, scores):
+    answer = wb.draft(POOL, teams=3, pairs=pairs, battles=30, **QUICK).to_dict()
+    assert [len(team["figures"]) for team in answer["teams"]] == [2, 2, 2] and len(answer["scores"]) == scores
+
+
+def test_armies_by_printed_points():
+    result = wb.draft("hollow-court", "lantern-legion", points=70, battles=5, settings={"max_rounds": 5}, **QUICK)
+    assert all(55 <= army["points"] <= 70 for army in wb.check(*result.rosters).to_dict()["teams"])
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ({"size": 5}, "need 10 figures"),
+        ({"size": 2, "together": ["F0,F1", "F1,F2"]}, "more than a team of 2"),
+        ({"together": "F0,F1", "apart": "F0,F1"}, "to be together"),
+        ({"apart": "F0,F1,F2"}, "only 2 teams"),
+        ({"apart": "F0,Nobody"}, "unknown figure"),
+        ({"together": "F0"}, "too few"),
+        ({"points": 1, "battles": 5}, "no deal was found"),
+        ({"tactic": ["simple", "tactician"]}, "one tactic"),
+    ],
+)
+def test_bad_terms(options, complaint):
+    with pytest.raises(InputError, match=complaint):
+        wb.draft(POOL, **QUICK | options)
