@@ -47,3 +47,9 @@ def test_leaders_of_three_teams(allied):
     assert [row["leader"] for row in result["best_leaders"] if row["team"] == "A"] == ["Boss"]
     assert len(result["leader_scores"]) == 4
     assert len(result["fairest_leaders"]["leaders"]) == 3
+
+
+def test_an_alliance_can_enter_a_league_of_single_teams():
+    entries = (team("A"), team("B")), team("C"), team("D")
+    assert wb.tournament(*entries, battles=50, **QUICK).rows()[0]["name"] == "A + B"
+    assert {row["team"] for row in wb.leaders(*entries, battles=5, across=True, **QUICK).rows()} == {"A + B", "C", "D"}

@@ -59,9 +59,9 @@ def _always(figure: Figure) -> Figure:
 
 def _unhurt(threat: float) -> Iterator[str]:
     if not threat:
-        yield "No enemy can hurt it: as the figures start, no attack can take any health from it."
+        yield "No enemy can hurt it: none of their attacks can take any health from it."
     elif threat < HARDLY:
-        yield f"Enemies can hardly hurt it: their best attack takes health {chance(threat)} of the time, at the start."
+        yield f"Enemies can hardly hurt it: their best attack takes health {chance(threat)} of the time."
 
 
 def _out_of_reach(figure: Figure, enemies: Sequence[Figure], settings: Settings) -> Iterator[str]:
