@@ -1,12 +1,18 @@
 """A game's settings, from `--set KEY=VALUE` or a dict."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import fields
 from typing import Any, TypeVar, get_args, get_type_hints
 
 from .errors import Faults, InputError
 from .values import listed, one_of, quoted, switch
 
 SettingsT = TypeVar("SettingsT")
+
+
+def settable(settings: Any) -> list[str]:
+    """The keys that `--set` takes. The rest of a scenario comes from its file alone."""
+    return [field.name for field in fields(settings) if field.name != "scenario"]
 
 
 def read_settings(
@@ -19,7 +25,7 @@ def read_settings(
     values: dict[str, object] = {}
     for written, value in changes.items():
         with faults.at():
-            key = one_of(written, {key: key for key in types}, "setting")
+            key = one_of(written, {key: key for key in settable(settings)}, "setting")
             with faults.at(f"setting {key}"):
                 if key in values:
                     raise InputError("it is given twice. Keep one.")
