@@ -8,10 +8,10 @@ from ..arrays import at_least, at_most, either, only_if
 from . import consequences as then
 from .acts import Act
 from .attacking import area_attack, attack, run_up
-from .board import heading, room
 from .cards import FIRST_RANK, Basic
 from .combat import WOUNDED
 from .contests import Assault, escape_pools
+from .ground import heading
 from .pools import Pools
 from .rolls import Outcome, opposed, resolve, roll
 from .skills import Effect, Kind
@@ -76,14 +76,14 @@ def push(act: Act) -> None:
     act = act.where(outcome.hit & ~anchored)
     pusher, target = act.actor, act.target
 
-    dx, dy = heading(target.x - pusher.x, target.y - pusher.y)
-    same_area = (dx == 0) & (dy == 0)
-    dx = either(same_area, pusher.of_battle(act.chosen.push_x), dx)
-    dy = either(same_area, pusher.of_battle(act.chosen.push_y), dy)
-    areas = room(target.x, target.y, dx, dy, cast.settings.board, act.of_skill(cast.skills.distance))
+    dx, dy = target.x - pusher.x, target.y - pusher.y
+    same_area, (way_x, way_y) = cast.ground.distance(dx, dy) == 0, heading(dx, dy)
+    way_x = either(same_area, pusher.of_battle(act.chosen.push_x), way_x)
+    way_y = either(same_area, pusher.of_battle(act.chosen.push_y), way_y)
+    dx, dy = cast.ground.slide(target.x, target.y, way_x, way_y, act.of_skill(cast.skills.distance))
 
-    moved = areas > 0
-    then.place(target.where(moved), (target.x + dx * areas)[moved], (target.y + dy * areas)[moved])
+    moved = (dx != 0) | (dy != 0)
+    then.place(target.where(moved), (target.x + dx)[moved], (target.y + dy)[moved])
 
 
 def afflict(act: Act) -> None:

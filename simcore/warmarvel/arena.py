@@ -11,7 +11,7 @@ from ..dice import Dice
 from ..events import Listener
 from ..records import DRAW, TIMEOUT, Records
 from ..streams import nth, places
-from . import actions, consequences, upkeep
+from . import actions, consequences, upkeep, victory
 from .action import ESCAPE, HELP, MOVE, NOTHING, PASS, Action
 from .acts import Act
 from .cast import Cast, Fight
@@ -44,7 +44,8 @@ class Arena:
         upkeep.take_stock(state)
         if listener.wants("start"):
             everyone = self._everyone(state, listener)
-            everyone.tell("start", x=everyone.x, y=everyone.y, health=everyone.health)
+            health, arrives = everyone.read(state.counted_health()), everyone.stat(self.cast.arrives)
+            everyone.tell("start", **everyone.position, health=health, arrives=arrives)
         self._tell_round(state, state.live, listener)
         return state
 
@@ -56,6 +57,9 @@ class Arena:
             turn = Turn(scene, seat, state.live & (state.turns >= 0))
             if listener.wants("turn"):
                 self._tell_turn(turn, round_number + 1)
+            if len(state.waiting):
+                victory.arrive(turn, round_number + 1)
+                upkeep.take_stock(state)
             upkeep.start_turn(turn)
             for row in range(team.start, team.stop):
                 for repeat in range(self.repeats[row]):
@@ -99,17 +103,24 @@ class Arena:
         for effect, rule in actions.BY_EFFECT.items():
             if self.cast.spans[effect]:
                 carry_out(rule, self.cast.effect_is(what, effect))
+        if self.cast.settings.scenario.leaders_must_stand:
+            victory.rout_the_leaderless(step.scene)
         upkeep.take_stock(state)
 
     def records(self, finished: State, listener: Listener) -> Records:
+        cast, in_play = self.cast, finished.in_play()
         if listener.wants("final"):
             everyone = self._everyone(finished, listener)
-            everyone.tell("final", health=np.maximum(everyone.health, 0), standing=everyone.health > 0)
-        figures = finished.by_side(np.array([count(finished.health[rows] > 0) for rows in self.cast.teams]))
-        standing = figures > 0
-        left = count(standing)
-        winner = np.select([left == 0, left == 1], [DRAW, standing.argmax(axis=0)], TIMEOUT).astype(np.int8)
-        rounds = np.minimum(finished.turns // len(self.cast.teams) + 1, self.cast.settings.max_rounds)
+            health = everyone.read(finished.counted_health())
+            everyone.tell("final", health=np.maximum(health, 0), standing=health > 0)
+        figures = finished.by_side(np.array([count(in_play[rows]) for rows in cast.teams]))
+        standing, by_scenario = figures > 0, finished.won > 0
+        winners = np.where(
+            by_scenario, finished.won >> np.arange(cast.sides, dtype=np.uint8)[:, None] & 1 > 0, standing
+        )
+        undecided = np.where(by_scenario | ~standing.any(axis=0), DRAW, TIMEOUT)
+        winner = np.where(count(winners) == 1, winners.argmax(axis=0), undecided).astype(np.int8)
+        rounds = np.minimum(finished.turns // len(cast.teams) + ones(~by_scenario), cast.settings.max_rounds)
         health = finished.by_side(finished.team_health())
         return Records(winner, rounds, finished.actions, standing, self._places(finished), figures, health)
 
@@ -167,8 +178,9 @@ class Arena:
             health = state.team_health().sum(axis=0, dtype=np.int32)
             state.lull = only_if(health >= state.lowest_health, state.lull + ones(turn.playing))
             state.lowest_health = np.where(turn.playing, np.minimum(state.lowest_health, health), state.lowest_health)
-        if turn.scene.listener.wants("round"):
-            self._tell_round(state, turn.playing & state.live & (state.turns % teams == 0), turn.scene.listener)
+        round_ended = turn.playing & state.live & (state.turns // teams * teams == state.turns)
+        victory.end_round(state, round_ended, state.turns // teams)
+        self._tell_round(state, round_ended & state.live, turn.scene.listener)
         state.live &= state.turns < teams * self.cast.settings.max_rounds
 
     def _tell_round(self, state: State, ended: Mask, listener: Listener) -> None:

@@ -8,9 +8,9 @@ from ..arrays import Array, Mask
 from . import consequences as then
 from .action import SNEAKS
 from .acts import Act
-from .board import distance, in_reach
 from .combat import total
 from .contests import Swing, charge_pools
+from .ground import in_reach
 from .pools import Pools
 from .rolls import Outcome, resolve, roll, sneak
 
@@ -21,7 +21,7 @@ def stand(act: Act) -> Pools:
 
 def run_up(act: Act) -> Pools:
     charger, target = act.actor, act.target
-    areas = distance(target.x - charger.x, target.y - charger.y)
+    areas = charger.cast.ground.distance(target.x - charger.x, target.y - charger.y)
     then.place(charger, target.x, target.y)
     return Pools.side_by_side(*charge_pools(charger.fighter, target.fighter, areas))
 
@@ -92,7 +92,7 @@ def _caught(act: Act) -> Mask:
     """By (row, entry)."""
     attacker, target, state, skills = act.actor, act.target, act.actor.state, act.actor.cast.skills
     x, y, health, flying = (each.take(attacker.battles, 1) for each in (state.x, state.y, state.health, state.flying))
-    from_centre, overhead = distance(x - target.x, y - target.y), flying & ~attacker.flying
+    from_centre, overhead = state.cast.ground.distance(x - target.x, y - target.y), flying & ~attacker.flying
 
     caught = (health > 0) & in_reach(
         from_centre, act.of_skill(skills.radius), overhead, act.of_skill(skills.reaches_fliers)

@@ -17,8 +17,10 @@ from ..streams import distinct_keys, key_of
 from .cards import NOBODY, Card, carries
 from .deck import Deck
 from .figures import LeadershipSkill, Side, Team, seated
+from .ground import Ground
 from .influences import Influences, Table, greatest_influence
 from .leadership import bonuses, led_with
+from .obstacles import ground_for
 from .order import standard_order
 from .settings import Settings
 from .skills import Kind
@@ -44,6 +46,7 @@ class _Entry(NamedTuple):
 class Cast(Deck):
     def __init__(self, matchups: Sequence[Fight], orders: dict[str, ActingOrder]) -> None:
         self.settings, self.variants, self.sides = matchups[0].settings, len(matchups), len(matchups[0].teams)
+        self.ground = ground_for(self.settings)
         self._seat_teams(matchups)
         entries = [
             entry for variant, matchup in enumerate(matchups) for entry in self._entries(variant, matchup, orders)
@@ -86,9 +89,11 @@ class Cast(Deck):
     def usual_influences(self) -> Array:
         """By (channel, who), when everyone is unhurt, on the ground, apart and fighting."""
         who = np.arange(self.size).reshape(-1, self.rows).T
-        apart, no = np.arange(self.rows)[:, None] * 1000 + 0 * who, np.zeros(who.shape, np.bool_)
+        apart, no = np.arange(self.rows)[:, None] * 10_000 + 0 * who, np.zeros(who.shape, np.bool_)
         health = np.where(self.present, self.health, -1)[who]
-        sums = self.influences.in_force(Table(who, self.side[who], apart, apart, health, no, no, ~no))
+        sums = self.influences.in_force(
+            Table(Ground(self.settings.board), who, self.side[who], apart, apart, health, no, no, ~no)
+        )
         return sums.transpose(0, 2, 1).reshape(-1, self.size)
 
     def _seat_teams(self, matchups: Sequence[Fight]) -> None:

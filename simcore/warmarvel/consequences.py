@@ -49,7 +49,7 @@ def land_to_touch(figure: Figures, target: Figures, touches: Mask | bool = True)
 
 def tell_position(figure: Figures) -> None:
     if figure.wanted("moved"):
-        figure.tell("moved", x=figure.x, y=figure.y, flying=figure.flying)
+        figure.tell("moved", **figure.position, flying=figure.flying)
 
 
 def hold(holder: Figures, target: Figures, skill: Array) -> None:

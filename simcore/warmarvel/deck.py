@@ -79,9 +79,15 @@ class Deck:
         self.pools = self.pool_table(lambda card: [card.pool(what) if what else Pool() for what in self._slots(card)])
         health = np.maximum(self.pools.pips[SLOT["health"]], 1) * self.present
         self.health = health.astype(narrowest(int(health.max())))
+        self.opening_health = np.minimum(
+            self.table(lambda card: card.figure.entrance.health or 2**14), self.health
+        ).astype(self.health.dtype)
+        self.arrives = self.table(lambda card: card.figure.entrance.round, np.int16)
+        self.fixed_start = self.table(lambda card: card.figure.entrance.at or (-1, -1), np.int8)
         self.movement = movement_allowance(self.pools.pips[SLOT["movement"]])
         self.flies = self.table(lambda card: card.figure.gait is Gait.FLY)
         self.teleports = self.table(lambda card: card.figure.gait is Gait.TELEPORT)
+        self.hops = self.flies | self.teleports
 
         self.deeds = {kind: self.table(partial(Card.deed, kind=kind), np.int8) for kind in Kind if kind in SLOT}
         self.has = {kind: deeds >= 0 for kind, deeds in self.deeds.items()}

@@ -1,6 +1,6 @@
 """Before the first turn: who goes first, and where everyone stands."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from ..arrays import Array, either
 from ..battles import Tickets
 from ..streams import bits, distinct_below, nth, places, purpose
 from .cast import Cast
-from .settings import Board
+from .settings import Board, Settings
 
 _LAST = np.uint64(1 << 63)
 
@@ -19,25 +19,37 @@ def turn_places(cast: Cast, tickets: Tickets) -> Array:
     return _drawn_places(keys + purpose("turn order"), _by_battle(cast.claims, tickets))
 
 
-def fits(board: Board, sizes: list[int]) -> bool:
-    if len(sizes) == 2:
-        return sum(-(-size // board.width) for size in sizes) <= board.depth
-    return sum(sizes) <= board.width * board.depth
+def fits(settings: Settings, sizes: list[int]) -> bool:
+    board, scenario = settings.board, settings.scenario
+    if scenario.zones:
+        return True
+    if len(sizes) == 2 and sum(-(-size // board.width) for size in sizes) > board.depth:
+        return False
+    return sum(sizes) <= board.width * board.depth - len(scenario.blocked)
 
 
 def deploy(cast: Cast, tickets: Tickets) -> tuple[Array, Array]:
-    """Columns and rows, by local row. Each team takes its areas, and its figures draw lots for them."""
-    team_keys = tickets.luck + _by_battle(cast.team_keys, tickets)
+    """Positions, by local row. Each team takes its areas, and its figures draw lots for them."""
+    scenario, team_keys = cast.settings.scenario, tickets.luck + _by_battle(cast.team_keys, tickets)
     seats = places(bits(team_keys + purpose("seat")))
-    areas = (_round_the_rim if cast.gathered else _on_opposite_rows)(cast, tickets, team_keys, seats)
-    keys, present = (_by_battle(table.reshape(-1, cast.rows).T, tickets) for table in (cast.key, cast.present))
-    columns, rows = [], []
-    for team, (x, y) in zip(cast.teams, areas, strict=True):
-        lots = _drawn_places(tickets.luck + keys[team] + purpose("lot"), ~present[team])
-        cells = np.minimum(lots, len(lots) - 1) * np.intp(len(tickets.luck)) + np.arange(len(tickets.luck))
-        columns.append(x.astype(np.int8).take(cells))
-        rows.append(y.astype(np.int8).take(cells))
-    return np.concatenate(columns), np.concatenate(rows)
+    if scenario.zones:
+        seats = np.broadcast_to(np.arange(len(seats))[:, None], seats.shape)
+    open_rows = not (cast.gathered or scenario.zones or scenario.blocked)
+    areas = (_on_opposite_rows if open_rows else _seat_by_seat)(cast, tickets, team_keys, seats)
+
+    def by_row(table: Array) -> Array:
+        return _by_battle(table.reshape(-1, cast.rows).T, tickets)
+
+    keys, present = by_row(cast.key), by_row(cast.present)
+    lots = [_drawn_places(tickets.luck + keys[team] + purpose("lot"), ~present[team]) for team in cast.teams]
+    cells = [lot * np.intp(len(tickets.luck)) + np.arange(len(tickets.luck)) for lot in lots]
+    positions = []
+    for axis, fixed in enumerate(cast.fixed_start):
+        drawn = np.concatenate([each[axis].astype(np.int8).take(cell) for each, cell in zip(areas, cells, strict=True)])
+        if fixed.max() >= 0:
+            drawn = either(by_row(fixed) >= 0, by_row(fixed), drawn)
+        positions.append(drawn.astype(cast.ground.position_type) * cast.ground.grain)
+    return positions[0], positions[1]
 
 
 def _by_battle(by_variant: Array, tickets: Tickets) -> Array:
@@ -59,32 +71,45 @@ def _on_opposite_rows(cast: Cast, tickets: Tickets, team_keys: Array, seats: Arr
     return areas
 
 
-def _round_the_rim(cast: Cast, tickets: Tickets, team_keys: Array, seats: Array) -> list[tuple[Array, Array]]:
-    """Seat by seat, a team takes the nearest free areas. Equally near ones come in random order."""
-    board, teams, most = cast.settings.board, len(seats), cast.teams[0].stop
+def _seat_by_seat(cast: Cast, tickets: Tickets, team_keys: Array, seats: Array) -> list[tuple[Array, Array]]:
+    """Each team in turn takes the free areas that its seat likes best. Equally good ones come in random order."""
+    width, teams, most = cast.settings.board.width, len(seats), int(cast.sizes.max())
     battles = np.arange(seats.shape[1])
     sizes = np.broadcast_to(_by_battle(cast.sizes, tickets), seats.shape)
-    nearest = [_nearest_areas(board, seat / teams, (seat + 1) * most) for seat in range(teams)]
-    in_use = np.unique(np.concatenate([candidates for candidates, _ in nearest]))
+    liked = [_liked_areas(cast.settings, seat, teams, most) for seat in range(teams)]
+    in_use = np.unique(np.concatenate([candidates for candidates, _ in liked]))
     taken = np.zeros((len(in_use), len(battles)), np.bool_)
     areas = np.zeros((teams, most, len(battles)), np.intp)
-    for team, (candidates, rings) in zip(seats.argsort(axis=0), nearest, strict=True):
+    for team, (candidates, ranks) in zip(seats.argsort(axis=0), liked, strict=True):
         index = np.searchsorted(in_use, candidates)
         draws = bits(team_keys[team, battles] + nth("area", candidates)[:, None]) >> np.uint64(20)
-        chosen = (taken[index] * _LAST | rings[:, None] << np.uint64(44) | draws).argsort(axis=0)[:most]
-        taken[index[chosen], battles] |= np.arange(most)[:, None] < sizes[team, battles]
+        chosen = (taken[index] * _LAST | ranks[:, None] << np.uint64(44) | draws).argsort(axis=0)[:most]
+        filled = np.arange(most)[:, None] < sizes[team, battles]
+        taken[index[chosen][filled], np.nonzero(filled)[1]] = True
         areas[team, :, battles] = candidates[chosen].T
-    return [(each % board.width, each // board.width) for each in areas]
+    return [(each % width, each // width) for each in areas]
 
 
-@cache
-def _nearest_areas(board: Board, way_round: float, wanted: int) -> tuple[Array, Array]:
-    """At least so many areas around a point of the rim, and the rank of each one's straight-line distance."""
+@lru_cache(maxsize=256)
+def _liked_areas(settings: Settings, seat: int, teams: int, most: int) -> tuple[Array, Array]:
+    """Enough areas for a seat whatever the earlier ones take, and each one's rank: the lower, the better."""
+    board, scenario = settings.board, settings.scenario
+    if scenario.zones:
+        zone = np.array([y * board.width + x for x, y in scenario.zones[seat]])
+        copies = -(-most // len(zone))  # too small a zone is filled again
+        return np.tile(zone, copies), np.repeat(np.arange(copies, dtype=np.uint64), len(zone))
+    free = np.setdiff1d(np.arange(board.width * board.depth), [y * board.width + x for x, y in scenario.blocked])
+    y, x = np.divmod(free, board.width)
+    centre_x, centre_y = _on_the_rim(board, seat / teams)
+    distance = abs(y - seat * (board.depth - 1)) if teams == 2 else np.hypot(x - centre_x, y - centre_y)
+    _, ranks = np.unique(distance.round(9), return_inverse=True)
+    near = ranks <= np.sort(ranks)[: (seat + 1) * most][-1]
+    return free[near], ranks[near].astype(np.uint64)
+
+
+def _on_the_rim(board: Board, way_round: float) -> tuple[float, float]:
+    """From the middle of the first row, through the centres of the outer areas."""
     right, far = board.width - 1, board.depth - 1
-    corners = np.array([(right / 2, 0), (right, 0), (right, far), (0, far), (0, 0), (right / 2, 0)])
+    x, y = np.array([(right / 2, 0), (right, 0), (right, far), (0, far), (0, 0), (right / 2, 0)]).T
     along = np.cumsum([0, right / 2, far, right, far, right / 2])
-    centre_x, centre_y = (np.interp(way_round * along[-1], along, corners[:, axis]) for axis in (0, 1))
-    y, x = np.divmod(np.arange(board.width * board.depth), board.width)
-    _, rings = np.unique(np.hypot(x - centre_x, y - centre_y).round(9), return_inverse=True)
-    near = np.flatnonzero(rings <= np.sort(rings)[:wanted][-1])
-    return near, rings[near].astype(np.uint64)
+    return float(np.interp(way_round * along[-1], along, x)), float(np.interp(way_round * along[-1], along, y))

@@ -1,6 +1,8 @@
 """The events that WarMarvel tells, besides those of every game. Columns and rows count from 0.
 
-    start    figure, x, y, health            set-up, once for each figure
+    start    figure, x, y, health, arrives   set-up, once for each figure; it is off the table until round `arrives`
+    arrived  figure, x, y, health            a late figure comes in as its team's turn begins
+    routed   figure                          it leaves the table, in a scenario where a team falls with its leader
     turn     team, member, round             a team begins its turn; `member` counts allied teams one by one
     act      figure, action, deed, target    an action begins; what follows, up to the next act or turn, belongs to it.
                                              The actions: pass, move, help, escape, heal, attack, mass assault.

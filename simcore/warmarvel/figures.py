@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, Self
 from ..dice import Pool
 from ..streams import distinct_keys, key_of
 from .powers import Power
+from .scenario import Entrance
 from .skills import Ability, Kind, Skill
 
 
@@ -73,6 +74,7 @@ class Figure:
     weaknesses: tuple[Weakness, ...] = ()
     leadership: Leadership | None = None
     powers: tuple[Power, ...] = ()  # at most one Regenerate and one Actions
+    entrance: Entrance = Entrance()
     key: int = field(default=0, repr=False)  # its dice; `Team.of` sets it, and a changed copy keeps it
 
     def ability(self, which: Ability) -> Pool:

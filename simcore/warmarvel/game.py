@@ -11,6 +11,7 @@ from .figures import Seated, Side, seated
 from .influences import greatest_influence
 from .leadership import bonuses
 from .powers import Regenerate
+from .scenario import LARGEST_MAP
 from .tactics import TACTICS
 
 FEWEST_TEAMS, MOST_TEAMS = 2, 8
@@ -30,12 +31,13 @@ class WarMarvel:
             given = len(table) if len(table) > MOST_TEAMS else len(matchup.teams)
             raise RulesError(f"WarMarvel is for {FEWEST_TEAMS} to {MOST_TEAMS} teams, not {given}.")
         sizes = [len(team.figures) for team, _ in table]
-        if not fits(board, sizes):
+        if not fits(matchup.settings, sizes):
             raise RulesError(
                 f"A {board} board is too small to set up teams of {', '.join(map(str, sizes))} figures. "
                 "Use a larger `board` setting."
             )
         _check_sizes(table)
+        _check_scenario(matchup, table)
 
     def deeds(self, team: Side, figure: int) -> Sequence[Deed]:
         its = team.figures[figure]
@@ -69,3 +71,28 @@ def _check_sizes(table: Sequence[Seated]) -> None:
             f"These figures' Boosts and Afflicts could add up to more than {MOST_MODIFIED} dice and pips on one "
             "figure. Make them smaller, or fewer."
         )
+
+
+def _check_scenario(matchup: Fight, table: Sequence[Seated]) -> None:
+    board, scenario = matchup.settings.board, matchup.settings.scenario
+    starts = [figure.entrance.at for team, _ in table for figure in team.figures if figure.entrance.at]
+    places = [
+        *starts,
+        *(area for zone in scenario.zones for area in zone),
+        *([scenario.hold.area] if scenario.hold else []),
+    ]
+    leaderless = [team.name for team, _ in table if team.leader is None]
+    if any(not (0 <= x < board.width and 0 <= y < board.depth) for x, y in (*places, *scenario.blocked)):
+        raise RulesError(f"The scenario names areas that are not on a {board} board. Use the scenario's own `board`.")
+    if scenario.blocked.intersection(places):
+        raise RulesError("The scenario puts a start or its objective on a blocked area. Move one of them.")
+    if scenario.blocked and board.width * board.depth > LARGEST_MAP:
+        raise RulesError(f"A board with blocked areas may have {LARGEST_MAP:,} areas (32x32), and {board} has more.")
+    if scenario.zones and (len(scenario.zones) < len(table) or not all(scenario.zones)):
+        raise RulesError(
+            f"The scenario has starting zones for {sum(map(bool, scenario.zones))} teams, and {len(table)} are playing."
+        )
+    if any(goal.side >= len(matchup.teams) for goal in scenario.survive):
+        raise RulesError(f"The scenario's surviving side is not one of the {len(matchup.teams)} that are playing.")
+    if scenario.leaders_must_stand and leaderless:
+        raise RulesError(f"In this scenario a team falls with its leader, and {leaderless[0]} has none. Name one.")

@@ -12,9 +12,9 @@ import numpy as np
 
 from ..arrays import Array, Mask, at_least, both, narrowest, only_if
 from ..dice import Pool
-from .board import distance
 from .combat import WOUNDED
 from .figures import Figure
+from .ground import Ground
 from .powers import Boost, Condition, Immune, When
 from .skills import Ability, Boostable, Kind
 
@@ -39,6 +39,7 @@ class Circumstance(NamedTuple):
 class Table(NamedTuple):
     """What powers look at. Arrays are (rows, battles)."""
 
+    ground: Ground
     who: Array
     side: Array
     x: Array
@@ -147,4 +148,4 @@ def _reached(circumstance: Circumstance, table: Table, row: int) -> Mask:
         reached[row] = False
     if circumstance.within is None:
         return reached
-    return both(distance(table.x - table.x[row], table.y - table.y[row]) <= circumstance.within, reached)
+    return both(table.ground.distance(table.x - table.x[row], table.y - table.y[row]) <= circumstance.within, reached)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -93,6 +94,17 @@ class Figures:
     @property
     def number(self) -> Array:
         return self.stat(self.cast.number)
+
+    @property
+    def position(self) -> dict[str, Any]:
+        """As events tell it: in areas, which are whole unless a ruler is used."""
+        grain = self.cast.ground.grain
+        return {"x": self.x, "y": self.y} if grain == 1 else {"x": self.x / grain, "y": self.y / grain}
+
+    def shot_at(self, target: "Figures") -> Array:
+        """The distance to the target, if there is a line of fire."""
+        ground, dx, dy = self.cast.ground, target.x - self.x, target.y - self.y
+        return ground.shot(self.x, self.y, dx, dy, ground.distance(dx, dy), self.flying | target.flying)
 
     @property
     def fighter(self) -> Fighter:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from .scenario import Scenario
+
 
 @dataclass(frozen=True)
 class Board:
@@ -20,6 +22,7 @@ class Settings:
     wound_penalty: Literal["die", "pip"] = "die"
     wounds: Literal["own_action", "opposed_rolls", "every_roll"] = "own_action"
     board: Board = Board(12, 12)
+    measure: Literal["areas", "orthogonal", "ruler"] = "areas"
     max_rounds: int = 100
     charge_pips: Literal["hit", "damage", "both"] = "hit"
     fliers_land: bool = True
@@ -27,3 +30,4 @@ class Settings:
     friendly_fire: bool = False
     failed_sneak: Literal["attack_normally", "lose_action"] = "attack_normally"
     leadership_lasts: Literal["battle", "while_standing"] = "battle"
+    scenario: Scenario = Scenario()

@@ -11,9 +11,9 @@ import numpy as np
 from ..arrays import Array, Mask, both, either, narrowest, only_if
 from ..streams import nth
 from .action import SNEAKS
-from .board import distance, in_line, in_reach
 from .combat import DEAD, KNOCKED_OUT, WOUNDED
 from .fighters import Fighter
+from .ground import in_reach
 from .scene import Figures, Scene
 from .skills import Effect, Kind
 from .state import Rows
@@ -117,7 +117,21 @@ class Others(Notebook):
 
     @cached_property
     def gap(self) -> Array:
-        return distance(self.dx, self.dy)
+        return self.state.cast.ground.distance(self.dx, self.dy)
+
+    @cached_property
+    def shot(self) -> Array:
+        """The gap where there is a line of fire, and beyond any range where there is none."""
+        me, ground = self.me, self.state.cast.ground
+        return (
+            ground.shot(me.x, me.y, self.dx, self.dy, self.gap, self.flying | me.flying)
+            if ground.obstructed
+            else self.gap
+        )
+
+    def short_of(self, reach: Array) -> Array:
+        """How far the figure would have to move to have each of them in reach."""
+        return self.me.short_of(self.dx, self.dy, self.gap, reach)
 
     @cached_property
     def overhead(self) -> Mask | None:
@@ -130,10 +144,10 @@ class Others(Notebook):
 
     def in_reach_of(self, skill: int) -> Mask:
         skills = self.state.cast.skills
-        return in_reach(self.gap, self.me.range(skill), self.overhead, self.me.stat(skills.reaches_fliers[skill]))
+        return in_reach(self.shot, self.me.range(skill), self.overhead, self.me.stat(skills.reaches_fliers[skill]))
 
 
-class Situation:
+class Situation(Notebook):
     """One figure's place in the order, in every battle. What a tactic chooses counts only where `acting` holds."""
 
     def __init__(self, turn: Turn, row: int, repeat: int = 0) -> None:
@@ -191,6 +205,34 @@ class Situation:
     def fighter(self) -> Fighter:
         return self.fighters(self.row)
 
+    @property
+    def x(self) -> Array:
+        column: Array = self.state.x[self.row]
+        return column
+
+    @property
+    def y(self) -> Array:
+        row: Array = self.state.y[self.row]
+        return row
+
+    @cached_property
+    def hops(self) -> Mask:
+        """It passes over blocked areas."""
+        return self.stat(self.cast.hops)
+
+    def short_of(self, dx: Array, dy: Array, gap: Array, reach: Array) -> Array:
+        """How far it would have to move to have that offset in reach; `BEYOND` if it is walled off."""
+        return self.cast.ground.short(self.x, self.y, dx, dy, gap, reach, self.hops)
+
+    def shot_after(self, move_x: Array, move_y: Array, aloft: Mask, dx: Array, dy: Array, flying: Mask) -> Array:
+        """The line of fire after a move, to a figure that is now at that offset."""
+        ground, dx, dy = self.cast.ground, dx - move_x, dy - move_y
+        return ground.shot(self.x + move_x, self.y + move_y, dx, dy, ground.distance(dx, dy), aloft | flying)
+
+    def advance(self, dx: Array, dy: Array, reach: Array, steps: Array) -> tuple[Array, Array]:
+        """A legal move that takes so many of those steps, which must be within its movement."""
+        return self.cast.ground.advance(self.x, self.y, dx, dy, reach, steps, self.hops)
+
     @cached_property
     def flying(self) -> Mask:
         aloft: Mask = self.state.flying[self.row]
@@ -220,7 +262,8 @@ class Situation:
     def chargeable(self) -> Mask:
         enemies = self.enemies
         areas = only_if(~self.stat(self.cast.teleports), self.movement)
-        at_a_run = enemies.standing & (enemies.gap > 0) & (enemies.gap <= areas) & in_line(enemies.dx, enemies.dy)
+        clear = self.cast.ground.clear_run(self.x, self.y, enemies.dx, enemies.dy, self.flying)
+        at_a_run = enemies.standing & (enemies.gap > 0) & (enemies.gap <= areas) & clear
         return at_a_run if enemies.overhead is None else at_a_run > enemies.overhead
 
     @cached_property

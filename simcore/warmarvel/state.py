@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, Mask, narrowest, only_if, shared
+from ..arrays import Array, Mask, at_least, either, narrowest, only_if, shared
 from ..battles import Battles, Tickets
 from .cast import Cast
 from .combat import DEAD
@@ -22,8 +22,10 @@ class State(Battles):
         self.x, self.y = (np.take_along_axis(z, self.local, axis=0) if cast.gathered else z for z in (x, y))
 
         shape = cast.rows, len(self)
-        opening_health = np.where(cast.present, cast.health, DEAD)
-        self.health: Array = np.broadcast_to(opening_health.take(self.who), shape).copy()
+        self.health: Array = np.broadcast_to(
+            np.where(cast.present, cast.opening_health, DEAD).take(self.who), shape
+        ).copy()
+        self._prepare_scenario()
         self.helped, self.flying = np.zeros(shape, np.bool_), np.zeros(shape, np.bool_)
         # Rows are counted from 1 here, so that 0 is nobody. `grip` is the skill by which a figure is held.
         self.holder, self.holding = np.zeros(shape, narrowest(cast.rows)), np.zeros(shape, narrowest(cast.rows))
@@ -37,6 +39,16 @@ class State(Battles):
         self.lull = np.zeros(len(self), np.int16)  # turns since the total health on the table hit a new low
         # Until a tactic first flies or grapples, the rules for those cost nothing.
         self.anyone_flew = self.anyone_grappled = False
+
+    def _prepare_scenario(self) -> None:
+        cast = self.cast
+        self.waiting = np.zeros((0, len(self)), np.bool_)  # yet to arrive; empty if everyone is there from the start
+        if cast.arrives.max() > 1:
+            self.waiting = np.broadcast_to(cast.arrives.take(self.who) > 1, self.health.shape).copy()
+            self.health = either(self.waiting, DEAD, self.health)
+        # Sides, as bits, that have won by the scenario and that hold its objective; and for how many rounds running.
+        self.won, self.holding_side = np.zeros(len(self), np.uint8), np.zeros(len(self), np.uint8)
+        self.streak = np.zeros(len(self), np.int16)
 
     def _prepare_powers(self, shape: tuple[int, int]) -> None:
         """Each of these is empty unless some figure has such a power."""
@@ -69,17 +81,34 @@ class State(Battles):
         """A table of the cast, for the figures in these rows."""
         return table.take(self.who[rows])
 
+    def counted_health(self) -> Array:
+        """A figure that has yet to arrive counts as standing."""
+        return (
+            either(self.waiting, self.stat(self.cast.opening_health, slice(None)), self.health)
+            if len(self.waiting)
+            else self.health
+        )
+
+    def in_play(self) -> Mask:
+        return self.counted_health() > 0
+
+    @property
+    def side_bits(self) -> Array:
+        bits: Array = np.left_shift(1, self.side.view(np.uint8))
+        return bits
+
     def standing_teams(self) -> Mask:
-        return np.array([np.maximum.reduce(self.health[rows], axis=0) > 0 for rows in self.cast.teams])
+        health = self.counted_health()
+        return np.array([np.maximum.reduce(health[rows], axis=0) > 0 for rows in self.cast.teams])
 
     def standing_sides(self) -> Array:
         """As bits."""
-        sides = self.side[[rows.start for rows in self.cast.teams]].view(np.uint8)
-        standing: Array = np.bitwise_or.reduce(only_if(self.standing_teams(), np.left_shift(1, sides)), axis=0)
+        sides = self.side_bits[[rows.start for rows in self.cast.teams]]
+        standing: Array = np.bitwise_or.reduce(only_if(self.standing_teams(), sides), axis=0)
         return standing
 
     def team_health(self) -> Array:
-        health = only_if(self.health > 0, self.health)
+        health = at_least(self.counted_health(), 0)
         return np.array([np.add.reduce(health[rows], axis=0, dtype=np.int32) for rows in self.cast.teams])
 
     def by_side(self, by_turn: Array) -> Array:

@@ -50,7 +50,7 @@ def take_stock(state: State) -> None:
     state.live &= np.bitwise_count(state.standing_sides()) > 1 if cast.allied else count(in_battle) > 1
     if cast.can_lapse:
         if cast.settings.leadership_lasts == "while_standing":
-            leading = (state.health > 0) & state.stat(cast.leads, slice(None))
+            leading = state.in_play() & state.stat(cast.leads, slice(None))
             in_battle = np.array([leading[rows].any(axis=0) for rows in cast.teams])
         state.lapsed = np.bitwise_or.reduce(only_if(~in_battle, np.left_shift(1, state.team.view(np.uint8))), axis=0)
     if cast.influences.channels:
@@ -60,7 +60,15 @@ def take_stock(state: State) -> None:
 def _influences(state: State) -> Array:
     powers = state.cast.influences
     table = Table(
-        state.who, state.side, state.x, state.y, state.health, state.flying, state.holder > 0, state.attacking
+        state.cast.ground,
+        state.who,
+        state.side,
+        state.x,
+        state.y,
+        state.health,
+        state.flying,
+        state.holder > 0,
+        state.attacking,
     )
     sums = powers.in_force(table)
     for number, stat in enumerate(powers.afflictable):

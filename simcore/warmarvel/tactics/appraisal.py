@@ -177,6 +177,8 @@ class Appraisal:
         average = worth.sum(axis=1, keepdims=True) / present.sum(axis=1, keepdims=True)
         printed = np.maximum(cast.health, 1).reshape(worth.shape).astype(np.float64)
         price = (worth + temper.baseline * average + 1) / printed**temper.toughness * present
+        if cast.settings.scenario.leaders_must_stand:
+            price = price * np.where(cast.leads, temper.leader, 1).reshape(price.shape)
         biggest = (price * self.stakes[:, -1][level(cast.health)].reshape(worth.shape)).max(axis=1, keepdims=True)
         prices: Array = (price * PRIZE / biggest).astype(np.float32).ravel()
         return prices

@@ -8,7 +8,6 @@ import numpy as np
 
 from ...arrays import Array, at_least, at_most, only_if
 from ...dice import Pool
-from ..board import distance
 from ..cards import FIRST_RANK
 from ..fighters import Fighter, every_pair, fresh
 from ..influences import Channel, parts
@@ -30,7 +29,7 @@ class Field(NamedTuple):
     given: Array  # to each of them
 
     def worth_at(self, dx: Array, dy: Array) -> Array:
-        inside = distance(self.others.dx - dx, self.others.dy - dy) <= self.within
+        inside = self.others.state.cast.ground.distance(self.others.dx - dx, self.others.dy - dy) <= self.within
         worth: Array = np.add.reduce(only_if(inside, self.received + self.given), axis=0, dtype=np.int32)
         return worth
 

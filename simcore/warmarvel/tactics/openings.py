@@ -7,8 +7,8 @@ import numpy as np
 
 from ...arrays import Array, Mask, at_least, best, both, either, ones, only_if, pick
 from ..action import SNEAKS, Action
-from ..board import distance, in_reach
 from ..contests import Assault, attack_pools, charge_pools
+from ..ground import in_reach
 from ..scene import Figures
 from ..situation import Situation
 from ..skills import Effect, Kind
@@ -37,7 +37,7 @@ def with_sneak(now: Situation, appraisal: Appraisal, action: Action) -> Action:
 
 def _hit_chance(appraisal: Appraisal, me: Figures, skill: Array, target: Figures) -> Array:
     pools = attack_pools(me.fighter, skill, target.fighter)
-    run_up = charge_pools(me.fighter, target.fighter, distance(target.x - me.x, target.y - me.y))
+    run_up = charge_pools(me.fighter, target.fighter, me.cast.ground.distance(target.x - me.x, target.y - me.y))
     return appraisal.chances.to_win(pools.hit.unless(me.cast.effect_is(skill, Effect.CHARGE), run_up.hit), pools.dodge)
 
 
@@ -77,10 +77,13 @@ def with_further_targets(now: Situation, options: Sequence[Option], action: Acti
     enemies, skills, also = now.enemies, now.cast.skills, None
     for option in (option for option in options if option.what in now.cast.multiple):
         runs = now.stat(skills.after_move[option.what])
-        gap = distance(enemies.dx - only_if(runs, action.dx), enemies.dy - only_if(runs, action.dy))
-        near = in_reach(
-            gap, option.range, enemies.flying > (now.flying | both(action.aloft > 0, runs)), option.reaches_fliers
+        dx, dy, aloft = (
+            only_if(runs, action.dx),
+            only_if(runs, action.dy),
+            either(runs, action.aloft, ones(now.flying)) > 0,
         )
+        shot = now.shot_after(dx, dy, aloft, enemies.dx, enemies.dy, enemies.flying)
+        near = in_reach(shot, option.range, enemies.flying > aloft, option.reaches_fliers)
         values = only_if(near & (enemies.numbers != action.target) & (action.what == option.what), option.values)
         chosen = top_few(values, now.stat(skills.targets[option.what]) - 1)
         also = chosen if also is None else also | chosen
@@ -99,7 +102,7 @@ def top_few(values: Array, wanted: Array) -> Mask:
 def _massable_skill(member: Figures, target: Figures) -> Array:
     """Its strongest attack that can be pooled and reaches the target, or -1."""
     skills, chosen = member.cast.skills, np.array([-1], np.int8)
-    gap, overhead = distance(target.x - member.x, target.y - member.y), target.flying > member.flying
+    gap, overhead = member.shot_at(target), target.flying > member.flying
     for skill in reversed(member.cast.spans[Effect.DAMAGE]):
         reaches = in_reach(gap, member.stat(skills.range, skill), overhead, member.stat(skills.reaches_fliers, skill))
         chosen = either(reaches & member.stat(skills.massable, skill), skill, chosen)

@@ -8,15 +8,16 @@ import numpy as np
 
 from ...arrays import Array, Mask, at_least, at_most, both, either, ones, only_if
 from ..action import HELP, PASS
-from ..board import distance, heading, in_reach, room
 from ..cards import FIRST_RANK
 from ..combat import WOUNDED
 from ..contests import escape_pools
+from ..ground import heading, in_reach
 from ..order import DIRECT_ATTACKS
 from ..situation import Others, Situation
 from ..skills import Effect
 from .appraisal import PRIZE, SURE, USUAL_ATTACKS, Appraisal
 from .leverage import Field, Leverage
+from .objectives import Objective, is_careful
 from .outlook import COIN, Outlook, vigour
 
 _HERE = np.zeros(1, np.int8)
@@ -33,7 +34,7 @@ class Option(NamedTuple):
     usable: bool = True  # False: it is only somewhere to be
 
     def in_reach(self, others: Others) -> Mask:
-        return in_reach(others.gap, self.range, others.overhead, self.reaches_fliers)
+        return in_reach(others.shot, self.range, others.overhead, self.reaches_fliers)
 
 
 def scaled(values: Array, weight: float) -> Array:
@@ -47,8 +48,9 @@ class Options:
         self.leverage = leverage
         self.now, self.appraisal, self.outlook = now, appraisal, outlook
         self.cast, self.temper = now.cast, appraisal.temper
-        # Whoever steps into range is hit first, so careful players stall until one of them stops being careful.
-        self.careful: Mask = now.state.lull < self.temper.patience * len(self.cast.teams)
+        self.careful = is_careful(now, self.temper)
+        hold = self.cast.settings.scenario.hold
+        self.objective = hold and Objective(now, hold, self.temper)
 
     def against_enemies(self) -> Iterator[Option]:
         now = self.now
@@ -100,12 +102,18 @@ class Options:
 
     def cost_of_moving(self, dx: Array, dy: Array, aloft: Mask) -> Array:
         """How much more it would cost to end the action at that offset than here."""
-        enemies = self.now.enemies
-        there = self._cost(self.outlook.threat(self.now.row, enemies.dx - dx, enemies.dy - dy, aloft))
-        extra: Array = there - self._cost_here
+        extra = self._danger_of_moving(dx, dy, aloft)
+        if self.objective:
+            extra = extra - self.objective.gain_at(dx, dy, aloft)
         if self._fields:
             shelter_lost = self._shelter_here - self._shelter_at(dx, dy)
             extra = extra + only_if(self.careful, shelter_lost * round(16 * self.temper.sheltering) >> 4)
+        return extra
+
+    def _danger_of_moving(self, dx: Array, dy: Array, aloft: Mask) -> Array:
+        enemies = self.now.enemies
+        there = self._cost(self.outlook.threat(self.now.row, enemies.dx - dx, enemies.dy - dy, aloft))
+        extra: Array = there - self._cost_here
         return extra
 
     @cached_property
@@ -115,7 +123,7 @@ class Options:
     @cached_property
     def cost_of_grounding(self) -> Array:
         """How much more this area costs on the ground than in the air."""
-        return abs(self.cost_of_moving(_HERE, _HERE, ~self.now.flying))
+        return abs(self._danger_of_moving(_HERE, _HERE, ~self.now.flying))
 
     @cached_property
     def cost_of_landing(self) -> Array:
@@ -168,6 +176,8 @@ class Options:
     def _option(self, skill: int, values: Array, walk_to: bool = True) -> Option:
         if skill in self.cast.limited:
             values = only_if(self.now.ready(skill) & self._worth_a_use(skill, values), values)
+        if self.objective and skill not in self.cast.spans[Effect.HEAL]:
+            values = at_most(values, PRIZE) + only_if(self.objective.intruders, at_most(values, PRIZE))
         reaches_fliers = self.now.stat(self.cast.skills.reaches_fliers[skill])
         return Option(skill, values, self.now.range(skill), reaches_fliers, walk_to)
 
@@ -193,7 +203,7 @@ class Options:
             if others.overhead is not None:
                 values = only_if(ones(others.overhead) <= ones(reaches_fliers), values)
             for dx, dy, value in zip(others.dx, others.dy, values, strict=True):
-                total += only_if(distance(enemies.dx - dx, enemies.dy - dy) <= radius, value)
+                total += only_if(self.cast.ground.distance(enemies.dx - dx, enemies.dy - dy) <= radius, value)
         return only_if(enemies.standing, at_most(at_least(total, 0), 2 * PRIZE).astype(np.int16))
 
     @cached_property
@@ -214,9 +224,10 @@ class Options:
         dx, dy = heading(enemies.dx, enemies.dy)
         dx, dy = (either(enemies.gap == 0, inward, away) for inward, away in zip(self.inward, (dx, dy), strict=True))
         x, y = state.x[enemies.rows], state.y[enemies.rows]
-        areas = room(x, y, dx, dy, self.cast.settings.board, now.stat(self.cast.skills.distance[skill]))
+        shift = self.cast.ground.slide(x, y, dx, dy, now.stat(self.cast.skills.distance[skill]))
+        areas = self.cast.ground.distance(*shift)
 
-        after = np.maximum.reduce([self.outlook.exposure(row, (dx * areas, dy * areas)) for row in self.outlook.rows])
+        after = np.maximum.reduce([self.outlook.exposure(row, shift) for row in self.outlook.rows])
         denied = (np.maximum(self._busy, after) - after) * self._vigour
         turns_back = 1 + ones(areas > enemies.stat(self.cast.movement))
         frees = only_if(state.holding[enemies.rows] > 0, self._busy)
@@ -227,6 +238,6 @@ class Options:
     @cached_property
     def inward(self) -> tuple[Array, Array]:
         """The diagonal with the most room, for a push within one area."""
-        state, board = self.now.state, self.cast.settings.board
-        x, y = state.x[self.now.row], state.y[self.now.row]
+        board, grain = self.cast.settings.board, self.cast.ground.grain
+        x, y = self.now.x // grain, self.now.y // grain
         return either(x < board.width // 2, 1, -1), either(y < board.depth // 2, 1, -1)

@@ -6,7 +6,6 @@ from itertools import accumulate
 import numpy as np
 
 from ...arrays import Array, Mask, at_least, at_most, only_if
-from ..board import distance
 from ..fighters import every_pair, fresh
 from ..situation import Turn
 from .appraisal import HARMFUL, PRIZE, Appraisal, how_often, level
@@ -64,8 +63,10 @@ class Outlook:
 
     def threat(self, row: int, dx: Array, dy: Array, aloft: Mask) -> Array:
         """What each enemy, if wounded, could do to the figure in that row at that offset from it."""
+        return self._threat(row, self._shot(dx, dy, aloft), aloft)
+
+    def _threat(self, row: int, gap: Array, aloft: Mask) -> Array:
         near, *ranged = self._attacks_on(row)
-        gap = distance(dx, dy)
         worst = only_if(gap == 0, near)
         if self.state.cast.flies.any():
             worst = only_if(self.state.flying[self.turn.enemies] >= aloft, worst)
@@ -77,9 +78,10 @@ class Outlook:
         """The threat to a teammate where it stands, if the enemies were shifted so far."""
         state, enemies = self.state, self.turn.enemies
         dx, dy = state.x[enemies] - state.x[row], state.y[enemies] - state.y[row]
-        if shift:
-            dx, dy = dx + shift[0], dy + shift[1]
-        return only_if(state.health[row] > 0, self.threat(row, dx, dy, state.flying[row]))
+        gap = (
+            state.cast.ground.distance(dx + shift[0], dy + shift[1]) if shift else self._shot(dx, dy, state.flying[row])
+        )
+        return only_if(state.health[row] > 0, self._threat(row, gap, state.flying[row]))
 
     def bait(self, row: int) -> Array:
         """The most that each enemy could already do to one of this figure's teammates."""
@@ -99,7 +101,7 @@ class Outlook:
         state, enemies, arsenals = self.state, self.turn.enemies, self.arsenals
         added = [np.zeros(state.x[enemies].shape, np.int16)]
         for row in reversed(self.rows):
-            gap = distance(state.x[enemies] - state.x[row], state.y[enemies] - state.y[row])
+            gap = self._shot(state.x[enemies] - state.x[row], state.y[enemies] - state.y[row], state.flying[row])
             adds = arsenals.hold_adds.take(state.who[row] * state.cast.rows + state.local[enemies])
             added.append(
                 added[-1] + only_if(gap <= state.stat(arsenals.longest, row), adds) * vigour(state.health[row])
@@ -108,6 +110,14 @@ class Outlook:
 
     def near_threat(self, row: int) -> Array:
         return self._attacks_on(row)[0]
+
+    def _shot(self, dx: Array, dy: Array, aloft: Mask) -> Array:
+        """Between each enemy and a figure from which it is at that offset."""
+        state, enemies, ground = self.state, self.turn.enemies, self.state.cast.ground
+        gap = ground.distance(dx, dy)
+        if not ground.obstructed:
+            return gap
+        return ground.shot(state.x[enemies], state.y[enemies], -dx, -dy, gap, state.flying[enemies] | aloft)
 
     def _attacks_on(self, row: int) -> list[Array]:
         if row not in self._attacks:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_least, at_most, either, first, lowest, ones, pick
+from ...arrays import Array, Mask, at_most, either, first, lowest, ones, pick
 from ..action import HELP, MOVE, PASS, Action
-from ..board import in_reach, toward
 from ..cast import Cast
+from ..ground import in_reach
 from ..order import DIRECT_ATTACKS
 from ..situation import Others, Situation
 from .tactic import Tactic
@@ -33,7 +33,9 @@ class Simple(Tactic):
         candidates = enemies.standing
         if enemies.overhead is not None:
             candidates = candidates & (ones(enemies.overhead) <= ones(now.stat(self.can_hit_fliers)))
-        nearest = lowest(candidates, enemies.gap, enemies.health)
+        nearest = lowest(
+            candidates, self.cast.ground.exact_distance(enemies.dx, enemies.dy, enemies.gap), enemies.health
+        )
         return first(nearest) if self.rows_in_order else lowest(nearest, self._precedence(enemies))
 
     def _precedence(self, enemies: Others) -> Array:
@@ -47,17 +49,19 @@ class Simple(Tactic):
         enemies = now.enemies
         dx, dy, gap = pick(target, enemies.dx), pick(target, enemies.dy), pick(target, enemies.gap)
         overhead = None if enemies.overhead is None else pick(target, enemies.overhead)
-        steps = at_most(at_least(gap - now.stat(self.longest_range), 0), now.movement)
+        shot = pick(target, enemies.shot) if self.cast.ground.obstructed else gap
+        longest = now.stat(self.longest_range)
+        dx, dy = now.advance(dx, dy, longest, at_most(now.short_of(dx, dy, gap, longest), now.movement))
 
-        what = either(steps > 0, MOVE, PASS)
+        what = either((dx | dy) != 0, MOVE, PASS)
         found = target.any(axis=0)
         for skill in reversed(list(now.skills(*DIRECT_ATTACKS))):
             usable = in_reach(
-                gap, now.stat(self.ranges[skill]), overhead, now.stat(self.cast.skills.reaches_fliers[skill])
+                shot, now.stat(self.ranges[skill]), overhead, now.stat(self.cast.skills.reaches_fliers[skill])
             )
             what = either(usable & found, skill, what)
 
         # The lowest bit that is left: Sneak before Teleport Attack.
         tries = np.zeros(1, np.int8) if now.tries_left is None else pick(target, now.tries_left)
         row = pick(target, enemies.numbers)
-        return Action(what, row, toward(dx, steps), toward(dy, steps), sneak=tries & -tries)
+        return Action(what, row, dx, dy, sneak=tries & -tries)

@@ -28,6 +28,10 @@ class Temper:
     sheltering: float = 0.5  # of what a turn inside a boost's range is worth, when choosing where to stop
     gathering: float = 0.5  # and when choosing what to walk to
     saving: float = 0.75  # of its value on the best target, without which an attack with few uses is kept back
+    # Scenarios
+    leader: float = 4.0  # times its usual worth, where a team falls with it
+    objective: float = 0.3  # of the biggest prize, for standing in an objective that takes three rounds to hold
+    hurry: int = 12  # rounds before an enemy wins by lasting, from which there is no time for caution
     # Walking and caution
     walking: float = 0.6  # of a goal's value, after halving it for each turn of walking
     caution: float = 0.65  # of the damage invited, beyond what enemies could already do to a teammate

@@ -1,0 +1,114 @@
+"""The best use of each list of options: what is in reach now, and what is worth walking to."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array, Mask, at_most, either, first, ones, only_if, pick
+from ..action import Action
+from ..ground import BEYOND
+from ..situation import Others, Situation
+from .appraisal import PRIZE
+from .openings import top_few
+from .options import Option, Options, scaled
+
+NEVER = -(2**30)
+FARTHEST = 4  # turns of walking; anything further is valued as if it were this far
+
+
+class Offer(NamedTuple):
+    score: Array
+    action: Action
+
+    def or_better(self, other: "Offer") -> "Offer":
+        return Offer(np.maximum(self.score, other.score), self.action.unless(other.score > self.score, other.action))
+
+
+class Goal(NamedTuple):
+    """The best thing to walk to: its value on arriving at full pace, its offset, how near to get, and how far that is."""
+
+    value: Array
+    dx: Array
+    dy: Array
+    reach: Array
+    short: Array
+
+    def or_better(self, other: "Goal") -> "Goal":
+        better = other.value > self.value
+        return Goal(*(either(better, theirs, mine) for mine, theirs in zip(self, other, strict=True)))
+
+
+def weigh(options: Options, others: Others, each: Sequence[Option]) -> tuple[Offer, Goal]:
+    """The best of these options that is in reach, and the best that is worth walking to."""
+    now = options.now
+    reached = [option.in_reach(others) for option in each]
+    close = [(option, near) for option, near in zip(each, reached, strict=True) if option.usable]
+    here = [_after_landing(options, others, option, in_all(now, option, near)) for option, near in close]
+    score, what, target = _best_of(here, [option.what for option, _ in close])
+    action = Action(what, pick(target, others.numbers))
+    if now.cast.mobile:  # an attack that could follow a move, and does not, leaves a flier as it is
+        action = replace(action, aloft=ones(now.flying))
+
+    far = [(option, near) for option, near in zip(each, reached, strict=True) if option.walk_to]
+    later = [_discounted(now, others, option, near) for option, near in far]
+    value, areas, target = _best_of(later, [option.range for option, _ in far])
+    value = scaled(value, options.temper.walking)
+    dx, dy = pick(target, others.dx), pick(target, others.dy)
+    goal = Goal(value, dx, dy, areas, now.short_of(dx, dy, pick(target, others.gap), areas))
+    return Offer(either(score > 0, score.astype(np.int32), NEVER), action), goal
+
+
+def in_all(now: Situation, option: Option, near: Mask) -> Array:
+    """An option's value on each figure in reach. With several targets, the best of them brings the next best too."""
+    values = only_if(near, option.values)
+    if option.what not in now.cast.multiple:
+        return values
+    struck = only_if(top_few(values, now.stat(now.cast.skills.targets[option.what])), values)
+    rest = np.add.reduce(struck, axis=0, dtype=np.int32) - np.maximum.reduce(values, axis=0)
+    with_the_rest: Array = values + only_if(values > 0, at_most(rest, PRIZE).astype(np.int16))
+    return with_the_rest
+
+
+def _best_of(scores: Sequence[Array], labels: Sequence[Array | int]) -> tuple[Array, Array, Mask]:
+    """The top score, its option's label and its figure. Ties go to the earliest option, then the earliest figure."""
+    tops = [np.maximum.reduce(each, axis=0) for each in scores]
+    top = reduce(np.maximum, tops)
+    label, target, open_ = np.zeros(1, np.int8), np.zeros(scores[0].shape, np.bool_), np.ones(len(top), np.bool_)
+    for its_scores, its_top, its_label in zip(scores, tops, labels, strict=True):
+        wins = open_ & (its_top == top)
+        open_ ^= wins
+        label = label + only_if(wins, its_label)
+        target |= (its_scores == top) & wins
+    return top, label, first(target)
+
+
+def _discounted(now: Situation, others: Others, option: Option, near: Mask) -> Array:
+    """What is out of reach is worth half for each turn of walking."""
+    short, attainable = others.short_of(option.range), ~near
+    if now.cast.ground.obstructed:
+        attainable &= short < BEYOND
+    if others.overhead is not None:
+        attainable &= ones(others.overhead) <= ones(option.reaches_fliers | now.stat(now.cast.flies))
+    return only_if(attainable, option.values >> turns_to_walk(now, short))
+
+
+def turns_to_walk(now: Situation, short: Array) -> Array:
+    """At least one, since taking off is a move too."""
+
+    def distances() -> list[Array]:
+        pace = now.stat(now.cast.movement).astype(np.int16)
+        return [at_most(turns * pace, BEYOND).astype(np.int8) for turns in range(1, FARTHEST)]
+
+    turns: Array = sum((ones(short > walked) for walked in now.note("paces", distances)), np.ones(1, np.int8))
+    return turns
+
+
+def _after_landing(options: Options, others: Others, option: Option, values: Array) -> Array:
+    """A flier that touches the ground pays for being there."""
+    now = options.now
+    if not (now.cast.settings.fliers_land and now.stat(now.cast.flies).any() and (option.range == 0).any()):
+        return values
+    return values - only_if(~others.flying, only_if(option.range == 0, options.cost_of_landing))
