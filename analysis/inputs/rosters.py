@@ -17,8 +17,6 @@ from .values import folded, hint, listed, one_of, quoted
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-__all__ = ["SHEETS", "Roster", "bundled_paths", "could_be_roster", "locate", "rosters_in", "value_of"]
-
 
 class Roster(Mapping[str, Any]):
     """A roster's keys and values, as in its TOML file. Every change returns a new roster.
