@@ -18,12 +18,13 @@ from ..views.files import Destination
 from ..views.numbers import counted, listed, percent
 from ..views.result import Result, Rows
 from .fix_search import Fix, FixSearch
-from .ledger import afresh
+from .ledger import Ledger, afresh
 from .lineups import Lineup, asked_with, lineups_of
 from .outcomes import Outcomes
 from .permissions import allowed_steps
 from .roster_files import RosterFiles, file_names
 from .runs import DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
+from .tracking import tracked
 
 DEFAULT_EDITS, MOST_EDITS, DEFAULT_TOLERANCE = 3, 10, 2.5
 
@@ -84,10 +85,13 @@ def balance(
     identity = run.record(), run.battles(MATCH_POINTS), goal, steps
     files = None if out is None else RosterFiles.at(out, "balance", identity)
 
-    search = FixSearch(run, lineups, steps, goal.target, goal.tolerance)
-    before, *remedies = _confirmed(run, search, lineups, [(), *search.best(goal.most_edits)])
+    with tracked(run, "Looking for a fix", 7 * run.battles(MATCH_POINTS)) as ledger:
+        (before,) = remedies = _confirmed(run, ledger, lineups, [()])
+        if steps and not before.meets(goal):
+            search = FixSearch(run, ledger, lineups, steps, goal.target, goal.tolerance)
+            remedies = _confirmed(run, ledger, lineups, search.best(goal.most_edits))
     remedies = [each for each in remedies if each.meets(goal)] or [_nearest([before, *remedies], goal)]
-    result = BalanceResult(run, goal, before.outcomes, remedies, bool(steps), search.race.ledger.played, identity)
+    result = BalanceResult(run, goal, before.outcomes, remedies, bool(steps), ledger.played, identity)
     if files:
         files.write(result._by_folder())
     return replace(result, _folder=files.folder if files else None)
@@ -114,14 +118,14 @@ def _percentage(value: object, low: float, high: float, advice: str) -> float:
     raise InputError(f"{quoted(value)} cannot be used. {advice}")
 
 
-def _confirmed(run: Run, search: FixSearch, lineups: Sequence[Lineup], fixes: Sequence[Fix]) -> list[Remedy]:
+def _confirmed(run: Run, ledger: Ledger, lineups: Sequence[Lineup], fixes: Sequence[Fix]) -> list[Remedy]:
     """What is played is read from the new rosters, so that they are what the figures describe."""
     split = [
         [(each, [step for step in fix if step.team == team]) for team, each in enumerate(lineups)] for fix in fixes
     ]
     rosters = [[lineup.rewritten(steps) for lineup, steps in sides] for sides in split]
     matchups = [afresh(replace(run.matchup, teams=tuple(map(load_team, pair)))) for pair in rosters]
-    outcomes = search.race.ledger.outcomes(matchups, run.battles(MATCH_POINTS))
+    outcomes = ledger.outcomes(matchups, run.battles(MATCH_POINTS))
     changes = [[row for lineup, steps in sides for row in lineup.changes(steps)] for sides in split]
     return list(map(Remedy, changes, rosters, outcomes))
 

@@ -19,6 +19,7 @@ from .runs import Run
 from .stock import Stock
 
 EQUAL_FIGHTS, UNEQUAL_FIGHTS, BATTLES_EACH = 200, 100, 400
+CHECKING = (EQUAL_FIGHTS + UNEQUAL_FIGHTS) * BATTLES_EACH
 UNEQUAL_SPREAD = 2.0  # of the log-odds
 CLOSE = 0.1  # either side of even
 DUELS, CONFIRMED_DUELS = 12_000, 2000  # battles: in all to pick the opponents, and then for each one picked

@@ -15,11 +15,11 @@ from ..views.document import Chart, Document, Section, Table
 from ..views.effect_charts import Dot, against_equality
 from ..views.numbers import counted, listed, number
 from ..views.result import Result, Rows
-from .cost_checks import CostCheck, Profile
-from .ledger import Ledger
+from .cost_checks import CHECKING, DUELS, CostCheck, Profile
 from .pricing import BATTLES_A_FIGHT, Pricing
 from .runs import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
 from .stock import Stock
+from .tracking import tracked
 
 AVERAGE_POINTS = 100  # of a figure, where none are printed
 FIGHTS_A_FIGURE, FEWEST_FIGHTS, MOST_FIGHTS = 80, 1200, 6000
@@ -47,17 +47,20 @@ def costs(
     stock = Stock(pool, tactic, settings, edit)
     focus = None if figure is None else stock.number_of(figure)
     run = Run("costs", stock.setup(figure=figure), options, EFFECT_POINTS)
-    ledger, figures = Ledger(run.trials), len(stock.figures)
+    figures = len(stock.figures)
     usual = int(np.clip(FIGHTS_A_FIGURE * figures, FEWEST_FIGHTS, MOST_FIGHTS))
     usual = usual if focus is None else max(FEWEST_QUICK_FIGHTS, QUICK_FIGHTS_A_FIGURE * figures)
     wanted = (options.battles or usual * BATTLES_A_FIGHT / (options.precision or 1) ** 2) / BATTLES_A_FIGHT
     fights = int(np.clip(wanted, QUICK_FIGHTS_A_FIGURE * figures, 10 * MOST_FIGHTS))
+    effort = min(1, fights / usual)
+    afterwards = effort * CHECKING if focus is None else 2 * DUELS
 
-    pricing = Pricing(run, stock, ledger)
-    model = pricing.fit(fights, focus=focus)
-    check = CostCheck.of(pricing, model, min(1, fights / usual)) if focus is None else None
-    prices = _prices(model, stock, fights * BATTLES_A_FIGHT)
-    profile = None if focus is None else Profile.of(run, stock, ledger, prices, focus)
+    with tracked(run, "Fitting costs", fights * BATTLES_A_FIGHT + afterwards) as ledger:
+        pricing = Pricing(run, stock, ledger)
+        model = pricing.fit(fights, focus)
+        check = CostCheck.of(pricing, model, effort) if focus is None else None
+        prices = _prices(model, stock, fights * BATTLES_A_FIGHT)
+        profile = None if focus is None else Profile.of(run, stock, ledger, prices, focus)
     return CostsResult(run, stock, prices, model.steepness, check, profile, ledger.played)
 
 

@@ -11,6 +11,7 @@ from simcore.contract import AnyMatchup
 from ..inputs.errors import InputError
 from ..stats.surrogates import log_odds
 from .dealing import Deal, Dealer
+from .ledger import Ledger
 from .lineups import playable
 from .outcomes import Outcomes
 from .races import Race
@@ -25,11 +26,11 @@ PATIENCE = 50  # tries without a new deal, after which a small pool is taken to 
 
 
 class DealSearch:
-    def __init__(self, run: Run, stock: Stock, teams: int, pairs: bool) -> None:
+    def __init__(self, run: Run, ledger: Ledger, stock: Stock, teams: int, pairs: bool) -> None:
         self._run, self._stock = run, stock
         everyone = tuple(range(teams))
         self.tables: list[tuple[int, ...]] = list(combinations(everyone, 2)) if pairs else [everyone]
-        self.race = Race[Deal](run, lambda deal: self.matchups([stock.team(*hand) for hand in deal]))
+        self.race = Race[Deal](run, ledger, lambda deal: self.matchups([stock.team(*hand) for hand in deal]))
         self._heats = [(places, max(50, battles * 2 // max(2, len(self.tables)))) for places, battles in HEATS]
 
     def matchups(self, teams: Sequence[Any]) -> list[AnyMatchup]:
@@ -51,7 +52,7 @@ class DealSearch:
 
     def _new_deals(self, dealer: Dealer) -> list[Deal]:
         parents, wanted = self._ranked()[:PARENTS], HEATS[0][0]
-        seen, deals = set(map(frozenset, self.race.results)), []
+        seen, deals = set(map(frozenset, self.race.results)), list[Deal]()
         attempt = last_new = 0
         while len(deals) < wanted and (attempt := attempt + 1) < last_new + PATIENCE:
             parent = parents[attempt % len(parents)] if parents and attempt % 5 else None

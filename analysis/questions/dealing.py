@@ -13,6 +13,7 @@ from .stock import Stock
 BENCH = -1
 FULL_ENOUGH = 0.9  # of the points allowed
 MOVES_A_TEAM = 60
+_TRIAL_DEALS = 20
 _BROKEN = 100  # a broken term outweighs any unevenness
 
 
@@ -46,6 +47,11 @@ class Dealer:
         self._costs, self._steepness = model.costs.tolist(), model.steepness
         self._groups = terms.groups(len(points))
         self._named = {figure for group in (*terms.together, *terms.apart) for figure in group}
+        # Two half-empty teams can be even too. A few trial deals show how full this pool can make them.
+        self._least_load = 0.0
+        trials = filter(None, (self.fresh() for _ in range(_TRIAL_DEALS)))
+        fullest = max((min(self._load(hand.members) for hand in deal) for deal in trials), default=0)
+        self._least_load = min(FULL_ENOUGH, 0.95 * fullest)
 
     def fresh(self) -> Deal | None:
         """None if this try could not meet the terms."""
@@ -74,7 +80,7 @@ class Dealer:
         for _ in range(moves):
             if (other := self._flaw(tried := self._changed(places), surprises)) <= flaw:
                 places, flaw = tried, other
-        if self._breaches(teams := self._teams(places), places):
+        if self._breaches(teams := self._teams(places), places) or min(map(self._load, teams)) < self._least_load:
             return None
         return tuple(Hand(tuple(team), self._leader(team, old)) for team, old in zip(teams, leaders, strict=True))
 

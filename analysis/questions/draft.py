@@ -26,10 +26,11 @@ from .dealing import Deal, Dealer, Hand, Terms
 from .ledger import afresh
 from .lineups import playable
 from .outcomes import Outcomes
-from .pricing import Pricing
+from .pricing import BATTLES_A_FIGHT, Pricing
 from .roster_files import RosterFiles, file_names
 from .runs import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
 from .stock import Stock
+from .tracking import tracked
 
 Groups: TypeAlias = str | Sequence[str | Sequence[str]]  # each is "A,B" or a list of names
 MOST_TEAMS, MOST_POINTS = 16, 1_000_000
@@ -71,22 +72,21 @@ def draft(
         options,
         MATCH_POINTS,
     )
-    one_table = playable(run.setup, stock.matchup([stock.team([0], None)] * terms.teams, 0))
-    search = DealSearch(run, stock, terms.teams, pairs or not one_table)
-    confirming = run.battles(MATCH_POINTS if len(search.tables) <= 3 else CELL_POINTS)
+    pairs = pairs or not playable(run.setup, stock.matchup([stock.team([0], None)] * terms.teams, 0))
+    confirming = run.battles(CELL_POINTS if pairs and terms.teams > 3 else MATCH_POINTS)
     identity = run.record(), confirming, terms, pairs
     files = None if out is None else RosterFiles.at(out, "draft", identity)
 
     fights = min(MOST_FIGHTS, FIGHTS_A_FIGURE * len(stock.figures), max(confirming // 10, 5 * len(stock.figures)))
-    model = Pricing(run, stock, search.race.ledger).fit(fights)
-    prices = stock.printed or [max(1, round(cost * AVERAGE_POINTS)) for cost in model.costs.tolist()]
-    deal = search.best(Dealer(stock, terms, model, prices, key_of("draft", options.seed)))
-    rosters = [_roster(stock, hand, number) for number, hand in enumerate(deal, 1)]
-    outcomes = search.race.ledger.outcomes(
-        list(map(afresh, search.matchups(list(map(load_team, rosters))))), confirming
-    )
+    expected = fights * BATTLES_A_FIGHT + (terms.teams**2 - 1) * run.battles(MATCH_POINTS)
+    with tracked(run, "Dealing", expected) as ledger:
+        model, search = Pricing(run, stock, ledger).fit(fights), DealSearch(run, ledger, stock, terms.teams, pairs)
+        prices = stock.printed or [max(1, round(cost * AVERAGE_POINTS)) for cost in model.costs.tolist()]
+        deal = search.best(Dealer(stock, terms, model, prices, key_of("draft", options.seed)))
+        rosters = [_roster(stock, hand, number) for number, hand in enumerate(deal, 1)]
+        outcomes = ledger.outcomes(list(map(afresh, search.matchups(list(map(load_team, rosters))))), confirming)
     tables = dict(zip(search.tables, outcomes, strict=True))
-    result = DraftResult(run, stock, deal, prices, rosters, tables, search.race.ledger.played, identity)
+    result = DraftResult(run, stock, deal, prices, rosters, tables, ledger.played, identity)
     if files:
         files.write({"": rosters})
     return replace(result, _folder=files.folder if files else None)

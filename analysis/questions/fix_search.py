@@ -15,6 +15,7 @@ from simcore.arrays import Array
 from simcore.contract import AnyMatchup
 
 from ..stats.surrogates import additive_effects, chance, log_odds
+from .ledger import Ledger
 from .lineups import COUNT, LEADER, Lineup, Step, playable
 from .outcomes import Outcomes
 from .races import Race
@@ -23,28 +24,33 @@ from .runs import Run
 Fix = tuple[Step, ...]  # sorted
 
 ALTERNATIVES = 3
-OPENING, SCREENING, SCREENED_EACH = 6000, 70_000, 1000  # battles
+OPENING, SCREENING, SCREENED_EACH = 3000, 70_000, 1000  # battles
 HEATS = ((16, 750), (6, 2500), (3, 7000))  # candidates, and battles each
 PASSES = 2  # for each number of edits
 PARENTS = 80  # of the fixes played, how many are built on
 AIM = 0.6  # of the tolerance: the rest is kept for the search's own error
+REPEAT_SIZE = 4
 SIZE_COST = 0.006  # a fix that is a whole edit smaller may be this much further from the target
 
 
 class FixSearch:
-    def __init__(self, run: Run, lineups: Sequence[Lineup], steps: Sequence[Step], target: float, tolerance: float):
+    def __init__(
+        self,
+        run: Run,
+        ledger: Ledger,
+        lineups: Sequence[Lineup],
+        steps: Sequence[Step],
+        target: float,
+        tolerance: float,
+    ) -> None:
         self._run, self._lineups, self._steps, self._target = run, lineups, steps, target
         self._tolerance, self._stats = tolerance, {stat.name: stat for stat in lineups[0].editor.stats}
         self._matchup = cache(self._matchup_after)
-        self.race = Race[Fix](run, lambda fix: [self._matchup(fix) or run.matchup])
+        self.race = Race[Fix](run, ledger, lambda fix: [self._matchup(fix) or run.matchup])
 
     def best(self, most_edits: int) -> list[Fix]:
-        """Different fixes, the best first, or else the nearest miss. The empty fix means that none is needed."""
+        """Different fixes, the best first, or else the nearest miss."""
         self.race.heat([()], OPENING)
-        if self._miss(()) < self._tolerance + self._doubt(()):
-            self.race.heat([()], 5 * OPENING)
-            if self._miss(()) <= self._tolerance - self._doubt(()) / 2:
-                return [()]
         screened = [(step,) for step in self._steps if self._worth_screening(step) and self._matchup((step,))]
         self.race.heat(screened, int(np.clip(SCREENING / max(1, len(screened)), 100, SCREENED_EACH)))
         for edits in range(1, most_edits + 1):
@@ -71,8 +77,9 @@ class FixSearch:
         return float(self._outcomes(fix).battles ** -0.5)
 
     def _size(self, fix: Fix) -> float:
-        """In whole edits, counting every copy that changes."""
-        return sum(abs(self._reach(step)) * self._copies(step) for step in fix)
+        """In whole edits, counting every copy that changes. Editing one stat twice changes a figure most."""
+        repeats = len(fix) - len(_levers(fix))
+        return sum(abs(self._reach(step)) * self._copies(step) for step in fix) + REPEAT_SIZE * repeats
 
     def _reach(self, step: Step) -> float:
         return step.notches / self._stats[step.stat].notches if step.stat in self._stats else step.notches

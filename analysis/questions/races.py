@@ -18,8 +18,8 @@ USUAL_CONFIRMATION = 40_000  # battles, at the default precision
 class Race(Generic[Candidate]):
     """Each heat plays all its candidates on the same dice, which no other heat, and no confirmation, sees."""
 
-    def __init__(self, run: Run, matchups: Callable[[Candidate], Sequence[AnyMatchup]]) -> None:
-        self.ledger, self._matchups, self._heats = Ledger(run.trials), matchups, 0
+    def __init__(self, run: Run, ledger: Ledger, matchups: Callable[[Candidate], Sequence[AnyMatchup]]) -> None:
+        self._ledger, self._matchups, self._heats = ledger, matchups, 0
         self._confirming = run.battles(MATCH_POINTS)
         self.results: dict[Candidate, list[Outcomes]] = {}
 
@@ -35,7 +35,7 @@ class Race(Generic[Candidate]):
             for _, its in entries
             for matchup in its
         ]
-        played = iter(self.ledger.outcomes(matchups, self.battles(usual_battles)))
+        played = iter(self._ledger.outcomes(matchups, self.battles(usual_battles)))
         for candidate, its in entries:
             earlier: Sequence[Outcomes | None] = self.results.get(candidate) or [None] * len(its)
             self.results[candidate] = [next(played).plus(so_far) for so_far in earlier]

@@ -19,6 +19,7 @@ from .ledger import Change, Comparison, Ledger, with_team
 from .lineups import Lineup, lineups_of, playable
 from .outcomes import WHOLE, Outcomes
 from .runs import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
+from .tracking import tracked
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -87,13 +88,15 @@ def sensitivity(
         for case in _cases(run, team, lineup)
         if playable(setup, case.comparison.variant)
     ]
-    ledger, comparisons = Ledger(run.trials), [case.comparison for case in cases]
-    changes, baseline = _measured(ledger, comparisons, _planned(run, ledger, comparisons))
+    piloting, comparisons = Ledger(run.trials), [case.comparison for case in cases]
+    plan = _planned(run, piloting, comparisons)
+    with tracked(run, f"Trying {len(cases):,} changes", sum(plan) + max(plan)) as ledger:
+        changes, baseline = _measured(ledger, comparisons, plan)
     effects = [
         Effect(case, each.effect(len(cases)), not each.altered) for case, each in zip(cases, changes, strict=True)
     ]
     effects.sort(key=lambda each: (not each.clear, -abs(each.estimate.value)))
-    return SensitivityResult(run, baseline, effects, ledger.played)
+    return SensitivityResult(run, baseline, effects, piloting.played + ledger.played)
 
 
 def _cases(run: Run, team: int, lineup: Lineup) -> Iterator[Case]:
@@ -182,12 +185,17 @@ class SensitivityResult(Result):
 
     def _overview(self) -> Section:
         run, effects = self._run, self._effects
-        tops = [
-            next((each for each in effects if each.clear and (each.case.kind == "figure") == whole), None)
-            for whole in (0, 1)
+        clear = [each for each in effects if each.clear]
+        tops = {
+            "Of the small edits, the largest effect is": [each for each in clear if each.case.kind == "stat"],
+            "Of the whole figures, the largest is": [each for each in clear if each.case.kind == "figure"],
+        }
+        said = [
+            f'{words} "{top.label}", at {points(top.estimate, unit="points")} for {top.case.team}.'
+            for words, found in tops.items()
+            for top in found[:1]
         ]
-        said = [f"{top.label} ({top.case.team}), at {points(top.estimate, unit='points')}" for top in tops if top]
-        answer = f"{run.play.capitalize()}, the largest effects are from {'; and from '.join(said)}."
+        answer = " ".join([f"{len(clear)} of {counted(len(effects), 'change')} clearly matter {run.play}.", *said])
         scores = [f"{name} scores {percent(each)}" for name, each in zip(run.names, self._baseline.scores, strict=True)]
         counts = sorted(each.estimate.count for each in effects)
         method = (
@@ -200,9 +208,7 @@ class SensitivityResult(Result):
         table = Table(
             ["Change", "Team", "Effect (points)", "Note"], rows, "Every effect, with its interval", folded=True
         )
-        return Section(
-            "What matters most?", answer if said else f"Every effect is {NOISE}.", [self._chart(), method, table]
-        )
+        return Section("What matters most?", answer, [self._chart(), method, table])
 
     def _chart(self) -> Chart:
         shown = sorted(self._effects[:MOST_BARS], key=lambda each: -abs(each.estimate.value))

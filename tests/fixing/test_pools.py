@@ -69,7 +69,7 @@ def test_three_teams(pairs, scores):
 
 def test_armies_by_printed_points():
     result = wb.draft("hollow-court", "lantern-legion", points=70, battles=5, settings={"max_rounds": 5}, **QUICK)
-    assert all(55 <= army["points"] <= 70 for army in wb.check(*result.rosters).to_dict()["teams"])
+    assert all(63 <= army["points"] <= 70 for army in wb.check(*result.rosters).to_dict()["teams"])
 
 
 @pytest.mark.parametrize(
