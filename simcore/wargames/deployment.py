@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Array, pick
 from ..streams import below, bits, fractions, places, purpose
-from . import areas, scoring, terrain, turns
+from . import areas, arrivals, scoring, terrain, turns
 from .geometry import SNUG, TOUCH
 from .settings import Settings
 from .state import State
@@ -18,10 +18,14 @@ def per_row(settings: Settings, edge: Array) -> Array:
     return abreast
 
 
+def edges_in_use(settings: Settings, players: int) -> Array:
+    return np.array(settings.scenario.edges[:players] or areas.edges(players))
+
+
 def room(settings: Settings, players: int) -> int:
     """How many figures the smallest starting area holds."""
     rows = int(_FRONT / (settings.base + SNUG)) + 1
-    return rows * int(per_row(settings, np.array(areas.edges(players))).min())
+    return rows * int(per_row(settings, edges_in_use(settings, players)).min())
 
 
 def set_up(state: State) -> None:
@@ -29,21 +33,27 @@ def set_up(state: State) -> None:
     _lay_terrain(state)
     keys = state.luck + state.muster.key[:, state.variant]
     state.whim += fractions(keys + purpose("whim")).astype(np.float32) / 50
+    arrivals.hold_back(state)
     for side, rank in enumerate(state.muster.ranks):
         _line_up(state, side, rank, keys[rank])
     _tell(state)
+    arrivals.take_posts(state)
     scoring.tell_round(state, np.arange(len(state)), played=False)
     turns.begin(state, state.live.copy())
     turns.check_end(state)
 
 
 def _draw_seats(state: State) -> None:
-    """Play goes clockwise from the winner of the roll-off."""
+    """Play goes clockwise from the winner of the roll-off. Seats are drawn too, unless a scenario fixes them."""
     players, battles = len(state.order), np.arange(len(state))
     place = places(bits(state.luck + state.muster.side_key[:, state.variant] + purpose("roll-off")))
+    if fixed := state.settings.scenario.edges:
+        edge = np.array(fixed)[state.muster.team[:, state.variant]]
+        place = (places(edge) - pick(place == 0, places(edge))) % players
     place = (place - pick(state.muster.goes_first[:, state.variant], place)) % players
-    state.order[:] = place.argsort(axis=0)
-    state.edge[:] = np.array(areas.edges(players))[(place + below(state.luck + purpose("seat"), players)) % players]
+    if not fixed:
+        edge = np.array(areas.edges(players))[(place + below(state.luck + purpose("seat"), players)) % players]
+    state.order[:], state.edge[:] = place.argsort(axis=0), edge
     # Until an enemy harms it, a figure that its own side kills scores for the next player.
     state.scores_for[:] = state.order[(place + 1) % players, battles][state.muster.home[:, 0]]
 
@@ -58,7 +68,7 @@ def _lay_terrain(state: State) -> None:
 
 def _line_up(state: State, side: int, rank: slice, keys: Array) -> None:
     """Centred at the front of the area in touching rows, faction by faction, in an order drawn for the battle."""
-    present = (state.cell[rank] > 0) & (state.section[rank] == 0)
+    present = state.standing[rank] & (state.section[rank] == 0)
     faction = bits(state.luck + state.muster.side_key[side, state.variant] + state.cells.faction_key[state.cell[rank]])
     draws = faction >> np.uint64(33) << np.uint64(32) | bits(keys + purpose("line")) >> np.uint64(32)
     number = places(np.where(present, draws, np.iinfo(np.uint64).max))

@@ -10,7 +10,7 @@ from .state import NONE, Status
 from .warriors import Warriors
 
 FATAL_SKULLS = 6
-_RINGS = 30  # how far to look for room for a freed captive
+RINGS = 30  # how far to look for room for a figure that is put on the table
 
 
 def turn_to(dials: Warriors, cell: Array, cause: str) -> None:
@@ -110,7 +110,7 @@ def release(captors: Warriors, centre: Vec, cause: str) -> None:
     for index in captors.one_by_one():
         captor = captors[index]
         captive = captor.others(captor.captive)
-        spot, found = routes.beside(captive, centre[index], captor.facing, _RINGS)
+        spot, found = routes.beside(captive, centre[index], captor.facing, RINGS)
         captor.captive = NONE
         put_on(captive[found], spot[found], (spot + captor.facing)[found], cause)
         eliminate(captive[~found])

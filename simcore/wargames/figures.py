@@ -69,6 +69,14 @@ class Dial:
 
 
 @dataclass(frozen=True)
+class Entrance:
+    """How a scenario brings a figure in."""
+
+    at: tuple[float, float] | None = None  # None: in its starting area
+    round: int = 1  # a later one arrives as its owner's turn begins
+
+
+@dataclass(frozen=True)
 class Figure:
     name: str
     points: int
@@ -78,6 +86,7 @@ class Figure:
     mounted: bool = False
     rises_whole: bool = False  # a Zombie or Skeleton: Necromancy returns it unhurt
     key: int = field(default=0, repr=False)  # its dice; `Army.of` sets it, and a changed copy keeps it
+    entrance: Entrance = Entrance()
 
     @property
     def unique(self) -> bool:

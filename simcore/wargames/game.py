@@ -4,21 +4,25 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ..arrays import Array
 from ..battles import Tickets
 from ..contract import Deed, RulesError
 from ..events import Listener
 from ..records import Records
+from ..scripts import Authored
 from . import actions, areas, deployment, scoring, terrain
-from .figures import Army
+from .figures import Army, Figure
 from .muster import PLAIN_DEEDS, Game, Muster, build_total, deeds_of
 from .orders import Orders
 from .settings import Ground, Piece, Settings
 from .state import State
-from .tactics import TACTICS
+from .tactics import TACTICS, prepared
+from .tactics.scripted import VOCABULARY
 
 PLAYERS = range(2, 5)
 MOST_DIALS = 250  # in one army: tactics pack a row's number into ten bits
 DIALS_IN_PLAY = 320_000
+_IMPASSABLE = (Ground.BLOCKING, Ground.DEEP_WATER)
 _STEPS = 4  # between the loop's looks for finished battles
 
 
@@ -26,8 +30,9 @@ class Arena:
     def __init__(self, matchups: Sequence[Game]) -> None:
         self.muster = Muster(matchups)
         self.width = max(1, DIALS_IN_PLAY // len(self.muster.home))
-        self._tactics = sorted({name for matchup in matchups for name in matchup.tactics})
-        by_team = np.array([[self._tactics.index(name) for name in matchup.tactics] for matchup in matchups]).T
+        names = sorted({name for matchup in matchups for name in matchup.tactics})
+        self._tactics = [prepared(name, self.muster, matchups) for name in names]
+        by_team = np.array([[names.index(name) for name in matchup.tactics] for matchup in matchups]).T
         self._tactic_of = np.take_along_axis(by_team, self.muster.team, axis=0)
 
     def deal(self, tickets: Tickets, listener: Listener) -> State:
@@ -43,11 +48,11 @@ class Arena:
 
     def choose(self, state: State, step: None) -> Orders:
         if len(self._tactics) == 1:
-            return TACTICS[self._tactics[0]](state)
+            return self._tactics[0](state)
         orders, playing = Orders(len(state)), self._tactic_of[state.turn, state.variant]
-        for number, name in enumerate(self._tactics):
+        for number, tactic in enumerate(self._tactics):
             if len(battles := np.flatnonzero(state.live & (playing == number))):
-                orders.fill(battles, TACTICS[name](state.only(battles)))
+                orders.fill(battles, tactic(state.only(battles)))
         return orders
 
     def apply(self, state: State, step: None, action: Orders, listener: Listener) -> None:
@@ -60,17 +65,22 @@ class Arena:
 class WarGames:
     name = "wargames"
     tactics = tuple(TACTICS)
+    vocabulary = VOCABULARY
 
     def check(self, matchup: Game) -> None:
         settings, players = matchup.settings, len(matchup.teams)
         if players not in PLAYERS:
             raise RulesError(f"War Games is for 2 to 4 armies, not {players}.")
-        if unknown := [name for name in matchup.tactics if name not in TACTICS]:
+        if unknown := [name for name in matchup.tactics if name not in TACTICS and not isinstance(name, Authored)]:
             raise RulesError(f"War Games has no tactic '{unknown[0]}'. Choose from: {', '.join(TACTICS)}.")
         if min(settings.table.width, settings.table.depth) < 2 * areas.FLANK + settings.base:
             raise RulesError(f"A {settings.table} table has no room for starting areas. Use a larger table.")
+        if 0 < len(set(settings.scenario.edges[:players])) < players:
+            raise RulesError(f"The scenario does not give each of {players} armies an edge of its own. Add to `edges`.")
         for army in matchup.teams:
             _check_army(army, deployment.room(settings, players), build_total(matchup))
+            for figure in army.figures:
+                _check_entrance(figure, settings)
         _check_terrain(settings, players)
 
     def deeds(self, team: Army, figure: int) -> Sequence[Deed]:
@@ -98,21 +108,40 @@ def _check_army(army: Army, room: int, build: int) -> None:
         raise RulesError(f"{army.name} costs {army.points} points, over the build total of {build}. Raise `build`.")
 
 
+def _check_entrance(figure: Figure, settings: Settings) -> None:
+    at, due, table = figure.entrance.at, figure.entrance.round, settings.table
+    if due > settings.max_rounds:
+        raise RulesError(f"{figure.name} arrives in round {due}, after the game has ended. Raise `max_rounds`.")
+    if at is None:
+        return
+    start = f"{figure.name} starts at {at[0]:g},{at[1]:g}"
+    if not (0 <= at[0] <= table.width and 0 <= at[1] <= table.depth):
+        raise RulesError(f"{start}, which is off a {table} table. Move it, or use a larger table.")
+    for piece in settings.terrain if isinstance(settings.terrain, tuple) else ():
+        if piece.kind in _IMPASSABLE and _covers(piece, np.array(abs(at[0] - piece.x)), np.array(abs(at[1] - piece.y))):
+            raise RulesError(f"{start}, inside the terrain '{piece}'. Move one or the other.")
+
+
 def _check_terrain(settings: Settings, players: int) -> None:
     if isinstance(settings.terrain, tuple):
         for piece in settings.terrain:
-            if piece.kind in (Ground.BLOCKING, Ground.DEEP_WATER) and _in_starting_area(piece, settings, players):
+            if piece.kind in _IMPASSABLE and _in_starting_area(piece, settings, players):
                 raise RulesError(f"The terrain '{piece}' cannot be entered, but reaches a starting area. Move it.")
     elif settings.terrain and min(terrain.plots(settings.table, settings.terrain)[1:]) < terrain.SMALLEST:
         raise RulesError(f"{settings.terrain} pieces of terrain do not fit a {settings.table} table. Ask for fewer.")
 
 
 def _in_starting_area(piece: Piece, settings: Settings, players: int) -> bool:
-    edge = np.array(areas.edges(players))
+    edge = deployment.edges_in_use(settings, players)
     facing, length = areas.inward(edge), areas.half_length(settings.table, edge)
     centre = areas.middle(settings.table, edge) + facing * (areas.DEPTH / 2)
     across = (abs(centre.x - piece.x) - np.where(facing.x == 0, length, areas.DEPTH / 2)).clip(min=0)
     up = (abs(centre.y - piece.y) - np.where(facing.y == 0, length, areas.DEPTH / 2)).clip(min=0)
+    return _covers(piece, across, up)
+
+
+def _covers(piece: Piece, across: Array, up: Array) -> bool:
+    """Any of the points that lie this far from its centre."""
     if piece.depth is None:
         return bool((np.hypot(across, up) < piece.width / 2).any())
     return bool(((across < piece.width / 2) & (up < piece.depth / 2)).any())

@@ -15,7 +15,7 @@ from ..arrays import Array
 from ..contract import Matchup
 from ..streams import distinct_keys, key_of
 from .abilities import ABILITIES, DEMORALIZED, Ability
-from .figures import MAGE_SPAWN, SPENT, STATS, Army, Dial, Figure
+from .figures import MAGE_SPAWN, SPENT, STATS, Army, Dial, Entrance, Figure
 from .geometry import Vec, half_arc
 from .settings import Settings
 
@@ -58,6 +58,8 @@ class Cells:
         self.mounted, self.rises_whole = column("mounted", np.bool_), column("rises_whole", np.bool_)
         self.arc, self.bearing = column("arc", np.float32), Vec(column("cos", np.float32), column("sin", np.float32))
         self.faction_key, self.deeds = column("faction_key", np.uint64), column("deeds", np.uint64)
+        self.due = column("due", np.int16)  # the round of its entrance, or 0 if it lines up with its army
+        self.post = Vec(column("post_x", np.float32), column("post_y", np.float32))  # NaN: its starting area
 
     def _add(self, figure: Figure, section: int) -> int:
         start, dial, faction = len(self._columns["bits"]), figure.dials[section], figure.faction.casefold()
@@ -66,6 +68,8 @@ class Cells:
             **{"range": dial.range, "targets": dial.targets, "arc": half_arc(dial.arc)},
             **{"section": section, "sections": len(figure.dials), "cos": bearing.x, "sin": bearing.y},
             **{"points": figure.points, "mounted": figure.mounted, "rises_whole": figure.rises_whole},
+            **dict(zip(("post_x", "post_y"), figure.entrance.at or (np.nan, np.nan), strict=True)),
+            "due": 0 if figure.entrance == Entrance() else figure.entrance.round,
             "faction": self._factions.setdefault(faction, len(self._factions)),
             "faction_key": key_of(faction),
             "deeds": sum(ability.bit for ability in deeds_of(figure)),
@@ -118,6 +122,7 @@ class Muster:
             self._enrol(variant, matchup)
 
         self.multi_dial, self.mounts = bool((self.cells.sections > 1).any()), bool(self.cells.mounted.any())
+        self.last_due = int(self.cells.due.max())
         self.abilities = int(np.bitwise_or.reduce(self.cells.bits))
         self._pack_abilities()
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Mask
-from . import terrain
+from . import detours, terrain
 from .geometry import AWAY, SNUG, TOUCH, Vec
 from .warriors import Around, Warriors
 
@@ -89,7 +89,7 @@ def walk(around: Around, goal: Vec, budget: Array) -> list[Vec]:
             aim[turning], side[turning] = _past(some, here[index], obstacle, heading[index], kept)
             last_obstacle[turning] = obstacle
         if len(index := np.flatnonzero(swerves & walled)):
-            aim[going[index]] = terrain.corner_round(some[index], way.wall[index], here[index], end[index])
+            aim[going[index]] = detours.way_round(some[index], way.wall[index], here[index], end[index])
         going = np.append(going[swerves], rounded)
         if not len(going):
             break
@@ -127,12 +127,15 @@ def fly(movers: Warriors, goal: Vec, budget: Array) -> Vec:
     return start + heading * length
 
 
-def beside(newcomers: Warriors, centre: Vec, toward: Vec, rings: int) -> tuple[Vec, Mask]:
-    """Room for each, touching a base at the centre and as near that direction as may be, or else in a wider ring."""
+def beside(newcomers: Warriors, centre: Vec, toward: Vec, rings: int, first_ring: int = 1) -> tuple[Vec, Mask]:
+    """Room for each, touching a base at the centre and as near that direction as may be, or else in a wider ring.
+
+    Ring 0 is the centre itself.
+    """
     table, base = newcomers.state.settings.table, newcomers.state.settings.base
     spot, found = centre.copy(), np.zeros(len(newcomers), np.bool_)
     # Straight ahead is mostly free, so it is tried by itself first.
-    for ring, tries in ((1, 1), *((ring, len(_WAYS.x)) for ring in range(1, rings + 1))):
+    for ring, tries in ((first_ring, 1), *((ring, len(_WAYS.x)) for ring in range(1, rings + 1))):
         if not len(waiting := np.flatnonzero(~found)):
             break
         index, ways = np.divmod(np.arange(len(waiting) * tries), tries)

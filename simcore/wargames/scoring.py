@@ -10,8 +10,8 @@ from .warriors import Warriors
 
 
 def still_fighting(state: State) -> Mask:
-    """Per side: it has a figure that is neither captive nor Demoralized."""
-    fighting = state.fighting
+    """Per side: it has a figure that is neither captive nor Demoralized. One yet to arrive counts."""
+    fighting = state.fighting | state.awaited if state.muster.last_due else state.fighting
     return np.array([np.logical_or.reduce(fighting & (state.owner == side), axis=0) for side in state.sides])
 
 
@@ -23,7 +23,9 @@ def victory_points(state: State) -> Array:
     """Per side."""
     cost = only_if(state.section == 0, state.points)
     eliminated = _total(state, state.scores_for, only_if(state.status == Status.ELIMINATED.value, cost))
-    survivors = _total(state, state.owner, only_if(state.standing & (state.intact | state.converted), cost))
+    survivors = _total(
+        state, state.owner, only_if((state.standing | state.awaited) & (state.intact | state.converted), cost)
+    )
     points: Array = eliminated + only_if(still_fighting(state), survivors)
 
     captors = Warriors.all(state, state.captive != NONE)
@@ -33,8 +35,8 @@ def victory_points(state: State) -> Array:
 
 
 def _loyal(state: State) -> Mask:
-    """On the table, in the army that brought it. Only these count as a team's figures and health."""
-    loyal: Mask = state.standing & (state.owner == state.muster.home)
+    """On the table or yet to arrive, in the army that brought it. Only these count as a team's figures and health."""
+    loyal: Mask = (state.standing | state.awaited) & (state.owner == state.muster.home)
     return loyal
 
 

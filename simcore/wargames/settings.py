@@ -46,6 +46,14 @@ class Terrain(tuple[Piece, ...]):
         return "; ".join(map(str, self))
 
 
+EDGES = ("south", "west", "north", "east")
+
+
+@dataclass(frozen=True)
+class Scenario:
+    edges: tuple[int, ...] = ()  # each army's, in the matchup's order. With none, seats are drawn for each battle.
+
+
 @dataclass(frozen=True)
 class Settings:
     dice: DiceRule = "wargames"
@@ -56,3 +64,4 @@ class Settings:
     brainwash_retry: bool = True
     max_rounds: int = 100
     terrain: Terrain | int = 0  # these pieces, or that many random ones in each battle
+    scenario: Scenario = Scenario()

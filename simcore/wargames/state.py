@@ -22,6 +22,7 @@ class Status(IntEnum):
     STANDING = 1
     CAPTIVE = 2
     ELIMINATED = 3
+    AWAITED = 4  # a scenario has yet to bring it in
 
 
 Roller = Callable[[str, int, Array], Array]
@@ -109,6 +110,11 @@ class State(Battles):
     def standing(self) -> Mask:
         standing: Mask = self.status == Status.STANDING.value
         return standing
+
+    @property
+    def awaited(self) -> Mask:
+        awaited: Mask = self.status == Status.AWAITED.value
+        return awaited
 
     @property
     def active(self) -> Mask:

@@ -17,7 +17,7 @@ from .warriors import Warriors
 
 MARGIN, APART = 3.1, 2.0  # random pieces stay out of the starting areas, and this far from each other
 SMALLEST, LARGEST = 2.0, 6.0
-_ROUND_CORNER = 0.3
+ROUND_CORNER = 0.3
 
 
 def placed(pieces: tuple[Piece, ...], battles: int) -> Array:
@@ -71,6 +71,11 @@ class Pieces(NamedTuple):
         boxed = (abs(offset.x) < self.half_width) & (abs(offset.y) < self.half_depth)
         held: Mask = boxed & (offset.length < self.radius)
         return held
+
+    def corners(self) -> Vec:
+        """(4, pieces): the points just off them by which a figure goes round."""
+        across, up = np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]], np.float32)[:, :, None]
+        return Vec(self.x + across * (self.half_width + ROUND_CORNER), self.y + up * (self.half_depth + ROUND_CORNER))
 
     def span(self, start: Vec, heading: Vec) -> tuple[Array, Array]:
         """How far along a line it enters and leaves each piece: `AWAY` for one that it misses or has left behind."""
@@ -143,12 +148,11 @@ def ahead(movers: Warriors, start: Vec, heading: Vec) -> tuple[Array, Array]:
 def corner_round(movers: Warriors, piece: Array, start: Vec, goal: Vec) -> Vec:
     """The corner of that piece to make for: one in plain view, on the shortest way to the goal."""
     wall = Pieces(*movers.state.terrain[:, piece, movers.battles])
-    signs = np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]], np.float32)[:, :, None]
-    halves = Vec(wall.half_width + _ROUND_CORNER, wall.half_depth + _ROUND_CORNER)
+    halves = Vec(wall.half_width + ROUND_CORNER, wall.half_depth + ROUND_CORNER)
     table = movers.state.settings.table
-    corners = Vec(wall.x + signs[0] * halves.x, wall.y + signs[1] * halves.y).within(table.width, table.depth)
+    corners = wall.corners().within(table.width, table.depth)
     (out, first), (onward, second) = (corners - start).polar(), (goal - corners).polar()
-    hidden = (wall.span(start, out)[0] < first) | (first < _ROUND_CORNER)
+    hidden = (wall.span(start, out)[0] < first) | (first < ROUND_CORNER)
     still_behind = wall.span(corners, onward)[0] < second
     length = first + second + hidden * np.float32(AWAY) + still_behind * 2 * np.minimum(halves.x, halves.y)
     return corners[length.argmin(axis=0), np.arange(len(movers))]

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Array, Mask, both, count, ones
 from ..streams import nth
-from . import dials, scoring
+from . import arrivals, dials, scoring
 from .abilities import COMMAND, DASHES, DEMORALIZED, QUICKNESS, VENOM, Ability, Trait
 from .state import State
 from .warriors import Around, Warriors
@@ -48,6 +48,8 @@ def begin(state: State, starting: Mask) -> None:
     if state.listener.wants("begin"):
         team, actions = state.muster.team[side, variant], state.actions_left[battles]
         state.listener.hear("begin", state.ticket[battles], round=state.round[battles], team=team, actions=actions)
+
+    arrivals.arrive(state, starting)
 
     def with_ability(ability: Ability | Trait) -> Warriors:
         return Warriors.all(state, both(state.showing(ability) & state.standing & state.mine, starting))

@@ -22,9 +22,9 @@ def simple(state: State) -> Orders:
     nearness = state.whim / (outlook.gap + 1)
     victim, found = outlook.aim(nearness)
     attacks = found > 0
-    quarry, _ = choose(nearness * real(board.foes & (board.fighting | outlook.around.touching)))
+    quarry, sighted = choose(nearness * real(board.foes & (board.fighting | outlook.around.touching)))
     target = victim.others(either(attacks, victim.rows, quarry))
-    orders = outlook.orders(attacks, outlook.acting & ~attacks, target)
+    orders = outlook.orders(attacks, outlook.acting & ~attacks & (sighted > 0), target)
 
     actor = outlook.actor
     blasts = ~outlook.engaged & actor.has(a.MAGIC_BLAST) & ~target.of(board.whole(state.showing(a.MAGIC_IMMUNITY)))

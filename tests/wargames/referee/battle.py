@@ -34,11 +34,13 @@ class Referee:
 
     @property
     def sides_fighting(self):
-        return {figure.owner for figure in self.figures if figure.fights}
+        return {figure.owner for figure in self.figures if figure.fights or figure.awaited}
 
     def _seat(self, event):
         self.seats.append(event["team"])
         self.table.edges[event["team"]] = event["edge"]
+        fixed = self.table.settings.scenario.edges
+        assert not fixed or fixed[event["team"]] == event["edge"], "seated at the wrong edge"
 
     def _terrain(self, event):
         self.table.pieces.append(Piece(event))
@@ -46,10 +48,30 @@ class Referee:
     def _placed(self, event):
         figure = self.figures[event["figure"]]
         assert figure.spot is None and figure.eliminated == (event["cause"] == "Necromancy")
+        if figure.awaited:
+            self._enter(figure, event)
         figure.spot, figure.facing, figure.eliminated = point(event["at"]), point(event["facing"]), False
         assert event["cause"] != "start" or self.table.at_home(figure), "set up outside the starting area"
         self._let_go(figure)
         self.seen[event["cause"]] += 1
+
+    def _enter(self, figure, event):
+        entrance, spot = figure.printed.entrance, point(event["at"])
+        cause = "arrived" if entrance.round > 1 else "posted" if entrance.at else "start"
+        assert event["cause"] == cause, "came in the wrong way"
+        if cause == "arrived":
+            assert figure.owner == self.team and self.round == entrance.round and not self.action, "arrived out of turn"
+        if cause != "start":
+            wanted = point(entrance.at) if entrance.at else self.table.middle_of_home(figure)
+            taken = any(abs(each.spot - wanted) < self.table.settings.base + SLACK for each in self.table.standing)
+            barred = self.table.inside(wanted, "blocking", "deep")
+            assert taken or barred or abs(spot - wanted) < SLACK, "came in at the wrong place"
+            assert all(abs(each.spot - spot) > self.table.settings.base - SLACK for each in self.table.standing)
+        figure.awaited = False
+
+    @property
+    def round(self):
+        return (self.turns - 1) // len(self.seats) + 1
 
     def _let_go(self, captive):
         for figure in self.figures:
@@ -59,6 +81,8 @@ class Referee:
     def _begin(self, event):
         self._close_action()
         assert len(self.sides_fighting) > 1 or not self.turns, "played on after the end"
+        late = [each for each in self.figures if each.awaited and each.printed.entrance.round <= max(self.round, 1)]
+        assert not any(each.owner == self.team or each.printed.entrance.round == 1 for each in late), "never came in"
         for dial in (dial for figure in self.figures for dial in figure.dials):
             if dial.figure.owner == self.team and not dial.acted:
                 dial.tokens = dial.run = 0
@@ -205,7 +229,7 @@ class Referee:
                 points[figure.former_owner if converted else following if figure.blamed is None else figure.blamed] += (
                     cost
                 )
-            elif figure.spot is not None and figure.owner in fighting_on and (converted or not figure.ever_left):
+            elif figure.owner in fighting_on and ((converted and figure.spot is not None) or not figure.ever_left):
                 points[figure.owner] += cost
             if figure.captive and self.table.at_home(figure):
                 points[figure.owner] += 2 * figure.captive.printed.points

@@ -54,6 +54,7 @@ class Figure:
         self.dials = [Dial(self, dial) for dial in printed.dials]
         self.spot = self.facing = self.captive = self.former_owner = self.blamed = None
         self.eliminated = self.ever_left = False
+        self.awaited = True
         self.multi = len(self.dials) > 1
 
     def has(self, *names):
@@ -136,6 +137,11 @@ class Table:
             self.edges[figure.owner]
         ]
         return inward <= 3 and 8 - SLACK <= along <= length - 8 + SLACK
+
+    def middle_of_home(self, figure):
+        width, depth = self.settings.table.width, self.settings.table.depth
+        middles = [(width / 2, 1.5), (1.5, depth / 2), (width / 2, depth - 1.5), (width - 1.5, depth / 2)]
+        return point(middles[self.edges[figure.owner]])
 
     def check_bases(self):
         for one, other in combinations(self.standing, 2):
