@@ -17,7 +17,7 @@ from ..views.document import Chart, Document, Section, Table
 from ..views.files import Destination
 from ..views.numbers import counted, listed, percent
 from ..views.result import Result, Rows
-from .fix_search import Fix, FixSearch
+from .fix_search import ALTERNATIVES, Fix, FixSearch, usual_search
 from .ledger import Ledger, afresh
 from .lineups import Lineup, asked_with, lineups_of
 from .outcomes import Outcomes
@@ -85,7 +85,8 @@ def balance(
     identity = run.record(), run.battles(MATCH_POINTS), goal, steps
     files = None if out is None else RosterFiles.at(out, "balance", identity)
 
-    with tracked(run, "Looking for a fix", 7 * run.battles(MATCH_POINTS)) as ledger:
+    confirming = run.battles(MATCH_POINTS)
+    with tracked(run, "Looking for a fix", (1 + ALTERNATIVES) * confirming + usual_search(confirming)) as ledger:
         (before,) = remedies = _confirmed(run, ledger, lineups, [()])
         if steps and not before.meets(goal):
             search = FixSearch(run, ledger, lineups, steps, goal.target, goal.tolerance)

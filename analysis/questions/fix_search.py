@@ -194,6 +194,11 @@ class FixSearch:
         return 0.3 * side * helps * share * self._copies(step), 0.4 * share * self._copies(step)
 
 
+def usual_search(confirming: int) -> int:
+    """Roughly how many battles a search plays, for its progress bar."""
+    return 2 * SCREENING * min(confirming, SCREENED_EACH) // SCREENED_EACH
+
+
 def _levers(fix: Fix) -> set[tuple[int, int, str]]:
     return {step[:3] for step in fix}
 

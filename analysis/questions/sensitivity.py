@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 PILOT = 300  # battles of each change, which only decide how many more it gets
 BUDGET = 700_000  # battles in all, unless the user asks for a precision or a number
 ROUGH_ENOUGH = 0.2  # of its own size: by default, a large effect needs no finer a margin
-LAPS = 4
+LAPS = 6
 MOST_BARS = 30
 NOISE = "lost in the noise"
 
@@ -120,12 +120,12 @@ def _planned(run: Run, ledger: Ledger, comparisons: Sequence[Comparison]) -> lis
     for pilot in pilots:
         margin = max(EFFECT_POINTS / 100, ROUGH_ENOUGH * abs(pilot.effect().value))
         margin = precision / 100 if precision else margin
-        variance = 1.1 * pilot.differences.variance / WHOLE**2 + 3 / PILOT  # allowing for what a pilot can miss
-        needs.append(variance * (critical(len(pilots)) / margin) ** 2)
-    cut = 1 if precision else min(1, BUDGET / sum(needs))
-    lap = math.ceil(max(needs) * cut / LAPS)  # changes are played in laps of one length, to share a baseline
-    rounded = math.ceil if precision else round
-    return [lap * max(1, rounded(need * cut / lap)) for need in needs]
+        deviation = math.sqrt(pilot.differences.variance) / WHOLE + PILOT**-0.5  # allowing for what a pilot can miss
+        needs.append(critical(len(pilots)) ** 2 * math.hypot((deviation / margin) ** 2, 1 / margin))
+    lap = math.ceil(max(needs) / LAPS)  # changes are played in laps of one length, to share a baseline
+    laps = [math.ceil(need / lap) for need in needs]
+    lap = lap if precision else min(lap, math.ceil(BUDGET / sum(laps)))
+    return [lap * each for each in laps]
 
 
 def _measured(ledger: Ledger, comparisons: Sequence[Comparison], plan: Sequence[int]) -> tuple[list[Change], Outcomes]:

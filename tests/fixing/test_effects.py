@@ -41,6 +41,11 @@ def test_a_precision_is_met_with_fewer_battles_where_less_changes():
     assert effects.battles["A", "willpower +1D"] < effects.battles["A", "armor +1D"]
 
 
+def test_by_default_the_battles_stay_within_the_budget(monkeypatch):
+    monkeypatch.setattr("warbalance.questions.sensitivity.BUDGET", 20_000)
+    assert wb.sensitivity(team("A"), team("B"), **QUICK).effects.battles.sum() == pytest.approx(20_000, abs=200)
+
+
 def test_war_games_has_its_own_changes():
     armies = "ember-marches:Marshal Oru Venn", "ember-marches:2xLantern Pikeman"
     changes = set(wb.sensitivity(*armies, battles=20, **QUICK).effects.change)
