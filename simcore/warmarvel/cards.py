@@ -104,10 +104,14 @@ def basis(what: Stat | Skill | None) -> int:
     return SLOT[ability] if isinstance(ability, Ability) else -1
 
 
-def carries(skill: Skill, mark: Kind | str) -> bool:
-    """Whether an attack is of that kind, or has that tag."""
+def nature(skill: Skill) -> str:
     mental = skill.kind is Kind.MENTAL_BLAST or (skill.kind is Kind.KO and skill.vs is Ability.WILLPOWER)
-    return mark is skill.kind if isinstance(mark, Kind) else mark in (skill.tag, MENTAL if mental else PHYSICAL)
+    return MENTAL if mental else PHYSICAL
+
+
+def carries(skill: Skill, mark: Kind | str | None) -> bool:
+    """Whether an attack is of that kind, or has that tag. Every attack carries None."""
+    return mark is skill.kind if isinstance(mark, Kind) else mark in (None, skill.tag, nature(skill))
 
 
 @lru_cache(maxsize=4096)
@@ -134,6 +138,7 @@ class SkillRow(NamedTuple):
     dodge: int = 0
     resist: int = 0
     tag: int = 0
+    nature: int = 0  # its second tag: mental or physical
     radius: int = 0
     distance: int = 0
     massable: bool = False
@@ -164,6 +169,7 @@ def skill_row(action: Usable, rank_slot: int, tags: dict[str, int], settings: Se
         dodge=SLOT[skill.vs or rule.dodge],
         resist=SLOT[rule.resist],
         tag=tags.get(skill.tag or "", 0),
+        nature=0 if skill.tag == nature(skill) else tags.get(nature(skill), 0),
         radius=skill.radius or 0,
         distance=DEFAULT_PUSH if skill.distance is None else skill.distance,
         massable=skill.kind in MASSABLE and skill.plain,

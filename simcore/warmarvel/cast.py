@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Mask
+from ..arrays import Mask
 from ..contract import Matchup
 from ..streams import distinct_keys, key_of
 from .cards import NOBODY, Card, carries
 from .deck import Deck
 from .figures import LeadershipSkill, Side, Team, seated
 from .ground import Ground
-from .influences import Influences, Table, greatest_influence
+from .influences import CHANNEL_STATS, Influences, Sums, Table, greatest_influence
 from .leadership import bonuses, led_with
 from .obstacles import ground_for
 from .order import standard_order
@@ -62,7 +62,6 @@ class Cast(Deck):
         self.barred_by, self.massing, self.subterfuge = np.array([barred_by, massing, subterfuge], np.uint8)
         self.sneaks = self.has[Kind.SNEAK] | self.has[Kind.TELEPORT_ATTACK] | (self.subterfuge > 0)
         self.sneakers = self.rows_with(self.sneaks)
-        self.rows_knowing = [set(self.rows_with(areas >= 0)) for areas in self.skills.range]
         self._read_lapses()
         self._read_powers()
 
@@ -82,19 +81,21 @@ class Cast(Deck):
         """In any pool that can be rolled."""
         lapses = sum(int(np.maximum(-bonus.dice, 0).max()) for bonus in self.lapsing.values())
         return (
-            max(int(self.pools.dice.max()), 0) + lapses + max(int(self.weakness.dice.max()), 1) + self._most_influence
+            max(int(self.pools.dice.max()), 0)
+            + lapses
+            + max(2 * int(self.weakness.dice.max()), 1)
+            + self._most_influence
         )
 
     @cached_property
-    def usual_influences(self) -> Array:
-        """By (channel, who), when everyone is unhurt, on the ground, apart and fighting."""
+    def usual_influences(self) -> Sums:
+        """For each `who`, when everyone is unhurt, on the ground, apart and fighting."""
         who = np.arange(self.size).reshape(-1, self.rows).T
         apart, no = np.arange(self.rows)[:, None] * 10_000 + 0 * who, np.zeros(who.shape, np.bool_)
         health = np.where(self.present, self.health, -1)[who]
-        sums = self.influences.in_force(
-            Table(Ground(self.settings.board), who, self.side[who], apart, apart, health, no, no, ~no)
-        )
-        return sums.transpose(0, 2, 1).reshape(-1, self.size)
+        table = Table(Ground(self.settings.board), who, self.side[who], apart, apart, health, no, no, ~no)
+        sums = self.influences.in_force(table, [(each, self.rows_with(each.lends)) for each in self.influences.sources])
+        return self.influences.stacked({channel: amounts.T.ravel() for channel, amounts in sums.items()})
 
     def _seat_teams(self, matchups: Sequence[Fight]) -> None:
         """Tables by (team, variant), and which rows are whose."""
@@ -145,10 +146,18 @@ class Cast(Deck):
             everyone = [(figures[card], health) for card, health in zip(self.card, self.health.tolist(), strict=True)]
             by_variant = (everyone[start : start + self.rows] for start in range(0, self.size, self.rows))
             self._most_influence = max(map(greatest_influence, by_variant))
-        self.influences = Influences(figures, self.card, self.rows_with, self.health, self._most_influence)
-        marks = {channel.against for channel in self.influences.channels if channel.against}
-        # For each kind or tag that some power names: which skills carry it.
-        self.carries = {mark: self.skill_table(partial(carries, mark=mark), np.bool_) for mark in marks}
+        self.influences = Influences(figures, self.card, self.health, self._most_influence)
+        channels = list(self.influences.channels)
+        # By channel: the stat that it changes, whether in pips, and whether it counts outside any attack.
+        self.channel_stat = np.array([CHANNEL_STATS.index(channel.stat) for channel in channels], np.int8)
+        self.channel_pips = np.array([channel.pips for channel in channels], np.bool_)
+        self.channel_always = np.array([not channel.against for channel in channels], np.bool_)
+        marks = {
+            mark: self.skill_table(partial(carries, mark=mark), np.bool_)
+            for mark in {each.against for each in channels}
+        }
+        # By (blow, channel): whether it counts in that attack.
+        self.channel_in = np.array([marks[channel.against].ravel() for channel in channels], np.bool_).T.copy()
         stats = self.influences.afflictable
         self.afflicts = self.skill_table(lambda skill: stats.index(skill.stat) if skill.stat else 0, np.int8)
 

@@ -52,7 +52,8 @@ class Swing(NamedTuple):
 
     def at(self, target: Fighter) -> AttackPools:
         cast, blow = target.cast, self.blow
-        weakness = cast.weakness.take(cast.at(cast.skills.tag.take(blow), target.who))
+        by_tag, by_nature = (cast.at(tags.take(blow), target.who) for tags in (cast.skills.tag, cast.skills.nature))
+        weakness = cast.weakness.take(by_tag) + cast.weakness.take(by_nature)
         dodging, resisting = dodge(target, blow).pool, target.pool(cast.skills.resist.take(blow), Roll.RESIST, blow)
         if cast.pierce.dice.any() or cast.pierce.pips.any():
             pierce, harms = -cast.pierce.take(blow), cast.skills.harms.take(blow)

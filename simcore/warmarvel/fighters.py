@@ -6,18 +6,19 @@ a grid of every figure and condition, the tables that make both the engine and t
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, Mask, ones, only_if
+from ..arrays import Array, Mask, ones
 from ..dice import Pool
 from ..memo import fingerprint
 from .cards import SLOT
 from .cast import Cast
 from .deck import movement_allowance
-from .influences import IMMUNE, Channel
+from .influences import CHANNEL_STATS, IMMUNE, Channel, Sums
 from .pools import Pools
-from .skills import Ability, Boostable
+from .skills import Boostable
 
 WOUND_PENALTY = {"die": Pool(dice=-1), "pip": Pool(pips=-1)}
 
@@ -46,7 +47,7 @@ class Fighter:
     wounded: Mask
     held: Mask
     lapsed: Array  # the teams whose leadership no longer counts, as bits
-    influences: tuple[Array, ...]  # by channel
+    influences: Sums
 
     def stat(self, table: Array, row: Array | int = 0) -> Array:
         return table.take(self.cast.at(row, self.who))
@@ -63,41 +64,49 @@ class Fighter:
         """Not yet floored."""
         settings = self.cast.settings
         suffers = self.wounded & (roll in WOUNDS_FALL_ON[settings.wounds])
-        if Channel(IMMUNE, "wounded") in self.cast.influences.channels:
+        if self.cast.influences.immunities:
             suffers = suffers & ~self.immune_to("wounded")
         pool = self.rated(slot).plus_if(suffers, WOUND_PENALTY[settings.wound_penalty])
-        for channel, amount in zip(self.cast.influences.channels, self.influences, strict=True):
-            if (applies := self._applies(channel, slot, roll, blow)) is not None:
-                change = only_if(applies, amount)
-                pool = Pools(pool.dice, pool.pips + change) if channel.pips else Pools(pool.dice + change, pool.pips)
-        return pool
+        return pool + self._powers(slot, roll, blow) if len(self.influences.channels) else pool
 
-    def _applies(self, channel: Channel, slot: Array | int, roll: Roll, blow: Array | None) -> Mask | None:
-        """Where a channel changes a roll, or None if it never does."""
-        if isinstance(channel.stat, Ability):
-            applies = self.stat(self.cast.basis, slot) == SLOT[channel.stat]
-        elif blow is not None and channel.stat == IN_AN_ATTACK.get(roll):
-            applies = np.ones(1, np.bool_)
-        else:
-            return None
-        if channel.against:
-            applies = applies & (blow is not None and self.cast.carries[channel.against].take(blow))
-        return applies if applies.any() else None
+    def _powers(self, slot: Array | int, roll: Roll, blow: Array | None) -> Pools:
+        """The channels that change the pool's ability or, in an attack, its roll. They are the last axis here."""
+        cast, channels = self.cast, self.influences.channels
+        stats, pips = cast.channel_stat[channels], cast.channel_pips[channels]
+        applies = stats == self.stat(cast.basis, slot)[..., None]
+        if blow is not None and roll in IN_AN_ATTACK:
+            applies |= stats == CHANNEL_STATS.index(IN_AN_ATTACK[roll])
+        changes = self._amounts * (
+            applies & (cast.channel_always[channels] if blow is None else self._counted_in(blow))
+        )
+        return Pools(*(np.einsum("...c,c", changes, part.astype(np.int16)) for part in (~pips, pips)))
+
+    def _counted_in(self, blow: Array) -> Mask:
+        counted: Mask = self.cast.channel_in.take(blow, axis=0)[..., self.influences.channels]
+        return counted
+
+    @cached_property
+    def _amounts(self) -> Array:
+        return np.moveaxis(self.influences.amounts, 0, -1)
 
     def floored(self, pool: Pools) -> Pools:
         return pool.floored(self.cast.settings.min_dice)
 
     def immune_to(self, what: str) -> Mask:
-        channels = self.cast.influences.channels
-        channel = Channel(IMMUNE, what)
-        return self.influences[channels.index(channel)] > 0 if channel in channels else np.zeros(1, np.bool_)
+        return self._counted([self.cast.influences.channels.get(Channel(IMMUNE, what), -1)], None)
 
     def shrugs_off(self, blow: Array) -> Mask:
-        immune = np.zeros(1, np.bool_)
-        for channel, count in zip(self.cast.influences.channels, self.influences, strict=True):
-            if channel.stat == IMMUNE and channel.against:
-                immune = immune | (count > 0) & self.cast.carries[channel.against].take(blow)
-        return immune
+        return self._counted(np.flatnonzero(self.cast.channel_stat == CHANNEL_STATS.index(IMMUNE)).tolist(), blow)
+
+    def _counted(self, wanted: list[int], blow: Array | None) -> Mask:
+        """Whether any of these channels is in force, and counts in the attack if one is given."""
+        found = np.zeros(1, np.bool_)
+        for place, channel in enumerate(self.influences.channels.tolist()):
+            if channel in wanted:
+                found = found | (self.influences.amounts[place] > 0) & (
+                    blow is None or self.cast.channel_in[blow, channel]
+                )
+        return found
 
     @property
     def movement(self) -> Array:
@@ -106,14 +115,25 @@ class Fighter:
     def fingerprint(self, role: str, detail: Array | int = 0) -> Array:
         """Equal for figures that roll the same pools and agree in the detail, in any variant."""
         condition = np.multiply(detail, 4, dtype=np.int16) + (2 * ones(self.wounded) + ones(self.held))
-        lapsed = [self.lapsed & sum(1 << source for source in self.cast.lapsing)] if self.cast.lapsing else []
-        return fingerprint(role, (self.cast.card.take(self.who) + 1, condition, *lapsed, *self.influences))
+        parts = {"card": self.cast.card.take(self.who) + 1, "condition": condition}
+        if self.cast.lapsing:
+            parts["lapsed"] = self.lapsed & sum(1 << source for source in self.cast.lapsing)
+        return fingerprint(
+            role, [*parts.items(), *zip(self.influences.channels.tolist(), self.influences.amounts, strict=True)]
+        )
 
     def only(self, shape: tuple[int, ...], index: tuple[Array, ...]) -> "Fighter":
         """Some of the figures, picked from the shape that the arrays broadcast to."""
-        arrays = self.who, self.wounded, self.held, self.lapsed, *self.influences
-        who, wounded, held, lapsed, *influences = (np.broadcast_to(each, shape)[index] for each in arrays)
-        return Fighter(self.cast, who, wounded, held, lapsed, tuple(influences))
+
+        def picked(values: Array, *spare: int) -> Array:
+            some: Array = np.broadcast_to(values, (*spare, *shape))[(*[slice(None)] * len(spare), *index)]
+            return some
+
+        influences = self.influences.of(
+            lambda amounts: picked(amounts if amounts.ndim > len(shape) else amounts[:, None], len(amounts))
+        )
+        who, wounded, held, lapsed = map(picked, (self.who, self.wounded, self.held, self.lapsed))
+        return Fighter(self.cast, who, wounded, held, lapsed, influences)
 
 
 def every_pair(cast: Cast, conditions: int) -> tuple[Array, Array]:
@@ -125,5 +145,5 @@ def every_pair(cast: Cast, conditions: int) -> tuple[Array, Array]:
 
 def fresh(cast: Cast, who: Array, wounded: Mask | bool = False, held: Mask | bool = False) -> Fighter:
     """Figures under their usual powers, and under leadership that has not lapsed."""
-    influences = tuple(cast.usual_influences.take(who, axis=1))
+    influences = cast.usual_influences.of(lambda amounts: amounts.take(who, axis=1))
     return Fighter(cast, who, np.atleast_1d(wounded), np.atleast_1d(held), np.zeros(1, np.uint8), influences)

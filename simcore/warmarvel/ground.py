@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Array, Mask, at_least, at_most, either, ones, only_if
 from .settings import Board
 
+HOPS, UNSCREENED = 1, 2  # the bits of `over` in a route: the figure passes over blocks; its target is above them
 BEYOND = 127  # further than any range or movement
 
 
@@ -39,12 +40,12 @@ class Ground:
         straight: Mask = (dx == 0) | (dy == 0) | (abs(dx) == abs(dy))
         return straight
 
-    def short(self, x: Array, y: Array, dx: Array, dy: Array, distance: Array, reach: Array, over: Mask) -> Array:
-        """How far a figure must move to have the offset within reach. `over`: it passes over obstacles."""
+    def short(self, x: Array, y: Array, dx: Array, dy: Array, distance: Array, reach: Array, over: Array) -> Array:
+        """How far a figure must move to have the offset within reach."""
         return at_least(distance - reach, 0)
 
     def advance(
-        self, x: Array, y: Array, dx: Array, dy: Array, reach: Array, steps: Array, over: Mask
+        self, x: Array, y: Array, dx: Array, dy: Array, reach: Array, steps: Array, over: Array
     ) -> tuple[Array, Array]:
         """The move of so many of the steps that it is short: each closes both gaps, where there are two."""
         back = -steps
@@ -76,7 +77,7 @@ class OrthogonalGround(Ground):
         return _in_areas(np.add(abs(dx), abs(dy), dtype=np.promote_types(dx.dtype, np.int16)))
 
     def advance(
-        self, x: Array, y: Array, dx: Array, dy: Array, reach: Array, steps: Array, over: Mask
+        self, x: Array, y: Array, dx: Array, dy: Array, reach: Array, steps: Array, over: Array
     ) -> tuple[Array, Array]:
         diagonals = np.minimum(np.minimum(abs(dx), abs(dy)), steps // 2)
         straight, across = steps - 2 * diagonals, abs(dx) >= abs(dy)
@@ -104,7 +105,7 @@ class RuledGround(Ground):
         return np.ones(np.broadcast(dx, dy).shape, np.bool_)
 
     def advance(
-        self, x: Array, y: Array, dx: Array, dy: Array, reach: Array, steps: Array, over: Mask
+        self, x: Array, y: Array, dx: Array, dy: Array, reach: Array, steps: Array, over: Array
     ) -> tuple[Array, Array]:
         length = np.maximum(self._length(dx, dy), 1)
         # Two grains further than is needed, since rounding each axis toward the start can lose one.

@@ -4,8 +4,8 @@ All that changes the same roll in the same attacks adds up in one channel. The s
 figure, as it stands when an action begins, and `Fighter` adds the channels that apply to a pool.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from .powers import Boost, Condition, Immune, When
 from .skills import Ability, Boostable, Kind
 
 IMMUNE: Literal["immune"] = "immune"
+CHANNEL_STATS = (*Ability, *Boostable, IMMUNE)  # an ability's number here is its slot
 
 
 class Channel(NamedTuple):
@@ -82,63 +83,77 @@ def greatest_influence(figures: Sequence[tuple[Figure, int]]) -> int:
     return own + spread + 2 * afflicted
 
 
-class _Source(NamedTuple):
+class Sums(NamedTuple):
+    """What is in force on some figures. A channel that is left out is 0 throughout."""
+
+    channels: Array  # their numbers
+    amounts: Array  # with the channels first
+
+    def of(self, figures: Callable[[Array], Array]) -> "Sums":
+        """For some of the figures, which the function picks from an array like `amounts`."""
+        if not len(self.channels):
+            return self
+        amounts = figures(self.amounts)
+        in_play = amounts.reshape(len(amounts), -1).any(axis=1)
+        return Sums(self.channels, amounts) if in_play.all() else Sums(self.channels[in_play], amounts[in_play])
+
+
+NO_SUMS = Sums(np.zeros(0, np.intp), np.zeros((0, 1), np.int8))
+
+
+class Source(NamedTuple):
     circumstance: Circumstance
-    rows: list[int]  # those in which some battle has a figure that lends this
-    amounts: dict[int, Array]  # by channel, for each `who`
+    lends: Mask  # for each `who`, whether it has such a power
+    amounts: dict[Channel, Array]  # for each `who`
 
 
 class Influences:
-    def __init__(
-        self, figures: list[Figure], dealt: Array, rows_with: Callable[[Mask], list[int]], health: Array, most: int
-    ) -> None:
+    def __init__(self, figures: list[Figure], dealt: Array, health: Array, most: int) -> None:
         lent = [lent_by(figure) for figure in figures]
         afflicted = [(stat, change) for figure in figures for stat, change in afflictions(figure)]
         channels = [channel for each in lent for amounts in each.values() for channel in amounts]
-        self.channels = list(dict.fromkeys(channels + [each for pair in afflicted for each in parts(*pair)]))
+        channels += [each for pair in afflicted for each in parts(*pair)]
+        self.channels = {channel: number for number, channel in enumerate(dict.fromkeys(channels))}
         self.afflictable = list(dict.fromkeys(stat for stat, _ in afflicted))
         self.immunities = any(channel.stat == IMMUNE for channel in self.channels)
-        self._health, self._dtype = health, narrowest(most)
+        self._health, self.dtype = health, narrowest(most)
         self.sources = []
         for circumstance in dict.fromkeys(circumstance for each in lent for circumstance in each):
             by_figure = [each.get(circumstance, Counter()) for each in lent]
-            amounts = {
-                number: np.array([each[channel] for each in by_figure], self._dtype).take(dealt)
-                for number, channel in enumerate(self.channels)
-                if any(each[channel] for each in by_figure)
-            }
-            if amounts:
-                rows = rows_with(np.logical_or.reduce([each != 0 for each in amounts.values()]))
-                self.sources.append(_Source(circumstance, rows, amounts))
+            used = dict.fromkeys(channel for each in by_figure for channel in each)
+            amounts = {channel: np.array([each[channel] for each in by_figure], self.dtype)[dealt] for channel in used}
+            self.sources.append(Source(circumstance, np.array([bool(each) for each in by_figure])[dealt], amounts))
 
-    def in_force(self, table: Table) -> Array:
-        """Each channel's sum of boosts and immunities: (channels, rows, battles)."""
-        sums = np.zeros((len(self.channels), *table.health.shape), self._dtype)
-        for circumstance, rows, amounts in self.sources:
-            for row in rows:
-                strength = self._strength(circumstance, table, row)
-                reached = None if circumstance.on == "self" else _reached(circumstance, table, row)
-                for channel, amount in amounts.items():
-                    given = strength * amount.take(table.who[row])
-                    if reached is None:
-                        sums[channel, row] += given
-                    else:
-                        sums[channel] += only_if(reached, given)
+    def in_force(self, table: Table, sources: Iterable[tuple[Source, list[int]]]) -> defaultdict[Channel, Array]:
+        """Each channel's sum of boosts and immunities, from sources and the rows that they may be in."""
+        sums: defaultdict[Channel, Array] = defaultdict(lambda: np.zeros(table.health.shape, self.dtype))
+        for (circumstance, _, amounts), rows in sources:
+            strength, who = self._strength(circumstance, table, rows), table.who[rows]
+            given = {
+                channel: strength * each for channel, amount in amounts.items() if (each := amount.take(who)).any()
+            }
+            for place, row in enumerate(rows if circumstance.on != "self" else ()):
+                reached = _reached(circumstance, table, row)
+                for channel, amount in given.items():
+                    sums[channel] += only_if(reached, amount[place])
+            for channel, amount in given.items() if circumstance.on == "self" else ():
+                sums[channel][rows] += amount
         return sums
 
-    def _strength(self, circumstance: Circumstance, table: Table, row: int) -> Array:
+    def stacked(self, sums: Mapping[Channel, Array]) -> Sums:
+        return (
+            Sums(np.array([self.channels[each] for each in sums]), np.array(list(sums.values()))) if sums else NO_SUMS
+        )
+
+    def _strength(self, circumstance: Circumstance, table: Table, rows: list[int]) -> Array:
         """How many times over a figure's power counts. It needs no standing to be immune to Help."""
-        health = table.health[row]
+        health = table.health[rows]
         counts = health >= (0 if circumstance.on == "self" else 1)
-        if circumstance.when:
-            counts &= _holds(circumstance.when.condition, table, row) == circumstance.when.holds
-        lost = at_least(self._health.take(table.who[row]) - health, 0) if circumstance.per_wound else 1
-        return only_if(counts, lost).astype(self._dtype, copy=False)
-
-
-def _holds(condition: Condition, table: Table, row: int) -> Mask:
-    holds: Mask = table.health[row] == WOUNDED if condition is Condition.WOUNDED else getattr(table, condition)[row]
-    return holds
+        if when := circumstance.when:
+            holds = health == WOUNDED if when.condition is Condition.WOUNDED else getattr(table, when.condition)[rows]
+            counts &= holds if when.holds else ~holds
+        lost = at_least(self._health.take(table.who[rows]) - health, 0) if circumstance.per_wound else 1
+        return only_if(counts, lost).astype(self.dtype, copy=False)
 
 
 def _reached(circumstance: Circumstance, table: Table, row: int) -> Mask:

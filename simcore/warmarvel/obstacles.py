@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from ..arrays import Array, Mask, either
-from .ground import BEYOND, MEASURES, Ground
+from .ground import BEYOND, HOPS, MEASURES, UNSCREENED, Ground, RuledGround
 from .scenario import Area
 from .settings import Board, Settings
 
@@ -56,11 +56,11 @@ class ObstructedGround(Ground):
     def clear_run(self, x: Array, y: Array, dx: Array, dy: Array, over: Mask) -> Mask:
         return self.open.clear_run(x, y, dx, dy, over) & (self.runs.take(self._pair(x, y, dx, dy)) | over)
 
-    def short(self, x: Array, y: Array, dx: Array, dy: Array, distance: Array, reach: Array, over: Mask) -> Array:
+    def short(self, x: Array, y: Array, dx: Array, dy: Array, distance: Array, reach: Array, over: Array) -> Array:
         return self._look_up(self._pair(x, y, dx, dy), self._short, reach, over)
 
     def advance(
-        self, x: Array, y: Array, dx: Array, dy: Array, reach: Array, steps: Array, over: Mask
+        self, x: Array, y: Array, dx: Array, dy: Array, reach: Array, steps: Array, over: Array
     ) -> tuple[Array, Array]:
         stop = self._look_up(self._pair(x, y, dx, dy), self._stop, reach, over, steps)
         return (self.x.take(stop) - x).astype(np.int8), (self.y.take(stop) - y).astype(np.int8)
@@ -119,10 +119,12 @@ class ObstructedGround(Ground):
 
     @cached_property
     def runs(self) -> Mask:
-        """In sight, and not squeezing between two corners on a diagonal."""
-        diagonal = (abs(self.dx) == abs(self.dy)) & (self.dx != 0)
-        room = self._rooms[np.sign(self.dx) + 1, np.sign(self.dy) + 1, np.arange(self.areas)[:, None]]
-        clear: Mask = self.sight & (~diagonal | (abs(self.dx) <= room))
+        """In sight, and not squeezing between two blocks that touch at a corner."""
+        clear, blocked = self.sight.copy(), ~self.free.reshape(self.board.depth, self.board.width)
+        pinches = blocked[:-1, :-1] & blocked[1:, 1:] | blocked[:-1, 1:] & blocked[1:, :-1]
+        for y, x in np.argwhere(pinches):
+            to_x, to_y = (2 * (x - self.x) + 1)[:, None], (2 * (y - self.y) + 1)[:, None]  # doubled, to stay whole
+            clear &= ~((to_x * to_x.T < 0) & (self.dx * to_y == self.dy * to_x))
         return clear
 
     @cached_property
@@ -137,16 +139,17 @@ class ObstructedGround(Ground):
                 return lengths
 
     def _travel(self, over: int) -> Array:
-        return np.where(self.free, self.apart if over else self.walks, np.inf).astype(np.float32)
+        direct = np.hypot(self.dx, self.dy) if isinstance(self.open, RuledGround) else self.apart
+        return np.where(self.free, direct if over & HOPS else self.walks, np.inf).astype(np.float32)
 
-    def _in_reach(self, reach: int) -> Mask:
-        reached: Mask = (self.apart <= reach) & self.sight & self.free[:, None]
+    def _in_reach(self, reach: int, over: int) -> Mask:
+        reached: Mask = (self.apart <= reach) & (self.sight | bool(over & UNSCREENED)) & self.free[:, None]
         return reached
 
     def _still_to_go(self, reach: int, over: int) -> Array:
         """The way to the nearest area that has the target in reach."""
         travel = self._travel(over).T.copy()
-        return np.array([travel[places].min(axis=0, initial=np.inf) for places in self._in_reach(reach).T]).T
+        return np.array([travel[places].min(axis=0, initial=np.inf) for places in self._in_reach(reach, over).T]).T
 
     def _short(self, reach: int, over: int) -> Array:
         if (reach, over) not in self._shorts:
@@ -162,8 +165,8 @@ class ObstructedGround(Ground):
             travel = self._travel(over)
             moves = travel <= steps + _SLACK
             to_go = self._still_to_go(reach, over).round(3).clip(max=1e4).astype(np.float64)
-            if over:  # it cannot stop over a block, so a thick one may take more turns than going round
-                to_go += 1e4 * _turns(moves, self._in_reach(reach))
+            if over & HOPS:  # it cannot stop over a block, so a thick one may take more turns than going round
+                to_go += 1e4 * _turns(moves, self._in_reach(reach, over))
             nearness = np.hypot(self.dx, self.dy)
             stops = np.repeat(np.arange(self.areas, dtype=np.int16)[:, None], self.areas, axis=1)
             for start in np.flatnonzero(self.free):

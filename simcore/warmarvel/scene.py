@@ -13,6 +13,7 @@ from ..streams import nth, purpose
 from .cast import Cast
 from .combat import WOUNDED
 from .fighters import Fighter
+from .influences import Sums
 from .pools import Pools
 from .state import State
 
@@ -108,8 +109,13 @@ class Figures:
 
     @property
     def fighter(self) -> Fighter:
-        lapsed, influences = self.of_battle(self.state.lapsed), tuple(map(self.read, self.state.influences))
-        return Fighter(self.cast, self.who, self.health == WOUNDED, self.holder > 0, lapsed, influences)
+        lapsed = self.of_battle(self.state.lapsed)
+        return Fighter(self.cast, self.who, self.health == WOUNDED, self.holder > 0, lapsed, self._influences)
+
+    @cached_property
+    def _influences(self) -> Sums:
+        """They stay as they were when the action began."""
+        return self.state.influences.of(lambda amounts: amounts.reshape(len(amounts), -1).take(self._cells, axis=1))
 
     def keys(self, reason: str) -> Array:
         """The keys of the dice that these figures roll, for that reason, this round."""

@@ -1,6 +1,6 @@
 """What a figure sees when it is its turn, and what the rules allow it. Each feature is worked out once, on demand."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -8,12 +8,12 @@ from weakref import proxy
 
 import numpy as np
 
-from ..arrays import Array, Mask, both, either, narrowest, only_if
+from ..arrays import Array, Mask, both, either, narrowest, ones, only_if
 from ..streams import nth
 from .action import SNEAKS
 from .combat import DEAD, KNOCKED_OUT, WOUNDED
 from .fighters import Fighter
-from .ground import in_reach
+from .ground import UNSCREENED, in_reach
 from .scene import Figures, Scene
 from .skills import Effect, Kind
 from .state import Rows
@@ -177,7 +177,8 @@ class Situation(Notebook):
     def fighters(self, rows: Rows) -> Fighter:
         state = self.state
         wounded, held = state.health[rows] == WOUNDED, state.holder[rows] > 0
-        return Fighter(self.cast, state.who[rows], wounded, held, state.lapsed, tuple(state.influences[:, rows]))
+        influences = state.influences.of(lambda amounts: amounts[:, rows])
+        return Fighter(self.cast, state.who[rows], wounded, held, state.lapsed, influences)
 
     def in_force(self, leadership: Array) -> Mask:
         """Whether any leader in one of the cast's sets of teams still has that effect on this figure."""
@@ -189,6 +190,10 @@ class Situation(Notebook):
         areas = self.stat(self.cast.skills.range[skill])
         return either(self.ready(skill), areas, -1) if skill in self.cast.limited else areas
 
+    def may_run_with(self, skill: int) -> bool:
+        """In some battle, this skill of the figure's may follow a move."""
+        return skill in self.cast.mobile and bool(self.stat(self.cast.skills.after_move[skill]).any())
+
     def ready(self, skill: int) -> Mask:
         """A limited skill has uses left and has recharged."""
         number, uses = self.cast.limited.index(skill), self.stat(self.cast.skills.uses[skill])
@@ -196,10 +201,10 @@ class Situation(Notebook):
         recharged: Mask = self.state.cooling[number, self.row] == 0
         return recharged & ~used_up
 
-    def skills(self, *effects: Effect) -> Iterator[int]:
+    def skills(self, *effects: Effect) -> list[int]:
         """Its skills with these effects, leaving out those that it lacks in every battle."""
-        knowing = self.cast.rows_knowing
-        return (skill for effect in effects for skill in self.cast.spans[effect] if self.row in knowing[skill])
+        knowing = self.state.lineup.knowing
+        return [skill for effect in effects for skill in self.cast.spans[effect] if self.row in knowing[skill]]
 
     @cached_property
     def fighter(self) -> Fighter:
@@ -220,18 +225,24 @@ class Situation(Notebook):
         """It passes over blocked areas."""
         return self.stat(self.cast.hops)
 
-    def short_of(self, dx: Array, dy: Array, gap: Array, reach: Array) -> Array:
+    def short_of(self, dx: Array, dy: Array, gap: Array, reach: Array, flying: Mask | None = None) -> Array:
         """How far it would have to move to have that offset in reach; `BEYOND` if it is walled off."""
-        return self.cast.ground.short(self.x, self.y, dx, dy, gap, reach, self.hops)
+        return self.cast.ground.short(self.x, self.y, dx, dy, gap, reach, self._over(flying))
 
     def shot_after(self, move_x: Array, move_y: Array, aloft: Mask, dx: Array, dy: Array, flying: Mask) -> Array:
         """The line of fire after a move, to a figure that is now at that offset."""
         ground, dx, dy = self.cast.ground, dx - move_x, dy - move_y
         return ground.shot(self.x + move_x, self.y + move_y, dx, dy, ground.distance(dx, dy), aloft | flying)
 
-    def advance(self, dx: Array, dy: Array, reach: Array, steps: Array) -> tuple[Array, Array]:
+    def advance(
+        self, dx: Array, dy: Array, reach: Array, steps: Array, flying: Mask | None = None
+    ) -> tuple[Array, Array]:
         """A legal move that takes so many of those steps, which must be within its movement."""
-        return self.cast.ground.advance(self.x, self.y, dx, dy, reach, steps, self.hops)
+        return self.cast.ground.advance(self.x, self.y, dx, dy, reach, steps, self._over(flying))
+
+    def _over(self, flying: Mask | None) -> Array:
+        """`flying`: the target is in the air, so that nothing screens it."""
+        return ones(self.hops) if flying is None else ones(self.hops) | only_if(flying, UNSCREENED)
 
     @cached_property
     def flying(self) -> Mask:

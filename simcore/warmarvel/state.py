@@ -7,12 +7,16 @@ from ..battles import Battles, Tickets
 from .cast import Cast
 from .combat import DEAD
 from .deployment import deploy, turn_places
+from .influences import NO_SUMS
+from .lineup import Lineup
 
 Rows = int | slice | Array
 DICE, PIPS, TURNS = range(3)  # the parts of an affliction
 
 
 class State(Battles):
+    lineup: Lineup
+
     def __init__(self, cast: Cast, tickets: Tickets) -> None:
         super().__init__(tickets)
         self.cast = cast
@@ -53,7 +57,7 @@ class State(Battles):
     def _prepare_powers(self, shape: tuple[int, int]) -> None:
         """Each of these is empty unless some figure has such a power."""
         powers, limited = self.cast.influences, len(self.cast.limited)
-        self.influences = np.zeros((0, *shape), np.int8)  # by channel; kept up to date after every action
+        self.influences = NO_SUMS  # worked out afresh after every action
         self.attacking = np.zeros(shape if powers.channels else (0, len(self)), np.bool_)
         self.used, self.cooling = (np.zeros((limited, *shape), np.int8) for _ in range(2))
         self.afflicted, self.draining = (np.zeros((len(powers.afflictable), 3, *shape), np.int8) for _ in range(2))

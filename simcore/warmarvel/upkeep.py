@@ -2,13 +2,26 @@
 
 import numpy as np
 
-from ..arrays import Array, Mask, at_least, at_most, both, count, only_if
+from ..arrays import Mask, at_least, at_most, both, count, only_if
 from . import consequences as then
 from .combat import KNOCKED_OUT
-from .influences import Channel, Table
+from .influences import Channel, Sums, Table
+from .lineup import Lineup
 from .scene import Figures
 from .situation import Turn
 from .state import DICE, PIPS, TURNS, State
+
+
+def look_round(state: State) -> None:
+    """The block's battles have changed."""
+    variants = (
+        np.bincount(state.variant, minlength=state.cast.variants) > 0
+        if state.cast.variants > 1
+        else np.ones(1, np.bool_)
+    )
+    if not hasattr(state, "lineup") or (variants != state.lineup.variants).any():
+        state.lineup = Lineup(state.cast, variants)
+    take_stock(state)
 
 
 def start_turn(turn: Turn) -> None:
@@ -57,31 +70,24 @@ def take_stock(state: State) -> None:
         state.influences = _influences(state)
 
 
-def _influences(state: State) -> Array:
-    powers = state.cast.influences
+def _influences(state: State) -> Sums:
+    cast, held = state.cast, state.holder > 0
     table = Table(
-        state.cast.ground,
-        state.who,
-        state.side,
-        state.x,
-        state.y,
-        state.health,
-        state.flying,
-        state.holder > 0,
-        state.attacking,
+        cast.ground, state.who, state.side, state.x, state.y, state.health, state.flying, held, state.attacking
     )
-    sums = powers.in_force(table)
-    for number, stat in enumerate(powers.afflictable):
+    sums = cast.influences.in_force(table, state.lineup.sources)
+    for number in state.lineup.afflictable:
+        stat = cast.influences.afflictable[number]
         for part, channel in ((DICE, Channel(stat)), (PIPS, Channel(stat, pips=True))):
-            if channel in powers.channels:
-                sums[powers.channels.index(channel)] += state.afflicted[number, part] + state.draining[number, part]
-    return sums
+            if channel in cast.influences.channels:
+                sums[channel] += state.afflicted[number, part] + state.draining[number, part]
+    return cast.influences.stacked(sums)
 
 
 def end_turn(turn: Turn) -> None:
     """Afflictions, and what was drained by them, wear off."""
     state = turn.state
-    if not state.cast.influences.afflictable:
+    if not state.lineup.afflictable:
         return
     for effects in (state.afflicted, state.draining):
         own = effects[:, :, turn.team]

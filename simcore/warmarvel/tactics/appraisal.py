@@ -3,6 +3,8 @@
 Values are whole numbers, scaled for each matchup so that the biggest prize in it is `PRIZE`.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ...arrays import Array, at_least, at_most, ones, only_if
@@ -63,7 +65,8 @@ class Appraisal:
     def value(
         self, me: Fighter, skill: int, target: Fighter, health: Array, tries: Array | None, areas: Array | None = None
     ) -> Array:
-        return self._in_coin(skill, self._expected(me, skill, target, health, tries, areas), target.stat(self.price))
+        unseen = None if tries is None else self._unseen(me, target, tries)
+        return self._in_coin(skill, self._expected(me, skill, target, health, unseen, areas), target.stat(self.price))
 
     def value_together(self, swing: Swing, target: Fighter, health: Array) -> Array:
         pools = swing.at(target)
@@ -75,15 +78,20 @@ class Appraisal:
         rolls = {bit: sneak_pools(me, kind, target) for kind, bit in SNEAKS.items()}
         return {bit: self.chances.to_win(stealth, alertness.pool) for bit, (stealth, alertness) in rolls.items()}
 
+    def _unseen(self, me: Fighter, target: Fighter, tries: Array) -> Array:
+        """The chance of the best sneak that is left."""
+        best: Array = np.maximum.reduce(
+            [odds * (tries & bit > 0) for bit, odds in self.sneak_chances(me, target).items()]
+        )
+        return best
+
     def _expected(
-        self, me: Fighter, skill: int, target: Fighter, health: Array, tries: Array | None, areas: Array | None
+        self, me: Fighter, skill: int, target: Fighter, health: Array, unseen: Array | None, areas: Array | None
     ) -> Array:
         """The stake that an attack can expect to take or, if it takes no health, its chance to work."""
         pools = attack_pools(me, skill, target) if areas is None else charge_pools(me, target, areas)
         chance = self.chances.to_win(pools.hit, pools.dodge)
-        if tries is not None and not self._is(skill, *AREAS):
-            sneaks = self.sneak_chances(me, target)
-            unseen = np.maximum.reduce([odds * (tries & bit > 0) for bit, odds in sneaks.items()])
+        if unseen is not None and not self._is(skill, *AREAS):
             free_try = self.cast.settings.failed_sneak == "attack_normally"
             chance = unseen + (1 - unseen) * chance if free_try else np.maximum(unseen, chance)
         blow = self.cast.at(skill, me.who)
@@ -106,20 +114,24 @@ class Appraisal:
         tries = np.zeros(1, np.int8) if tries is None else tries
         areas = only_if(now.chargeable, at_most(targets.gap, LONGEST_RUN)) if charging else np.zeros(1, np.int8)
 
-        def work_out(index: tuple[Array, ...]) -> list[Array]:
+        def work_out(index: tuple[Array, ...]) -> Iterator[Array]:
             me, them = now.fighter.only(health.shape, index), targets.fighter.only(health.shape, index)
             left, tried, run = (np.broadcast_to(each, health.shape)[index] for each in (health, tries, areas))
-            sneaks = tried if tried.any() else None
-            return [self._expected(me, skill, them, left, sneaks, run if charging else None) for skill in skills]
+            unseen = self._unseen(me, them, tried) if tried.any() else None
+            for skill in skills:
+                known = (me.stat(self.cast.skills.range, skill) >= 0).any()
+                yield (
+                    self._expected(me, skill, them, left, unseen, run if charging else None)
+                    if known
+                    else np.zeros(len(left))
+                )
 
         prints = targets.note(
             (self, "fingerprints"),
             lambda: now.fighter.fingerprint("attacker") + targets.fighter.fingerprint("target", 4 * health + tries),
         )
         if charging:
-            prints = prints + fingerprint("charge", [areas + 1])
-        # Figures with the same card may sit in rows that know different skills.
-        prints = prints + fingerprint("row", [np.array([0 if self.cast.gathered else now.row])])
+            prints = prints + fingerprint("charge", [("areas", areas + 1)])
         return dict(zip(skills, self._memo.recall(prints, skills, work_out), strict=True))
 
     def _stake(self, skill: int, pools: AttackPools, target: Fighter, health: Array) -> Array:

@@ -1,5 +1,6 @@
 """What powers that change pools are worth: an affliction to lay, a force field to stay inside."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from ...arrays import Array, at_least, at_most, only_if
 from ...dice import Pool
 from ..cards import FIRST_RANK
 from ..fighters import Fighter, every_pair, fresh
-from ..influences import Channel, parts
+from ..influences import Channel, Sums, parts
 from ..situation import Others, Situation
 from ..skills import Effect
 from ..state import TURNS
@@ -26,11 +27,11 @@ class Field(NamedTuple):
     others: Others
     within: int
     received: Array  # from each of them
-    given: Array  # to each of them
+    total: Array  # with what the figure's own field does for its side
 
     def worth_at(self, dx: Array, dy: Array) -> Array:
         inside = self.others.state.cast.ground.distance(self.others.dx - dx, self.others.dy - dy) <= self.within
-        worth: Array = np.add.reduce(only_if(inside, self.received + self.given), axis=0, dtype=np.int32)
+        worth: Array = np.add.reduce(only_if(inside, self.total), axis=0, dtype=np.int32)
         return worth
 
 
@@ -39,29 +40,37 @@ class Leverage:
         self.appraisal, self.cast = appraisal, appraisal.cast
         cast, powers = self.cast, self.cast.influences
         self._changes: dict[Change, int] = {frozenset(): 0}
-        self._fields = [
-            (circumstance, self._numbered({powers.channels[channel]: table for channel, table in amounts.items()}))
+        auras = [
+            (circumstance, self._numbered(amounts))
             for circumstance, _, amounts in powers.sources
             if circumstance.within is not None
         ]
         afflicts = [*cast.spans[Effect.AFFLICT], *cast.spans[Effect.AREA_AFFLICT]]
+        drains = cast.skills.drains.astype(np.int16)
         self._lowers = {skill: self._numbered(self._affliction(skill, +1)) for skill in afflicts}
-        self._drains = {
-            skill: self._numbered(self._affliction(skill, -cast.skills.drains[skill].astype(int))) for skill in afflicts
-        }
+        self._drains = {skill: self._numbered(self._affliction(skill, -drains[skill])) for skill in afflicts}
         # By (change, who): what a figure's side gains in a turn by its having that change.
-        standing = [self._standing(change) for change in self._changes] if len(self._changes) > 1 else [np.zeros(1)]
-        self._worth = (np.array(standing) - standing[0]).clip(-PRIZE // 2, PRIZE // 2).astype(np.int16)
+        self._worth = self._worths([*(changes for _, changes in auras), *self._lowers.values(), *self._drains.values()])
+
+        # By (whether on friends, range): what each figure's field is worth to each other figure.
+        self._fields: defaultdict[tuple[bool, int], Array] = defaultdict(lambda: np.zeros(1, np.int16))
+        source, other = every_pair(cast, conditions=0)
+        for circumstance, changes in auras:
+            worth = self._worth.take(cast.at(changes.take(source), other)) * (source != other)
+            key = circumstance.on != "enemies", circumstance.within or 0
+            self._fields[key] = (self._fields[key] + worth.ravel()).clip(-PRIZE, PRIZE)
 
     def fields(self, now: Situation) -> Iterator[Field]:
-        me, cast = now.state.who[now.row], self.cast
-        for circumstance, changes in self._fields:
-            others, sign = (now.enemies, -1) if circumstance.on == "enemies" else (now.team, +1)
-            received = self._worth.take(cast.at(others.stat(changes), me))
-            given = sign * self._worth.take(cast.at(now.stat(changes), now.state.who[others.rows]))
-            counts = others.standing & (others.numbers != now.row)
-            if received.any() or given.any():
-                yield Field(others, circumstance.within or 0, only_if(counts, received), only_if(counts, given))
+        state, rows = now.state, self.cast.rows
+        here = {(each.circumstance.on != "enemies", each.circumstance.within) for each, _ in state.lineup.sources}
+        for (friends, within), worth in self._fields.items():
+            if (friends, within) in here:
+                others = now.team if friends else now.enemies
+                received = worth.take(state.who[others.rows] * rows + state.local[now.row])
+                given = worth.take(state.who[now.row] * rows + state.local[others.rows])
+                if received.any() or given.any():
+                    total = received + given if friends else received - given
+                    yield Field(others, within, only_if(others.standing, received), only_if(others.standing, total))
 
     def of_affliction(self, now: Situation, skill: int, targets: Others) -> Array:
         """In `COIN`: what it costs each target for the turns that it would add, and what the figure drains."""
@@ -72,7 +81,7 @@ class Leverage:
         stat = now.stat(cast.afflicts[skill])
 
         def new_turns(effects: Array, rows: int | slice | Array) -> Array:
-            left = sum(only_if(stat == number, each[TURNS][rows]) for number, each in enumerate(effects))
+            left = sum(only_if(stat == number, effects[number, TURNS][rows]) for number in state.lineup.afflictable)
             return at_least(lasts - left, 0).astype(np.int32)
 
         gain = lowered * new_turns(state.afflicted, targets.rows) * vigour(targets.health) // 2
@@ -86,6 +95,7 @@ class Leverage:
             channel: amounts[channel.pips] * (cast.afflicts[skill] == number)
             for number, stat in enumerate(cast.influences.afflictable)
             for channel in parts(stat, Pool(1, 1))
+            if channel in cast.influences.channels
         }
 
     def _numbered(self, amounts: Mapping[Channel, Array]) -> Array:
@@ -99,12 +109,30 @@ class Leverage:
         ]
         return numbers
 
-    def _standing(self, change: Change) -> Array:
-        """For each figure under that change: its best attack on the average enemy, less theirs on it."""
-        cast, amounts = self.cast, dict(change)
-        me, them = (fresh(cast, who) for who in every_pair(cast, conditions=0))
-        changed = zip(cast.influences.channels, me.influences, strict=True)
-        me = replace(me, influences=tuple(each.astype(np.int16) + amounts.get(channel, 0) for channel, each in changed))
+    def _worths(self, made_by: list[Array]) -> Array:
+        """Only for the figures that share a matchup with one that makes the change."""
+        cast, worth = self.cast, np.zeros((len(self._changes), self.cast.size), np.int16)
+        possible = np.zeros((len(self._changes), cast.variants), np.bool_)
+        for changes in made_by:
+            possible[changes, np.arange(cast.size) // cast.rows] = True
+        possible[0] = False
+        change, who = np.nonzero(np.repeat(possible, cast.rows, axis=1))
+        if len(who):
+            gain = self._standing(who, change) - self._standing(np.arange(cast.size), np.zeros(cast.size, np.intp))[who]
+            worth[change, who] = gain.clip(-PRIZE // 2, PRIZE // 2)
+        return worth
+
+    def _standing(self, who: Array, change: Array) -> Array:
+        """For figures under those changes: the best attack on the average enemy, less theirs on it."""
+        cast, changes = self.cast, [dict(each) for each in self._changes]
+        me, them = (fresh(cast, each[who]) for each in every_pair(cast, conditions=0))
+        amounts = np.array(
+            [[each.get(channel, 0) for each in changes] for channel in cast.influences.channels], np.int16
+        )
+        amounts = amounts[:, change, None]
+        if len(me.influences.channels):
+            amounts[me.influences.channels] += me.influences.amounts
+        me = replace(me, influences=Sums(np.arange(len(amounts)), amounts))
         enemy = them.stat(cast.present) & (me.stat(cast.side) != them.stat(cast.side))
         balance = self._best_attack(me, them) - self.appraisal.temper.attackers * self._best_attack(them, me)
         average: Array = (balance * enemy).sum(axis=1) // enemy.sum(axis=1)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_most, either, first, ones, only_if, pick
+from ...arrays import Array, Mask, at_most, both, either, first, ones, only_if, pick
 from ..action import Action
 from ..ground import BEYOND
 from ..situation import Others, Situation
@@ -16,6 +16,7 @@ from .openings import top_few
 from .options import Option, Options, scaled
 
 NEVER = -(2**30)
+ELUSIVE = 2  # extra turns that it takes to catch such an enemy
 FARTHEST = 4  # turns of walking; anything further is valued as if it were this far
 
 
@@ -92,7 +93,13 @@ def _discounted(now: Situation, others: Others, option: Option, near: Mask) -> A
         attainable &= short < BEYOND
     if others.overhead is not None:
         attainable &= ones(others.overhead) <= ones(option.reaches_fliers | now.stat(now.cast.flies))
-    return only_if(attainable, option.values >> turns_to_walk(now, short))
+    turns = turns_to_walk(now, short)
+    if now.cast.mobile and not others.friends:
+        # An enemy that shoots on the move is gone again before a blow can land, so only a charge catches it.
+        skills = now.cast.skills
+        elusive = others.note("elusive", lambda: others.stat((skills.after_move & (skills.range > 0)).max(axis=0)))
+        turns = turns + only_if(both(elusive & ~others.held, option.range == 0), ELUSIVE)
+    return only_if(attainable, option.values >> turns)
 
 
 def turns_to_walk(now: Situation, short: Array) -> Array:

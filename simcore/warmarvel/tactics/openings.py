@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -115,5 +116,5 @@ def _best_alone(teammate: Situation, appraisal: Appraisal) -> Array:
         only_if(enemies.in_reach_of(skill), appraisal.of(teammate, skill, enemies))
         for skill in teammate.skills(*HARMFUL)
     ]
-    most: Array = np.maximum.reduce(np.maximum.reduce(values), axis=0)
+    most: Array = np.maximum.reduce(reduce(np.maximum, values, np.zeros(enemies.gap.shape, np.int16)), axis=0)
     return most

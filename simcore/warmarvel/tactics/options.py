@@ -131,8 +131,8 @@ class Options:
 
     @cached_property
     def fight_is_on(self) -> Mask:
-        """Some enemy could already attack a teammate."""
-        threatened: Mask = np.maximum.reduce(self._bait * self._vigour, axis=0) > 0
+        """Some enemy could already attack this figure or a friend."""
+        threatened: Mask = np.maximum.reduce(self._busy * self._vigour, axis=0) > 0
         return threatened
 
     @cached_property

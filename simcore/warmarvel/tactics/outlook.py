@@ -60,6 +60,8 @@ class Outlook:
         # The most that each enemy could do to those yet to act, and to those who have: one pass a turn for each.
         self._waiting = list(accumulate(map(self.exposure, reversed(self.rows)), np.maximum))[::-1]
         self._gone, self._next = np.zeros_like(self._waiting[0]), self.rows.start
+        for row in np.arange(self.state.cast.rows)[turn.enemies].tolist() if self.state.cast.allied else ():
+            self._gone = np.maximum(self._gone, only_if(turn.friendly[row], self.exposure(row)))
 
     def threat(self, row: int, dx: Array, dy: Array, aloft: Mask) -> Array:
         """What each enemy, if wounded, could do to the figure in that row at that offset from it."""
@@ -84,7 +86,7 @@ class Outlook:
         return only_if(state.health[row] > 0, self._threat(row, gap, state.flying[row]))
 
     def bait(self, row: int) -> Array:
-        """The most that each enemy could already do to one of this figure's teammates."""
+        """The most that each enemy could already do to one of this figure's teammates or allies."""
         for gone in range(self._next, row):
             self._gone = np.maximum(self._gone, self.exposure(gone))
         self._next = row

@@ -51,11 +51,12 @@ class Simple(Tactic):
         overhead = None if enemies.overhead is None else pick(target, enemies.overhead)
         shot = pick(target, enemies.shot) if self.cast.ground.obstructed else gap
         longest = now.stat(self.longest_range)
-        dx, dy = now.advance(dx, dy, longest, at_most(now.short_of(dx, dy, gap, longest), now.movement))
+        steps = at_most(now.short_of(dx, dy, gap, longest, overhead), now.movement)
+        dx, dy = now.advance(dx, dy, longest, steps, overhead)
 
         what = either((dx | dy) != 0, MOVE, PASS)
         found = target.any(axis=0)
-        for skill in reversed(list(now.skills(*DIRECT_ATTACKS))):
+        for skill in reversed(now.skills(*DIRECT_ATTACKS)):
             usable = in_reach(
                 shot, now.stat(self.ranges[skill]), overhead, now.stat(self.cast.skills.reaches_fliers[skill])
             )

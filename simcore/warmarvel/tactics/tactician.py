@@ -57,12 +57,12 @@ class Tactician(Tactic):
         goal = moves.scenario_goal(options, prey).or_better(patient)
 
         offers = [attack, support, moves.charge(options), moves.walk(options, goal), moves.wait(options, goal)]
-        offers += [moves.run_and_attack(options, each) for each in attacks if each.what in self.cast.mobile]
+        offers += [moves.run_and_attack(options, each) for each in attacks if now.may_run_with(each.what)]
         if now.stat(self.cast.flies).any():
             offers.append(moves.take_off(options, attack))
         if now.state.anyone_grappled:
             offers.append(Offer(either(now.held, options.escape(goal.value), NEVER), Action.only(ESCAPE)))
         action = with_further_targets(now, attacks, reduce(Offer.or_better, offers).action)
-        if list(now.skills(Effect.PUSH)):
+        if now.skills(Effect.PUSH):
             action = replace(action, push_x=options.inward[0], push_y=options.inward[1])
         return with_sneak(now, self.appraisal, with_joiners(now, self.appraisal, action))
