@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simcore.contract import AnyGame, AnyMatchup
+from simcore.contract import AnyGame, AnyMatchup, teams_of
 from simcore.events import Listener, Transcript
 from simcore.loop import play
 from simcore.records import Records
@@ -60,6 +60,8 @@ class Trials:
 
         Each matchup's pieces come in battle order. Reduce them to whole counts as they come, and memory stays flat.
         """
+        if not matchups:
+            return iter(())
         for matchup in matchups:
             self.game.check(matchup)
         efforts = [self.game.effort(matchup) / 1e6 for matchup in matchups]
@@ -118,7 +120,7 @@ def _groups(matchups: Sequence[AnyMatchup], tasks_of_work: list[float]) -> Itera
     """Matchups that can share an arena, about a task's worth at a time."""
     alike = defaultdict(list)
     for number, matchup in enumerate(matchups):
-        alike[matchup.settings, len(matchup.teams)].append(number)
+        alike[matchup.settings, len(matchup.teams), sum(len(teams_of(side)) for side in matchup.teams)].append(number)
     for numbers in alike.values():
         pairs = max(sum(len(team.figures) for team in matchups[each].teams) for each in numbers) ** 2
         parts = max(sum(tasks_of_work[each] for each in numbers), len(numbers) * pairs / MOST_PAIRS)

@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from .battles import Battles, Tickets
 from .events import Listener
 from .records import Records
+from .scripts import Vocabulary
 
 
 class RulesError(ValueError):
@@ -31,6 +32,11 @@ class Team(Protocol):
     def figures(self) -> Sequence[Figure]: ...
 
 
+def teams_of(side: Any) -> tuple[Any, ...]:
+    """The teams of an alliance, or a team on its own."""
+    return tuple(getattr(side, "members", [side]))
+
+
 TeamT = TypeVar("TeamT", bound=Team)
 SettingsT = TypeVar("SettingsT")
 StateT = TypeVar("StateT", bound=Battles)
@@ -47,7 +53,7 @@ class Matchup(Generic[TeamT, SettingsT]):
 
     teams: tuple[TeamT, ...]
     settings: SettingsT
-    tactics: tuple[str, ...]
+    tactics: tuple[str, ...]  # each a built-in's name, a `Script` or a `Coded`
     stream: int = field(default=0, kw_only=True)
     first: int | None = field(default=None, kw_only=True)  # a team made to go first, whatever is rolled
 
@@ -94,6 +100,10 @@ class Game(Protocol[TeamT, SettingsT]):
     @property
     def tactics(self) -> Sequence[str]:
         """The built-in tactics, the default first."""
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The words of its scripts."""
 
     def check(self, matchup: Matchup[TeamT, SettingsT]) -> None:
         """Raise `RulesError` if the matchup cannot be played."""

@@ -24,11 +24,6 @@ class Advice(NamedTuple):
     text: str
 
 
-def teams_of(side: Any) -> tuple[Any, ...]:
-    """The teams of an alliance, or a team on its own."""
-    return tuple(getattr(side, "members", [side]))
-
-
 class Leadership(Protocol):
     """A game's leadership skills. The teams returned are variants of the one given, and share its dice."""
 

@@ -8,7 +8,7 @@ from hashlib import sha256
 from importlib import import_module
 from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
-from simcore.contract import AnyGame, AnyMatchup
+from simcore.contract import AnyGame, AnyMatchup, teams_of
 
 from ..inputs import values
 from ..inputs.errors import Faults, InputError
@@ -20,7 +20,7 @@ from ..inputs.settings import settable
 from ..inputs.values import folded, hint, quoted
 from ..views.document import Lines, Section, Table
 from . import GAMES, game_named, kit_for
-from .kit import Kit, teams_of
+from .kit import Kit
 
 ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
 

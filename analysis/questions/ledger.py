@@ -11,7 +11,6 @@ from simcore.contract import AnyMatchup
 from simcore.records import Records
 from simcore.streams import key_of
 
-from ..games.kit import teams_of
 from ..stats.intervals import Estimate, Sums, paired, rate
 from ..trials import Trials
 from .outcomes import WHOLE, Outcomes, parts, records_of
@@ -108,10 +107,6 @@ class Ledger:
 
     def _play(self, matchups: list[AnyMatchup], battles: int) -> Iterator[tuple[int, Records]]:
         self.played += battles * len(matchups)
-        tables = defaultdict(list)  # a block holds only matchups with as many teams, allies counted one by one
-        for number, matchup in enumerate(matchups):
-            tables[sum(len(teams_of(side)) for side in matchup.teams)].append(number)
-        for numbers in tables.values():
-            for piece in self._trials.pieces([matchups[number] for number in numbers], battles):
-                for place, number in enumerate(piece.matchups):
-                    yield numbers[number], records_of(piece, place)
+        for piece in self._trials.pieces(matchups, battles):
+            for place, number in enumerate(piece.matchups):
+                yield number, records_of(piece, place)

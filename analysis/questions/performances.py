@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from simcore.contract import AnyGame, AnyMatchup
+from simcore.contract import AnyGame, AnyMatchup, teams_of
 from simcore.tally import Tally
 
-from ..games.kit import teams_of
 from ..stats.intervals import Estimate, Sums, columns, mean, rate, share
 from ..views.document import Lines, Section, Table
 from ..views.numbers import column, counted, listed, number, percent

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from simcore.contract import AnyMatchup
+from simcore.contract import AnyMatchup, teams_of
 
-from ..games.kit import teams_of
 from .ledger import with_team
 
 
