@@ -15,6 +15,7 @@ from .games.editing import Edits, edited
 from .inputs.errors import Faults, InputError
 from .inputs.grids import is_frame, is_sheet
 from .inputs.rosters import Roster, bundled_paths, rosters_in, value_of
+from .inputs.scenarios import is_scenario
 from .inputs.sides import Pick, allies_in, pick_in
 from .inputs.values import folded, hint, quoted
 
@@ -44,6 +45,8 @@ def load_team(roster: RosterLike) -> Any:
     if _is_team(roster):
         return roster
     written, faults = load_roster(roster).one_team(), Faults()
+    if is_scenario(written):
+        raise InputError(f"{written.source}: this is a scenario, not a roster. Give it with --scenario.")
     with faults.at(written.source, "game"):
         kit = kit_for(value_of(written, "game"))
     faults.raise_any()

@@ -4,7 +4,7 @@ import json
 import os
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import combinations, islice
 from typing import Any, TypeAlias
@@ -14,13 +14,15 @@ from simcore.contract import AnyMatchup, Matchup, RulesError
 from .games import kit_for
 from .games.editing import Edits, edit_phrases
 from .games.kit import Allying, Kit
+from .games.scenarios import Scenario, ScenarioLike, read_rules
 from .inputs.errors import Faults, InputError
 from .inputs.leaders import Leaders, assign_leaders
+from .inputs.settings import settable
 from .inputs.values import one_of, quoted
 from .loading import RosterLike, arguments_in, as_list, load_teams, named_apart, sides_of
 from .version import VERSION
 
-__all__ = ["Edits", "RosterLike", "Setup", "Tactics", "prepare"]  # what a question's signature needs, in one import
+__all__ = ["Edits", "RosterLike", "ScenarioLike", "Setup", "Tactics", "prepare"]  # what a question's signature needs
 
 Tactics: TypeAlias = str | Sequence[str] | None
 
@@ -31,7 +33,8 @@ class Setup:
 
     kit: Kit
     matchup: AnyMatchup
-    arguments: tuple[str, ...]  # for the shell; empty if a roster was made in Python
+    arguments: tuple[str, ...]  # for the shell; empty if a roster or the scenario was made in Python
+    scenario: Scenario | None = None
 
     def record(self, seed: int | None = None) -> dict[str, Any]:
         """The keys that every result's JSON carries. No path is among them: the same rosters give the same bytes."""
@@ -40,9 +43,14 @@ class Setup:
             "game": self.kit.game.name,
             **({} if seed is None else {"seed": seed}),
             "settings": settings_record(self.matchup.settings),
+            "scenario": self.scenario and self.scenario.record(),
             "tactics": list(self.matchup.tactics),
             "rosters_hash": rosters_hash([self.kit.describe(team).data for team in self.matchup.teams]),
         }
+
+    def require_even(self) -> None:
+        if self.scenario:
+            self.scenario.require_even()
 
     def command(self, question: str, **options: object) -> str:
         """The shell line that asks this again, such as `command("match", seed=1)`, or "" if there is none."""
@@ -54,6 +62,7 @@ def prepare(
     *,
     tactic: Tactics = None,
     settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
     leader: Leaders = None,
     edit: Edits = None,
     need_leaders: bool = True,
@@ -70,7 +79,8 @@ def prepare(
     with faults.at():
         tactics = _tactics(kit, tactic, len(sides))
     with faults.at():
-        rules = kit.read_settings(settings or {})
+        rules, staged = read_rules(kit, settings, scenario)
+        need_leaders |= bool(staged and staged.stage.needs_leaders)
     with faults.at():
         leaders = assign_leaders(leader, teams)
         for place, chosen in enumerate(leaders):
@@ -79,10 +89,13 @@ def prepare(
                     teams[place] = kit.ready(teams[place], chosen)
     faults.raise_any()
     matchup = Matchup(_allied(kit, teams, list(map(len, sides))), rules, tactics)
+    if staged:
+        matchup, kit = staged.set_up(matchup, together), staged.directing(kit)
     _check(kit, matchup, together)
     named = {team.name: chosen for team, chosen in zip(teams, leaders, strict=True) if chosen}
-    options = [*_flags(tactics if tactic else (), named, edit), *settings_arguments(kit, rules)]
-    return Setup(kit, matchup, (*words, *options) if (words := _words(rosters)) else ())
+    options = [*_flags(tactics if tactic else (), named, edit), *settings_arguments(kit, rules, staged)]
+    words = [] if isinstance(scenario, Mapping) else _words(rosters)
+    return Setup(kit, matchup, (*words, *options) if words else (), staged)
 
 
 def rosters_hash(described: Sequence[Mapping[str, Any]]) -> str:
@@ -92,14 +105,15 @@ def rosters_hash(described: Sequence[Mapping[str, Any]]) -> str:
 
 def settings_record(settings: Any) -> dict[str, Any]:
     """Settings as plain values, each in a form that `--set` takes."""
-    values = {field.name: getattr(settings, field.name) for field in fields(settings)}
+    values = {key: getattr(settings, key) for key in settable(settings)}
     return {key: value if isinstance(value, int | float | None) else str(value) for key, value in values.items()}
 
 
-def settings_arguments(kit: Kit, settings: Any) -> list[str]:
-    defaults = settings_record(kit.read_settings({}))
+def settings_arguments(kit: Kit, settings: Any, scenario: Scenario | None) -> list[str]:
+    defaults = settings_record(kit.read_settings(scenario.settings if scenario else {}))
     changed = {key: value for key, value in settings_record(settings).items() if value != defaults[key]}
-    return [word for key, value in changed.items() for word in ("--set", f"{key}={str(value).lower()}")]
+    named = ["--scenario", scenario.source] if scenario else []
+    return named + [word for key, value in changed.items() for word in ("--set", f"{key}={str(value).lower()}")]
 
 
 def shell_line(question: str, *arguments: str, **options: object) -> str:

@@ -50,6 +50,7 @@ def match(
     cluster: o.Cluster = None,
     tactic: o.Tactic = None,
     settings: o.Settings = None,
+    scenario: o.Scenario = None,
     leader: o.Leader = None,
     edit: o.Edit = None,
     json: o.Json = False,
@@ -73,6 +74,7 @@ def leaders(
     cluster: o.Cluster = None,
     tactic: o.Tactic = None,
     settings: o.Settings = None,
+    scenario: o.Scenario = None,
     leader: o.Leader = None,
     edit: o.Edit = None,
     json: o.Json = False,
@@ -96,6 +98,7 @@ def tournament(
     cluster: o.Cluster = None,
     tactic: o.Tactic = None,
     settings: o.Settings = None,
+    scenario: o.Scenario = None,
     leader: o.Leader = None,
     edit: o.Edit = None,
     json: o.Json = False,
@@ -118,6 +121,7 @@ def odds(
     defense: o.Defense = None,
     game: o.Game = None,
     settings: o.Settings = None,
+    scenario: o.Scenario = None,
     leader: o.Leader = None,
     edit: o.Edit = None,
     json: o.Json = False,
@@ -139,6 +143,7 @@ def replay(
     seed: o.Seed = None,
     tactic: o.Tactic = None,
     settings: o.Settings = None,
+    scenario: o.Scenario = None,
     leader: o.Leader = None,
     edit: o.Edit = None,
     json: o.Json = False,
@@ -152,7 +157,8 @@ def replay(
 
 @app.command()
 def check(
-    rosters: o.Folders,
+    rosters: Annotated[list[str] | None, o.rosters("Rosters or folders, or none to check a scenario alone.")] = None,
+    scenario: o.Scenario = None,
     leader: o.Leader = None,
     edit: o.Edit = None,
     json: o.Json = False,
@@ -168,5 +174,5 @@ def check(
 def bundled(
     game: o.Game = None, json: o.Json = False, csv: o.Csv = None, xlsx: o.Xlsx = None, report: o.Report = None
 ) -> None:
-    """The rosters that come with warbalance."""
+    """The rosters and scenarios that come with warbalance."""
     answer("bundled", **locals())

@@ -37,6 +37,9 @@ Tactic = Annotated[
     list[str] | None, option("--tactic", "NAME", "tactician (default) or simple. Once for all, or once a team.")
 ]
 Settings = Annotated[list[str] | None, option("--set", "KEY=VALUE", "Change a setting, such as board=8x8.")]
+Scenario = Annotated[
+    str | None, option("--scenario", "FILE|NAME", "A map, terrain, arrivals or another way to win. See: bundled.")
+]
 Leader = Annotated[list[str] | None, option("--leader", "[TEAM=]FIGURE", "Who leads, in place of the roster's choice.")]
 Edit = Annotated[
     list[str] | None,

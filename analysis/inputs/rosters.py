@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from .errors import InputError
 from .files import opened, read_toml
 from .grids import SHEETS, TEXT_SHEETS, WORKBOOKS, is_sheet
+from .scenarios import is_scenario
 from .sheets import NoHeadingsError, read_sheets
 from .teams import SheetTeams, teams_in
 from .values import folded, hint, listed, one_of, quoted
@@ -169,11 +170,13 @@ def rosters_in(folder: Path) -> list[Path]:
 
 
 def could_be_roster(path: Path) -> bool:
-    """Results and studies are kept among rosters, and are passed over. A file with faults is not."""
+    """Results, studies and scenarios are kept among rosters, and are passed over. A file with faults is not."""
     if path.name.startswith((".", "~$")) or path.suffix.lower() not in (".toml", *TEXT_SHEETS, *WORKBOOKS):
         return False
     try:
-        return bool(read_sheets(path)) if is_sheet(path) else value_of(read_toml(path), "rosters") is None
+        if is_sheet(path):
+            return bool(read_sheets(path))
+        return value_of(table := read_toml(path), "rosters") is None and not is_scenario(table)
     except InputError as error:
         if isinstance(error, NoHeadingsError):
             opened.discard(path.resolve())  # an earlier result may be replaced

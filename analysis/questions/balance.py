@@ -10,7 +10,7 @@ from ..inputs.leaders import Leaders
 from ..inputs.rosters import Roster
 from ..inputs.values import quoted, whole
 from ..loading import load_team
-from ..matchups import Edits, RosterLike, Tactics, prepare
+from ..matchups import Edits, RosterLike, ScenarioLike, Tactics, prepare
 from ..stats.intervals import Estimate, columns
 from ..views import charts
 from ..views.document import Chart, Document, Section, Table
@@ -63,6 +63,7 @@ def balance(
     workers: int | None = None,
     tactic: Tactics = None,
     settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
     leader: Leaders = None,
     edit: Edits = None,
     band: float = DEFAULT_BAND,
@@ -74,7 +75,7 @@ def balance(
     """
     options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
     goal, locks = _goal(target, tolerance, max_edits), [lock] if isinstance(lock, str) else list(lock)
-    setup = prepare(rosters, tactic=tactic, settings=settings, leader=leader, edit=edit)
+    setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
     if len(setup.matchup.teams) != 2:
         raise InputError(f"balance takes two rosters, not {len(setup.matchup.teams)}.")
     lineups = lineups_of(setup, rosters, edit)

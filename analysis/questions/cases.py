@@ -43,6 +43,7 @@ class Cases:
 
     def __init__(self, setup: Setup) -> None:
         self._kit, self._base, self._readings = setup.kit, setup.matchup, readings_for(setup.kit.game.name)
+        self._stage = setup.scenario.stage if setup.scenario else None
         self.tactics = list(dict.fromkeys([*setup.kit.game.tactics, *self._base.tactics]))
         self.not_run: dict[str, str] = {}
         cases = [*self._rulings(), *self._tables(), *self._pairings(), *self._first_moves(), *self._alliances()]
@@ -69,6 +70,9 @@ class Cases:
                 yield self._with_settings(Kind.READING, {key: value})
 
     def _tables(self) -> Iterator[Case]:
+        if self._stage and self._stage.fixes_table:
+            self.not_run["table"] = "the scenario is drawn for one table"
+            return
         for scale in TABLE_SCALES:
             yield self._with_settings(Kind.TABLE, self._readings.resized(self._base.settings, scale))
 
@@ -98,6 +102,9 @@ class Cases:
             return
         if not isinstance(kit, Allying):
             self.not_run["allies"] = f"{kit.title} has no alliances"
+            return
+        if self._stage and self._stage.numbers_teams:
+            self.not_run["allies"] = "the scenario gives each team its own part"
             return
         for size in sorted({2, len(teams) - 1}):
             for gang in combinations(range(len(teams)), size):

@@ -10,32 +10,39 @@ from simcore.contract import Matchup, RulesError
 
 from ..games import game_named, kit_for
 from ..games.kit import Advice, Advising, Allying, Described
+from ..games.scenarios import Scenario, game_of, read_rules
 from ..games.stat_cards import stat_cards
 from ..inputs.catalogues import bundled_catalogues, read_catalogue
 from ..inputs.errors import InputError
 from ..inputs.leaders import Leaders, assign_leaders
 from ..inputs.rosters import bundled_paths
+from ..inputs.scenarios import bundled_scenarios
 from ..loading import as_list, bundled_names, load_teams, named_apart, sides_of
-from ..matchups import Edits, RosterLike, rosters_hash
+from ..matchups import Edits, RosterLike, ScenarioLike, prepare, rosters_hash
 from ..views.document import Lines, Section, Table
 from .caveats import unsimulated
 from .described import DescribedResult
 
 
-def check(*rosters: RosterLike, leader: Leaders = None, edit: Edits = None) -> DescribedResult:
+def check(
+    *rosters: RosterLike, scenario: ScenarioLike = None, leader: Leaders = None, edit: Edits = None
+) -> DescribedResult:
     """Show the rosters as they were understood, or raise `InputError` with the faults of all of them.
 
     They may be of different games, and need name no leader. If they could meet at one table, the advice is about that
-    fight. The report prints as stat cards.
+    fight. The report prints as stat cards. A scenario is shown too, and checked against two or more rosters.
     """
     sides = sides_of(map(_collection_or_roster, rosters))
     teams = load_teams(as_list(sides), edit)
-    if not teams:
-        raise InputError("name at least one roster to check.")
+    staged = read_rules(kit_for(teams[0].game if teams else game_of(scenario)), None, scenario)[1]
+    if not teams and not staged:
+        raise InputError("name at least one roster to check, or a scenario.")
+    if staged and len(sides) > 1:
+        prepare(list(map(tuple, sides)), scenario=scenario, leader=leader, edit=edit, need_leaders=False)
     leaders = assign_leaders(leader, named_apart(teams))
     teams = [kit_for(team.game).ready(team, each) if each else team for team, each in zip(teams, leaders, strict=True)]
     described = [kit_for(team.game).describe(team) for team in teams]
-    advice = _advice(named_apart(teams), list(map(len, sides)))
+    advice = _advice(named_apart(teams), list(map(len, sides))) if teams else []
     data = {"teams": [each.data for each in described], "advice": [each._asdict() for each in advice]}
     rows = [row for each in described for row in each.rows]
     sections = [
@@ -44,22 +51,29 @@ def check(*rosters: RosterLike, leader: Leaders = None, edit: Edits = None) -> D
         for section in (*each.sections[:-1], _with_cards(each.sections[-1], team))
     ] + _advice_sections(advice)
     record = {"rosters_hash": rosters_hash([each.data for each in described])} | unsimulated(teams)
-    return DescribedResult("The rosters as understood", Described(data, rows, sections), record=record)
+    if staged:
+        record |= {"scenario": staged.record()}
+        rows = rows or [staged.record()]
+        sections.append(staged.section())
+    title = f"The {'rosters' if teams else 'scenario'} as understood"
+    return DescribedResult(title, Described(data, rows, sections), record=record)
 
 
 def bundled(game: str | None = None) -> DescribedResult:
-    """List the rosters and collections that come with warbalance. Each can be used by its name."""
+    """List the rosters, collections and scenarios that come with warbalance. Each can be used by its name."""
     rosters = _listing("roster", {name: bundled_paths()[name] for name in bundled_names(game)})
     collections = _listing("collection", bundled_catalogues(game_named(game) if game else "*"))
     tables = [
         Table([heading, "Game", "Name", "Figures"], [list(map(str, row.values()))[:-1] for row in rows])
         for heading, rows in (("Roster", rosters), ("Collection", collections))
     ]
+    scenarios = _scenario_listing(game_named(game) if game else "*")
+    tables.append(Table(["Scenario", "Game", "About"], [list(row.values())[:-1] for row in scenarios]))
     advice = (
         f"Use a roster by its name, or copy its file from {min(path.parent for path in bundled_paths().values())}. "
         "Pick a team from a collection as in paragons:Tor,Belljar,3xRivet."
     )
-    data = {"rosters": rosters, "collections": collections}
+    data = {"rosters": rosters, "collections": collections, "scenarios": scenarios}
     return DescribedResult("Bundled rosters", Described(data, rosters, [Section("", parts=[*tables, advice])]))
 
 
@@ -71,6 +85,15 @@ def _listing(what: str, paths: dict[str, Any]) -> list[dict[str, Any]]:
     return [
         {what: name, "game": team.game, "team": team.name, "figures": len(team.figures), "file": str(path)}
         for (name, path), team in zip(paths.items(), load_teams(paths.values()), strict=True)
+    ]
+
+
+def _scenario_listing(game: str) -> list[dict[str, str]]:
+    paths = bundled_scenarios(game)
+    stages = {name: Scenario.read(path, kit_for(game_of(path))).stage for name, path in paths.items()}
+    return [
+        {"scenario": name, "game": stage.game, "description": stage.description, "file": str(paths[name])}
+        for name, stage in stages.items()
     ]
 
 

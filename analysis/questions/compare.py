@@ -11,7 +11,7 @@ from ..games.editing import edit_phrases, edited
 from ..inputs.errors import InputError
 from ..inputs.leaders import Leaders
 from ..loading import arguments_in, expand, load_roster, load_team, sides_of
-from ..matchups import Edits, RosterLike, Setup, Tactics, prepare
+from ..matchups import Edits, RosterLike, ScenarioLike, Setup, Tactics, prepare
 from ..stats.intervals import Estimate, columns
 from ..views import charts
 from ..views.document import Document, Section, Table
@@ -49,6 +49,7 @@ def compare(
     workers: int | None = None,
     tactic: Tactics = None,
     settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
     leader: Leaders = None,
     edit: Edits = None,
     band: float = DEFAULT_BAND,
@@ -62,7 +63,7 @@ def compare(
     options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
     given, opponents = arguments_in(list(rosters)), [] if against == () else arguments_in([against])
     if vary is not None:
-        asked = {"tactic": tactic, "settings": settings, "leader": leader, "edit": edit}
+        asked = {"tactic": tactic, "settings": settings, "scenario": scenario, "leader": leader, "edit": edit}
         return sweep(Variation.read(vary), [*given, *opponents], asked, options)
     if edit and len(given) == (1 if opponents else 2):
         given.insert(0, given[0])
@@ -73,7 +74,7 @@ def compare(
     changed = edited([load_roster(after)], [load_team(after).name], edit)[0] if edit else after
     tactics = _for_each_opponent(tactic, len(sides_of(opponents)))
     old, new = (
-        prepare([own, *opponents], tactic=tactics, settings=settings, leader=leader, together=False)
+        prepare([own, *opponents], tactic=tactics, settings=settings, scenario=scenario, leader=leader, together=False)
         for own in (before, changed)
     )
     run = Run("compare", asked_with(_both(old, new, after), edit=edit_phrases(edit)), options, EFFECT_POINTS)
@@ -99,7 +100,7 @@ def _both(old: Setup, new: Setup, after: RosterLike) -> Setup:
     teams = (before, on_dice_of(before, new.matchup.teams[0]), *opponents)
     named = old.arguments and isinstance(after, str | os.PathLike)
     arguments = (old.arguments[0], str(after), *old.arguments[1:]) if named else ()
-    return Setup(old.kit, replace(old.matchup, teams=teams, tactics=(tactics[0], *tactics)), arguments)
+    return replace(old, matchup=replace(old.matchup, teams=teams, tactics=(tactics[0], *tactics)), arguments=arguments)
 
 
 def _comparisons(run: Run) -> list[Comparison]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..matchups import Edits, RosterLike, Tactics
+from ..matchups import Edits, RosterLike, ScenarioLike, Tactics
 from ..stats.intervals import Estimate, columns, critical
 from ..stats.surrogates import CostModel
 from ..views import charts
@@ -36,6 +36,7 @@ def costs(
     workers: int | None = None,
     tactic: Tactics = None,
     settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
     edit: Edits = None,
 ) -> "CostsResult":
     """Fit a cost to each figure, so that teams of equal cost are as near to even as adding points can make them.
@@ -44,7 +45,7 @@ def costs(
     fit plays in all. `precision` scales the run: 0.5 halves the usual intervals, and 2 doubles them.
     """
     options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=DEFAULT_BAND)
-    stock = Stock(pool, tactic, settings, edit)
+    stock = Stock(pool, tactic, settings, scenario, edit)
     focus = None if figure is None else stock.number_of(figure)
     run = Run("costs", stock.setup(figure=figure), options, EFFECT_POINTS)
     figures = len(stock.figures)

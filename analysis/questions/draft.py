@@ -12,7 +12,7 @@ from ..inputs.rosters import Roster
 from ..inputs.sides import counts_in
 from ..inputs.values import quoted, whole
 from ..loading import load_team
-from ..matchups import Edits, RosterLike, Tactics
+from ..matchups import Edits, RosterLike, ScenarioLike, Tactics
 from ..stats.intervals import columns
 from ..stats.verdicts import fair_range
 from ..views import charts
@@ -52,6 +52,7 @@ def draft(
     workers: int | None = None,
     tactic: Tactics = None,
     settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
     edit: Edits = None,
     band: float = DEFAULT_BAND,
 ) -> "DraftResult":
@@ -61,7 +62,7 @@ def draft(
     for one battle of them all or, with `pairs`, two at a time. Rosters are written in the folder `out`.
     """
     options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
-    stock = Stock(pool, tactic, settings, edit)
+    stock = Stock(pool, tactic, settings, scenario, edit)
     terms = _terms(stock, teams, size, points, together, apart)
     named = {
         key: [",".join(stock.names[at] for at in each) for each in getattr(terms, key)] for key in ("together", "apart")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..inputs.leaders import Leaders
 from ..loading import sides_of
-from ..matchups import Edits, RosterLike, Tactics, prepare
+from ..matchups import Edits, RosterLike, ScenarioLike, Tactics, prepare
 from ..stats.intervals import columns
 from ..views.document import Document, Section
 from ..views.numbers import counted, listed, percent, points
@@ -41,6 +41,7 @@ def leaders(
     workers: int | None = None,
     tactic: Tactics = None,
     settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
     leader: Leaders = None,
     edit: Edits = None,
     band: float = DEFAULT_BAND,
@@ -54,8 +55,17 @@ def leaders(
     options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
     across = across or any(_is_folder(each) for each in rosters if isinstance(each, str | os.PathLike))
     setup = prepare(
-        rosters, tactic=tactic, settings=settings, leader=leader, edit=edit, need_leaders=False, together=not across
+        rosters,
+        tactic=tactic,
+        settings=settings,
+        scenario=scenario,
+        leader=leader,
+        edit=edit,
+        need_leaders=False,
+        together=not across,
     )
+    if across:
+        setup.require_even()
     run = Run("leaders", setup, options, EFFECT_POINTS)
     return skill_worth(run) if across else _in_one_matchup(run)
 

@@ -11,7 +11,7 @@ from simcore.records import DRAW, TIMEOUT, Records
 from simcore.tally import Tally
 
 from ..inputs.leaders import Leaders
-from ..matchups import Edits, RosterLike, Tactics, prepare
+from ..matchups import Edits, RosterLike, ScenarioLike, Tactics, prepare
 from ..stats.intervals import Estimate, columns, mean, rate
 from ..stats.verdicts import Verdict, fair_range
 from ..trials import Piece
@@ -39,6 +39,7 @@ def match(
     workers: int | None = None,
     tactic: Tactics = None,
     settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
     leader: Leaders = None,
     edit: Edits = None,
     band: float = DEFAULT_BAND,
@@ -50,7 +51,10 @@ def match(
     """
     options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
     run = Run(
-        "match", prepare(rosters, tactic=tactic, settings=settings, leader=leader, edit=edit), options, MATCH_POINTS
+        "match",
+        prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit),
+        options,
+        MATCH_POINTS,
     )
     closeness, performances = Closeness(run.names), Performances(run.setup.kit.game, run.matchup)
     outcomes, downfalls = None, Downfalls(run.names) if len(run.names) > 2 else None

@@ -16,7 +16,7 @@ from .starters import STARTERS, Starter
 
 
 def new(kind: str, file: str | os.PathLike[str] | None = None, *, game: str | None = None) -> DescribedResult:
-    """Write a starter roster, sheet or study that runs as it is. It never replaces a file."""
+    """Write a starter roster, sheet, scenario or study that runs as it is. It never replaces a file."""
     starter = one_of(kind, STARTERS, "kind of file")[game_named(game)]
     path = Path(file or "").expanduser()
     if path.is_dir():

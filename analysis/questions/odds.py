@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..games import game_named, kit_for
+from ..games.scenarios import game_of, read_rules
 from ..inputs.errors import InputError
 from ..inputs.leaders import Leaders
 from ..inputs.values import listed
-from ..matchups import Edits, RosterLike, prepare, settings_arguments, settings_record, shell_line
+from ..matchups import Edits, RosterLike, ScenarioLike, Setup, prepare, settings_arguments, settings_record, shell_line
 from .caveats import unsimulated
 from .described import DescribedResult
 
@@ -18,6 +19,7 @@ def odds(
     *rosters: RosterLike,
     game: str | None = None,
     settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
     leader: Leaders = None,
     edit: Edits = None,
     **attack: str | int,
@@ -35,28 +37,30 @@ def odds(
         raise InputError("leader: one attack has no leader. Give rosters, or leave it out.")
     if edit and not rosters:
         raise InputError("edit: one attack has no figures to change. Give rosters, or leave it out.")
-    return _of_rosters(rosters, game, settings, leader, edit) if rosters else _of_attack(attack, game, settings)
+    if not rosters:
+        return _of_attack(attack, game, settings, scenario)
+    return _of_rosters(prepare(rosters, settings=settings, scenario=scenario, leader=leader, edit=edit), game)
 
 
-def _of_attack(attack: Mapping[str, Any], game: str | None, settings: Mapping[str, Any] | None) -> DescribedResult:
-    kit = kit_for(game)
-    rules = kit.read_settings(settings or {})
-    command = shell_line("odds", *settings_arguments(kit, rules), game=game, **attack)
-    record = {"game": kit.game.name, "settings": settings_record(rules)}
+def _of_attack(
+    attack: Mapping[str, Any], game: str | None, settings: Mapping[str, Any] | None, scenario: ScenarioLike
+) -> DescribedResult:
+    kit = kit_for(game or game_of(scenario))
+    rules, staged = read_rules(kit, settings, scenario)
+    words = settings_arguments(kit, rules, staged)
+    command = "" if isinstance(scenario, Mapping) else shell_line("odds", *words, game=game, **attack)
+    record = {"game": kit.game.name, "settings": settings_record(rules), "scenario": staged and staged.record()}
     return DescribedResult(
         f"The odds of one {kit.title} attack", kit.attack_odds(attack, rules), _EXACT, command, record
     )
 
 
-def _of_rosters(
-    rosters: tuple[RosterLike, ...], game: str | None, settings: Mapping[str, Any] | None, leader: Leaders, edit: Edits
-) -> DescribedResult:
-    setup = prepare(rosters, settings=settings, leader=leader, edit=edit)
+def _of_rosters(setup: Setup, game: str | None) -> DescribedResult:
     if game is not None and game_named(game) != setup.kit.game.name:
         raise InputError(f"game: these rosters are for {setup.kit.title}. Leave it out.")
     record = {key: value for key, value in setup.record().items() if key != "tactics"} | unsimulated(
         setup.matchup.teams
     )
     title = f"Best attacks: {' v '.join(team.name for team in setup.matchup.teams)}"
-    method = f"{_EXACT} They are for figures as they start the battle, in range of each other."
+    method = f"{_EXACT} They are for figures at full health, in range of each other."
     return DescribedResult(title, setup.kit.roster_odds(setup.matchup), method, setup.command("odds"), record)

@@ -11,7 +11,7 @@ from ..games.scenes import scenes_for
 from ..inputs.errors import Faults
 from ..inputs.leaders import Leaders
 from ..inputs.values import one_of, whole
-from ..matchups import Edits, RosterLike, Tactics, prepare
+from ..matchups import Edits, RosterLike, ScenarioLike, Tactics, prepare
 from ..trials import Trials
 from ..views.charts import COLOURS
 from ..views.document import Chart, Section
@@ -70,6 +70,7 @@ def replay(
     workers: int | None = None,
     tactic: Tactics = None,
     settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
     leader: Leaders = None,
     edit: Edits = None,
 ) -> ReplayResult:
@@ -79,7 +80,7 @@ def replay(
     """
     options = Options(battles=None, precision=None, seed=seed, workers=workers, band=DEFAULT_BAND)
     battle, pick, battles = _which(battle, pick, battles)
-    setup = prepare(rosters, tactic=tactic, settings=settings, leader=leader, edit=edit)
+    setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
     trials, names = Trials(setup.kit.game, options.seed, options.workers), [team.name for team in setup.matchup.teams]
     picked = PICKS[pick](survey(trials, setup.matchup, battles), names) if pick else Picked(battle, "")
     records, (events,) = trials.transcripts(setup.matchup, [picked.battle])
@@ -90,7 +91,9 @@ def replay(
     words = [event["text"] for event in story.data["events"]]
     return ReplayResult(
         f"Battle {picked.battle}: {' v '.join(names)}",
-        Described(data, story.rows, [summary, *story.sections]),
+        Described(
+            data, story.rows, [summary, *([setup.scenario.section()] if setup.scenario else []), *story.sections]
+        ),
         f"Battle {picked.battle} of seed {options.seed}; tactic: {' v '.join(dict.fromkeys(setup.matchup.tactics))}.",
         setup.command("replay", battle=picked.battle, seed=options.seed),
         setup.record(options.seed),

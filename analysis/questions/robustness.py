@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..inputs.leaders import Leaders
-from ..matchups import Edits, RosterLike, Tactics, prepare
+from ..matchups import Edits, RosterLike, ScenarioLike, Tactics, prepare
 from ..stats.intervals import Estimate
 from ..stats.verdicts import Verdict, fair_range
 from ..views import charts
@@ -38,6 +38,7 @@ def robustness(
     workers: int | None = None,
     tactic: Tactics = None,
     settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
     leader: Leaders = None,
     edit: Edits = None,
     band: float = DEFAULT_BAND,
@@ -48,7 +49,7 @@ def robustness(
     to break its verdict, get a third of that margin; or give the number of `battles` for all.
     """
     options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
-    setup = prepare(rosters, tactic=tactic, settings=settings, leader=leader, edit=edit)
+    setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
     run = Run("robustness", setup, options, CELL_POINTS)
     cases, ledger, confirm = Cases(run.setup), Ledger(run.trials), run.battles(MATCH_POINTS)
     findings = try_cases(ledger, cases.played, options.band, look=run.battles(CELL_POINTS), confirm=confirm)

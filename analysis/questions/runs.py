@@ -91,10 +91,11 @@ class Run:
 
     def document(self, title: str, sections: Sequence[Section], battles: str) -> Document:
         options, record = self.options, self.record()
-        tactics = self.matchup.tactics
+        tactics, scenario = self.matchup.tactics, self.setup.scenario
         sides = [f"{tactic} for {name}" for name, tactic in zip(self.names, tactics, strict=True)]
         method = (
-            f"{battles}; tactic: {listed(sides) if len(set(tactics)) > 1 else tactics[0]}; seed {options.seed}. "
+            f"{battles}; tactic: {listed(sides) if len(set(tactics)) > 1 else tactics[0]}; "
+            f"{f'scenario: {scenario.stage.name}; ' if scenario else ''}seed {options.seed}. "
             "Ranges are 95% intervals: they cover the dice, not the tactic."
         )
         band = None if options.band == DEFAULT_BAND else options.band
@@ -104,6 +105,7 @@ class Run:
             f"warbalance {record['version']}, {self.setup.kit.title}, "
             f"{counted(len(self.names), 'roster')} with hash {record['rosters_hash']}.",
             f"Settings: {settings}.",
+            *(["Scenario: {name}, with hash {hash}.".format(**record["scenario"])] if scenario else []),
         ]
         return Document(
             title, with_caveats(sections, record), method, self.setup.command(self.question, **flags), notes

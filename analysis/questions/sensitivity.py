@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from simcore.streams import key_of
 
 from ..inputs.leaders import Leaders
-from ..matchups import Edits, RosterLike, Tactics, prepare
+from ..matchups import Edits, RosterLike, ScenarioLike, Tactics, prepare
 from ..stats.intervals import Estimate, columns, critical
 from ..views.charts import Mark, Scale
 from ..views.document import Chart, Document, Section, Table
@@ -71,6 +71,7 @@ def sensitivity(
     workers: int | None = None,
     tactic: Tactics = None,
     settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
     leader: Leaders = None,
     edit: Edits = None,
 ) -> "SensitivityResult":
@@ -80,7 +81,7 @@ def sensitivity(
     for every effect, however long it takes.
     """
     options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=DEFAULT_BAND)
-    setup = prepare(rosters, tactic=tactic, settings=settings, leader=leader, edit=edit)
+    setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
     run = Run("sensitivity", setup, options, EFFECT_POINTS)
     cases = [
         case

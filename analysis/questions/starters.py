@@ -88,6 +88,56 @@ Wood Raiders,Archer,4,25,Greenwood,10,0,8,,9,15,,2,
 ,,,,,,3,6,,7,13,,1,
 """
 
+_MAP = '''\
+# A WarMarvel scenario. `warbalance check --scenario FILE` shows how it was understood.
+name = "My scenario"
+game = "warmarvel"
+max_rounds = 60  # any setting; --set wins over it
+
+# . is open, # blocked and * the objective. 1 and 2 are the teams' start zones, and a letter is a fixed start.
+map = """
+. . 2 2 2 2 2 . .
+. . . . . . . . .
+. # # . . . # # .
+. . . . * . . . .
+. # # . A . # # .
+. . . . . . . . .
+. . 1 1 1 1 1 . .
+"""
+
+# Felling every enemy always wins. These are the other ways.
+hold = 3  # rounds running, alone on the *
+# leaders_must_stand = true
+# survive = { team = 1, rounds = 8 }
+
+[[start]]
+team = 1  # in the order given; leave it out for every team
+figure = "leader"  # or a name, or "all"
+at = "A"  # or [column, row], from 0 at the lower left
+health = 2
+round = 2  # it arrives late
+'''
+
+_TABLE = """\
+# A War Games scenario. `warbalance check --scenario FILE` shows how it was understood.
+name = "My scenario"
+game = "wargames"
+max_rounds = 60  # any setting; --set wins over it
+
+# Inches from the south-west corner to each piece's centre. Or give a number, for that many random pieces.
+terrain = [
+    "blocking 8x1 at 18,20",  # a rectangle
+    "hindering 5 at 9,14",  # a circle; also shallow water, deep water and elevated
+]
+edges = ["south", "north"]  # in the order given; leave it out to draw seats for each battle
+
+[[start]]
+team = 2  # leave it out for every army
+figure = "all"  # or a name
+at = [18, 27]  # leave it out for the starting area
+round = 2  # they arrive late
+"""
+
 _STUDY = """\
 # A study. Run it again after a change, and only what the change touches is played again.
 name = "My study"
@@ -115,6 +165,12 @@ STARTERS = {
     "sheet": {
         "warmarvel": Starter("my-teams.csv", _TEAMS_SHEET, "match {}"),
         "wargames": Starter("my-armies.csv", _ARMIES_SHEET, "match {} --battles 1000"),
+    },
+    "scenario": {
+        "warmarvel": Starter("my-scenario.toml", _MAP, "match harbor-watch cinder-syndicate --scenario {}"),
+        "wargames": Starter(
+            "my-scenario.toml", _TABLE, "match lantern-legion hollow-court --scenario {} --battles 1000"
+        ),
     },
     "study": {
         "warmarvel": Starter(

@@ -8,12 +8,14 @@ from typing import Any
 from simcore.contract import AnyMatchup
 from simcore.streams import distinct_keys, key_of
 
+from ..games import kit_for
 from ..games.editing import edit_phrases
 from ..games.edits import editor_for
+from ..games.scenarios import read_rules
 from ..inputs.errors import Faults, InputError
 from ..inputs.values import one_of
 from ..loading import RosterLike, as_list
-from ..matchups import Edits, Setup, Tactics, prepare, settings_arguments
+from ..matchups import Edits, ScenarioLike, Setup, Tactics, prepare, settings_arguments
 from ..pools import load_pool
 from .lineups import asked_with
 
@@ -23,7 +25,14 @@ MOST_FIGURES = 500
 class Stock:
     """Figures are numbered in an order that depends on neither their names nor their rows."""
 
-    def __init__(self, pools: Sequence[RosterLike], tactic: Tactics, settings: Mapping[str, Any] | None, edit: Edits):
+    def __init__(
+        self,
+        pools: Sequence[RosterLike],
+        tactic: Tactics,
+        settings: Mapping[str, Any] | None,
+        scenario: ScenarioLike,
+        edit: Edits,
+    ):
         self.pool = load_pool(list(pools), edit)
         if not 2 <= len(self.pool.names) <= MOST_FIGURES:
             raise InputError(f"a pool needs 2 to {MOST_FIGURES} different figures, not {len(self.pool.names):,}.")
@@ -38,16 +47,24 @@ class Stock:
         self.figures = sorted((team.figures[0] for team in singles), key=lambda figure: (figure.key, figure.name))
         self.names: list[str] = [figure.name for figure in self.figures]
         self.printed = [points for each in self.figures if (points := self.editor.printed_points(each))]
-        self._setup = prepare(singles[:1] * 2, tactic=chosen, settings=settings)
+        if staged := read_rules(kit_for(self.pool.game), settings, scenario)[1]:
+            staged.require_even(anyone=True)
+        self._setup = prepare(singles[:1] * 2, tactic=chosen, settings=settings, scenario=scenario)
         self._asked = [os.fspath(each) if isinstance(each, str | os.PathLike) else None for each in as_list(pools)]
+        self._asked += [None] * isinstance(scenario, Mapping)
         self._flags = {"tactic": chosen, "edit": edit_phrases(edit)}
 
     def setup(self, **flags: object) -> Setup:
         """What a result records: the whole pool as one team, and the command with these further options."""
         everyone = replace(self._setup.matchup, teams=(self.team(range(len(self.figures)), None),))
         everyone = replace(everyone, tactics=everyone.tactics[:1])
-        words = (*filter(None, self._asked), *settings_arguments(self._setup.kit, everyone.settings))
-        return asked_with(Setup(self._setup.kit, everyone, words if all(self._asked) else ()), **self._flags, **flags)
+        words = (
+            *filter(None, self._asked),
+            *settings_arguments(self._setup.kit, everyone.settings, self._setup.scenario),
+        )
+        return asked_with(
+            replace(self._setup, matchup=everyone, arguments=words if all(self._asked) else ()), **self._flags, **flags
+        )
 
     def number_of(self, name: str) -> int:
         return one_of(name, {each: number for number, each in enumerate(self.names)}, "figure")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..inputs.leaders import Leaders
-from ..matchups import Edits, RosterLike, Tactics, prepare
+from ..matchups import Edits, RosterLike, ScenarioLike, Tactics, prepare
 from ..stats.intervals import columns
 from ..views import charts
 from ..views.document import Chart, Document, Lines, Section, Table
@@ -30,6 +30,7 @@ def tournament(
     workers: int | None = None,
     tactic: Tactics = None,
     settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
     leader: Leaders = None,
     edit: Edits = None,
     band: float = DEFAULT_BAND,
@@ -39,7 +40,10 @@ def tournament(
     `precision` is the margin on each pair's score, in points (1.5 by default); or give the `battles` for each pair.
     """
     options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
-    setup = prepare(rosters, tactic=tactic, settings=settings, leader=leader, edit=edit, together=False)
+    setup = prepare(
+        rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit, together=False
+    )
+    setup.require_even()
     run = Run("tournament", setup, options, CELL_POINTS)
     return TournamentResult(run, play_league(run))
 

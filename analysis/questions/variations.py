@@ -59,6 +59,10 @@ class Variation:
             teams = {str(name): at for at, team in enumerate(base.matchup.teams) for name in (team.name, at + 1)}
             meant = [one_of(owner, teams, "team")] if owner else teams.values()
             return asking(tactic=[value if at in meant else old for at, old in enumerate(base.matchup.tactics)])
+        if folded(self.key) == "scenario":
+            if base.scenario:
+                raise InputError("a scenario is given as well. List it among the values instead.")
+            return asking(scenario=value)
         if not owner:
             kept = {key: each for key, each in (asked["settings"] or {}).items() if folded(key) != folded(field)}
             return asking(settings=kept | {field: value})

@@ -59,6 +59,21 @@ def test_the_last_frame_is_the_battles_record(watch, rosters, settings):
         assert page.locator("#shapes .shape:not(.home)").count() == settings.get("terrain", 0)
 
 
+@pytest.mark.parametrize(
+    ("rosters", "scenario"),
+    [(PAIR, {"map": "222\n.#.\n111", "leaders_must_stand": True}), (("lantern-legion", "hollow-court"), {})],
+)
+def test_late_arrivals_and_routs_are_drawn(watch, rosters, scenario):
+    replay = wb.replay(
+        *rosters, scenario=scenario | {"start": {"team": 2, "round": 2}, "max_rounds": 20}, tactic="simple"
+    )
+    finals = [event for event in replay.events if event["kind"] == "final"]
+    with watch(replay) as page:
+        assert page.locator(".figure:visible").count() == sum(each["team"] == replay.film.sides[0] for each in finals)
+        page.evaluate("frames.forEach((_, number) => go(number))")
+        assert page.locator(".figure:not(.down):visible").count() == sum(each["standing"] for each in finals)
+
+
 def test_mouse_and_keyboard_play_step_and_scrub(watch):
     replay = wb.replay(*PAIR)
     last = len(replay.film.frames) - 1

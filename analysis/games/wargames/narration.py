@@ -9,7 +9,7 @@ from simcore.contract import AnyGame, AnyMatchup
 from simcore.wargames.abilities import ABILITIES, COMMAND, DEMORALIZED
 from simcore.wargames.figures import Figure
 from simcore.wargames.orders import Kind
-from simcore.wargames.settings import Ground
+from simcore.wargames.settings import EDGES, Ground
 
 from ...views.document import Lines, Section, Table
 from ...views.numbers import counted
@@ -25,8 +25,12 @@ _ORDERS = {
     Kind.CAPTURE: "{figure} tries to capture {target}",
     Kind.BRAINWASH: "{figure} tries to brainwash its captive",
 }
-_PLACED = {"freed": "goes free", "brainwashed": "joins its captor's army", "Necromancy": "returns"}
-_EDGES = ("south", "west", "north", "east")
+_PLACED = {
+    "freed": "goes free",
+    "brainwashed": "joins its captor's army",
+    "Necromancy": "returns",
+    "arrived": "arrives",
+}
 
 
 def narrate(game: AnyGame, matchup: AnyMatchup, events: Sequence[Event]) -> Described:
@@ -90,7 +94,7 @@ class _Story:
 
     def _on_seat(self, event: Event) -> str:
         turn = ("first", "second", "third", "fourth")[event["place"]]
-        return f"{self.teams[event['team']]} plays {turn}, from the {_EDGES[event['edge']]} edge."
+        return f"{self.teams[event['team']]} plays {turn}, from the {EDGES[event['edge']]} edge."
 
     def _on_terrain(self, event: Event) -> str:
         width, depth = event["size"]

@@ -49,7 +49,9 @@ class _Story:
         self.matchup, self.names = matchup, Names(game, matchup)
         self.round = 0
         self.turns: list[tuple[str, list[str]]] = []
-        self.starts: dict[int, Event] = {}
+        self.starts: dict[int, dict[str, Any]] = {}
+        self.awaited: set[int] = set()
+        self.routed: set[int] = set()
         self.places: dict[int, Event] = {}
         self.health: dict[int, int] = {}
         self.action: Event = {}
@@ -70,7 +72,7 @@ class _Story:
             [
                 self.names.figures[figure],
                 self.names.teams[figure],
-                _area(start),
+                _area(start) + f", in round {start['arrives']}" * (start["arrives"] > 1),
                 str(start["health"]),
                 self._fate(figure),
             ]
@@ -103,11 +105,24 @@ class _Story:
         return self.names.deed(event["figure"], event["deed"])
 
     def _fate(self, figure: int) -> str:
+        if figure in self.routed | self.awaited:
+            return "routed" if figure in self.routed else "yet to arrive"
         return _CONDITIONS.get(self.health[figure], f"at health {self.health[figure]}")
 
     def _on_start(self, event: Event) -> None:
         self.starts[event["figure"]] = self.places[event["figure"]] = {**event, "flying": False}
         self.health[event["figure"]] = event["health"]
+        self.awaited |= {event["figure"]} if event["arrives"] > 1 else set()
+
+    def _on_arrived(self, event: Event) -> str:
+        self.starts[event["figure"]] |= {"x": event["x"], "y": event["y"]}
+        self.places[event["figure"]] = {**event, "flying": False}
+        self.awaited.remove(event["figure"])
+        return f"{self._who(event)} arrives in {_area(event)}."
+
+    def _on_routed(self, event: Event) -> str:
+        self.routed.add(event["figure"])
+        return f"{self._who(event)} is out of the battle, for its leader has fallen."
 
     def _on_turn(self, event: Event) -> None:
         self.round = event["round"]

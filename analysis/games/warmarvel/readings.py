@@ -31,6 +31,9 @@ _WORDS = {
     "failed_sneak=lose_action": "a failed sneak loses the action",
     "leadership_lasts=battle": "leadership outlasts the leader",
     "leadership_lasts=while_standing": "leadership falls with the leader",
+    "measure=areas": "a diagonal step counts one area",
+    "measure=orthogonal": "a diagonal step counts two areas",
+    "measure=ruler": "distances are measured with a ruler",
     "board": "the board is {}",
 }
 

@@ -3,9 +3,9 @@
 from simcore.contract import AnyMatchup
 from simcore.dice import Pool
 from simcore.warmarvel.combat import DEAD, KNOCKED_OUT, WOUNDED
-from simcore.warmarvel.figures import Figure, members
+from simcore.warmarvel.figures import Figure, members, seated
 
-from ...views.film import Actor, Gauge, Point, Pose, Roll
+from ...views.film import Actor, Gauge, Point, Pose, Roll, Shape
 from ..scenes import Event, Scenes
 
 _CONDITIONS = {DEAD: "dead", KNOCKED_OUT: "knocked out", WOUNDED: "wounded"}
@@ -19,6 +19,16 @@ class WarMarvelScenes(Scenes):
         self.size = matchup.settings.board.width, matchup.settings.board.depth
         self._teams = [team.name for side in matchup.teams for team in members(side)]
         self._running = False  # a move has begun the action whose attack comes next
+        self._lay_scenario(matchup)
+
+    def _lay_scenario(self, matchup: AnyMatchup) -> None:
+        scenario = matchup.settings.scenario
+        shapes = [Shape("blocked", "blocked", (x + 0.5, y + 0.5), (1, 1)) for x, y in sorted(scenario.blocked)]
+        for zone, (_, side) in zip(scenario.zones, seated(matchup.teams), strict=False):
+            shapes += [Shape("home", "start zone", (x + 0.5, y + 0.5), (1, 1), side=side) for x, y in zone]
+        if scenario.hold:
+            shapes.append(Shape("objective", "objective", [each + 0.5 for each in scenario.hold.area], (1, 1)))
+        self.frame.shapes = self.shapes = shapes
 
     def actor(self, figure: Figure, side: int) -> Actor:
         return Actor(figure.name, side, radius=0.4)
@@ -27,8 +37,17 @@ class WarMarvelScenes(Scenes):
         return Pose(side, [Gauge(figure.health, figure.health)], note="yet to arrive")
 
     def on_start(self, event: Event) -> None:
+        self.on_arrived(event)
+        if event["arrives"] > 1:
+            self.pose(event["figure"], at=None, standing=False, note="yet to arrive")
+
+    def on_arrived(self, event: Event) -> None:
         self.pose(event["figure"], at=_centre(event))
         self._set_health(event["figure"], event["health"])
+
+    def on_routed(self, event: Event) -> None:
+        self._set_health(event["figure"], DEAD)
+        self.pose(event["figure"], note="routed")
 
     def on_turn(self, event: Event) -> None:
         self.begin_turn(event["round"], self._teams[event["member"]])
