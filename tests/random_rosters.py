@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 
 from simcore.dice import Pool
 from simcore.warmarvel.figures import Figure, Gait, Leadership, LeadershipSkill, Modifier, Team, Weakness
@@ -132,6 +133,9 @@ def odd_team(seed, size=5, dice=(0, 1, 2, 3, 4), healths=(1, 2, 3, 5), areas=(0,
         )
         figures.append(replace(figures[-1], name=drawn.name) if figures and rng.random() < 0.15 else drawn)
     return Team.of(f"Oddities {seed}", figures, leader=rng.choice((None, *range(size), *range(size))))
+
+
+limit_team = partial(odd_team, dice=(0, 1, 30, 30), healths=(1, 3, 99), areas=(0, 1, 100, 100))
 
 
 def when(rng, figure):

@@ -13,11 +13,13 @@ from warbalance.trials import Trials
 class Sampler(NamedTuple):
     """What the contract suite needs of a game."""
 
+    name: str
     game: Any
     settings: Any
     team: Callable  # a random one, from a seed and a size
     rewritten: Callable  # the same team, with other names and its rows in another order
     most_teams: int
+    decisive: float = 0.8  # the least share of a mirror match's battles that someone wins
 
 
 def records_of(game, matchups, battles, seed=1, workers=1):

@@ -2,10 +2,12 @@
 
     battle   rounds, turns and the final record        setup    starting areas and turn order
     actions  what is legal, and what follows           attacks  the same, for attacks
-    pools    which pool each roll uses                 table    figures, leadership and distances
+    pools    which pool each roll uses                 table    figures, sides and leadership
     telling  the events of one action                  simple   what that tactic must do
+    powers   boosts, immunities and regeneration       results  what a hit does
+    ground   distances, routes and lines               scenario arrivals, routs and other wins
 
-A new modifier belongs in `pools`, a new action in `actions.ACTIONS`, and who is a friend or how far away in `table`.
+A new modifier belongs in `pools`, a new action in `actions.ACTIONS`, and who is a friend in `table`.
 """
 
 from .battle import judge

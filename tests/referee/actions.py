@@ -1,7 +1,8 @@
 """Every action: what it needs and what follows from it."""
 
-from . import attacks, pools
+from . import attacks, pools, powers, scenario
 from .effects import acting_side_wins, break_holds, free, restore, swoop
+from .ground import HAIR
 from .telling import require
 
 
@@ -13,8 +14,12 @@ def move(table, told, piece, deed, target):
     require(not piece.holder, "a grappled figure cannot move")
     require(piece.number in told.places(), "a move must say where it ends")
     area, flying = told.places()[piece.number]
-    require(table.on_board(area), "a move must end on the board")
-    require(table.distance(piece.area, area) <= table.movement(piece), "a move is at most the figure's movement")
+    require(table.ground.is_free(area), "a move must end on the board, and not in or over a blocked area")
+    way = table.ground.way(piece.area, area, hops=piece.printed.gait)
+    require(way <= table.movement(piece) + HAIR, "a move is at most the figure's movement")
+    table.saw("walked round a block", way > table.ground.distance(piece.area, area) + 0.5)
+    table.saw(f"{piece.printed.gait} passed over a block", table.ground.way(piece.area, area, hops=False) > way + 0.5)
+    table.saw("stopped between centres", area[0] % 1)
     require(not flying or piece.printed.gait == "F", "only an F figure may end in the air")
 
     table.saw("took off", flying and not piece.flying)
@@ -31,14 +36,19 @@ def help_(table, told, piece, deed, target):
     swoop(table, piece, deed, target)
     restore(told, piece, target, 1)
     target.helped = True
+    table.saw("helped an ally", target.team != piece.team)
     told.use(piece, deed, True)
 
 
 def heal(table, told, piece, deed, target):
-    require(deed.kind == "Heal" and table.friends(piece, target) and target.standing, "Heal is for standing teammates")
+    require(
+        deed.kind == "Heal" and table.friends(piece, target) and target in table.present(),
+        "Heal is for standing teammates",
+    )
     require(table.reaches(piece, deed, target), "Heal must reach its target")
 
     health = target.health + table.number(piece, "Heal", deed.skill.rank.pips)
+    table.saw("healed an ally", target.team != piece.team)
     table.saw("healing capped", health > target.full_health)
     swoop(table, piece, deed, target)
     restore(told, piece, target, min(health, target.full_health))
@@ -50,7 +60,7 @@ def escape(table, told, piece, deed, target):
     require(deed.kind == "Escape" and holder, "only a grappled figure escapes")
 
     strength = pools.rolled(table, piece, "escape", pools.ability(table, piece, "strength"))
-    grip = pools.rolled(table, holder, "hold", pools.rank(table, holder, piece.grip))
+    grip = pools.rolled(table, holder, "hold" if piece.gripped_by else None, pools.rank(table, holder, piece.grip))
     totals = told.roll("escape", piece, holder, strength), told.roll("hold", holder, piece, grip)
     escaped = acting_side_wins(table, *totals)
     table.saw("escaped" if escaped else "still held")
@@ -72,7 +82,18 @@ NEEDS_DEED = {"help", "heal", "escape", "attack", "mass assault"}
 NEEDS_TARGET = NEEDS_DEED - {"escape"}
 
 
+def run(table, told, act):
+    """The move before an `after move` attack."""
+    piece, before = table.pieces[told.act["figure"]], table.places()
+    allowed = [deed.number for deed in piece.deeds if deed.option("after_move")]
+    require(act["figure"] == piece.number and act["action"] == "attack" and act["deed"] in allowed, "it may not run")
+    table.saw("ran")
+    move(table, told, piece, None, None)
+    told.close(before, table.places())
+
+
 def carry_out(table, told):
+    powers.take_stock(table)
     act, before = told.act, table.places()
     piece, action = table.pieces[act["figure"]], act["action"]
     require(action in ACTIONS, "no such action")
@@ -80,7 +101,11 @@ def carry_out(table, told):
     require(action not in NEEDS_TARGET or 0 <= act["target"] < len(table.pieces), "the action needs a target")
 
     table.saw(action)
-    piece.acted = True
+    table.saw("a further action", piece.acted)
+    table.saw("Unsimulated", piece.powers("Unsimulated"))
+    piece.acted += 1
+    piece.attacking = action in ("attack", "mass assault")
     ACTIONS[action](table, told, piece, piece.deeds[act["deed"]], table.pieces[act["target"]])
+    scenario.rout(table, told)
     told.close(before, table.places())
     table.review_leadership()

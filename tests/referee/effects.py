@@ -14,9 +14,13 @@ def free(table, told, piece):
 def break_holds(table, told, piece, cause):
     """End the hold that this figure has, and any that is on it."""
     for held in table.pieces:
-        if held.holder and piece in (held, held.holder):
+        if not held.holder or piece not in (held, held.holder):
+            continue
+        if held.gripped_by or not held.standing:
             table.saw(f"hold ended by {cause}")
             free(table, told, held)
+        else:
+            table.saw(f"hold outlasted {cause}")
 
 
 def swoop(table, piece, deed, target):

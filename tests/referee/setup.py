@@ -1,46 +1,62 @@
 """Where figures may start, with what health, and in which order the teams may play."""
 
 import math
-from itertools import product
+from itertools import chain, permutations
 
 from .telling import require
 
 ROUNDING = 1e-6
 
 
-def set_up(table, starts, places):
+def set_up(table, starts):
     require(sorted(start["figure"] for start in starts) == list(range(len(table.pieces))), "each figure starts once")
     for start in starts:
         piece = table.pieces[start["figure"]]
-        piece.area = start["x"], start["y"]
-        piece.health = piece.full_health = table.number(piece, "health", piece.printed.health, least=1)
+        piece.start, entrance = (start["x"], start["y"]), piece.printed.entrance
+        piece.area = piece.start if entrance.round == 1 else None
+        piece.full_health = table.number(piece, "health", piece.printed.health, least=1)
+        piece.health = min(entrance.health or piece.full_health, piece.full_health)
         require(start["health"] == piece.health, f"{piece} must start with its health")
-        require(table.on_board(piece.area), "figures start on the board")
-    require(len({piece.area for piece in table.pieces}) == len(table.pieces), "figures start in distinct areas")
+        require(start["arrives"] == entrance.round, f"{piece} must arrive in its round")
+        require(piece.start in table.ground.areas, "figures start on free areas of the board")
+        require(entrance.at in (None, piece.start), f"{piece} must start where the scenario says")
+        table.saw("fixed start", entrance.at)
+        table.saw("started hurt", piece.health < piece.full_health)
 
-    squads = [{piece.area for piece in squad} for squad in table.squads]
-    seated = _on_end_rows if len(squads) == 2 else _round_the_rim
-    require(seated(table.settings.board, squads), "the teams are not at their seats")
-    _order_turns(table, places)
+    drawn = [[piece.start for piece in squad if not piece.printed.entrance.at] for squad in table.squads]
+    if zones := table.settings.scenario.zones:
+        table.saw("zones")
+        require(
+            all(map(_in_zone, drawn, zones, table.squads)), "a team takes distinct areas of its zone, while any last"
+        )
+        return
+    require(len(set(chain(*drawn))) == sum(map(len, drawn)), "figures start in distinct areas")
+    # A figure with a fixed start may leave a gap where it would have stood.
+    if not any(piece.printed.entrance.at for piece in table.pieces):
+        seated = _on_end_rows if len(drawn) == 2 else _round_the_rim
+        require(seated(table.ground, list(map(set, drawn))), "the teams are not at their seats")
 
 
-def _on_end_rows(board, squads):
-    def fill_rows(rows):
-        return sorted(rows) == [place // board.width for place in range(len(rows))]
+def _in_zone(areas, zone, squad):
+    fixed = len(squad) - len(areas)
+    return set(areas) <= set(zone) and len(set(areas)) >= min(len(areas), len(zone) - fixed * (len(squad) > len(zone)))
 
+
+def _on_end_rows(ground, squads):
+    rows = sorted(y for _, y in ground.areas)
     return any(
-        fill_rows([y for _, y in near]) and fill_rows([board.depth - 1 - y for _, y in far])
+        sorted(y for _, y in near) == rows[: len(near)] and sorted(y for _, y in far) == rows[-len(far) :]
         for near, far in (squads, squads[::-1])
     )
 
 
-def _round_the_rim(board, squads):
+def _round_the_rim(ground, squads):
     """Whether the teams can be put in seats so that each, in turn, holds the free areas nearest to its own."""
 
     def seats_fit(waiting, free):
         if not waiting:
             return True
-        centre = _rim_point(board, 1 - len(waiting) / len(squads))
+        centre = _rim_point(ground.board, 1 - len(waiting) / len(squads))
         nearest = sorted(math.dist(centre, area) for area in free)
         return any(
             _are_nearest(sorted(math.dist(centre, area) for area in squad), nearest)
@@ -48,7 +64,7 @@ def _round_the_rim(board, squads):
             for squad in waiting
         )
 
-    return seats_fit(squads, set(product(range(board.width), range(board.depth))))
+    return seats_fit(squads, ground.areas)
 
 
 def _are_nearest(distances, nearest):
@@ -65,9 +81,26 @@ def _rim_point(board, share):
     return x, y
 
 
-def _order_turns(table, places):
-    require(sorted(places) == list(range(len(table.teams))), "each team has its own place in the turn order")
-    table.turn_order = sorted(range(len(places)), key=places.__getitem__)
-    quick = [table.led(team, "Initiative") for team in table.turn_order]
-    require(quick == sorted(quick, reverse=True), "teams with Initiative go first")
-    table.saw("Initiative", any(quick))
+def turn_orders(table, places, turns):
+    """Every order of the teams that fits the sides' recorded places, Initiative, and the first round's turns.
+
+    There are several only if an allied team never had a turn in it.
+    """
+    require(sorted(places) == sorted(set(table.sides)), "each side has its own place in the turn order")
+    sides, teams = sorted(range(len(places)), key=places.__getitem__), range(len(table.teams))
+    table.saw("Initiative", any(table.led(team, "Initiative") for team in teams))
+
+    def fits(order):
+        unforced = [team for team in order if table.sides[team] != table.first]
+        quick = [table.led(team, "Initiative") for team in unforced]
+        return (
+            list(dict.fromkeys(table.sides[team] for team in order)) == sides
+            and table.first in (None, sides[0])
+            and quick == sorted(quick, reverse=True)
+        )
+
+    if len(sides) == len(teams):
+        orders = [sides]
+    else:
+        orders = [order for order in permutations(teams) if [team for team in order if team in turns] == turns]
+    return list(filter(fits, orders))

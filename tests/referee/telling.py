@@ -24,9 +24,11 @@ class Telling:
         return taken
 
     def expect(self, kind, **known):
-        taken = self.take(kind, **known)
-        require(len(taken) == 1, f"expected one {kind} with {known}")
-        return taken[0]
+        """Use up one such event. Any other that nothing calls for is found on closing."""
+        event = next((each for each in self.left if each["kind"] == kind and known.items() <= each.items()), None)
+        require(event, f"expected one {kind} with {known}")
+        self.left.remove(event)
+        return event
 
     def roll(self, role, piece, other, pool):
         """The total of a roll that must be made with this pool."""

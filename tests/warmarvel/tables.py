@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from simcore.contract import Matchup
 from simcore.dice import Pool
-from simcore.warmarvel.figures import Figure, Team
+from simcore.warmarvel.figures import Alliance, Figure, Team
 from simcore.warmarvel.game import WarMarvel
 from simcore.warmarvel.settings import Board, Settings
 from tests import random_rosters
@@ -44,15 +44,29 @@ def matchup(*teams, tactic="simple", **settings):
     return Matchup(teams, Settings(**settings), tactics)
 
 
+def allies(seed, size, make=random_rosters.heroes):
+    """Two allied teams that share about so many figures."""
+    return Alliance((make(seed, max(size // 2, 1)), make(seed + 10**6, size - size // 2)))
+
+
 def rewritten(team):
-    """With other names, labels on its skills, and everything listed backwards."""
+    """With other names, labels on its skills and powers, and everything listed backwards."""
+    if isinstance(team, Alliance):
+        return Alliance(tuple(map(rewritten, team.members[::-1])))
+
+    def labelled(phrases):
+        return tuple(replace(phrase, label="Trick") for phrase in phrases[::-1])
+
     figures = [
-        replace(
-            each, name=f"Alias {number}", skills=tuple(replace(skill, label="Trick") for skill in each.skills[::-1])
-        )
+        replace(each, name=f"Alias {number}", skills=labelled(each.skills), powers=labelled(each.powers))
         for number, each in enumerate(team.figures[::-1])
     ]
     return Team.of("Aliases", figures, len(figures) - 1 - team.leader)
 
 
-SAMPLER = Sampler(WarMarvel(), Settings(board=Board(8, 8), max_rounds=40), random_rosters.team, rewritten, most_teams=8)
+SAMPLER = Sampler(
+    "warmarvel", WarMarvel(), Settings(board=Board(8, 8), max_rounds=40), random_rosters.team, rewritten, 8
+)
+SMALL = Settings(board=Board(5, 5), max_rounds=5)
+HEROES = SAMPLER._replace(name="heroes", settings=SMALL, team=random_rosters.heroes, most_teams=2, decisive=0)
+ALLIES = HEROES._replace(name="allies", team=allies)

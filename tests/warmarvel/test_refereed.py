@@ -1,50 +1,23 @@
 """The referee follows recorded battles of random rosters, under every tactic and setting."""
 
-import random
-from collections import Counter
 from dataclasses import fields, replace
-from functools import cache, partial
+from functools import cache
 from typing import get_args
 
 import numpy as np
 import pytest
 
-from simcore.events import Transcript
 from simcore.warmarvel.game import WarMarvel
 from simcore.warmarvel.settings import Board, Settings
 from simcore.warmarvel.skills import Kind
-from simcore.warmarvel.tactics import TACTICS
-from tests.core.playing import assert_mean, plain
-from tests.random_rosters import PRINTABLE, odd_team, team
+from tests.core.playing import assert_mean
+from tests.random_rosters import PRINTABLE, limit_team, odd_team, team
 from tests.referee import Foul, judge
 from tests.referee.actions import ACTIONS
 from tests.referee.pools import WOUNDED_ROLLS
 from tests.referee.table import UNPRINTED
-from tests.warmarvel.tables import OTHER_READINGS, matchup
-from tests.warmarvel.whimsy import Whimsy
-from warbalance.trials import Trials
-
-ANY_TACTIC = ("simple", "tactician", "whimsy")
-limit_team = partial(odd_team, dice=(0, 1, 30, 30), healths=(1, 3, 99), areas=(0, 1, 100, 100))
-
-
-def fights(make, sizes, tactics, variants=8, battles=3, **settings):
-    """Matchups to be played in one block, with teams of up to these sizes, and how many battles of each."""
-    rng = random.Random(repr((sizes, tactics, settings)))
-    return [
-        matchup(
-            *(make(rng.randrange(10**6), rng.randint(1, size) if variant else size) for size in sizes),
-            tactic=[rng.choice(tactics) for _ in sizes],
-            **{"board": Board(5, 5), "max_rounds": 8} | settings,
-        )
-        for variant in range(variants)
-    ], battles
-
-
-def readings(start):
-    """Every third reading, so that three tables play them all."""
-    return {key: value for reading in OTHER_READINGS[start::3] for key, value in reading.items()}
-
+from tests.warmarvel.refereeing import ANY_TACTIC, assert_foul, fights, judge_all, readings, record_battles, samples
+from tests.warmarvel.tables import OTHER_READINGS
 
 TABLES = {
     "simple, as printed": fights(team, (5, 5), ["simple"], board=Board(12, 12), max_rounds=100),
@@ -68,26 +41,12 @@ TABLES = {
 
 @cache
 def recorded(table):
-    """Each battle's matchup, events and record."""
-    matchups, battles = TABLES[table]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(TACTICS, "whimsy", Whimsy)
-        pieces = list(Trials(WarMarvel(), seed=1, workers=1).pieces(matchups, battles, lambda *_: Transcript()))
-    return [
-        (
-            matchups[number],
-            piece.listener.events[place * len(piece.numbers) + battle],
-            plain(piece.records.map(lambda values, at=(..., place, battle): values[at])),
-        )
-        for piece in pieces
-        for place, number in enumerate(piece.matchups)
-        for battle in range(len(piece.numbers))
-    ]
+    return record_battles(*TABLES[table])
 
 
 @cache
 def rules_met(table):
-    return sum((judge(*battle) for battle in recorded(table)), Counter())
+    return judge_all(recorded(table))
 
 
 @pytest.mark.parametrize("table", TABLES)
@@ -111,12 +70,17 @@ def test_every_rule_is_met():
         *("Reach touched a flier", "simple ignored a flier", "area hit several", "friendly fire"),
         *("Grapple skill", "attack on a held figure", "escaped", "still held"),
         *("pushed from afar", "pushed from one area", "pushed to an edge", "could not be moved"),
+        *("option with_", "option vs", "option radius"),
         *("win", "draw", "time-out"),
     }
     assert expected == set().union(*map(rules_met, TABLES))
 
 
-@pytest.mark.parametrize("setting", fields(Settings), ids=lambda setting: setting.name)
+@pytest.mark.parametrize(
+    "setting",
+    [each for each in fields(Settings) if each.name not in ("measure", "scenario")],
+    ids=lambda setting: setting.name,
+)
 def test_every_setting_is_varied(setting):
     played = {getattr(matchups[0].settings, setting.name) for matchups, _ in TABLES.values()}
     assert len(played) > 1
@@ -142,16 +106,8 @@ def test_deeds_are_numbered_as_the_referee_takes_them():
         assert [deed.name for deed in WarMarvel().deeds(oddities, number)] == [*UNPRINTED, *map(str, figure.skills)]
 
 
-def samples(kind):
-    """Some battles, each with the place of one event of this kind."""
-    rng, battles = random.Random(kind), recorded("a scrum") + recorded("simple, as printed")
-    found = [(battle, at) for battle in battles for at, event in enumerate(battle[1]) if event["kind"] == kind]
-    return rng.sample(found, 4)
-
-
-def assert_foul(fight, events, record):
-    with pytest.raises(Foul):
-        judge(fight, events, record)
+def some_battles():
+    return recorded("a scrum") + recorded("simple, as printed")
 
 
 @pytest.mark.parametrize(
@@ -159,7 +115,7 @@ def assert_foul(fight, events, record):
     ["start", "round", "turn", "act", "join", "sneak", "roll", "use", "harm", "held", "freed", "healed", "final"],
 )
 def test_the_referee_catches_a_missing_or_repeated_event(kind):
-    for (fight, events, record), at in samples(kind):
+    for (fight, events, record), at in samples(some_battles(), kind):
         assert_foul(fight, events[:at] + events[at + 1 :], record)
         assert_foul(fight, events[: at + 1] + events[at:], record)
 
@@ -182,7 +138,7 @@ def test_the_referee_catches_a_missing_or_repeated_event(kind):
     ],
 )
 def test_the_referee_catches_a_wrong_number(kind, column, change):
-    for (fight, events, record), at in samples(kind):
+    for (fight, events, record), at in samples(some_battles(), kind):
         wrong = events[at] | {column: events[at][column] + change}
         assert_foul(fight, [*events[:at], wrong, *events[at + 1 :]], record)
 

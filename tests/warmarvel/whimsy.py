@@ -4,8 +4,9 @@ import numpy as np
 
 from simcore.arrays import first, pick
 from simcore.warmarvel.action import ESCAPE, HELP, MOVE, PASS, SNEAKS, Action
+from simcore.warmarvel.ground import in_reach
 from simcore.warmarvel.situation import Situation
-from simcore.warmarvel.skills import Effect
+from simcore.warmarvel.skills import AREAS, Effect
 from simcore.warmarvel.tactics.tactic import Tactic
 
 DIRECTIONS = np.array([(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy], np.int8)
@@ -18,6 +19,9 @@ class Whimsy(Tactic):
     def __init__(self, cast):
         super().__init__(cast)
         self.random = np.random.default_rng(0)
+        board, blocked = cast.settings.board, cast.settings.scenario.blocked
+        free = [area for area in np.ndindex(board.width, board.depth) if area not in blocked]
+        self.places = np.array(free, cast.ground.position_type) * cast.ground.grain
 
     def choose(self, now):
         action, weights = Action.only(PASS), np.full(len(now.state), 0.1)
@@ -38,16 +42,15 @@ class Whimsy(Tactic):
 
     def _move(self, now):
         """Toward an enemy, or else anywhere."""
-        board, reach, target = self.cast.settings.board, now.movement.astype(int), self._any(now.enemies.standing)
-        wanders, steps = self._chance(now, 0.3), []
-        for here, size, gaps in (
-            (now.state.x, board.width, now.enemies.dx),
-            (now.state.y, board.depth, now.enemies.dy),
-        ):
-            anywhere = self.random.integers(size, size=len(now.state)) - here[now.row]
-            steps.append(np.where(wanders, anywhere, pick(target, gaps)).clip(-reach, reach).astype(np.int8))
+        target, wanders = self._any(now.enemies.standing), self._chance(now, 0.3)
+        x, y = self.random.choice(self.places, len(now.state)).T
+        dx = np.where(wanders, x - now.x, pick(target, now.enemies.dx))
+        dy = np.where(wanders, y - now.y, pick(target, now.enemies.dy))
+        none = np.zeros(len(now.state), np.int8)
+        way = now.short_of(dx, dy, self.cast.ground.distance(dx, dy), none)
+        dx, dy = now.advance(dx, dy, none, np.minimum(way, now.movement))
         aloft = self._chance(now, 0.7) & now.stat(self.cast.flies)
-        return Action.only(MOVE, dx=steps[0], dy=steps[1], aloft=aloft.view(np.int8))
+        return Action.only(MOVE, dx=dx, dy=dy, aloft=aloft.view(np.int8))
 
     def _on_a_teammate(self, now, what, legal):
         return legal.any(axis=0), Action.only(what, target=pick(self._any(legal), now.team.numbers))
@@ -55,15 +58,27 @@ class Whimsy(Tactic):
     def _attack(self, now, effect, skill):
         enemies = now.enemies
         legal = now.chargeable if effect is Effect.CHARGE else enemies.standing & enemies.in_reach_of(skill)
+        run = {}
+        if (runs := now.stat(self.cast.skills.after_move[skill])).any():
+            move = self._move(now)
+            run = {"dx": move.dx * runs, "dy": move.dy * runs, "aloft": np.where(now.held, now.flying, move.aloft)}
+            legal = np.where(runs, self._in_reach_after(now, skill, **run), legal)
         if effect is Effect.HOLD:
             legal = legal & now.may_grapple & ~enemies.held
         target = self._any(legal)
+        others = legal & ~target & (self.random.random(legal.shape) < 0.8)
+        also = (others & (others.cumsum(axis=0) < now.stat(self.cast.skills.targets[skill]))).view(np.int8)
         joiners = self._joiners(now, skill, target)
-        tries = 0 if now.tries_left is None or effect is Effect.AREA_DAMAGE else pick(target, now.tries_left)
+        tries = 0 if now.tries_left is None or effect in AREAS else pick(target, now.tries_left)
         sneak = self.random.choice([0, *SNEAKS.values()], len(now.state)).astype(np.int8) & tries
         dx, dy = self.random.choice(DIRECTIONS, len(now.state)).T
         details = {"push_x": dx, "push_y": dy, "sneak": sneak * ~joiners.any(axis=0), "joiners": joiners}
-        return legal.any(axis=0), Action.only(skill, target=pick(target, enemies.numbers), **details)
+        return legal.any(axis=0), Action.only(skill, target=pick(target, enemies.numbers), also=also, **details, **run)
+
+    def _in_reach_after(self, now, skill, dx, dy, aloft):
+        enemies, reaches_fliers = now.enemies, now.stat(self.cast.skills.reaches_fliers[skill])
+        gap = now.shot_after(dx, dy, aloft > 0, enemies.dx, enemies.dy, enemies.flying)
+        return enemies.standing & in_reach(gap, now.range(skill), enemies.flying > aloft, reaches_fliers)
 
     def _joiners(self, now, skill, target):
         team, massable = now.turn.team, self.cast.skills.massable
