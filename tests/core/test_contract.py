@@ -11,20 +11,40 @@ import pytest
 from simcore.contract import Matchup
 from simcore.events import Listener
 from simcore.loop import play
-from tests.core.playing import assert_mean, assert_share, plain, records_of
+from tests.core.playing import Sampler, assert_mean, assert_share, plain, records_of
+from tests.wargames.random_armies import army_of, random_roster
+from tests.warmarvel.tables import ALLIES, HEROES
 from tests.warmarvel.tables import SAMPLER as WARMARVEL
+from warbalance.games.wargames.kit import KIT
 from warbalance.trials import Trials
 
-GAMES = [WARMARVEL]
+ROSTERS = {}  # of the armies made so far
+
+
+def army(seed, size):
+    made = army_of(roster := random_roster(seed, 40 * size))
+    ROSTERS[made] = roster
+    return made
+
+
+def army_rewritten(original):
+    roster = ROSTERS[original]
+    figures = [figure | {"name": figure["name"][::-1]} for figure in roster["figures"][::-1]]
+    return army_of({"name": "Aliases", "figures": figures})
+
+
+SKIRMISH = KIT.read_settings({"table": "24x24", "max_rounds": 6, "dice": "unlimited"})
+WARGAMES = Sampler("wargames", KIT.game, SKIRMISH, army, army_rewritten, most_teams=2, decisive=0)
+GAMES = [WARMARVEL, HEROES, ALLIES, WARGAMES]
 BATTLES = 60
 
 
-def cases(*team_counts):
+def cases(*team_counts, games=GAMES):
     return pytest.mark.parametrize(
         ("sampler", "tactic", "teams"),
         [
-            pytest.param(sampler, tactic, teams, id=f"{sampler.game.name}-{tactic}-{teams} teams")
-            for sampler in GAMES
+            pytest.param(sampler, tactic, teams, id=f"{sampler.name}-{tactic}-{teams} teams")
+            for sampler in games
             for tactic in sampler.game.tactics
             for teams in team_counts
             if teams <= sampler.most_teams
@@ -74,7 +94,22 @@ def test_a_battle_is_the_same_packed_with_others(sampler, tactic, teams):
     assert plain(records.map(lambda values: values[..., 2, :])) == plain(usual(sampler, tactic, teams))
 
 
-@cases(2)
+def test_alliances_and_lone_teams_can_be_played_in_one_run():
+    together = records_of(HEROES.game, [fight(HEROES, "simple", 2), fight(ALLIES, "simple", 2)], BATTLES)
+    assert list(map(plain, together)) == [plain(usual(each, "simple", 2)) for each in (HEROES, ALLIES)]
+
+
+@cases(2, games=[WARMARVEL, ALLIES, WARGAMES])
+def test_a_team_made_to_go_first_does_so_alone_or_packed(sampler, tactic, teams):
+    matchup, expected = fight(sampler, tactic, teams), usual(sampler, tactic, teams)
+    *forced, free = records_of(sampler.game, [replace(matchup, first=team) for team in (*range(teams), None)], BATTLES)
+    assert plain(free) == plain(expected)
+    for team, records in enumerate(forced):
+        assert not records.place[team].any()
+    assert plain(records_of(sampler.game, [replace(matchup, first=1)], BATTLES)[0]) == plain(forced[1])
+
+
+@cases(2, games=[WARMARVEL, WARGAMES])
 def test_a_battle_is_the_same_on_two_workers(sampler, tactic, teams):
     matchups = [fight(sampler, tactic, teams)]
     assert len(list(Trials(sampler.game, 1, workers=2).pieces(matchups, BATTLES))) > 1
@@ -103,14 +138,15 @@ def test_roster_order_changes_nothing(sampler, tactic, teams):
 @cases(2, 3, 4)
 def test_a_mirror_match_is_even(sampler, tactic, teams):
     mirror = Matchup((sampler.team(3, 2),) * teams, sampler.settings, (tactic,) * teams)
-    (records,) = records_of(sampler.game, [mirror], 5000)
-    assert np.mean(records.winner >= 0) > 0.8
+    (records,) = records_of(sampler.game, [mirror], 5000 if sampler is WARMARVEL else 1500)
+    assert np.mean(records.winner >= 0) > sampler.decisive and records.health.std() > 0
     for scores, places in zip(records.scores, records.place, strict=True):
         assert_mean(scores, 1 / teams)
         assert_share(places == 0, 1 / teams)
+    assert_mean(records.health[0].astype(int) - records.health[1], 0)
 
 
-@cases(2)
+@cases(2, games=[WARMARVEL, WARGAMES])
 def test_seeds_and_streams_share_nothing(sampler, tactic, teams):
     matchup, battles = fight(sampler, tactic, teams), 2000
     first, other_stream = records_of(sampler.game, [matchup, replace(matchup, stream=1)], battles)
