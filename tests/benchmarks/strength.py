@@ -1,0 +1,45 @@
+"""How well the tactician plays, on random rosters that it was not tuned to."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+
+from simcore.contract import Matchup
+from simcore.dice import Pool
+from simcore.records import TIMEOUT
+from simcore.warmarvel.game import WarMarvel
+from simcore.warmarvel.settings import Settings
+from simcore.warmarvel.skills import Ability
+from tests.benchmarks.engine import UNTUNED
+from tests.random_rosters import team
+from warbalance.trials import Trials
+
+SEEDS = range(UNTUNED, UNTUNED + 300)
+BOTH = "tactician", "tactician"
+
+
+def played(matchups, battles):
+    """The first team's score, and the share of time-outs, in each matchup."""
+    scores, timeouts = np.zeros((2, len(matchups)))
+    for piece in Trials(WarMarvel(), 1).pieces(matchups, battles):
+        scores[piece.matchups] += piece.records.scores[0].sum(axis=-1)
+        timeouts[piece.matchups] += (piece.records.winner == TIMEOUT).sum(axis=-1)
+    return scores / battles, timeouts / battles
+
+
+def with_a_die(seed):
+    rng, base = random.Random(seed), team(seed)
+    figures, place, ability = list(base.figures), rng.randrange(5), rng.choice(list(Ability))
+    figures[place] = replace(figures[place], **{ability: figures[place].ability(ability) + Pool(1)})
+    return replace(base, figures=tuple(figures))
+
+
+def run():
+    scores, _ = played([Matchup((team(n), team(n)), Settings(), ("tactician", "simple")) for n in SEEDS], 400)
+    print(f"against simple, same roster: {scores.mean():.1%}; better on {(scores > 0.5).sum()} of {len(scores)}")
+    fights = [(side, team(n + 1000)) for n in SEEDS for side in (team(n), with_a_die(n))]
+    scores, timeouts = played([Matchup(teams, Settings(), BOTH) for teams in fights], 2000)
+    print(f"against itself: {timeouts[::2].mean():.2%} time out")
+    harmed = scores[1::2] - scores[::2] < -0.03
+    print(f"an extra die costs over 3 points in {harmed.sum()} of {len(harmed)} cases")
