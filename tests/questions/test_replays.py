@@ -115,8 +115,8 @@ def test_tokens_come_off_a_figure_that_rests():
 
 
 def test_a_late_arrival_and_an_unknown_event_are_shown():
-    start = {"kind": "start", "x": 1.25, "y": 0, "health": 3}
-    events = [start | {"figure": 0}, {"kind": "turn", "round": 2, "member": 1}, start | {"figure": 1}, {"kind": "omen"}]
+    start = {"kind": "start", "x": 1.25, "y": 0, "health": 3, "figure": 1, "arrives": 2}
+    events = [start, {"kind": "turn", "round": 2, "member": 1}, start | {"kind": "arrived"}, {"kind": "omen"}]
     scenes = scenes_for("warmarvel", prepare([team("A"), team("B")]).matchup)
     setup, turn, _ = scenes.film(events, [None, None, None, "Thunder."], "Done.").frames
     assert (setup.poses[1].at, turn.poses[1].at, turn.lines) == (None, (1.75, 0.5), ["Thunder."])
