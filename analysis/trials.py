@@ -4,10 +4,14 @@ import math
 import os
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextvars import copy_context
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
-from threading import Thread
+from tempfile import NamedTemporaryFile
+from threading import Event, Thread
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,13 +22,14 @@ from simcore.loop import play
 from simcore.records import Records
 
 from .clusters import backend, cluster_cores
-from .views.progress import progress
+from .views.progress import Advance, progress
 
 Watch = Callable[[Sequence[AnyMatchup], int], Listener]
 """Makes the listener for a task, from its matchups and the number of battles of each. It must pickle."""
 
-TASK_SECONDS = 2.5  # long enough that the last few battles of a task, played in a thin block, cost little
+TASK_SECONDS = 12.0  # long, so that the last few battles of a task, played in a thin block, cost little
 WORKER_SECONDS = 0.6  # the least work that repays starting a worker
+PREPARING_SECONDS = 0.003  # for a matchup's tables, however few its battles
 PROGRESS_SECONDS = 2.0
 MOST_BATTLES = 500_000  # in one task, whose records are all held at once
 MOST_PAIRS = 30_000  # of figures in one task: an arena's tables grow with them
@@ -52,6 +57,7 @@ class Trials:
     game: AnyGame
     seed: int
     workers: int | None = None  # None: all that help
+    advance: Advance | None = None  # told of battles as they end, in place of a progress bar of its own
 
     def pieces(
         self, matchups: Sequence[AnyMatchup], battles: int, watch: Watch | None = None, watched: int | None = None
@@ -64,7 +70,7 @@ class Trials:
             return iter(())
         for matchup in matchups:
             self.game.check(matchup)
-        efforts = [self.game.effort(matchup) / 1e6 for matchup in matchups]
+        efforts = [self.game.effort(matchup) / 1e6 + PREPARING_SECONDS / battles for matchup in matchups]
         seconds = battles * sum(efforts)
         cores = cluster_cores() or os.cpu_count() or 1
         workers = self.workers or max(1, min(cores, int(seconds / WORKER_SECONDS)))
@@ -77,8 +83,11 @@ class Trials:
             for span, listening in ((range(heard), watch), (range(heard, battles), None))
             for numbers in _cut(span, len(span) * sum(shares[each] for each in group))
         ]
-        pieces = self._run(matchups, tasks, min(workers, len(tasks)))
-        return _with_progress(pieces, battles * len(matchups)) if seconds > PROGRESS_SECONDS else pieces
+        if self.advance or seconds < PROGRESS_SECONDS:
+            bar: AbstractContextManager[Advance | None] = nullcontext(self.advance)
+        else:
+            bar = progress(f"Playing {battles * len(matchups):,} battles", battles * len(matchups))
+        return self._run(matchups, tasks, min(workers, len(tasks)), bar)
 
     def transcripts(self, matchup: AnyMatchup, numbers: Sequence[int]) -> tuple[Records, list[list[dict[str, Any]]]]:
         """These battles of a run, with every event of each."""
@@ -87,15 +96,52 @@ class Trials:
         records = play(self.game, [matchup], np.array(numbers), self.seed, transcript)
         return records.map(lambda values: values[..., 0, :]), [transcript.events[n] for n in range(len(numbers))]
 
-    def _run(self, matchups: Sequence[AnyMatchup], tasks: list[_Task], workers: int) -> Iterator[Piece]:
-        jobs = ((self.game, [matchups[each] for each in task.matchups], task, self.seed) for task in tasks)
-        if (cluster := backend()) is None and workers == 1:
-            yield from (_play(*job) for job in jobs)
-        else:
+    def _run(
+        self,
+        matchups: Sequence[AnyMatchup],
+        tasks: list[_Task],
+        workers: int,
+        bar: AbstractContextManager[Advance | None],
+    ) -> Iterator[Piece]:
+        jobs = [(self.game, [matchups[each] for each in task.matchups], task, self.seed) for task in tasks]
+        with bar as advance:
+            if (cluster := backend()) is None and workers == 1:
+                yield from (_play(*job, advance) for job in jobs)
+                return
             from joblib import Parallel, delayed
 
             parallel = Parallel(workers, cluster, "generator", batch_size=1, initializer=_end_with_parent)
-            yield from parallel(delayed(_play)(*job) for job in jobs)
+            # Workers on this machine report as they go. A cluster's are heard from when a task is done.
+            with _relayed(advance) if advance and not cluster else nullcontext() as relay:
+                for piece in parallel(delayed(_play)(*job, relay) for job in jobs):
+                    if advance and not relay:
+                        advance(len(piece.matchups) * len(piece.numbers))
+                    yield piece
+
+
+@contextmanager
+def _relayed(advance: Advance) -> Iterator[Advance]:
+    """A function that other processes can call in place of `advance`."""
+    with NamedTemporaryFile("r", suffix=".progress") as log:
+        over = Event()
+
+        def listen() -> None:
+            while not over.wait(0.2):
+                advance(sum(map(int, log.read().split())))
+
+        listener = Thread(target=copy_context().run, args=[listen], daemon=True)
+        listener.start()
+        try:
+            yield partial(_append, log.name)
+        finally:
+            over.set()
+            listener.join()
+        advance(sum(map(int, log.read().split())))
+
+
+def _append(path: str, battles: float) -> None:
+    with suppress(OSError), open(path, "a") as log:  # progress is not worth failing a run for
+        log.write(f"{battles}\n")
 
 
 def _end_with_parent() -> None:
@@ -110,10 +156,11 @@ def _end_with_parent() -> None:
     Thread(target=watch, daemon=True).start()
 
 
-def _play(game: AnyGame, matchups: list[AnyMatchup], task: _Task, seed: int) -> Piece:
+def _play(game: AnyGame, matchups: list[AnyMatchup], task: _Task, seed: int, advance: Advance | None) -> Piece:
     listener = task.watch(matchups, len(task.numbers)) if task.watch else None
     numbers = np.arange(task.numbers.start, task.numbers.stop)
-    return Piece(task.matchups, task.numbers, play(game, matchups, numbers, seed, listener or Listener()), listener)
+    records = play(game, matchups, numbers, seed, listener or Listener(), advance or (lambda battles: None))
+    return Piece(task.matchups, task.numbers, records, listener)
 
 
 def _groups(matchups: Sequence[AnyMatchup], tasks_of_work: list[float]) -> Iterator[list[int]]:
@@ -132,10 +179,3 @@ def _cut(span: range, parts: float) -> list[range]:
     """About that many nearly equal parts, none of them empty."""
     edges = np.linspace(span.start, span.stop, min(len(span), max(1, round(parts))) + 1).round().astype(int)
     return [range(start, stop) for start, stop in pairwise(edges.tolist())]
-
-
-def _with_progress(pieces: Iterable[Piece], battles: int) -> Iterator[Piece]:
-    with progress(f"Playing {battles:,} battles", battles) as advance:
-        for piece in pieces:
-            advance(len(piece.matchups) * len(piece.numbers))
-            yield piece

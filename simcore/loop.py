@@ -1,6 +1,6 @@
 """The one battle loop. Rules say what is legal, tactics only choose, and this runs both."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -14,7 +14,14 @@ from .streams import battle_keys
 IDLE_SHARE = 0.12  # of a block that may be finished battles before they are swapped out
 
 
-def play(game: AnyGame, matchups: Sequence[AnyMatchup], numbers: Array, seed: int, listener: Listener) -> Records:
+def play(
+    game: AnyGame,
+    matchups: Sequence[AnyMatchup],
+    numbers: Array,
+    seed: int,
+    listener: Listener,
+    on_ended: Callable[[int], object] = lambda battles: None,
+) -> Records:
     """Play these battles of every matchup. Battle `numbers[i]` of matchup `m` has ticket `m * len(numbers) + i`.
 
     The records' last two axes are matchups and battles. Finished battles make room for waiting ones, so the block
@@ -37,6 +44,7 @@ def play(game: AnyGame, matchups: Sequence[AnyMatchup], numbers: Array, seed: in
             continue
         ended.append(state.ticket[over])
         records.append(arena.records(state.only(over), listener))
+        on_ended(len(over))
         waiting = min(len(over), len(luck) - dealt)
         if waiting:
             state.replace(over[:waiting], arena.deal(tickets(dealt, waiting), listener))
