@@ -8,6 +8,7 @@ import numpy as np
 from .arrays import Array
 from .contract import AnyMatchup
 from .events import Listener
+from .scripts import Script
 
 NOBODY = -1
 FAR_BEHIND = 0.2  # of starting health
@@ -16,7 +17,7 @@ FAR_BEHIND = 0.2  # of starting health
 class Tally(Listener):
     """Whole counts, with battles last. `deeds` is the most that any figure has."""
 
-    kinds = frozenset({"round", "use", "harm", "final"})
+    kinds = frozenset({"round", "use", "harm", "final", "line"})
 
     def __init__(self, matchups: Sequence[AnyMatchup], battles: int, deeds: int) -> None:
         (matchup,) = matchups
@@ -27,6 +28,10 @@ class Tally(Listener):
         self.standing = np.zeros((sum(sizes), battles), np.bool_)
         self.uses, self.hits = np.zeros((2, sum(sizes), deeds), np.int64)  # per deed, over all battles
         # Per team.
+        lines = max((len(each.lines) + 1 for each in matchup.tactics if isinstance(each, Script)), default=0)
+        self.fired = np.zeros(
+            (teams, lines), np.int64
+        )  # per line of its script and then its fallback, over all battles
         self.starting_health = np.ones((teams, battles), np.int32)
         self.fell_far_behind = np.zeros((teams, battles), np.bool_)
         # Per team, kept only for three or more: its fellings of each team, and its own last figure to fall.
@@ -48,6 +53,10 @@ class Tally(Listener):
         cell = figure.astype(np.intp) * self.uses.shape[1] + deed
         for counts, weights in ((self.uses, None), (self.hits, hit)):
             counts += np.bincount(cell, weights, counts.size).astype(np.int64).reshape(counts.shape)
+
+    def _line(self, tickets: Array, team: Array, line: Array, **_: Any) -> None:
+        cell = team.astype(np.intp) * self.fired.shape[1] + line
+        self.fired += np.bincount(cell, minlength=self.fired.size).reshape(self.fired.shape)
 
     def _harm(self, tickets: Array, figure: Array, target: Array, lost: Array, felled: Array, **_: Any) -> None:
         team = self._team_of.take(figure)

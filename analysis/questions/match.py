@@ -21,6 +21,7 @@ from ..views.numbers import counted, percent
 from ..views.result import Result, Rows, frame
 from .closeness import Closeness, course
 from .downfalls import Downfalls
+from .firings import Firings
 from .outcomes import Outcomes, records_of
 from .performances import Performances
 from .runs import DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
@@ -58,16 +59,18 @@ def match(
     )
     closeness, performances = Closeness(run.names), Performances(run.setup.kit.game, run.matchup)
     outcomes, downfalls = None, Downfalls(run.names) if len(run.names) > 2 else None
+    firings = Firings(run.names, run.matchup.tactics)
     for piece in _pieces(run, performances, WATCHED):
         records = records_of(piece)
         outcomes = Outcomes.of(records).plus(outcomes)
         if piece.listener:
             closeness.add(records, piece.listener)
             performances.add(piece.listener)
+            firings.add(piece.listener)
             if downfalls:
                 downfalls.add(records, piece.listener)
     assert outcomes is not None
-    return MatchResult(run, outcomes, closeness, performances, downfalls)
+    return MatchResult(run, outcomes, closeness, performances, downfalls, firings)
 
 
 def _pieces(run: Run, performances: Performances, watched: int | None) -> Iterator[Piece]:
@@ -77,8 +80,8 @@ def _pieces(run: Run, performances: Performances, watched: int | None) -> Iterat
 
 @dataclass(frozen=True, repr=False)
 class MatchResult(Result):
-    """DataFrames: `table` (a row a team), `figures`, `skills`, `per_battle` and, with three or more sides,
-    `falls_first` and `fells`.
+    """DataFrames: `table` (a row a team), `figures`, `skills`, `rules` (of scripted tactics), `per_battle` and, with
+    three or more sides, `falls_first` and `fells`.
     """
 
     _run: Run
@@ -86,6 +89,7 @@ class MatchResult(Result):
     _closeness: Closeness
     _performances: Performances
     _downfalls: Downfalls | None  # with two sides, it is only who lost
+    _firings: Firings
 
     @property
     def verdict(self) -> Verdict:
@@ -111,6 +115,10 @@ class MatchResult(Result):
     @property
     def skills(self) -> "DataFrame":
         return frame(self._performances.skill_rows())
+
+    @property
+    def rules(self) -> "DataFrame":
+        return frame(self._firings.rows())
 
     @property
     def falls_first(self) -> "DataFrame":
@@ -154,6 +162,7 @@ class MatchResult(Result):
             "figures": self._performances.figure_rows(),
             "skills": self._performances.skill_rows(),
             "never_used": self._performances.never_used(),
+            "rules": self._firings.rows(),
             **self._run.record(),
         }
 
@@ -165,6 +174,7 @@ class MatchResult(Result):
             self._closeness.what_wins(),
             self._performances.who_does_what(),
             self._performances.what_is_used(),
+            *self._firings.sections(),
         ]
         return self._run.document(" v ".join(self._run.names), sections, counted(self.battles, "battle"))
 

@@ -20,7 +20,7 @@ from .scene import Figures, Scene
 from .situation import Situation, Turn
 from .skills import Effect
 from .state import State
-from .tactics import TACTICS
+from .tactics import kind_of, prepared
 
 BLOCK_CELLS = 330_000  # figures times battles: wide enough to hide Python, narrow enough to stay in cache
 MOST_BATTLES = 65_536
@@ -29,8 +29,8 @@ MOST_BATTLES = 65_536
 class Arena:
     def __init__(self, matchups: Sequence[Fight]) -> None:
         names = sorted({name for matchup in matchups for name in matchup.tactics})
-        self.cast = cast = Cast(matchups, {name: TACTICS[name].order for name in names})
-        self.tactics = [TACTICS[name](cast) for name in names]
+        self.cast = cast = Cast(matchups, {name: kind_of(name).order for name in names})
+        self.tactics = [prepared(name, cast, matchups) for name in names]
         by_side = np.array([[names.index(name) for name in matchup.tactics] for matchup in matchups], np.int8).T
         self.tactic_of = np.take_along_axis(by_side, cast.team_sides, axis=0)
         by_count = (cast.rows_with(cast.actions > repeat) for repeat in range(cast.actions.max()))
@@ -41,7 +41,6 @@ class Arena:
 
     def deal(self, tickets: Tickets, listener: Listener) -> State:
         state = State(self.cast, tickets)
-        upkeep.take_stock(state)
         if listener.wants("start"):
             everyone = self._everyone(state, listener)
             health, arrives = everyone.read(state.counted_health()), everyone.stat(self.cast.arrives)
@@ -51,6 +50,7 @@ class Arena:
 
     def steps(self, state: State, listener: Listener) -> Iterator[Situation]:
         teams = len(self.cast.teams)
+        upkeep.look_round(state)
         for seat, team in enumerate(self.cast.teams):
             round_number = state.turns // teams
             scene = Scene(state, self.dice, state.luck + nth("round", round_number), listener)
@@ -101,7 +101,7 @@ class Arena:
             carry_out(actions.mass_assault, together)
             what = either(together, NOTHING, what)
         for effect, rule in actions.BY_EFFECT.items():
-            if self.cast.spans[effect]:
+            if step.skills(effect):
                 carry_out(rule, self.cast.effect_is(what, effect))
         if self.cast.settings.scenario.leaders_must_stand:
             victory.rout_the_leaderless(step.scene)
@@ -122,7 +122,15 @@ class Arena:
         winner = np.where(count(winners) == 1, winners.argmax(axis=0), undecided).astype(np.int8)
         rounds = np.minimum(finished.turns // len(cast.teams) + ones(~by_scenario), cast.settings.max_rounds)
         health = finished.by_side(finished.team_health())
-        return Records(winner, rounds, finished.actions, standing, self._places(finished), figures, health)
+        return Records(
+            winner,
+            rounds,
+            finished.actions,
+            standing & (winners | (count(winners) < 2)),
+            self._places(finished),
+            figures,
+            health,
+        )
 
     def _places(self, state: State) -> Array:
         """A side's place in the turn order is that of its first team."""

@@ -12,7 +12,8 @@ from .influences import greatest_influence
 from .leadership import bonuses
 from .powers import Regenerate
 from .scenario import LARGEST_MAP
-from .tactics import TACTICS
+from .tactics import TACTICS, kind_of
+from .tactics.scripted import VOCABULARY
 
 FEWEST_TEAMS, MOST_TEAMS = 2, 8
 MOST_MODIFIED = 300  # dice or pips from each of leadership, weaknesses and powers, which keeps totals in 16 bits
@@ -20,6 +21,7 @@ MOST_MODIFIED = 300  # dice or pips from each of leadership, weaknesses and powe
 
 class WarMarvel:
     name = "warmarvel"
+    vocabulary = VOCABULARY
 
     @property
     def tactics(self) -> Sequence[str]:
@@ -47,7 +49,7 @@ class WarMarvel:
 
     def effort(self, matchup: Fight) -> float:
         figures = sum(len(team.figures) for team in matchup.teams)
-        per_action = max(TACTICS[name].effort for name in matchup.tactics) * (0.5 + figures / 20)
+        per_action = max(kind_of(name).effort for name in matchup.tactics) * (0.5 + figures / 20)
         return 11 * figures * per_action
 
     def arena(self, matchups: Sequence[Fight]) -> Arena:

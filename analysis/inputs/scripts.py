@@ -1,0 +1,176 @@
+"""A tactic file: an ordered list of rules, each "when this, do that, to whom"."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+from pydantic import Field
+
+from simcore.contract import AnyGame
+from simcore.scripts import Group, Line, Presence, Script, Vocabulary
+
+from . import script_phrases as phrases
+from .errors import Faults, InputError
+from .files import read_text, read_toml
+from .forms import Form
+from .values import each, folded, quoted, text
+from .values import name as as_name
+
+MOST_RULES, MOST_CONDITIONS, MOST_NAMES = 50, 10, 50
+
+
+class _Rule(Form):
+    other_spellings: ClassVar[Mapping[str, str]] = {"if": "when", "target": "to", "figures": "who", "action": "do"}
+
+    who: Any = None
+    when: Any = None
+    do: Annotated[Any, Field(examples=["attack"])]
+    to: Any = None
+    using: Any = None
+    keep: Any = None
+
+
+class _Head(Form):
+    other_spellings: ClassVar[Mapping[str, str]] = {"rule": "rules", "fallback": "otherwise"}
+
+    name: Any = None
+    game: Any = None
+    otherwise: Any = None
+    rules: Any = None
+
+
+class Named(NamedTuple):
+    """A figure that a script names, and where."""
+
+    name: str
+    where: str
+    side: str | None  # None: it is to act
+
+
+class ScriptFile:
+    def __init__(self, path: Path, game: AnyGame) -> None:
+        """Raises `InputError` with every fault, each with its line."""
+        self._path, self._faults = path, Faults()
+        self.named: list[Named] = []
+        table, self._text = read_toml(path), read_text(path).split("\n")
+        with self._faults.at(str(path)):
+            if not {"rules", "rule"} & set(map(folded, table)):
+                raise InputError("this is not a tactic: it has no [[rules]]. `warbalance new tactic` writes one.")
+        self._faults.raise_any()
+        self.script = self._read(table, game)
+
+    def _read(self, table: dict[str, Any], game: AnyGame) -> Script:
+        head, whole = self._entries(_Head, table, range(len(self._text))), range(len(self._text))
+        name, otherwise, rules = self._path.stem, game.tactics[0], head.get("rules")
+        with self._faults.at(self._where(whole, "game")):
+            if folded(head.get("game", game.name)) != game.name:
+                raise InputError(f"this tactic is for {quoted(head['game'])}, and the rosters are for {game.name}.")
+        with self._faults.at(self._where(whole, "rules")):
+            if not isinstance(rules, list) or not 0 < len(rules) <= MOST_RULES:
+                raise InputError(
+                    f"give from 1 to {MOST_RULES} rules, each starting with [[rules]], in double brackets."
+                )
+        self._faults.raise_any()
+        assert rules
+        with self._faults.at(self._where(whole, "name")):
+            name = as_name(head.get("name", name))
+        with self._faults.at(self._where(whole, "otherwise", "fallback")):
+            otherwise = phrases.word_of(head.get("otherwise", otherwise), list(game.tactics), "built-in tactic")
+        spans = self._spans(len(rules))
+        entries = [self._entries(_Rule, rule, span) for rule, span in zip(rules, spans, strict=True)]
+        lines = [self._line(rule, span, game.vocabulary) for rule, span in zip(entries, spans, strict=True)]
+        self._faults.raise_any()
+        return Script(name, lines, otherwise, list(map(_wording, entries)))
+
+    def _entries(self, form: type[Form], table: object, span: range) -> dict[str, Any]:
+        entries: dict[str, Any] = {}
+        if not isinstance(table, dict):
+            self._faults.add(self._where(span), f'expected a rule, such as do = "attack", not {quoted(table)}.')
+            return {"do": "pass"}
+        for key, value in table.items():
+            with self._faults.at(self._where(span, key)):
+                faults = Faults()
+                entry = form.entries({key: value}, faults)
+                if form is _Rule and folded(key) in _Head.model_fields:
+                    raise InputError(f"{quoted(key)} belongs at the top of the file, above the first [[rules]].")
+                faults.raise_any()
+                if entry.keys() & entries.keys():
+                    raise InputError(f"{quoted(key)} is given twice, in different spellings. Keep one.")
+                entries |= entry
+        return entries
+
+    def _line(self, rule: dict[str, Any], span: range, vocabulary: Vocabulary) -> Line:
+        line, at = Line("pass"), self._faults.at
+        places = {key: f"{self._where(span, key, *_spellings(key))}: {key}" for key in _Rule.model_fields}
+        with at(places["who"]):
+            line = line._replace(who=tuple(map(str.casefold, each(rule.get("who", []), as_name, MOST_NAMES))))
+            self.named += [Named(name, places["who"], None) for name in line.who]
+        with at(places["when"]):
+            written = each(rule.get("when", []), text, MOST_CONDITIONS)
+            parts = [part for phrase in written for part in re.split(r"(?i) and ", phrase)]
+            parts = list(written) if any(" named " in phrase for phrase in written) else parts
+            line = line._replace(when=each(parts, lambda part: phrases.condition(part, vocabulary), MOST_CONDITIONS))
+            for presence in (condition for condition in line.when if isinstance(condition, Presence)):
+                self._note(presence.group, places["when"])
+        with at(places["do"]):
+            line = line._replace(do=phrases.word_of(rule.get("do", ""), list(vocabulary.verbs), "action"))
+            line = self._details(line, rule, places, vocabulary)
+        return line
+
+    def _details(self, line: Line, rule: dict[str, Any], places: dict[str, str], vocabulary: Vocabulary) -> Line:
+        verb, at = vocabulary.verbs[line.do], self._faults.at
+        for key, takes in {"to": verb.sides, "using": verb.using, "keep": line.do == "approach"}.items():
+            if key in rule and not takes:
+                self._faults.add(places[key], f"{quoted(line.do)} takes none. Remove it.")
+        with at(places["to"]):
+            if verb.sides:
+                to = phrases.group(rule.get("to", "nearest"), vocabulary, verb.sides)
+                line = line._replace(to=to._replace(ranks=to.ranks or ("nearest",)))
+                self._note(to, places["to"])
+        with at(places["using"]):
+            if verb.using:
+                using = each(
+                    rule.get("using", []), lambda word: phrases.word_of(word, [*verb.using], "way"), MOST_NAMES
+                )
+                line = line._replace(using=using)
+        with at(places["keep"]):
+            line = line._replace(keep=phrases.number(rule.get("keep", 0)))
+        return line
+
+    def _note(self, group: Group, where: str) -> None:
+        self.named += [Named(name, where, group.side) for name in group.names]
+
+    def _spans(self, rules: int) -> list[range]:
+        """The lines of the file that each rule takes up. TOML parsers do not keep them."""
+        for opening in (r"\s*\[\[", r"[^#]*\{"):
+            starts = [number for number, line in enumerate(self._text) if re.match(opening, line)]
+            if len(starts) == rules:
+                return [range(*ends) for ends in zip(starts, [*starts[1:], len(self._text)], strict=True)]
+        return [range(len(self._text))] * rules
+
+    def _where(self, span: range, *keys: str) -> str:
+        key = re.compile(rf"""(?i)(^|[{{,])[\s\["']*({"|".join(map(re.escape, keys))})["']?\s*[=\]]""")
+        found = next((number for number in span if key.search(self._text[number].partition("#")[0])), span.start)
+        return f"{self._path}, line {found + 1}"
+
+
+def bundled_scripts(game: str) -> dict[str, Path]:
+    folder = Path(str(files("warbalance.rosters"))) / "tactics" / game
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def _spellings(key: str) -> Iterator[str]:
+    return (other for other, field in _Rule.other_spellings.items() if field == key)
+
+
+def _wording(rule: Mapping[str, Any]) -> str:
+    """Such as "Ox: when hurt, retreat: nearest enemy"."""
+
+    def said(key: str, form: str, joint: str = ", ") -> str:
+        values: Sequence[object] = each(rule.get(key, []), text, MOST_NAMES)
+        return form.format(joint.join(map(str, values))) if values else ""
+
+    forms = {"do": "{}", "to": " {}", "using": ", using {}", "keep": ", keeping {}"}
+    return said("who", "{}: ") + said("when", "when {}, ", " and ") + "".join(map(said, forms, forms.values()))
