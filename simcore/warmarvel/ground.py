@@ -42,7 +42,12 @@ class Ground:
 
     def short(self, x: Array, y: Array, dx: Array, dy: Array, distance: Array, reach: Array, over: Array) -> Array:
         """How far a figure must move to have the offset within reach."""
+        if self.board.width + self.board.depth > BEYOND:  # `distance` may have been capped
+            return at_least(self._uncapped(dx, dy) - reach, 0).clip(max=BEYOND - 1).astype(np.int8)
         return at_least(distance - reach, 0)
+
+    def _uncapped(self, dx: Array, dy: Array) -> Array:
+        return self.distance(dx, dy)
 
     def advance(
         self, x: Array, y: Array, dx: Array, dy: Array, reach: Array, steps: Array, over: Array
@@ -74,7 +79,14 @@ class OrthogonalGround(Ground):
     diagonal = 2.0
 
     def distance(self, dx: Array, dy: Array) -> Array:
-        return _in_areas(np.add(abs(dx), abs(dy), dtype=np.promote_types(dx.dtype, np.int16)))
+        return _in_areas(self._uncapped(dx, dy))
+
+    def exact_distance(self, dx: Array, dy: Array, distance: Array) -> Array:
+        return self._uncapped(dx, dy)
+
+    def _uncapped(self, dx: Array, dy: Array) -> Array:
+        areas: Array = np.add(abs(dx), abs(dy), dtype=np.promote_types(dx.dtype, np.int16))
+        return areas
 
     def advance(
         self, x: Array, y: Array, dx: Array, dy: Array, reach: Array, steps: Array, over: Array
@@ -93,9 +105,13 @@ class RuledGround(Ground):
     diagonal = 2**0.5
 
     def distance(self, dx: Array, dy: Array) -> Array:
+        return _in_areas(self._uncapped(dx, dy))
+
+    def _uncapped(self, dx: Array, dy: Array) -> Array:
         """Rounded up, so that it is within a range exactly when the true distance is. Half an area counts as none."""
         areas = self._length(dx, dy) / self.grain
-        return _in_areas(np.ceil(areas) * (areas > 0.5))
+        whole: Array = np.ceil(areas) * (areas > 0.5)
+        return whole
 
     def exact_distance(self, dx: Array, dy: Array, distance: Array) -> Array:
         squared: Array = dx.astype(np.int32) ** 2 + dy.astype(np.int32) ** 2

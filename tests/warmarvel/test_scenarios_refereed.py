@@ -75,7 +75,10 @@ TABLES = {
         for each in MEASURES
     },
     "open at random, ruler": fights(spirited, (3, 3), ["whimsy"], 12, 8, measure="ruler", max_rounds=5),
-    "far apart, orthogonal": fights(limit_team, (3, 3), ["simple"], board=Board(100, 100), measure="orthogonal"),
+    **{
+        f"far apart, {each}": fights(limit_team, (3, 3), ["simple"], battles=12, board=Board(100, 100), measure=each)
+        for each in MEASURES[1:]
+    },
     "ruins, three teams": table(team, (3, 3, 3), RUINS, 8),
     "zones": table(team, (4, 4, 2), replace(RUINS, zones=CORNERS), 6, max_rounds=2),
     "entrances": table(latecomers, (4, 4), RUINS),
