@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import combinations, islice
-from typing import Any, TypeAlias
+from typing import Any
 
 from simcore.contract import AnyMatchup, Matchup, RulesError
 
@@ -18,13 +18,12 @@ from .games.scenarios import Scenario, ScenarioLike, read_rules
 from .inputs.errors import Faults, InputError
 from .inputs.leaders import Leaders, assign_leaders
 from .inputs.settings import settable
-from .inputs.values import one_of, quoted
+from .inputs.values import quoted
 from .loading import RosterLike, arguments_in, as_list, load_teams, named_apart, sides_of
+from .tactics import Tactics, read_tactics, tactic_words, tactics_record
 from .version import VERSION
 
 __all__ = ["Edits", "RosterLike", "ScenarioLike", "Setup", "Tactics", "prepare"]  # what a question's signature needs
-
-Tactics: TypeAlias = str | Sequence[str] | None
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Setup:
             **({} if seed is None else {"seed": seed}),
             "settings": settings_record(self.matchup.settings),
             "scenario": self.scenario and self.scenario.record(),
-            "tactics": list(self.matchup.tactics),
+            **tactics_record(self.matchup.tactics),
             "rosters_hash": rosters_hash([self.kit.describe(team).data for team in self.matchup.teams]),
         }
 
@@ -77,7 +76,7 @@ def prepare(
     teams = named_apart(load_teams(as_list(sides), edit))
     kit, faults = _common_kit(teams, len(sides)), Faults()
     with faults.at():
-        tactics = _tactics(kit, tactic, len(sides))
+        tactics = read_tactics(kit.game, tactic, _allied(kit, teams, list(map(len, sides))))
     with faults.at():
         rules, staged = read_rules(kit, settings, scenario)
         need_leaders |= bool(staged and staged.stage.needs_leaders)
@@ -93,8 +92,9 @@ def prepare(
         matchup, kit = staged.set_up(matchup, together), staged.directing(kit)
     _check(kit, matchup, together)
     named = {team.name: chosen for team, chosen in zip(teams, leaders, strict=True) if chosen}
-    options = [*_flags(tactics if tactic else (), named, edit), *settings_arguments(kit, rules, staged)]
-    words = [] if isinstance(scenario, Mapping) else _words(rosters)
+    played = tactic_words(kit.game, tactic)
+    options = [*_flags(played or (), named, edit), *settings_arguments(kit, rules, staged)]
+    words = [] if isinstance(scenario, Mapping) or played is None else _words(rosters)
     return Setup(kit, matchup, (*words, *options) if words else (), staged)
 
 
@@ -142,14 +142,6 @@ def _common_kit(teams: list[Any], sides: int) -> Kit:
     return kit_for(teams[0].game)
 
 
-def _tactics(kit: Kit, tactic: Tactics, teams: int) -> tuple[str, ...]:
-    given = [tactic] if isinstance(tactic, str) else list(tactic or kit.game.tactics[:1])
-    if len(given) not in (1, teams):
-        raise InputError(f"{len(given)} tactics for {teams} teams. Give one for all, or one for each team in order.")
-    known = {name: name for name in kit.game.tactics}
-    return tuple(one_of(name, known, "tactic") for name in given) * (teams // len(given))
-
-
 def _check(kit: Kit, matchup: AnyMatchup, together: bool) -> None:
     sides = list(zip(matchup.teams, matchup.tactics, strict=True))
     try:
@@ -170,7 +162,7 @@ def _words(rosters: Sequence[RosterLike]) -> list[str]:
 
 def _flags(tactics: Sequence[str], leaders: Mapping[str, str], edit: Edits) -> list[str]:
     given = {
-        "--tactic": tactics if len(set(tactics)) > 1 else tactics[:1],
+        "--tactic": tactics,
         "--leader": [f"{team}={leader}" for team, leader in leaders.items()],
         "--edit": edit_phrases(edit),
     }

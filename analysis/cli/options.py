@@ -34,7 +34,12 @@ Band = Annotated[
 ]
 
 Tactic = Annotated[
-    list[str] | None, option("--tactic", "NAME", "tactician (default) or simple. Once for all, or once a team.")
+    list[str] | None,
+    option(
+        "--tactic",
+        "NAME|FILE",
+        "tactician (default), simple, rush, kite, guard-leader, assassin, sloppy or a file. Once, or once a team.",
+    ),
 ]
 Settings = Annotated[list[str] | None, option("--set", "KEY=VALUE", "Change a setting, such as board=8x8.")]
 Scenario = Annotated[

@@ -13,7 +13,7 @@ app = Typer()
 
 @app.command()
 def new(
-    kind: Annotated[str, Argument(metavar="KIND", help="roster, sheet, scenario or study.", show_default=False)],
+    kind: Annotated[str, Argument(metavar="KIND", help="roster, sheet, scenario, tactic, study.", show_default=False)],
     file: Annotated[Path | None, Argument(metavar="[FILE]", help="A sheet may be .csv, .tsv or .xlsx.")] = None,
     game: o.Game = None,
     json: o.Json = False,

@@ -148,6 +148,11 @@ def bundled_paths() -> dict[str, Path]:
     return {path.stem: path for path in paths if "catalog" not in str(path.relative_to(folder))}
 
 
+def bundled_catalogues(game: str = "*") -> dict[str, Path]:
+    folder = Path(str(files("warbalance.rosters")))
+    return {path.stem: path for path in sorted(folder.glob(f"{game}/catalogues/*.toml"))}
+
+
 def locate(roster: str | os.PathLike[str]) -> Path:
     """The file that a roster argument means. A user's own file comes before a bundled one."""
     path = Path(os.path.expanduser(roster))
@@ -160,6 +165,10 @@ def locate(roster: str | os.PathLike[str]) -> Path:
     for name, bundled_path in bundled.items():
         if folded(name) == folded(path):
             return bundled_path
+    for name, catalogue in bundled_catalogues().items():
+        if folded(name) == folded(path):
+            example = f"{name}:{','.join(figure['name'] for figure in read_toml(catalogue)['figures'][:2])}"
+            raise InputError(f"{quoted(name)} is a collection. Pick a team from it by name, as in {quoted(example)}.")
     neighbours = [str(each) for each in _files_in(path.parent)] if os.path.isdir(path.parent) else []
     choices = [*neighbours, *bundled]
     raise InputError(f"{quoted(os.fspath(roster))} is neither a file nor a bundled roster. {hint(path, choices)}")
@@ -170,13 +179,14 @@ def rosters_in(folder: Path) -> list[Path]:
 
 
 def could_be_roster(path: Path) -> bool:
-    """Results, studies and scenarios are kept among rosters, and are passed over. A file with faults is not."""
+    """Results, studies, scenarios and tactics lie among rosters, and are passed over. A file with faults is not."""
     if path.name.startswith((".", "~$")) or path.suffix.lower() not in (".toml", *TEXT_SHEETS, *WORKBOOKS):
         return False
     try:
         if is_sheet(path):
             return bool(read_sheets(path))
-        return value_of(table := read_toml(path), "rosters") is None and not is_scenario(table)
+        table = read_toml(path)
+        return all(value_of(table, key) is None for key in ("rosters", "rules")) and not is_scenario(table)
     except InputError as error:
         if isinstance(error, NoHeadingsError):
             opened.discard(path.resolve())  # an earlier result may be replaced

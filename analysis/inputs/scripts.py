@@ -116,7 +116,7 @@ class ScriptFile:
                 self._note(presence.group, places["when"])
         with at(places["do"]):
             line = line._replace(do=phrases.word_of(rule.get("do", ""), list(vocabulary.verbs), "action"))
-            line = self._details(line, rule, places, vocabulary)
+            return self._details(line, rule, places, vocabulary)
         return line
 
     def _details(self, line: Line, rule: dict[str, Any], places: dict[str, str], vocabulary: Vocabulary) -> Line:
@@ -136,7 +136,7 @@ class ScriptFile:
                 )
                 line = line._replace(using=using)
         with at(places["keep"]):
-            line = line._replace(keep=phrases.number(rule.get("keep", 0)))
+            return line._replace(keep=phrases.number(rule.get("keep", 0)))
         return line
 
     def _note(self, group: Group, where: str) -> None:

@@ -11,6 +11,7 @@ from simcore.contract import AnyMatchup, RulesError
 from ..games.kit import Allying
 from ..games.readings import TABLE_SCALES, other_readings, readings_for
 from ..matchups import Setup
+from ..tactics import every_tactic
 from ..views.numbers import listed
 
 
@@ -44,7 +45,7 @@ class Cases:
     def __init__(self, setup: Setup) -> None:
         self._kit, self._base, self._readings = setup.kit, setup.matchup, readings_for(setup.kit.game.name)
         self._stage = setup.scenario.stage if setup.scenario else None
-        self.tactics = list(dict.fromkeys([*setup.kit.game.tactics, *self._base.tactics]))
+        self.tactics = list(dict.fromkeys([*every_tactic(setup.kit.game), *self._base.tactics]))
         self.not_run: dict[str, str] = {}
         cases = [*self._rulings(), *self._tables(), *self._pairings(), *self._first_moves(), *self._alliances()]
         cases.sort(key=lambda case: list(Kind).index(case.kind))

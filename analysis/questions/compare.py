@@ -13,6 +13,7 @@ from ..inputs.leaders import Leaders
 from ..loading import arguments_in, expand, load_roster, load_team, sides_of
 from ..matchups import Edits, RosterLike, ScenarioLike, Setup, Tactics, prepare
 from ..stats.intervals import Estimate, columns
+from ..tactics import tactics_in
 from ..views import charts
 from ..views.document import Document, Section, Table
 from ..views.numbers import counted, percent, points
@@ -89,9 +90,8 @@ def compare(
 
 def _for_each_opponent(tactic: Tactics, opponents: int) -> Tactics:
     """Of two tactics, the second is for every opponent."""
-    return (
-        tactic if not tactic or isinstance(tactic, str) or len(tactic) != 2 else [tactic[0], *[tactic[1]] * opponents]
-    )
+    given = tactics_in(tactic)
+    return [given[0], *[given[1]] * opponents] if len(given) == 2 else given
 
 
 def _both(old: Setup, new: Setup, after: RosterLike) -> Setup:

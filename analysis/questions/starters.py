@@ -157,6 +157,26 @@ tactic = ["tactician", "simple"]
 # {stat}
 """
 
+_TACTIC = """\
+# A tactic. The first rule that can be carried out is, and `match` says how often each one fired.
+game = "{game}"
+otherwise = "tactician"  # or simple: it chooses when no rule applies
+
+[[rules]]
+# who = ["{figure}"]  # only these figures; everyone if left out
+when = ["hurt", "enemy within {near}", "chance 25%"]  # all of these must hold
+do = "retreat"
+to = "nearest enemy"
+
+[[rules]]
+do = "heal"
+to = "weakest friend"
+
+[[rules]]
+do = "attack"
+to = "weakest deadliest enemy"  # among those that it can attack now
+"""
+
 STARTERS = {
     "roster": {
         "warmarvel": Starter("my-team.toml", _TEAM, "match {} harbor-watch"),
@@ -170,6 +190,18 @@ STARTERS = {
         "warmarvel": Starter("my-scenario.toml", _MAP, "match harbor-watch cinder-syndicate --scenario {}"),
         "wargames": Starter(
             "my-scenario.toml", _TABLE, "match lantern-legion hollow-court --scenario {} --battles 1000"
+        ),
+    },
+    "tactic": {
+        "warmarvel": Starter(
+            "my-tactic.toml",
+            _TACTIC.format(game="warmarvel", figure="Bollard", near=0),
+            "match harbor-watch cinder-syndicate --tactic {} --tactic tactician",
+        ),
+        "wargames": Starter(
+            "my-tactic.toml",
+            _TACTIC.format(game="wargames", figure="Lantern Arbalester", near=3),
+            "match lantern-legion hollow-court --tactic {} --tactic tactician --battles 1000",
         ),
     },
     "study": {

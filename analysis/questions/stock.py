@@ -16,10 +16,9 @@ from ..inputs.errors import Faults, InputError
 from ..inputs.values import one_of
 from ..loading import RosterLike, as_list
 from ..matchups import Edits, ScenarioLike, Setup, Tactics, prepare, settings_arguments
-from ..pools import load_pool
+from ..pools import MOST_FIGURES, load_pool
+from ..tactics import tactics_in
 from .lineups import asked_with
-
-MOST_FIGURES = 500
 
 
 class Stock:
@@ -36,14 +35,14 @@ class Stock:
         self.pool = load_pool(list(pools), edit)
         if not 2 <= len(self.pool.names) <= MOST_FIGURES:
             raise InputError(f"a pool needs 2 to {MOST_FIGURES} different figures, not {len(self.pool.names):,}.")
-        if not isinstance(tactic, str | None) and len(set(tactic)) > 1:
+        if len(set(tactics_in(tactic))) > 1:
             raise InputError("give one tactic: these teams are made at random, and all play alike.")
         self.editor, faults, singles = editor_for(self.pool.game), Faults(), []
         for name in self.pool.names:
             with faults.at():
                 singles.append(self.pool.team([name], "Pool"))
         faults.raise_any()
-        self._single, chosen = singles[0], tactic if isinstance(tactic, str | None) else next(iter(tactic), None)
+        self._single, chosen = singles[0], next(iter(tactics_in(tactic)), None)
         self.figures = sorted((team.figures[0] for team in singles), key=lambda figure: (figure.key, figure.name))
         self.names: list[str] = [figure.name for figure in self.figures]
         self.printed = [points for each in self.figures if (points := self.editor.printed_points(each))]

@@ -30,7 +30,7 @@ class Arena:
     def __init__(self, matchups: Sequence[Fight]) -> None:
         names = sorted({name for matchup in matchups for name in matchup.tactics})
         self.cast = cast = Cast(matchups, {name: kind_of(name).order for name in names})
-        self.tactics = [prepared(name, cast, matchups) for name in names]
+        self.tactics = prepared(names, cast, matchups)
         by_side = np.array([[names.index(name) for name in matchup.tactics] for matchup in matchups], np.int8).T
         self.tactic_of = np.take_along_axis(by_side, cast.team_sides, axis=0)
         by_count = (cast.rows_with(cast.actions > repeat) for repeat in range(cast.actions.max()))

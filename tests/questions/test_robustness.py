@@ -20,6 +20,7 @@ from warbalance.questions.findings import Finding, try_cases
 from warbalance.questions.ledger import Comparison, Ledger
 from warbalance.questions.outcomes import WHOLE, Outcomes
 from warbalance.stats.intervals import Sums
+from warbalance.tactics import every_tactic
 from warbalance.trials import Trials
 
 SHORT = {"settings": {"max_rounds": 12}, "workers": 1}
@@ -96,7 +97,7 @@ def test_a_rout_holds(rosters):
     result = wb.robustness(*rosters, battles=40, **SHORT)
     assert (result.verdict, result.holds, result.hangs_on) == ("unfair", True, [])
     assert result.equilibrium.low > 0.7
-    tactics = len(prepare(rosters).kit.game.tactics)
+    tactics = len(every_tactic(prepare(rosters).kit.game))
     kinds = Counter(result.table.kind)
     assert (kinds["tactic"] + 1, kinds["unequal tactics"], kinds["table"]) == (tactics, tactics**2 - tactics, 2)
 

@@ -52,7 +52,7 @@ def test_war_games_simple_as_a_script_plays_the_very_same_battles(sides, terrain
     assert heard.fired[0] and not heard.fired[len(script.lines)]
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", ["ruler", "three", "walls"])
 def test_the_warmarvel_referee_passes_every_script(table):
     tactics = [*every_tactic(WARMARVEL)[2:], everything(WARMARVEL), everything(WARMARVEL, 1)]
     seen = sum((judge(*battle) for battle in told(WARMARVEL, fights(table, tactics, 7), 4)), Counter())

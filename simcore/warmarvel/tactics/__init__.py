@@ -1,12 +1,13 @@
 """Tactics only choose. Each fills the same action record from the same situation."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from ...scripts import Coded, Script
 from ..cast import Cast, Fight
 from .coded import Checked, kind_of_code
 from .roll_call import RollCall
-from .scripted import Scripted
+from .scripted import Scripted, Shared
 from .simple import Simple
 from .tactic import Tactic
 from .tactician import Tactician
@@ -21,7 +22,13 @@ def kind_of(tactic: str) -> type[Tactic]:
     return TACTICS[tactic.otherwise if isinstance(tactic, Script) else tactic]
 
 
-def prepared(tactic: str, cast: Cast, matchups: Sequence[Fight]) -> Tactic:
-    if isinstance(tactic, Script):
-        return Scripted(cast, tactic, RollCall(cast, matchups), kind_of(tactic)(cast))
-    return Checked(cast, tactic, RollCall(cast, matchups)) if isinstance(tactic, Coded) else TACTICS[tactic](cast)
+def prepared(tactics: Sequence[str], cast: Cast, matchups: Sequence[Fight]) -> list[Tactic]:
+    """Scripts that fall back on the same built-in share it."""
+    built_in, roll = cache(lambda name: Shared(TACTICS[name](cast))), cache(lambda: RollCall(cast, matchups))
+
+    def one(tactic: str) -> Tactic:
+        if isinstance(tactic, Script):
+            return Scripted(cast, tactic, roll(), built_in(tactic.otherwise))
+        return Checked(cast, tactic, roll()) if isinstance(tactic, Coded) else built_in(tactic)
+
+    return [one(tactic) for tactic in tactics]

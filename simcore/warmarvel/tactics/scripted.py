@@ -14,8 +14,19 @@ from .words import MEASURES, RANKS, TRAITS, Words
 VOCABULARY = Vocabulary({word: verb for word, (verb, _) in VERBS.items()}, [*TRAITS], [*MEASURES], [*RANKS])
 
 
+class Shared(Tactic):
+    """A built-in that chooses once a step, however many ask."""
+
+    def __init__(self, tactic: Tactic) -> None:
+        super().__init__(tactic.cast)
+        self.tactic, self.watches_lulls = tactic, tactic.watches_lulls
+
+    def choose(self, now: Situation) -> Action:
+        return now.note(self, lambda: self.tactic.choose(now))
+
+
 class Scripted(Tactic):
-    def __init__(self, cast: Cast, script: Script, roll: RollCall, fallback: Tactic) -> None:
+    def __init__(self, cast: Cast, script: Script, roll: RollCall, fallback: Shared) -> None:
         super().__init__(cast)
         self.words, self.plays, self.fallback = Words(cast, roll), roll.playing(script), fallback
         self.orders = [Order(line, self.words) for line in script.lines]
@@ -34,7 +45,7 @@ class Scripted(Tactic):
         self._tell(now, len(self.orders), undecided)
         # The tactician keeps notes through a turn. Asked only at need, it would take them at a moment that
         # depends on the other battles of the block.
-        if action is None or undecided.any() or not isinstance(self.fallback, Simple):
+        if action is None or undecided.any() or not isinstance(self.fallback.tactic, Simple):
             usual = self.fallback.choose(now)
             return usual if action is None else action.unless(undecided, usual)
         return action

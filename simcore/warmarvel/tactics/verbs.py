@@ -46,7 +46,9 @@ class Order:
             among = among & (ones(enemies.overhead) <= ones(reduce(np.logical_or, high)))
         target = self._whom(now, among)
         attacks, attack = self._attack(now, self._legal(now, DIRECT_ATTACKS), target)
-        moves, move = self._walk(now, pick(target, enemies.dx), pick(target, enemies.dy), at_least(longest, 0))
+        overhead = None if enemies.overhead is None else pick(target, enemies.overhead)
+        dx, dy = pick(target, enemies.dx), pick(target, enemies.dy)
+        moves, move = self._walk(now, dx, dy, at_least(longest, 0), overhead)
         return attacks | both(moves, longest >= 0), move.unless(attacks, attack)
 
     def mass_assault(self, now: Situation) -> Choice:
@@ -160,9 +162,9 @@ class Order:
             also |= both(self._whom(now, left & ~also), targets > taken)
         return also
 
-    def _walk(self, now: Situation, dx: Array, dy: Array, reach: Array) -> Choice:
-        short = now.short_of(dx, dy, self.cast.ground.distance(dx, dy), reach)
-        dx, dy = now.advance(dx, dy, reach, at_most(short, now.movement))
+    def _walk(self, now: Situation, dx: Array, dy: Array, reach: Array, overhead: Mask | None = None) -> Choice:
+        short = now.short_of(dx, dy, self.cast.ground.distance(dx, dy), reach, overhead)
+        dx, dy = now.advance(dx, dy, reach, at_most(short, now.movement), overhead)
         return (dx | dy) != 0, self._move(now, dx, dy)
 
     def _move(self, now: Situation, dx: Array, dy: Array) -> Action:
