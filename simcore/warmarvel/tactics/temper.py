@@ -27,7 +27,7 @@ class Temper:
     afflicting: float = 0.6  # of what an affliction changes in those turns
     sheltering: float = 0.5  # of what a turn inside a boost's range is worth, when choosing where to stop
     gathering: float = 0.5  # and when choosing what to walk to
-    saving: float = 0.75  # of its value on the best target, without which an attack with few uses is kept back
+    saving: float = 0.5  # of its value on the best target, without which an attack with few uses is kept back
     # Scenarios
     leader: float = 4.0  # times its usual worth, where a team falls with it
     objective: float = 0.3  # of the biggest prize, for standing in an objective that takes three rounds to hold
