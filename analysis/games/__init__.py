@@ -1,19 +1,34 @@
-"""The games, by name. A game's kit is imported only when it is needed."""
+"""The games, by name. Each part of a game is imported only when it is needed."""
 
+from dataclasses import dataclass
 from importlib import import_module
+from typing import Generic, TypeVar
 
+from ..inputs.headings import Layout
 from ..inputs.values import one_of
 from .kit import Kit
 
 GAMES = ("warmarvel", "wargames")
 DEFAULT_GAME = GAMES[0]
 
+T = TypeVar("T")
+
 
 def game_named(name: object) -> str:
     return DEFAULT_GAME if name is None else one_of(name, {game: game for game in GAMES}, "game")
 
 
-def kit_for(name: object) -> Kit:
-    """The kit of a game, or of the default game for None."""
-    kit: Kit = import_module(f".{game_named(name)}.kit", __name__).KIT
-    return kit
+@dataclass(frozen=True)
+class Part(Generic[T]):
+    """What every game's package has in a module of this name. Call it with a game, or None for the default."""
+
+    module: str
+    name: str
+
+    def __call__(self, game: object) -> T:
+        part: T = getattr(import_module(f".{game_named(game)}.{self.module}", __name__), self.name)
+        return part
+
+
+kit_for = Part[Kit]("kit", "KIT")
+layout_for = Part[Layout]("sheets", "LAYOUT")

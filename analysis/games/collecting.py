@@ -2,21 +2,24 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from importlib import import_module
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from ..inputs.catalogues import catalogue_named, find_catalogue, read_catalogue
 from ..inputs.errors import Faults, InputError
+from ..inputs.forms import Form
 from ..inputs.rosters import Roster, value_of
 from ..inputs.sides import Pick, counts_in
 from ..inputs.values import LONGEST_NAME, folded, hint, quoted, whole
-from . import game_named, kit_for
+from . import Part, game_named, kit_for
 from .kit import Kit
 
 COLLECTORS_GAME = "wargames"  # the one whose figures have collectors' data, in JSON
 MOST_PICKED = 999
+
+_form_of = Part[type[Form]]("written", "FigureForm")
+_catalogues_of = Part[Callable[[str, Path], Any]]("written", "open_catalogue")
 
 
 class FigurePool:
@@ -77,7 +80,7 @@ def open_collection(written: str | os.PathLike[str]) -> Roster:
         return Roster.load(written)
     if path.suffix.lower() == ".toml":
         return read_catalogue(path)
-    catalogue = _written(COLLECTORS_GAME).open_catalogue(str(path), Path())
+    catalogue = _catalogues_of(COLLECTORS_GAME)(str(path), Path())
     figures = []
     for name in dict.fromkeys(catalogue.names):
         with Faults().at():  # collectors' data has entries that are no playable figure
@@ -100,24 +103,24 @@ def picked(pick: Pick) -> Roster:
 
 def written_out(roster: Roster) -> Roster:
     """The same roster with every figure in full, under each key's main spelling, and no catalogue."""
-    written, faults, figures = _written(game_of(roster)), Faults(), []
+    game, faults, figures = game_of(roster), Faults(), []
     tables, catalogue = value_of(roster, "figures"), None
     with faults.at(roster.source):
         if not tables or not isinstance(tables, list | tuple):
             raise InputError("figures: it needs a list of them. Start each with [[figures]], in double brackets.")
         if named := catalogue_named(roster):
-            catalogue = written.open_catalogue(named, roster.path.parent if roster.path else Path())
+            catalogue = _catalogues_of(game)(named, roster.path.parent if roster.path else Path())
     faults.raise_any()
     for place, table in enumerate(tables):
         with faults.at(roster.source, f"figure {place + 1}"):
-            figures.append(_in_full({"name": table} if isinstance(table, str) else table, written, catalogue))
+            figures.append(_in_full({"name": table} if isinstance(table, str) else table, _form_of(game), catalogue))
     faults.raise_any()
     kept = {key: value for key, value in roster.items() if folded(key) not in ("figures", "catalog", "catalogue")}
     return Roster.of(kept | {"figures": figures}, roster.path)
 
 
 def figure_form(roster: Roster) -> Any:
-    return _written(game_of(roster)).FigureForm
+    return _form_of(game_of(roster))
 
 
 def game_of(roster: Roster) -> str:
@@ -128,8 +131,8 @@ def game_of(roster: Roster) -> str:
     return game_named(value_of(roster, "game") or (COLLECTORS_GAME if dialled else None))
 
 
-def _in_full(table: object, written: Any, catalogue: Any) -> dict[str, Any]:
-    faults, form = Faults(), written.FigureForm
+def _in_full(table: object, form: type[Form], catalogue: Any) -> dict[str, Any]:
+    faults = Faults()
     own: dict[str, Any] = form.entries(table, faults)
     if "name" not in own:
         faults.add("name: it is missing. Add it.")
@@ -143,7 +146,3 @@ def _in_full(table: object, written: Any, catalogue: Any) -> dict[str, Any]:
 def _name_for(counts: Mapping[str, int]) -> str:
     name = ", ".join(f"{count}x {figure}" if count > 1 else str(figure) for figure, count in counts.items())
     return name if len(name) <= LONGEST_NAME // 2 else f"{next(iter(counts))!s:.60} and {sum(counts.values()) - 1} more"
-
-
-def _written(game: str) -> Any:
-    return import_module(f".{game}.written", __package__)

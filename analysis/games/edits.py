@@ -1,10 +1,9 @@
 """The small changes that a game's figures can take. Every figure and team returned shares the original's dice."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from importlib import import_module
 from typing import Any, NamedTuple, Protocol
 
-from . import game_named
+from . import Part
 
 
 class Stat(NamedTuple):
@@ -58,6 +57,4 @@ class Editor(Protocol):
         """The team with these figures, led by the one in that place."""
 
 
-def editor_for(game: str) -> Editor:
-    editor: Editor = import_module(f".{game_named(game)}.edits", __package__).EDITOR
-    return editor
+editor_for = Part[Editor]("edits", "EDITOR")

@@ -1,10 +1,11 @@
 """The other ways that a game's rules can be read, and the other tables that it can be played on."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from importlib import import_module
 from typing import Any, Literal, Protocol, get_args, get_origin, get_type_hints
 
 from simcore.contract import AnyMatchup
+
+from . import Part
 
 TABLE_SCALES = (2 / 3, 4 / 3)
 
@@ -25,9 +26,7 @@ class Readings(Protocol):
         """Why no value of the setting can change a battle of these rosters under any tactic, or None if one might."""
 
 
-def readings_for(game: str) -> Readings:
-    readings: Readings = import_module(f".{game}.readings", __package__).READINGS
-    return readings
+readings_for = Part[Readings]("readings", "READINGS")
 
 
 def other_readings(readings: Readings, settings: Any) -> Iterator[tuple[str, Any]]:

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from hashlib import sha256
-from importlib import import_module
 from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
 from simcore.contract import AnyGame, AnyMatchup, teams_of
@@ -19,7 +18,7 @@ from ..inputs.scenarios import LEADER, Start, locate_scenario
 from ..inputs.settings import settable
 from ..inputs.values import folded, hint, quoted
 from ..views.document import Lines, Section, Table
-from . import GAMES, game_named, kit_for
+from . import GAMES, Part, game_named, kit_for
 from .kit import Kit
 
 ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
@@ -242,6 +241,4 @@ def _as_set(value: object) -> str:
     return " ".join(("; ".join(map(str, value)) if isinstance(value, list) else str(value)).lower().split())
 
 
-def _stage_of(game: str) -> type[Stage]:
-    stage: type[Stage] = import_module(f".{game}.scenarios", __package__).STAGE
-    return stage
+_stage_of = Part[type[Stage]]("scenarios", "STAGE")

@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from importlib import import_module
 from typing import Any
 
 from simcore.contract import AnyMatchup
 
 from ..views.film import Actor, Aim, Film, Frame, Point, Pose, Shape
+from . import Part
 
 Event = Mapping[str, Any]
 
@@ -75,6 +75,8 @@ class Scenes(ABC):
         self.frame.shapes = self.shapes = [*self.shapes, shape]
 
 
+_scenes_of = Part[type[Scenes]]("scenes", "SCENES")
+
+
 def scenes_for(game: str, matchup: AnyMatchup) -> Scenes:
-    scenes: Scenes = import_module(f".{game}.scenes", __package__).SCENES(matchup)
-    return scenes
+    return _scenes_of(game)(matchup)

@@ -1,12 +1,14 @@
 """Cards for the table, which each game lays out in its own `stat_cards`."""
 
-from importlib import import_module
+from collections.abc import Callable
 
 from simcore.contract import Team
 
 from ..views.document import Cards
+from . import Part
+
+_cards_of = Part[Callable[[Team], Cards]]("stat_cards", "stat_cards")
 
 
 def stat_cards(team: Team) -> Cards:
-    cards: Cards = import_module(f".{team.game}.stat_cards", __package__).stat_cards(team)
-    return cards
+    return _cards_of(team.game)(team)

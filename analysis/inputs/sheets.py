@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -111,9 +110,10 @@ def read_sheets(source: "Path | DataFrame") -> list[Sheet]:
 
 
 def _layouts() -> Sequence[Layout]:
-    """Looked up by name when first needed, so that a `Roster` can load itself while this layer knows no game."""
-    games = import_module("..games", __package__)
-    return [import_module(f".{game}.sheets", games.__name__).LAYOUT for game in games.GAMES]
+    """The one import that runs upward: `Roster.load` must read a sheet before anyone knows its game."""
+    from ..games import GAMES, layout_for
+
+    return list(map(layout_for, GAMES))
 
 
 def _likeness(headings: Sequence[str]) -> int:
