@@ -6,6 +6,7 @@ from typing import Any
 from ..games.kit import Described
 from ..version import VERSION
 from ..views.document import Document
+from ..views.numbers import as_set
 from ..views.result import Result, Rows
 from .caveats import with_caveats
 
@@ -19,7 +20,7 @@ class DescribedResult(Result):
     record: dict[str, Any] = field(default_factory=dict)
 
     def document(self) -> Document:
-        settings = ", ".join(f"{key}={str(value).lower()}" for key, value in self.record.get("settings", {}).items())
+        settings = as_set(self.record.get("settings", {}))
         facts = {"Version": VERSION, "Hash of the rosters": self.record.get("rosters_hash"), "Settings": settings}
         notes = [f"{fact}: {value}." for fact, value in facts.items() if value]
         return Document(

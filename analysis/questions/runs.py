@@ -13,7 +13,7 @@ from ..inputs.values import quoted, whole
 from ..matchups import Setup
 from ..trials import Trials
 from ..views.document import Document, Section
-from ..views.numbers import counted, listed
+from ..views.numbers import as_set, counted, listed
 from .caveats import unsimulated, with_caveats
 
 DEFAULT_SEED, DEFAULT_BAND = 1, 5.0
@@ -100,11 +100,10 @@ class Run:
         )
         band = None if options.band == DEFAULT_BAND else options.band
         flags = {"battles": options.battles, "precision": options.precision, "band": band, "seed": options.seed}
-        settings = ", ".join(f"{key}={str(value).lower()}" for key, value in record["settings"].items())
         notes = [
             f"warbalance {record['version']}, {self.setup.kit.title}, "
             f"{counted(len(self.names), 'roster')} with hash {record['rosters_hash']}.",
-            f"Settings: {settings}.",
+            f"Settings: {as_set(record['settings'])}.",
             *(["Scenario: {name}, with hash {hash}.".format(**record["scenario"])] if scenario else []),
         ]
         return Document(

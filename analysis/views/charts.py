@@ -55,7 +55,7 @@ def intervals(description: str, marks: Sequence[Mark], scale: Scale) -> Chart:
         named = {y: _fitted(ax, row.label) for y, row in enumerate(rows) if isinstance(row, Mark)}
         ax.set_yticks(list(named), list(named.values()))
         ax.set_ylim(len(rows) - 0.4, -0.6)
-        _value_axis(ax, scale)
+        value_axis(ax, scale)
 
     return Chart(description, draw, 0.8 + 0.32 * len(rows))
 
@@ -78,17 +78,17 @@ def heatmap(
         ax.pcolormesh(values, cmap=shades, vmin=0, vmax=1, edgecolors="white", linewidth=1)
         room = (_inches(ax) - 1.5) * 72 / len(columns)  # points across a cell
         _cell_texts(ax, cells, room)
-        slanted: dict[str, Any] = {"rotation": 90 if _narrow(ax) or room < 25 else 40, "ha": "left", "va": "center"}
-        names = [_clipped(name, 16) for name in columns]
-        level = all(len(name) <= 3 or name == _clipped(name, int(room / 5.5)) for name in names)
+        slanted: dict[str, Any] = {"rotation": 90 if narrow(ax) or room < 25 else 40, "ha": "left", "va": "center"}
+        names = [clipped(name, 16) for name in columns]
+        level = all(len(name) <= 3 or name == clipped(name, int(room / 5.5)) for name in names)
         style = {} if level else {"rotation_mode": "anchor", **slanted}
         ax.xaxis.tick_top()
         ax.xaxis.set_label_position("top")
         ax.set_xticks([x + 0.5 for x in range(len(columns))], names, fontsize=min(9, max(2, room / 1.8)), **style)
-        names = [_clipped(name, 18 if _narrow(ax) else 30) for name in rows]
+        names = [clipped(name, 18 if narrow(ax) else 30) for name in rows]
         ax.set_yticks([y + 0.5 for y in range(len(rows))], names, fontsize=9)
-        ax.set_ylabel(_clipped(titles[0], min(30, 8 + 4 * len(rows))))
-        ax.set_xlabel(_clipped(titles[1], 20 if _narrow(ax) else 45))
+        ax.set_ylabel(clipped(titles[0], min(30, 8 + 4 * len(rows))))
+        ax.set_xlabel(clipped(titles[1], 20 if narrow(ax) else 45))
         ax.set_ylim(len(rows), 0)
         ax.tick_params(length=0)
         ax.spines[:].set_visible(False)
@@ -111,8 +111,8 @@ def bars(
             handles.append(ax.bar(places, heights, width, bottom=tops, color=colour, hatch=hatch, ec="white", lw=0))
             tops = [top + height for top, height in zip(tops, heights, strict=True)]
         if len(series) > 1:
-            names = [_clipped(name, 18) for name, _ in series]
-            ax.legend(handles, names, ncols=2 if _narrow(ax) else 4, loc="lower left", bbox_to_anchor=(0, 1))
+            names = [clipped(name, 18) for name, _ in series]
+            ax.legend(handles, names, ncols=2 if narrow(ax) else 4, loc="lower left", bbox_to_anchor=(0, 1))
         ax.set(xlabel=labels[0], ylabel=labels[1], ylim=(0, max(tops) * 1.05 or 1))
         ax.locator_params(axis="x", integer=True, min_n_ticks=1)
         ax.grid(axis="y", color=FAINT)
@@ -130,11 +130,11 @@ def _whisker(ax: "Axes", y: int, mark: Mark, scale: Scale, colour: str) -> None:
 
 def _heading(ax: "Axes", y: int, words: str, colour: str) -> None:
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 2}
-    words = _clipped(words, 20 if _narrow(ax) else 45)
+    words = clipped(words, 20 if narrow(ax) else 45)
     ax.text(0, y + 0.1, words, transform=ax.get_yaxis_transform(), va="center", weight="bold", c=colour, bbox=backing)
 
 
-def _value_axis(ax: "Axes", scale: Scale) -> None:
+def value_axis(ax: "Axes", scale: Scale) -> None:
     ax.axvline(scale.reference * scale.factor, color=INK, lw=0.8, zorder=1)
     if scale.band:
         ax.axvspan(scale.band[0] * scale.factor, scale.band[1] * scale.factor, color=SHADE, lw=0, zorder=0)
@@ -161,16 +161,16 @@ def _inches(ax: "Axes") -> float:
     return float(ax.figure.bbox.width / ax.figure.dpi)
 
 
-def _narrow(ax: "Axes") -> bool:
+def narrow(ax: "Axes") -> bool:
     return _inches(ax) < _NARROW_INCHES
 
 
 def _fitted(ax: "Axes", label: str) -> str:
-    width = 16 if _narrow(ax) else 28
-    return "\n".join(_clipped(line, width) for line in textwrap.wrap(label, width, max_lines=2, placeholder="…"))
+    width = 16 if narrow(ax) else 28
+    return "\n".join(clipped(line, width) for line in textwrap.wrap(label, width, max_lines=2, placeholder="…"))
 
 
-def _clipped(label: str, width: int) -> str:
+def clipped(label: str, width: int) -> str:
     """No wider than that many ordinary letters, so that a long name cannot push a chart off the page."""
     letters = (
         1.8 if each in "MWmw" or east_asian_width(each) in ("W", "F") else 1 + each.isupper() / 4 for each in label

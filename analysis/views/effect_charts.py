@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from .charts import COLOURS, FAINT, INK, SHADE, Mark, Scale, _clipped, _narrow, _value_axis
+from .charts import COLOURS, FAINT, INK, SHADE, Mark, Scale, clipped, narrow, value_axis
 from .document import Chart
 
 if TYPE_CHECKING:
@@ -31,15 +31,15 @@ def tornado(description: str, marks: Sequence[Mark], scale: Scale) -> Chart:
             ax.barh(y, estimate.value * scale.factor, 0.7, **look)
             ax.plot([estimate.low * scale.factor, estimate.high * scale.factor], [y, y], color=INK, lw=1)
             ax.annotate(text, (1, y), (8, 0), ("axes fraction", "data"), "offset points", va="center", color=INK)
-        width = 20 if _narrow(ax) else 40
+        width = 20 if narrow(ax) else 40
         labels = [textwrap.wrap(mark.label, width, max_lines=2, placeholder="…") for mark in marks]
-        names = ["\n".join(_clipped(line, width) for line in lines) for lines in labels]
+        names = ["\n".join(clipped(line, width) for line in lines) for lines in labels]
         ax.set_yticks(range(len(marks)), names, fontsize=8, linespacing=0.95)
         ax.set_ylim(len(marks) - 0.4, -0.6)
-        _value_axis(ax, scale)
+        value_axis(ax, scale)
         keys = [Patch(fc=colour, ec="white", hatch=hatch) for colour, hatch in map(_style, range(len(groups)))]
-        names = [_clipped(group, 18) for group in groups]
-        ax.legend(keys, names, ncols=1 if _narrow(ax) else 2, loc="lower right", bbox_to_anchor=(1, 1))
+        names = [clipped(group, 18) for group in groups]
+        ax.legend(keys, names, ncols=1 if narrow(ax) else 2, loc="lower right", bbox_to_anchor=(1, 1))
 
     return Chart(description, draw, 1.2 + 0.29 * len(marks))
 
@@ -55,10 +55,10 @@ def curve(description: str, marks: Sequence[Mark], across: str, scale: Scale) ->
         ax.axhline(scale.reference * scale.factor, color=INK, lw=0.8, zorder=1)
         if scale.band:
             ax.axhspan(scale.band[0] * scale.factor, scale.band[1] * scale.factor, color=SHADE, lw=0, zorder=0)
-        names = [_clipped(mark.label, 16) for mark in marks]
-        crowded = len(names) * max(map(len, names)) > (30 if _narrow(ax) else 70)
+        names = [clipped(mark.label, 16) for mark in marks]
+        crowded = len(names) * max(map(len, names)) > (30 if narrow(ax) else 70)
         ax.set_xticks(places, names, rotation=90 if crowded else 0)
-        ax.set(xlabel=_clipped(across, 36), ylabel=scale.label, xlim=(-0.4, len(marks) - 0.6))
+        ax.set(xlabel=clipped(across, 36), ylabel=scale.label, xlim=(-0.4, len(marks) - 0.6))
         ax.grid(axis="y", color=FAINT)
 
     return Chart(description, draw, 3.2)
@@ -73,7 +73,7 @@ def against_equality(description: str, dots: Sequence[Dot], labels: tuple[str, s
         ax.scatter([dot.x for dot in dots], [dot.y for dot in dots], 14, COLOURS[0], alpha=0.6, lw=0, clip_on=False)
         for x, y, label in dots:
             if label:
-                ax.annotate(_clipped(label, 18), (x, y), (4, 3 if y > x else -9), textcoords="offset points", size=8)
+                ax.annotate(clipped(label, 18), (x, y), (4, 3 if y > x else -9), textcoords="offset points", size=8)
         ax.set(xlabel=labels[0], ylabel=labels[1], xlim=(0, top), ylim=(0, top))
         ax.grid(color=FAINT)
 

@@ -1,7 +1,7 @@
 """Estimates in words, with no digit that their intervals do not support."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 MISSING = "-"
@@ -67,6 +67,11 @@ def listed(words: Sequence[str]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def as_set(settings: Mapping[str, object]) -> str:
+    """`board=8x8, friendly_fire=true`, as they would be given to --set."""
+    return ", ".join(f"{key}={str(value).lower()}" for key, value in settings.items())
 
 
 def _parts(estimate: Ranged) -> tuple[float, float, float]:

@@ -11,28 +11,28 @@ from .document import Cards, Chart, Document, Lines, Table
 
 
 def report_page(document: Document) -> str:
-    return _templates().get_template("report.html.jinja").render(document=document)
+    return templates().get_template("report.html.jinja").render(document=document)
 
 
 def notebook_view(document: Document) -> str:
-    return _templates().get_template("notebook.html.jinja").render(document=document)
+    return templates().get_template("notebook.html.jinja").render(document=document)
 
 
 @cache
-def _templates() -> Environment:
-    templates = Environment(
+def templates() -> Environment:
+    environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.tests |= {
+    environment.tests |= {
         "table": lambda part: isinstance(part, Table),
         "chart": lambda part: isinstance(part, Chart),
         "cards": lambda part: isinstance(part, Cards),
         "lines": lambda part: isinstance(part, Lines),
     }
-    templates.filters |= {"svg": drawing.svg, "png": lambda chart: b64encode(drawing.png(chart)).decode()}
-    templates.globals |= {"WIDE": drawing.WIDE, "NARROW": drawing.NARROW}
-    return templates
+    environment.filters |= {"svg": drawing.svg, "png": lambda chart: b64encode(drawing.png(chart)).decode()}
+    environment.globals |= {"WIDE": drawing.WIDE, "NARROW": drawing.NARROW}
+    return environment

@@ -8,7 +8,7 @@ from typing import Any
 from .charts import COLOURS
 from .document import Document
 from .film import Film
-from .page import _templates
+from .page import templates
 
 
 def replay_page(document: Document, film: Film) -> str:
@@ -18,7 +18,7 @@ def replay_page(document: Document, film: Film) -> str:
 def notebook_replay(document: Document, film: Film) -> str:
     """The player has a frame to itself, so that neither the notebook nor another player takes its keys or ids."""
     player = _render("replay.html.jinja", document, film, framed=True)
-    return _templates().get_template("replay-notebook.html.jinja").render(document=document, player=player)
+    return templates().get_template("replay-notebook.html.jinja").render(document=document, player=player)
 
 
 def badges(names: Sequence[str]) -> list[str]:
@@ -36,4 +36,4 @@ def _initials(words: Sequence[str]) -> str:
 
 def _render(template: str, document: Document, film: Film, **more: Any) -> str:
     data = asdict(film) | {"colours": COLOURS, "badges": badges([actor.name for actor in film.actors])}
-    return _templates().get_template(template).render(document=document, film=data, **more)
+    return templates().get_template(template).render(document=document, film=data, **more)
