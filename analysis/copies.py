@@ -16,7 +16,7 @@ from .inputs.sheets import Sheet
 from .inputs.sides import pick_in
 from .inputs.teams import SheetTeam, SheetTeams
 from .inputs.values import folded, hint, quoted
-from .loading import RosterLike, expand
+from .loading import RosterLike, expand, load_roster
 from .views.files import Destination, csv_line, put, write_whole
 
 CHANGES = f"{OWN} changed"  # the column that marks them in a text file, which has no colours
@@ -76,13 +76,33 @@ def changes_between(before: Roster, after: Roster) -> list[Change]:
     return changes
 
 
+def changes_to_sheets(rosters: Iterable[RosterLike], edited: Sequence[Roster]) -> list[Change]:
+    """What edits did to those of these teams that came from sheets."""
+    changes = []
+    for given, after in zip(expand(rosters), edited, strict=True):
+        if _sheet_of(given):
+            made = changes_between(before := load_roster(given), after)
+            # Picked figures are no team of the sheet, whose counts and leaders are therefore not theirs.
+            of_figures = [each._replace(team=None) for each in made if each.heading not in ("count", "leader")]
+            changes += of_figures if isinstance(given, str) and not before.sheet and pick_in(given) else made
+    return changes
+
+
+def sheets_among(rosters: Iterable[RosterLike]) -> list[Path]:
+    return list(dict.fromkeys(filter(None, map(_sheet_of, expand(rosters)))))
+
+
 def copy_sheets(rosters: Iterable[RosterLike], changes: Sequence[Change], folder: Destination) -> list[Path]:
     """Copy each sheet among these rosters into a folder, with the changes that concern it. No file is replaced."""
     copies = []
-    for source in dict.fromkeys(filter(None, map(_sheet_of, expand(rosters)))):
+    for source in sheets_among(rosters):
         roster = Roster.load(source)
         teams, figures = roster.sheet.names if roster.sheet else [], [each["name"] for each in roster["figures"]]
         own = [each for each in changes if each.figure in figures and each.team in (None, *teams)]
+        # In a pool, the second figure of one name is told apart by its team.
+        apart = {f"{figure} ({team})": (figure, team) for figure in figures for team in teams}
+        namesakes = [(each, *apart[each.figure]) for each in changes if each.figure in apart and each not in own]
+        own += [each._replace(figure=figure, team=team) for each, figure, team in namesakes]
         paths = (Path(folder, f"{source.stem}{f'-{number}' * (number > 1)}{source.suffix}") for number in count(1))
         copies.append(write_copy(roster, own, next(path for path in paths if not path.expanduser().exists())))
     return copies

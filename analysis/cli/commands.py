@@ -137,25 +137,6 @@ def odds(
 
 
 @app.command()
-def replay(
-    rosters: o.Teams,
-    battle: o.Battle = None,
-    seed: o.Seed = None,
-    tactic: o.Tactic = None,
-    settings: o.Settings = None,
-    scenario: o.Scenario = None,
-    leader: o.Leader = None,
-    edit: o.Edit = None,
-    json: o.Json = False,
-    csv: o.Csv = None,
-    xlsx: o.Xlsx = None,
-    report: o.Report = None,
-) -> None:
-    """One battle of the run that match plays, told roll by roll."""
-    answer("replay", **locals())
-
-
-@app.command()
 def check(
     rosters: Annotated[list[str] | None, o.rosters("Rosters or folders, or none to check a scenario alone.")] = None,
     scenario: o.Scenario = None,

@@ -11,7 +11,9 @@ from .answering import answer
 app = Typer()
 
 Pool = Annotated[list[str], o.rosters("A collection or catalogue, or rosters or a folder whose figures are pooled.")]
-Out = Annotated[Path | None, o.option("--out", "DIR", "A new or empty folder to write the rosters in.")]
+Out = Annotated[
+    Path | None, o.option("--out", "DIR", "A new or empty folder for the rosters, and a marked copy of a sheet.")
+]
 
 Against = Annotated[list[str] | None, o.option("--against", "ROSTER|DIR", "An opponent, or a folder of them.")]
 Vary = Annotated[
@@ -26,6 +28,7 @@ Lock = Annotated[list[str] | None, o.option("--lock", "FIGURE|STAT|FIGURE.STAT",
 Only = Annotated[str | None, o.option("--only", "TEAM", "The one team that may change: its name, file, 1 or 2.")]
 Printed = Annotated[bool | None, o.option("--printed", None, "Change only leaders and counts, never a stat.")]
 
+SheetOut = Annotated[Path | None, o.option("--out", "DIR", "A folder for a copy of your sheet, with the costs in it.")]
 Figure = Annotated[str | None, o.option("--figure", "NAME", "Quickly: one figure's worth, peers and opponents.")]
 
 Size = Annotated[int | None, o.option("--size", "N", "Figures in each team. Default: as many as go round.")]
@@ -122,6 +125,7 @@ def balance(
 @app.command()
 def costs(
     rosters: Pool,
+    out: SheetOut = None,
     figure: Figure = None,
     battles: o.Battles = None,
     precision: o.Precision = None,

@@ -21,6 +21,7 @@ def replay(
     battles: Searched = None,
     seed: o.Seed = None,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
     tactic: o.Tactic = None,
     settings: o.Settings = None,
     scenario: o.Scenario = None,
@@ -28,6 +29,7 @@ def replay(
     edit: o.Edit = None,
     json: o.Json = False,
     csv: o.Csv = None,
+    xlsx: o.Xlsx = None,
     report: o.Report = None,
 ) -> None:
     """One battle of the run that match plays, told roll by roll.
@@ -45,6 +47,7 @@ def robustness(
     band: o.Band = None,
     seed: o.Seed = None,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
     tactic: o.Tactic = None,
     settings: o.Settings = None,
     scenario: o.Scenario = None,
@@ -52,6 +55,7 @@ def robustness(
     edit: o.Edit = None,
     json: o.Json = False,
     csv: o.Csv = None,
+    xlsx: o.Xlsx = None,
     report: o.Report = None,
 ) -> None:
     """Does the verdict hold under other readings, tables and tactics?"""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..copies import changes_to_sheets
 from ..inputs.errors import Faults, InputError
 from ..inputs.leaders import Leaders
 from ..inputs.rosters import Roster
@@ -22,7 +23,7 @@ from .ledger import Ledger, afresh
 from .lineups import Lineup, asked_with, lineups_of
 from .outcomes import Outcomes
 from .permissions import allowed_steps
-from .roster_files import RosterFiles, file_names
+from .roster_files import RosterFiles, copies_told, file_names
 from .runs import DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
 from .tracking import tracked
 
@@ -93,10 +94,8 @@ def balance(
             search = FixSearch(run, ledger, lineups, steps, goal.target, goal.tolerance)
             remedies = _confirmed(run, ledger, lineups, search.best(goal.most_edits))
     remedies = [each for each in remedies if each.meets(goal)] or [_nearest([before, *remedies], goal)]
-    result = BalanceResult(run, goal, before.outcomes, remedies, bool(steps), ledger.played, identity)
-    if files:
-        files.write(result._by_folder())
-    return replace(result, _folder=files.folder if files else None)
+    result = BalanceResult(run, goal, before.outcomes, remedies, bool(steps), ledger.played, identity, rosters)
+    return replace(result, _folder=files.folder, _written=result.write(files.folder)) if files else result
 
 
 def _goal(target: object, tolerance: object, edits: object) -> Goal:
@@ -147,7 +146,9 @@ class BalanceResult(Result):
     _any_allowed: bool
     _played: int
     _identity: object
+    _given: Sequence[RosterLike]
     _folder: Path | None = None
+    _written: Sequence[Path] = ()
 
     @property
     def found(self) -> bool:
@@ -164,8 +165,12 @@ class BalanceResult(Result):
         return self.fixes[0].rosters
 
     def write(self, folder: Destination) -> list[Path]:
-        """Write the best fix's rosters in a new or empty folder, and each alternative's in a folder inside it."""
-        return RosterFiles.at(folder, "balance", self._identity).write(self._by_folder())
+        """Write the best fix's rosters in a new or empty folder, and each alternative's in a folder inside it.
+
+        A sheet that a team came from is copied into `sheets`, with the best fix marked.
+        """
+        files = RosterFiles.at(folder, "balance", self._identity)
+        return files.write(self._by_folder()) + files.mark(self._given, changes_to_sheets(self._given, self.rosters))
 
     def rows(self) -> Rows:
         return [
@@ -199,7 +204,9 @@ class BalanceResult(Result):
         ]
         caption = f"Each score is from {counted(self._before.battles, 'battle')} on dice that the search never saw."
         table = Table(["Fix", "Team", "Edit", f"Score of {self._run.names[0]}"], rows, caption)
-        section = Section("What would fix it?", self._summary(), [self._chart(), table, self._where()])
+        section = Section(
+            "What would fix it?", self._summary(), [self._chart(), table, self._where(), *copies_told(self._written)]
+        )
         title = f"Balancing {' v '.join(self._run.names)}"
         return self._run.document(title, [section], f"{counted(self._played, 'battle')} in all")
 

@@ -1,22 +1,27 @@
 """What should each figure of a collection cost?"""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ..copies import Change, sheets_among
+from ..inputs.errors import InputError
 from ..matchups import Edits, RosterLike, ScenarioLike, Tactics
 from ..stats.intervals import Estimate, columns, critical
 from ..stats.surrogates import CostModel
 from ..views import charts
 from ..views.document import Chart, Document, Section, Table
 from ..views.effect_charts import Dot, against_equality
+from ..views.files import Destination
 from ..views.numbers import counted, listed, number
 from ..views.result import Result, Rows
 from .cost_checks import CHECKING, DUELS, CostCheck, Profile
 from .pricing import BATTLES_A_FIGHT, Pricing
+from .roster_files import RosterFiles, copies_told
 from .runs import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
 from .stock import Stock
 from .tracking import tracked
@@ -29,6 +34,7 @@ MOST_MARKS, MOST_NAMED = 40, 3
 
 def costs(
     *pool: RosterLike,
+    out: Destination | None = None,
     figure: str | None = None,
     battles: int | None = None,
     precision: float | None = None,
@@ -43,11 +49,17 @@ def costs(
 
     Name a `figure` for a quick fit centred on it, with its peers and its duels. `battles` is the number that the
     fit plays in all. `precision` scales the run: 0.5 halves the usual intervals, and 2 doubles them.
+    A sheet is copied, with the costs in it, into `sheets` in the folder `out`.
     """
     options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=DEFAULT_BAND)
     stock = Stock(pool, tactic, settings, scenario, edit)
     focus = None if figure is None else stock.number_of(figure)
     run = Run("costs", stock.setup(figure=figure), options, EFFECT_POINTS)
+    if out is not None and not sheets_among(pool):
+        raise InputError(
+            "out: it is for a copy of a sheet, and this pool has none. Keep the costs with --csv or --xlsx."
+        )
+    files = None if out is None else RosterFiles.at(out, "costs", run.record())
     figures = len(stock.figures)
     usual = int(np.clip(FIGHTS_A_FIGURE * figures, FEWEST_FIGHTS, MOST_FIGHTS))
     usual = usual if focus is None else max(FEWEST_QUICK_FIGHTS, QUICK_FIGHTS_A_FIGURE * figures)
@@ -62,7 +74,9 @@ def costs(
         check = CostCheck.of(pricing, model, effort) if focus is None else None
         prices = _prices(model, stock, fights * BATTLES_A_FIGHT)
         profile = None if focus is None else Profile.of(run, stock, ledger, prices, focus)
-    return CostsResult(run, stock, prices, model.steepness, check, profile, ledger.played)
+    result = CostsResult(run, stock, prices, model.steepness, check, profile, ledger.played)
+    changes = [Change(name, "Fair cost", max(1, round(price.value))) for name, price in result.points.items()]
+    return replace(result, _written=files.mark(pool, changes)) if files else result
 
 
 def _prices(model: CostModel, stock: Stock, battles: int) -> list[Estimate]:
@@ -83,6 +97,7 @@ class CostsResult(Result):
     _check: CostCheck | None
     _profile: Profile | None
     _played: int
+    _written: Sequence[Path] = ()
 
     @property
     def points(self) -> dict[str, Estimate]:
@@ -107,6 +122,7 @@ class CostsResult(Result):
     def document(self) -> Document:
         sections = [self._profile.section(self._run.play)] if self._profile else []
         sections += [self._price_list(), *([self._check.section()] if self._check else [])]
+        sections += [Section("", parts=[told]) for told in copies_told(self._written)]
         title = f"Costs of {counted(len(self._prices), 'figure')}"
         return self._run.document(title, sections, f"{counted(self._played, 'battle')} in all")
 

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from simcore.streams import key_of
 
+from ..copies import Change
 from ..inputs.errors import Faults, InputError
 from ..inputs.rosters import Roster
 from ..inputs.sides import counts_in
@@ -27,7 +28,7 @@ from .ledger import afresh
 from .lineups import playable
 from .outcomes import Outcomes
 from .pricing import BATTLES_A_FIGHT, Pricing
-from .roster_files import RosterFiles, file_names
+from .roster_files import RosterFiles, copies_told, file_names
 from .runs import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
 from .stock import Stock
 from .tracking import tracked
@@ -87,10 +88,8 @@ def draft(
         rosters = [_roster(stock, hand, number) for number, hand in enumerate(deal, 1)]
         outcomes = ledger.outcomes(list(map(afresh, search.matchups(list(map(load_team, rosters))))), confirming)
     tables = dict(zip(search.tables, outcomes, strict=True))
-    result = DraftResult(run, stock, deal, prices, rosters, tables, ledger.played, identity)
-    if files:
-        files.write({"": rosters})
-    return replace(result, _folder=files.folder if files else None)
+    result = DraftResult(run, stock, deal, prices, rosters, tables, ledger.played, identity, pool)
+    return replace(result, _folder=files.folder, _written=result.write(files.folder)) if files else result
 
 
 def _terms(stock: Stock, teams: object, size: object, points: object, together: Groups, apart: Groups) -> Terms:
@@ -154,11 +153,18 @@ class DraftResult(Result):
     _tables: dict[tuple[int, ...], Outcomes]  # on fresh dice, by the teams that meet
     _played: int
     _identity: object
+    _given: Sequence[RosterLike]
     _folder: Path | None = None
+    _written: Sequence[Path] = ()
 
     def write(self, folder: Destination) -> list[Path]:
-        """Write the rosters in a new or empty folder."""
-        return RosterFiles.at(folder, "draft", self._identity).write({"": self.rosters})
+        """Write the rosters in a new or empty folder. A sheet is copied into `sheets`, with each figure's team."""
+        files, teams = (
+            RosterFiles.at(folder, "draft", self._identity),
+            {row["figure"]: row["team"] for row in self.rows()},
+        )
+        changes = [Change(name, "Drafted to", teams.get(name)) for name in self._stock.pool.names]
+        return files.write({"": self.rosters}) + files.mark(self._given, changes)
 
     def rows(self) -> Rows:
         return [
@@ -201,7 +207,7 @@ class DraftResult(Result):
         where = f"The rosters {listed(file_names(self.rosters))} are in {self._folder}." if self._folder else where
         sections = [
             Section("Are they even?", self._summary(), [self._chart()]),
-            Section("The teams", parts=[teams, *left, where]),
+            Section("The teams", parts=[teams, *left, where, *copies_told(self._written)]),
         ]
         return self._run.document(
             f"A draft of {len(self._deal)} teams", sections, f"{counted(self._played, 'battle')} in all"

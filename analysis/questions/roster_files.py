@@ -11,9 +11,12 @@ from pathlib import Path
 
 from simcore.streams import key_of
 
+from ..copies import Change, copy_sheets
 from ..inputs.errors import InputError
+from ..inputs.grids import is_sheet
 from ..inputs.rewriting import as_toml, typed_in
 from ..inputs.rosters import Roster, rosters_in, value_of
+from ..loading import RosterLike
 from ..views.files import Destination, write_whole
 
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # names that Windows keeps for itself
@@ -54,12 +57,21 @@ class RosterFiles:
                 write_whole(path, content)
         return list(contents)
 
+    def mark(self, rosters: Sequence[RosterLike], changes: Sequence[Change]) -> list[Path]:
+        """Copy any sheets among the rosters, with these changes. Kept apart, so that no team is in the folder twice."""
+        with self._reporting():
+            return copy_sheets(rosters, changes, self.folder / "sheets")
+
     @contextmanager
     def _reporting(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
             raise InputError(f"out: rosters cannot be written in {self.folder}: {error.strerror}.") from None
+
+
+def copies_told(written: Sequence[Path]) -> list[str]:
+    return [f"{path} is a copy of your sheet, with the changes marked." for path in written if is_sheet(path)]
 
 
 def file_names(rosters: Sequence[Roster]) -> list[str]:
