@@ -38,7 +38,8 @@ def load_roster(roster: RosterLike) -> Roster:
         return _from_frame(written) if is_frame(value_of(written, "catalog")) else written
     if not _is_team(roster):
         raise InputError(f"{quoted(roster)} is not a roster. Give a path, a bundled name or a Roster.")
-    return Roster.of(kit_for(getattr(roster, "game", None)).describe(roster).data)
+    described = kit_for(getattr(roster, "game", None)).describe(roster).data
+    return Roster.of({key: value for key, value in described.items() if key != "points"})  # a total, never written
 
 
 def load_team(roster: RosterLike) -> Any:
@@ -103,7 +104,10 @@ def expand(rosters: Iterable[RosterLike]) -> list[RosterLike]:
 
 def own_columns(rosters: Iterable[RosterLike]) -> dict[str, list[str]]:
     """The headings that were left unread, by sheet."""
-    sheets = (load_roster(roster).sheet for roster in expand(rosters))
+    sources = (
+        pick.collection if isinstance(each, str) and (pick := pick_in(each)) else each for each in expand(rosters)
+    )
+    sheets = (load_roster(each).sheet for each in sources if isinstance(each, Roster) or _is_sheet(each))
     return {label: own for sheet in sheets if sheet for label, own in sheet.own_columns.items()}
 
 
@@ -131,8 +135,7 @@ def named_apart(teams: list[Any]) -> list[Any]:
 
 def _teams_if_sheet(roster: RosterLike) -> Sequence[RosterLike]:
     """A sheet with faults is left as it is, to be reported with the others', or to serve as a pool."""
-    is_file = isinstance(roster, str | os.PathLike) and is_sheet(Path(roster))
-    if is_file or is_frame(roster) or isinstance(roster, Roster):
+    if _is_sheet(roster) or isinstance(roster, Roster):
         with Faults().at():
             return load_roster(roster).teams()
     return [roster]
@@ -160,6 +163,10 @@ def _from_frame(roster: Roster) -> Roster:
         name = value_of(own, "name")
         written = written.add(pool.figure(name) if name in pool or len(own) <= 2 else {}, **own)
     return written
+
+
+def _is_sheet(roster: object) -> bool:
+    return is_frame(roster) or (isinstance(roster, str | os.PathLike) and is_sheet(Path(roster)))
 
 
 def _is_one(rosters: object) -> bool:

@@ -1,20 +1,50 @@
 """The figures that `costs` and `draft` choose among."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from .games.collecting import FigurePool, open_collection
+from .games.collecting import FigurePool, game_of, open_collection
 from .games.editing import Edits, edited
-from .inputs.rosters import value_of
+from .games.edits import editor_for
+from .inputs.errors import Faults
+from .inputs.rosters import Roster, value_of
 from .inputs.sides import pick_in
+from .inputs.values import folded
 from .loading import RosterLike, expand, load_roster
+
+MOST_FIGURES = 500
 
 
 def load_pool(pool: RosterLike | Iterable[RosterLike], edit: Edits = None) -> FigurePool:
     """Every figure of a collection, a catalogue, a roster, a folder of rosters, or a list of these."""
-    rosters = [
-        open_collection(each) if isinstance(each, str | os.PathLike) and not pick_in(str(each)) else load_roster(each)
-        for each in expand([pool])  # type: ignore[list-item]
-    ]
+    rosters = list(map(_opened, expand([pool])))  # type: ignore[list-item]
     names = [str(value_of(roster, "name")) for roster in rosters]
     return FigurePool(edited(rosters, names, edit) if edit else rosters)
+
+
+def collection_parts(roster: RosterLike) -> list[Roster]:
+    """A collection with more entries than a team may have, as rosters that are small enough. Nothing for any other."""
+    with Faults().at():  # reported when it is read as a team
+        written = _opened(roster)
+        figures, most = value_of(written, "figures"), editor_for(game_of(written)).most_figures
+        if isinstance(figures, list) and most < len(figures) <= MOST_FIGURES and not value_of(written, "leader"):
+            return [_part(written, figures, first, most) for first in range(0, len(figures), most)]
+    return []
+
+
+def _part(collection: Roster, figures: list[Any], first: int, most: int) -> Roster:
+    """How many a collector owns is not how many a team takes."""
+    taken = [
+        {key: value for key, value in each.items() if folded(key) != "count"} if isinstance(each, Mapping) else each
+        for each in figures[first : first + most]
+    ]
+    name = f"{value_of(collection, 'name') or 'Collection'!s:.60}, {first + 1} to {first + len(taken)}"
+    keys = {key: value for key, value in collection.items() if folded(key) not in ("name", "game", "figures")}
+    return Roster.of(keys | {"name": name, "game": game_of(collection), "figures": taken}, collection.path)
+
+
+def _opened(roster: RosterLike) -> Roster:
+    if isinstance(roster, str | os.PathLike) and not pick_in(str(roster)):
+        return open_collection(roster)
+    return load_roster(roster)

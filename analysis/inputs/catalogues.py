@@ -3,13 +3,12 @@
 import os
 from collections import defaultdict
 from collections.abc import Mapping
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from .errors import InputError
 from .files import read_toml
-from .rosters import Roster, value_of
+from .rosters import Roster, bundled_catalogues, value_of
 from .values import folded, hint, listed, quoted
 
 LARGEST_TOML = 2 * 1024 * 1024
@@ -42,11 +41,6 @@ class Catalogue:
     def as_written(self, figure: Mapping[str, Any]) -> Mapping[str, Any]:
         """How many a collector owns is not how many a team takes."""
         return {key: value for key, value in figure.items() if folded(key) != "count"}
-
-
-def bundled_catalogues(game: str = "*") -> dict[str, Path]:
-    folder = Path(str(files("warbalance.rosters")))
-    return {path.stem: path for path in sorted(folder.glob(f"{game}/catalogues/*.toml"))}
 
 
 def find_catalogue(written: str, folder: Path, game: str = "*") -> Path | None:

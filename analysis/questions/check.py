@@ -12,13 +12,14 @@ from ..games import game_named, kit_for
 from ..games.kit import Advice, Advising, Allying, Described
 from ..games.scenarios import Scenario, game_of, read_rules
 from ..games.stat_cards import stat_cards
-from ..inputs.catalogues import bundled_catalogues, read_catalogue
+from ..inputs.catalogues import read_catalogue
 from ..inputs.errors import InputError
 from ..inputs.leaders import Leaders, assign_leaders
-from ..inputs.rosters import bundled_paths
+from ..inputs.rosters import bundled_catalogues, bundled_paths
 from ..inputs.scenarios import bundled_scenarios
-from ..loading import as_list, bundled_names, load_teams, named_apart, sides_of
+from ..loading import as_list, bundled_names, load_teams, named_apart, own_columns, sides_of
 from ..matchups import Edits, RosterLike, ScenarioLike, prepare, rosters_hash
+from ..pools import collection_parts
 from ..views.document import Lines, Section, Table
 from .caveats import unsimulated
 from .described import DescribedResult
@@ -33,23 +34,28 @@ def check(
     fight. The report prints as stat cards. A scenario is shown too, and checked against two or more rosters.
     """
     sides = sides_of(map(_collection_or_roster, rosters))
-    teams = load_teams(as_list(sides), edit)
+    parts: list[Sequence[RosterLike]] = [collection_parts(each) or [each] for each in as_list(sides)]
+    could_meet = all(len(each) == 1 for each in parts)
+    teams = load_teams(as_list(parts), edit)
     staged = read_rules(kit_for(teams[0].game if teams else game_of(scenario)), None, scenario)[1]
     if not teams and not staged:
         raise InputError("name at least one roster to check, or a scenario.")
-    if staged and len(sides) > 1:
+    if staged and could_meet and len(sides) > 1:
         prepare(list(map(tuple, sides)), scenario=scenario, leader=leader, edit=edit, need_leaders=False)
     leaders = assign_leaders(leader, named_apart(teams))
     teams = [kit_for(team.game).ready(team, each) if each else team for team, each in zip(teams, leaders, strict=True)]
     described = [kit_for(team.game).describe(team) for team in teams]
-    advice = _advice(named_apart(teams), list(map(len, sides))) if teams else []
-    data = {"teams": [each.data for each in described], "advice": [each._asdict() for each in advice]}
+    advice = _advice(named_apart(teams), list(map(len, sides)) if could_meet else None) if teams else []
+    unread = own_columns(as_list(sides))
+    data: dict[str, Any] = {"teams": [each.data for each in described], "advice": [each._asdict() for each in advice]}
+    data |= {"own_columns": unread} if unread else {}
     rows = [row for each in described for row in each.rows]
     sections = [
         section
         for team, each in zip(teams, described, strict=True)
         for section in (*each.sections[:-1], _with_cards(each.sections[-1], team))
     ] + _advice_sections(advice)
+    sections += _notes(unread, could_meet)
     record = {"rosters_hash": rosters_hash([each.data for each in described])} | unsimulated(teams)
     if staged:
         record |= {"scenario": staged.record()}
@@ -81,6 +87,13 @@ def _with_cards(section: Section, team: Any) -> Section:
     return replace(section, parts=[*section.parts, stat_cards(team)])
 
 
+def _notes(unread: dict[str, list[str]], could_meet: bool) -> list[Section]:
+    lines = Lines([f"{sheet}: {', '.join(headings)}" for sheet, headings in unread.items()])
+    own = Section("Your own columns", "These were not read. If one should have been, check its heading.", [lines])
+    large = "It has too many figures for one team, so it is shown in parts. Pick a team from it as FILE:Name,Name."
+    return [own] * bool(unread) + [Section("A collection", large)] * (not could_meet)
+
+
 def _listing(what: str, paths: dict[str, Any]) -> list[dict[str, Any]]:
     return [
         {what: name, "game": team.game, "team": team.name, "figures": len(team.figures), "file": str(path)}
@@ -102,9 +115,9 @@ def _collection_or_roster(roster: RosterLike) -> RosterLike:
     return roster if own or roster not in bundled_catalogues() else read_catalogue(bundled_catalogues()[str(roster)])
 
 
-def _advice(teams: Sequence[Any], sizes: Sequence[int]) -> list[Advice]:
+def _advice(teams: Sequence[Any], sizes: Sequence[int] | None) -> list[Advice]:
     """For the one fight that they would have or, if they could not have one, for each team alone."""
-    fight = _fight(teams, sizes)
+    fight = _fight(teams, sizes) if sizes else None
     tables = [fight] if fight else [_matchup([team]) for team in teams]
     return [
         each
