@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -33,7 +32,7 @@ def read_tactics(game: AnyGame, given: Tactics, teams: Sequence[Team]) -> tuple[
     if len(asked) not in (1, len(teams)):
         raise InputError(f"{len(asked)} tactics for {len(teams)} teams. Give one for all, or one for each in order.")
     asked *= len(teams) // len(asked)
-    faults, tactics = Faults(), []
+    faults, tactics = Faults(), list[str]()
     for place, one in enumerate(asked):
         with faults.at():
             if one in asked[:place]:
@@ -89,7 +88,6 @@ def _read(game: AnyGame, given: Tactic) -> tuple[str, list[Named]]:
     raise InputError(f"unknown tactic {quoted(os.fspath(given))}: it is no file either. {advice}")
 
 
-@cache
 def _bundled(game: AnyGame, name: str) -> Script:
     return ScriptFile(bundled_scripts(game.name)[name], game).script
 

@@ -14,6 +14,8 @@ from simcore.wargames.orders import Orders
 from simcore.wargames.tactics import TACTICS
 from simcore.warmarvel.action import ESCAPE, HELP, MOVE, PASS, Action
 from simcore.warmarvel.tactics import Simple
+from simcore.warmarvel.tactics.legality import fouls
+from tests.referee import judge
 from tests.tactics.scripting import WARGAMES, WARMARVEL, fights, games, told
 from tests.warmarvel.whimsy import Whimsy
 from warbalance.inputs.errors import InputError
@@ -123,6 +125,28 @@ def test_no_legal_action_is_refused(table):
 def test_an_illegal_action_is_refused(action, rule):
     with pytest.raises(RulesError, match=rule):
         wb.match(*PAIR, tactic=lambda now: action, **SHORT)
+
+
+class Meddler(Whimsy):
+    """Garbles some fields of legal actions, and passes wherever the check objects."""
+
+    def choose(self, now):
+        legal, battles, fields = super().choose(now), len(now.state), {}
+        limits = {"what": (-4, self.cast.skill_count), "target": (0, self.cast.rows), "aloft": (0, 2), "sneak": (0, 3)}
+        rows = {"joiners": (now.turn.team.stop - now.turn.team.start,), "also": (len(now.enemies.numbers),)}
+        for name, values in vars(legal).items():
+            shape = (*rows.get(name, ()), battles)
+            noise = self.random.integers(*limits.get(name, (0, 3) if name in rows else (-4, 5)), shape)
+            fields[name] = np.where(self.random.random(shape) < 0.15, noise, values).astype(values.dtype)
+        action = Action(**fields)
+        objection = np.any([np.broadcast_to(broken, battles) for _, broken in fouls(now, action)], axis=0)
+        return action.unless(objection, Action.only(PASS))
+
+
+@pytest.mark.parametrize("table", ["powers", "walls"])
+def test_whatever_the_check_lets_through_satisfies_the_referee(table):
+    for battle in told(WARMARVEL, fights(table, [Coded("meddler", Meddler)], 8), 10):
+        judge(*battle)
 
 
 def test_war_games_takes_orders_that_it_can_read():

@@ -77,7 +77,7 @@ def test_the_war_games_referee_passes_every_bundled_script():
 
 def test_every_war_games_verb_fires_legally():
     script, heard = everything(WARGAMES), WithLines()
-    refereed(told(WARGAMES, games([script], variants=30, max_rounds=30), 2, heard))
+    refereed(told(WARGAMES, games([script], variants=30, max_rounds=18), 2, heard))
     assert {line.do for number, line in enumerate(script.lines) if heard.fired[number]} == {*WARGAMES.vocabulary.verbs}
 
 

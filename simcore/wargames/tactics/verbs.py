@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Array, Mask, both, either
 from ...scripts import ENEMY, FRIEND, Group, Line, Verb
 from .. import abilities as a
-from .. import areas, captives, dials, movement, routes, sight, terrain
+from .. import areas, captives, dials, movement, routes, sight, support, terrain
 from ..declarations import declare
 from ..geometry import TOUCH, Vec
 from ..orders import Kind, Orders
@@ -136,7 +136,10 @@ class Attempt:
         enemy = self.actor.others(choose(words.scores(outlook, Group(ENEMY), words.foes))[0])
         orders = self._order(Kind.RITE, enemy, a.MAGIC_LEVITATION)
         orders.target = lifted.rows
-        return found & ~lifted.touches(enemy), orders
+        found &= ~lifted.touches(enemy)
+        end = routes.fly(lifted[found], enemy[found].spot, orders.pace[found].clip(max=support.LEVITATES))
+        found[found] = (end - lifted[found].spot).length > TOUCH
+        return found, orders
 
     def brainwash(self) -> Choice:
         return captives.may_brainwash(self.actor), self._order(Kind.BRAINWASH, self.actor)
@@ -184,7 +187,8 @@ class Attempt:
 
     def _beyond(self, figures: Warriors, start: Warriors) -> Vec:
         """Further than they can move, straight away from the others."""
-        return figures.spot + (figures.spot - start.spot).polar()[0] * (2 * real(figures.speed) + 1)
+        point: Vec = figures.spot + (figures.spot - start.spot).polar()[0] * (2 * real(figures.speed) + 1)
+        return point
 
     def _goes(self, wanted: Mask, orders: Orders) -> Mask:
         """It is not hemmed in. One that is Demoralized must not end in contact."""

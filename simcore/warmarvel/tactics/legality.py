@@ -101,8 +101,9 @@ def _attack_fouls(now: Situation, action: Action, attacks: list[int], run: Run) 
         if not any(skill in cast.spans[effect] for effect in AREAS):
             yield "that sneak is not left to try on that enemy", uses & (action.sneak != 0) & ~may_sneak
         if skill in cast.spans[Effect.PUSH]:
-            way = np.maximum(abs(action.push_x), abs(action.push_y))
-            yield "a push within one area needs a direction", uses & (pick(target, now.enemies.gap) == 0) & (way != 1)
+            gap = cast.ground.distance(now.enemies.dx - run[0], now.enemies.dy - run[1])
+            way = np.abs([action.push_x, action.push_y], dtype=np.int16).max(axis=0)
+            yield "a push within one area needs a direction", uses & (pick(target, gap) == 0) & (way != 1)
 
     unexplained = action.joiners != 0
     for place, skill, able in possible_joiners(now, action.what, target) if unexplained.any() else ():

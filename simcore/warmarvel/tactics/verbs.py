@@ -6,7 +6,7 @@ from functools import cached_property, partial, reduce
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_least, at_most, best, both, either, ones, only_if, pick
+from ...arrays import Array, Mask, at_least, at_most, best, both, count, either, ones, only_if, pick
 from ...scripts import ENEMY, FRIEND, OBJECTIVE, Group, Line, Verb
 from ..action import ESCAPE, HELP, MOVE, PASS, Action
 from ..obstacles import WAYS
@@ -66,7 +66,7 @@ class Order:
         if not (helpable := legality.helpable(now)).any():
             return _NOBODY, Action.only(PASS)
         fallen = self._whom(now, helpable)
-        return fallen.any(axis=0), Action.only(HELP, target=pick(fallen, now.team.numbers))
+        return count(fallen) > 0, Action.only(HELP, target=pick(fallen, now.team.numbers))
 
     def rescue(self, now: Situation) -> Choice:
         """Walk to a friend who could be helped up."""
@@ -134,7 +134,7 @@ class Order:
     def _offset(self, now: Situation) -> tuple[Mask, Array, Array]:
         others = side_of(now, self.group)
         target = self._whom(now, both(others.standing, others.numbers != now.row))
-        return target.any(axis=0), pick(target, others.dx), pick(target, others.dy)
+        return count(target) > 0, pick(target, others.dx), pick(target, others.dy)
 
     def _attack(self, now: Situation, legal: dict[int, Mask], target: Mask) -> Choice:
         what = _first_usable(legal, target)

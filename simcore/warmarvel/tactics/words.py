@@ -72,7 +72,8 @@ class Words:
 
     @cached_property
     def heals(self) -> Mask:
-        return (self.cast.skills.range[list(self.cast.spans[Effect.HEAL])] >= 0).any(axis=0)
+        heals: Mask = (self.cast.skills.range[list(self.cast.spans[Effect.HEAL])] >= 0).any(axis=0)
+        return heals
 
     @cached_property
     def might(self) -> Array:
@@ -84,7 +85,8 @@ class Words:
     @cached_property
     def means(self) -> Array:
         """Of every printed pool, in half pips."""
-        return (7 * self.cast.pools.dice.astype(np.int32) + 2 * self.cast.pools.pips).clip(0)
+        means: Array = (7 * self.cast.pools.dice.astype(np.int32) + 2 * self.cast.pools.pips).clip(0)
+        return means
 
     @cached_property
     def _harmful(self) -> list[int]:
