@@ -55,9 +55,8 @@ def readers_folder(tmp_path, monkeypatch):
 
     def play_briefly(ledger, matchups, battles):
         """Searches and fits play hundreds of matchups, however few battles are asked for."""
-        if len(matchups) > 20:
-            brief = replace(matchups[0].settings, max_rounds=3)
-            matchups = [replace(each, settings=brief, tactics=("simple",) * len(each.teams)) for each in matchups]
+        if len(matchups) > 2:
+            matchups = [replace(each, settings=replace(each.settings, max_rounds=2)) for each in matchups]
         return play(ledger, matchups, min(battles, 2))
 
     monkeypatch.setattr(Options, "__post_init__", check_and_shorten)
