@@ -152,7 +152,7 @@ def march(leaders: Warriors, orders: Orders) -> Mask:
     members, group = leaders + partners, np.append(np.arange(len(leaders)), index)
     heading, distance = (orders.goal[leaders.battles] - leaders.spot).polar()
     length = np.minimum(np.minimum(distance, orders.pace[leaders.battles]), _pace(members, group, len(leaders)))
-    planned = _room(members, group, heading, length)
+    planned = room_to_march(members, group, heading, length)
     end = members.spot + (heading * planned)[group]
     legal &= (planned > TOUCH) & (tally(group[_shrinks_from(members, end, legal[group])], len(leaders)) == 0)
     members, group = members[legal[group]], group[legal[group]]
@@ -161,7 +161,7 @@ def march(leaders: Warriors, orders: Orders) -> Mask:
     if held.any():
         _turn_on_the_spot(members[held & ~members.mounted], orders)
         members, group = members[~held], group[~held]
-        planned = _room(members, group, heading, planned)
+        planned = room_to_march(members, group, heading, planned)
     travel(members, [members.spot + (heading * planned)[group]], orders.look[members.battles])
     return legal
 
@@ -176,7 +176,7 @@ def _pace(members: Warriors, group: Array, groups: int) -> Array:
     return speed
 
 
-def _room(members: Warriors, group: Array, heading: Vec, length: Array) -> Array:
+def room_to_march(members: Warriors, group: Array, heading: Vec, length: Array) -> Array:
     """How far each formation gets before a member meets a base, terrain or the table's edge."""
     around, start, heading = Around(members), members.spot, heading[group]
     marching = np.zeros(members.state.x.shape, np.bool_)

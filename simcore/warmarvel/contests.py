@@ -98,7 +98,7 @@ def escape_pools(captive: Fighter, holder: Fighter, grip: Array) -> tuple[Pools,
     """`grip` is the skill that took hold. A hold that needs no holder does not feel its wounds."""
     skills = holder.cast.skills
     holder = replace(holder, wounded=holder.wounded & ~holder.stat(skills.lasting, grip))
-    holding = holder.pool(holder.stat(skills.hit, grip), Roll.OPPOSE)
+    holding = holder.pool(FIRST_RANK + grip.astype(np.intp), Roll.OPPOSE)
     return captive.floored(captive.pool(SLOT[Ability.STRENGTH], Roll.ACT)), holder.floored(holding)
 
 

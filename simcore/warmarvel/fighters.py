@@ -7,6 +7,7 @@ a grid of every figure and condition, the tables that make both the engine and t
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -126,7 +127,8 @@ class Fighter:
         """Some of the figures, picked from the shape that the arrays broadcast to."""
 
         def picked(values: Array, *spare: int) -> Array:
-            some: Array = np.broadcast_to(values, (*spare, *shape))[(*[slice(None)] * len(spare), *index)]
+            place: list[Any] = [*[slice(None)] * len(spare), *index]
+            some: Array = np.broadcast_to(values, (*spare, *shape))[tuple(place)]
             return some
 
         influences = self.influences.of(

@@ -15,7 +15,7 @@ from warbalance.trials import Trials
 
 ROSTERS = Path(__file__).parents[1] / "rosters"
 BASIC = [ROSTERS / "basic-a.toml", ROSTERS / "basic-b.toml"]
-SIMPLE_AS_A_SCRIPT = Path(__file__).parents[1] / "tactics" / "simple.toml"
+SIMPLE_AS_A_SCRIPT = Path(__file__).parents[1] / "tactics" / "simple-warmarvel.toml"
 UNTUNED = 70_000  # no roster from here up was used to tune a tactic or the engine
 
 
