@@ -4,6 +4,7 @@ Battles are always the last axis, and the things to choose among are the first. 
 10 to 100 times slower on small integers than the arithmetic used here.
 """
 
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,8 +12,10 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
+_BYTE, _UNSIGNED = np.dtype(np.int8), np.dtype(np.uint8)
 
 
+@cache
 def narrowest(largest: int) -> np.dtype[Any]:
     """The smallest signed integer type that holds plus and minus `largest`."""
     return np.min_scalar_type(-largest - 1)
@@ -26,13 +29,12 @@ def shared(values: Array) -> Array:
 
 def ones(mask: Mask) -> Array:
     """1 where the mask holds and 0 elsewhere, at no cost."""
-    return mask.view(np.int8)
+    return mask.view(_BYTE)
 
 
 def only_if(mask: Mask, values: Array | int) -> Array:
     """The values where the mask holds, and 0 elsewhere."""
-    unsigned = not isinstance(values, int) and values.dtype.kind == "u"
-    kept: Array = mask.view(np.uint8 if unsigned else np.int8) * values
+    kept: Array = mask.view(_BYTE if isinstance(values, int) or values.dtype.kind != "u" else _UNSIGNED) * values
     return kept
 
 
@@ -48,15 +50,23 @@ def both(mask: Mask, other: Mask) -> Mask:
 
 
 def at_least(values: Array, floor: int) -> Array:
-    """`np.maximum` is only fast against an array."""
-    floored: Array = np.maximum(values, np.full(values.shape[-1:], floor, values.dtype))
+    floored: Array = np.maximum(values, _filled(values.shape[-1:], floor, values.dtype))
     return floored
 
 
 def at_most(values: Array, ceiling: Array | int) -> Array:
-    """`np.minimum` is only fast against an array."""
-    capped: Array = np.minimum(values, np.full(values.shape[-1:], ceiling, values.dtype))
+    if isinstance(ceiling, int) or ceiling.size == 1:
+        limit = _filled(values.shape[-1:], ceiling if isinstance(ceiling, int) else ceiling.item(), values.dtype)
+    else:
+        limit = ceiling.astype(values.dtype, copy=False)
+    capped: Array = np.minimum(values, limit)
     return capped
+
+
+@lru_cache(maxsize=64)
+def _filled(shape: tuple[int, ...], value: int, dtype: np.dtype[Any]) -> Array:
+    """`np.minimum` and `np.maximum` are only fast against a whole array."""
+    return shared(np.full(shape, value, dtype))
 
 
 def count(mask: Mask) -> Array:
@@ -73,9 +83,10 @@ def pick(chosen: Mask, values: Array) -> Array:
     return picked
 
 
+@cache
 def row_numbers(rows: int) -> Array:
     """0, 1, 2... as a column."""
-    return np.arange(rows, dtype=narrowest(rows))[:, None]
+    return shared(np.arange(rows, dtype=narrowest(rows))[:, None])
 
 
 def lowest(among: Mask, *keys: Array) -> Mask:
@@ -89,9 +100,15 @@ def lowest(among: Mask, *keys: Array) -> Mask:
 
 def first(among: Mask) -> Mask:
     """Only the earliest candidate of each battle."""
-    countdown = only_if(among, len(among) - row_numbers(len(among)))
-    earliest: Mask = among & (countdown == np.maximum.reduce(countdown, axis=0))
+    earliest: Mask = row_numbers(len(among)) == first_row(among)
     return earliest
+
+
+def first_row(among: Mask) -> Array:
+    """The number of each battle's earliest candidate, or the number of rows if it has none."""
+    rows = len(among)
+    row: Array = rows - np.maximum.reduce(only_if(among, rows - row_numbers(rows)), axis=0)
+    return row
 
 
 def best(scores: Array) -> tuple[Array, Mask]:

@@ -35,12 +35,14 @@ class Battles:
         """A copy with just these battles."""
         part = copy.copy(self)
         for name, values in self._arrays():
-            setattr(part, name, values.take(columns, axis=-1))
+            setattr(part, name, values.take(columns, axis=-1, mode="wrap"))
         return part
 
     def replace(self, columns: Array, fresh: Self) -> None:
         """Put other battles in the places of these."""
         for name, values in self._arrays():
+            if not values.size:
+                continue
             incoming = getattr(fresh, name).reshape(-1, len(columns))
             # Row by row is several times faster than one two-dimensional scatter.
             for row, new in zip(values.reshape(-1, len(self), copy=False), incoming, strict=True):

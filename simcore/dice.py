@@ -70,6 +70,7 @@ class Dice:
             low, high = np.searchsorted(limits, edges[:-1], "right"), np.searchsorted(limits, edges[1:], "left")
             guides.append(np.where(low == high, low, _STRADDLES))
         self._guide = np.concatenate(guides).astype(np.int16)
+        self._cell_type = np.min_scalar_type(max(len(self._guide) - 1, _CELLS))
         # One sorted list serves every pool, each shifted by its number of dice.
         self._limits = np.concatenate([dice + limits for dice, limits in enumerate(cumulative)])
         self._starts = np.cumsum([0] + [len(limits) for limits in cumulative])
@@ -78,9 +79,10 @@ class Dice:
         """For each key, roll up to four pools: `dice` and the result are (keys, pools)."""
         pools = dice.shape[1]
         quarters = random_bits(keys).astype("<u8", copy=False).view("<u2").reshape(-1, ROLLS_PER_KEY)
-        cells = dice.astype(np.int32) << _CELL_BITS
-        cells |= quarters[:, :pools] >> (16 - _CELL_BITS)
-        sums: Array = self._guide.take(cells)
+        cells = dice.astype(self._cell_type)
+        cells *= _CELLS
+        cells += (quarters >> (16 - _CELL_BITS))[:, :pools]
+        sums: Array = self._guide.take(cells, mode="wrap")
         unsure = np.flatnonzero(sums == _STRADDLES)
         if len(unsure):
             key, pool = np.divmod(unsure, pools)

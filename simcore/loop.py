@@ -11,7 +11,7 @@ from .events import Listener
 from .records import Records
 from .streams import battle_keys
 
-IDLE_SHARE = 0.12  # of a block that may be finished battles before they are swapped out
+IDLE_SHARE = 0.06  # of a block that may be finished battles before they are swapped out
 
 
 def play(
@@ -27,6 +27,8 @@ def play(
     The records' last two axes are matchups and battles. Finished battles make room for waiting ones, so the block
     stays full and only the very last stragglers are played alone.
     """
+    # Freeing one big array teaches glibc's malloc to keep its pages, or every temporary would fault in new ones.
+    np.empty(30 << 20, np.int8)
     arena = game.arena(matchups)
     luck = np.concatenate([battle_keys(seed, matchup.stream, numbers) for matchup in matchups])
 

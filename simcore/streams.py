@@ -39,7 +39,10 @@ def purpose(name: str) -> np.uint64:
 
 def nth(name: str, numbers: Array) -> Array:
     """The keys of numbered things, such as rounds or repeats, or of a figure in a second role, such as target."""
-    return (numbers.astype(np.uint64) + np.uint64(1)) * (purpose(name) | np.uint64(1))
+    keys = numbers.astype(np.uint64)
+    keys += np.uint64(1)
+    keys *= purpose(name) | np.uint64(1)
+    return keys
 
 
 def bits(keys: Array) -> Array:

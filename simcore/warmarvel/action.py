@@ -1,11 +1,11 @@
 """What a tactic returns: one figure's action in every battle."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
-from ..arrays import Array, Mask, either
+from ..arrays import Array, Mask, either, shared
 from .skills import Kind
 
 # `what` is one of these, or the number of one of the figure's skills.
@@ -14,8 +14,11 @@ PASS, MOVE, HELP, ESCAPE, NOTHING = -1, -2, -3, -4, -5
 SNEAKS = {Kind.SNEAK: 1, Kind.TELEPORT_ATTACK: 2}
 
 
+_ZERO = shared(np.zeros(1, np.int8))
+
+
 def _zero() -> Array:
-    return np.zeros(1, np.int8)
+    return _ZERO
 
 
 @dataclass(frozen=True)
@@ -41,10 +44,5 @@ class Action:
 
     def unless(self, condition: Mask, other: Self) -> Self:
         """The other action where the condition holds."""
-        pairs = ((getattr(self, each.name), getattr(other, each.name)) for each in fields(self))
-        return type(self)(*(_merged(condition, mine, theirs) for mine, theirs in pairs))
-
-
-def _merged(condition: Mask, mine: Array, theirs: Array) -> Array:
-    same_everywhere = mine.size == theirs.size == 1 and mine.item() == theirs.item()
-    return mine if same_everywhere else either(condition, theirs, mine)
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return type(self)(*[mine if mine is theirs else either(condition, theirs, mine) for mine, theirs in pairs])

@@ -1,6 +1,7 @@
 """One kind of action, in just the battles where a figure chose it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -26,10 +27,9 @@ class Act:
 
     @classmethod
     def of(cls, actor: Figures, chosen: Action, turn: Turn, book: PoolBook) -> Self:
-        skill, rows = (actor.each(values).astype(np.intp) for values in (chosen.what, chosen.target))
-        return cls(actor, skill, actor.beside(rows), chosen, turn, book)
+        return cls(actor, actor.each(chosen.what), actor.beside(actor.each(chosen.target)), chosen, turn, book)
 
-    @property
+    @cached_property
     def blow(self) -> Array:
         return self.actor.cast.at(self.skill, self.actor.who)
 

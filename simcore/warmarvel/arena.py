@@ -22,8 +22,7 @@ from .skills import Effect
 from .state import State
 from .tactics import kind_of, prepared
 
-BLOCK_CELLS = 330_000  # figures times battles: wide enough to hide Python, narrow enough to stay in cache
-MOST_BATTLES = 65_536
+MOST_BATTLES = 131_072
 
 
 class Arena:
@@ -37,7 +36,7 @@ class Arena:
         self.repeats = Counter(row for rows in by_count for row in rows)
         self.book = PoolBook(cast)
         self.dice = Dice(cast.most_dice)
-        self.width = min(MOST_BATTLES, BLOCK_CELLS // cast.rows)
+        self.width = min(MOST_BATTLES, max(kind_of(name).block_cells for name in names) // cast.rows)
 
     def deal(self, tickets: Tickets, listener: Listener) -> State:
         state = State(self.cast, tickets)
@@ -91,18 +90,20 @@ class Arena:
         self._use_powers(step, action, what)
 
         def carry_out(rule: Callable[[Act], None], chose: Mask) -> None:
-            if chose.any():
+            if np.count_nonzero(chose):
                 rule(Act.of(step.figures(chose), action, step.turn, self.book))
 
         carry_out(actions.help_up, what == HELP)
-        carry_out(actions.escape, what == ESCAPE)
+        if state.anyone_grappled:
+            carry_out(actions.escape, what == ESCAPE)
         if action.joiners.ndim == 2:
             together = step.acting & action.joiners.any(axis=0)
             carry_out(actions.mass_assault, together)
             what = either(together, NOTHING, what)
+        highest = int(np.maximum.reduce(what))
         for effect, rule in actions.BY_EFFECT.items():
-            if step.skills(effect):
-                carry_out(rule, self.cast.effect_is(what, effect))
+            if (span := self.cast.spans[effect]) and span.start <= highest:
+                carry_out(rule, what == span.start if len(span) == 1 else self.cast.effect_is(what, effect))
         if self.cast.settings.scenario.leaders_must_stand:
             victory.rout_the_leaderless(step.scene)
         upkeep.take_stock(state)

@@ -9,21 +9,21 @@ from . import consequences as then
 from .action import SNEAKS
 from .acts import Act
 from .combat import total
-from .contests import Swing, charge_pools
+from .contests import Swing, charge_gains
 from .ground import in_reach
 from .pools import Pools
 from .rolls import Outcome, resolve, roll, sneak
 
 
 def stand(act: Act) -> Pools:
-    return act.book.look_up(act.actor, act.skill, act.target)
+    return act.book.look_up(act.actor, act.skill, act.blow, act.target)
 
 
 def run_up(act: Act) -> Pools:
     charger, target = act.actor, act.target
     areas = charger.cast.ground.distance(target.x - charger.x, target.y - charger.y)
     then.place(charger, target.x, target.y)
-    return Pools.side_by_side(*charge_pools(charger.fighter, target.fighter, areas))
+    return stand(act).plus_pips(areas[:, None] * np.array(charge_gains(charger.cast.settings), np.int8))
 
 
 def attack(act: Act, approach: Callable[[Act], Pools] = stand) -> tuple[Act, Outcome]:

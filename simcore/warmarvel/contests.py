@@ -10,6 +10,7 @@ from ..dice import Pool
 from .cards import FIRST_RANK, SLOT
 from .fighters import Fighter, Roll
 from .pools import Pools
+from .settings import Settings
 from .skills import Ability, Effect, Kind
 
 HELD_TO_HIT, HELD_TO_DODGE, CHARGING = Pool(+1), Pool(-2), Pool(-2)
@@ -75,15 +76,15 @@ def attack_pools(attacker: Fighter, skill: Array | int, target: Fighter) -> Atta
     return Swing.of(attacker, skill).at(target)
 
 
+def charge_gains(settings: Settings) -> tuple[bool, ...]:
+    """Which of an attack's four pools gain a pip for each area that a charge crosses."""
+    return settings.charge_pips in ("hit", "both"), False, settings.charge_pips in ("damage", "both"), False
+
+
 def charge_pools(attacker: Fighter, target: Fighter, areas: Array) -> AttackPools:
-    """A charge gains a pip for each area that it crosses."""
-    cast = attacker.cast
-    pools = attack_pools(attacker, cast.spans[Effect.CHARGE].start, target)
-    if cast.settings.charge_pips in ("hit", "both"):
-        pools = pools._replace(hit=pools.hit.plus_pips(areas))
-    if cast.settings.charge_pips in ("damage", "both"):
-        pools = pools._replace(damage=pools.damage.plus_pips(areas))
-    return pools
+    pools = attack_pools(attacker, attacker.cast.spans[Effect.CHARGE].start, target)
+    gains = zip(pools, charge_gains(attacker.cast.settings), strict=True)
+    return AttackPools(*(pool.plus_pips(areas) if gain else pool for pool, gain in gains))
 
 
 def sneak_pools(attacker: Fighter, kind: Kind, target: Fighter) -> tuple[Pools, Defence]:

@@ -45,4 +45,4 @@ class Pools:
         return Pools(either(condition, other.dice, self.dice), either(condition, other.pips, self.pips))
 
     def take(self, index: Array, axis: int | None = None) -> "Pools":
-        return Pools(self.dice.take(index, axis), self.pips.take(index, axis))
+        return Pools(self.dice.take(index, axis, mode="wrap"), self.pips.take(index, axis, mode="wrap"))

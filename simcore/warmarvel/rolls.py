@@ -39,15 +39,16 @@ class PoolBook:
             together = Pools.side_by_side(*pools)
             self.table = Pools(together.dice.reshape(-1, 4), together.pips.reshape(-1, 4))
 
-    def look_up(self, attacker: Figures, skill: Array, target: Figures) -> Pools:
+    def look_up(self, attacker: Figures, skill: Array, blow: Array, target: Figures) -> Pools:
         if self.table is None:
             return self._recall(attacker.fighter, np.broadcast_to(skill, len(attacker)), target.fighter)
         cast = attacker.cast
         condition = 4 * ones(attacker.health == WOUNDED) + 2 * ones(target.health == WOUNDED)
         if attacker.state.anyone_grappled:
             condition += target.holder > 0
-        pair = cast.at(skill, attacker.who) * cast.rows + (target.local if cast.gathered else target.rows)
-        return self.table.take(8 * pair + condition, axis=0)
+        index = blow * (8 * cast.rows)
+        index += np.multiply(target.local if cast.gathered else target.rows, 8, dtype=np.int16) + condition
+        return self.table.take(index, axis=0)
 
     def _recall(self, attacker: Fighter, skill: Array, target: Fighter) -> Pools:
         def work_out(index: tuple[Array, ...]) -> list[Array]:

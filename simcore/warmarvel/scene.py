@@ -62,7 +62,7 @@ class Figures:
         """These figures' entries in a (rows, battles) array. What all battles share stays a single value."""
         if isinstance(self.rows, int):
             return self.of_battle(values[self.rows])
-        return values.take(self.rows if values.shape[-1] == 1 else self._cells)
+        return values.take(self.rows if values.shape[-1] == 1 else self._cells, mode="wrap")
 
     def write(self, values: Array, new: Array | int) -> None:
         if isinstance(self.rows, int):
@@ -72,18 +72,21 @@ class Figures:
 
     def of_battle(self, values: Array) -> Array:
         """These battles' entries in an array with one for each battle."""
-        return values.copy() if len(values) == 1 and len(self) else values.take(self.battles)
+        return values.copy() if len(values) == 1 and len(self) else values.take(self.battles, mode="wrap")
 
     def each(self, values: Array) -> Array:
         """The same, with an entry for every figure even if all battles share one."""
-        return np.broadcast_to(values, len(self)) if len(values) == 1 else values.take(self.battles)
+        return np.broadcast_to(values, len(self)) if len(values) == 1 else values.take(self.battles, mode="wrap")
 
     def where(self, condition: Mask) -> "Figures":
-        return self.repeated(np.flatnonzero(np.broadcast_to(condition, self.battles.shape)))
+        spread = condition if len(condition) == len(self) else np.broadcast_to(condition, len(self))
+        return self.repeated(spread.nonzero()[0])
 
     def repeated(self, which: Array) -> "Figures":
         """These figures in that order, where a battle may come up more than once."""
-        return Figures(self.scene, self.rows if isinstance(self.rows, int) else self.rows[which], self.battles[which])
+        return Figures(
+            self.scene, self.rows if isinstance(self.rows, int) else self.rows.take(which), self.battles.take(which)
+        )
 
     def beside(self, rows: Array | int) -> "Figures":
         """Other figures in the same battles."""
@@ -119,7 +122,7 @@ class Figures:
 
     def keys(self, reason: str) -> Array:
         """The keys of the dice that these figures roll, for that reason, this round."""
-        keys: Array = self.scene.luck.take(self.battles) + (self.cast.key.take(self.who) + purpose(reason))
+        keys: Array = self.scene.luck.take(self.battles, mode="wrap") + (self.cast.key.take(self.who) + purpose(reason))
         return keys
 
     @property

@@ -8,7 +8,7 @@ from weakref import proxy
 
 import numpy as np
 
-from ..arrays import Array, Mask, both, either, narrowest, ones, only_if
+from ..arrays import Array, Mask, both, either, ones, only_if, row_numbers
 from ..streams import nth
 from .action import SNEAKS
 from .combat import DEAD, KNOCKED_OUT, WOUNDED
@@ -83,7 +83,7 @@ class Others(Notebook):
     def numbers(self) -> Array:
         """Their rows, as a column."""
         rows = self.state.cast.rows
-        return np.arange(rows, dtype=narrowest(rows))[self.rows, None]
+        return row_numbers(rows)[self.rows]
 
     @cached_property
     def health(self) -> Array:
@@ -118,6 +118,22 @@ class Others(Notebook):
     @cached_property
     def gap(self) -> Array:
         return self.state.cast.ground.distance(self.dx, self.dy)
+
+    @cached_property
+    def alongside(self) -> Mask:
+        """In the figure's own area."""
+        state = self.state
+        if state.cast.ground.grain > 1:
+            near: Mask = self.gap == 0
+            return near
+        same_area: Mask = (state.x[self.rows] == self.me.x) & (state.y[self.rows] == self.me.y)
+        return same_area
+
+    def row_of(self, place: Array) -> Array:
+        """The state's row of the figure in that place among these."""
+        if isinstance(self.rows, slice):
+            return place.astype(self.numbers.dtype, copy=False) + self.numbers[0]
+        return self.numbers.take(place, mode="clip")
 
     @cached_property
     def shot(self) -> Array:
@@ -169,7 +185,7 @@ class Situation(Notebook):
 
     def figures(self, where: Mask) -> Figures:
         """This figure, in those battles."""
-        return Figures(self.scene, self.row, np.flatnonzero(where))
+        return Figures(self.scene, self.row, where.nonzero()[0])
 
     def stat(self, table: Array) -> Array:
         return self.state.stat(table, self.row)

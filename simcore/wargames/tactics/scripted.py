@@ -75,7 +75,9 @@ def _has_room(leaders: Warriors, orders: Orders) -> Mask:
     """A formation marches straight, so one member's way being barred bars all."""
     index, partners = listed(orders.partners, leaders)
     heading, distance = (orders.goal[leaders.battles] - leaders.spot).polar()
-    return movement.room_to_march(leaders + partners, np.append(np.arange(len(leaders)), index), heading, distance) > TOUCH
+    return (
+        movement.room_to_march(leaders + partners, np.append(np.arange(len(leaders)), index), heading, distance) > TOUCH
+    )
 
 
 def _tell(state: State, battles: Array, number: int) -> None:

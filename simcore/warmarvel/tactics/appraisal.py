@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import Array, at_least, at_most, ones, only_if
+from ...arrays import Array, at_least, at_most, only_if
 from ...memo import Memo, fingerprint
 from ..action import SNEAKS
 from ..cards import FIRST_RANK
@@ -40,8 +40,8 @@ class Appraisal:
 
         self._levels = min(int(cast.health.max()), MOST_HEALTH) + 1
         self._tries = 4 if cast.sneaks.any() else 1
-        self._conditions = self._tries * 2 * self._levels
-        self._size = cast.size * 2 * cast.rows * self._conditions
+        self._conditions = 2 * self._tries * 2 * self._levels
+        self._size = cast.size * cast.rows * self._conditions
         self._longest_run = min(LONGEST_RUN, int(cast.movement.max()))
         self._tabled = cast.steady and self._size <= LARGEST_TABLE
         self._tables: dict[int, Array] = {}
@@ -56,10 +56,13 @@ class Appraisal:
             return self._in_coin(skill, stakes[skill], targets.stat(self.price))
         if skill not in self._tables:
             self._tables[skill] = self._tabulate(skill)
-        index = targets.note(self, lambda: self._index(now, targets, tries))
+        pair, condition = targets.note(self, lambda: self._index(now, targets, tries))
         if charging:
-            index = index + at_most(targets.gap, self._longest_run) * np.intp(self._size)
-        values: Array = self._tables[skill].take(index)
+            runs = at_most(targets.gap, self._longest_run) * np.int16(self._conditions)
+            index = pair * (self._longest_run + 1) + (runs + condition)
+        else:
+            index = targets.note((self, "index"), lambda: pair + condition)
+        values: Array = self._tables[skill].take(index, mode="wrap")
         return values
 
     def value(
@@ -141,24 +144,24 @@ class Appraisal:
         everything: Array = self.stakes[:, -1].astype(np.float32).take(health) + beyond.astype(np.float32)
         return everything
 
-    def _index(self, now: Situation, targets: Others, tries: Array | None) -> Array:
-        condition = level(targets.health)
+    def _index(self, now: Situation, targets: Others, tries: Array | None) -> tuple[Array, Array]:
+        """Where each pair's entries start in a table, and which of them applies now."""
+        condition = at_most(at_least(targets.health, 0), self._levels - 1).astype(np.int8, copy=False)
         if now.state.anyone_grappled:
-            condition = condition + ones(targets.held) * np.int8(self._levels)
+            condition += only_if(targets.held, self._levels)
         if tries is not None:
-            condition = condition + tries * np.int8(2 * self._levels)
-        me = 2 * now.state.who[now.row] + (now.state.health[now.row] == WOUNDED)
-        index: Array = (me * self.cast.rows + now.state.local[targets.rows]) * self._conditions + condition
-        return index
+            condition += tries * np.int8(2 * self._levels)
+        wounded = only_if(now.state.health[now.row] == WOUNDED, self._conditions // 2)
+        pair = (now.state.who[now.row] * self.cast.rows + now.state.local[targets.rows]) * self._conditions
+        return pair, condition.view(np.uint8) + wounded.view(np.uint8)
 
     def _tabulate(self, skill: int) -> Array:
-        """By (areas charged, who, wounded, local target, tries left, target held, target's health)."""
-        cast = self.cast
-        runs = self._longest_run + 1 if skill in cast.spans[Effect.CHARGE] else 0
-        table = np.zeros((max(runs, 1), cast.size, 2, cast.rows, self._tries, 2, self._levels), np.int16)
-        wounded, _, tries, held, health = np.indices((2, 1, *table.shape[4:]), sparse=True, dtype=np.int8)
-        areas = np.arange(runs, dtype=np.int8).reshape(-1, *[1] * 6) if runs else None
-        attackers, targets = (each[:, None] for each in every_pair(cast, conditions=3))
+        """By (who, local target, areas charged, wounded, tries left, target held, target's health)."""
+        cast, charging = self.cast, skill in self.cast.spans[Effect.CHARGE]
+        shape = self._longest_run + 1 if charging else 1, 2, self._tries, 2, self._levels
+        table = np.zeros((cast.size, cast.rows, *shape), np.int16)
+        areas, wounded, tries, held, health = np.indices(shape, sparse=True, dtype=np.int8)
+        attackers, targets = every_pair(cast, conditions=len(shape))
         for sneaks in (False, True):
             who = np.flatnonzero((cast.skills.range[skill] >= 0) & (cast.sneaks == sneaks))
             if len(who):
@@ -166,7 +169,7 @@ class Appraisal:
                     fresh(cast, attackers[who], wounded > 0),
                     fresh(cast, targets[who], health == WOUNDED, held > 0),
                 )
-                table[:, who] = self.value(me, skill, them, health, tries if sneaks else None, areas)
+                table[who] = self.value(me, skill, them, health, tries if sneaks else None, areas if charging else None)
         return table.ravel()
 
     def _prices(self) -> Array:

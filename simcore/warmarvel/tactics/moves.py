@@ -1,10 +1,8 @@
 """Actions that move the figure, each charged for where it ends."""
 
-from functools import reduce
-
 import numpy as np
 
-from ...arrays import at_least, at_most, best, both, either, ones, only_if, pick
+from ...arrays import Array, at_least, at_most, best, both, either, first_row, ones, only_if, pick, row_numbers
 from ..action import MOVE, PASS, Action
 from ..ground import BEYOND, in_reach
 from ..skills import Effect
@@ -15,11 +13,15 @@ from .options import Option, Options
 
 def charge(options: Options) -> Offer:
     now, enemies = options.now, options.now.enemies
-    value, target = best(options.charges())
-    aloft = now.flying & pick(target, enemies.flying) if now.cast.settings.fliers_land else now.flying
+    values = options.charges()
+    value = np.maximum.reduce(values, axis=0)
+    place = first_row(values == value)
+    target, aloft = row_numbers(len(values)) == place, now.flying
+    if now.state.anyone_flew and now.cast.settings.fliers_land:
+        aloft = aloft & pick(target, enemies.flying)
     cost = options.cost_of_moving(pick(target, enemies.dx), pick(target, enemies.dy), aloft)
     charge = now.cast.spans[Effect.CHARGE].start
-    return Offer(either(value > 0, value - cost, NEVER), Action.only(charge, target=pick(target, enemies.numbers)))
+    return Offer(either(value > 0, value - cost, NEVER), Action.only(charge, target=enemies.row_of(place)))
 
 
 def run_and_attack(options: Options, option: Option) -> Offer:
@@ -62,7 +64,8 @@ def walk(options: Options, goal: Goal) -> Offer:
     """Along the way to the goal, as far as is safe. A flier stays up, unless it comes to an objective."""
     now = options.now
     furthest, can_go = at_most(goal.short, now.movement), (goal.value > 0) & ~now.held
-    offers = []
+    best_score = np.array([NEVER], np.int32)
+    best_move: tuple[Array, ...] = (np.zeros(1, np.int8),) * 3
     for shortfall in range(options.temper.short_steps + 1):
         steps, aloft = at_least(furthest - shortfall, 0), now.stat(now.cast.flies)
         dx, dy = now.advance(goal.dx, goal.dy, goal.reach, steps)
@@ -71,10 +74,10 @@ def walk(options: Options, goal: Goal) -> Offer:
         loses_a_turn = (steps < furthest) & ((furthest == goal.short) | (goal.short - steps > now.movement))
         goes_somewhere = ((dx | dy) != 0) | (ones(aloft) != ones(now.flying))
         score = (goal.value >> ones(loses_a_turn)) - options.cost_of_moving(dx, dy, aloft)
-        offers.append(
-            Offer(either(can_go & goes_somewhere, score, NEVER), Action.only(MOVE, dx=dx, dy=dy, aloft=ones(aloft)))
-        )
-    return reduce(Offer.or_better, offers)
+        better = can_go & goes_somewhere & (score > best_score)
+        best_score = either(better, score, best_score)
+        best_move = tuple(either(better, *pair) for pair in zip((dx, dy, ones(aloft)), best_move, strict=True))
+    return Offer(best_score, Action.only(MOVE, **dict(zip(("dx", "dy", "aloft"), best_move, strict=True))))
 
 
 def wait(options: Options, goal: Goal) -> Offer:

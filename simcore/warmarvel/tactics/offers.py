@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_most, both, either, first, ones, only_if, pick
+from ...arrays import Array, Mask, at_most, both, either, first_row, ones, only_if, pick, row_numbers
 from ..action import Action
 from ..ground import BEYOND
 from ..situation import Others, Situation
@@ -16,6 +15,7 @@ from .openings import top_few
 from .options import Option, Options, scaled
 
 NEVER = -(2**30)
+_FOR_EVER = 15  # turns, which halve any value to nothing
 ELUSIVE = 2  # extra turns that it takes to catch such an enemy
 FARTHEST = 4  # turns of walking; anything further is valued as if it were this far
 
@@ -49,16 +49,17 @@ def weigh(options: Options, others: Others, each: Sequence[Option]) -> tuple[Off
     close = [(option, near) for option, near in zip(each, reached, strict=True) if option.usable]
     here = [_after_landing(options, others, option, in_all(now, option, near)) for option, near in close]
     score, what, target = _best_of(here, [option.what for option, _ in close])
-    action = Action(what, pick(target, others.numbers))
+    action = Action(what, others.row_of(target))
     if now.cast.mobile:  # an attack that could follow a move, and does not, leaves a flier as it is
         action = replace(action, aloft=ones(now.flying))
 
     far = [(option, near) for option, near in zip(each, reached, strict=True) if option.walk_to]
     later = [_discounted(now, others, option, near) for option, near in far]
-    value, areas, target = _best_of(later, [option.range for option, _ in far])
+    value, areas, place = _best_of(later, [option.range for option, _ in far])
+    target = row_numbers(len(others.numbers)) == place
     value = scaled(value, options.temper.walking)
     dx, dy = pick(target, others.dx), pick(target, others.dy)
-    goal = Goal(value, dx, dy, areas, now.short_of(dx, dy, pick(target, others.gap), areas))
+    goal = Goal(value, dx, dy, areas, now.short_of(dx, dy, now.cast.ground.distance(dx, dy), areas))
     return Offer(either(score > 0, score.astype(np.int32), NEVER), action), goal
 
 
@@ -73,33 +74,41 @@ def in_all(now: Situation, option: Option, near: Mask) -> Array:
     return with_the_rest
 
 
-def _best_of(scores: Sequence[Array], labels: Sequence[Array | int]) -> tuple[Array, Array, Mask]:
-    """The top score, its option's label and its figure. Ties go to the earliest option, then the earliest figure."""
+def _best_of(scores: Sequence[Array], labels: Sequence[Array | int]) -> tuple[Array, Array, Array]:
+    """The top score, its option's label and its figure's place. Ties go to the earliest option, then figure."""
     tops = [np.maximum.reduce(each, axis=0) for each in scores]
-    top = reduce(np.maximum, tops)
-    label, target, open_ = np.zeros(1, np.int8), np.zeros(scores[0].shape, np.bool_), np.ones(len(top), np.bool_)
-    for its_scores, its_top, its_label in zip(scores, tops, labels, strict=True):
-        wins = open_ & (its_top == top)
-        open_ ^= wins
-        label = label + only_if(wins, its_label)
-        target |= (its_scores == top) & wins
-    return top, label, first(target)
+    top, label, target = tops[0], np.atleast_1d(labels[0]).astype(np.int8), first_row(scores[0] == tops[0])
+    for its_scores, its_top, its_label in zip(scores[1:], tops[1:], labels[1:], strict=True):
+        better = its_top > top
+        if np.count_nonzero(better):
+            top, label = np.maximum(top, its_top), either(better, its_label, label)
+            target = either(better, first_row(its_scores == its_top), target)
+    return top, label, target
 
 
 def _discounted(now: Situation, others: Others, option: Option, near: Mask) -> Array:
     """What is out of reach is worth half for each turn of walking."""
-    short, attainable = others.short_of(option.range), ~near
-    if now.cast.ground.obstructed:
-        attainable &= short < BEYOND
+    turns = others.note(
+        ("turns", option.range.tobytes() if option.range.size == 1 else option.what),
+        lambda: _turns(now, others, option.range),
+    )
+    attainable = ~near
     if others.overhead is not None:
         attainable &= ones(others.overhead) <= ones(option.reaches_fliers | now.stat(now.cast.flies))
+    return only_if(attainable, option.values) >> turns
+
+
+def _turns(now: Situation, others: Others, reach: Array) -> Array:
+    short = others.short_of(reach)
     turns = turns_to_walk(now, short)
+    if now.cast.ground.obstructed:
+        turns = either(short == BEYOND, _FOR_EVER, turns)
     if now.cast.mobile and not others.friends:
         # An enemy that shoots on the move is gone again before a blow can land, so only a charge catches it.
         skills = now.cast.skills
         elusive = others.note("elusive", lambda: others.stat((skills.after_move & (skills.range > 0)).max(axis=0)))
-        turns = turns + only_if(both(elusive & ~others.held, option.range == 0), ELUSIVE)
-    return only_if(attainable, option.values >> turns)
+        turns = turns + only_if(both(elusive & ~others.held, reach == 0), ELUSIVE)
+    return turns.astype(np.int16)
 
 
 def turns_to_walk(now: Situation, short: Array) -> Array:

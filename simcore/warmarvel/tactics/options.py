@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_least, at_most, both, either, ones, only_if
+from ...arrays import Array, Mask, at_least, at_most, both, either, narrowest, ones, only_if
 from ..action import HELP, PASS
 from ..cards import FIRST_RANK
 from ..combat import WOUNDED
@@ -39,8 +39,13 @@ class Option(NamedTuple):
 
 def scaled(values: Array, weight: float) -> Array:
     """Whole numbers times a weight, to the nearest sixteenth of it, and never past twice the biggest prize."""
-    product = values.astype(np.int32) * round(16 * weight) >> 4
+    product = np.multiply(values, round(16 * weight), dtype=np.int32)
+    product >>= 4
     return at_most(product, 2 * PRIZE).astype(np.int16)
+
+
+def _sixteenths(weight: float) -> np.int16:
+    return np.int16(round(16 * weight))
 
 
 class Options:
@@ -147,8 +152,10 @@ class Options:
         return sum((field.worth_at(dx, dy) for field in self._fields), np.zeros(1, np.int32))
 
     def _cost(self, threat: Array) -> Array:
-        invited = (np.maximum(threat, self._bait) - self._bait) * self._vigour
-        cost: Array = np.add.reduce(invited, axis=0, dtype=np.int32) * self._caution
+        invited = np.maximum(threat, self._bait)
+        invited -= self._bait
+        invited *= self._vigour
+        cost: Array = np.add.reduce(invited, axis=0, dtype=narrowest(255 * len(invited))) * self._caution
         return cost
 
     @cached_property
@@ -165,7 +172,7 @@ class Options:
 
     @cached_property
     def _threat_here(self) -> Array:
-        return self.outlook.threat(self.now.row, self.now.enemies.dx, self.now.enemies.dy, self.now.flying)
+        return self.outlook.threat_at(self.now.row, self.now.enemies.shot, self.now.flying)
 
     @cached_property
     def _busy(self) -> Array:
@@ -197,14 +204,15 @@ class Options:
         """Each enemy as the centre: everyone caught, less any friends."""
         now, enemies, skills = self.now, self.now.enemies, self.cast.skills
         radius, reaches_fliers = now.stat(skills.radius[skill]), now.stat(skills.reaches_fliers[skill])
-        total = np.zeros(enemies.gap.shape, np.int32)
+        # In eighths of the usual coin, so that a usual team adds up in two bytes.
+        total = np.zeros(enemies.gap.shape, narrowest(PRIZE // 4 * max(len(enemies.numbers), len(now.team.numbers))))
         for others, sign in [(enemies, 1), (now.team, -1)][: 1 + self.cast.settings.friendly_fire]:
-            values = sign * worth_on(others)
+            values = sign * (worth_on(others) + 7 >> 3)
             if others.overhead is not None:
                 values = only_if(ones(others.overhead) <= ones(reaches_fliers), values)
             for dx, dy, value in zip(others.dx, others.dy, values, strict=True):
                 total += only_if(self.cast.ground.distance(enemies.dx - dx, enemies.dy - dy) <= radius, value)
-        return only_if(enemies.standing, at_most(at_least(total, 0), 2 * PRIZE).astype(np.int16))
+        return only_if(enemies.standing, at_most(at_least(total, 0), PRIZE // 4).astype(np.int16) * 8)
 
     @cached_property
     def _hold_gain(self) -> Array:
@@ -213,10 +221,10 @@ class Options:
         near = self.outlook.near_threat(now.row)
         pinned = (np.maximum(near, self._busy) - self._busy) * self._vigour
         this_turn, next_turn = self.outlook.follow_up(now.row)
-        gain = (
-            scaled(this_turn, temper.follow_up) + scaled(next_turn, temper.next_turn) + scaled(pinned, temper.pinning)
-        )
-        return only_if(~now.enemies.held & now.may_grapple, at_most(gain, 2 * PRIZE // SURE))
+        gain = this_turn * _sixteenths(temper.follow_up) + next_turn * _sixteenths(temper.next_turn)
+        gain += pinned * _sixteenths(temper.pinning)
+        gain >>= 4
+        return only_if(now.may_grapple > now.enemies.held, at_most(gain, 2 * PRIZE // SURE))
 
     def _push_gain(self, skill: int) -> Array:
         """In `COIN`: what the enemy could do now and not from where it would land, and any teammate set free."""

@@ -5,12 +5,13 @@ from itertools import accumulate
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_least, at_most, only_if
+from ...arrays import Array, Mask, at_most, ones, only_if
 from ..fighters import every_pair, fresh
 from ..situation import Turn
 from .appraisal import HARMFUL, PRIZE, Appraisal, how_often, level
 
 COIN = PRIZE // 250  # threats are single bytes, counted in this much
+MOST_FOLLOW_UP = 1000  # far past the most that a hold is ever worth, and small enough to weigh in two bytes
 
 
 class Arsenals:
@@ -46,7 +47,7 @@ def _bytes(values: Array) -> Array:
 
 def vigour(health: Array) -> Array:
     """2 when whole, 1 when wounded, 0 when down: a wound about halves a figure's damage."""
-    return at_most(at_least(health, 0), 2).astype(np.uint8)
+    return (ones(health > 0) + ones(health > 1)).view(np.uint8)
 
 
 class Outlook:
@@ -58,19 +59,23 @@ class Outlook:
         self.ranges = [self.state.stat(band, turn.enemies) for band in arsenals.ranges]
         self._attacks: dict[int, list[Array]] = {}
         # The most that each enemy could do to those yet to act, and to those who have: one pass a turn for each.
-        self._waiting = list(accumulate(map(self.exposure, reversed(self.rows)), np.maximum))[::-1]
+        self._opening_gaps = {row: self._gap(row) for row in self.rows}
+        exposures = (self._exposure(row, self._opening_gaps[row]) for row in reversed(self.rows[1:]))
+        self._waiting = list(
+            accumulate(exposures, np.maximum, initial=np.zeros(self._opening_gaps[self.rows[0]].shape, np.uint8))
+        )[::-1]
         self._gone, self._next = np.zeros_like(self._waiting[0]), self.rows.start
         for row in np.arange(self.state.cast.rows)[turn.enemies].tolist() if self.state.cast.allied else ():
             self._gone = np.maximum(self._gone, only_if(turn.friendly[row], self.exposure(row)))
 
     def threat(self, row: int, dx: Array, dy: Array, aloft: Mask) -> Array:
         """What each enemy, if wounded, could do to the figure in that row at that offset from it."""
-        return self._threat(row, self._shot(dx, dy, aloft), aloft)
+        return self.threat_at(row, self._shot(dx, dy, aloft), aloft)
 
-    def _threat(self, row: int, gap: Array, aloft: Mask) -> Array:
+    def threat_at(self, row: int, gap: Array, aloft: Mask) -> Array:
         near, *ranged = self._attacks_on(row)
         worst = only_if(gap == 0, near)
-        if self.state.cast.flies.any():
+        if aloft.any():
             worst = only_if(self.state.flying[self.turn.enemies] >= aloft, worst)
         for areas, value in zip(self.ranges, ranged, strict=True):
             np.maximum(worst, only_if(gap <= areas, value), out=worst)
@@ -78,20 +83,24 @@ class Outlook:
 
     def exposure(self, row: int, shift: tuple[Array, Array] | None = None) -> Array:
         """The threat to a teammate where it stands, if the enemies were shifted so far."""
+        return self._exposure(row, self._gap(row, shift))
+
+    def _exposure(self, row: int, gap: Array) -> Array:
+        return only_if(self.state.health[row] > 0, self.threat_at(row, gap, self.state.flying[row]))
+
+    def _gap(self, row: int, shift: tuple[Array, Array] | None = None) -> Array:
         state, enemies = self.state, self.turn.enemies
         dx, dy = state.x[enemies] - state.x[row], state.y[enemies] - state.y[row]
-        gap = (
+        return (
             state.cast.ground.distance(dx + shift[0], dy + shift[1]) if shift else self._shot(dx, dy, state.flying[row])
         )
-        return only_if(state.health[row] > 0, self._threat(row, gap, state.flying[row]))
 
     def bait(self, row: int) -> Array:
         """The most that each enemy could already do to one of this figure's teammates or allies."""
         for gone in range(self._next, row):
             self._gone = np.maximum(self._gone, self.exposure(gone))
         self._next = row
-        place = row + 1 - self.rows.start
-        most: Array = np.maximum(self._gone, self._waiting[place]) if place < len(self._waiting) else self._gone
+        most: Array = np.maximum(self._gone, self._waiting[row - self.rows.start])
         return most
 
     def follow_up(self, row: int) -> tuple[Array, Array]:
@@ -103,11 +112,10 @@ class Outlook:
         state, enemies, arsenals = self.state, self.turn.enemies, self.arsenals
         added = [np.zeros(state.x[enemies].shape, np.int16)]
         for row in reversed(self.rows):
-            gap = self._shot(state.x[enemies] - state.x[row], state.y[enemies] - state.y[row], state.flying[row])
+            gap = self._opening_gaps[row]
             adds = arsenals.hold_adds.take(state.who[row] * state.cast.rows + state.local[enemies])
-            added.append(
-                added[-1] + only_if(gap <= state.stat(arsenals.longest, row), adds) * vigour(state.health[row])
-            )
+            its_share = only_if(gap <= state.stat(arsenals.longest, row), adds) * vigour(state.health[row])
+            added.append(at_most(added[-1] + its_share, MOST_FOLLOW_UP))
         return added
 
     def near_threat(self, row: int) -> Array:

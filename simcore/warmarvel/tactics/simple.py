@@ -1,8 +1,10 @@
 """`simple`: help, else attack the nearest enemy, else walk toward it. Fixed, so that other programs can check us."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ...arrays import Array, Mask, at_most, either, first, lowest, ones, pick
+from ...arrays import Array, at_most, either, first_row, lowest, ones, pick, row_numbers
 from ..action import HELP, MOVE, PASS, Action
 from ..cast import Cast
 from ..ground import in_reach
@@ -24,11 +26,15 @@ class Simple(Tactic):
 
     def choose(self, now: Situation) -> Action:
         action = self._go_for(now, self._nearest(now))
-        helpable = now.helpable & (now.team.gap == 0)
-        helps = helpable.any(axis=0)
-        return action.unless(helps, Action.only(HELP, target=pick(first(helpable), now.team.numbers)))
+        helpable = now.helpable & now.team.alongside
+        helps = np.logical_or.reduce(helpable, axis=0)
+        if not np.count_nonzero(helps):
+            return action
+        fallen = now.team.row_of(first_row(helpable))
+        return replace(action, what=either(helps, HELP, action.what), target=either(helps, fallen, action.target))
 
-    def _nearest(self, now: Situation) -> Mask:
+    def _nearest(self, now: Situation) -> Array:
+        """The target's place among the enemies, or one past the last if it has none."""
         enemies = now.enemies
         candidates = enemies.standing
         if enemies.overhead is not None:
@@ -36,7 +42,7 @@ class Simple(Tactic):
         nearest = lowest(
             candidates, self.cast.ground.exact_distance(enemies.dx, enemies.dy, enemies.gap), enemies.health
         )
-        return first(nearest) if self.rows_in_order else lowest(nearest, self._precedence(enemies))
+        return first_row(nearest if self.rows_in_order else lowest(nearest, self._precedence(enemies)))
 
     def _precedence(self, enemies: Others) -> Array:
         """The team that plays soonest, then the earliest in this tactic's order."""
@@ -45,9 +51,11 @@ class Simple(Tactic):
         order: Array = soonest + enemies.stat(self.cast.precedence)
         return order
 
-    def _go_for(self, now: Situation, target: Mask) -> Action:
+    def _go_for(self, now: Situation, place: Array) -> Action:
         enemies = now.enemies
-        dx, dy, gap = pick(target, enemies.dx), pick(target, enemies.dy), pick(target, enemies.gap)
+        target, found = row_numbers(len(enemies.numbers)) == place, place < len(enemies.numbers)
+        dx, dy = pick(target, enemies.dx), pick(target, enemies.dy)
+        gap = self.cast.ground.distance(dx, dy)
         overhead = None if enemies.overhead is None else pick(target, enemies.overhead)
         shot = pick(target, enemies.shot) if self.cast.ground.obstructed else gap
         longest = now.stat(self.longest_range)
@@ -55,7 +63,6 @@ class Simple(Tactic):
         dx, dy = now.advance(dx, dy, longest, steps, overhead)
 
         what = either((dx | dy) != 0, MOVE, PASS)
-        found = target.any(axis=0)
         for skill in reversed(now.skills(*DIRECT_ATTACKS)):
             usable = in_reach(
                 shot, now.stat(self.ranges[skill]), overhead, now.stat(self.cast.skills.reaches_fliers[skill])
@@ -64,5 +71,4 @@ class Simple(Tactic):
 
         # The lowest bit that is left: Sneak before Teleport Attack.
         tries = np.zeros(1, np.int8) if now.tries_left is None else pick(target, now.tries_left)
-        row = pick(target, enemies.numbers)
-        return Action(what, row, dx, dy, sneak=tries & -tries)
+        return Action(what, enemies.row_of(place), dx, dy, sneak=tries & -tries)
