@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
+_WIDEST = 1 << 18
 _BYTE, _UNSIGNED = np.dtype(np.int8), np.dtype(np.uint8)
 
 
@@ -50,23 +51,28 @@ def both(mask: Mask, other: Mask) -> Mask:
 
 
 def at_least(values: Array, floor: int) -> Array:
-    floored: Array = np.maximum(values, _filled(values.shape[-1:], floor, values.dtype))
+    floored: Array = np.maximum(values, _filled(values, floor))
     return floored
 
 
 def at_most(values: Array, ceiling: Array | int) -> Array:
     if isinstance(ceiling, int) or ceiling.size == 1:
-        limit = _filled(values.shape[-1:], ceiling if isinstance(ceiling, int) else ceiling.item(), values.dtype)
+        limit = _filled(values, ceiling if isinstance(ceiling, int) else ceiling.item())
     else:
         limit = ceiling.astype(values.dtype, copy=False)
     capped: Array = np.minimum(values, limit)
     return capped
 
 
-@lru_cache(maxsize=64)
-def _filled(shape: tuple[int, ...], value: int, dtype: np.dtype[Any]) -> Array:
+def _filled(like: Array, value: int) -> Array:
     """`np.minimum` and `np.maximum` are only fast against a whole array."""
-    return shared(np.full(shape, value, dtype))
+    length = like.shape[-1] if like.ndim else 1
+    return _widest_row(value, like.dtype)[:length] if length <= _WIDEST else np.full(length, value, like.dtype)
+
+
+@lru_cache(maxsize=64)
+def _widest_row(value: int, dtype: np.dtype[Any]) -> Array:
+    return shared(np.full(_WIDEST, value, dtype))
 
 
 def count(mask: Mask) -> Array:

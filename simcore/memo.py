@@ -9,7 +9,7 @@ import numpy as np
 from .arrays import Array
 from .streams import key_of
 
-_SLOT_BITS = 18
+_SLOT_BITS = 19
 WorkOut = Callable[[tuple[Array, ...]], Iterable[Array]]  # from the index of some fingerprints to their planes
 
 
@@ -34,22 +34,26 @@ class Memo:
         """Each fingerprint has a value of that shape in each plane."""
         self._prints = np.zeros(1 << _SLOT_BITS, np.int64)
         self._prints[0] = -1  # 0 belongs in this slot, and must not seem to be there already
+        self._claims = np.zeros(1 << _SLOT_BITS, np.int32)
         self._values = np.zeros((planes, 1 << _SLOT_BITS, *shape), dtype)
 
     def recall(self, prints: Array, planes: Sequence[int], work_out: WorkOut) -> list[Array]:
         """These planes' values. A fingerprint's value is 0 in any plane that it was first asked for without."""
         slots = (prints.view(np.uint64) >> np.uint64(64 - _SLOT_BITS)).view(np.intp)
-        recalled = [self._values[plane].take(slots, axis=0) for plane in planes]
-        missed = np.flatnonzero(self._prints.take(slots) != prints)
+        recalled = [self._values[plane].take(slots, axis=0, mode="wrap") for plane in planes]
+        missed = np.flatnonzero(self._prints.take(slots, mode="wrap") != prints)
         if len(missed):
-            # Sorted fingerprints are in slot order. Of several new ones with the same slot, the first is kept.
-            new, first, which = np.unique(prints.take(missed), return_index=True, return_inverse=True)
-            homes = slots.take(missed[first])
-            kept = np.r_[True, homes[1:] != homes[:-1]]
-            self._prints[homes[kept]] = new[kept]
-            self._values[:, homes[kept]] = 0
-            worked_out = work_out(np.unravel_index(missed[first], prints.shape))
+            new, homes, places = prints.take(missed), slots.take(missed), np.arange(len(missed))
+            # One of the entries that want a slot gets it, and answers for its equals. Sorting is ten times slower.
+            self._claims[homes] = places
+            owners = self._claims.take(homes)
+            answered_by = np.where(new.take(owners) == new, owners, places)
+            asked = np.flatnonzero(answered_by == places)
+            which, kept = np.cumsum(answered_by == places).take(answered_by) - 1, np.flatnonzero(owners[asked] == asked)
+            homes = homes[asked[kept]]
+            self._prints[homes], self._values[:, homes] = new[asked[kept]], 0
+            worked_out = work_out(np.unravel_index(missed[asked], prints.shape))
             for plane, values, fresh in zip(planes, recalled, worked_out, strict=True):
                 values.reshape(prints.size, *fresh.shape[1:])[missed] = fresh.take(which, axis=0)
-                self._values[plane][homes[kept]] = fresh[kept]
+                self._values[plane][homes] = fresh[kept]
         return recalled

@@ -89,7 +89,7 @@ class WarGames:
 
     def effort(self, matchup: Game) -> float:
         dials = sum(len(figure.dials) for army in matchup.teams for figure in army.figures)
-        return dials * (5 + dials / 5) * (2 if matchup.settings.terrain else 1)
+        return dials * (20 + dials) * (2 if matchup.settings.terrain else 1)
 
     def arena(self, matchups: Sequence[Game]) -> Arena:
         return Arena(matchups)

@@ -22,6 +22,7 @@ from .skills import Effect
 from .state import State
 from .tactics import kind_of, prepared
 
+BLOCK_CELLS = 850_000  # figures times battles: wide enough to hide Python, narrow enough to stay in cache
 MOST_BATTLES = 131_072
 
 
@@ -36,7 +37,7 @@ class Arena:
         self.repeats = Counter(row for rows in by_count for row in rows)
         self.book = PoolBook(cast)
         self.dice = Dice(cast.most_dice)
-        self.width = min(MOST_BATTLES, max(kind_of(name).block_cells for name in names) // cast.rows)
+        self.width = min(MOST_BATTLES, BLOCK_CELLS // cast.rows)
 
     def deal(self, tickets: Tickets, listener: Listener) -> State:
         state = State(self.cast, tickets)

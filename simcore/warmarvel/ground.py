@@ -3,6 +3,8 @@
 Positions are whole numbers of `grain` to an area. Distances are whole areas, so ranges and movement compare directly.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ..arrays import Array, Mask, at_least, at_most, either, ones, only_if
@@ -58,8 +60,10 @@ class Ground:
 
     def slide(self, x: Array, y: Array, way_x: Array, way_y: Array, areas: Array) -> tuple[Array, Array]:
         """The offset of going so far in one of the eight directions, stopping at the edge."""
-        length = np.where((way_x != 0) & (way_y != 0), self.diagonal, 1)
-        steps = (areas * (self.grain / length)).astype(self.position_type)
+        straight, slanting = (
+            (areas * (self.grain / length)).astype(self.position_type) for length in (1, self.diagonal)
+        )
+        steps = straight if self.diagonal == 1 else either((way_x != 0) & (way_y != 0), slanting, straight)
         steps = np.minimum(steps, self._room(x, y, way_x, way_y))
         return way_x * steps, way_y * steps
 
@@ -143,8 +147,10 @@ def _in_areas(distance: Array) -> Array:
 
 def heading(dx: Array, dy: Array) -> tuple[Array, Array]:
     """The nearest of the eight directions."""
-    half_sector = np.tan(np.pi / 8)
-    across, along = abs(dx) > half_sector * abs(dy), abs(dy) > half_sector * abs(dx)
+    # 70/169 is so near the tangent of half a sector that no offset on a grid falls between them.
+    roomy: Any = np.int16 if dx.dtype == np.int8 else np.int32
+    wide, tall = abs(dx).astype(roomy), abs(dy).astype(roomy)
+    across, along = 169 * wide > 70 * tall, 169 * tall > 70 * wide
     return only_if(across, np.sign(dx)), only_if(along, np.sign(dy))
 
 

@@ -47,7 +47,7 @@ def attack_odds(hit: Pool, dodge: Pool, damage: Pool, resist: Pool, settings: Se
 
 
 def matchup_odds(matchup: Fight) -> Iterator[FigureOdds]:
-    """Every attack that takes health from where the figure stands, on every enemy, with its usual powers and no sneak."""
+    """Every attack that takes health without moving, on every enemy, with the usual powers and no sneak."""
     cast = Cast([matchup], dict.fromkeys(matchup.tactics, standard_order))
     by_number = sorted(np.flatnonzero(cast.present), key=lambda who: cast.number[who])
     skills = [n for effect in (Effect.KNOCK_OUT, Effect.DAMAGE, Effect.AREA_DAMAGE) for n in cast.spans[effect]]

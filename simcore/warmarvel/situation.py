@@ -132,8 +132,9 @@ class Others(Notebook):
     def row_of(self, place: Array) -> Array:
         """The state's row of the figure in that place among these."""
         if isinstance(self.rows, slice):
-            return place.astype(self.numbers.dtype, copy=False) + self.numbers[0]
-        return self.numbers.take(place, mode="clip")
+            return place.astype(self.numbers.dtype, copy=False) + int(self.numbers[0, 0])
+        rows: Array = self.numbers.take(place, mode="clip")
+        return rows
 
     @cached_property
     def shot(self) -> Array:
@@ -203,7 +204,7 @@ class Situation(Notebook):
 
     def range(self, skill: int) -> Array:
         """-1 where it lacks the skill, or cannot use it now."""
-        areas = self.stat(self.cast.skills.range[skill])
+        areas = self.note(("range", skill), lambda: self.stat(self.cast.skills.range[skill]))
         return either(self.ready(skill), areas, -1) if skill in self.cast.limited else areas
 
     def may_run_with(self, skill: int) -> bool:

@@ -11,15 +11,15 @@ from .influences import NO_SUMS
 from .lineup import Lineup
 
 Rows = int | slice | Array
+WORTH_CHECKING = 10_000  # battles, from which it pays to look whether a stat is the same in all
 DICE, PIPS, TURNS = range(3)  # the parts of an affliction
 
 
 class State(Battles):
-    lineup: Lineup
-
     def __init__(self, cast: Cast, tickets: Tickets) -> None:
         super().__init__(tickets)
         self.cast = cast
+        self.lineup = Lineup(cast, self.variant)
         self.place = turn_places(cast, tickets)  # of each team, in the matchup's order
         self._take_seats()
         x, y = deploy(cast, tickets)
@@ -82,8 +82,13 @@ class State(Battles):
         self.side = cast.side.take(self.who) if cast.gathered else shared(cast.side[: cast.rows, None])
 
     def stat(self, table: Array, rows: Rows) -> Array:
-        """A table of the cast, for the figures in these rows."""
-        return table.take(self.who[rows])
+        """A table of the cast, for the figures in these rows. Where all variants in the block agree, one value."""
+        if self.who.shape[1] > WORTH_CHECKING and not self.cast.gathered:
+            by_variant = table.reshape(self.cast.variants, -1)[:, rows][self.lineup.variants]
+            if (by_variant == by_variant[0]).all():
+                same: Array = by_variant[0][..., None]
+                return same
+        return table.take(self.who[rows], mode="wrap")
 
     def counted_health(self) -> Array:
         """A figure that has yet to arrive counts as standing."""

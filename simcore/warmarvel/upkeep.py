@@ -14,13 +14,7 @@ from .state import DICE, PIPS, TURNS, State
 
 def look_round(state: State) -> None:
     """The block's battles have changed."""
-    variants = (
-        np.bincount(state.variant, minlength=state.cast.variants) > 0
-        if state.cast.variants > 1
-        else np.ones(1, np.bool_)
-    )
-    if not hasattr(state, "lineup") or (variants != state.lineup.variants).any():
-        state.lineup = Lineup(state.cast, variants)
+    state.lineup = Lineup(state.cast, state.variant) if state.cast.variants > 1 else state.lineup
     take_stock(state)
 
 

@@ -235,7 +235,8 @@ def test_each_starter_runs_as_it_is(kind, game):
         path.write_text(start + "[sweep]" + sweeps.replace("\n# ", "\n"))
         assert all(piece.effort() > 0 for piece in study_plan.Plan(path, 1).pieces())
     else:
-        assert cli(*written["command"].split()[1:], "--battles", "5", "--tactic", "simple").exit_code == 0
+        command = written["command"].split()[1:]
+    assert cli(*command, "--battles", "5", *([] if "--tactic" in command else ["--tactic", "simple"])).exit_code == 0
 
 
 @pytest.mark.parametrize("suffix", [".tsv", ".xlsx"])

@@ -113,9 +113,10 @@ class Appraisal:
     def _recall(self, now: Situation, targets: Others, tries: Array | None, charging: bool) -> dict[int, Array]:
         """What `_expected` gives for a charge, or for every other attack, where powers make too many cases to table."""
         skills = list(now.skills(Effect.CHARGE) if charging else now.skills(*HARMFUL, *BY_CHANCE))
-        health = level(targets.health)
+        # What cannot matter counts as a fallen target, and all of those share one fingerprint.
+        health = only_if(now.chargeable & now.acting if charging else now.acting, level(targets.health))
         tries = np.zeros(1, np.int8) if tries is None else tries
-        areas = only_if(now.chargeable, at_most(targets.gap, LONGEST_RUN)) if charging else np.zeros(1, np.int8)
+        areas = at_most(targets.gap, LONGEST_RUN) if charging else np.zeros(1, np.int8)
 
         def work_out(index: tuple[Array, ...]) -> Iterator[Array]:
             me, them = now.fighter.only(health.shape, index), targets.fighter.only(health.shape, index)
@@ -131,11 +132,14 @@ class Appraisal:
 
         prints = targets.note(
             (self, "fingerprints"),
-            lambda: now.fighter.fingerprint("attacker") + targets.fighter.fingerprint("target", 4 * health + tries),
+            lambda: (
+                now.fighter.fingerprint("attacker")
+                + targets.fighter.fingerprint("target", 4 * level(targets.health) + tries)
+            ),
         )
         if charging:
             prints = prints + fingerprint("charge", [("areas", areas + 1)])
-        return dict(zip(skills, self._memo.recall(prints, skills, work_out), strict=True))
+        return dict(zip(skills, self._memo.recall(only_if(health > 0, prints), skills, work_out), strict=True))
 
     def _stake(self, skill: int, pools: AttackPools, target: Fighter, health: Array) -> Array:
         if skill not in self.cast.spans[Effect.KNOCK_OUT]:

@@ -29,7 +29,7 @@ class Offer(NamedTuple):
 
 
 class Goal(NamedTuple):
-    """The best thing to walk to: its value on arriving at full pace, its offset, how near to get, and how far that is."""
+    """The best thing to walk to: its value at full pace, its offset, how near to get, and how far that is."""
 
     value: Array
     dx: Array

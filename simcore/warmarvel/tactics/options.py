@@ -221,7 +221,7 @@ class Options:
         near = self.outlook.near_threat(now.row)
         pinned = (np.maximum(near, self._busy) - self._busy) * self._vigour
         this_turn, next_turn = self.outlook.follow_up(now.row)
-        gain = this_turn * _sixteenths(temper.follow_up) + next_turn * _sixteenths(temper.next_turn)
+        gain: Array = this_turn * _sixteenths(temper.follow_up) + next_turn * _sixteenths(temper.next_turn)
         gain += pinned * _sixteenths(temper.pinning)
         gain >>= 4
         return only_if(now.may_grapple > now.enemies.held, at_most(gain, 2 * PRIZE // SURE))

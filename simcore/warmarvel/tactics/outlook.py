@@ -133,5 +133,5 @@ class Outlook:
         if row not in self._attacks:
             pair = self.state.who[self.turn.enemies] * self.state.cast.rows + self.state.local[row]
             tables = [self.arsenals.near, *self.arsenals.ranged]
-            self._attacks[row] = [table.take(pair) for table in tables]
+            self._attacks[row] = [table.take(pair, mode="wrap") for table in tables]
         return self._attacks[row]

@@ -11,8 +11,7 @@ from ..situation import Situation
 
 
 class Tactic(ABC):
-    effort = 0.03  # microseconds an action, roughly
-    block_cells = 450_000  # figures times battles: wide enough to hide Python, narrow enough to stay in cache
+    effort = 0.04  # microseconds an action, roughly
     watches_lulls = False  # whether it needs `State.lull`
 
     def __init__(self, cast: Cast) -> None:

@@ -26,8 +26,7 @@ from .temper import Temper
 
 
 class Tactician(Tactic):
-    effort = 0.2
-    block_cells = 800_000
+    effort = 0.4
     watches_lulls = True
     temper = Temper()
 
