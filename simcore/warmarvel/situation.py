@@ -131,9 +131,8 @@ class Others(Notebook):
 
     def row_of(self, place: Array) -> Array:
         """The state's row of the figure in that place among these."""
-        if isinstance(self.rows, slice):
-            return place.astype(self.numbers.dtype, copy=False) + int(self.numbers[0, 0])
-        rows: Array = self.numbers.take(place, mode="clip")
+        in_one_piece = isinstance(self.rows, slice)
+        rows: Array = place + self.numbers[0] if in_one_piece else self.numbers.take(place, mode="clip")
         return rows
 
     @cached_property

@@ -51,17 +51,17 @@ RATES = {
     "simple, basic rosters": lambda: rate([BASIC], 1_000_000, tactic="simple"),
     "simple as a script, basic rosters": lambda: rate([BASIC], 1_000_000, tactic=SIMPLE_AS_A_SCRIPT),
     "simple, random 5 v 5": lambda: rate(pairs(team, 5, 4), 300_000, tactic="simple"),
-    "simple, 5 v 5 full of powers": lambda: rate(pairs(heroes, 5, 4), 300_000, tactic="simple"),
+    "simple, 5 v 5 full of powers": lambda: rate(pairs(heroes, 5, 4), 150_000, tactic="simple"),
     "simple, 1 v 1": lambda: rate(pairs(team, 1, 4), 500_000, tactic="simple"),
     "simple, 50 v 50": lambda: rate(pairs(team, 50, 1), 10_000, tactic="simple"),
     "simple, eight teams of 5": lambda: rate(EIGHT, 30_000, tactic="simple"),
-    "tactician, random 5 v 5": lambda: rate(pairs(team, 5, 6), 100_000),
-    "tactician, 5 v 5 full of powers": lambda: rate(pairs(heroes, 5, 6), 100_000),
+    "tactician, random 5 v 5": lambda: rate(pairs(team, 5, 4), 200_000),
+    "tactician, 5 v 5 full of powers": lambda: rate(pairs(heroes, 5, 4), 100_000),
     "tactician, 1 v 1": lambda: rate(pairs(team, 1, 4), 300_000),
     "tactician, 50 v 50": lambda: rate(pairs(team, 50, 1), 3_000),
     "tactician, eight teams of 5": lambda: rate(EIGHT, 10_000),
-    "War Games tactician, 200 points": lambda: rate(pairs(random_army, 200, 3), 60_000),
-    "War Games tactician, 600 points": lambda: rate(pairs(random_army, 600, 1), 10_000),
+    "War Games tactician, 200 points": lambda: rate(pairs(random_army, 200, 2), 40_000),
+    "War Games tactician, 600 points": lambda: rate(pairs(random_army, 600, 1), 6_000),
 }
 
 
@@ -87,8 +87,8 @@ def variants(tactic):
 
 
 RATIOS = {
-    "two cores over one, simple": lambda: two_cores("simple", 10_000_000),
-    "two cores over one, tactician": lambda: two_cores("tactician", 1_000_000),
+    "two cores over one, simple": lambda: two_cores("simple", 6_000_000),
+    "two cores over one, tactician": lambda: two_cores("tactician", 600_000),
     "time of 200 x 500 battles over 100,000, simple": lambda: variants("simple"),
     "time of 200 x 500 battles over 100,000, tactician": lambda: variants("tactician"),
 }

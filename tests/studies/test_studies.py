@@ -236,7 +236,9 @@ def test_each_starter_runs_as_it_is(kind, game):
         assert all(piece.effort() > 0 for piece in study_plan.Plan(path, 1).pieces())
     else:
         command = written["command"].split()[1:]
-    assert cli(*command, "--battles", "5", *([] if "--tactic" in command else ["--tactic", "simple"])).exit_code == 0
+        assert (
+            cli(*command, "--battles", "5", *([] if "--tactic" in command else ["--tactic", "simple"])).exit_code == 0
+        )
 
 
 @pytest.mark.parametrize("suffix", [".tsv", ".xlsx"])
