@@ -3,6 +3,7 @@
 import math
 import os
 import time
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
@@ -110,6 +111,8 @@ class Trials:
                 return
             from joblib import Parallel, delayed
 
+            # joblib takes a worker's tables for a leak and replaces the worker between tasks, which loses nothing.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", UserWarning)
             parallel = Parallel(workers, cluster, "generator", batch_size=1, initializer=_end_with_parent)
             # Workers on this machine report as they go. A cluster's are heard from when a task is done.
             with _relayed(advance) if advance and not cluster else nullcontext() as relay:

@@ -13,16 +13,20 @@ from simcore.warmarvel.settings import Settings
 from simcore.warmarvel.skills import Ability
 from tests.benchmarks.engine import UNTUNED
 from tests.random_rosters import team
+from tests.wargames.random_armies import random_army
+from warbalance.games import kit_for
+from warbalance.tactics import every_tactic
 from warbalance.trials import Trials
 
+WARMARVEL = WarMarvel()
 SEEDS = range(UNTUNED, UNTUNED + 300)
 BOTH = "tactician", "tactician"
 
 
-def played(matchups, battles):
+def played(matchups, battles, game=WARMARVEL):
     """The first team's score, and the share of time-outs, in each matchup."""
     scores, timeouts = np.zeros((2, len(matchups)))
-    for piece in Trials(WarMarvel(), 1).pieces(matchups, battles):
+    for piece in Trials(game, 1).pieces(matchups, battles):
         scores[piece.matchups] += piece.records.scores[0].sum(axis=-1)
         timeouts[piece.matchups] += (piece.records.winner == TIMEOUT).sum(axis=-1)
     return scores / battles, timeouts / battles
@@ -39,7 +43,20 @@ def run():
     scores, _ = played([Matchup((team(n), team(n)), Settings(), ("tactician", "simple")) for n in SEEDS], 400)
     print(f"against simple, same roster: {scores.mean():.1%}; better on {(scores > 0.5).sum()} of {len(scores)}")
     fights = [(side, team(n + 1000)) for n in SEEDS for side in (team(n), with_a_die(n))]
-    scores, timeouts = played([Matchup(teams, Settings(), BOTH) for teams in fights], 2000)
+    scores, timeouts = played([Matchup(teams, Settings(), BOTH) for teams in fights], 1500)
     print(f"against itself: {timeouts[::2].mean():.2%} time out")
     harmed = scores[1::2] - scores[::2] < -0.03
     print(f"an extra die costs over 3 points in {harmed.sum()} of {len(harmed)} cases")
+    for game, teams, battles in (
+        ("WarMarvel", [team(n) for n in SEEDS[:60]], 100),
+        ("War Games", [random_army(n) for n in SEEDS[:40]], 20),
+    ):
+        kit = kit_for(teams[0].game)
+        tactics = every_tactic(kit.game)[1:]
+        settings = kit.read_settings({})
+        for tactic in tactics:
+            scores, _ = played(
+                [Matchup((each, each), settings, (tactic, "tactician")) for each in teams], battles, kit.game
+            )
+            margin = 1.96 * scores.std(ddof=1) / np.sqrt(len(scores))
+            print(f"{game}, {tactic} against the tactician: {100 * scores.mean():.0f} ± {100 * margin:.0f}", flush=True)

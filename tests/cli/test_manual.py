@@ -31,7 +31,8 @@ def examples(page, language):
 
 
 def pages_with(*languages):
-    return sorted({page.name for page in DOCS.glob("*.md") for each in languages if examples(page.name, each)})
+    pages = ["../README.md", *sorted(page.name for page in DOCS.glob("*.md"))]
+    return [page for page in pages if any(examples(page, each) for each in languages)]
 
 
 def succeeds(*words):

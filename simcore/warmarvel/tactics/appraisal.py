@@ -4,6 +4,7 @@ Values are whole numbers, scaled for each matchup so that the biggest prize in i
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -43,7 +44,10 @@ class Appraisal:
         self._conditions = 2 * self._tries * 2 * self._levels
         self._size = cast.size * cast.rows * self._conditions
         self._longest_run = min(LONGEST_RUN, int(cast.movement.max()))
-        self._tabled = cast.steady and self._size <= LARGEST_TABLE
+        # A team's Special lapses for its enemies when it is out. That is too rare to be worth giving up the tables for.
+        self._heeds_lapses = cast.settings.leadership_lasts == "while_standing"
+        steady = not cast.influences.channels and not (self._heeds_lapses and cast.lapsing)
+        self._tabled = steady and self._size <= LARGEST_TABLE
         self._tables: dict[int, Array] = {}
         self._memo = Memo(cast.skill_count, np.float32)
 
@@ -118,8 +122,13 @@ class Appraisal:
         tries = np.zeros(1, np.int8) if tries is None else tries
         areas = at_most(targets.gap, LONGEST_RUN) if charging else np.zeros(1, np.int8)
 
+        figures = now.fighter, targets.fighter
+        attacker, target = (
+            each if self._heeds_lapses else replace(each, lapsed=each.lapsed[:1] * 0) for each in figures
+        )
+
         def work_out(index: tuple[Array, ...]) -> Iterator[Array]:
-            me, them = now.fighter.only(health.shape, index), targets.fighter.only(health.shape, index)
+            me, them = attacker.only(health.shape, index), target.only(health.shape, index)
             left, tried, run = (np.broadcast_to(each, health.shape)[index] for each in (health, tries, areas))
             unseen = self._unseen(me, them, tried) if tried.any() else None
             for skill in skills:
@@ -132,10 +141,7 @@ class Appraisal:
 
         prints = targets.note(
             (self, "fingerprints"),
-            lambda: (
-                now.fighter.fingerprint("attacker")
-                + targets.fighter.fingerprint("target", 4 * level(targets.health) + tries)
-            ),
+            lambda: attacker.fingerprint("attacker") + target.fingerprint("target", 4 * level(targets.health) + tries),
         )
         if charging:
             prints = prints + fingerprint("charge", [("areas", areas + 1)])

@@ -201,18 +201,26 @@ class Options:
         return only_if(self.careful, worth)
 
     def _area(self, skill: int, worth_on: Callable[[Others], Array]) -> Array:
-        """Each enemy as the centre: everyone caught, less any friends."""
+        """Each enemy as the centre: everyone caught, less any friends.
+
+        This looks at every pair of figures, so it is worked out only where the figure can use the skill.
+        """
         now, enemies, skills = self.now, self.now.enemies, self.cast.skills
-        radius, reaches_fliers = now.stat(skills.radius[skill]), now.stat(skills.reaches_fliers[skill])
+        me, worth = now.figures(both(now.acting, now.range(skill) >= 0)), np.zeros(enemies.gap.shape, np.int16)
+        radius, reaches_fliers = me.stat(skills.radius, skill), now.stat(skills.reaches_fliers[skill])
+        x, y = (offset.take(me.battles, axis=1) for offset in (enemies.dx, enemies.dy))
         # In eighths of the usual coin, so that a usual team adds up in two bytes.
-        total = np.zeros(enemies.gap.shape, narrowest(PRIZE // 4 * max(len(enemies.numbers), len(now.team.numbers))))
+        total = np.zeros(x.shape, narrowest(PRIZE // 4 * max(len(enemies.numbers), len(now.team.numbers))))
         for others, sign in [(enemies, 1), (now.team, -1)][: 1 + self.cast.settings.friendly_fire]:
             values = sign * (worth_on(others) + 7 >> 3)
             if others.overhead is not None:
                 values = only_if(ones(others.overhead) <= ones(reaches_fliers), values)
-            for dx, dy, value in zip(others.dx, others.dy, values, strict=True):
-                total += only_if(self.cast.ground.distance(enemies.dx - dx, enemies.dy - dy) <= radius, value)
-        return only_if(enemies.standing, at_most(at_least(total, 0), PRIZE // 4).astype(np.int16) * 8)
+            caught = (each.take(me.battles, axis=1) for each in (others.dx, others.dy, values))
+            for its_x, its_y, value in zip(*caught, strict=True):
+                total += only_if(self.cast.ground.distance(x - its_x, y - its_y) <= radius, value)
+        for row, its_total in zip(worth, at_most(at_least(total, 0), PRIZE // 4), strict=True):
+            row[me.battles] = 8 * its_total
+        return only_if(enemies.standing, worth)
 
     @cached_property
     def _hold_gain(self) -> Array:
