@@ -28,6 +28,12 @@ def shared(values: Array) -> Array:
     return values
 
 
+def spread(values: Array | int, battles: int) -> Array:
+    """With an entry for every battle along the last axis, if all shared one. Much cheaper than `np.broadcast_to`."""
+    array = np.atleast_1d(values)
+    return array if array.shape[-1] == battles else array.repeat(battles, axis=-1)
+
+
 def ones(mask: Mask) -> Array:
     """1 where the mask holds and 0 elsewhere, at no cost."""
     return mask.view(_BYTE)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, spread
 from .contract import AnyMatchup
 from .events import Listener
 from .scripts import Script
@@ -45,9 +45,8 @@ class Tally(Listener):
 
     def hear(self, kind: str, tickets: Array, **columns: Array | int | str) -> None:
         if len(tickets):
-            told = {name: np.asarray(column) for name, column in columns.items()}
-            spread = {name: np.broadcast_to(each, (*each.shape[:-1], len(tickets))) for name, each in told.items()}
-            getattr(self, f"_{kind}")(tickets, **spread)
+            told = {name: spread(np.asarray(column), len(tickets)) for name, column in columns.items()}
+            getattr(self, f"_{kind}")(tickets, **told)
 
     def _use(self, tickets: Array, figure: Array, deed: Array, hit: Array, **_: Any) -> None:
         cell = figure.astype(np.intp) * self.uses.shape[1] + deed

@@ -11,7 +11,7 @@ from . import consequences as then
 from .action import Action
 from .rolls import PoolBook
 from .scene import Figures
-from .situation import Turn
+from .turn import Turn
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,11 @@ from .acts import Act
 from .cast import Cast, Fight
 from .rolls import PoolBook
 from .scene import Figures, Scene
-from .situation import Situation, Turn
+from .situation import Situation
 from .skills import Effect
 from .state import State
 from .tactics import kind_of, prepared
+from .turn import Turn
 
 BLOCK_CELLS = 850_000  # figures times battles: wide enough to hide Python, narrow enough to stay in cache
 MOST_BATTLES = 131_072

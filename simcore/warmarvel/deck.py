@@ -91,6 +91,7 @@ class Deck:
 
         self.deeds = {kind: self.table(partial(Card.deed, kind=kind), np.int8) for kind in Kind if kind in SLOT}
         self.has = {kind: deeds >= 0 for kind, deeds in self.deeds.items()}
+        self.may_stand_in = self.has[Kind.CONFUSE] | self.has[Kind.IMMOVABLE]  # for its usual defence
         self.anchored = self.table(lambda card: Skill(Kind.IMMOVABLE).phrase in (s.phrase for s in card.figure.skills))
 
         self.basis = self.table(lambda card: [basis(what) for what in self._slots(card)], np.int8)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Mask, ones, only_if
+from ..arrays import Array, Mask, ones, only_if, spread
 from ..memo import Memo
 from .action import SNEAKS
 from .cards import SLOT, Basic
@@ -92,9 +92,15 @@ def resolve(
                 role, rollers[n][1], Pools(pools.dice[:, n], pools.pips[:, n]), totals[n], counts[n]
             )
         target.tell("immune", hit & ~works)
-    if attacker.wanted("use") and (cast.has[Kind.CONFUSE] | cast.has[Kind.IMMOVABLE]).any():
-        credit(target, dodge(target.fighter, blow), ~hit, np.logical_not(unopposed))
+    if attacker.wanted("use") and cast.may_stand_in.any():
+        _credit_dodges(target, blow, ~hit, np.logical_not(unopposed))
     return Outcome(works, only_if(works, health_lost(damage, resistance)))
+
+
+def _credit_dodges(target: Figures, blow: Array, held_off: Mask, rolled: Mask) -> None:
+    skilled = (spread(target.stat(target.cast.may_stand_in), len(target)) & rolled).nonzero()[0]
+    if defender := target.repeated(skilled):
+        credit(defender, dodge(defender.fighter, spread(blow, len(target))[skilled]), held_off[skilled])
 
 
 def sneak(attacker: Figures, kind: Kind, target: Figures) -> Mask:
@@ -113,9 +119,9 @@ def sneak(attacker: Figures, kind: Kind, target: Figures) -> Mask:
     return unseen
 
 
-def credit(defender: Figures, defence: Defence, held_off: Mask, when: Mask | bool = True) -> None:
+def credit(defender: Figures, defence: Defence, held_off: Mask) -> None:
     """Count the use of a skill that stood in for the defender's own ability."""
     for kind in DEFENCES if defender.wanted("use") else ():
-        used = (defence.slot == SLOT[kind]) & when
+        used = defence.slot == SLOT[kind]
         if used.any():
             defender.tell("use", used, deed=defender.stat(defender.cast.deeds[kind]), hit=held_off)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Mask
+from ..arrays import Array, Mask, spread
 from ..dice import Dice
 from ..events import Listener
 from ..streams import nth, purpose
@@ -76,11 +76,10 @@ class Figures:
 
     def each(self, values: Array) -> Array:
         """The same, with an entry for every figure even if all battles share one."""
-        return np.broadcast_to(values, len(self)) if len(values) == 1 else values.take(self.battles, mode="wrap")
+        return spread(values, len(self)) if len(values) == 1 else values.take(self.battles, mode="wrap")
 
     def where(self, condition: Mask) -> "Figures":
-        spread = condition if len(condition) == len(self) else np.broadcast_to(condition, len(self))
-        return self.repeated(spread.nonzero()[0])
+        return self.repeated(spread(condition, len(self)).nonzero()[0])
 
     def repeated(self, which: Array) -> "Figures":
         """These figures in that order, where a battle may come up more than once."""
@@ -93,11 +92,11 @@ class Figures:
         return Figures(self.scene, rows, self.battles)
 
     def stat(self, table: Array, row: Array | int = 0) -> Array:
-        return table.take(self.cast.at(row, self.who))
+        return table.take(self.who if isinstance(row, int) and not row else self.cast.at(row, self.who))
 
     @property
     def number(self) -> Array:
-        return self.stat(self.cast.number)
+        return self.cast.number.take(self.who)
 
     @property
     def position(self) -> dict[str, Any]:
@@ -136,15 +135,15 @@ class Figures:
         """An event about these figures, in those of the battles where `when` holds."""
         if not self.wanted(kind):
             return
-        keep = np.flatnonzero(np.broadcast_to(when, self.battles.shape))
+        keep = slice(None) if when is True else spread(when, len(self)).nonzero()[0]
 
-        def spread(value: "Array | int | str | Figures") -> Array | str:
+        def column(value: "Array | int | str | Figures") -> Array | str:
             value = value.number if isinstance(value, Figures) else value
-            return value if isinstance(value, str) else np.broadcast_to(value, self.battles.shape)[keep]
+            return value if isinstance(value, str) else spread(value, len(self))[keep]
 
-        if len(keep):
-            told = {name: spread(value) for name, value in ({"figure": self} | columns).items()}
-            self.scene.listener.hear(kind, self.state.ticket[self.battles[keep]], **told)
+        if len(battles := self.battles[keep]):
+            told = {name: column(value) for name, value in ({"figure": self} | columns).items()}
+            self.scene.listener.hear(kind, self.state.ticket.take(battles), **told)
 
     def tell_roll(self, role: str, against: "Figures", pool: Pools, total: Array, when: Mask | bool = True) -> None:
         self.tell("roll", when, role=role, against=against, dice=pool.dice, pips=pool.pips, total=total)

@@ -8,8 +8,8 @@ from .combat import KNOCKED_OUT
 from .influences import Channel, Sums, Table
 from .lineup import Lineup
 from .scene import Figures
-from .situation import Turn
 from .state import DICE, PIPS, TURNS, State
+from .turn import Turn
 
 
 def look_round(state: State) -> None:

@@ -7,8 +7,8 @@ from . import consequences as then
 from .combat import DEAD
 from .scenario import Hold
 from .scene import Figures, Scene
-from .situation import Turn
 from .state import State
+from .turn import Turn
 
 
 def arrive(turn: Turn, round_number: Array) -> None:

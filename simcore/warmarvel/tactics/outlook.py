@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Array, Mask, at_most, ones, only_if
 from ..fighters import every_pair, fresh
-from ..situation import Turn
+from ..turn import Turn
 from .appraisal import HARMFUL, PRIZE, Appraisal, how_often, level
 
 COIN = PRIZE // 250  # threats are single bytes, counted in this much
