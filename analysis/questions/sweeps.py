@@ -1,7 +1,7 @@
 """How one matchup changes across the values of a setting, a tactic or a stat."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -58,7 +58,14 @@ def sweep(
         Point(value, outcomes, change.effect(family), *_watched(run, matchup, battles))
         for value, matchup, outcomes, change in played
     ]
-    return SweepResult(run, variation, found)
+    return SweepResult(_naming_tactics(run, matchups), variation, found)
+
+
+def _naming_tactics(run: Run, matchups: Sequence[AnyMatchup]) -> Run:
+    """For the record: a team whose tactic varies played each of the values, and not the one that it was given."""
+    by_team = zip(*(matchup.tactics for matchup in matchups), strict=True)
+    tactics = tuple(" or ".join(dict.fromkeys(its)) if len(set(its)) > 1 else its[0] for its in by_team)
+    return replace(run, setup=replace(run.setup, matchup=replace(run.matchup, tactics=tactics)))
 
 
 def _watched(run: Run, matchup: AnyMatchup, battles: int) -> tuple[Estimate | None, Estimate | None]:

@@ -103,6 +103,12 @@ def test_dials_and_tactics_vary():
     assert tactics.low[1] > 0
 
 
+def test_a_sweep_of_tactics_records_those_that_were_played():
+    result = wb.compare(squad("A"), squad("B"), vary="A.tactic=rush,kite", tactic="simple", battles=20, workers=1)
+    assert result.to_dict()["tactics"] == ["rush or kite", "simple"]
+    assert "tactic: rush or kite for A and simple for B;" in result.document().method
+
+
 @pytest.mark.parametrize(
     ("vary", "complaint"),
     [
