@@ -43,12 +43,14 @@ def answer(
         unsaved = _save(result, destinations)
         delivered = _print(result, json)
         unsaved.raise_any()
+        if delivered and not json:
+            _tell("Wrote", [str(path) for path in destinations.values() if path])
         unmet = gate(result)
     except InputError as error:
-        _complain("error:", str(error).split("\n"))
+        _tell("error:", str(error).split("\n"))
         sys.exit(BAD_INPUT)
     if unmet:
-        _complain("not fair:", unmet)
+        _tell("not fair:", unmet)
         sys.exit(NOT_MET)
     if not delivered:
         sys.exit(READER_LEFT)
@@ -101,6 +103,6 @@ def _print(result: "Result", as_json: bool) -> bool:
     return True
 
 
-def _complain(heading: str, lines: Sequence[str]) -> None:
+def _tell(heading: str, lines: Sequence[str]) -> None:
     for line in lines:
         print(heading, "".join(each if each.isprintable() else "?" for each in line), file=sys.stderr)

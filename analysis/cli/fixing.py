@@ -57,7 +57,7 @@ def sensitivity(
     xlsx: o.Xlsx = None,
     report: o.Report = None,
 ) -> None:
-    """What is a die, a point, a skill or a figure worth in this fight?"""
+    """What is a die, a point, a skill or a figure worth here?"""
     answer("sensitivity", **locals())
 
 
@@ -141,7 +141,7 @@ def costs(
     xlsx: o.Xlsx = None,
     report: o.Report = None,
 ) -> None:
-    """A point cost for each figure of a collection, fitted to battles."""
+    """Point costs for a collection, fitted to battles."""
     answer("costs", **locals())
 
 

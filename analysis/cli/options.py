@@ -23,7 +23,7 @@ Folders = Annotated[
 
 Battles = Annotated[int | None, option("--battles", "N", "Battles for each matchup, in place of --precision.")]
 Precision = Annotated[
-    float | None, option("--precision", "POINTS", "Play until 95% intervals are this narrow either side.")
+    float | None, option("--precision", "POINTS", "Play enough battles for 95% intervals of this much either side.")
 ]
 Seed = Annotated[int | None, option("--seed", "N", "The same seed gives the same battles. Default: 1.")]
 Workers = Annotated[int | None, option("--workers", "N", "Processes to play on. Default: all that help.")]

@@ -58,5 +58,5 @@ def robustness(
     xlsx: o.Xlsx = None,
     report: o.Report = None,
 ) -> None:
-    """Does the verdict hold under other readings, tables and tactics?"""
+    """Does the verdict hold under other rulings and tactics?"""
     answer("robustness", **locals())

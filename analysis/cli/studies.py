@@ -18,7 +18,10 @@ def new(
     game: o.Game = None,
     json: o.Json = False,
 ) -> None:
-    """Write a commented starter file that runs as it is."""
+    """Write a commented starter file that runs as it is.
+
+    For a War Games army: warbalance new roster --game wargames
+    """
     answer("new", **locals())
 
 

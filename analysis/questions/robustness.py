@@ -129,7 +129,11 @@ class RobustnessResult(Result):
         given = f"{self.verdict} {self._run.play} ({_standing(baseline)})"
         if not hinges:
             return f"The verdict holds: {given}, and no other reading, table or shared tactic overturns that."
-        told = [f"unless {each.case.words}: then {each.verdict} ({_standing(each)})" for each in hinges[:_MOST_TOLD]]
+        told = [
+            f"unless {each.case.words}: then {each.verdict}"
+            f"{' with another favourite' * (each.verdict == self.verdict)} ({_standing(each)})"
+            for each in hinges[:_MOST_TOLD]
+        ]
         more = f" It hangs on {counted(len(hinges) - _MOST_TOLD, 'more change')} too." * (len(hinges) > _MOST_TOLD)
         return f"The verdict does not hold: {given}, {'; or '.join(told)}.{more}"
 

@@ -22,7 +22,7 @@ armor = "3D"
 willpower = "4D"
 health = 4  # 3 if left out
 movement = "4F"  # areas a turn: 3 walks, "4F" flies, "5T" teleports
-skills = ["Flare: Blast 4D+2 range 5 tag fire", "Danger Sense 4D"]  # [label:] kind [rank] [option value]...
+skills = ["Flare: Blast 4D+2 range 5 tag fire", "Danger Sense 5D"]  # [label:] kind [rank] [option value]...
 leadership = "Morale"
 
 [[figures]]

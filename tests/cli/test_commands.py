@@ -48,6 +48,10 @@ def test_every_command_gives_json_a_sheet_and_a_page(arguments, keys, tmp_path):
     assert "</html>" in page.read_text("utf-8")
 
 
+def test_a_file_that_was_written_is_named(tmp_path):
+    assert run("odds", *ATTACK, "--csv", tmp_path / "out.csv").stderr == f"Wrote {tmp_path / 'out.csv'}\n"
+
+
 def test_the_terminal_view_gives_the_answer():
     assert "It hits 90.2% of the time" in run("odds", *ATTACK).stdout
 
