@@ -35,7 +35,7 @@ class Ability:
     @property
     def usual_stat(self) -> int:
         """The stat that it is printed on: they are numbered ten to a stat."""
-        return (self.number - 1) // 10
+        return min((self.number - 1) // 10, 3)
 
     @property
     def magic(self) -> bool:
