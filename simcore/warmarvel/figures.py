@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal, NamedTuple, Self
 
+from ..contract import teams_of
 from ..dice import Pool
 from ..streams import distinct_keys, key_of
 from .powers import Power
@@ -152,9 +153,8 @@ class Seated(NamedTuple):
 
 def seated(sides: Sequence[Side]) -> list[Seated]:
     """Every team at the table, allies one by one."""
-    teams = (side.members if isinstance(side, Alliance) else (side,) for side in sides)
-    return [Seated(team, number) for number, allies in enumerate(teams) for team in allies]
+    return [Seated(team, number) for number, side in enumerate(sides) for team in members(side)]
 
 
 def members(side: Side) -> tuple[Team, ...]:
-    return tuple(team for team, _ in seated([side]))
+    return teams_of(side)
