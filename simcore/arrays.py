@@ -127,3 +127,10 @@ def best(scores: Array) -> tuple[Array, Mask]:
     """Each battle's highest score, and the earliest row that has it."""
     top = np.maximum.reduce(scores, axis=0)
     return top, first(scores == top)
+
+
+def put_columns(values: Array, columns: Array, new: Array) -> None:
+    """`values[..., columns] = new`. Row by row is several times faster."""
+    rows = values.reshape(-1, values.shape[-1], copy=False)
+    for row, its_new in zip(rows, new.reshape(len(rows), -1), strict=True):
+        row[columns] = its_new

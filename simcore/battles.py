@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from .arrays import Array, Mask
+from .arrays import Array, Mask, put_columns
 
 
 class Tickets(NamedTuple):
@@ -31,24 +31,31 @@ class Battles:
     def __len__(self) -> int:
         return len(self.ticket)
 
-    def only(self, columns: Array) -> Self:
-        """A copy with just these battles."""
+    def only(self, columns: Array, *names: str) -> Self:
+        """A copy with just these battles and, if any are named, just those arrays."""
         part = copy.copy(self)
         for name, values in self._arrays():
-            setattr(part, name, values.take(columns, axis=-1, mode="wrap"))
+            if names and name not in (*names, "ticket"):
+                delattr(part, name)
+            elif _blank(values):
+                setattr(part, name, np.zeros((*values.shape[:-1], len(columns)), values.dtype))
+            else:
+                setattr(part, name, values.take(columns, axis=-1))
         return part
 
     def replace(self, columns: Array, fresh: Self) -> None:
         """Put other battles in the places of these."""
         for name, values in self._arrays():
-            if not values.size:
-                continue
-            incoming = getattr(fresh, name).reshape(-1, len(columns))
-            # Row by row is several times faster than one two-dimensional scatter.
-            for row, new in zip(values.reshape(-1, len(self), copy=False), incoming, strict=True):
-                row[columns] = new
+            incoming = getattr(fresh, name)
+            if not (_blank(incoming) and _blank(values)):
+                put_columns(values, columns, incoming)
 
     def _arrays(self) -> Iterator[tuple[str, Array]]:
         for name, values in vars(self).items():
             if isinstance(values, np.ndarray) and values.flags.writeable:
                 yield name, values
+
+
+def _blank(values: Array) -> bool:
+    """The state of a rule that is not in use is all zeros, and looking is many times cheaper than moving it."""
+    return (values.itemsize == 1 and not values.view(np.bool_).any()) or not values.size

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, narrowest
 from .streams import bits as random_bits
 from .streams import fractions, nth
 
@@ -49,7 +49,6 @@ def total_chances(pool: Pool) -> Array:
     return np.bincount(np.maximum(np.arange(len(chances)) + pool.pips, 0), weights=chances)
 
 
-ROLLS_PER_KEY = 4
 _CELL_BITS = 13
 _CELLS = 1 << _CELL_BITS
 _STRADDLES = -1
@@ -69,21 +68,21 @@ class Dice:
         for limits in cumulative:
             low, high = np.searchsorted(limits, edges[:-1], "right"), np.searchsorted(limits, edges[1:], "left")
             guides.append(np.where(low == high, low, _STRADDLES))
-        self._guide = np.concatenate(guides).astype(np.int16)
+        self._guide = np.concatenate(guides).astype(narrowest(6 * most))
         self._cell_type = np.min_scalar_type(max(len(self._guide) - 1, _CELLS))
         # One sorted list serves every pool, each shifted by its number of dice.
         self._limits = np.concatenate([dice + limits for dice, limits in enumerate(cumulative)])
         self._starts = np.cumsum([0] + [len(limits) for limits in cumulative])
 
     def sums(self, keys: Array, dice: Array) -> Array:
-        """For each key, roll up to four pools: `dice` and the result are (keys, pools)."""
+        """For each key, roll one, two or four pools: `dice` and the result are (keys, pools)."""
         pools = dice.shape[1]
-        quarters = random_bits(keys).astype("<u8", copy=False).view("<u2").reshape(-1, ROLLS_PER_KEY)
-        cells = dice.astype(self._cell_type)
-        cells *= _CELLS
-        cells += (quarters >> (16 - _CELL_BITS))[:, :pools]
-        sums: Array = self._guide.take(cells, mode="wrap")
-        unsure = np.flatnonzero(sums == _STRADDLES)
+        cells = random_bits(keys).astype(f"<u{2 * pools}", copy=False).view("<u2").reshape(-1, pools)
+        cells >>= 16 - _CELL_BITS
+        cells = cells.astype(self._cell_type, copy=False)
+        cells += dice.astype(self._cell_type) * _CELLS
+        sums: Array = self._guide.take(cells, mode="wrap").astype(np.int16, copy=False)
+        unsure = (sums.ravel() == _STRADDLES).nonzero()[0]
         if len(unsure):
             key, pool = np.divmod(unsure, pools)
             cell = cells.take(unsure)

@@ -27,8 +27,7 @@ def play(
     The records' last two axes are matchups and battles. Finished battles make room for waiting ones, so the block
     stays full and only the very last stragglers are played alone.
     """
-    # Freeing one big array teaches glibc's malloc to keep its pages, or every temporary would fault in new ones.
-    np.empty(30 << 20, np.int8)
+    _warm_the_heap()
     arena = game.arena(matchups)
     luck = np.concatenate([battle_keys(seed, matchup.stream, numbers) for matchup in matchups])
 
@@ -57,3 +56,12 @@ def play(
     order = np.empty(len(luck), np.intp)
     order[np.concatenate(ended)] = np.arange(len(luck))
     return Records.join(records).map(lambda values: values.take(order.reshape(len(matchups), -1), axis=-1))
+
+
+def _warm_the_heap() -> None:
+    """Freeing one big array teaches glibc's malloc to keep its pages, or every temporary would fault in new ones.
+
+    The next two then come from the heap itself, where NumPy's request for huge pages outlasts them.
+    """
+    for arrays in (1, 2):
+        [np.empty((31 - arrays) << 20, np.int8) for _ in range(arrays)]

@@ -32,6 +32,7 @@ class Memo:
 
     def __init__(self, planes: int, dtype: Any, shape: tuple[int, ...] = ()) -> None:
         """Each fingerprint has a value of that shape in each plane."""
+        self.planes = planes
         self._prints = np.zeros(1 << _SLOT_BITS, np.int64)
         self._prints[0] = -1  # 0 belongs in this slot, and must not seem to be there already
         self._claims = np.zeros(1 << _SLOT_BITS, np.int32)

@@ -7,13 +7,13 @@ import numpy as np
 from ..arrays import at_least, at_most, either, only_if
 from . import consequences as then
 from .acts import Act
-from .attacking import area_attack, attack, run_up
+from .attacking import area_attack, attack
 from .cards import FIRST_RANK, Basic
 from .combat import WOUNDED
-from .contests import Assault, escape_pools
+from .contests import Assault
 from .ground import heading
 from .pools import Pools
-from .rolls import Outcome, opposed, resolve, roll
+from .rolls import opposed, resolve, roll
 from .skills import Effect, Kind
 
 
@@ -39,41 +39,33 @@ def escape(act: Act) -> None:
     captive = act.actor
     holder = captive.beside(captive.holder - 1)
     captive.tell("act", action="escape", deed=Basic.ESCAPE, target=holder)
-    breaks_free = opposed(
-        captive, holder, ("escape", "hold"), *escape_pools(captive.fighter, holder.fighter, captive.grip)
-    )
+    breaks_free = opposed(captive, holder, ("escape", "hold"), act.book.escape(captive, holder))
     captive.tell("use", deed=Basic.ESCAPE, hit=breaks_free)
     then.free(captive.where(breaks_free))
 
 
 def strike(act: Act) -> None:
-    """A brawl, Blast, Mental Blast, Melee or Reach."""
+    """Any attack that picks its targets."""
     act, outcome = attack(act)
-    then.harm(act.actor, act.target, outcome.lost)
-
-
-def knock_out(act: Act) -> None:
-    act, outcome = attack(act)
-    then.harm(act.actor, act.target, only_if(outcome.hit, act.target.health))
-
-
-def charge(act: Act) -> None:
-    act, outcome = attack(act, approach=run_up)
-    then.harm(act.actor, act.target, outcome.lost)
+    cast = act.actor.cast
+    lost = only_if(cast.effect_is(act.skill, Effect.DAMAGE) | cast.effect_is(act.skill, Effect.CHARGE), outcome.lost)
+    if cast.spans[Effect.KNOCK_OUT]:
+        lost = lost + only_if(outcome.hit & cast.effect_is(act.skill, Effect.KNOCK_OUT), act.target.health)
+    then.harm(act.actor, act.target, lost)
+    for effect, rule in ON_A_HIT.items():
+        if cast.spans[effect] and (hit := outcome.hit & cast.effect_is(act.skill, effect)).any():
+            rule(act.where(hit))
 
 
 def grapple(act: Act) -> None:
-    act, outcome = attack(act)
-    caught = act.where(outcome.hit)
-    then.hold(caught.actor, caught.target, caught.skill)
+    then.hold(act.actor, act.target, act.skill)
 
 
 def push(act: Act) -> None:
-    act, outcome = attack(act)
     cast = act.actor.cast
     anchored = act.target.stat(cast.anchored)
-    act.target.tell("use", outcome.hit & anchored, deed=act.target.stat(cast.deeds[Kind.IMMOVABLE]), hit=True)
-    act = act.where(outcome.hit & ~anchored)
+    act.target.tell("use", anchored, deed=act.target.stat(cast.deeds[Kind.IMMOVABLE]), hit=True)
+    act = act.where(~anchored)
     pusher, target = act.actor, act.target
 
     dx, dy = target.x - pusher.x, target.y - pusher.y
@@ -86,16 +78,12 @@ def push(act: Act) -> None:
     then.place(target.where(moved), (target.x + dx)[moved], (target.y + dy)[moved])
 
 
-def afflict(act: Act) -> None:
-    _afflict(*attack(act))
-
-
 def afflict_area(act: Act) -> None:
-    _afflict(*area_attack(act))
+    act, outcome = area_attack(act)
+    afflict(act.where(outcome.hit))
 
 
-def _afflict(act: Act, outcome: Outcome) -> None:
-    act = act.where(outcome.hit)
+def afflict(act: Act) -> None:
     own_turn = np.isin(act.target.rows, range(act.turn.team.start, act.turn.team.stop))
     then.afflict(act.actor, act.target, act.skill, own_turn)
 
@@ -129,14 +117,10 @@ def mass_assault(act: Act) -> None:
     then.harm(leader, target, outcome.lost)
 
 
+# What a `strike` does besides harm, and the skills that are not strikes.
+ON_A_HIT: dict[Effect, Callable[[Act], None]] = {Effect.HOLD: grapple, Effect.PUSH: push, Effect.AFFLICT: afflict}
 BY_EFFECT: dict[Effect, Callable[[Act], None]] = {
-    Effect.KNOCK_OUT: knock_out,
-    Effect.DAMAGE: strike,
     Effect.AREA_DAMAGE: attack_area,
-    Effect.HOLD: grapple,
-    Effect.PUSH: push,
-    Effect.AFFLICT: afflict,
     Effect.AREA_AFFLICT: afflict_area,
-    Effect.CHARGE: charge,
     Effect.HEAL: heal,
 }

@@ -1,10 +1,8 @@
 """One kind of action, in just the battles where a figure chose it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
-
-import numpy as np
 
 from ..arrays import Array, Mask
 from . import consequences as then
@@ -37,13 +35,13 @@ class Act:
         return table.take(self.blow)
 
     def where(self, condition: Mask) -> Self:
-        keep = np.flatnonzero(condition)
+        keep = condition.nonzero()[0]
         return self.aimed_at(keep, self.target.repeated(keep).rows)
 
     def aimed_at(self, which: Array, rows: Array | int) -> Self:
         """These entries, against the figures in those rows."""
         actor = self.actor.repeated(which)
-        return replace(self, actor=actor, skill=self.skill[which], target=actor.beside(rows))
+        return type(self)(actor, self.skill.take(which), actor.beside(rows), self.chosen, self.turn, self.book)
 
     def announce(self, action: str) -> None:
         if self.actor.wanted("act"):
@@ -54,5 +52,5 @@ class Act:
             self.actor.tell("use", deed=self.of_skill(self.actor.cast.skills.deed), hit=hit)
 
     def land_if_touching(self) -> None:
-        if self.actor.state.anyone_flew:
+        if self.actor.state.anyone_flew and self.actor.flying.any():
             then.land_to_touch(self.actor, self.target, self.of_skill(self.actor.cast.skills.range) == 0)

@@ -83,7 +83,7 @@ class Arena:
 
     def apply(self, state: State, step: Situation, action: Action, listener: Listener) -> None:
         what = either(step.acting, action.what, NOTHING)
-        state.actions += ones(step.acting)
+        state.actions += ones(step.acting).astype(np.int32)
 
         if listener.wants("act"):
             step.figures(what == PASS).tell("act", action="pass", deed=-1, target=-1)
@@ -102,10 +102,12 @@ class Arena:
             together = step.acting & action.joiners.any(axis=0)
             carry_out(actions.mass_assault, together)
             what = either(together, NOTHING, what)
-        highest = int(np.maximum.reduce(what))
+        strikes = what >= 0
         for effect, rule in actions.BY_EFFECT.items():
-            if (span := self.cast.spans[effect]) and span.start <= highest:
-                carry_out(rule, what == span.start if len(span) == 1 else self.cast.effect_is(what, effect))
+            if step.skills(effect):
+                carry_out(rule, chose := self.cast.effect_is(what, effect))
+                strikes ^= chose
+        carry_out(actions.strike, strikes)
         if self.cast.settings.scenario.leaders_must_stand:
             victory.rout_the_leaderless(step.scene)
         upkeep.take_stock(state)
@@ -188,7 +190,7 @@ class Arena:
         if any(tactic.watches_lulls for tactic in self.tactics):
             health = state.team_health().sum(axis=0, dtype=np.int32)
             state.lull = only_if(health >= state.lowest_health, state.lull + ones(turn.playing))
-            state.lowest_health = np.where(turn.playing, np.minimum(state.lowest_health, health), state.lowest_health)
+            state.lowest_health = either(turn.playing, np.minimum(state.lowest_health, health), state.lowest_health)
         round_ended = turn.playing & state.live & (state.turns // teams * teams == state.turns)
         victory.end_round(state, round_ended, state.turns // teams)
         self._tell_round(state, round_ended & state.live, turn.scene.listener)

@@ -1,6 +1,6 @@
 """The course of an attack up to its outcome: the sneak, the approach, who is caught, and the rolls."""
 
-from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
 
@@ -13,20 +13,10 @@ from .contests import Swing, charge_gains
 from .ground import in_reach
 from .pools import Pools
 from .rolls import Outcome, resolve, roll, sneak
+from .skills import Effect
 
 
-def stand(act: Act) -> Pools:
-    return act.book.look_up(act.actor, act.skill, act.blow, act.target)
-
-
-def run_up(act: Act) -> Pools:
-    charger, target = act.actor, act.target
-    areas = charger.cast.ground.distance(target.x - charger.x, target.y - charger.y)
-    then.place(charger, target.x, target.y)
-    return stand(act).plus_pips(areas[:, None] * np.array(charge_gains(charger.cast.settings), np.int8))
-
-
-def attack(act: Act, approach: Callable[[Act], Pools] = stand) -> tuple[Act, Outcome]:
+def attack(act: Act) -> tuple[Act, Outcome]:
     """An attack with rolls of its own on each target. Returns an entry for each that went ahead."""
     act.announce("attack")
     act, unopposed = _sneak_first(act)
@@ -34,11 +24,27 @@ def attack(act: Act, approach: Callable[[Act], Pools] = stand) -> tuple[Act, Out
     if act.chosen.also.ndim == 2:
         act, keys, unopposed = _with_further_targets(act, keys, unopposed)
 
-    pools = approach(act)
+    pools = _approach(act)
     act.land_if_touching()
     outcome = resolve(act.actor, act.blow, act.target, pools, roll(act.actor, keys, pools), unopposed)
     act.count_use(outcome.hit)
     return act, outcome
+
+
+def _approach(act: Act) -> Pools:
+    """A charge runs up to its target first, and gains pips by it."""
+    cast = act.actor.cast
+    if not len(charging := (act.skill == cast.spans[Effect.CHARGE].start).nonzero()[0]):
+        return act.book.attack(act.actor, act.skill, act.target)
+    charger, target = act.actor.repeated(charging), act.target.repeated(charging)
+    x, y = target.x, target.y
+    areas = cast.ground.distance(x - charger.x, y - charger.y)
+    then.place(charger, x, y)
+
+    pools = act.book.attack(act.actor, act.skill, act.target)
+    for pips in compress(pools.pips.T, charge_gains(cast.settings)):
+        pips[charging] += areas
+    return pools
 
 
 def _sneak_first(act: Act) -> tuple[Act, Mask | bool]:
@@ -48,9 +54,8 @@ def _sneak_first(act: Act) -> tuple[Act, Mask | bool]:
     tried = act.actor.each(act.chosen.sneak)
     unseen = np.zeros(len(act.actor), np.bool_)
     for kind, bit in SNEAKS.items():
-        if (tries := tried == bit).any():
-            trying = act.where(tries)
-            unseen[tries] = sneak(trying.actor, kind, trying.target)
+        if len(trying := (tried == bit).nonzero()[0]):
+            unseen[trying] = sneak(act.actor.repeated(trying), kind, act.target.repeated(trying), act.book)
     if act.actor.cast.settings.failed_sneak == "attack_normally":
         return act, unseen
     goes_ahead = unseen | (tried == 0)
@@ -70,13 +75,13 @@ def _with_further_targets(act: Act, keys: Array, unopposed: Mask | bool) -> tupl
 def area_attack(act: Act) -> tuple[Act, Outcome]:
     """One attack roll and one damage roll, against a defence and a resistance from everyone caught."""
     act.announce("attack")
-    rows, which = np.nonzero(_caught(act))
+    rows, which = np.divmod(np.flatnonzero(_caught(act)), len(act.actor))
     act.land_if_touching()
     each = act.aimed_at(which, rows)
     attacker, me, dice = each.actor, each.actor.fighter, act.actor.scene.dice
 
     # A held or weak figure adds its extra dice to the roll that everyone shares.
-    swing, pools = Swing.of(me, each.skill), stand(each)
+    swing, pools = Swing.of(me, each.skill), act.book.attack(attacker, each.skill, each.target)
     nothing = Pools(np.zeros(1, np.int16), np.zeros(1, np.int16))
     shared = Pools.side_by_side(me.floored(swing.hit), nothing, me.floored(swing.damage), nothing).dice
     shared = np.minimum(shared, pools.dice)

@@ -5,6 +5,7 @@ with absent figures. A side is a team or an alliance: what the matchup calls a t
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple
 from functools import cached_property, partial
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -22,6 +23,7 @@ from .influences import CHANNEL_STATS, Influences, Sums, Table, greatest_influen
 from .leadership import bonuses, led_with
 from .obstacles import ground_for
 from .order import standard_order
+from .pools import Pools
 from .settings import Settings
 from .skills import Kind
 
@@ -70,11 +72,6 @@ class Cast(Deck):
         alike = self.teams[0].stop if self.gathered else self.rows
         found = np.tile(trait.reshape(-1, alike).any(axis=0), self.rows // alike)
         return [int(row) for row in np.flatnonzero(found)]
-
-    @property
-    def steady(self) -> bool:
-        """Only wounds and holds change a pool, so every pool can be tabled beforehand."""
-        return not self.lapsing and not self.influences.channels
 
     @property
     def most_dice(self) -> int:
@@ -138,6 +135,13 @@ class Cast(Deck):
         given = {(bonus.source, team) for card, team in set(holders) for bonus in self.cards[card].bonuses}
         sources = {source for source, team in given if while_standing or (self.gathered and source != team)}
         self.lapsing = {source: self.given_by(source) for source in sorted(sources)}
+        # An era is a set of lapsed teams, less those whose lapse changes no pool.
+        self.lapses, self.era = np.unique(
+            np.arange(256, dtype=np.uint8) & sum(1 << source for source in sources), return_inverse=True
+        )
+        self.pools_by_era = Pools(*(np.repeat(each[None], len(self.lapses), 0) for each in astuple(self.pools)))
+        for source, bonus in self.lapsing.items():
+            self.pools_by_era = self.pools_by_era.plus_if((self.lapses >> source & 1 > 0)[:, None, None], -bonus)
 
     def _read_powers(self) -> None:
         figures = [card.figure for card in self.cards]

@@ -16,8 +16,7 @@ def harm(attacker: Figures, target: Figures, lost: Array) -> None:
     felled = after <= 0
     if target.wanted("harm"):
         attacker.tell("harm", lost > 0, target=target, lost=at_most(lost, before), felled=felled, health=after)
-    if target.state.anyone_grappled or target.state.anyone_flew:
-        fallen = target.where(felled)
+    if (target.state.anyone_grappled or target.state.anyone_flew) and (fallen := target.where(felled)):
         end_holds(fallen, even_lasting=True)
         land(fallen)
 
@@ -34,7 +33,8 @@ def place(figure: Figures, x: Array, y: Array) -> None:
 
 
 def land(figure: Figures) -> None:
-    flier = figure.where(figure.flying)
+    if not (figure.state.anyone_flew and (flier := figure.where(figure.flying))):
+        return
     if flier.wanted("moved") and isinstance(flier.rows, int):  # it lands once, however many it touches
         flier = flier.repeated(np.unique(flier.battles, return_index=True)[1])
     flier.flying = False
@@ -77,7 +77,7 @@ def end_holds(figure: Figures, even_lasting: bool = False) -> None:
 
 def _held_by_hand(captive: Figures) -> tuple[Figures, Figures]:
     """Those captives whose holders are still holding them, and the holders."""
-    holder = captive.beside(np.broadcast_to(captive.holder - 1, captive.battles.shape))
+    holder = captive.beside(captive.holder - 1)
     by_hand = holder.holding == np.add(captive.rows, 1)
     return captive.where(by_hand), holder.where(by_hand)
 

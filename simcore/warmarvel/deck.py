@@ -49,12 +49,12 @@ class Deck:
 
     def at(self, row: Array | int, who: Array) -> Array:
         """Where a figure's skill, slot or tag is in a flattened table."""
-        index: Array = who + np.multiply(row, self.size, dtype=np.intp)
+        index: Array = who + (row if isinstance(row, int) else row.astype(np.intp)) * self.size
         return index
 
     def effect_is(self, skill: Array | int, effect: Effect) -> Mask:
         span = self.spans[effect]
-        return np.asarray((skill >= span.start) & (skill < span.stop))
+        return np.asarray(skill == span.start if len(span) == 1 else (skill >= span.start) & (skill < span.stop))
 
     def _read_skills(self) -> None:
         figures = [card.figure for card in self.cards]

@@ -55,11 +55,13 @@ class Fighter:
 
     def rated(self, slot: Array | int) -> Pools:
         """As printed, with the leadership that is in force."""
-        index = self.cast.at(slot, self.who)
-        pool = self.cast.pools.take(index)
-        for source, bonus in self.cast.lapsing.items():
-            pool = pool.plus_if(self.lapsed & (1 << source) > 0, -bonus.take(index))
-        return pool
+        cast, index = self.cast, self.cast.at(slot, self.who)
+        return cast.pools_by_era.take(index + self._era_start if cast.lapsing else index)
+
+    @cached_property
+    def _era_start(self) -> Array:
+        start: Array = self.cast.era.take(self.lapsed) * self.cast.pools.dice.size
+        return start
 
     def pool(self, slot: Array | int, roll: Roll, blow: Array | None = None) -> Pools:
         """Not yet floored."""
@@ -118,7 +120,7 @@ class Fighter:
         condition = np.multiply(detail, 4, dtype=np.int16) + (2 * ones(self.wounded) + ones(self.held))
         parts = {"card": self.cast.card.take(self.who) + 1, "condition": condition}
         if self.cast.lapsing:
-            parts["lapsed"] = self.lapsed & sum(1 << source for source in self.cast.lapsing)
+            parts["lapsed"] = self.cast.era.take(self.lapsed)
         return fingerprint(
             role, [*parts.items(), *zip(self.influences.channels.tolist(), self.influences.amounts, strict=True)]
         )
@@ -145,7 +147,10 @@ def every_pair(cast: Cast, conditions: int) -> tuple[Array, Array]:
     return who[spare], (who - who % cast.rows + np.arange(cast.rows))[spare]
 
 
-def fresh(cast: Cast, who: Array, wounded: Mask | bool = False, held: Mask | bool = False) -> Fighter:
-    """Figures under their usual powers, and under leadership that has not lapsed."""
+def fresh(
+    cast: Cast, who: Array, wounded: Mask | bool = False, held: Mask | bool = False, lapsed: Array | int = 0
+) -> Fighter:
+    """Figures under their usual powers and, unless told otherwise, leadership that has not lapsed."""
     influences = cast.usual_influences.of(lambda amounts: amounts.take(who, axis=1))
-    return Fighter(cast, who, np.atleast_1d(wounded), np.atleast_1d(held), np.zeros(1, np.uint8), influences)
+    wounds, holds, lapses = np.atleast_1d(wounded, held, np.asarray(lapsed, np.uint8))
+    return Fighter(cast, who, wounds, holds, lapses, influences)

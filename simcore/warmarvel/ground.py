@@ -26,7 +26,8 @@ class Ground:
         self.position_type = np.dtype(np.int8 if self.grain == 1 else np.int16)
 
     def distance(self, dx: Array, dy: Array) -> Array:
-        areas: Array = np.maximum(abs(dx), abs(dy))
+        areas: Array = abs(dx)
+        np.maximum(areas, abs(dy), out=areas)
         return areas
 
     def exact_distance(self, dx: Array, dy: Array, distance: Array) -> Array:

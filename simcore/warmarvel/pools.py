@@ -44,5 +44,9 @@ class Pools:
     def unless(self, condition: Mask, other: "Pools") -> "Pools":
         return Pools(either(condition, other.dice, self.dice), either(condition, other.pips, self.pips))
 
+    def column(self, number: int) -> "Pools":
+        """One of those that stand side by side."""
+        return Pools(self.dice[:, number], self.pips[:, number])
+
     def take(self, index: Array, axis: int | None = None) -> "Pools":
         return Pools(self.dice.take(index, axis, mode="wrap"), self.pips.take(index, axis, mode="wrap"))

@@ -1,22 +1,22 @@
 """Rolling pools against each other, and telling the listener what came up."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Mask, ones, only_if, spread
-from ..memo import Memo
+from ..arrays import Array, Mask, only_if, spread
 from .action import SNEAKS
 from .cards import SLOT, Basic
 from .cast import Cast
-from .combat import WOUNDED, health_lost, total, wins
-from .contests import AttackPools, Defence, attack_pools, dodge, sneak_pools
-from .fighters import Fighter, every_pair, fresh
+from .combat import health_lost, total, wins
+from .contests import NOTICED_BY, AttackPools, Defence, attack_pools, dodge, escape_pools, sneak_pools
+from .fighters import Fighter
+from .pairs import HoldTable, PairTable
 from .pools import Pools
 from .scene import Figures
 from .skills import Kind
 
-LARGEST_TABLE = 4_000_000  # entries; past it, working a value out when it is needed is cheaper than tabling it
 DEFENCES = (Kind.CONFUSE, Kind.DANGER_SENSE, Kind.TRACKING, Kind.IMMOVABLE)
 
 
@@ -26,50 +26,43 @@ class Outcome(NamedTuple):
 
 
 class PoolBook:
-    """`attack_pools`, worked out once: beforehand where wounds and holds are all that changes, else as needed."""
+    """The pools of each contest between two figures, side by side."""
 
     def __init__(self, cast: Cast) -> None:
-        self.table = None
-        self.memo = Memo(2, np.int16, (4,))
-        if cast.steady and cast.skill_count * cast.size * cast.rows * 8 <= LARGEST_TABLE:
-            attacker, target = every_pair(cast, conditions=3)
-            wounded, target_wounded, held = np.indices((2, 2, 2), sparse=True, dtype=np.bool_)
-            skill = np.arange(cast.skill_count).reshape(-1, 1, 1, 1, 1, 1)
-            pools = attack_pools(fresh(cast, attacker, wounded), skill, fresh(cast, target, target_wounded, held))
-            together = Pools.side_by_side(*pools)
-            self.table = Pools(together.dice.reshape(-1, 4), together.pips.reshape(-1, 4))
+        self._attacks = PairTable(cast, cast.skill_count, lambda *pair: _planes(*attack_pools(*pair)))
+        self._escapes = HoldTable(cast, lambda *hold: _planes(*escape_pools(*hold)))
+        self._sneaks = {kind: PairTable(cast, 1, partial(_sneak_planes, kind)) for kind in SNEAKS}
 
-    def look_up(self, attacker: Figures, skill: Array, blow: Array, target: Figures) -> Pools:
-        if self.table is None:
-            return self._recall(attacker.fighter, np.broadcast_to(skill, len(attacker)), target.fighter)
-        cast = attacker.cast
-        condition = 4 * ones(attacker.health == WOUNDED) + 2 * ones(target.health == WOUNDED)
-        if attacker.state.anyone_grappled:
-            condition += target.holder > 0
-        index = blow * (8 * cast.rows)
-        index += np.multiply(target.local if cast.gathered else target.rows, 8, dtype=np.int16) + condition
-        return self.table.take(index, axis=0)
+    def attack(self, attacker: Figures, skill: Array, target: Figures) -> Pools:
+        return Pools(*self._attacks.look_up(attacker, skill, target))
 
-    def _recall(self, attacker: Fighter, skill: Array, target: Fighter) -> Pools:
-        def work_out(index: tuple[Array, ...]) -> list[Array]:
-            me, them = attacker.only(skill.shape, index), target.only(skill.shape, index)
-            pools = Pools.side_by_side(*attack_pools(me, skill[index], them))
-            return [pools.dice, pools.pips]
+    def escape(self, captive: Figures, holder: Figures) -> Pools:
+        return Pools(*self._escapes.look_up(captive, holder))
 
-        prints = attacker.fingerprint("attacker", skill) + target.fingerprint("target")
-        return Pools(*self.memo.recall(prints, (0, 1), work_out))
+    def sneak(self, attacker: Figures, kind: Kind, target: Figures) -> Pools:
+        return Pools(*self._sneaks[kind].look_up(attacker, np.zeros(1, np.int8), target))
+
+
+def _planes(*pools: Pools) -> list[Array]:
+    together = Pools.side_by_side(*pools)
+    return [together.dice, together.pips]
+
+
+def _sneak_planes(kind: Kind, attacker: Fighter, detail: Array, target: Fighter) -> list[Array]:
+    stealth, alertness = sneak_pools(attacker, kind, target)
+    return _planes(stealth, alertness.pool)
 
 
 def roll(figure: Figures, keys: Array, pools: Pools) -> Array:
     """The totals of pools that stand side by side, with the pools first."""
-    dice = np.broadcast_to(pools.dice, (len(figure), pools.dice.shape[-1]))
-    return total(figure.scene.dice.sums(keys, dice), pools.pips).T
+    return total(figure.scene.dice.sums(keys, pools.dice), pools.pips).T
 
 
-def opposed(actor: Figures, other: Figures, roles: tuple[str, str], acting: Pools, opposing: Pools) -> Mask:
-    mine, theirs = roll(actor, actor.keys(roles[0]), Pools.side_by_side(acting, opposing))
-    actor.tell_roll(roles[0], other, acting, mine)
-    other.tell_roll(roles[1], actor, opposing, theirs)
+def opposed(actor: Figures, other: Figures, roles: tuple[str, str], pools: Pools) -> Mask:
+    mine, theirs = roll(actor, actor.keys(roles[0]), pools)
+    if actor.wanted("roll"):
+        actor.tell_roll(roles[0], other, pools.column(0), mine)
+        other.tell_roll(roles[1], actor, pools.column(1), theirs)
     return wins(mine, theirs, actor.cast.settings)
 
 
@@ -88,9 +81,7 @@ def resolve(
         rollers = [(attacker, target), (target, attacker)] * 2
         counts = [np.logical_not(unopposed)] * 2 + [works & cast.skills.harms.take(blow)] * 2
         for n, role in enumerate(AttackPools._fields):
-            rollers[n][0].tell_roll(
-                role, rollers[n][1], Pools(pools.dice[:, n], pools.pips[:, n]), totals[n], counts[n]
-            )
+            rollers[n][0].tell_roll(role, rollers[n][1], pools.column(n), totals[n], counts[n])
         target.tell("immune", hit & ~works)
     if attacker.wanted("use") and cast.may_stand_in.any():
         _credit_dodges(target, blow, ~hit, np.logical_not(unopposed))
@@ -103,19 +94,19 @@ def _credit_dodges(target: Figures, blow: Array, held_off: Mask, rolled: Mask) -
         credit(defender, dodge(defender.fighter, spread(blow, len(target))[skilled]), held_off[skilled])
 
 
-def sneak(attacker: Figures, kind: Kind, target: Figures) -> Mask:
+def sneak(attacker: Figures, kind: Kind, target: Figures, book: PoolBook) -> Mask:
     """A free roll before an attack. The try is spent whether it works or not."""
-    state = attacker.state
+    state, cast = attacker.state, attacker.cast
     assert isinstance(attacker.rows, int)
-    tries = state.tries[state.cast.sneakers.index(attacker.rows)]
+    tries = state.tries[cast.sneakers.index(attacker.rows)]
     target.write(tries, target.read(tries) | SNEAKS[kind])
 
-    deed = np.maximum(attacker.stat(state.cast.deeds[kind]), Basic.SNEAK)
+    deed = np.maximum(attacker.stat(cast.deeds[kind]), Basic.SNEAK)
     attacker.tell("sneak", target=target, deed=deed)
-    stealth, alertness = sneak_pools(attacker.fighter, kind, target.fighter)
-    unseen = opposed(attacker, target, ("sneak", "notice"), stealth, alertness.pool)
+    unseen = opposed(attacker, target, ("sneak", "notice"), book.sneak(attacker, kind, target))
     attacker.tell("use", deed=deed, hit=unseen)
-    credit(target, alertness, ~unseen)
+    if target.wanted("use") and any(cast.has[sense].any() for sense in NOTICED_BY[kind]):
+        credit(target, sneak_pools(attacker.fighter, kind, target.fighter)[1], ~unseen)
     return unseen
 
 

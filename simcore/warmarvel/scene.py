@@ -55,7 +55,11 @@ class Figures:
 
     @cached_property
     def _cells(self) -> Array:
-        cells: Array = np.multiply(self.rows, len(self.state), dtype=np.intp) + self.battles
+        if isinstance(self.rows, int):
+            return self.battles + self.rows * len(self.state)
+        cells = spread(self.rows, len(self)).astype(np.intp)
+        cells *= len(self.state)
+        cells += self.battles
         return cells
 
     def read(self, values: Array) -> Array:

@@ -33,6 +33,11 @@ class Others(Notebook):
         rows = self.state.cast.rows
         return row_numbers(rows)[self.rows]
 
+    @property
+    def first_place(self) -> int:
+        """Their `Turn.places` run on from this."""
+        return 0 if self.friends else self.me.turn.team.stop - self.me.turn.team.start
+
     @cached_property
     def health(self) -> Array:
         """Anyone in these rows who is on the wrong side counts as dead."""
@@ -130,6 +135,11 @@ class Situation(Notebook):
     def team(self) -> Others:
         """Its own team, itself included, and then any allies."""
         return Others(proxy(self), self.turn.friends, friends=True)
+
+    def among(self, battles: Array, *arrays: str) -> "Situation":
+        """To look at, in only some battles, and with only those arrays of the state."""
+        state = self.state.only(battles, "live", "who", "local", *arrays)
+        return Situation(Turn(replace(self.scene, state=state), self.turn.seat, state.live), self.row)
 
     def figures(self, where: Mask) -> Figures:
         """This figure, in those battles."""

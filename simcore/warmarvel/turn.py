@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..arrays import Array, Mask, both
+from ..arrays import Array, Mask, both, narrowest, only_if
 from .scene import Figures, Scene
 
 Note = TypeVar("Note")
@@ -46,6 +46,21 @@ class Turn(Notebook):
         """By row: on the acting team's side. With allies at the table, the rows alone do not say."""
         same_side: Mask = self.state.side == self.state.side[self.team.start]
         return same_side
+
+    @cached_property
+    def places(self) -> Array:
+        """By row, as a column: 0 for the team's first, and so on round in the order of play."""
+        rows = self.state.cast.rows
+        places: Array = ((np.arange(rows) - self.team.start) % rows).astype(narrowest(rows))[:, None]
+        return places
+
+    def place_is(self, place: Array, rows: slice | Array) -> Mask:
+        there: Mask = self.places[rows] == place.astype(self.places.dtype)
+        return there
+
+    def row_at(self, place: Array) -> Array:
+        rows: Array = place + self.team.start
+        return (rows - only_if(rows >= len(self.places), np.array(len(self.places), np.int16))).astype(self.places.dtype)
 
     def spend(self, figures: Figures) -> None:
         assert isinstance(figures.rows, int)

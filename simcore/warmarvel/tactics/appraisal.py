@@ -5,28 +5,30 @@ Values are whole numbers, scaled for each matchup so that the biggest prize in i
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 
-from ...arrays import Array, at_least, at_most, only_if
+from ...arrays import Array, at_most, only_if
 from ...memo import Memo, fingerprint
 from ..action import SNEAKS
 from ..cards import FIRST_RANK
 from ..cast import Cast
 from ..combat import WOUNDED
-from ..contests import AttackPools, Swing, attack_pools, charge_pools, sneak_pools
+from ..contests import AttackPools, Swing, attack_pools, charge_pools, escape_pools, sneak_pools
 from ..fighters import Fighter, every_pair, fresh
-from ..rolls import LARGEST_TABLE
+from ..pairs import HoldTable
+from ..scene import Figures
 from ..situation import Others, Situation
 from ..skills import AREAS, Effect
 from .chances import Chances
+from .footings import LONGEST_RUN, MOST_HEALTH, Footings, level
 from .temper import Temper
 
 PRIZE = 8000
 SURE = 32  # a certain hold, push or affliction; those are appraised by their chance alone
 FAINT = 16  # the least that a possible attack is worth, so that it is still worth walking to
-MOST_HEALTH = 8  # an attack on a figure with more is appraised as if it had this much
-LONGEST_RUN = 12  # likewise a charge from further away
+MOST_FOOTINGS = 8_000_000  # past it, working a value out when it is needed is cheaper than tabling it
 USUAL_ATTACKS = 3  # so many uses of an attack are counted as good as no limit
 BY_CHANCE = (Effect.HOLD, Effect.PUSH, Effect.AFFLICT, Effect.AREA_AFFLICT)
 HARMFUL = (Effect.KNOCK_OUT, Effect.DAMAGE, Effect.AREA_DAMAGE)
@@ -39,35 +41,33 @@ class Appraisal:
         self.chances = Chances(cast, self.stakes)
         self.price = self._prices()  # of a point of each figure's health
 
-        self._levels = min(int(cast.health.max()), MOST_HEALTH) + 1
-        self._tries = 4 if cast.sneaks.any() else 1
-        self._conditions = 2 * self._tries * 2 * self._levels
-        self._size = cast.size * cast.rows * self._conditions
-        self._longest_run = min(LONGEST_RUN, int(cast.movement.max()))
+        self.rescue = (self.price * (temper.rescue * self.stakes[WOUNDED, -1])).astype(np.int16)
+
+        self.footings = Footings(cast)
         # A team's Special lapses for its enemies when it is out. That is too rare to be worth giving up the tables for.
         self._heeds_lapses = cast.settings.leadership_lasts == "while_standing"
         steady = not cast.influences.channels and not (self._heeds_lapses and cast.lapsing)
-        self._tabled = steady and self._size <= LARGEST_TABLE
+        self.tabled = steady and self.footings.size <= MOST_FOOTINGS
         self._tables: dict[int, Array] = {}
-        self._memo = Memo(cast.skill_count, np.float32)
+        self._escapes = HoldTable(cast, partial(_escape_chance, self.chances))
 
     def of(self, now: Situation, skill: int, targets: Others) -> Array:
         """What a skill is worth against each of the targets, if it were in reach."""
-        charging = skill in self.cast.spans[Effect.CHARGE]
-        tries = None if targets.friends else now.tries_left
-        if not self._tabled:
-            stakes = targets.note((self, charging), lambda: self._recall(now, targets, tries, charging))
-            return self._in_coin(skill, stakes[skill], targets.stat(self.price))
-        if skill not in self._tables:
-            self._tables[skill] = self._tabulate(skill)
-        pair, condition = targets.note(self, lambda: self._index(now, targets, tries))
-        if charging:
-            runs = at_most(targets.gap, self._longest_run) * np.int16(self._conditions)
-            index = pair * (self._longest_run + 1) + (runs + condition)
-        else:
-            index = targets.note((self, "index"), lambda: pair + condition)
-        values: Array = self._tables[skill].take(index, mode="wrap")
-        return values
+        if self.tabled and not targets.friends:
+            if skill not in self._tables:
+                self._tables[skill] = np.broadcast_to(self.tabulate(skill), self.footings.shape).ravel()
+            values: Array = self._tables[skill].take(self.footing(now), mode="wrap")
+            return values
+        charging, tries = self._is(skill, Effect.CHARGE), None if targets.friends else now.tries_left
+        stakes = targets.note((self, charging), lambda: self._recall(now, targets, tries, charging))
+        return self._in_coin(skill, stakes[skill], targets.stat(self.price))
+
+    def escape_chance(self, captive: Figures, holder: Figures) -> Array:
+        chance: Array = self._escapes.look_up(captive, holder)[0][:, 0]
+        return chance
+
+    def footing(self, now: Situation) -> Array:
+        return now.note(self.footings, lambda: self.footings.now(now))
 
     def value(
         self, me: Fighter, skill: int, target: Fighter, health: Array, tries: Array | None, areas: Array | None = None
@@ -154,33 +154,20 @@ class Appraisal:
         everything: Array = self.stakes[:, -1].astype(np.float32).take(health) + beyond.astype(np.float32)
         return everything
 
-    def _index(self, now: Situation, targets: Others, tries: Array | None) -> tuple[Array, Array]:
-        """Where each pair's entries start in a table, and which of them applies now."""
-        condition = at_most(at_least(targets.health, 0), self._levels - 1).astype(np.int8, copy=False)
-        if now.state.anyone_grappled:
-            condition += only_if(targets.held, self._levels)
-        if tries is not None:
-            condition += tries * np.int8(2 * self._levels)
-        wounded = only_if(now.state.health[now.row] == WOUNDED, self._conditions // 2)
-        pair = (now.state.who[now.row] * self.cast.rows + now.state.local[targets.rows]) * self._conditions
-        return pair, condition.view(np.uint8) + wounded.view(np.uint8)
-
-    def _tabulate(self, skill: int) -> Array:
-        """By (who, local target, areas charged, wounded, tries left, target held, target's health)."""
-        cast, charging = self.cast, skill in self.cast.spans[Effect.CHARGE]
-        shape = self._longest_run + 1 if charging else 1, 2, self._tries, 2, self._levels
-        table = np.zeros((cast.size, cast.rows, *shape), np.int16)
-        areas, wounded, tries, held, health = np.indices(shape, sparse=True, dtype=np.int8)
-        attackers, targets = every_pair(cast, conditions=len(shape))
+    def tabulate(self, skill: int) -> Array:
+        """On the grid of footings. Only a charge's value depends on the sighting."""
+        cast, footings, charging = self.cast, self.footings, self._is(skill, Effect.CHARGE)
+        areas = footings.runs if charging else None
+        table = np.zeros((*footings.shape[:-1], len(footings.runs) if charging else 1), np.int16)
         for sneaks in (False, True):
-            who = np.flatnonzero((cast.skills.range[skill] >= 0) & (cast.sneaks == sneaks))
-            if len(who):
-                me, them = (
-                    fresh(cast, attackers[who], wounded > 0),
-                    fresh(cast, targets[who], health == WOUNDED, held > 0),
-                )
-                table[who] = self.value(me, skill, them, health, tries if sneaks else None, areas if charging else None)
-        return table.ravel()
+            if len(some := footings.stances((cast.skills.range[skill] >= 0) & (cast.sneaks == sneaks))):
+                me, them, health, tries = footings.grid(some)
+                table[some] = self.value(me, skill, them, health, tries if sneaks else None, areas)
+        return table.take(footings.gap, axis=-1, mode="clip") if charging else table
+
+    @cached_property
+    def _memo(self) -> Memo:
+        return Memo(self.cast.skill_count, np.float32)
 
     def _prices(self) -> Array:
         cast, temper = self.cast, self.temper
@@ -209,6 +196,10 @@ class Appraisal:
         return prices
 
 
+def _escape_chance(chances: Chances, captive: Fighter, holder: Fighter, grip: Array) -> list[Array]:
+    return [chances.to_win(*escape_pools(captive, holder, grip))[..., None]]
+
+
 def _coins(stake: Array, price: Array) -> Array:
     worth = at_most(stake * price, PRIZE)
     coins: Array = worth.astype(np.int16) + only_if(worth > 0, FAINT)
@@ -224,8 +215,16 @@ def how_often(cast: Cast) -> Array:
     return often
 
 
-def level(health: Array) -> Array:
-    return at_most(at_least(health, 0), MOST_HEALTH).astype(np.int8, copy=False)
+def sixteenths(weight: float) -> Array:
+    return np.array(round(16 * weight), np.int16)
+
+
+def scaled(values: Array, weight: float) -> Array:
+    """Whole numbers times a weight, to the nearest sixteenth of it, and never past twice the biggest prize."""
+    product = values.astype(np.int32)
+    product *= round(16 * weight)
+    product >>= 4
+    return at_most(product, 2 * PRIZE).astype(np.int16)
 
 
 def _stakes(temper: Temper) -> Array:

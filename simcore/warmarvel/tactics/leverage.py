@@ -15,7 +15,8 @@ from ..influences import Channel, Sums, parts
 from ..situation import Others, Situation
 from ..skills import Effect
 from ..state import TURNS
-from .appraisal import HARMFUL, PRIZE, SURE, Appraisal, how_often, level
+from .appraisal import HARMFUL, PRIZE, SURE, Appraisal, how_often
+from .footings import level
 from .outlook import COIN, vigour
 
 Change = frozenset[tuple[Channel, int]]
@@ -30,8 +31,9 @@ class Field(NamedTuple):
     total: Array  # with what the figure's own field does for its side
 
     def worth_at(self, dx: Array, dy: Array) -> Array:
-        inside = self.others.state.cast.ground.distance(self.others.dx - dx, self.others.dy - dy) <= self.within
-        worth: Array = np.add.reduce(only_if(inside, self.total), axis=0, dtype=np.int32)
+        dx, dy = self.others.dx - dx[..., None, :], self.others.dy - dy[..., None, :]
+        inside = self.others.state.cast.ground.distance(dx, dy) <= self.within
+        worth: Array = np.add.reduce(only_if(inside, self.total), axis=-2, dtype=np.int32)
         return worth
 
 

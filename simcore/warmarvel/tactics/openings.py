@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_least, best, both, either, ones, only_if, pick
+from ...arrays import Array, Mask, best, both, either, ones, only_if, pick
 from ..action import SNEAKS, Action
 from ..contests import Assault, attack_pools, charge_pools
 from ..ground import in_reach
 from ..scene import Figures
 from ..situation import Situation
 from ..skills import Effect, Kind
-from .appraisal import HARMFUL, Appraisal, level
+from .appraisal import Appraisal
+from .footings import level
 from .options import Option
 
+MOST_ASKED = 8  # to join one mass assault
 _BOTH_TRIES = SNEAKS[Kind.SNEAK] | SNEAKS[Kind.TELEPORT_ATTACK]
 
 
@@ -45,32 +46,43 @@ def _hit_chance(appraisal: Appraisal, me: Figures, skill: Array, target: Figures
 def with_joiners(now: Situation, appraisal: Appraisal, action: Action) -> Action:
     """Teammates join a mass assault only when it beats their attacking alone."""
     cast, turn = now.cast, now.turn
-    if not now.state.stat(cast.massing, turn.team).any():
+    if now.row + 1 == turn.team.stop or not now.stat(cast.massing).any():
         return action
-    # Judged as the turn begins, so that it does not matter which battle of the block first needs it.
-    later = range(turn.team.start + 1, turn.team.stop)
-    alone = turn.note(appraisal, lambda: {row: _best_alone(Situation(turn, row), appraisal) for row in later})
-    massing = now.in_force(cast.massing) & (now.row + 1 < turn.team.stop)
-    leader = now.figures(massing & now.acting & cast.effect_is(action.what, Effect.DAMAGE))
-    if not (leader := leader and leader.where(leader.stat(cast.skills.massable, action.what[leader.battles]))):
+    leader = now.figures(both(now.acting & cast.effect_is(action.what, Effect.DAMAGE), now.in_force(cast.massing)))
+    if not (leader := leader and leader.where(leader.stat(cast.skills.massable, leader.each(action.what)))):
         return action
-    target, skill = leader.beside(action.target[leader.battles].astype(np.intp)), action.what[leader.battles]
+    entry, members, skills = _able_to_join(now, leader, action)
+    if not members:
+        return action
+    _, first, offers = np.unique(entry, return_index=True, return_counts=True)
+    leader = leader.repeated(entry.take(first))
+    target = leader.beside(leader.each(action.target))
     victim, health = target.fighter, level(target.health)
 
-    assault = Assault.of(leader.fighter, skill)
+    assault = Assault.of(leader.fighter, leader.each(action.what))
     value = appraisal.value_together(assault.swing, victim, health)
     joiners = np.zeros((turn.team.stop - turn.team.start, len(now.state)), np.int8)
-    for row in range(now.row + 1, turn.team.stop):
-        member = leader.beside(row)
-        its_skill = _massable_skill(member, target)
-        if not (able := turn.may_act(row)[leader.battles] & (its_skill >= 0)).any():
-            continue
-        theirs = Assault.of(member.fighter, at_least(its_skill, 0))
+    for asked in range(min(int(offers.max()), MOST_ASKED)):
+        able, which = offers > asked, first + np.minimum(asked, offers - 1)
+        member, skill = members.repeated(which), skills.take(which)
+        theirs = Assault.of(member.fighter, skill)
         together = appraisal.value_together(assault.joined(able, theirs).swing, victim, health)
-        joins = able & (together - value > alone[row][leader.battles] * appraisal.temper.joining)
+        alone = appraisal.value_together(theirs.swing, victim, health)
+        joins = able & (together - value > alone * appraisal.temper.joining)
         assault, value = assault.joined(joins, theirs), either(joins, together, value)
-        joiners[row - turn.team.start, leader.battles] = only_if(joins, its_skill + 1)
+        joiners[member.rows - turn.team.start, member.battles] += only_if(joins, skill + 1)
     return replace(action, joiners=joiners)
+
+
+def _able_to_join(now: Situation, leader: Figures, action: Action) -> tuple[Array, Figures, Array]:
+    """Teammates who are yet to act, in order of their leader's entry, and the skill that each would bring."""
+    later = range(now.row + 1, now.turn.team.stop)
+    free = np.array([now.turn.may_act(row).take(leader.battles) for row in later])
+    entry, place = np.divmod(np.flatnonzero(free.T), len(later))
+    members = leader.repeated(entry).beside(place + later.start)
+    skills = _massable_skill(members, members.beside(members.each(action.target)))
+    able = np.flatnonzero(skills >= 0)
+    return entry.take(able), members.repeated(able), skills.take(able)
 
 
 def with_further_targets(now: Situation, options: Sequence[Option], action: Action) -> Action:
@@ -108,13 +120,3 @@ def _massable_skill(member: Figures, target: Figures) -> Array:
         reaches = in_reach(gap, member.stat(skills.range, skill), overhead, member.stat(skills.reaches_fliers, skill))
         chosen = either(reaches & member.stat(skills.massable, skill), skill, chosen)
     return chosen
-
-
-def _best_alone(teammate: Situation, appraisal: Appraisal) -> Array:
-    enemies = teammate.enemies
-    values = [
-        only_if(enemies.in_reach_of(skill), appraisal.of(teammate, skill, enemies))
-        for skill in teammate.skills(*HARMFUL)
-    ]
-    most: Array = np.maximum.reduce(reduce(np.maximum, values, np.zeros(enemies.gap.shape, np.int16)), axis=0)
-    return most

@@ -6,21 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_least, at_most, both, either, narrowest, ones, only_if
+from ...arrays import Array, Mask, at_least, at_most, both, either, narrowest, ones, only_if, put_columns
 from ..action import HELP, PASS
 from ..cards import FIRST_RANK
 from ..combat import WOUNDED
-from ..contests import escape_pools
 from ..ground import heading, in_reach
 from ..order import DIRECT_ATTACKS
 from ..situation import Others, Situation
 from ..skills import Effect
-from .appraisal import PRIZE, SURE, USUAL_ATTACKS, Appraisal
-from .leverage import Field, Leverage
+from .appraisal import PRIZE, SURE, USUAL_ATTACKS, Appraisal, scaled, sixteenths
+from .danger import Danger
+from .leverage import Leverage
 from .objectives import Objective, is_careful
-from .outlook import COIN, Outlook, vigour
-
-_HERE = np.zeros(1, np.int8)
+from .outlook import COIN, Outlook, Threats
 
 
 class Option(NamedTuple):
@@ -37,17 +35,6 @@ class Option(NamedTuple):
         return in_reach(others.shot, self.range, others.overhead, self.reaches_fliers)
 
 
-def scaled(values: Array, weight: float) -> Array:
-    """Whole numbers times a weight, to the nearest sixteenth of it, and never past twice the biggest prize."""
-    product = np.multiply(values, round(16 * weight), dtype=np.int32)
-    product >>= 4
-    return at_most(product, 2 * PRIZE).astype(np.int16)
-
-
-def _sixteenths(weight: float) -> np.int16:
-    return np.int16(round(16 * weight))
-
-
 class Options:
     def __init__(self, now: Situation, appraisal: Appraisal, outlook: Outlook, leverage: Leverage) -> None:
         self.leverage = leverage
@@ -55,12 +42,16 @@ class Options:
         self.cast, self.temper = now.cast, appraisal.temper
         self.careful = is_careful(now, self.temper)
         hold = self.cast.settings.scenario.hold
-        self.objective = hold and Objective(now, hold, self.temper)
+        self.objective = Objective(now, hold, self.temper) if hold else None
+        self._fields = list(leverage.fields(now))
+        self.danger = Danger(now, outlook, self.temper, self.careful, self.objective, self._fields)
 
-    def against_enemies(self) -> Iterator[Option]:
+    def direct_attacks(self) -> Iterator[Option]:
+        for skill in self.now.skills(*DIRECT_ATTACKS):
+            yield self._option(skill, self.appraisal.of(self.now, skill, self.now.enemies))
+
+    def indirect_attacks(self) -> Iterator[Option]:
         now = self.now
-        for skill in now.skills(*DIRECT_ATTACKS):
-            yield self._option(skill, self.appraisal.of(now, skill, now.enemies))
         for skill in now.skills(Effect.AREA_DAMAGE):
             yield self._option(skill, self._area(skill, partial(self.appraisal.of, now, skill)))
         for skill in now.skills(Effect.AFFLICT):
@@ -76,10 +67,11 @@ class Options:
 
     def for_teammates(self) -> Iterator[Option]:
         now, team = self.now, self.now.team
-        price = team.stat(self.appraisal.price)
-        rescue = (price * (self.temper.rescue * self.appraisal.stakes[WOUNDED, -1])).astype(np.int16)
-        yield Option(HELP, only_if(now.helpable, rescue), np.zeros(1, np.int8), np.zeros(1, np.bool_))
+        if now.helpable.any():
+            rescue = now.turn.note((self.appraisal, HELP), lambda: team.stat(self.appraisal.rescue))
+            yield Option(HELP, only_if(now.helpable, rescue), np.zeros(1, np.int8), np.zeros(1, np.bool_))
         for skill in now.skills(Effect.HEAL):
+            price = now.turn.note((self.appraisal, Effect.HEAL), lambda: team.stat(self.appraisal.price))
             amount = at_least(now.fighter.rated(FIRST_RANK + skill).pips, 0)
             gained = at_most(team.stat(self.cast.health).astype(np.int16) - team.health, amount)
             worth = np.minimum(gained * price * np.float32(self.temper.healing), PRIZE).astype(np.int16)
@@ -99,86 +91,11 @@ class Options:
         now, value = self.now, np.zeros(len(self.now.state), np.int32)
         if captive := now.figures(now.held & now.acting):
             holder = captive.beside(captive.holder - 1)
-            chance = self.appraisal.chances.to_win(*escape_pools(captive.fighter, holder.fighter, captive.grip))
-            threats = self._threat_here.take(captive.battles, axis=1) * self._vigour.take(captive.battles, axis=1)
-            spared = threats.sum(axis=0) * (COIN * self.temper.escaping) * captive.of_battle(self.careful)
-            value[captive.battles] = np.ceil(chance * (spared + freedom[captive.battles]))
+            chance = self.appraisal.escape_chance(captive, holder)
+            threats = np.add.reduce(self.danger.here * self.danger.vigour, axis=0, dtype=np.int32)
+            spared = captive.of_battle(only_if(self.careful, threats)) * (COIN * self.temper.escaping)
+            value[captive.battles] = at_most(np.ceil(chance * (spared + freedom[captive.battles])), 4 * PRIZE)
         return value
-
-    def cost_of_moving(self, dx: Array, dy: Array, aloft: Mask) -> Array:
-        """How much more it would cost to end the action at that offset than here."""
-        extra = self._danger_of_moving(dx, dy, aloft)
-        if self.objective:
-            extra = extra - self.objective.gain_at(dx, dy, aloft)
-        if self._fields:
-            shelter_lost = self._shelter_here - self._shelter_at(dx, dy)
-            extra = extra + only_if(self.careful, shelter_lost * round(16 * self.temper.sheltering) >> 4)
-        return extra
-
-    def _danger_of_moving(self, dx: Array, dy: Array, aloft: Mask) -> Array:
-        enemies = self.now.enemies
-        there = self._cost(self.outlook.threat(self.now.row, enemies.dx - dx, enemies.dy - dy, aloft))
-        extra: Array = there - self._cost_here
-        return extra
-
-    @cached_property
-    def _cost_here(self) -> Array:
-        return self._cost(self._threat_here)
-
-    @cached_property
-    def cost_of_grounding(self) -> Array:
-        """How much more this area costs on the ground than in the air."""
-        return abs(self._danger_of_moving(_HERE, _HERE, ~self.now.flying))
-
-    @cached_property
-    def cost_of_landing(self) -> Array:
-        return only_if(self.now.flying, scaled(self.cost_of_grounding, self.temper.landing))
-
-    @cached_property
-    def fight_is_on(self) -> Mask:
-        """Some enemy could already attack this figure or a friend."""
-        threatened: Mask = np.maximum.reduce(self._busy * self._vigour, axis=0) > 0
-        return threatened
-
-    @cached_property
-    def _fields(self) -> list[Field]:
-        return list(self.leverage.fields(self.now))
-
-    @cached_property
-    def _shelter_here(self) -> Array:
-        return self._shelter_at(_HERE, _HERE)
-
-    def _shelter_at(self, dx: Array, dy: Array) -> Array:
-        return sum((field.worth_at(dx, dy) for field in self._fields), np.zeros(1, np.int32))
-
-    def _cost(self, threat: Array) -> Array:
-        invited = np.maximum(threat, self._bait)
-        invited -= self._bait
-        invited *= self._vigour
-        cost: Array = np.add.reduce(invited, axis=0, dtype=narrowest(255 * len(invited))) * self._caution
-        return cost
-
-    @cached_property
-    def _caution(self) -> Array:
-        return only_if(self.careful, np.array([round(COIN * self.temper.caution)], np.int32))
-
-    @cached_property
-    def _bait(self) -> Array:
-        return self.outlook.bait(self.now.row)
-
-    @cached_property
-    def _vigour(self) -> Array:
-        return vigour(self.now.enemies.health)
-
-    @cached_property
-    def _threat_here(self) -> Array:
-        return self.outlook.threat_at(self.now.row, self.now.enemies.shot, self.now.flying)
-
-    @cached_property
-    def _busy(self) -> Array:
-        """The most that each enemy could do to anyone now."""
-        most: Array = np.maximum(self._bait, self._threat_here)
-        return most
 
     def _option(self, skill: int, values: Array, walk_to: bool = True) -> Option:
         if skill in self.cast.limited:
@@ -218,42 +135,50 @@ class Options:
             caught = (each.take(me.battles, axis=1) for each in (others.dx, others.dy, values))
             for its_x, its_y, value in zip(*caught, strict=True):
                 total += only_if(self.cast.ground.distance(x - its_x, y - its_y) <= radius, value)
-        for row, its_total in zip(worth, at_most(at_least(total, 0), PRIZE // 4), strict=True):
-            row[me.battles] = 8 * its_total
+        put_columns(worth, me.battles, 8 * at_most(at_least(total, 0), PRIZE // 4))
         return only_if(enemies.standing, worth)
 
     @cached_property
     def _hold_gain(self) -> Array:
         """In `COIN`: easier attacks for the team, and whatever the enemy can no longer walk up and do."""
-        now, temper = self.now, self.temper
-        near = self.outlook.near_threat(now.row)
-        pinned = (np.maximum(near, self._busy) - self._busy) * self._vigour
-        this_turn, next_turn = self.outlook.follow_up(now.row)
-        gain: Array = this_turn * _sixteenths(temper.follow_up) + next_turn * _sixteenths(temper.next_turn)
-        gain += pinned * _sixteenths(temper.pinning)
+        now, danger = self.now, self.danger
+        pinned = np.maximum(danger.busy, self.outlook.near_threat(now.row))
+        pinned -= danger.busy
+        pinned *= danger.vigour
+        gain = self.outlook.follow_up()
+        gain += pinned.astype(np.int16) * sixteenths(self.temper.pinning)
         gain >>= 4
         return only_if(now.may_grapple > now.enemies.held, at_most(gain, 2 * PRIZE // SURE))
 
     def _push_gain(self, skill: int) -> Array:
-        """In `COIN`: what the enemy could do now and not from where it would land, and any teammate set free."""
-        now, enemies, state = self.now, self.now.enemies, self.now.state
-        dx, dy = heading(enemies.dx, enemies.dy)
-        dx, dy = (either(enemies.gap == 0, inward, away) for inward, away in zip(self.inward, (dx, dy), strict=True))
+        """In `COIN`: what the enemy could do now and not from where it would land, and any teammate set free.
+
+        This looks at every pair of figures, so it is worked out only where an enemy could be pushed.
+        """
+        now, cast, gain = self.now, self.cast, np.zeros(self.now.enemies.gap.shape, np.int16)
+        near = now.enemies.standing if skill in cast.mobile else now.enemies.standing & now.enemies.in_reach_of(skill)
+        if not len(battles := np.flatnonzero(np.logical_or.reduce(near, axis=0) & now.acting & self.careful)):
+            return gain
+        now = now.among(battles, "x", "y", "health", "flying", "holder", "holding")
+        enemies, state = now.enemies, now.state
+        busy, vigour = self.danger.busy.take(battles, axis=1), self.danger.vigour.take(battles, axis=1)
+
+        away = zip(inward(now), heading(enemies.dx, enemies.dy), strict=True)
         x, y = state.x[enemies.rows], state.y[enemies.rows]
-        shift = self.cast.ground.slide(x, y, dx, dy, now.stat(self.cast.skills.distance[skill]))
-        areas = self.cast.ground.distance(*shift)
+        way_x, way_y = (either(enemies.gap == 0, *ways) for ways in away)
+        dx, dy = cast.ground.slide(x, y, way_x, way_y, now.stat(cast.skills.distance[skill]))
+        areas, after = cast.ground.distance(dx, dy), Threats(now.turn, self.outlook.arsenals).worst_from(x + dx, y + dy)
 
-        after = np.maximum.reduce([self.outlook.exposure(row, shift) for row in self.outlook.rows])
-        denied = (np.maximum(self._busy, after) - after) * self._vigour
-        turns_back = 1 + ones(areas > enemies.stat(self.cast.movement))
-        frees = only_if(state.holding[enemies.rows] > 0, self._busy)
-        gain = scaled(denied * turns_back + frees, self.temper.pushing)
-        moves = (areas > 0) & both(~enemies.held, ~enemies.stat(self.cast.anchored)) & self.careful
-        return only_if(moves, at_most(gain, 2 * PRIZE // SURE))
+        denied = (np.maximum(busy, after) - after) * vigour
+        turns_back = 1 + ones(areas > enemies.stat(cast.movement))
+        frees = only_if(state.holding[enemies.rows] > 0, busy)
+        moves = (areas > 0) & both(~enemies.held, ~enemies.stat(cast.anchored))
+        worth = at_most(scaled(denied * turns_back + frees, self.temper.pushing), 2 * PRIZE // SURE)
+        put_columns(gain, battles, only_if(moves, worth))
+        return gain
 
-    @cached_property
-    def inward(self) -> tuple[Array, Array]:
-        """The diagonal with the most room, for a push within one area."""
-        board, grain = self.cast.settings.board, self.cast.ground.grain
-        x, y = self.now.x // grain, self.now.y // grain
-        return either(x < board.width // 2, 1, -1), either(y < board.depth // 2, 1, -1)
+
+def inward(now: Situation) -> tuple[Array, Array]:
+    """The diagonal with the most room, for a push within one area."""
+    board, grain = now.cast.settings.board, now.cast.ground.grain
+    return either(now.x < board.width // 2 * grain, 1, -1), either(now.y < board.depth // 2 * grain, 1, -1)

@@ -1,6 +1,6 @@
 """What the enemy could do next turn, and so what each place on the table would cost a figure."""
 
-from functools import cached_property
+from functools import reduce
 from itertools import accumulate
 
 import numpy as np
@@ -8,7 +8,9 @@ import numpy as np
 from ...arrays import Array, Mask, at_most, ones, only_if
 from ..fighters import every_pair, fresh
 from ..turn import Turn
-from .appraisal import HARMFUL, PRIZE, Appraisal, how_often, level
+from .appraisal import HARMFUL, PRIZE, Appraisal, how_often, sixteenths
+from .footings import level
+from .temper import Temper
 
 COIN = PRIZE // 250  # threats are single bytes, counted in this much
 MOST_FOLLOW_UP = 1000  # far past the most that a hold is ever worth, and small enough to weigh in two bytes
@@ -30,19 +32,22 @@ class Arsenals:
         run = cast.skills.after_move * cast.movement.astype(np.int16)
         ranges = np.minimum(cast.skills.range + run, np.iinfo(np.int8).max).astype(np.int8)[skills]
 
-        ranged = np.where(ranges > 0, (values * cast.present.take(targets)).sum(axis=2), -1)
-        favourite, longest = np.take_along_axis(ranges, ranged.argmax(axis=0)[None], 0)[0], ranges.max(axis=0)
+        worth = np.where(ranges > 0, (values * cast.present.take(targets)).sum(axis=2), -1)
+        favourite, longest = np.take_along_axis(ranges, worth.argmax(axis=0)[None], 0)[0], ranges.max(axis=0)
         self.longest = longest
         # The bands that reach beyond a figure's own area: -1 where it has none.
         bands = [np.where(longest > 0, favourite, -1), np.where(longest > np.maximum(favourite, 0), longest, -1)]
         self.ranges = [band.astype(np.int8) for band in bands if band.max() > 0]
-        self.ranged = [_bytes((values * (ranges >= band)[..., None]).max(axis=0)) for band in self.ranges]
-        self.near = _bytes(values.max(axis=0))
-        self.hold_adds = _bytes(eased.max(axis=0) - values.max(axis=0))
+        ranged = [(values * (ranges >= band)[..., None]).max(axis=0) for band in self.ranges]
+        hold_adds = eased.max(axis=0) - values.max(axis=0)
+        turned_round = hold_adds.reshape(cast.variants, cast.rows, cast.rows).transpose(0, 2, 1)
+        # By (enemy, figure), so that one look-up fetches all: what a hold on it adds, then its attack in each band.
+        parts = enumerate([turned_round, values.max(axis=0), *ranged])
+        self.packed = reduce(np.bitwise_or, (_bytes(part) << 8 * place for place, part in parts))
 
 
 def _bytes(values: Array) -> Array:
-    return np.rint(values / (2 * COIN)).clip(0, 127).astype(np.uint8).ravel()
+    return np.rint(values / (2 * COIN)).clip(0, 127).astype(np.uint32).ravel()
 
 
 def vigour(health: Array) -> Array:
@@ -50,76 +55,48 @@ def vigour(health: Array) -> Array:
     return (ones(health > 0) + ones(health > 1)).view(np.uint8)
 
 
-class Outlook:
-    """One team's view through one turn. Arrays are (enemies, battles)."""
+class Threats:
+    """What the enemies of the team whose turn it is could do to its figures. Arrays are (enemies, battles)."""
 
     def __init__(self, turn: Turn, arsenals: Arsenals) -> None:
         self.turn, self.state, self.arsenals = turn, turn.state, arsenals
         self.rows = range(turn.team.start, turn.team.stop)
-        self.ranges = [self.state.stat(band, turn.enemies) for band in arsenals.ranges]
-        self._attacks: dict[int, list[Array]] = {}
-        # The most that each enemy could do to those yet to act, and to those who have: one pass a turn for each.
-        self._opening_gaps = {row: self._gap(row) for row in self.rows}
-        exposures = (self._exposure(row, self._opening_gaps[row]) for row in reversed(self.rows[1:]))
-        self._waiting = list(
-            accumulate(exposures, np.maximum, initial=np.zeros(self._opening_gaps[self.rows[0]].shape, np.uint8))
-        )[::-1]
-        self._gone, self._next = np.zeros_like(self._waiting[0]), self.rows.start
-        for row in np.arange(self.state.cast.rows)[turn.enemies].tolist() if self.state.cast.allied else ():
-            self._gone = np.maximum(self._gone, only_if(turn.friendly[row], self.exposure(row)))
+        self._ranges = [self.state.stat(band, turn.enemies) for band in arsenals.ranges]
+        self._first_pairs = self.state.who[turn.enemies] * self.state.cast.rows
+        self._bytes: dict[int, list[Array]] = {}
 
     def threat(self, row: int, dx: Array, dy: Array, aloft: Mask) -> Array:
         """What each enemy, if wounded, could do to the figure in that row at that offset from it."""
         return self.threat_at(row, self._shot(dx, dy, aloft), aloft)
 
     def threat_at(self, row: int, gap: Array, aloft: Mask) -> Array:
-        near, *ranged = self._attacks_on(row)
-        worst = only_if(gap == 0, near)
+        _, near, *ranged = self._bytes_for(row)
+        touching = gap == 0
         if aloft.any():
-            worst = only_if(self.state.flying[self.turn.enemies] >= aloft, worst)
-        for areas, value in zip(self.ranges, ranged, strict=True):
-            np.maximum(worst, only_if(gap <= areas, value), out=worst)
+            touching &= self.state.flying[self.turn.enemies] >= aloft
+        worst = _kept(touching, near)
+        for areas, value in zip(self._ranges, ranged, strict=True):
+            np.maximum(worst, _kept(gap <= areas, value), out=worst)
         return worst
 
-    def exposure(self, row: int, shift: tuple[Array, Array] | None = None) -> Array:
-        """The threat to a teammate where it stands, if the enemies were shifted so far."""
-        return self._exposure(row, self._gap(row, shift))
-
-    def _exposure(self, row: int, gap: Array) -> Array:
-        return only_if(self.state.health[row] > 0, self.threat_at(row, gap, self.state.flying[row]))
-
-    def _gap(self, row: int, shift: tuple[Array, Array] | None = None) -> Array:
-        state, enemies = self.state, self.turn.enemies
-        dx, dy = state.x[enemies] - state.x[row], state.y[enemies] - state.y[row]
-        return (
-            state.cast.ground.distance(dx + shift[0], dy + shift[1]) if shift else self._shot(dx, dy, state.flying[row])
-        )
-
-    def bait(self, row: int) -> Array:
-        """The most that each enemy could already do to one of this figure's teammates or allies."""
-        for gone in range(self._next, row):
-            self._gone = np.maximum(self._gone, self.exposure(gone))
-        self._next = row
-        most: Array = np.maximum(self._gone, self._waiting[row - self.rows.start])
-        return most
-
-    def follow_up(self, row: int) -> tuple[Array, Array]:
-        """What a hold on each enemy would add to the attacks of the teammates yet to act, and of the whole team."""
-        return self._follow_ups[self.rows.stop - 1 - row], self._follow_ups[-1]
-
-    @cached_property
-    def _follow_ups(self) -> list[Array]:
-        state, enemies, arsenals = self.state, self.turn.enemies, self.arsenals
-        added = [np.zeros(state.x[enemies].shape, np.int16)]
-        for row in reversed(self.rows):
-            gap = self._opening_gaps[row]
-            adds = arsenals.hold_adds.take(state.who[row] * state.cast.rows + state.local[enemies])
-            its_share = only_if(gap <= state.stat(arsenals.longest, row), adds) * vigour(state.health[row])
-            added.append(at_most(added[-1] + its_share, MOST_FOLLOW_UP))
-        return added
-
     def near_threat(self, row: int) -> Array:
-        return self._attacks_on(row)[0]
+        return self._bytes_for(row)[1]
+
+    def exposure(self, row: int, gap: Array) -> Array:
+        """The threat to a teammate where it stands."""
+        threat = self.threat_at(row, gap, self.state.flying[row])
+        threat *= (self.state.health[row] > 0).view(np.uint8)
+        return threat
+
+    def worst_from(self, x: Array, y: Array) -> Array:
+        """The most that each enemy could do to anyone if it stood there."""
+        state = self.state
+        gaps = (state.cast.ground.distance(x - state.x[row], y - state.y[row]) for row in self.rows)
+        return reduce(np.maximum, map(self.exposure, self.rows, gaps))
+
+    def _gap(self, row: int) -> Array:
+        state, enemies = self.state, self.turn.enemies
+        return self._shot(state.x[enemies] - state.x[row], state.y[enemies] - state.y[row], state.flying[row])
 
     def _shot(self, dx: Array, dy: Array, aloft: Mask) -> Array:
         """Between each enemy and a figure from which it is at that offset."""
@@ -129,9 +106,63 @@ class Outlook:
             return gap
         return ground.shot(state.x[enemies], state.y[enemies], -dx, -dy, gap, state.flying[enemies] | aloft)
 
-    def _attacks_on(self, row: int) -> list[Array]:
-        if row not in self._attacks:
-            pair = self.state.who[self.turn.enemies] * self.state.cast.rows + self.state.local[row]
-            tables = [self.arsenals.near, *self.arsenals.ranged]
-            self._attacks[row] = [table.take(pair, mode="wrap") for table in tables]
-        return self._attacks[row]
+    def _bytes_for(self, row: int) -> list[Array]:
+        if row not in self._bytes:
+            packed = self.arsenals.packed.take(self._first_pairs + self.state.local[row], mode="wrap")
+            self._bytes[row] = [packed.astype(np.uint8)]
+            for _ in range(1 + len(self._ranges)):
+                packed >>= 8
+                self._bytes[row].append(packed.astype(np.uint8))
+        return self._bytes[row]
+
+
+def _kept(where: Mask, values: Array) -> Array:
+    """`only_if`, in the mask's own memory: these are the tactician's biggest arrays."""
+    kept = where.view(np.uint8)
+    kept *= values
+    return kept
+
+
+class Outlook(Threats):
+    """What a team works out as its turn begins, and keeps up to date through it."""
+
+    def __init__(self, turn: Turn, arsenals: Arsenals, temper: Temper) -> None:
+        super().__init__(turn, arsenals)
+        state, gaps = self.state, [self._gap(row) for row in self.rows]
+        # The most that each enemy could do to those yet to act, and to those who have: one pass a turn for each.
+        self._gone, self._next = np.zeros(gaps[0].shape, np.uint8), self.rows.start
+        exposures = map(self.exposure, self.rows[:0:-1], gaps[:0:-1])
+        self._waiting = list(accumulate(exposures, np.maximum, initial=self._gone))[::-1]
+        for row in np.arange(state.cast.rows)[turn.enemies].tolist() if state.cast.allied else ():
+            self._gone = np.maximum(self._gone, only_if(turn.friendly[row], self.exposure(row, self._gap(row))))
+
+        self._shares = list(map(self._hold_adds, self.rows, gaps))
+        self._follow_up, self._counted = sum(self._shares, np.zeros(1, np.int16)), 0
+        self._next_turn = at_most(self._follow_up, MOST_FOLLOW_UP) * sixteenths(temper.next_turn)
+        self._this_turn = sixteenths(temper.follow_up)
+
+    def reach(self, row: int) -> None:
+        """Those in earlier rows have acted."""
+        for gone in range(self._next, row):
+            self._gone = np.maximum(self._gone, self.exposure(gone, self._gap(gone)))
+        for passed in self._shares[self._counted : row + 1 - self.rows.start]:
+            self._follow_up -= passed
+        self._next, self._counted = row, row + 1 - self.rows.start
+
+    def bait(self, row: int) -> Array:
+        """The most that each enemy could already do to one of this figure's teammates or allies."""
+        most: Array = np.maximum(self._gone, self._waiting[row - self.rows.start])
+        return most
+
+    def follow_up(self) -> Array:
+        """In sixteenths: what a hold on each enemy would add to the attacks still to come this turn, and the next."""
+        added = at_most(self._follow_up, MOST_FOLLOW_UP)
+        added *= self._this_turn
+        added += self._next_turn
+        return added
+
+    def _hold_adds(self, row: int, gap: Array) -> Array:
+        state, arsenals = self.state, self.arsenals
+        share = _kept(gap <= state.stat(arsenals.longest, row), self._bytes_for(row)[0])
+        share *= vigour(state.health[row])
+        return share

@@ -5,7 +5,9 @@ takes the best. It looks one action ahead.
 from dataclasses import replace
 from functools import reduce
 
-from ...arrays import either
+import numpy as np
+
+from ...arrays import ones, only_if
 from ..action import ESCAPE, Action
 from ..cards import printed_rank, usable
 from ..cast import Cast
@@ -16,11 +18,13 @@ from ..situation import Situation
 from ..skills import Effect, Kind
 from . import moves
 from .appraisal import Appraisal
+from .bids import bid, if_worthwhile, terms_of
 from .leverage import Leverage
-from .offers import NEVER, Offer, weigh
+from .moves import Offer
 from .openings import with_further_targets, with_joiners, with_sneak
-from .options import Options
+from .options import Options, inward
 from .outlook import Arsenals, Outlook
+from .prospects import Attacks, weigh
 from .tactic import Tactic
 from .temper import Temper
 
@@ -34,6 +38,7 @@ class Tactician(Tactic):
         super().__init__(cast)
         self.appraisal = Appraisal(cast, self.temper)
         self.arsenals, self.leverage = Arsenals(self.appraisal), Leverage(self.appraisal)
+        self.attacks = Attacks(self.appraisal)
 
     @staticmethod
     def order(team: Team, settings: Settings) -> list[int]:
@@ -49,20 +54,29 @@ class Tactician(Tactic):
         return sorted(standard_order(team, settings), key=lateness)
 
     def choose(self, now: Situation) -> Action:
-        outlook = now.turn.note(self, lambda: Outlook(now.turn, self.arsenals))
+        outlook = now.turn.note(self, lambda: Outlook(now.turn, self.arsenals, self.temper))
+        outlook.reach(now.row)
         options = Options(now, self.appraisal, outlook, self.leverage)
-        attacks = list(options.against_enemies())
-        attack, prey = weigh(options, now.enemies, attacks)
-        support, patient = weigh(options, now.team, list(options.for_teammates()))
-        goal = moves.scenario_goal(options, prey).or_better(patient)
+        direct, charge, weighed = self.attacks.best(options)
+        indirect = list(options.indirect_attacks())
+        attack, prey = direct.or_better(weigh(options, now.enemies, indirect))
+        support, patient = weigh(options, now.team, options.for_teammates())
+        attack, goal = if_worthwhile(attack), moves.goal(options, prey, patient)
 
-        offers = [attack, support, moves.charge(options), moves.walk(options, goal), moves.wait(options, goal)]
+        bids = [attack, if_worthwhile(support), moves.charge(options, charge), moves.wait(options, goal)]
+        if now.state.anyone_grappled and now.held.any():
+            bids.append(only_if(now.held, bid(options.escape(goal.value), ESCAPE)))
+        attacks = [*weighed, *indirect]
+        offers = [Offer(reduce(np.maximum, bids), ones(now.flying)), moves.walk(options, goal)]
         offers += [moves.run_and_attack(options, each) for each in attacks if now.may_run_with(each.what)]
         if now.stat(self.cast.flies).any():
             offers.append(moves.take_off(options, attack))
-        if now.state.anyone_grappled:
-            offers.append(Offer(either(now.held, options.escape(goal.value), NEVER), Action.only(ESCAPE)))
-        action = with_further_targets(now, attacks, reduce(Offer.or_better, offers).action)
+        chosen = reduce(Offer.or_better, offers)
+
+        what, place = terms_of(chosen.bid)
+        action = Action(what, now.turn.row_at(place), chosen.dx, chosen.dy, chosen.aloft)
+        action = with_further_targets(now, attacks, action)
         if now.skills(Effect.PUSH):
-            action = replace(action, push_x=options.inward[0], push_y=options.inward[1])
+            push_x, push_y = inward(now)
+            action = replace(action, push_x=push_x, push_y=push_y)
         return with_sneak(now, self.appraisal, with_joiners(now, self.appraisal, action))

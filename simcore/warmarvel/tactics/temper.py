@@ -20,7 +20,7 @@ class Temper:
     pinning: float = 0.5  # of the damage that a held or pushed enemy cannot bring to bear
     pushing: float = 1.0
     escaping: float = 0.6  # of the damage that enemies could do to a held figure
-    joining: float = 1.0  # of a teammate's own best attack, which a mass assault must beat
+    joining: float = 1.15  # of a teammate's own attack on the target, which a mass assault must beat
     # Personal powers
     attackers: int = 2  # how many enemies it expects to attack a figure whose defences are changed
     foresight: int = 3  # the most turns of an affliction that it counts
@@ -34,7 +34,7 @@ class Temper:
     hurry: int = 12  # rounds before an enemy wins by lasting, from which there is no time for caution
     # Walking and caution
     walking: float = 0.6  # of a goal's value, after halving it for each turn of walking
-    caution: float = 0.65  # of the damage invited, beyond what enemies could already do to a teammate
+    caution: float = 0.65  # at most 1, of the damage invited, beyond what enemies could already do to a teammate
     landing: float = 0.5  # of that caution, when a flier lands to attack
     short_steps: int = 2  # how many areas short of a full move it considers stopping
     patience: int = 3  # rounds without a new low in total health, after which it just attacks

@@ -1,0 +1,86 @@
+"""What it would cost one figure to end its action somewhere else. Offsets may have a leading axis of alternatives."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Array, Mask, at_least, at_most, narrowest, only_if
+from ..situation import Situation
+from .appraisal import PRIZE, scaled
+from .leverage import Field
+from .objectives import Objective
+from .outlook import COIN, Outlook, vigour
+from .temper import Temper
+
+MOST_GAIN, MOST_COST = PRIZE, 4 * PRIZE  # from moving, so that a score fits in two bytes
+_HERE = np.zeros(1, np.int8)
+
+
+class Danger:
+    def __init__(
+        self,
+        now: Situation,
+        outlook: Outlook,
+        temper: Temper,
+        careful: Mask,
+        objective: Objective | None,
+        fields: list[Field],
+    ) -> None:
+        self._now, self._outlook, self._temper = now, outlook, temper
+        self._careful, self._objective, self._fields = careful, objective, fields
+        self._caution = only_if(careful, np.array(round(COIN * temper.caution), np.int16))
+        self._bait, self.vigour = outlook.bait(now.row), vigour(now.enemies.health)
+        self.here = outlook.threat_at(now.row, now.enemies.shot, now.flying)
+        self.busy = np.maximum(self._bait, self.here)  # the most that each enemy could do to anyone now
+        self._invited_here = self._invited(self.busy.copy())
+
+    def of_moving(self, dx: Array, dy: Array, aloft: Mask) -> Array:
+        """How much more it would cost to end the action at that offset than here."""
+        extra = self._threat_of_moving(dx, dy, aloft)
+        if not (self._objective or self._fields):
+            return extra
+        extra = extra.astype(np.int32)
+        if self._objective:
+            extra -= self._objective.gain_at(dx, dy, aloft)
+        if self._fields:
+            shelter_lost = self._shelter_here - self._shelter_at(dx, dy)
+            extra += only_if(self._careful, shelter_lost * round(16 * self._temper.sheltering) >> 4)
+        return at_most(at_least(extra, -MOST_GAIN), MOST_COST).astype(np.int16)
+
+    @cached_property
+    def of_grounding(self) -> Array:
+        """How much more this area costs on the ground than in the air."""
+        return at_most(abs(self._threat_of_moving(_HERE, _HERE, ~self._now.flying)), 2 * PRIZE)
+
+    @cached_property
+    def of_landing(self) -> Array:
+        return only_if(self._now.flying, scaled(self.of_grounding, self._temper.landing))
+
+    @cached_property
+    def fight_is_on(self) -> Mask:
+        """Some enemy could already attack this figure or a friend."""
+        threatened: Mask = np.maximum.reduce(self.busy * self.vigour, axis=0) > 0
+        return threatened
+
+    def _threat_of_moving(self, dx: Array, dy: Array, aloft: Mask) -> Array:
+        now = self._now
+        dx, dy = now.enemies.dx - dx[..., None, :], now.enemies.dy - dy[..., None, :]
+        threat = self._outlook.threat(now.row, dx, dy, aloft[..., None, :])
+        extra = self._invited(np.maximum(threat, self._bait, out=threat)) - self._invited_here
+        cost: Array = at_most(at_least(extra, -MOST_GAIN // COIN), MOST_COST // COIN).astype(np.int16, copy=False)
+        cost *= self._caution
+        return cost
+
+    def _invited(self, busy: Array) -> Array:
+        """The harm that enemies could do, beyond what they could already do to a teammate. It uses `busy` up."""
+        invited = np.subtract(busy, self._bait, out=busy)
+        invited *= self.vigour
+        total: Array = np.add.reduce(invited, axis=-2, dtype=narrowest(255 * len(self.vigour)))
+        return total
+
+    @cached_property
+    def _shelter_here(self) -> Array:
+        return self._shelter_at(_HERE, _HERE)
+
+    def _shelter_at(self, dx: Array, dy: Array) -> Array:
+        return sum((field.worth_at(dx, dy) for field in self._fields), np.zeros(1, np.int32))
