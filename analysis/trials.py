@@ -28,7 +28,7 @@ from .views.progress import Advance, progress
 Watch = Callable[[Sequence[AnyMatchup], int], Listener]
 """Makes the listener for a task, from its matchups and the number of battles of each. It must pickle."""
 
-TASK_SECONDS = 12.0  # long, so that the last few battles of a task, played in a thin block, cost little
+TASK_SECONDS = 40.0  # long, so that the last few battles of a task, played in a thin block, cost little
 WORKER_SECONDS = 0.6  # the least work that repays starting a worker
 PREPARING_SECONDS = 0.003  # for a matchup's tables, however few its battles
 PROGRESS_SECONDS = 2.0

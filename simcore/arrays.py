@@ -132,5 +132,26 @@ def best(scores: Array) -> tuple[Array, Mask]:
 def put_columns(values: Array, columns: Array, new: Array) -> None:
     """`values[..., columns] = new`. Row by row is several times faster."""
     rows = values.reshape(-1, values.shape[-1], copy=False)
-    for row, its_new in zip(rows, new.reshape(len(rows), -1), strict=True):
+    for row, its_new in zip(rows, new.reshape(len(rows), len(columns)), strict=True):
         row[columns] = its_new
+
+
+def where_true(mask: Mask) -> Array:
+    """`np.flatnonzero`, at a tenth of the cost of the call."""
+    return mask.ravel().nonzero()[0]
+
+
+def marked(mask: Mask) -> tuple[Array, Array]:
+    """`np.nonzero` for rows and columns, several times faster."""
+    columns, width = where_true(mask), max(1, mask.shape[-1])
+    rows = columns // width
+    columns -= rows * width
+    return rows, columns
+
+
+def first_of_each(numbers: Array, limit: int) -> Mask:
+    """Where a number below the limit comes up for the first time. It needs no sorting."""
+    claims, places = np.empty(limit, np.int32), np.arange(len(numbers), dtype=np.int32)
+    claims[numbers[::-1]] = places[::-1]
+    earliest: Mask = claims.take(numbers) == places
+    return earliest

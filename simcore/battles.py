@@ -1,7 +1,7 @@
 """A block of battles in play: what every game's state has in common."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -31,16 +31,16 @@ class Battles:
     def __len__(self) -> int:
         return len(self.ticket)
 
-    def only(self, columns: Array, *names: str) -> Self:
-        """A copy with just these battles and, if any are named, just those arrays."""
+    def only(self, columns: Array, without: Container[str] = ()) -> Self:
+        """A copy with just these battles, and without any arrays that are not worth moving."""
         part = copy.copy(self)
         for name, values in self._arrays():
-            if names and name not in (*names, "ticket"):
+            if name in without:
                 delattr(part, name)
             elif _blank(values):
                 setattr(part, name, np.zeros((*values.shape[:-1], len(columns)), values.dtype))
             else:
-                setattr(part, name, values.take(columns, axis=-1))
+                setattr(part, name, values.take(columns, axis=-1, mode="wrap"))
         return part
 
     def replace(self, columns: Array, fresh: Self) -> None:

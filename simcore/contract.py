@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
+from .arrays import Array
 from .battles import Battles, Tickets
 from .events import Listener
 from .records import Records
@@ -87,8 +88,8 @@ class Arena(Protocol[StateT, StepT, ActionT]):
     def apply(self, state: StateT, step: StepT, action: ActionT, listener: Listener) -> None:
         """Carry the action out by the rules, and clear `state.live` where the battle ends."""
 
-    def records(self, finished: StateT, listener: Listener) -> Records:
-        """How these battles ended."""
+    def records(self, state: StateT, over: Array, listener: Listener) -> Records:
+        """How the battles in those columns ended."""
 
 
 class Game(Protocol[TeamT, SettingsT]):

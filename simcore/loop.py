@@ -27,7 +27,7 @@ def play(
     The records' last two axes are matchups and battles. Finished battles make room for waiting ones, so the block
     stays full and only the very last stragglers are played alone.
     """
-    _warm_the_heap()
+    _ballast = _warm_the_heap()
     arena = game.arena(matchups)
     luck = np.concatenate([battle_keys(seed, matchup.stream, numbers) for matchup in matchups])
 
@@ -44,24 +44,25 @@ def play(
         if len(over) < IDLE_SHARE * len(state):
             continue
         ended.append(state.ticket[over])
-        records.append(arena.records(state.only(over), listener))
+        records.append(arena.records(state, over, listener))
         on_ended(len(over))
         waiting = min(len(over), len(luck) - dealt)
         if waiting:
             state.replace(over[:waiting], arena.deal(tickets(dealt, waiting), listener))
             dealt += waiting
         if waiting < len(over):
-            state = state.only(np.delete(np.arange(len(state)), over[waiting:]))
+            state = state.only(np.flatnonzero(state.live))
 
     order = np.empty(len(luck), np.intp)
     order[np.concatenate(ended)] = np.arange(len(luck))
     return Records.join(records).map(lambda values: values.take(order.reshape(len(matchups), -1), axis=-1))
 
 
-def _warm_the_heap() -> None:
-    """Freeing one big array teaches glibc's malloc to keep its pages, or every temporary would fault in new ones.
+def _warm_the_heap() -> Array:
+    """Under glibc, keep pages for the temporaries, or each would fault in new ones. None of this is ever written to.
 
-    The next two then come from the heap itself, where NumPy's request for huge pages outlasts them.
+    Freeing one big array makes malloc serve the next from its heap, where NumPy's request for huge pages outlasts
+    them. The last is returned: while it lives, the room below it is not given back.
     """
-    for arrays in (1, 2):
-        [np.empty((31 - arrays) << 20, np.int8) for _ in range(arrays)]
+    np.empty(31 << 20, np.int8)
+    return [np.empty(30 << 20, np.int8) for _ in range(6)][-1]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array, spread
+from .arrays import Array, count, either, first_row, spread, where_true
 from .contract import AnyMatchup
 from .events import Listener
 from .scripts import Script
@@ -50,8 +50,9 @@ class Tally(Listener):
 
     def _use(self, tickets: Array, figure: Array, deed: Array, hit: Array, **_: Any) -> None:
         cell = figure.astype(np.intp) * self.uses.shape[1] + deed
-        for counts, weights in ((self.uses, None), (self.hits, hit)):
-            counts += np.bincount(cell, weights, counts.size).astype(np.int64).reshape(counts.shape)
+        misses, hits = np.bincount(2 * cell + hit, minlength=2 * self.uses.size).reshape(*self.uses.shape, 2).T
+        self.uses += (misses + hits).T
+        self.hits += hits.T
 
     def _line(self, tickets: Array, team: Array, line: Array, **_: Any) -> None:
         cell = team.astype(np.intp) * self.fired.shape[1] + line
@@ -79,18 +80,15 @@ class Tally(Listener):
 
     def _round(self, tickets: Array, round: Array, health: Array, **_: Any) -> None:
         """A team is ahead if it alone has the largest share of its starting health. A tie changes nothing."""
-        starting = np.flatnonzero(round == 0)
-        self.starting_health[:, tickets[starting]] = health[:, starting].clip(min=1)
+        if len(starting := where_true(round == 0)):
+            self.starting_health[:, tickets[starting]] = health[:, starting].clip(min=1)
         left = health / self.starting_health.take(tickets, axis=1)
         most = left.max(axis=0)
         for far_behind, behind in zip(self.fell_far_behind, most - left, strict=True):
-            far_behind[tickets[behind > FAR_BEHIND - 1e-9]] = True
-        on_top = left == most
-        clear = np.flatnonzero(on_top.sum(axis=0) == 1)
-        tickets, ahead = tickets[clear], (np.arange(len(left))[:, None] * on_top).sum(axis=0)[clear]
-        before = self.ahead.take(tickets)
-        self.lead_changes[tickets[(before != NOBODY) & (before != ahead)]] += 1
-        self.ahead[tickets] = ahead
+            far_behind[tickets] |= behind > FAR_BEHIND - 1e-9
+        on_top, before = left == most, self.ahead.take(tickets)
+        self.ahead[tickets] = ahead = either(count(on_top) == 1, first_row(on_top), before)
+        self.lead_changes[tickets.take(where_true((before != NOBODY) & (before != ahead)))] += 1
 
     def _add(self, counts: Array, figure: Array, tickets: Array, amounts: Array) -> None:
         # A ticket may repeat. `add.at` is fast only in one dimension and with no cast.

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..arrays import Mask
+from ..arrays import Mask, where_true
 from . import abilities as a
 from . import attacks, captives, dials, movement, sight, support, turns
 from .declarations import declare
 from .orders import Kind, Orders, listed
 from .state import State
-from .warriors import Around, Warriors
+from .warriors import Warriors
 
 _KINDS = {"close": Kind.CLOSE, "ranged": Kind.RANGED, "rite": Kind.RITE, None: Kind.PASS}
 _KIND_USING = np.array([Kind.PASS, *(_KINDS[ability.action] for ability in a.ABILITIES)], np.int8)
@@ -28,9 +28,9 @@ def apply(state: State, orders: Orders) -> None:
     if state.fields(a.QUICKNESS) and state.listener.wants("use"):
         named[given & quick].tell_use(a.QUICKNESS)
 
-    named[ordered].finished = True
+    named.finished |= ordered
     state.actions += given
-    early = np.flatnonzero(given & (state.round == 1))
+    early = where_true(given & (state.round == 1))
     state.set_out[state.turn[early], early] = True
     state.actions_left -= given & ~quick
     _take_tokens(named[given], orders)
@@ -54,7 +54,7 @@ def _tell_orders(named: Warriors, ordered: Mask, orders: Orders) -> None:
 def _able(named: Warriors, orders: Orders) -> Mask:
     """It shows the ability that the order names, and that ability goes with this kind of action."""
     able: Mask = orders.using == 0
-    if len(index := np.flatnonzero(orders.using)):
+    if len(index := where_true(~able)):
         using = orders.using[index]
         shown = named[index].bits >> using & np.uint64(1) != 0
         able[index] = shown & (_KIND_USING[using] == orders.kind[index])
@@ -63,8 +63,7 @@ def _able(named: Warriors, orders: Orders) -> Mask:
 
 def _nimble(named: Warriors, ordered: Mask, orders: Orders) -> None:
     """A free turn before anything but a move, which turns anyway."""
-    if named.state.fields(a.NIMBLE):
-        nimble = named[ordered & named.has(a.NIMBLE) & ~orders.are(Kind.MOVE)]
+    if named.state.fields(a.NIMBLE) and len(nimble := named[ordered & named.has(a.NIMBLE) & ~orders.are(Kind.MOVE)]):
         nimble.face(orders.look[nimble.battles])
         nimble.tell_turn(str(a.NIMBLE))
 
@@ -100,11 +99,11 @@ def _may_dash(named: Warriors, wanted: Mask, orders: Orders) -> Mask:
     if not wanted.any():
         return wanted
     ranged = orders.are(Kind.RANGED)
-    able = np.where(ranged, named.has(a.DASHES_TO_SHOOT), named.has(a.DASHES_TO_STRIKE))
-    wanted = wanted & able & sight.may_fight(named) & ~named.of(named.state.began_engaged)
-    wanted[wanted] = ~Around(named[wanted]).engaged
-    named[wanted & ranged].tell_use(a.BOUND)
-    named[wanted & ~ranged].tell_use(a.CHARGE)
+    able = ranged & named.has(a.DASHES_TO_SHOOT) | ~ranged & named.has(a.DASHES_TO_STRIKE)
+    wanted = wanted & able & sight.may_fight(named) & ~named.body.of(named.state.began_engaged) & ~named.engaged
+    if named.state.listener.wants("use"):
+        named[wanted & ranged].tell_use(a.BOUND)
+        named[wanted & ~ranged].tell_use(a.CHARGE)
     return wanted
 
 

@@ -1,5 +1,7 @@
 """The starting areas. Edges are numbered clockwise from the one at y = 0."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ..arrays import Array, Mask
@@ -29,12 +31,23 @@ def half_length(table: Table, edge: Array) -> Array:
 
 
 def holds(table: Table, edge: Array, point: Vec) -> Mask:
-    offset, facing = point - middle(table, edge), inward(edge)
-    inside: Mask = (offset.dot(facing) <= DEPTH) & (abs(offset.cross(facing)) <= half_length(table, edge))
+    left, right, near, far = _bounds(table, 0).take(edge, axis=1)
+    inside: Mask = (left <= point.x) & (point.x <= right) & (near <= point.y) & (point.y <= far)
     return inside
 
 
 def nearest(table: Table, edge: Array, point: Vec, margin: float) -> Vec:
     """The nearest point that is this far inside the area."""
-    origin, facing, room = middle(table, edge), inward(edge), (half_length(table, edge) - margin).clip(min=0)
-    return origin + facing * (DEPTH - margin) - facing.left * (point - origin).cross(facing).clip(-room, room)
+    left, right, near, far = _bounds(table, margin).take(edge, axis=1)
+    return Vec(np.minimum(np.maximum(point.x, left), right), np.minimum(np.maximum(point.y, near), far))
+
+
+@lru_cache(maxsize=16)
+def _bounds(table: Table, margin: float) -> Array:
+    """By edge, the least and most x and then y: of its area or, with a margin, of a line that far inside it."""
+    edge = np.arange(len(_INWARD.x))
+    origin, facing = middle(table, edge), inward(edge)
+    along = facing.left * (half_length(table, edge) - margin).clip(min=0)
+    one = origin + facing * (DEPTH - margin) + along
+    other = origin + facing * (DEPTH - margin if margin else -1) - along  # rounding can put a base past the edge
+    return np.concatenate([np.sort([one.x, other.x], axis=0), np.sort([one.y, other.y], axis=0)])

@@ -37,7 +37,7 @@ def _enter(figures: Warriors, cause: str) -> None:
     state = figures.state
     for index in figures.one_by_one():
         newcomers = figures[index]
-        edge = state.edge[newcomers.owner, newcomers.battles]
+        edge = newcomers.edge
         facing, post = areas.inward(edge), state.cells.post[newcomers.cell]
         home = areas.middle(state.settings.table, edge) + facing * (areas.DEPTH / 2)
         wanted = Vec(np.where(np.isnan(post.x), home.x, post.x), np.where(np.isnan(post.y), home.y, post.y))

@@ -4,16 +4,19 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, Mask, ones, only_if
+from ..arrays import Array, Mask, either, marked, ones, only_if, where_true
 from . import abilities as a
 from . import captives, combat, dials, movement, sight
+from .around import Around
 from .declarations import Declared
 from .geometry import TOUCH
 from .orders import Kind, Orders
-from .warriors import Around, Warriors, tally
+from .warriors import Warriors, tally
 
 FREEZES = 4
-_FIXED_DAMAGE = np.array([-1] + [-1 if each.fixed_damage is None else each.fixed_damage for each in a.ABILITIES])
+_FIXED_DAMAGE = np.array(
+    [-1] + [-1 if each.fixed_damage is None else each.fixed_damage for each in a.ABILITIES], np.int16
+)
 
 
 def attack_dice(attackers: Warriors) -> tuple[Array, Array]:
@@ -79,7 +82,7 @@ class Blows:
 
     def _dodged(self, avoidable: Mask) -> Mask:
         dodged = avoidable & self.heeded & self.targets.has(a.DODGE)
-        if len(index := np.flatnonzero(dodged)):
+        if len(index := where_true(dodged)):
             dodgers = self.targets[index]
             roll = dodgers.roll("dodge", against=self.attackers[index])
             dodged[index] = roll >= combat.DODGES
@@ -88,19 +91,18 @@ class Blows:
         return dodged
 
     def _damage(self, critical: Mask) -> Array:
-        base = self.attackers.damage.astype(np.int16)
-        base[self.several & self.ranged] = 1
-        fixed = _FIXED_DAMAGE.take(self.orders.using[self.attackers.battles])
-        base[fixed >= 0] = fixed[fixed >= 0]
-        if len(index := np.flatnonzero(self.hit & self.uses(a.ROLLS_DAMAGE))):
+        fixed = _FIXED_DAMAGE.take(self.orders.using.take(self.attackers.battles))
+        base = either(fixed >= 0, fixed, either(self.several & self.ranged, 1, self.attackers.damage))
+        if len(index := where_true(self.hit & self.uses(a.ROLLS_DAMAGE))):
             base[index] = self.attackers[index].roll("damage")
             self.attackers[index].tell("roll", reason="damage", roll=base[index], success=True)
         absorbed = only_if(self.armored, self.targets.absorbs)
         return combat.clicks(base, self._sneak_attack(), self._enhancement(), critical, absorbed)
 
     def _sneak_attack(self) -> Mask:
-        sneaking = self.attackers.has(a.SNEAK_ATTACK) & ~self.ranged
-        return sneaking & self.attackers.behind(self.targets) if sneaking.any() else sneaking
+        if len(index := where_true(sneaking := self.attackers.has(a.SNEAK_ATTACK) & ~self.ranged)):
+            sneaking[index] = self.attackers[index].behind(self.targets[index])
+        return sneaking
 
     def _enhancement(self) -> Array:
         immune = self.attackers.has(a.MAGIC_IMMUNITY) | self.heeded & self.targets.has(a.MAGIC_IMMUNITY)
@@ -113,8 +115,9 @@ def _helpers(figures: Warriors, wanted: Mask, ability: a.Ability) -> tuple[Array
     state = figures.state
     if not state.fields(ability) or not wanted.any():
         return figures.rows[:0], figures[figures.rows[:0]]
-    able = (state.showing(ability) & state.standing).take(figures.battles, axis=-1)
-    rows, index = np.divmod(np.flatnonzero(able & wanted), max(1, len(figures)))
+    rows = state.muster.rows_with(ability.bit)
+    places, index = marked((state.showing(ability) & state.standing)[rows].take(figures.battles, axis=-1) & wanted)
+    rows = rows.take(places)
     helpers, helped = Warriors(state, rows, figures.battles[index]), figures[index]
     helping = (helpers.owner == helped.owner) & helpers.touches(helped)
     return index[helping], helpers[helping]
@@ -125,8 +128,8 @@ def resolve(declared: Declared, orders: Orders) -> None:
     rolled = attack_dice(attackers)
     aimed = Blows(declared, rolled, orders)
     waves = [aimed, *_flame_lightning(declared, aimed, rolled)]
-    _tell_uses(attackers, tally(aimed.by[aimed.hit], len(attackers)) > 0, orders)
-    bloodied = aimed.attackers.battles[aimed.hit]
+    _tell_uses(attackers, aimed, orders)
+    bloodied = aimed.attackers.battles.take(where_true(aimed.hit))
     attackers.state.last_blood[bloodied] = attackers.state.round[bloodied]
     drinks = _vampirism(aimed, attackers)
     stung = [wave.retaliates & ~wave.attackers.has(a.MAGIC_IMMUNITY) for wave in waves]
@@ -145,9 +148,9 @@ def resolve(declared: Declared, orders: Orders) -> None:
     suffer_fumbles(attackers, rolled)
 
 
-def _tell_uses(attackers: Warriors, hit: Mask, orders: Orders) -> None:
+def _tell_uses(attackers: Warriors, blows: Blows, orders: Orders) -> None:
     if attackers.state.listener.wants("use"):
-        using = orders.using[attackers.battles]
+        using, hit = orders.using[attackers.battles], tally(blows.by[blows.hit], len(attackers)) > 0
         for kind, deed in ((Kind.CLOSE, "Close attack"), (Kind.RANGED, "Ranged attack"), (Kind.CAPTURE, "Capture")):
             plain = orders.are(kind)[attackers.battles] & (using == 0)
             attackers[plain].tell_use(deed, hit[plain])
@@ -156,7 +159,7 @@ def _tell_uses(attackers: Warriors, hit: Mask, orders: Orders) -> None:
 
 
 def _flame_lightning(declared: Declared, aimed: Blows, rolled: tuple[Array, Array]) -> list[Blows]:
-    if not len(struck := np.flatnonzero(aimed.hit & aimed.uses(a.FLAME_LIGHTNING))):
+    if not len(struck := where_true(aimed.hit & aimed.uses(a.FLAME_LIGHTNING))):
         return []
     around = Around(aimed.targets[struck])
     index, splashed = around.each(around.touching)

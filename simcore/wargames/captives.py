@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Mask
+from ..arrays import Mask, at_least
 from . import areas, dials
 from .abilities import DEMORALIZED
 from .state import Status
@@ -22,14 +22,18 @@ def seize(captors: Warriors, targets: Warriors) -> None:
 
 def at_home(figures: Warriors) -> Mask:
     """In its owner's starting area."""
-    state = figures.state
-    return areas.holds(state.settings.table, state.edge[figures.owner, figures.battles], figures.spot)
+    return areas.holds(figures.state.settings.table, figures.edge, figures.spot)
+
+
+def may_try(captors: Warriors) -> Mask:
+    """To brainwash its captive, once it is home."""
+    captive = captors.others(at_least(captors.captive, 0))
+    allowed: Mask = captors.captor & ~captors.has(DEMORALIZED) & ~captive.stubborn
+    return allowed
 
 
 def may_brainwash(captors: Warriors) -> Mask:
-    captive = captors.others(captors.captive.clip(min=0))
-    allowed: Mask = captors.captor & at_home(captors) & ~captors.has(DEMORALIZED) & ~captive.stubborn
-    return allowed
+    return may_try(captors) & at_home(captors)
 
 
 def brainwash(captors: Warriors) -> Warriors:

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Mask, ones
+from ..arrays import Array, Mask, ones, where_true
 from . import formations, sight, terrain
 from .abilities import AREA, MAGIC, MAGIC_BLAST, MAGIC_CONFUSION, MAGIC_FREEZE, MAGIC_IMMUNITY, SHOCKWAVE, SWEEP
+from .around import Around, foes_touching
 from .orders import Kind, Orders, listed
-from .warriors import Around, Warriors, tally
+from .warriors import Warriors, tally
 
 
 class Declared(NamedTuple):
@@ -21,7 +22,9 @@ class Declared(NamedTuple):
 
     @classmethod
     def of(cls, attackers: Warriors, legal: Mask, by: Array, targets: Warriors, bonus: Array) -> "Declared":
-        kept = np.flatnonzero(legal[by])
+        if legal.all():
+            return cls(attackers, by, targets, bonus.astype(np.int16))
+        kept = where_true(legal[by])
         return cls(attackers[legal], (legal.cumsum() - 1)[by[kept]], targets[kept], bonus[kept].astype(np.int16))
 
     def joined(self, more: "Declared") -> "Declared":
@@ -56,7 +59,7 @@ def _close(attackers: Warriors, orders: Orders) -> Declared:
     legal &= ~orders.are(Kind.CAPTURE)[attackers.battles] | sight.may_capture(attackers, targets)
     from_behind, helpers = attackers.behind(targets), np.zeros(len(attackers), np.int16)
 
-    if len(formed := np.flatnonzero(orders.formed(attackers))):
+    if len(formed := where_true(orders.formed(attackers))):
         legal[formed] &= formations.sound(attackers[formed], orders, formations.CLOSE, touching=False)
         index, partners = listed(orders.partners, attackers[formed])
         index = formed[index]
@@ -75,13 +78,13 @@ def _ranged(shooters: Warriors, orders: Orders) -> Declared:
     if len(more):
         named, different = (
             tally(by, len(shooters)),
-            tally(by[np.unique(targets.at, return_index=True)[1]], len(shooters)),
+            tally(by[targets.distinct], len(shooters)),
         )
         plain = (orders.using[shooters.battles] == 0) & ~orders.formed(shooters)
         legal &= (named == 1) | plain & (named == different) & (named <= shooters.targets)
 
     helpers = np.zeros(len(shooters), np.int16)
-    if len(formed := np.flatnonzero(orders.formed(shooters))):
+    if len(formed := where_true(orders.formed(shooters))):
         legal[formed] &= formations.sound(shooters[formed], orders, formations.RANGED, touching=True)
         index, partners = listed(orders.partners, shooters[formed])
         index = formed[index]
@@ -98,8 +101,9 @@ def _affects(shooters: Warriors, targets: Warriors, orders: Orders) -> Mask:
 
 
 def _sweep(attackers: Warriors, orders: Orders) -> Declared:
-    around = Around(attackers)
-    by, targets = around.each(around.foes_touching & around.in_front)
+    by, targets = foes_touching(attackers)
+    faced = attackers[by].fronts(targets)
+    by, targets = by[faced], targets[faced]
     legal = sight.may_fight(attackers) & (tally(by, len(attackers)) > 0)
     return Declared.of(attackers, legal, by, targets, attackers[by].behind(targets))
 
@@ -116,5 +120,5 @@ def in_shockwave(around: Around) -> tuple[Array, Warriors]:
 def _shockwave(attackers: Warriors, orders: Orders) -> Declared:
     around = Around(attackers)
     by, targets = in_shockwave(around)
-    legal = sight.may_fire(around) & (tally(by, len(attackers)) > 0)
+    legal = sight.may_fire(attackers) & (tally(by, len(attackers)) > 0)
     return Declared.of(attackers, legal, by, targets, np.zeros(len(by), np.int16))

@@ -82,7 +82,7 @@ def _line_up(state: State, side: int, rank: slice, keys: Array) -> None:
     facing, figures = areas.inward(edge), Warriors(state, rows + rank.start, battles)
     front = areas.middle(state.settings.table, edge) + facing * (_FRONT - line.astype(np.float32) * pitch)
     figures.spot = front + facing.left * across
-    figures.facing_x, figures.facing_y = facing.x, facing.y
+    figures.front = facing
 
 
 def _tell(state: State) -> None:

@@ -21,7 +21,7 @@ class _Network:
         self._walls = [terrain.Pieces(*wall) for wall in laid.swapaxes(0, 1)]
         corners = terrain.Pieces(*laid[:, :, 0]).corners()
         corners = Vec(corners.x.ravel(), corners.y.ravel())
-        on_table = (corners.within(table.width, table.depth) - corners).length == 0
+        on_table = ~corners.off(table.width, table.depth)
         self._corners = corners[on_table & ~terrain.Pieces(*laid).hold(corners).any(axis=0)]
         self._ways = self._straight(self._corners)
         for via in range(len(self._ways)):

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Array, Mask, at_least, only_if
+from ..arrays import Array, Mask, at_least, either, only_if, put_columns, where_true
 from . import routes
 from .abilities import BERSERK, INVULNERABILITY, NEVER_CAPTOR, Ability
+from .around import break_contact, make_contact
 from .geometry import AWAY, Vec
 from .state import NONE, Status
 from .warriors import Warriors
@@ -17,8 +18,7 @@ def turn_to(dials: Warriors, cell: Array, cause: str) -> None:
     state, before = dials.state, dials.click
     dials.cell = cell
     for kept, printed in ((state.face, state.cells.face), (state.planes, state.muster.planes)):
-        places = np.arange(0, kept.size, state.cell.size)[:, None] + dials.at
-        kept.reshape(-1)[places] = printed.take(cell, axis=1)
+        put_columns(kept.reshape(len(kept), state.cell.size), dials.at, printed.take(cell, axis=1))
     if state.listener.wants("dial"):
         dials.tell("dial", section=dials.section, before=before, click=dials.click, cause=cause)
 
@@ -28,21 +28,20 @@ def wound(victims: Warriors, clicks: Array | int, source: Warriors, cause: str) 
     if not len(victims):
         return
     lost = only_if(victims.standing, np.minimum(victims.life, clicks))
-    hurt = np.flatnonzero(lost)
+    hurt = where_true(lost > 0)
     if not len(hurt):
         return
-    victims, source, lost = victims[hurt], source[hurt], lost[hurt]
+    victims, source, lost = victims[hurt], source[hurt], lost.take(hurt)
     turn_to(victims, victims.cell + lost, cause)
-    credited = (source.owner != victims.owner) & ~victims.converted
-    victims.body[credited].scores_for = source.owner[credited]
+    body, side = victims.body, source.owner
+    body.scores_for = either((side != victims.owner) & ~victims.converted, side, body.scores_for)
 
     out = _out(victims)
     if victims.state.listener.wants("harm"):
         source.tell("harm", target=victims, lost=lost + only_if(out, health(victims)), felled=out)
     captors = victims[victims.captor & (out | victims.has(NEVER_CAPTOR))]
     last_stood = captors.spot
-    if out.any():
-        eliminate(victims[out])
+    eliminate(victims[out])
     _lose_captives(captors, last_stood)
 
 
@@ -79,16 +78,18 @@ def health(figures: Warriors) -> Array:
 def _out(victims: Warriors) -> Mask:
     """Past the last live click or, with several dials, six skulls in all or one on every dial."""
     out: Mask = victims.life == 0
-    if victims.state.muster.multi_dial:
-        skulls, marked = np.zeros((2, len(victims)), np.int8)
-        for index, section in victims.each_section():
+    if len(several := victims.with_sections):
+        figures = victims[several]
+        skulls, marked = np.zeros((2, len(figures)), np.int8)
+        for index, section in figures.each_section():
             skulls[index] += section.skulls
             marked[index] += section.skulls > 0
-        out = np.where(victims.multi_dial, (skulls >= FATAL_SKULLS) | (marked == victims.sections), out)
+        out[several] = (skulls >= FATAL_SKULLS) | (marked == figures.sections)
     return out
 
 
 def take_off(figures: Warriors, status: Status) -> None:
+    break_contact(figures)
     for _, section in figures.each_section():
         section.status, section.intact, section.tokens, section.x = status.value, False, 0, int(AWAY)
 
@@ -102,6 +103,7 @@ def eliminate(figures: Warriors) -> None:
 def put_on(figures: Warriors, spot: Vec, look: Vec, cause: str) -> None:
     figures.status, figures.spot = Status.STANDING.value, spot
     figures.face(look)
+    make_contact(figures)
     figures.tell("placed", at=spot, facing=figures.front, cause=cause)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, where_true
 from ..battles import Tickets
 from ..contract import Deed, RulesError
 from ..events import Listener
@@ -21,7 +21,7 @@ from .tactics.scripted import VOCABULARY
 
 PLAYERS = range(2, 5)
 MOST_DIALS = 250  # in one army: tactics pack a row's number into ten bits
-DIALS_IN_PLAY = 320_000
+DIALS_IN_PLAY = 640_000
 _IMPASSABLE = (Ground.BLOCKING, Ground.DEEP_WATER)
 _STEPS = 4  # between the loop's looks for finished battles
 
@@ -51,15 +51,15 @@ class Arena:
             return self._tactics[0](state)
         orders, playing = Orders(len(state)), self._tactic_of[state.turn, state.variant]
         for number, tactic in enumerate(self._tactics):
-            if len(battles := np.flatnonzero(state.live & (playing == number))):
+            if len(battles := where_true(state.live & (playing == number))):
                 orders.fill(battles, tactic(state.only(battles)))
         return orders
 
     def apply(self, state: State, step: None, action: Orders, listener: Listener) -> None:
         actions.apply(state, action)
 
-    def records(self, finished: State, listener: Listener) -> Records:
-        return scoring.records(finished)
+    def records(self, state: State, over: Array, listener: Listener) -> Records:
+        return scoring.records(state.only(over))
 
 
 class WarGames:
@@ -89,7 +89,7 @@ class WarGames:
 
     def effort(self, matchup: Game) -> float:
         dials = sum(len(figure.dials) for army in matchup.teams for figure in army.figures)
-        return dials * (20 + dials) * (2 if matchup.settings.terrain else 1)
+        return dials * (5 + 0.6 * dials) * (2 if matchup.settings.terrain else 1)
 
     def arena(self, matchups: Sequence[Game]) -> Arena:
         return Arena(matchups)

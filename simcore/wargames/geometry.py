@@ -42,7 +42,10 @@ class Vec:
         return Vec(self.x * scale, self.y * scale)
 
     def __getitem__(self, index: Any) -> "Vec":
-        return Vec(self.x[index], self.y[index])
+        if not isinstance(index, np.ndarray):
+            return Vec(self.x[index], self.y[index])
+        index = index.nonzero()[0] if index.dtype.kind == "b" else index
+        return Vec(self.x.take(index, axis=0), self.y.take(index, axis=0))
 
     def __setitem__(self, index: Any, other: "Vec") -> None:
         self.x[index], self.y[index] = other.x, other.y
@@ -76,10 +79,14 @@ class Vec:
         return self * (1 / (length + 1e-20)), length
 
     def turned(self, turn: "Vec") -> "Vec":
-        return self * turn.x + self.left * turn.y
+        return Vec(self.x * turn.x - self.y * turn.y, self.y * turn.x + self.x * turn.y)
 
     def where(self, mask: Mask, otherwise: "Vec") -> "Vec":
         return Vec(np.where(mask, self.x, otherwise.x), np.where(mask, self.y, otherwise.y))
+
+    def off(self, width: float, depth: float) -> Mask:
+        """Not on a table."""
+        return (np.minimum(self.x, self.y) < 0) | (self.x > width) | (self.y > depth)
 
     def within(self, width: float, depth: float) -> "Vec":
         """The nearest point on a table."""

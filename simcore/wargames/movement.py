@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ..arrays import Array, Mask, ones
+from ..arrays import Array, Mask, either, first_of_each, ones, where_true
 from . import formations, routes, terrain
 from .abilities import DASHES, DEMORALIZED, FLIGHT, FORCED_MARCH, POLE_ARM, RAM, SLIPPERY, SNEAK_ATTACK
+from .around import Around, break_contact, foes_touching, make_contact
 from .dials import afflict
 from .geometry import AWAY, TOUCH, Vec
 from .orders import Orders, listed
-from .warriors import Around, Warriors, tally
+from .warriors import Warriors, tally
 
 BREAKS_AWAY, SLIPS_AWAY = 4, 2
 
@@ -24,7 +25,7 @@ def route(around: Around, goal: Vec, speed: Array, pace: Array) -> list[Vec]:
     goal, flying = on_table(movers, goal), movers.has(FLIGHT)
     budget = np.minimum(terrain.slowed(movers, speed), pace)
     path = routes.walk(around, goal, budget * ~flying)
-    if len(index := np.flatnonzero(flying)):
+    if len(index := where_true(flying)):
         landing = routes.fly(movers[index], goal[index], np.minimum(speed, pace)[index])
         for corner in path:
             corner[index] = landing
@@ -33,35 +34,30 @@ def route(around: Around, goal: Vec, speed: Array, pace: Array) -> list[Vec]:
 
 def move(movers: Warriors, orders: Orders) -> tuple[Mask, Mask]:
     """Move figures alone. Returns which moves were legal, and which of those may go on to an attack."""
-    around = Around(movers)
-    dashing, start = orders.dash[movers.battles], around.spot
+    around, battles = Around(movers), movers.battles
+    dashing, start, look = orders.dash.take(battles), around.spot, orders.look[battles]
     speed = movers.speed << ones(movers.has(DASHES) & ~dashing)
-    path, engaged = route(around, orders.goal[movers.battles], speed, orders.pace[movers.battles]), around.engaged
+    path = route(around, orders.goal[battles], speed, orders.pace.take(battles))
     goes = (path[-1] - start).length > TOUCH
 
-    turns = (orders.look[movers.battles] - start).polar()[0].dot(movers.facing) < 0.9999
+    turns = (look - start).polar()[0].dot(movers.facing) < 0.9999
     legal = (goes | turns | dashing) & ~movers.body.moved & ~_shrinks_from(movers, path[-1], goes)
-    index = np.flatnonzero(legal)
-    movers, goes = movers[index], goes[index]
-    movers.body.moved = True
+    movers.body.moved |= legal
 
-    held = np.zeros(len(movers), np.bool_)
-    breaking = np.flatnonzero(goes & engaged[index])
-    held[breaking] = _held(movers[breaking], slippery=movers[breaking].has(SLIPPERY))
-    _turn_on_the_spot(movers[~goes | held & ~movers.mounted], orders)
-    leaves = np.flatnonzero(goes & ~held)
-    index, movers = index[leaves], movers[leaves]
+    held = _held(movers, legal & goes, movers.has(SLIPPERY))
+    _turn_on_the_spot(movers[legal & ~goes | held & ~movers.mounted], orders)
+    leaves = where_true(legal & goes & ~held)
     path = path if movers.state.listener.wants("move") else path[-1:]
     carries_on = legal.copy()
-    carries_on[index] = ~travel(movers, [corner[index] for corner in path], orders.look[movers.battles], ramming=True)
+    carries_on[leaves] = ~travel(movers[leaves], [corner[leaves] for corner in path], look[leaves], ramming=True)
     return legal, carries_on
 
 
 def _shrinks_from(movers: Warriors, end: Vec, goes: Mask) -> Mask:
     """Demoralized: never into contact with an enemy."""
     timid = movers.has(DEMORALIZED) & goes
-    if len(index := np.flatnonzero(timid)):
-        timid[index] = Around(movers[index], end[index]).engaged
+    if len(index := where_true(timid)):
+        timid[index] = Around(movers[index], end[index]).meets_a_foe
     return timid
 
 
@@ -71,22 +67,19 @@ def _turn_on_the_spot(movers: Warriors, orders: Orders) -> None:
         movers.tell_turn("move")
 
 
-def _held(movers: Warriors, slippery: Mask) -> Mask:
+def _held(movers: Warriors, going: Mask, slippery: Mask) -> Mask:
     """Who fails to break away. A mount that succeeds shakes off the enemies outside its front arc."""
-    if not len(movers):
-        return slippery
-    around = Around(movers)
-    held = around.engaged
-    if not len(index := np.flatnonzero(held)):
+    held = movers.engaged & going
+    if not len(index := where_true(held)):
         return held
     leaving = movers[index]
-    roll = leaving.roll("break away")
-    held[index] = roll < np.where(slippery[index] | leaving.mounted | leaving.multi_dial, SLIPS_AWAY, BREAKS_AWAY)
-    leaving.tell("break_away", roll=roll, success=~held[index])
-    if movers.state.muster.mounts:
-        shaking = ~held & movers.mounted & ~movers.has(RAM)
-        rider, foes = around.each(around.foes_touching & ~around.in_front & shaking)
-        afflict(foes, movers[rider], "shake off")
+    roll, mounted = leaving.roll("break away"), leaving.mounted
+    held[index] = fails = roll < either(slippery.take(index) | mounted | leaving.multi_dial, SLIPS_AWAY, BREAKS_AWAY)
+    leaving.tell("break_away", roll=roll, success=~fails)
+    if len(riders := leaving[mounted & ~fails & ~leaving.has(RAM)]):
+        rider, foes = foes_touching(riders)
+        shaken = ~riders[rider].fronts(foes)
+        afflict(foes[shaken], riders[rider][shaken], "shake off")
     return held
 
 
@@ -95,9 +88,9 @@ def travel(movers: Warriors, path: list[Vec], look: Vec, *, ramming: bool = Fals
     if not len(movers):
         return np.zeros(0, np.bool_)
     start = movers.spot
+    break_contact(movers)
     movers.spot = path[-1]
-    around = Around(movers, path[-1])
-    index, foes = around.each(around.foes_touching)
+    index, foes = make_contact(movers)
     movers.face(look)
     if len(foes):
         _square_up(movers, index, foes)
@@ -108,25 +101,26 @@ def travel(movers: Warriors, path: list[Vec], look: Vec, *, ramming: bool = Fals
     if not len(foes):
         return np.zeros(len(movers), np.bool_)
 
-    _free_spin(foes, movers[index])
-    stopped = tally(index[_pole_arm(foes, movers[index])], len(movers)) > 0
-    if ramming and movers.state.fields(RAM):
-        _ram(movers[index][~stopped[index]], foes[~stopped[index]])
+    arrivals = movers[index]
+    _free_spin(foes, arrivals)
+    stopped = tally(index[_pole_arm(foes, arrivals)], len(movers)) > 0
+    if ramming and (rams := arrivals.has(RAM) & ~stopped.take(index)).any():
+        _ram(arrivals[rams], foes[rams])
     return stopped
 
 
 def _square_up(movers: Warriors, index: Array, foes: Warriors) -> None:
     """A move that ends against enemies, none of them where it meant to face, faces the first instead."""
     facing_none = tally(index[movers[index].fronts(foes)], len(movers)) == 0
-    if len(pair := np.flatnonzero(facing_none[index])):
-        first = pair[np.unique(index[pair], return_index=True)[1]]
+    if len(pair := where_true(facing_none[index])):
+        first = pair[first_of_each(index[pair], len(movers))]
         movers[index[first]].face(foes[first].spot)
 
 
 def _free_spin(foes: Warriors, movers: Warriors) -> None:
-    pair = np.flatnonzero(~foes.mounted & ~movers.has(SNEAK_ATTACK))
-    pair = pair[np.unique(foes.at[pair], return_index=True)[1]]
-    spinning, mover = foes[pair], movers[pair]
+    spins = ~foes.mounted & ~movers.has(SNEAK_ATTACK)
+    spinning, mover = foes[spins], movers[spins]
+    spinning, mover = spinning[once := spinning.distinct], mover[once]
     spinning.section_facing(mover).face(mover.spot)
     spinning.tell_turn("free spin")
 
@@ -135,13 +129,14 @@ def _pole_arm(foes: Warriors, movers: Warriors) -> Mask:
     if not foes.state.fields(POLE_ARM):
         return np.zeros(len(foes), np.bool_)
     guards = foes.section_facing(movers)
-    met = guards.has(POLE_ARM) & guards.fronts(movers)
-    afflict(movers[met], guards[met], POLE_ARM)
+    if len(index := where_true(met := guards.has(POLE_ARM))):
+        met[index] = guards[index].fronts(movers[index])
+        afflict(movers[met], guards[met], POLE_ARM)
     return met
 
 
 def _ram(movers: Warriors, foes: Warriors) -> None:
-    struck = movers.has(RAM) & movers.fronts(foes)
+    struck = movers.fronts(foes)
     afflict(foes[struck], movers[struck], RAM)
 
 
@@ -157,7 +152,7 @@ def march(leaders: Warriors, orders: Orders) -> Mask:
     legal &= (planned > TOUCH) & (tally(group[_shrinks_from(members, end, legal[group])], len(leaders)) == 0)
     members, group = members[legal[group]], group[legal[group]]
 
-    held = _held(members, slippery=np.zeros(len(members), np.bool_))
+    held = _held(members, np.ones(len(members), np.bool_), slippery=np.zeros(len(members), np.bool_))
     if held.any():
         _turn_on_the_spot(members[held & ~members.mounted], orders)
         members, group = members[~held], group[~held]

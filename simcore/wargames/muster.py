@@ -122,8 +122,11 @@ class Muster:
             self._enrol(variant, matchup)
 
         self.multi_dial, self.mounts = bool((self.cells.sections > 1).any()), bool(self.cells.mounted.any())
+        self.later_sections = np.flatnonzero(self.cells.section[self.start].any(axis=1)).tolist()  # in any matchup
         self.last_due = int(self.cells.due.max())
         self.abilities = int(np.bitwise_or.reduce(self.cells.bits))
+        by_dial = np.bitwise_or.reduceat(self.cells.bits, starts := np.unique(np.append(self.start, 0)))
+        self._row_abilities = np.bitwise_or.reduce(by_dial[np.searchsorted(starts, self.start)], axis=1)
         self._pack_abilities()
 
     def _enrol(self, variant: int, matchup: Game) -> None:
@@ -144,6 +147,10 @@ class Muster:
         shown = [self.cells.bits & np.uint64(ability.bit) != 0 for ability in self._present]
         self.planes = np.packbits(np.array(shown, np.bool_).reshape(-1, len(self.cells.bits)), 0, "little")
         self._found: dict[int, list[tuple[int, int]]] = {}
+
+    def rows_with(self, bits: int) -> Array:
+        """The rows that, in any matchup, have a click with any of these abilities."""
+        return np.flatnonzero(self._row_abilities & np.uint64(bits))
 
     def find(self, bits: int) -> list[tuple[int, int]]:
         """The planes that hold any of these abilities, and their bits there."""

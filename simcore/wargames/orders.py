@@ -1,11 +1,12 @@
 """The action record: what a tactic asks for, one order in each battle. The rules refuse whatever is illegal."""
 
 from enum import IntEnum
+from functools import cache
 
 import numpy as np
 
-from ..arrays import Array, Mask
-from .abilities import Ability, Trait
+from ..arrays import Array, Mask, marked
+from .abilities import ABILITIES, Ability, Trait
 from .figures import MOST_TARGETS
 from .geometry import AWAY, Vec
 from .state import NONE
@@ -58,7 +59,8 @@ class Orders:
     def uses(self, ability: Ability | Trait, actors: Warriors) -> Mask:
         if not actors.state.fields(ability):
             return np.zeros(len(actors), np.bool_)
-        used: Mask = np.uint64(ability.bit) >> self.using.take(actors.battles) & np.uint64(1) != 0
+        using = self.using.take(actors.battles)
+        used: Mask = using == ability.number if isinstance(ability, Ability) else _numbers_of(ability).take(using)
         return used
 
     def targets(self, actors: Warriors) -> Warriors:
@@ -69,9 +71,13 @@ class Orders:
         return formed
 
 
+@cache
+def _numbers_of(trait: Trait) -> Mask:
+    return np.array([trait.bit >> number & 1 for number in range(len(ABILITIES) + 1)], np.bool_)
+
+
 def listed(rows: Array, actors: Warriors) -> tuple[Array, Warriors]:
     """The partners or further targets of these actors, each with its actor's index."""
     named = rows.take(actors.battles, axis=-1)
-    place = np.flatnonzero(named != NONE)
-    index = place % max(1, len(actors))
-    return index, Warriors(actors.state, named.take(place), actors.battles.take(index))
+    place, index = marked(named != NONE)
+    return index, Warriors(actors.state, named[place, index], actors.battles.take(index))

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Mask
+from ..arrays import Array, Mask, marked, ones, where_true
 from . import detours, terrain
+from .around import Around
 from .geometry import AWAY, SNUG, TOUCH, Vec
-from .warriors import Around, Warriors
+from .warriors import Warriors
 
 TRIES = 6  # straight legs looked at in one move
 _BERTH = 0.05  # left beside a base in going round it
@@ -35,10 +36,10 @@ def _bases_on_line(around: Around, heading: Vec) -> tuple[Array, Array, Array, A
     """For each base that a line runs into: its row, the line's index, and where the mover would touch and clear it."""
     base = around.state.settings.base
     along, across = around.offset.dot(heading), around.offset.cross(heading)
-    met = np.flatnonzero((abs(across) < base) & (along > TOUCH))
+    rows, index = marked((abs(across) < base) & (along > TOUCH))
+    met = rows * along.shape[1] + index
     middle, half_chord = along.take(met), np.sqrt((base + SNUG) ** 2 - across.take(met) ** 2)
-    rows, index = np.divmod(met, along.shape[1])
-    return rows, index, (middle - half_chord).clip(min=0), middle + half_chord
+    return rows, index, np.maximum(middle - half_chord, 0), middle + half_chord
 
 
 def way_ahead(around: Around, start: Vec, heading: Vec) -> Way:
@@ -55,58 +56,80 @@ def way_ahead(around: Around, start: Vec, heading: Vec) -> Way:
     return Way(to_base, base, walls.min(axis=0), walls.argmin(axis=0), halt)
 
 
+class _Walkers(NamedTuple):
+    """Those still on their way."""
+
+    number: Array
+    movers: Warriors
+    here: Vec
+    aim: Vec
+    goal: Vec
+    budget: Array
+    side: Array  # it keeps to one side of bases too close to pass between
+    last_obstacle: Vec
+    detouring: Mask
+
+    def only(self, which: Array) -> "_Walkers":
+        return self._make(each.take(which) if isinstance(each, np.ndarray) else each[which] for each in self)
+
+
 def walk(around: Around, goal: Vec, budget: Array) -> list[Vec]:
     """The corners of each one's path, its end last and repeated. It stops on touching a base that covers its goal."""
-    movers = around.warriors
-    spot, aim, left = around.spot.copy(), goal.copy(), budget.copy()
+    size, spot = len(around.warriors), around.spot
+    nothing = np.zeros(size, np.float32)
+    going = _Walkers(np.arange(size), around.warriors, spot, goal, goal, budget, nothing, spot, nothing > 0)
     path: list[Vec] = []
-    side = np.zeros(len(movers), np.float32)  # it keeps to one side of bases too close to pass between
-    last_obstacle = Vec.zeros(len(movers))
-    detouring = np.zeros(len(movers), np.bool_)
-    going, base = np.arange(len(movers)), movers.state.settings.base
     for tries_left in reversed(range(TRIES)):
-        some, here, to_go, end = movers[going], spot[going], left[going], goal[going]
-        heading, distance = (aim[going] - here).polar()
-        way = way_ahead(Around(some, here) if path else around, here, heading)
-        free, reach = way.free, np.minimum(np.minimum(distance, to_go), way.to_halt)
-        blocker = some.others(way.base)
-        obstacle = Vec(blocker.x, blocker.y)
-
-        walled = way.to_wall < way.to_base
-        arrives = ~walled & ((obstacle - end).length < base)
-        swerves = (free < reach) & ~arrives & (free < distance - _NEAR_ENOUGH) & bool(tries_left)
-        length = np.minimum(reach, free) * ~swerves
-        spot[going] = here + heading * length
-        left[going] = to_go - length
-        path.append(spot.copy())
-
-        rounded = going[detouring[going] & ~swerves & (length == distance) & (length < way.to_halt)]
-        aim[rounded] = goal[rounded]
-        detouring[going] = swerves
-        if len(index := np.flatnonzero(swerves & ~walled)):
-            turning, obstacle = going[index], obstacle[index]
-            kept = side[turning] * ((obstacle - last_obstacle[turning]).length < 2 * (base + _BERTH))
-            aim[turning], side[turning] = _past(some, here[index], obstacle, heading[index], kept)
-            last_obstacle[turning] = obstacle
-        if len(index := np.flatnonzero(swerves & walled)):
-            aim[going[index]] = detours.way_round(some[index], way.wall[index], here[index], end[index])
-        going = np.append(going[swerves], rounded)
-        if not len(going):
+        index, (ends, going) = going.number, _leg(around, going, may_swerve=bool(tries_left))
+        if path:
+            path.append(path[-1].copy())
+            path[-1][index] = ends
+        else:
+            path.append(ends)
+        if not len(going.number):
             break
+        around = Around(going.movers, going.here)
     return path + path[-1:] * (TRIES - len(path))
+
+
+def _leg(around: Around, going: _Walkers, *, may_swerve: bool) -> tuple[Vec, _Walkers]:
+    """Each goes straight on, or else turns aside. Returns where they are, and those with further to go."""
+    base, (heading, distance) = around.state.settings.base, (going.aim - going.here).polar()
+    way = way_ahead(around, going.here, heading)
+    free, reach = way.free, np.minimum(np.minimum(distance, going.budget), way.to_halt)
+    blocker, walled = going.movers.others(way.base), way.to_wall < way.to_base
+    obstacle = Vec(blocker.x, blocker.y)
+
+    arrives = ~walled & ((obstacle - going.goal).length < base)
+    swerves = (free < reach) & ~arrives & (free < distance - _NEAR_ENOUGH) & may_swerve
+    length = np.minimum(reach, free) * (~swerves).astype(np.float32)
+    here = going.here + heading * length
+    rounded = going.detouring & (length == distance) & (length < way.to_halt)
+
+    further = where_true(swerves | rounded)
+    going = going._replace(here=here, aim=going.goal, budget=going.budget - length, detouring=swerves).only(further)
+    walled = walled.take(further)
+    if len(index := where_true(going.detouring & ~walled)):
+        obstacle, heading = obstacle[further.take(index)], heading[further.take(index)]
+        kept = going.side.take(index) * ((obstacle - going.last_obstacle[index]).length < 2 * (base + _BERTH))
+        going.aim[index], going.side[index] = _past(going.movers, going.here[index], obstacle, heading, kept)
+        going.last_obstacle[index] = obstacle
+    if len(index := where_true(going.detouring & walled)):
+        wall = way.wall.take(further.take(index))
+        going.aim[index] = detours.way_round(going.movers[index], wall, going.here[index], going.goal[index])
+    return here, going
 
 
 def _past(movers: Warriors, here: Vec, obstacle: Vec, heading: Vec, side: Array) -> tuple[Vec, Array]:
     """A point just past a base, along a tangent to its left (1) or right (-1)."""
     base, table = movers.state.settings.base, movers.state.settings.table
     toward, distance = (obstacle - here).polar()
-    side = np.where(side == 0, np.copysign(np.float32(1), toward.cross(heading)), side)
-    sine = ((base + _BERTH) / distance).clip(max=1)
+    side = np.copysign(np.float32(1), toward.cross(heading) * (side == 0) + side)
+    sine = np.minimum((base + _BERTH) / distance, 1)
     cosine = np.sqrt(1 - sine * sine)
     length = distance * cosine + 0.8 * base
     onward, sideways = here + toward * (cosine * length), toward.left * (sine * length)
-    point = onward + sideways * side
-    side = np.where((point.within(table.width, table.depth) - point).length > 0, -side, side)
+    side *= 1 - 2 * ones((onward + sideways * side).off(table.width, table.depth))
     return (onward + sideways * side).within(table.width, table.depth), side
 
 
@@ -122,7 +145,7 @@ def fly(movers: Warriors, goal: Vec, budget: Array) -> Vec:
         walls = np.nonzero(pieces.impassable(movers) & (near < AWAY))
         index = np.append(index, walls[1])
         enters, leaves = np.append(enters, (near[walls] - TOUCH).clip(min=0)), np.append(leaves, far[walls] + TOUCH)
-    while len(taken := np.flatnonzero((enters < length[index]) & (length[index] < leaves))):
+    while len(taken := where_true((enters < length[index]) & (length[index] < leaves))):
         np.minimum.at(length, index[taken], enters[taken])
     return start + heading * length
 
@@ -134,15 +157,17 @@ def beside(newcomers: Warriors, centre: Vec, toward: Vec, rings: int, first_ring
     """
     table, base = newcomers.state.settings.table, newcomers.state.settings.base
     spot, found = centre.copy(), np.zeros(len(newcomers), np.bool_)
-    # Straight ahead is mostly free, so it is tried by itself first.
-    for ring, tries in ((first_ring, 1), *((ring, len(_WAYS.x)) for ring in range(1, rings + 1))):
-        if not len(waiting := np.flatnonzero(~found)):
+    # Straight ahead is mostly free, and failing that the next two, so those are tried by themselves first.
+    every_way = np.arange(len(_WAYS.x))
+    nearest = [(first_ring, every_way[:1]), (1, every_way[:3])]
+    for ring, ways in (*nearest, *((ring, every_way) for ring in range(1, rings + 1))):
+        if not len(waiting := where_true(~found)):
             break
-        index, ways = np.divmod(np.arange(len(waiting) * tries), tries)
-        trying = newcomers[waiting[index]]
-        tried = centre[waiting[index]] + toward[waiting[index]].turned(_WAYS[ways]) * (ring * (base + SNUG))
+        index, tries = waiting.repeat(len(ways)), len(ways)
+        trying, turns = newcomers[index], _WAYS[np.tile(ways, len(waiting))]
+        tried = centre[index] + toward[index].turned(turns) * (ring * (base + SNUG))
         room = Around(trying, tried).square.min(axis=0) >= base**2
-        room &= (tried.within(table.width, table.depth) - tried).length == 0
+        room &= ~tried.off(table.width, table.depth)
         if terrain.laid(trying):
             room &= ~terrain.barred(trying, tried)
         best = np.arange(len(waiting)) * tries + room.reshape(len(waiting), -1).argmax(axis=1)

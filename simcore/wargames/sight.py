@@ -5,17 +5,17 @@ import numpy as np
 from ..arrays import Array, Mask, ones
 from . import terrain
 from .abilities import BERSERK, DEMORALIZED, LIMITED_INVISIBILITY, NEVER_CAPTIVE, NEVER_CAPTOR, STEALTH
+from .around import Around, foes_touching
 from .geometry import in_arc
-from .warriors import Around, Warriors, touching_square
+from .warriors import Warriors, tally, touching_square
 
 
 def may_fight(actors: Warriors) -> Mask:
     return ~actors.has(DEMORALIZED) & ~actors.captor
 
 
-def may_fire(around: Around) -> Mask:
-    shooters = around.warriors
-    return may_fight(shooters) & (shooters.range > 0) & ~shooters.has(BERSERK) & ~around.engaged
+def may_fire(shooters: Warriors) -> Mask:
+    return may_fight(shooters) & (shooters.range > 0) & ~shooters.has(BERSERK) & ~shooters.engaged
 
 
 def in_reach(attackers: Warriors, targets: Warriors) -> Mask:
@@ -57,10 +57,10 @@ def in_sights(around: Around, targets: Warriors, unblockable: Mask) -> Mask:
 
 
 def has_shot(shooters: Warriors, targets: Warriors, unblockable: Mask) -> Mask:
-    around, crowd = Around(shooters), Around(targets)
-    in_melee = np.logical_or.reduce(crowd.touching & around.friendly, axis=0)
+    index, rivals = foes_touching(targets)
+    in_melee = tally(index[rivals.owner == shooters.owner.take(index)], len(targets)) > 0
     shielded = in_melee | targets.captor | targets.section_facing(shooters).has(LIMITED_INVISIBILITY)
-    legal: Mask = may_fire(around) & ~shielded & in_sights(around, targets, unblockable)
+    legal: Mask = may_fire(shooters) & ~shielded & in_sights(Around(shooters), targets, unblockable)
     return legal
 
 

@@ -59,8 +59,9 @@ class State(Battles):
         self._deal_dials()
         dials, sides, battles = self.cell.shape, (len(muster.ranks), len(self)), len(self)
 
-        # A multi-dial figure's place and facing are in the row of its first section.
+        # A multi-dial figure's place and contacts are in the row of its first section.
         self.x, self.y = np.full(dials, AWAY, np.float32), np.zeros(dials, np.float32)
+        self.contacts = np.zeros(dials, np.int8)  # the enemies that it touches
         self.facing_x, self.facing_y = np.ones(dials, np.float32), np.zeros(dials, np.float32)
         self.terrain = np.zeros((6, 0, battles), np.float32)
         self.whim = np.ones(dials, np.float32)  # a shade over 1: tactics break ties by it
@@ -76,7 +77,7 @@ class State(Battles):
         self.tokens = np.zeros(dials, np.int8)
         self.acted, self.moved = np.zeros(dials, np.bool_), np.zeros(dials, np.bool_)  # this turn
         self.finished = np.zeros(dials, np.bool_)  # it takes no more orders this turn
-        self.began_engaged = np.zeros(dials, np.bool_)  # kept only for those who can dash
+        self.began_engaged = np.zeros(dials, np.bool_)  # in a first section, and only if anyone can dash
 
         self.order = np.zeros(sides, np.int8)  # the sides, in turn order
         self.edge = np.zeros(sides, np.int8)  # each side's edge of the table
@@ -98,6 +99,7 @@ class State(Battles):
         self.face, self.planes = by_battle(self.cells.face), by_battle(self.muster.planes)
         self.range, self.points = by_battle(self.cells.range), by_battle(self.cells.points)
         self.faction, self.section = by_battle(self.cells.faction), by_battle(self.cells.section)
+        self.sections = by_battle(self.cells.sections)
 
     def fields(self, ability: Ability | Trait) -> bool:
         """Whether any dial in the arena has it. If none has, its rule is skipped."""

@@ -5,23 +5,24 @@ import numpy as np
 from ..arrays import at_least, ones, only_if
 from . import abilities as a
 from . import attacks, dials, movement, routes, sight
+from .around import Around
 from .geometry import TOUCH
 from .orders import Orders
 from .state import Status
-from .warriors import Around, Warriors
+from .warriors import Warriors
 
 LEVITATES = 10.0
 REGENERATION_LESS = 2
 
 
 def healing(healers: Warriors, orders: Orders) -> Warriors:
-    legal = sight.in_reach(healers, orders.targets(healers)) & ~Around(healers).engaged
+    legal = sight.in_reach(healers, orders.targets(healers)) & ~healers.engaged
     return _mend(healers[legal], orders, a.HEALING)
 
 
 def magic_healing(healers: Warriors, orders: Orders) -> Warriors:
     patients, around = orders.targets(healers), Around(healers)
-    legal = sight.may_fire(around) & sight.in_sights(around, patients, np.zeros(len(healers), np.bool_))
+    legal = sight.may_fire(healers) & sight.in_sights(around, patients, np.zeros(len(healers), np.bool_))
     return _mend(healers[legal & ~patients.has(a.MAGIC_IMMUNITY) & ~patients.captor], orders, a.MAGIC_HEALING)
 
 
@@ -29,7 +30,7 @@ def _mend(healers: Warriors, orders: Orders, ability: a.Ability) -> Warriors:
     """An unmodified roll against a friend that touches no enemy."""
     patients = orders.targets(healers)
     legal = (patients.owner == healers.owner) & (patients.rows != healers.body.rows) & dials.can_heal(patients)
-    legal &= ~Around(patients).engaged & ~orders.formed(healers)
+    legal &= ~patients.engaged & ~orders.formed(healers)
     healers, patients = healers[legal], patients[legal]
 
     rolled = attacks.attack_dice(healers)
@@ -58,7 +59,7 @@ def necromancy(actors: Warriors, orders: Orders) -> Warriors:
     fallen = orders.targets(actors)
     legal = (fallen.status == Status.ELIMINATED.value) & (fallen.owner == actors.owner) & ~fallen.multi_dial
     spot, room = routes.beside(fallen, actors.spot, actors.facing, rings=1)
-    legal &= room & ~Around(actors).engaged & ~actors.multi_dial
+    legal &= room & ~actors.engaged & ~actors.multi_dial
     actors, fallen, spot = actors[legal], fallen[legal], spot[legal]
 
     clicks, rolls = np.zeros(len(actors), np.int16), ~fallen.rises_whole

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ..arrays import Array, Mask, both, count, ones
+from ..arrays import Array, Mask, both, count, marked, ones, where_true
 from ..streams import nth
 from . import arrivals, dials, scoring
 from .abilities import COMMAND, DASHES, DEMORALIZED, QUICKNESS, VENOM, Ability, Trait
+from .around import foes_touching
 from .state import State
-from .warriors import Around, Warriors
+from .warriors import Warriors
 
 COMMANDS = 6
 
@@ -25,22 +26,22 @@ def pass_on(state: State, passing: Mask) -> None:
         able |= (ready & state.showing(QUICKNESS)).any(axis=0)
     over = state.live & (passing | ~able)
 
-    state.tokens *= ones(~both(state.mine & ~state.acted, over))
+    state.tokens *= ones(~both(state.mine > state.acted, over))
     for this_turn in (state.acted, state.moved, state.finished):
-        this_turn[:] = both(this_turn, ~over)
+        this_turn &= ~over
 
     state.place += ones(over)
     round_over = state.place == len(state.order)
     state.place *= ones(~round_over)
     state.round_limit |= round_over & (state.round == state.settings.max_rounds)
     state.live &= ~state.round_limit
-    scoring.tell_round(state, np.flatnonzero(round_over & state.live))
+    scoring.tell_round(state, where_true(round_over & state.live))
     state.round += round_over & state.live
     begin(state, over & state.live)
 
 
 def begin(state: State, starting: Mask) -> None:
-    battles = np.flatnonzero(starting)
+    battles = where_true(starting)
     place, variant = state.place[battles].astype(np.intp), state.variant[battles]
     state.turn[battles] = side = state.order.take(place * len(state) + battles)
     state.moment[battles] = state.luck[battles] + nth("round", state.round[battles])
@@ -55,8 +56,7 @@ def begin(state: State, starting: Mask) -> None:
         return Warriors.all(state, both(state.showing(ability) & state.standing & state.mine, starting))
 
     if state.fields(DASHES):
-        dashers = with_ability(DASHES)
-        state.began_engaged[dashers.rows, dashers.battles] = Around(dashers).engaged
+        state.began_engaged ^= both(state.began_engaged != (state.contacts > 0), starting)
     if state.fields(COMMAND):
         _command(with_ability(COMMAND))
     if state.fields(VENOM):
@@ -72,15 +72,14 @@ def _command(commanders: Warriors) -> None:
     np.add.at(state.actions_left, commanders.battles[roll == COMMANDS], np.int16(1))
 
     shaken: Array = state.showing(DEMORALIZED) & state.standing & state.mine
-    rows, index = np.nonzero(shaken.take(commanders.battles, axis=-1))
+    rows, index = marked(shaken.take(commanders.battles, axis=-1))
     friends = Warriors(state, rows, commanders.battles[index])
     rallied = friends[friends.touches(commanders[index])]
     if len(rallied):
-        dials.heal(rallied[np.unique(rallied.at, return_index=True)[1]], 1, str(COMMAND))
+        dials.heal(rallied[rallied.distinct], 1, str(COMMAND))
 
 
 def _venom(venomous: Warriors) -> None:
-    around = Around(venomous)
-    index, foes = around.each(around.foes_touching)
+    index, foes = foes_touching(venomous)
     bitten = venomous[index].fronts(foes) & ~foes.multi_dial
     dials.afflict(foes[bitten], venomous[index[bitten]], VENOM)

@@ -1,4 +1,4 @@
-"""Some dials in some battles, and what lies around them. Rules work on these, so they cost only where they apply.
+"""Some dials in some battles. Rules work on these, so they cost only where they apply.
 
 Indices here are always in range, and `take` is a third faster when it is told to wrap them rather than check them.
 """
@@ -9,14 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Mask
+from ..arrays import Array, Mask, first_of_each, marked, row_numbers
 from ..streams import purpose
 from .abilities import Ability, Trait
 from .figures import MOST_SECTIONS
-from .geometry import AWAY, REAR_ARC, TOUCH, Vec, in_arc
+from .geometry import REAR_ARC, TOUCH, Vec, in_arc
 from .muster import PLAIN_DEEDS
 from .state import NONE, State, Status, any_bit
 
+_NOBODY = np.zeros(0, np.intp)
 _AS_TARGET = purpose("target") | np.uint64(1)
 
 
@@ -31,7 +32,7 @@ class _Kept:
         return values
 
     def __set__(self, warriors: "Warriors", values: Array | int) -> None:
-        getattr(warriors.state, self.name).reshape(-1)[warriors.at] = values
+        getattr(warriors.state, self.name).ravel()[warriors.at] = values
 
 
 class _Printed:
@@ -47,39 +48,40 @@ class _Printed:
 
 class Warriors:
     speed, attack, defense, damage, life, grit, click = _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept()
-    armor, absorbs, cell, range, points, faction, section = (
-        _Kept(),
-        _Kept(),
-        _Kept(),
-        _Kept(),
-        _Kept(),
-        _Kept(),
-        _Kept(),
-    )
+    armor, absorbs, cell, range, points, faction = _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept()
+    section, sections, contacts, acted, moved, finished = _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept()
     x, y, facing_x, facing_y, owner, status, tokens = _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept()
     captive, stubborn, intact, converted, scores_for = _Kept(), _Kept(), _Kept(), _Kept(), _Kept()
-    acted, moved, finished = _Kept(), _Kept(), _Kept()
-    targets, arc, mounted, sections, skulls = _Printed(), _Printed(), _Printed(), _Printed(), _Printed()
+    targets, arc, mounted, skulls = _Printed(), _Printed(), _Printed(), _Printed()
     bits, deeds, rises_whole = _Printed(), _Printed(), _Printed()
 
-    def __init__(self, state: State, rows: Array, battles: Array) -> None:
-        self.state, self.rows, self.battles = state, rows.astype(np.intp, copy=False), battles
-        self.at = self.rows * state.live.size
-        self.at += battles
+    def __init__(self, state: State, rows: Array, battles: Array, at: Array | None = None) -> None:
+        if at is None:
+            rows = rows.astype(np.intp, copy=False)
+            at = rows * state.live.size
+            at += battles
+        self.state, self.rows, self.battles, self.at = state, rows, battles, at
 
     @classmethod
     def all(cls, state: State, mask: Mask) -> "Warriors":
-        return cls(state, *np.divmod(np.flatnonzero(mask), len(state)))
+        return cls(state, *marked(mask))
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, which: Array) -> "Warriors":
-        index = which.nonzero()[0] if which.dtype == np.bool_ else which
-        return Warriors(self.state, self.rows.take(index, mode="wrap"), self.battles.take(index, mode="wrap"))
+        if which.dtype.kind == "b":
+            which = which.nonzero()[0]
+            if len(which) == len(self.rows):
+                return self
+        rows, battles, at = self.rows, self.battles, self.at
+        return Warriors(self.state, rows.take(which), battles.take(which), at.take(which))
 
     def __add__(self, more: "Warriors") -> "Warriors":
-        return Warriors(self.state, np.append(self.rows, more.rows), np.append(self.battles, more.battles))
+        if not len(more):
+            return self
+        parts = zip((self.rows, self.battles, self.at), (more.rows, more.battles, more.at), strict=True)
+        return Warriors(self.state, *map(np.concatenate, parts))
 
     def others(self, rows: Array) -> "Warriors":
         """Other dials of the same battles."""
@@ -89,9 +91,14 @@ class Warriors:
         """Their indices, in batches that never hold two of one battle."""
         waiting = np.arange(len(self))
         while len(waiting):
-            firsts = np.unique(self.battles[waiting], return_index=True)[1]
-            yield waiting[firsts]
-            waiting = np.delete(waiting, firsts)
+            first = first_of_each(self.battles.take(waiting), len(self.state))
+            yield waiting[first]
+            waiting = waiting[~first]
+
+    @property
+    def distinct(self) -> Mask:
+        """The first entry for each dial."""
+        return first_of_each(self.at, self.state.x.size)
 
     def of(self, values: Array) -> Array:
         """Their entries of a (dials, battles) array."""
@@ -113,32 +120,62 @@ class Warriors:
     def multi_dial(self) -> Mask:
         return self.sections > 1 if self.state.muster.multi_dial else np.zeros(len(self), np.bool_)
 
+    @cached_property
+    def with_sections(self) -> Array:
+        """The indices of those that are part of a multi-dial figure."""
+        return self.multi_dial.nonzero()[0] if self.state.muster.multi_dial else _NOBODY
+
     @property
     def captor(self) -> Mask:
         holding: Mask = self.captive != NONE
         return holding
 
     @property
+    def edge(self) -> Array:
+        """Its owner's edge of the table."""
+        return self.others(self.owner).of(self.state.edge)
+
+    @property
+    def engaged(self) -> Mask:
+        """Touching an enemy."""
+        touching: Mask = self.body.contacts > 0
+        return touching
+
+    @property
     def body(self) -> "Warriors":
         """The rows that hold their figures' places."""
-        return self.others(self.rows - self.section) if self.state.muster.multi_dial else self
+        body = self._other_body if self.state.muster.multi_dial else None
+        return self if body is None else body
+
+    @cached_property
+    def _other_body(self) -> "Warriors | None":
+        if not np.count_nonzero(section := self.section):
+            return None
+        body = self.others(self.rows - section)
+        body._other_body = None
+        return body
 
     def each_section(self) -> Iterator[tuple[Array, "Warriors"]]:
         """The first sections, then the second, and so on, each with the indices of the figures that have one."""
-        body, sections = self.body, self.sections
-        for section in range(MOST_SECTIONS if self.state.muster.multi_dial else 1):
-            index = np.flatnonzero(sections > section)
-            yield index, body.others(body.rows + section)[index]
+        index, section = np.arange(len(self)), self.body
+        yield index, section
+        while self.state.muster.multi_dial and len(more := (section.sections > section.section + 1).nonzero()[0]):
+            index, section = index.take(more), section[more]
+            yield index, (section := section.others(section.rows + 1))
 
     def section_facing(self, source: "Warriors") -> "Warriors":
         """Of each figure, the active section nearest to facing the other."""
-        if not self.state.muster.multi_dial:
+        if not len(several := self.with_sections):
             return self
-        rows, best, offset = self.rows.copy(), np.full(len(self), -np.inf, np.float32), source.spot - self.spot
-        for index, section in self.each_section():
-            aligned = section.facing.dot(offset[index])
-            better = (section.life > 0) & (aligned > best[index])
-            rows[index[better]], best[index[better]] = section.rows[better], aligned[better]
+        figures = self[several]
+        offset, rows = source[several].spot - figures.spot, self.rows.copy()
+        # All of a figure's sections at once: (sections, figures). A row past its last stands in for the last.
+        sections = np.minimum(row_numbers(MOST_SECTIONS), figures.sections - 1)
+        each = Warriors(self.state, figures.body.rows + sections, figures.battles)
+        aligned = np.where(each.life > 0, each.facing.dot(offset), -np.inf)
+        rows[several] = np.where(
+            aligned.max(axis=0) > -np.inf, figures.body.rows + aligned.argmax(axis=0), figures.rows
+        )
         return self.others(rows)
 
     @property
@@ -152,26 +189,34 @@ class Warriors:
         body.x, body.y = spot.x, spot.y
 
     @property
-    def front(self) -> Vec:
-        """The way that each whole figure faces."""
-        at = self.body.at
-        return Vec(self.state.facing_x.take(at, mode="wrap"), self.state.facing_y.take(at, mode="wrap"))
-
-    @property
     def facing(self) -> Vec:
         """The middle of each dial's own arc."""
-        return self.front.turned(self.state.cells.bearing[self.cell]) if self.state.muster.multi_dial else self.front
+        return Vec(self.state.facing_x.take(self.at, mode="wrap"), self.state.facing_y.take(self.at, mode="wrap"))
+
+    @property
+    def front(self) -> Vec:
+        """The way that each whole figure faces."""
+        return self._to_front(self.facing)
+
+    @front.setter
+    def front(self, front: Vec) -> None:
+        for index, section in self.each_section():
+            facing = front[index].turned(self.state.cells.bearing[section.cell])
+            section.facing_x, section.facing_y = facing.x, facing.y
+
+    def _to_front(self, facing: Vec) -> Vec:
+        bearing = self.state.cells.bearing[self.cell]
+        return facing.turned(Vec(bearing.x, -bearing.y))
 
     def face(self, point: Vec) -> None:
         """Turn each figure until this dial's arc is centred on the point."""
-        front, distance = (point - self.spot).polar()
-        if self.state.muster.multi_dial:
-            bearing = self.state.cells.bearing[self.cell]
-            front = front.turned(Vec(bearing.x, -bearing.y))
+        facing, distance = (point - self.spot).polar()
         if not (clear := distance > TOUCH).all():
-            front = front.where(clear, self.front)
-        body = self.body
-        body.facing_x, body.facing_y = front.x, front.y
+            facing = facing.where(clear, self.facing)
+        self.facing_x, self.facing_y = facing.x, facing.y
+        if len(several := self.with_sections):
+            figures = self[several]
+            figures.front = figures.front
 
     def fronts(self, others: "Warriors") -> Mask:
         offset = others.spot - self.spot
@@ -188,6 +233,8 @@ class Warriors:
         return touching
 
     def _mustered(self, table: Array) -> Array:
+        if table.shape[1] == 1:
+            return table.take(self.rows, mode="wrap")
         values: Array = table.take(self.rows * table.shape[1] + self.state.variant.take(self.battles, mode="wrap"))
         return values
 
@@ -231,66 +278,6 @@ def _plain(column: Any) -> Any:
 
 def touching_square(state: State) -> float:
     return (state.settings.base + TOUCH) ** 2
-
-
-class Around:
-    """Every other base as seen from each of some warriors, or from where they would be: (dials, warriors)."""
-
-    def __init__(self, warriors: Warriors, spot: Vec | None = None, *, whole_block: bool = False) -> None:
-        self.warriors, self.state, self._whole_block = warriors, warriors.state, whole_block
-        self.spot = spot = spot or warriors.spot
-        if whole_block:
-            self.offset = Vec(self.state.x - spot.x, self.state.y - spot.y)
-        else:
-            self.offset = Vec(self.of(self.state.x), self.of(self.state.y))
-            self.offset.x -= spot.x
-            self.offset.y -= spot.y
-        own = warriors.body.rows * len(warriors) + np.arange(len(warriors))
-        self.offset.x.reshape(-1)[own] = AWAY
-
-    def of(self, values: Array) -> Array:
-        """The columns of a (dials, battles) array that go with these warriors."""
-        return values if self._whole_block else values.take(self.warriors.battles, axis=-1, mode="wrap")
-
-    @cached_property
-    def square(self) -> Array:
-        return self.offset.dot(self.offset)
-
-    @cached_property
-    def gap(self) -> Array:
-        gap: Array = np.sqrt(self.square)
-        return gap
-
-    @cached_property
-    def touching(self) -> Mask:
-        return self.square <= touching_square(self.state)
-
-    @cached_property
-    def friendly(self) -> Mask:
-        friendly: Mask = self.of(self.state.owner) == self.warriors.owner
-        return friendly
-
-    @cached_property
-    def in_front(self) -> Mask:
-        return in_arc(self.warriors.facing, self.warriors.arc, self.offset, self.gap)
-
-    @property
-    def foes_touching(self) -> Mask:
-        return self.touching & ~self.friendly
-
-    @property
-    def friends_touching(self) -> Mask:
-        return self.touching & self.friendly
-
-    @property
-    def engaged(self) -> Mask:
-        engaged: Mask = np.logical_or.reduce(self.foes_touching, axis=0)
-        return engaged
-
-    def each(self, mask: Mask) -> tuple[Array, Warriors]:
-        """The figures that a mask marks, each with the index of the warrior that it is around."""
-        rows, index = np.divmod(np.flatnonzero(mask), max(1, len(self.warriors)))
-        return index, Warriors(self.state, rows, self.warriors.battles.take(index, mode="wrap"))
 
 
 def tally(index: Array, size: int) -> Array:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Array, Mask, either, shared
+from ..arrays import Array, Mask, either, put_columns, shared
 from .skills import Kind
 
 # `what` is one of these, or the number of one of the figure's skills.
@@ -41,6 +41,16 @@ class Action:
     @classmethod
     def only(cls, what: int, **details: Array) -> Self:
         return cls(np.array([what], np.int8), **details)
+
+    def spread_over(self, battles: Array, block: int) -> Self:
+        """From those battles to the whole block."""
+
+        def widened(values: Array) -> Array:
+            whole = np.zeros((*values.shape[:-1], block), values.dtype)
+            put_columns(whole, battles, values)
+            return whole
+
+        return type(self)(*[widened(each) if each.shape[-1] == len(battles) else each for each in vars(self).values()])
 
     def unless(self, condition: Mask, other: Self) -> Self:
         """The other action where the condition holds."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Array, Mask, count, either, ones, only_if
+from ..arrays import Array, Mask, at_least, count, either, marked, ones, only_if, where_true
 from ..battles import Tickets
 from ..dice import Dice
 from ..events import Listener
@@ -112,7 +112,8 @@ class Arena:
             victory.rout_the_leaderless(step.scene)
         upkeep.take_stock(state)
 
-    def records(self, finished: State, listener: Listener) -> Records:
+    def records(self, state: State, over: Array, listener: Listener) -> Records:
+        finished = state.only(over, without=("x", "y", "helped", "flying", "holder", "holding", "grip", "tries"))
         cast, in_play = self.cast, finished.in_play()
         if listener.wants("final"):
             everyone = self._everyone(finished, listener)
@@ -198,11 +199,12 @@ class Arena:
 
     def _tell_round(self, state: State, ended: Mask, listener: Listener) -> None:
         if listener.wants("round") and ended.any():
-            health = state.by_side(state.team_health())
-            number: Array = np.maximum(state.turns[ended], 0) // len(self.cast.teams)
-            listener.hear("round", state.ticket[ended], round=number, health=health[:, ended])
+            columns = state.ticket, at_least(state.turns, 0) // len(self.cast.teams), state.by_side(state.team_health())
+            battles = where_true(ended)
+            tickets, number, health = (each.take(battles, axis=-1) for each in columns)
+            listener.hear("round", tickets, round=number, health=health)
 
     def _everyone(self, state: State, listener: Listener) -> Figures:
         present = np.broadcast_to(state.stat(self.cast.present, slice(None)), state.health.shape)
-        rows, battles = np.nonzero(present)
+        rows, battles = marked(present)
         return Figures(Scene(state, self.dice, state.luck, listener), rows, battles)

@@ -10,7 +10,7 @@ from .scene import Figures
 
 def harm(attacker: Figures, target: Figures, lost: Array) -> None:
     before = target.health
-    after = at_least(before - lost, DEAD)
+    after = at_least(before - lost, DEAD).astype(before.dtype)
     target.health = after
 
     felled = after <= 0

@@ -136,10 +136,13 @@ class Situation(Notebook):
         """Its own team, itself included, and then any allies."""
         return Others(proxy(self), self.turn.friends, friends=True)
 
-    def among(self, battles: Array, *arrays: str) -> "Situation":
-        """To look at, in only some battles, and with only those arrays of the state."""
-        state = self.state.only(battles, "live", "who", "local", *arrays)
-        return Situation(Turn(replace(self.scene, state=state), self.turn.seat, state.live), self.row)
+    def among(self, battles: Array) -> "Situation":
+        """To look at, in only some of the battles in which the figure acts."""
+        state = self.state.only(battles, without=("tries", "luck", "actions", "lowest_health", "place"))
+        state.influences = state.influences.of(lambda amounts: amounts.take(battles, axis=-1, mode="wrap"))
+        part = Situation(Turn(replace(self.scene, state=state), self.turn.seat, state.live), self.row)
+        part.tries_left = None if self.tries_left is None else self.tries_left.take(battles, axis=-1, mode="wrap")
+        return part
 
     def figures(self, where: Mask) -> Figures:
         """This figure, in those battles."""

@@ -118,7 +118,8 @@ class State(Battles):
 
     def team_health(self) -> Array:
         health = at_least(self.counted_health(), 0)
-        return np.array([np.add.reduce(health[rows], axis=0, dtype=np.int32) for rows in self.cast.teams])
+        roomy = narrowest(int(self.cast.health.max()) * self.cast.rows)
+        return np.array([np.add.reduce(health[rows], axis=0, dtype=roomy) for rows in self.cast.teams], np.int32)
 
     def by_side(self, by_turn: Array) -> Array:
         """A per-team array, added up for each side of the matchup."""

@@ -59,8 +59,9 @@ class Turn(Notebook):
         return there
 
     def row_at(self, place: Array) -> Array:
-        rows: Array = place + self.team.start
-        return (rows - only_if(rows >= len(self.places), np.array(len(self.places), np.int16))).astype(self.places.dtype)
+        past_the_last = place.astype(self.places.dtype) - (len(self.places) - self.team.start)
+        rows: Array = past_the_last + only_if(past_the_last < 0, np.array(len(self.places), self.places.dtype))
+        return rows
 
     def spend(self, figures: Figures) -> None:
         assert isinstance(figures.rows, int)

@@ -10,6 +10,7 @@ from simcore.contract import Matchup
 from simcore.events import Transcript
 from simcore.wargames import actions, scoring, turns
 from simcore.wargames.dials import wound
+from simcore.wargames.geometry import TOUCH, Vec
 from simcore.wargames.orders import Kind, Orders
 from simcore.wargames.state import State, Status
 from simcore.wargames.warriors import Warriors
@@ -54,6 +55,13 @@ def at(name, x, y, *abilities, facing=None, speed=8, attack=9, defense=15, damag
     return Piece(name, x, y, facing, {"name": name, "points": 20, **keys})
 
 
+def contacts_by_measuring(state):
+    """How many enemies each base touches."""
+    x, y, there = state.x.astype(float), state.y.astype(float), state.standing & (state.section == 0)
+    touching = np.hypot(x - x[:, None], y - y[:, None]) <= state.settings.base + TOUCH
+    return (touching & there & there[:, None] & (state.owner != state.owner[:, None])).sum(axis=0)
+
+
 class Table:
     def __init__(self, *pieces, **settings):
         colours = [colour for colour in "rbg" if any(piece.name[0] == colour for piece in pieces)]
@@ -67,8 +75,9 @@ class Table:
         )
         self._seat()
         for piece in pieces:
-            figure, angle = self[piece.name], math.radians(piece.facing)
-            figure.x, figure.y, figure.facing_x, figure.facing_y = piece.x, piece.y, math.sin(angle), math.cos(angle)
+            figure = self[piece.name]
+            figure.x, figure.y, figure.front = piece.x, piece.y, Vec.bearing(np.array([piece.facing - EAST]))
+        self.state.contacts[:] = contacts_by_measuring(self.state)
         self.state.dice = self._roll
         self.script = {}
 

@@ -5,12 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from simcore.battles import Tickets
 from simcore.contract import Matchup, RulesError
 from simcore.events import Listener, Transcript
 from simcore.loop import play
 from simcore.wargames import game
+from simcore.wargames.tactics import survey
 from tests.core.playing import assert_mean, plain
 from tests.wargames.random_armies import army_of, random_army, random_roster
+from tests.wargames.tables import contacts_by_measuring
 from warbalance.games.wargames.kit import KIT
 
 BOTH = ("tactician", "tactician")
@@ -42,6 +45,34 @@ def test_a_battle_is_the_same_alone_and_packed_with_others_in_a_small_block(monk
     assert together.events[8 + 6] == alone.events[0]
     assert plain(packed.map(lambda values: values[..., 1, 6])) == plain(single.map(lambda values: values[..., 0, 0]))
     assert plain(packed.map(lambda values: values[..., 2:, :])) == plain(played(matchups[2:], 8))
+
+
+def test_the_contacts_that_the_state_keeps_are_those_on_the_table(monkeypatch):
+    apply, seen = game.Arena.apply, []
+
+    def apply_and_measure(arena, state, *rest):
+        apply(arena, state, *rest)
+        assert np.array_equal(state.contacts, contacts_by_measuring(state))
+        seen.append(state.contacts.max())
+
+    monkeypatch.setattr(game.Arena, "apply", apply_and_measure)
+    armies = [random_army(seed, often=0.8) for seed in range(24)]
+    played([matchup(*armies[n : n + 3], max_rounds=20, table="24x24") for n in range(0, 24, 3)], 12)
+    assert max(seen) >= 3
+
+
+@pytest.mark.parametrize("table", ["36x36", "100x60"])
+def test_distances_to_the_enemy_agree_with_a_tape_measure(table):
+    rng, fight = np.random.default_rng(1), matchup(*map(random_army, (1, 2, 3)), table=table)
+    numbers, size = np.arange(200), fight.settings.table
+    state = KIT.game.arena([fight]).deal(Tickets(numbers, 0 * numbers, numbers.astype(np.uint64)), Listener())
+    state.x[:], state.y[:] = (rng.uniform(0, side, state.x.shape) for side in (size.width, size.depth))
+    kind, bodies = rng.random(state.x.shape) < 0.7, state.section == 0
+    gaps = np.hypot(state.x - state.x[:, None], state.y - state.y[:, None])
+    tape = np.where(kind & bodies & (state.owner != state.owner[:, None]), gaps, np.inf).min(axis=1)[bodies]
+
+    assert np.allclose(survey.measured(state, kind)[0][bodies], tape)
+    assert (abs(survey.by_eye(state, kind)[0][bodies] - tape) <= 2 + tape / 10).all()
 
 
 def test_names_and_the_order_of_writing_change_no_battle():

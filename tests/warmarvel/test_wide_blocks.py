@@ -1,4 +1,4 @@
-"""A wide block reads a stat once where its variants agree. That must change no battle."""
+"""A wide block reads shared stats once, and passes over battles that do not act. That must change no battle."""
 
 from dataclasses import replace
 
@@ -11,6 +11,8 @@ from simcore.loop import play
 from simcore.warmarvel import arena, state
 from simcore.warmarvel.game import WarMarvel
 from simcore.warmarvel.settings import Settings
+from simcore.warmarvel.tactics import tactician
+from tests.core.playing import plain
 from tests.random_rosters import heroes, team
 
 
@@ -28,3 +30,13 @@ def test_the_shortcut_plays_the_same_battles(tactic, make, monkeypatch):
 
     assert np.array_equal(by_shortcut.actions, plainly.actions)
     assert np.array_equal(by_shortcut.health, plainly.health)
+
+
+@pytest.mark.parametrize(("make", "teams"), [(team, 2), (team, 3), (heroes, 2)])
+def test_the_tactician_chooses_the_same_among_only_the_battles_that_act(make, teams, monkeypatch):
+    sides = [tuple(make(10 * seed + n) for n in range(teams)) for seed in range(6)]
+    matchups = [Matchup(each, Settings(max_rounds=10), ("tactician",) * teams) for each in sides]
+    plainly = play(WarMarvel(), matchups, np.arange(10), 1, Listener())
+
+    monkeypatch.setattr(tactician, "LEAST_SAVING", -np.inf)
+    assert plain(play(WarMarvel(), matchups, np.arange(10), 1, Listener())) == plain(plainly)

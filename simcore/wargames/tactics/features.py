@@ -7,49 +7,47 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_least, both, ones, only_if
+from ...arrays import Array, Mask, at_least, both, ones, only_if, where_true
 from .. import abilities as a
 from .. import sight
-from ..combat import hit_chances
-from ..geometry import TOUCH, Vec
+from ..around import Around
+from ..combat import CAPTURE_DEFENSE, hit_chances
+from ..geometry import AWAY, Vec
 from ..orders import Kind, Orders
 from ..settings import DiceRule
 from ..state import NONE, State
-from ..warriors import Around, Warriors
-from .survey import Nearest, Survey
+from ..warriors import Warriors
+from .survey import measured
 
 DIE = 7  # the mean of a d6 in half clicks, which is what damage is reckoned in here
 CERTAIN = 250
 _ROW_BITS = 1023
 _LINES_TRIED = 3
-_IN_A_FIGHT = 12  # inches
+IN_A_FIGHT = 11  # inches
 
 
 def choose(scores: Array) -> tuple[Array, Array]:
     """Each column's best row and, to four figures, its score. A score under 0 counts as 0."""
     keys = scores.view(np.int32) | _ROW_BITS
-    keys -= np.arange(len(scores), dtype=np.int32)[:, None]
-    top = keys.max(axis=0, initial=_ROW_BITS)
+    keys -= _rows(len(scores))
+    top = np.maximum.reduce(keys, axis=0, initial=_ROW_BITS)
     return (_ROW_BITS - (top & _ROW_BITS)).astype(np.intp), (top & ~_ROW_BITS).view(np.float32)
+
+
+@cache
+def _rows(count: int) -> Array:
+    return np.arange(count, dtype=np.int32)[:, None]
 
 
 def real(values: Array) -> Array:
     return (ones(values) if values.dtype == np.bool_ else values).astype(np.float32)
 
 
-def byte_table(values: Array) -> bytes:
-    return values.round().astype(np.uint8).tobytes()
-
-
-def look_up(table: bytes, index: Array) -> Array:
-    """`take` for a table of 256 bytes, several times faster."""
-    found = index.astype(np.uint8, copy=False).tobytes().translate(table)
-    return np.frombuffer(found, np.uint8).reshape(index.shape)
-
-
 @cache
-def _chances(dice: DiceRule) -> tuple[Array, bytes]:
-    return hit_chances(dice).astype(np.float32), byte_table(hit_chances(dice) * CERTAIN)
+def _chances(dice: DiceRule) -> tuple[Array, Array]:
+    """By defense less attack, as an unsigned byte: exactly, and roughly in two bytes, to hit and to capture."""
+    rough = (hit_chances(dice) * CERTAIN).round().astype(np.int32)
+    return hit_chances(dice).astype(np.float32), (rough | np.roll(rough, -CAPTURE_DEFENSE) << 8).astype(np.uint16)
 
 
 class Board:
@@ -59,23 +57,26 @@ class Board:
         self.state, self.base = state, state.settings.base
 
     def chance(self, attack: Array, defense: Array) -> Array:
-        return _chances(self.state.settings.dice)[0].take(defense - attack, mode="wrap")
+        return _chances(self.state.settings.dice)[0].take((defense - attack).astype(np.uint8), mode="wrap")
 
-    def rough_chance(self, attack: Array, defense: Array) -> Array:
-        """Out of `CERTAIN`."""
-        return look_up(_chances(self.state.settings.dice)[1], defense - attack).astype(np.int16)
+    def rough_chances(self, attack: Array, defense: Array | int) -> tuple[Array, Array]:
+        """Out of `CERTAIN`: to hit, and to capture."""
+        pair = _chances(self.state.settings.dice)[1].take((defense - attack).view(np.uint8), mode="wrap")
+        return (pair & 255).view(np.int16), (pair >> 8).view(np.int16)
 
     def whole(self, values: Array) -> Array:
         """A multi-dial figure is aimed at through its first row: give that row the best of its sections."""
         if self.state.muster.multi_dial:
             values = values.copy()
-            for row in reversed(range(1, len(values))):
+            for row in reversed(self.state.muster.later_sections):
                 values[row - 1] = np.maximum(values[row - 1], values[row] * (self.state.section[row] > 0))
         return values
 
-    @cached_property
-    def survey(self) -> Survey:
-        return Survey(self.state)
+    def of_body(self, marks: Mask) -> Mask:
+        """Mark, in place, the later sections of the figures that are marked."""
+        for row in self.state.muster.later_sections:
+            marks[row] |= marks[row - 1] & (self.state.section[row] > 0)
+        return marks
 
     @cached_property
     def ready(self) -> Mask:
@@ -124,13 +125,13 @@ class Board:
         return self.whole(self.state.defense)
 
     @cached_property
-    def inches(self) -> Array:
-        """To the nearest enemy, rounded up."""
-        return self.survey.anyone.inches
+    def engaged(self) -> Mask:
+        return self.of_body(self.state.contacts > 0)
 
     @cached_property
-    def engaged(self) -> Mask:
-        return self.survey.anyone.within(self.base + TOUCH) & self.state.standing
+    def set_in_its_way(self) -> Mask:
+        """A section of a figure that has a token. In a fight, if each turned it its own way, none would attack."""
+        return self.of_body(self.whole(self.state.tokens) > 0) & (self.state.sections > 1)
 
     @cached_property
     def exposed(self) -> Mask:
@@ -142,13 +143,21 @@ class Board:
         return (self.state.range > int(self.base)) & ~self.engaged & ~self.state.showing(a.BERSERK) & (self.shot > 0)
 
     @cached_property
-    def nearest(self) -> Nearest:
-        """The nearest enemy that is still fighting."""
-        return self.survey.nearest(self.fighting, self.defense)
+    def distances(self) -> Array:
+        """To the nearest enemy, the nearest that is still fighting, and the nearest of those that is exposed."""
+        return np.array(measured(self.state, self.state.standing, self.fighting, self.fighting & self.exposed))
 
     @cached_property
-    def nearest_exposed(self) -> Nearest:
-        return self.survey.nearest(self.fighting & self.exposed, self.defense + self.state.armor)
+    def in_action(self) -> Mask:
+        """Engaged, or in range of a shot."""
+        in_range: Mask = self.distances[2] <= self.state.range
+        return self.engaged | self.shooters & in_range
+
+    @cached_property
+    def plain_urges(self) -> Array:
+        """One that can attack goes first, and otherwise the one nearest to the enemy."""
+        urges: Array = self.state.whim * (real(self.in_action) + 1 / (self.distances[1] ** 2 + 1))
+        return urges
 
     @cached_property
     def blow(self) -> Array:
@@ -184,6 +193,12 @@ class Outlook:
         return self.around.in_front
 
     @cached_property
+    def nearest_foe(self) -> Array:
+        """In inches."""
+        nearest: Array = np.minimum.reduce(self.gap + real(~self.board.foes) * np.float32(AWAY), axis=0)
+        return nearest
+
+    @cached_property
     def in_range(self) -> Mask:
         return self.gap <= real(self.actor.range)
 
@@ -200,8 +215,8 @@ class Outlook:
         """The target with the best score among those that it can attack now, and that score, or else 0."""
         scores = scores * real(self.can_strike | self.can_shoot)
         rows, best = choose(scores)
-        doubtful = np.flatnonzero((best > 0) & ~self.engaged)
-        for tries_left in reversed(range(_LINES_TRIED)):
+        doubtful = where_true((best > 0) & ~self.engaged)
+        for tries_left in reversed(range(_LINES_TRIED * bool(len(doubtful)))):
             shooters = self.actor[doubtful]
             targets = shooters.others(rows[doubtful])
             through = np.zeros(len(doubtful), np.bool_) if unblockable is None else targets.of(unblockable)
@@ -218,9 +233,7 @@ class Outlook:
         """Attack the target, or go straight at it, or else wait."""
         orders = Orders(len(self.state))
         if self.state.muster.multi_dial:
-            # In a fight, sections that each turned the figure their own way would never get to attack.
-            tokens = self.actor.body.of(self.board.whole(self.state.tokens))
-            moves = moves & ~(self.actor.multi_dial & (tokens > 0) & (self.actor.of(self.board.inches) < _IN_A_FIGHT))
+            moves = moves & ~(self.actor.of(self.board.set_in_its_way) & (self.nearest_foe < IN_A_FIGHT))
         attack = only_if(attacks, Kind.RANGED.value - ones(self.engaged))
         orders.kind = only_if(self.acting, at_least(attack + only_if(moves, Kind.MOVE.value), Kind.WAIT.value))
         orders.actor, orders.target = self.actor.rows, target.rows.copy()

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ...arrays import Array, Mask, both, count
+from ...arrays import Array, Mask, both, count, marked, where_true
 from .. import abilities as a
 from .. import formations, sight
+from ..around import Around
 from ..orders import MOST_PARTNERS, Kind
 from ..state import NONE
-from ..warriors import Around, Warriors
+from ..warriors import Warriors
 from . import weights as w
 from .features import choose, real
 from .values import Plan
@@ -24,7 +25,7 @@ def form_up(plan: Plan) -> None:
 
     free = comrades & ~board.engaged
     grouped = (free & outlook.around.touching).any(axis=0) & (count(free) >= 2) & ~outlook.engaged
-    roomy = actor.of(board.inches) > actor.speed + _OPEN_GROUND
+    roomy = outlook.nearest_foe + 0.5 > actor.speed + _OPEN_GROUND
     roomy &= orders.pace > _OPEN_GROUND
     if len(leaders := plan.actors(grouped & orders.are(Kind.MOVE) & roomy & ~actor.has(a.QUICKNESS))):
         _march(plan, leaders, free)
@@ -42,7 +43,7 @@ def _chain(plan: Plan, leaders: Warriors, willing: Mask) -> None:
     for place in range(MOST_PARTNERS):
         beside |= Around(newest).touching
         rows, found = choose(real(beside & willing))
-        index = np.flatnonzero(found)
+        index = where_true(found)
         willing[rows[index], index] = False
         growing, newest = growing[index], newest.others(rows)[index]
         partners[place, growing] = newest.rows
@@ -69,7 +70,7 @@ def _march(plan: Plan, leaders: Warriors, free: Mask) -> None:
 def _volley(plan: Plan, leaders: Warriors, shooters: Mask) -> None:
     willing = _columns(shooters, leaders)
     willing &= count(willing) >= 2
-    rows, index = np.nonzero(willing)
+    rows, index = marked(willing)
     if len(rows):
         partners = Warriors(leaders.state, rows, leaders.battles[index])
         targets = plan.orders.targets(partners)
@@ -80,7 +81,7 @@ def _volley(plan: Plan, leaders: Warriors, shooters: Mask) -> None:
 def _gang_up(plan: Plan, leaders: Warriors, engaged: Mask) -> None:
     """Friends on the same target join, unless they would do more with an action of their own."""
     state, board = leaders.state, plan.board
-    rows, index = np.nonzero(_columns(engaged, leaders))
+    rows, index = marked(_columns(engaged, leaders))
     partners = Warriors(state, rows, leaders.battles[index])
     spare = board.might(partners) < board.might(leaders)[index] * w.SPARE_MIGHT
     joins = sight.in_reach(partners, plan.orders.targets(partners)) & spare

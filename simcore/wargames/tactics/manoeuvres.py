@@ -5,9 +5,10 @@ import numpy as np
 from ...arrays import Mask
 from .. import abilities as a
 from .. import terrain
+from ..around import Around
 from ..geometry import SNUG
 from ..orders import Kind
-from ..warriors import Around, Warriors
+from ..warriors import Warriors
 from . import weights as w
 from .features import CERTAIN, DIE, real
 from .values import Plan
@@ -73,7 +74,7 @@ def _dash(plan: Plan, movers: Warriors, quarry: Warriors, at_range: Mask) -> Non
     orders, state = plan.orders, movers.state
     reach = np.where(at_range, movers.range - w.INSIDE_RANGE, plan.board.base)
     arrives = quarry.of(plan.outlook.gap) - reach <= terrain.slowed(movers, movers.speed)
-    goes = arrives & ~movers.of(plan.board.engaged) & ~movers.of(state.began_engaged)
+    goes = arrives & ~movers.of(plan.board.engaged) & ~movers.body.of(state.began_engaged)
     goes &= state.actions_left[movers.battles] > 0
     battles = movers.battles[goes]
     orders.kind[battles], orders.dash[battles] = np.where(at_range[goes], Kind.RANGED, Kind.CLOSE), True

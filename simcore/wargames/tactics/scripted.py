@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...arrays import Array, Mask, both
+from ...arrays import Array, Mask, both, where_true
 from ...scripts import Line, Presence, Script, Trait, Vocabulary, counts_lines
 from .. import movement
 from ..geometry import TOUCH
@@ -28,17 +28,15 @@ class Scripted:
     def __call__(self, state: State) -> Orders:
         words, orders = Words(state, self.roll), Orders(len(state))
         undecided = state.live & words.ready.any(axis=0)
-        # As for `simple`: one that can attack goes first, and otherwise the one nearest to the enemy.
-        urges = state.whim * (real(words.in_action) + 1 / (words.nearest.square + 1))
         for number, line in enumerate(self.lines):
             untried = _candidates(words, line, number)
-            while len(battles := np.flatnonzero(undecided & untried.any(axis=0))):
-                rows, _ = choose((real(untried) * urges).take(battles, axis=-1))
+            while len(battles := where_true(undecided & untried.any(axis=0))):
+                rows, _ = choose((real(untried) * words.plain_urges).take(battles, axis=-1))
                 done, part = _try(words.only(battles), line, rows)
                 orders.fill(battles, part)
                 untried[rows, battles] = undecided[battles[done]] = False
                 _tell(state, battles[done], number)
-        if len(battles := np.flatnonzero(undecided)):
+        if len(battles := where_true(undecided)):
             orders.fill(battles, self.fallback(state if undecided.all() else state.only(battles)))
             _tell(state, battles[orders.kind[battles] > Kind.WAIT], len(self.lines))
         return orders

@@ -13,10 +13,9 @@ def simple(state: State) -> Orders:
     """Of the figures with no token, one that can attack goes first, and otherwise the one nearest to the enemy."""
     board = Board(state)
     willing = board.fresh & board.fighters & ((board.blow > 0) | board.shooters)
-    in_action = board.engaged | board.shooters & (board.nearest_exposed.inches <= state.range)
     if state.fields(a.QUICKNESS):
-        willing &= ~both(in_action, state.actions_left == 0)
-    rows, urge = choose(real(willing) * state.whim * (real(in_action) + 1 / (board.nearest.square + 1)))
+        willing &= ~both(board.in_action, state.actions_left == 0)
+    rows, urge = choose(real(willing) * board.plain_urges)
     outlook = Outlook(board, rows, urge > 0)
 
     nearness = state.whim / (outlook.gap + 1)

@@ -5,8 +5,9 @@ import numpy as np
 from ...arrays import Array
 from .. import abilities as a
 from .. import combat, declarations, sight
+from ..around import Around
 from ..orders import Kind
-from ..warriors import Around, Warriors, tally
+from ..warriors import Warriors, tally
 from . import weights as w
 from .features import DIE, choose, real
 from .values import Plan, Values

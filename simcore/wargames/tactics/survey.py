@@ -1,93 +1,74 @@
 """How near each figure is to the enemy: the one feature that looks at every pair, so it is kept to a few passes."""
 
-from functools import cached_property
-from itertools import combinations
+import math
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ...arrays import Array, Mask, only_if
-from ..geometry import AWAY
+from ...arrays import Array, Mask, at_most, ones, only_if
 from ..state import State
-from ..warriors import Around, Warriors
 
-# A squared distance's bits sort as it does. Its lowest make way for the enemy's defense, so one minimum gives both.
-_DEFENSE_BITS = 0x3F
-_NEVER = 0x7F000000
-_NOBODY = np.float32(AWAY**2).view(np.int32) & ~_DEFENSE_BITS | 15  # far off, and of middling defense
+FAR = 127  # inches, for a figure with no such enemy
 
-
-class Nearest:
-    """Each figure's nearest enemy of some kind."""
-
-    def __init__(self, keys: Array) -> None:
-        self._keys, self.square = keys, keys.view(np.float32)
-
-    def within(self, distance: float) -> Mask:
-        return self.square <= distance**2
-
-    @cached_property
-    def inches(self) -> Array:
-        """Rounded up."""
-        gap: Array = np.sqrt(self.square)
-        gap += 0.999
-        return gap.astype(np.int16)
-
-    @property
-    def defense(self) -> Array:
-        return self._keys.astype(np.int8) & _DEFENSE_BITS
+Measure = Callable[[Array, Array], Array]
+"""From offsets, which it may use up, to unsigned numbers that sort as the distances do."""
 
 
-def _squares(x: Array, y: Array, rows: slice, others: slice) -> Array:
-    """Row by row, so that the work stays in the cache."""
-    squares = np.empty((len(x[rows]), *x[others].shape), np.float32)
-    for square, own_x, own_y in zip(squares, x[rows], y[rows], strict=True):
-        up = y[others] - own_y
-        up *= up
-        np.subtract(x[others], own_x, out=square)
-        square *= square
-        square += up
-        square.view(np.int32)[:] &= ~_DEFENSE_BITS
-    return squares.view(np.int32)
+def measured(state: State, *kinds: Mask) -> list[Array]:
+    """For each kind of figure, every dial's distance to the nearest enemy of that kind."""
+    squares = _least(state, state.x, state.y, _square, kinds).view(np.float32)
+    return list(np.sqrt(np.fmin(squares, np.float32(FAR**2))))
 
 
-class Survey:
-    """Armies keep to their own rows, so only pairs across armies are measured. The few converts are taken apart."""
+def by_eye(state: State, *kinds: Mask) -> list[Array]:
+    """The same in whole inches, to within about one in ten. In bytes, it is four times as fast."""
+    table = state.settings.table
+    halvings = max(0, math.ceil(math.log2(2 * max(table.width, table.depth) / FAR)))
+    scale = np.float32(2 / 2**halvings)
+    # A figure that is off the table wraps round, but is of no kind.
+    x, y = ((each * scale).astype(np.int16).astype(np.int8) for each in (state.x, state.y))
+    least = _least(state, x, y, _octagonal, kinds)
+    inches = (least >> 1) + (least & 1) if not halvings else least.astype(np.int16) << halvings - 1
+    return list(at_most(inches, FAR).astype(np.int8))
 
-    def __init__(self, state: State) -> None:
-        self._state, x = state, state.x
-        self._converts = converts = Warriors.all(state, state.converted & state.standing)
-        if len(converts):
-            around, x = Around(converts), x.copy()
-            x.reshape(-1)[converts.at] = AWAY
-            self._from_converts = around.square.view(np.int32) & ~_DEFENSE_BITS
-            self._from_converts |= only_if(around.friendly, np.array(_NEVER, np.int32))
-        self._pairs = [(a, b, _squares(x, state.y, a, b)) for a, b in combinations(state.muster.ranks, 2)]
 
-    @cached_property
-    def anyone(self) -> Nearest:
-        return self._least(None)
+def _square(dx: Array, dy: Array) -> Array:
+    dx *= dx
+    dy *= dy
+    dx += dy
+    return dx.view(np.uint32)
 
-    def nearest(self, among: Mask, defense: Array) -> Nearest:
-        tags = only_if(~among, np.array(_NEVER, np.int32))
-        tags |= defense
-        return self._least(tags)
 
-    def _least(self, tags: Array | None) -> Nearest:
-        least = np.full(self._state.x.shape, _NOBODY)
-        for rows, others, pairs in self._pairs:
-            for row, keys in enumerate(pairs, rows.start):
-                np.minimum(least[row], (keys if tags is None else keys | tags[others]).min(axis=0), out=least[row])
-                np.minimum(least[others], keys if tags is None else keys | tags[row], out=least[others])
-        if len(self._converts):
-            self._add_converts(least, tags)
-        if self._state.muster.multi_dial:
-            for row in range(1, len(least)):
-                np.copyto(least[row], least[row - 1], where=self._state.section[row] > 0)
-        return Nearest(least)
+def _octagonal(dx: Array, dy: Array) -> Array:
+    wide, tall = np.abs(dx, out=dx).view(np.uint8), np.abs(dy, out=dy).view(np.uint8)
+    shorter, length = np.minimum(wide, tall), np.maximum(wide, tall, out=wide)
+    shorter >>= 1
+    length += shorter
+    shorter >>= 2
+    length -= shorter
+    return length
 
-    def _add_converts(self, least: Array, tags: Array | None) -> None:
-        converts, keys = self._converts, self._from_converts
-        seen = keys if tags is None else keys | tags.take(converts.battles, axis=-1)
-        least.reshape(-1)[converts.at] = seen.min(axis=0, initial=_NOBODY)
-        everyone = np.arange(len(least))[:, None] * least.shape[1] + converts.battles
-        np.minimum.at(least.reshape(-1), everyone.ravel(), (keys if tags is None else keys | converts.of(tags)).ravel())
+
+def _least(state: State, x: Array, y: Array, measure: Measure, kinds: Sequence[Mask]) -> Array:
+    """(kinds, dials, battles). Each row is paired with the next, then the next but one, and so on half way round."""
+    rows, dtype = len(x), np.dtype(f"u{x.itemsize}")
+    bodies = state.standing & (state.section == 0)
+    barred = np.array([_all_ones_unless(bodies & kind, dtype) for kind in kinds])
+    x, y, owner, barred = (
+        np.concatenate([each, each[..., : rows // 2, :]], axis=-2) for each in (x, y, state.owner, barred)
+    )
+    least, own = np.full(barred.shape, np.iinfo(dtype).max, dtype), slice(rows)
+    for others in (slice(apart, apart + rows) for apart in range(1, rows // 2 + 1)):
+        lengths = measure(x[others] - x[own], y[others] - y[own])
+        lengths |= _all_ones_unless(owner[others] != owner[own], dtype)
+        for nearest, bars in zip(least, barred, strict=True):
+            for seeing, seen in ((own, others), (others, own)):
+                np.minimum(nearest[seeing], lengths | bars[seen], out=nearest[seeing])
+    np.minimum(least[:, : rows // 2], least[:, rows:], out=least[:, : rows // 2])
+    for row in state.muster.later_sections:
+        least[:, row] ^= only_if(state.section[row] > 0, least[:, row] ^ least[:, row - 1])
+    return least[:, own]
+
+
+def _all_ones_unless(mask: Mask, dtype: np.dtype[np.unsignedinteger]) -> Array:
+    return (ones(mask) - 1).astype(f"i{dtype.itemsize}", copy=False).view(dtype)

@@ -7,23 +7,26 @@ import numpy as np
 
 from ...arrays import Array, Mask, at_least, at_most, both, count, either, ones, only_if
 from .. import abilities as a
-from ..combat import CAPTURE_DEFENSE
+from ..around import Around
 from ..orders import Kind, Orders
-from ..state import State
+from ..state import NONE, State
+from ..warriors import Warriors
 from . import forming, manoeuvres, specials, upkeep
 from . import weights as w
-from .features import CERTAIN, Outlook, byte_table, choose, look_up, real
+from .features import CERTAIN, IN_A_FIGHT, Outlook, choose, real
+from .survey import by_eye
 from .values import Plan, Values
 
 _MOVE = 16  # distances are reckoned in sixteenths of a move
 _STEPS = np.arange(256) / _MOVE
 _DELAY = 1 + _STEPS + w.SQUARE * _STEPS**2 + w.SECOND_MOVE * (_STEPS > 1 + w.UNENGAGED / _MOVE)
-_DISCOUNTS = byte_table(255 * np.sqrt(w.FIRST / _DELAY))  # as square roots, or a byte could not tell far from farther
+_DISCOUNTS = (w.FIRST / _DELAY * (_STEPS[-1] > _STEPS)).astype(np.float32)  # the last is for what is no target
+_FIRST_OF_ALL = np.array(4000, np.int16)  # added to the urge for a free move
 
 
 def tactician(state: State) -> Orders:
     board = Values(state)
-    urges = _urges(board)
+    urges, free = _urges(board)
     rows, urge = choose(real(urges) * state.whim)
     outlook = Outlook(board, rows, urge > 0)
     plan = _plan(board, outlook)
@@ -34,35 +37,60 @@ def tactician(state: State) -> Orders:
     forming.form_up(plan)
     orders, actor = plan.orders, outlook.actor
     pushing = real(actor.tokens) * board.per_half_click(actor) * w.PUSH_HALF_CLICKS
-    orders.kind[outlook.acting & (plan.value <= pushing)] = Kind.WAIT
-    orders.last = count(urges > 0) == 1
+    orders.kind = either(outlook.acting & (plan.value <= pushing), Kind.WAIT.value, orders.kind)
+    orders.last = _nobody_is_left(orders, actor, urges > 0, free)
     return orders
 
 
-def _urges(board: Values) -> Array:
-    """Roughly the half clicks that each figure's action is worth, times `CERTAIN`, judged by its nearest target."""
-    state, near, exposed = board.state, board.nearest_prey, board.nearest_exposed
-    to_shoot, to_strike = exposed.inches - state.range, near.inches - round(board.base)
-    shoots = board.shooters & (to_shoot <= to_strike + w.SHOOTING_DETOUR)
+def _nobody_is_left(orders: Orders, actor: Warriors, willing: Mask, free: Mask) -> Mask:
+    """Ending the turn with this order saves the step that a pass would take."""
+    others = count(willing) - 1 - count(orders.partners != NONE)
+    costs = (orders.kind > Kind.WAIT.value) & ~(actor.has(a.QUICKNESS) & orders.are(Kind.MOVE))
+    out_of_actions = actor.state.actions_left <= costs
+    nobody: Mask = (others <= 0) | out_of_actions & (count(willing & free) <= actor.of(free))
+    return nobody
+
+
+def _urges(board: Values) -> tuple[Array, Mask]:
+    """Roughly the half clicks that each figure's action is worth, times `CERTAIN`, and whether it is a free move."""
+    state = board.state
+    to_prey, to_exposed = by_eye(state, board.prey, board.fighting & board.exposed)
+    inches = np.minimum(to_prey, to_exposed)
+    to_shoot, to_strike = to_exposed - state.range, to_prey - round(board.base)
+    shoots = board.shooters & (to_shoot - w.SHOOTING_DETOUR <= to_strike)
     to_go = either(shoots, to_shoot, to_strike)
-    arrives, attacks = to_go <= state.speed, board.engaged | shoots & (to_shoot <= 0)
+    arrives, attacks = to_go <= state.speed, board.engaged | shoots & (to_shoot <= 1)
+    if state.muster.multi_dial:
+        _face_facts(board, attacks)
     if state.fields(a.DASHES):
         attacks |= arrives & state.showing(a.DASHES)
 
     # With no target worth going for, it comes up to the enemy and no farther.
-    sets_out = (to_go < w.ALERT) | both(board.inches > w.HOLD + 2, ~board.lying_in_wait)
+    sets_out = (to_go < w.ALERT) | both(inches > w.HOLD + 2, ~board.lying_in_wait)
     sixteenths = either(attacks, 16, either(arrives, w.IN_ONE_MOVE, only_if(sets_out, w.FARTHER)))
+    if state.muster.multi_dial:
+        sixteenths *= ones(attacks | ~(board.set_in_its_way & (inches <= IN_A_FIGHT)))
     damage = either(shoots, board.shot, np.maximum(board.blow, only_if(board.may_take, w.CAPTURE_URGE)))
-    chance = board.rough_chance(state.attack, either(shoots, exposed.defense, near.defense))
+    chance, _ = board.rough_chances(state.attack, w.USUAL_DEFENSE)
     urges: Array = (chance * only_if(board.fighters, at_most(damage, 16)) >> 1) * sixteenths >> 3
     upkeep.raise_urges(board, urges)
+    free = state.showing(a.QUICKNESS) > attacks
     if state.fields(a.QUICKNESS):
         # A free move comes first, but there is no free attack.
-        urges += only_if(state.showing(a.QUICKNESS) & ~attacks & (urges > 0) & board.fresh, np.array(4000, np.int16))
+        urges += only_if(free & (urges > 0) & board.fresh, _FIRST_OF_ALL)
         urges *= ones(~both(attacks, state.actions_left == 0))
 
     urges -= state.tokens * np.int16(w.PUSH_URGE * CERTAIN)
-    return only_if(board.fresh | board.ready & attacks & (state.grit > 1), urges)
+    return only_if(board.fresh | board.ready & attacks & (state.grit > 1), urges), free
+
+
+def _face_facts(board: Values, attacks: Mask) -> None:
+    """Most sections of a multi-dial figure face away from any one enemy, and those cannot attack it."""
+    if len(sections := Warriors.all(board.state, attacks & board.ready & ~board.single)):
+        around = Around(sections)
+        in_range = around.of(board.exposed) & (around.gap <= real(sections.range))
+        near = around.touching | in_range & ~sections.engaged
+        attacks.ravel()[sections.at] = np.logical_or.reduce(near & around.of(board.foes) & around.in_front, axis=0)
 
 
 def _plan(board: Values, outlook: Outlook) -> Plan:
@@ -76,15 +104,14 @@ def _plan(board: Values, outlook: Outlook) -> Plan:
     defense = board.defense + only_if(shooting & ~pierced, state.armor)
     damage = either(shooting, damage, actor.of(board.blow)) - only_if(~pierced, state.absorbs + state.absorbs)
     # Even a blow that cannot hurt may be a critical hit.
-    dealt = board.rough_chance(actor.attack, defense) * np.minimum(at_least(damage, 1), board.stamina)
-    takes = both(board.takeable & ~shooting, actor.of(board.may_take))
-    taken = board.rough_chance(actor.attack - CAPTURE_DEFENSE, defense) * only_if(takes, board.stamina)
+    to_hit, to_capture = board.rough_chances(actor.attack, defense)
+    dealt = to_hit * np.minimum(at_least(damage, 1), board.stamina)
+    taken = to_capture * only_if(both(board.takeable > shooting, actor.of(board.may_take)), board.stamina)
     gains = real(np.maximum(dealt, (taken >> 4) * w.CAPTURE_SIXTEENTHS)) * board.prices
 
     victim, now = outlook.aim(gains, blasts)
-    root = real(_discount(board, outlook, shooting))
-    quarry, later = choose(gains * root * root)
-    now, later = now / CERTAIN, later / (CERTAIN * 255**2)
+    quarry, later = choose(gains * _discount(board, outlook, shooting))
+    now, later = now / CERTAIN, later / CERTAIN
     attacks = (now > 0) & (now >= later)
     moves = outlook.fighter & ~attacks & (later > 0)
     orders = outlook.orders(attacks, moves, actor.others(either(attacks, victim.rows, quarry)))
@@ -92,11 +119,12 @@ def _plan(board: Values, outlook: Outlook) -> Plan:
 
 
 def _discount(board: Values, outlook: Outlook, shooting: Mask) -> Array:
-    """The root of what is left of an attack's worth, out of 255, when the actor must first get there."""
-    actor = outlook.actor
-    touch = round(board.base)
+    """What is left of an attack's worth when the actor must first get there."""
+    actor, touch = outlook.actor, round(board.base)
     inches = (outlook.gap + 0.99).astype(np.int16) - either(shooting, actor.range, touch)
     moves = at_least(at_most(inches, 100), 0) * (_MOVE * 16 // at_least(actor.speed, 1).astype(np.int16)) >> 4
-    moves += only_if(~shooting & ~board.prey, w.STRIKES_FIRST) + only_if(~board.engaged, w.UNENGAGED)
-    moves += only_if(both(~outlook.around.touching, outlook.engaged), w.LEAVING)
-    return only_if(board.foes, look_up(_DISCOUNTS, at_most(moves, 255)))
+    delays = only_if(~(shooting | board.prey), w.STRIKES_FIRST) + only_if(~board.engaged, w.UNENGAGED)
+    moves += delays + only_if(outlook.around.touching < outlook.engaged, w.LEAVING)
+    steps = at_most(moves, len(_DISCOUNTS) - 2).astype(np.uint8) | (ones(board.foes) - 1).view(np.uint8)
+    discount: Array = _DISCOUNTS.take(steps, mode="wrap")
+    return discount

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_most, both, only_if
+from ...arrays import Array, Mask, at_most, both, marked, only_if, where_true
 from .. import abilities as a
 from .. import areas, captives, sight, support
+from ..around import Around
 from ..geometry import TOUCH
 from ..orders import Kind
 from ..state import Status
-from ..warriors import Around, Warriors
+from ..warriors import Warriors
 from . import weights as w
 from .features import CERTAIN, DIE, choose, real
 from .values import Plan, Values
@@ -22,8 +23,8 @@ def raise_urges(board: Values, urges: Array) -> None:
         np.maximum(urges, wanted * np.int16(half_clicks * CERTAIN), out=urges)
 
     if len(captors := Warriors.all(state, board.captors & board.fresh)):
-        urge = np.where(captives.at_home(captors), captives.may_brainwash(captors) * w.BRAINWASH_URGE, w.CARRY_URGE)
-        urges.reshape(-1)[captors.at] = urge * CERTAIN
+        has_a_task = ~captives.at_home(captors) | captives.may_try(captors)
+        urges.ravel()[captors.at] = only_if(has_a_task, np.array(w.CAPTOR_URGE * CERTAIN, np.int16))
     if state.fields(a.HEALS):
         worst = at_most(only_if(~board.engaged, board.wounds).max(axis=0), 3) * board.patient
         at_least(only_if(state.showing(a.HEALS) & board.fighters & ~board.engaged, worst), 0.4 * w.HEALING)
@@ -43,15 +44,13 @@ def improve(plan: Plan) -> None:
 
 
 def _take_home(plan: Plan, captors: Warriors) -> None:
-    state = captors.state
     prize = real(captors.others(captors.captive).points) + 1
     away = ~captives.at_home(captors)
-    index = plan.offer(captors, prize * away, Kind.MOVE)
-    edge = state.edge[captors.owner, captors.battles][index]
-    home = areas.nearest(state.settings.table, edge, captors[index].spot, margin=1.5)
-    plan.head_for(captors.battles[index], home)
-    plan.orders.look[captors.battles[index]] = home + areas.inward(edge) * state.settings.table.depth
-    plan.offer(captors, prize * captives.may_brainwash(captors), Kind.BRAINWASH)
+    plan.offer(captors, prize * real(~away & captives.may_try(captors)), Kind.BRAINWASH)
+    carriers = captors[plan.offer(captors, prize * real(away), Kind.MOVE)]
+    edge, table = carriers.edge, captors.state.settings.table
+    plan.orders.goal[carriers.battles] = home = areas.nearest(table, edge, carriers.spot, margin=1.5)
+    plan.orders.look[carriers.battles] = home + areas.inward(edge) * table.depth
 
 
 def _per_click(figures: Warriors) -> Array:
@@ -68,23 +67,24 @@ def _heal(plan: Plan, actors: Warriors, ability: a.Ability) -> None:
         actors = actors[(actors.range > 0) & ~actors.has(a.BERSERK)]
     if not len(actors):
         return
-    around = Around(actors)
-    needy = (board.wounds > 0) & ~board.engaged & ~(magic & (board.immune | board.captors))
-    index, patients = around.each(around.of(needy) & (around.gap < 24))
+    needy = (board.wounds > 0) > (board.engaged | board.immune | board.captors if magic else board.engaged)
+    rows, index = marked(needy.take(actors.battles, axis=-1))
+    healers = actors[index]
+    patients = healers.others(rows)
     if not len(patients):
         return
-    healers, gap = actors[index], around.gap[patients.rows, index]
+    gap = patients.of(plan.outlook.gap)
     gains = (
         board.chance(healers.attack, patients.defense) * at_most(patients.click, 3) * _per_click(patients) * w.HEALING
     )
-    able = around.in_front[patients.rows, index] & (gap <= (healers.range if magic else board.base + TOUCH))
+    able = patients.of(plan.outlook.around.in_front) & (gap <= (healers.range if magic else board.base + TOUCH))
     if magic:
-        aimed = np.flatnonzero(able)
+        aimed = where_true(able)
         able[aimed] = ~sight.blocked(Around(healers[aimed]), patients[aimed])
-    near = gap < healers.speed + (healers.range if magic else board.base)
+    near = gap < real(healers.speed) + (healers.range if magic else board.base)
 
     for kind, weight in ((Kind.MOVE, 0.35 * real(near & ~able)), (Kind.RANGED if magic else Kind.CLOSE, able)):
-        scores = np.zeros(around.gap.shape, np.float32)
+        scores = np.zeros((len(needy), len(actors)), np.float32)
         scores[patients.rows, index] = gains * weight
         rows, value = choose(scores)
         took = plan.offer(actors, value, kind, None if kind == Kind.MOVE else ability, actors.others(rows))
@@ -120,7 +120,7 @@ def _magic_levitation(plan: Plan, actors: Warriors) -> None:
     actors = actors[orders.are(Kind.MOVE)[actors.battles] & orders.targets(actors).of(board.foes)]
     around = Around(actors)
     throwable = board.fighters & board.single & ~board.immune & ~board.engaged & ~board.shooters
-    rows, blow = choose(real(only_if(around.friends_touching & around.of(throwable), around.of(board.blow))))
+    rows, blow = choose(real(only_if(around.touching & around.of(throwable & board.friends), around.of(board.blow))))
     might = board.might(actors.others(rows)) * (blow > 0)
     far = (orders.targets(actors).spot - actors.others(rows).spot).length > support.LEVITATES / 2
     value = plan.value[actors.battles] * far * 1.5 * might / (board.might(actors) + 1)

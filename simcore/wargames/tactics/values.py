@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_least, both, only_if, row_numbers
+from ...arrays import Array, Mask, at_least, both, only_if, row_numbers, where_true
 from .. import abilities as a
 from ..geometry import Vec
 from ..muster import FACE, Cells
@@ -14,7 +14,6 @@ from ..orders import Kind, Orders
 from ..warriors import Warriors
 from . import weights as w
 from .features import DIE, Board, Outlook
-from .survey import Nearest
 
 
 class Appraisal:
@@ -64,9 +63,7 @@ class Values(Board):
     @cached_property
     def single(self) -> Mask:
         """Not part of a multi-dial figure."""
-        if not self.state.muster.multi_dial:
-            return np.ones(self.state.cell.shape, np.bool_)
-        single: Mask = self.whole(self.state.section) == 0
+        single: Mask = self.state.sections <= 1
         return single
 
     @cached_property
@@ -104,10 +101,6 @@ class Values(Board):
         return self.fighting & ~both(dangerous, wary)
 
     @cached_property
-    def nearest_prey(self) -> Nearest:
-        return self.survey.nearest(self.prey, self.defense)
-
-    @cached_property
     def wounds(self) -> Array:
         """The clicks that healing could give back to each friend."""
         return only_if(self.friends & self.single & ~self.state.showing(a.INVULNERABILITY), self.state.click)
@@ -139,7 +132,7 @@ class Plan:
         self, actors: Warriors, value: Array, kind: Kind, using: a.Ability | None = None, target: Warriors | None = None
     ) -> Array:
         """Take this order wherever it is worth more. Returns the indices of the actors who do."""
-        index = np.flatnonzero(value > self.value[actors.battles])
+        index = where_true(value > self.value[actors.battles])
         battles, orders = actors.battles[index], self.orders
         self.value[battles], orders.kind[battles] = value[index], kind
         orders.using[battles], orders.more_targets[:, battles] = using.number if using else 0, -1

@@ -10,11 +10,12 @@ from ...arrays import Array, Mask, both, either
 from ...scripts import ENEMY, FRIEND, Group, Line, Verb
 from .. import abilities as a
 from .. import areas, captives, dials, movement, routes, sight, support, terrain
+from ..around import Around
 from ..declarations import declare
 from ..geometry import TOUCH, Vec
 from ..orders import Kind, Orders
 from ..state import Status
-from ..warriors import Around, Warriors
+from ..warriors import Warriors
 from .features import DIE, Outlook, choose, real
 from .words import Words
 
@@ -81,7 +82,7 @@ class Attempt:
         orders.dash[:] = True
         if ranged:
             orders.pace = (target.of(outlook.gap) - reach).clip(min=0)
-        return found & ~actor.of(self.state.began_engaged) & ~actor.body.moved, orders
+        return found & ~actor.body.of(self.state.began_engaged) & ~actor.body.moved, orders
 
     def approach(self) -> Choice:
         found, target = self._first(self.words.members(self.outlook, self.group))
@@ -99,7 +100,7 @@ class Attempt:
 
     def go_home(self) -> Choice:
         actor, table = self.actor, self.state.settings.table
-        orders, edge = self._order(Kind.MOVE, actor), self.state.edge[actor.owner, actor.battles]
+        orders, edge = self._order(Kind.MOVE, actor), actor.edge
         orders.goal = areas.nearest(table, edge, actor.spot, margin=1.5)
         orders.look = orders.goal + areas.inward(edge) * table.depth
         return self._goes(~captives.at_home(actor), orders), orders
@@ -109,7 +110,7 @@ class Attempt:
         needy = words.members(outlook, self.group) & (words.wounds > 0) & ~words.engaged
         index, patients = outlook.around.each(needy & (outlook.in_range | outlook.around.touching))
         healers, around = self.actor[index], Around(self.actor[index])
-        seen = sight.may_fire(around) & sight.in_sights(around, patients, np.zeros(len(index), np.bool_))
+        seen = sight.may_fire(healers) & sight.in_sights(around, patients, np.zeros(len(index), np.bool_))
         seen &= ~patients.has(a.MAGIC_IMMUNITY) & ~patients.captor
         able = np.zeros(needy.shape, np.bool_)
         able[patients.rows, index] = np.where(magic[index], seen, sight.in_reach(healers, patients))
@@ -197,7 +198,7 @@ class Attempt:
             battles = movers.battles
             end = movement.route(Around(movers), orders.goal[battles], movers.speed, orders.pace[battles])[-1]
             goes[battles] = ((end - movers.spot).length > TOUCH) & ~(
-                movers.has(a.DEMORALIZED) & Around(movers, end).engaged
+                movers.has(a.DEMORALIZED) & Around(movers, end).meets_a_foe
             )
         return goes
 

@@ -1,13 +1,14 @@
-"""The tactician's constants, fitted in play against `simple` on random armies under both kinds of dice."""
+"""The tactician's constants, fitted in play against `simple` and against itself, on random armies."""
 
 # What a figure is worth, beside how hard it hits.
-POINT = 0.7
+POINT = 1.2
 DEMORALIZED_SHARE = 0.1
 
 # Who acts. Urges are in half clicks of expected damage.
 IN_ONE_MOVE, FARTHER = 6, 2  # sixteenths of an attack's urge that are left to a figure that must first move
 CAPTURE_URGE = 3  # the least damage that a would-be captor is credited with
-CARRY_URGE, BRAINWASH_URGE = 1.6, 1.6
+CAPTOR_URGE = 1.6  # to carry its captive home, and to brainwash it
+USUAL_DEFENSE = 15
 PUSH_URGE = 6  # taken off for pushing
 SHOOTING_DETOUR = 4  # inches that a shooter would go, beyond those to a close attack
 
@@ -18,7 +19,7 @@ SECOND_MOVE = 5.0  # added below the line if one move will not do
 LEAVING, STRIKES_FIRST, UNENGAGED = 16, 20, 4
 
 # What it does. These scale an option's worth.
-CAPTURE_SIXTEENTHS, CAPTURE, CAPTOR_LOST = 13, 0.95, 0.2
+CAPTURE_SIXTEENTHS, CAPTURE, CAPTOR_LOST = 13, 1.0, 0.2
 HEALING, REGENERATION, NECROMANCY = 1.4, 1.3, 1.5
 PUSH_HALF_CLICKS = 5.0  # the click, and the turn of rest that follows
 SPARE_MIGHT = 0.4  # a friend with under this share of the attacker's might joins it rather than attack alone

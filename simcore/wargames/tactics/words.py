@@ -9,9 +9,9 @@ from ...arrays import Array, Mask, both, count
 from ...scripts import ENEMY, Chance, Comparison, Condition, Group, Presence, Trait, is_called
 from ...streams import fractions, nth, purpose
 from .. import abilities as a
+from ..around import Around
 from ..muster import Game, Muster
 from ..state import State
-from ..warriors import Around
 from .features import Outlook, choose, real
 from .values import Values
 
@@ -39,8 +39,8 @@ class Words(Values):
         """These battles, with what has been worked out for them."""
         if len(battles) == len(self.state):
             return self
-        part, known = Words(self.state.only(battles), self.roll), {"engaged": self.engaged, "inches": self.inches}
-        known |= {name: values for name, values in vars(self).items() if isinstance(values, np.ndarray)}
+        part = Words(self.state.only(battles), self.roll)
+        known = {name: values for name, values in vars(self).items() if isinstance(values, np.ndarray)}
         vars(part).update({name: values.take(battles, axis=-1) for name, values in known.items()})
         return part
 
@@ -54,7 +54,7 @@ class Words(Values):
             case Chance():
                 return condition.holds(self.keys, line)
             case Presence(Group(side, within=inches, of_leader=False), wanted=True) if side == ENEMY and inches:
-                return self.inches <= inches + 1
+                return np.less_equal(self.distances[0], inches + 1)
         return np.ones(len(self.state), np.bool_)
 
     def present(self, outlook: Outlook, condition: Presence) -> Mask:
@@ -105,10 +105,6 @@ class Words(Values):
         dearest = np.array([(prices * (state.owner == side)).max(axis=0) for side in state.sides])
         leaders: Mask = (prices > 0) & (prices == np.take_along_axis(dearest, state.owner, axis=0))
         return leaders
-
-    @cached_property
-    def in_action(self) -> Mask:
-        return self.engaged | self.shooters & (self.nearest_exposed.inches <= self.state.range)
 
 
 def _lots(words: Words, outlook: Outlook) -> Array:

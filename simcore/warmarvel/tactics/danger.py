@@ -9,7 +9,7 @@ from ..situation import Situation
 from .appraisal import PRIZE, scaled
 from .leverage import Field
 from .objectives import Objective
-from .outlook import COIN, Outlook, vigour
+from .outlook import COIN, View, vigour
 from .temper import Temper
 
 MOST_GAIN, MOST_COST = PRIZE, 4 * PRIZE  # from moving, so that a score fits in two bytes
@@ -20,17 +20,17 @@ class Danger:
     def __init__(
         self,
         now: Situation,
-        outlook: Outlook,
+        view: View,
         temper: Temper,
         careful: Mask,
         objective: Objective | None,
         fields: list[Field],
     ) -> None:
-        self._now, self._outlook, self._temper = now, outlook, temper
+        self._now, self._threats, self._temper = now, view.threats, temper
         self._careful, self._objective, self._fields = careful, objective, fields
         self._caution = only_if(careful, np.array(round(COIN * temper.caution), np.int16))
-        self._bait, self.vigour = outlook.bait(now.row), vigour(now.enemies.health)
-        self.here = outlook.threat_at(now.row, now.enemies.shot, now.flying)
+        self._bait, self.vigour = view.bait, vigour(now.enemies.health)
+        self.here = view.threats.threat_at(now.row, now.enemies.shot, now.flying)
         self.busy = np.maximum(self._bait, self.here)  # the most that each enemy could do to anyone now
         self._invited_here = self._invited(self.busy.copy())
 
@@ -65,7 +65,7 @@ class Danger:
     def _threat_of_moving(self, dx: Array, dy: Array, aloft: Mask) -> Array:
         now = self._now
         dx, dy = now.enemies.dx - dx[..., None, :], now.enemies.dy - dy[..., None, :]
-        threat = self._outlook.threat(now.row, dx, dy, aloft[..., None, :])
+        threat = self._threats.threat(now.row, dx, dy, aloft[..., None, :])
         extra = self._invited(np.maximum(threat, self._bait, out=threat)) - self._invited_here
         cost: Array = at_most(at_least(extra, -MOST_GAIN // COIN), MOST_COST // COIN).astype(np.int16, copy=False)
         cost *= self._caution

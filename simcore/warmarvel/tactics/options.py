@@ -18,7 +18,7 @@ from .appraisal import PRIZE, SURE, USUAL_ATTACKS, Appraisal, scaled, sixteenths
 from .danger import Danger
 from .leverage import Leverage
 from .objectives import Objective, is_careful
-from .outlook import COIN, Outlook, Threats
+from .outlook import COIN, Threats, View
 
 
 class Option(NamedTuple):
@@ -36,15 +36,15 @@ class Option(NamedTuple):
 
 
 class Options:
-    def __init__(self, now: Situation, appraisal: Appraisal, outlook: Outlook, leverage: Leverage) -> None:
+    def __init__(self, now: Situation, appraisal: Appraisal, view: View, leverage: Leverage) -> None:
         self.leverage = leverage
-        self.now, self.appraisal, self.outlook = now, appraisal, outlook
+        self.now, self.appraisal, self.view = now, appraisal, view
         self.cast, self.temper = now.cast, appraisal.temper
         self.careful = is_careful(now, self.temper)
         hold = self.cast.settings.scenario.hold
         self.objective = Objective(now, hold, self.temper) if hold else None
         self._fields = list(leverage.fields(now))
-        self.danger = Danger(now, outlook, self.temper, self.careful, self.objective, self._fields)
+        self.danger = Danger(now, view, self.temper, self.careful, self.objective, self._fields)
 
     def direct_attacks(self) -> Iterator[Option]:
         for skill in self.now.skills(*DIRECT_ATTACKS):
@@ -142,11 +142,12 @@ class Options:
     def _hold_gain(self) -> Array:
         """In `COIN`: easier attacks for the team, and whatever the enemy can no longer walk up and do."""
         now, danger = self.now, self.danger
-        pinned = np.maximum(danger.busy, self.outlook.near_threat(now.row))
+        pinned = np.maximum(danger.busy, self.view.threats.near_threat(now.row))
         pinned -= danger.busy
         pinned *= danger.vigour
-        gain = self.outlook.follow_up()
-        gain += pinned.astype(np.int16) * sixteenths(self.temper.pinning)
+        gain = pinned.astype(np.int16)
+        gain *= sixteenths(self.temper.pinning)
+        gain += self.view.follow_up
         gain >>= 4
         return only_if(now.may_grapple > now.enemies.held, at_most(gain, 2 * PRIZE // SURE))
 
@@ -159,7 +160,7 @@ class Options:
         near = now.enemies.standing if skill in cast.mobile else now.enemies.standing & now.enemies.in_reach_of(skill)
         if not len(battles := np.flatnonzero(np.logical_or.reduce(near, axis=0) & now.acting & self.careful)):
             return gain
-        now = now.among(battles, "x", "y", "health", "flying", "holder", "holding")
+        now = now.among(battles)
         enemies, state = now.enemies, now.state
         busy, vigour = self.danger.busy.take(battles, axis=1), self.danger.vigour.take(battles, axis=1)
 
@@ -167,7 +168,10 @@ class Options:
         x, y = state.x[enemies.rows], state.y[enemies.rows]
         way_x, way_y = (either(enemies.gap == 0, *ways) for ways in away)
         dx, dy = cast.ground.slide(x, y, way_x, way_y, now.stat(cast.skills.distance[skill]))
-        areas, after = cast.ground.distance(dx, dy), Threats(now.turn, self.outlook.arsenals).worst_from(x + dx, y + dy)
+        areas, after = (
+            cast.ground.distance(dx, dy),
+            Threats(now.turn, self.view.threats.arsenals).worst_from(x + dx, y + dy),
+        )
 
         denied = (np.maximum(busy, after) - after) * vigour
         turns_back = 1 + ones(areas > enemies.stat(cast.movement))

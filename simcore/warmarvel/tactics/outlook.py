@@ -2,6 +2,7 @@
 
 from functools import reduce
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -123,6 +124,18 @@ def _kept(where: Mask, values: Array) -> Array:
     return kept
 
 
+class View(NamedTuple):
+    """For one figure, by enemy."""
+
+    threats: Threats
+    bait: Array  # the most that it could already do to one of the figure's teammates or allies
+    follow_up: Array  # in sixteenths: what a hold on it would add to the attacks still to come this turn, and the next
+
+    def among(self, battles: Array, turn: Turn) -> "View":
+        bait, follow_up = (each.take(battles, axis=-1, mode="wrap") for each in self[1:])
+        return View(Threats(turn, self.threats.arsenals), bait, follow_up)
+
+
 class Outlook(Threats):
     """What a team works out as its turn begins, and keeps up to date through it."""
 
@@ -141,25 +154,18 @@ class Outlook(Threats):
         self._next_turn = at_most(self._follow_up, MOST_FOLLOW_UP) * sixteenths(temper.next_turn)
         self._this_turn = sixteenths(temper.follow_up)
 
-    def reach(self, row: int) -> None:
-        """Those in earlier rows have acted."""
+    def view(self, row: int) -> View:
+        """For that row, once those before it have acted."""
         for gone in range(self._next, row):
             self._gone = np.maximum(self._gone, self.exposure(gone, self._gap(gone)))
         for passed in self._shares[self._counted : row + 1 - self.rows.start]:
             self._follow_up -= passed
         self._next, self._counted = row, row + 1 - self.rows.start
 
-    def bait(self, row: int) -> Array:
-        """The most that each enemy could already do to one of this figure's teammates or allies."""
-        most: Array = np.maximum(self._gone, self._waiting[row - self.rows.start])
-        return most
-
-    def follow_up(self) -> Array:
-        """In sixteenths: what a hold on each enemy would add to the attacks still to come this turn, and the next."""
-        added = at_most(self._follow_up, MOST_FOLLOW_UP)
-        added *= self._this_turn
-        added += self._next_turn
-        return added
+        follow_up = at_most(self._follow_up, MOST_FOLLOW_UP)
+        follow_up *= self._this_turn
+        follow_up += self._next_turn
+        return View(self, np.maximum(self._gone, self._waiting[row - self.rows.start]), follow_up)
 
     def _hold_adds(self, row: int, gap: Array) -> Array:
         state, arsenals = self.state, self.arsenals

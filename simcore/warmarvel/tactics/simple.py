@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Array, at_most, either, first_row, lowest, ones, pick, row_numbers
 from ..action import HELP, MOVE, PASS, Action
 from ..cast import Cast
-from ..ground import in_reach
+from ..ground import BEYOND, in_reach
 from ..order import DIRECT_ATTACKS
 from ..situation import Others, Situation
 from .tactic import Tactic
@@ -20,6 +20,10 @@ class Simple(Tactic):
         self.ranges = np.where(cast.skills.plain, cast.skills.range, -1).astype(np.int8)
         self.longest_range = self.ranges[known].max(axis=0)
         self.can_hit_fliers = (cast.skills.reaches_fliers & cast.skills.plain)[known].max(axis=0)
+        # On a small board, distance and then health fit in one byte, and so take one pass.
+        board, levels = cast.settings.board, int(cast.health.max()) + 1
+        fits = cast.settings.measure == "areas" and max(board.width, board.depth) * levels <= BEYOND
+        self.per_area = levels if fits else 0
         # Under another tactic a team's rows may be in another order, and ties still follow this one's.
         places = np.concatenate([np.arange(rows.stop - rows.start) for rows in cast.teams] * cast.variants)
         self.rows_in_order = bool((cast.precedence == places)[cast.present].all())
@@ -39,9 +43,11 @@ class Simple(Tactic):
         candidates = enemies.standing
         if enemies.overhead is not None:
             candidates = candidates & (ones(enemies.overhead) <= ones(now.stat(self.can_hit_fliers)))
-        nearest = lowest(
-            candidates, self.cast.ground.exact_distance(enemies.dx, enemies.dy, enemies.gap), enemies.health
-        )
+        distance = self.cast.ground.exact_distance(enemies.dx, enemies.dy, enemies.gap)
+        if self.per_area:
+            nearest = lowest(candidates, distance * self.per_area + enemies.health)
+        else:
+            nearest = lowest(candidates, distance, enemies.health)
         return first_row(nearest if self.rows_in_order else lowest(nearest, self._precedence(enemies)))
 
     def _precedence(self, enemies: Others) -> Array:

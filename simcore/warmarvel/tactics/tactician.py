@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from ...arrays import ones, only_if
+from ...arrays import ones, only_if, where_true
 from ..action import ESCAPE, Action
 from ..cards import printed_rank, usable
 from ..cast import Cast
@@ -23,14 +23,17 @@ from .leverage import Leverage
 from .moves import Offer
 from .openings import with_further_targets, with_joiners, with_sneak
 from .options import Options, inward
-from .outlook import Arsenals, Outlook
+from .outlook import Arsenals, Outlook, View
 from .prospects import Attacks, weigh
 from .tactic import Tactic
 from .temper import Temper
 
+# Where the figure acts in under this share of a block, and that spares so many cells, those battles are copied out.
+WORTH_NARROWING, LEAST_SAVING = 0.7, 10_000
+
 
 class Tactician(Tactic):
-    effort = 0.4
+    effort = 0.2
     watches_lulls = True
     temper = Temper()
 
@@ -54,9 +57,17 @@ class Tactician(Tactic):
         return sorted(standard_order(team, settings), key=lateness)
 
     def choose(self, now: Situation) -> Action:
-        outlook = now.turn.note(self, lambda: Outlook(now.turn, self.arsenals, self.temper))
-        outlook.reach(now.row)
-        options = Options(now, self.appraisal, outlook, self.leverage)
+        view = now.turn.note(self, lambda: Outlook(now.turn, self.arsenals, self.temper)).view(now.row)
+        acting, block = np.count_nonzero(now.acting), len(now.state)
+        if (block - acting / WORTH_NARROWING) * self.cast.rows < LEAST_SAVING:
+            action = self._best(now, view)
+        else:
+            part = now.among(battles := where_true(now.acting))
+            action = self._best(part, view.among(battles, part.turn)).spread_over(battles, block)
+        return with_sneak(now, self.appraisal, with_joiners(now, self.appraisal, action))
+
+    def _best(self, now: Situation, view: View) -> Action:
+        options = Options(now, self.appraisal, view, self.leverage)
         direct, charge, weighed = self.attacks.best(options)
         indirect = list(options.indirect_attacks())
         attack, prey = direct.or_better(weigh(options, now.enemies, indirect))
@@ -79,4 +90,4 @@ class Tactician(Tactic):
         if now.skills(Effect.PUSH):
             push_x, push_y = inward(now)
             action = replace(action, push_x=push_x, push_y=push_y)
-        return with_sneak(now, self.appraisal, with_joiners(now, self.appraisal, action))
+        return action
