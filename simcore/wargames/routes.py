@@ -1,6 +1,6 @@
 """Where a figure gets to: on foot round bases and walls, through the air, or set down beside a spot."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -70,7 +70,8 @@ class _Walkers(NamedTuple):
     detouring: Mask
 
     def only(self, which: Array) -> "_Walkers":
-        return self._make(each.take(which) if isinstance(each, np.ndarray) else each[which] for each in self)
+        parts: list[Any] = [each.take(which) if isinstance(each, np.ndarray) else each[which] for each in self]
+        return _Walkers(*parts)
 
 
 def walk(around: Around, goal: Vec, budget: Array) -> list[Vec]:

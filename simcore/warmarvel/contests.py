@@ -116,6 +116,10 @@ class Assault(NamedTuple):
         hit, damage = member.floored(hit), member.floored(damage)
         return cls(Swing(blow, hit, damage), hit.dice, damage.dice)
 
+    def take(self, which: Array) -> "Assault":
+        best = Swing(self.best.blow.take(which), self.best.hit.take(which), self.best.damage.take(which))
+        return Assault(best, self.hit_dice.take(which), self.damage_dice.take(which))
+
     def joined(self, joins: Mask, other: "Assault") -> "Assault":
         ours, theirs = self.best, other.best
         hits_better, harms_more = joins & theirs.hit.beats(ours.hit), joins & theirs.damage.beats(ours.damage)

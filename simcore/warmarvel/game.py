@@ -50,7 +50,9 @@ class WarMarvel:
     def effort(self, matchup: Fight) -> float:
         figures = sum(len(team.figures) for team in matchup.teams)
         per_action = max(kind_of(name).effort for name in matchup.tactics) * (0.5 + figures / 20)
-        return 11 * figures * per_action
+        gathered = len(seated(matchup.teams)) > FEWEST_TEAMS
+        powered = any(figure.powers for team in matchup.teams for figure in team.figures)
+        return 11 * figures * per_action * (3 if gathered or powered else 1)
 
     def arena(self, matchups: Sequence[Fight]) -> Arena:
         return Arena(matchups)

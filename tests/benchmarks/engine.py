@@ -53,15 +53,16 @@ RATES = {
     "simple, random 5 v 5": lambda: rate(pairs(team, 5, 4), 300_000, tactic="simple"),
     "simple, 5 v 5 full of powers": lambda: rate(pairs(heroes, 5, 4), 150_000, tactic="simple"),
     "simple, 1 v 1": lambda: rate(pairs(team, 1, 4), 500_000, tactic="simple"),
-    "simple, 50 v 50": lambda: rate(pairs(team, 50, 1), 10_000, tactic="simple"),
-    "simple, eight teams of 5": lambda: rate(EIGHT, 30_000, tactic="simple"),
+    "simple, 50 v 50": lambda: rate(pairs(team, 50, 1), 20_000, tactic="simple"),
+    "simple, eight teams of 5": lambda: rate(EIGHT, 80_000, tactic="simple"),
+    "tactician, basic rosters": lambda: rate([BASIC], 500_000),
     "tactician, random 5 v 5": lambda: rate(pairs(team, 5, 4), 200_000),
-    "tactician, 5 v 5 full of powers": lambda: rate(pairs(heroes, 5, 4), 100_000),
+    "tactician, 5 v 5 full of powers": lambda: rate(pairs(heroes, 5, 4), 60_000),
     "tactician, 1 v 1": lambda: rate(pairs(team, 1, 4), 300_000),
-    "tactician, 50 v 50": lambda: rate(pairs(team, 50, 1), 3_000),
-    "tactician, eight teams of 5": lambda: rate(EIGHT, 10_000),
+    "tactician, 50 v 50": lambda: rate(pairs(team, 50, 1), 16_000),
+    "tactician, eight teams of 5": lambda: rate(EIGHT, 30_000),
     "War Games tactician, 200 points": lambda: rate(pairs(random_army, 200, 2), 40_000),
-    "War Games tactician, 600 points": lambda: rate(pairs(random_army, 600, 1), 6_000),
+    "War Games tactician, 600 points": lambda: rate(pairs(random_army, 600, 1), 10_000),
 }
 
 
@@ -88,7 +89,7 @@ def variants(tactic):
 
 RATIOS = {
     "two cores over one, simple": lambda: two_cores("simple", 6_000_000),
-    "two cores over one, tactician": lambda: two_cores("tactician", 600_000),
+    "two cores over one, tactician": lambda: two_cores("tactician", 1_000_000),
     "time of 200 x 500 battles over 100,000, simple": lambda: variants("simple"),
     "time of 200 x 500 battles over 100,000, tactician": lambda: variants("tactician"),
 }

@@ -10,7 +10,7 @@ from simcore.warmarvel.game import WarMarvel
 from simcore.warmarvel.settings import Board, Settings
 from simcore.warmarvel.skills import Kind, Skill
 from simcore.warmarvel.state import State
-from simcore.warmarvel.tactics import appraisal
+from simcore.warmarvel.tactics import appraisal, prospects
 from tests.core.playing import plain, records_of
 from tests.random_rosters import team
 from tests.warmarvel.tables import figure, led, matchup
@@ -44,6 +44,7 @@ def test_a_battle_is_the_same_with_nothing_tabled(teams, settings, monkeypatch):
         for seed in range(12)
     ]
     tabled = records_of(WarMarvel(), fights, 20)
-    monkeypatch.setattr(appraisal, "MOST_FOOTINGS", 0)
     monkeypatch.setattr(pairs, "LARGEST_TABLE", 0)
-    assert list(map(plain, records_of(WarMarvel(), fights, 20))) == list(map(plain, tabled))
+    for module, limit in ((prospects, "MOST_BIDS"), (appraisal, "MOST_FOOTINGS")):
+        monkeypatch.setattr(module, limit, 0)
+        assert list(map(plain, records_of(WarMarvel(), fights, 20))) == list(map(plain, tabled))

@@ -9,7 +9,7 @@ from ...arrays import Array, Mask, at_least, at_most, both, count, either, ones,
 from .. import abilities as a
 from ..around import Around
 from ..orders import Kind, Orders
-from ..state import NONE, State
+from ..state import State
 from ..warriors import Warriors
 from . import forming, manoeuvres, specials, upkeep
 from . import weights as w
@@ -44,22 +44,18 @@ def tactician(state: State) -> Orders:
 
 def _nobody_is_left(orders: Orders, actor: Warriors, willing: Mask, free: Mask) -> Mask:
     """Ending the turn with this order saves the step that a pass would take."""
-    others = count(willing) - 1 - count(orders.partners != NONE)
     costs = (orders.kind > Kind.WAIT.value) & ~(actor.has(a.QUICKNESS) & orders.are(Kind.MOVE))
     out_of_actions = actor.state.actions_left <= costs
-    nobody: Mask = (others <= 0) | out_of_actions & (count(willing & free) <= actor.of(free))
+    nobody: Mask = (count(willing) <= 1) | out_of_actions & (count(willing & free) <= actor.of(free))
     return nobody
 
 
 def _urges(board: Values) -> tuple[Array, Mask]:
     """Roughly the half clicks that each figure's action is worth, times `CERTAIN`, and whether it is a free move."""
     state = board.state
-    to_prey, to_exposed = by_eye(state, board.prey, board.fighting & board.exposed)
-    inches = np.minimum(to_prey, to_exposed)
-    to_shoot, to_strike = to_exposed - state.range, to_prey - round(board.base)
-    shoots = board.shooters & (to_shoot - w.SHOOTING_DETOUR <= to_strike)
-    to_go = either(shoots, to_shoot, to_strike)
-    arrives, attacks = to_go <= state.speed, board.engaged | shoots & (to_shoot <= 1)
+    (inches,), shoots = by_eye(state, board.fighting), board.shooters
+    to_go = inches - either(shoots, state.range, round(board.base))
+    arrives, attacks = to_go <= state.speed, board.engaged | shoots & (to_go <= 1)
     if state.muster.multi_dial:
         _face_facts(board, attacks)
     if state.fields(a.DASHES):
@@ -85,8 +81,8 @@ def _urges(board: Values) -> tuple[Array, Mask]:
 
 
 def _face_facts(board: Values, attacks: Mask) -> None:
-    """Most sections of a multi-dial figure face away from any one enemy, and those cannot attack it."""
-    if len(sections := Warriors.all(board.state, attacks & board.ready & ~board.single)):
+    """Most sections of a multi-dial figure face away from any one enemy, and once it has acted they will not turn."""
+    if len(sections := Warriors.all(board.state, attacks & board.ready & board.set_in_its_way)):
         around = Around(sections)
         in_range = around.of(board.exposed) & (around.gap <= real(sections.range))
         near = around.touching | in_range & ~sections.engaged

@@ -10,7 +10,6 @@ CAPTURE_URGE = 3  # the least damage that a would-be captor is credited with
 CAPTOR_URGE = 1.6  # to carry its captive home, and to brainwash it
 USUAL_DEFENSE = 15
 PUSH_URGE = 6  # taken off for pushing
-SHOOTING_DETOUR = 4  # inches that a shooter would go, beyond those to a close attack
 
 # Whom it goes for. An attack that is m moves away keeps FIRST / (1 + m + SQUARE * m**2) of its worth.
 FIRST, SQUARE = 0.3, 20.0

@@ -54,7 +54,8 @@ class Words(Values):
             case Chance():
                 return condition.holds(self.keys, line)
             case Presence(Group(side, within=inches, of_leader=False), wanted=True) if side == ENEMY and inches:
-                return np.less_equal(self.distances[0], inches + 1)
+                near: Mask = self.distances[0] <= inches + 1
+                return near
         return np.ones(len(self.state), np.bool_)
 
     def present(self, outlook: Outlook, condition: Presence) -> Mask:

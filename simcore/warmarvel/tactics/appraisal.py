@@ -22,13 +22,14 @@ from ..scene import Figures
 from ..situation import Others, Situation
 from ..skills import AREAS, Effect
 from .chances import Chances
-from .footings import LONGEST_RUN, MOST_HEALTH, Footings, level
+from .footings import MOST_HEALTH, Footings, fastest, level
 from .temper import Temper
 
 PRIZE = 8000
 SURE = 32  # a certain hold, push or affliction; those are appraised by their chance alone
 FAINT = 16  # the least that a possible attack is worth, so that it is still worth walking to
-MOST_FOOTINGS = 8_000_000  # past it, working a value out when it is needed is cheaper than tabling it
+LONGEST_RUN = 12  # a charge from further away is appraised as if it came from here
+MOST_FOOTINGS = 2_000_000  # past it, working a value out when it is needed is cheaper than tabling it
 USUAL_ATTACKS = 3  # so many uses of an attack are counted as good as no limit
 BY_CHANCE = (Effect.HOLD, Effect.PUSH, Effect.AFFLICT, Effect.AREA_AFFLICT)
 HARMFUL = (Effect.KNOCK_OUT, Effect.DAMAGE, Effect.AREA_DAMAGE)
@@ -54,9 +55,12 @@ class Appraisal:
     def of(self, now: Situation, skill: int, targets: Others) -> Array:
         """What a skill is worth against each of the targets, if it were in reach."""
         if self.tabled and not targets.friends:
-            if skill not in self._tables:
-                self._tables[skill] = np.broadcast_to(self.tabulate(skill), self.footings.shape).ravel()
-            values: Array = self._tables[skill].take(self.footing(now), mode="wrap")
+            table = self.table(skill)
+            if (runs := table.shape[-1]) > 1:
+                index = self.footings.split(now, at_most(targets.gap, runs - 1), runs)
+            else:
+                index = now.note(self, lambda: self.footings.now(now).astype(np.intp))
+            values: Array = table.take(index, mode="wrap")
             return values
         charging, tries = self._is(skill, Effect.CHARGE), None if targets.friends else now.tries_left
         stakes = targets.note((self, charging), lambda: self._recall(now, targets, tries, charging))
@@ -65,9 +69,6 @@ class Appraisal:
     def escape_chance(self, captive: Figures, holder: Figures) -> Array:
         chance: Array = self._escapes.look_up(captive, holder)[0][:, 0]
         return chance
-
-    def footing(self, now: Situation) -> Array:
-        return now.note(self.footings, lambda: self.footings.now(now))
 
     def value(
         self, me: Fighter, skill: int, target: Fighter, health: Array, tries: Array | None, areas: Array | None = None
@@ -154,16 +155,21 @@ class Appraisal:
         everything: Array = self.stakes[:, -1].astype(np.float32).take(health) + beyond.astype(np.float32)
         return everything
 
-    def tabulate(self, skill: int) -> Array:
-        """On the grid of footings. Only a charge's value depends on the sighting."""
+    def table(self, skill: int) -> Array:
+        """By footing, and then by the areas crossed in a charge."""
+        if skill not in self._tables:
+            self._tables[skill] = self._tabulate(skill)
+        return self._tables[skill]
+
+    def _tabulate(self, skill: int) -> Array:
         cast, footings, charging = self.cast, self.footings, self._is(skill, Effect.CHARGE)
-        areas = footings.runs if charging else None
-        table = np.zeros((*footings.shape[:-1], len(footings.runs) if charging else 1), np.int16)
+        runs = np.arange(min(fastest(cast), LONGEST_RUN) + 1 if charging else 1, dtype=np.int8)
+        table = np.zeros((*footings.shape, len(runs)), np.int16)
         for sneaks in (False, True):
-            if len(some := footings.stances((cast.skills.range[skill] >= 0) & (cast.sneaks == sneaks))):
+            if len(some := np.flatnonzero(((cast.skills.range[skill] >= 0) & (cast.sneaks == sneaks))[footings.who])):
                 me, them, health, tries = footings.grid(some)
-                table[some] = self.value(me, skill, them, health, tries if sneaks else None, areas)
-        return table.take(footings.gap, axis=-1, mode="clip") if charging else table
+                table[some] = self.value(me, skill, them, health, tries if sneaks else None, runs if charging else None)
+        return table
 
     @cached_property
     def _memo(self) -> Memo:

@@ -62,15 +62,17 @@ def with_joiners(now: Situation, appraisal: Appraisal, action: Action) -> Action
     assault = Assault.of(leader.fighter, leader.each(action.what))
     value = appraisal.value_together(assault.swing, victim, health)
     joiners = np.zeros((turn.team.stop - turn.team.start, len(now.state)), np.int8)
+    each = Assault.of(members.fighter, skills)
+    aimed_at = members.beside(members.each(action.target))
+    alone = appraisal.value_together(each.best, aimed_at.fighter, level(aimed_at.health)) * appraisal.temper.joining
     for asked in range(min(int(offers.max()), MOST_ASKED)):
         able, which = offers > asked, first + np.minimum(asked, offers - 1)
-        member, skill = members.repeated(which), skills.take(which)
-        theirs = Assault.of(member.fighter, skill)
+        theirs = each.take(which)
         together = appraisal.value_together(assault.joined(able, theirs).swing, victim, health)
-        alone = appraisal.value_together(theirs.swing, victim, health)
-        joins = able & (together - value > alone * appraisal.temper.joining)
-        assault, value = assault.joined(joins, theirs), either(joins, together, value)
-        joiners[member.rows - turn.team.start, member.battles] += only_if(joins, skill + 1)
+        if (joins := able & (together - value > alone.take(which))).any():
+            assault, value = assault.joined(joins, theirs), either(joins, together, value)
+            joining = which[joins]
+            joiners[np.take(members.rows, joining) - turn.team.start, members.battles[joining]] = skills[joining] + 1
     return replace(action, joiners=joiners)
 
 

@@ -168,10 +168,8 @@ class Options:
         x, y = state.x[enemies.rows], state.y[enemies.rows]
         way_x, way_y = (either(enemies.gap == 0, *ways) for ways in away)
         dx, dy = cast.ground.slide(x, y, way_x, way_y, now.stat(cast.skills.distance[skill]))
-        areas, after = (
-            cast.ground.distance(dx, dy),
-            Threats(now.turn, self.view.threats.arsenals).worst_from(x + dx, y + dy),
-        )
+        areas = cast.ground.distance(dx, dy)
+        after = Threats(now.turn, self.view.threats.arsenals).worst_from(x + dx, y + dy)
 
         denied = (np.maximum(busy, after) - after) * vigour
         turns_back = 1 + ones(areas > enemies.stat(cast.movement))

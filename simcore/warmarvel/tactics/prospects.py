@@ -14,10 +14,11 @@ from ..situation import Others, Situation
 from ..skills import Effect
 from .appraisal import PRIZE, Appraisal
 from .bids import best_bid, bid, if_worthwhile, less
-from .footings import FARTHEST
+from .footings import FARTHEST, Sightings
 from .openings import top_few
 from .options import Option, Options
 
+MOST_BIDS = 6_000_000  # rows of a table, at 16 bytes each
 _FOR_EVER = 15  # turns, which halve any value to nothing
 ELUSIVE = 2  # extra turns that it takes to catch such an enemy
 
@@ -56,9 +57,13 @@ class Attacks:
     """The best direct attack, and the best charge. Where a footing settles those, `weigh` is done beforehand."""
 
     def __init__(self, appraisal: Appraisal) -> None:
-        cast = appraisal.cast
+        cast, self._sightings = appraisal.cast, Sightings(appraisal.cast)
+        board, count = cast.settings.board, self._sightings.count
         plain = not (cast.limited or cast.multiple or cast.mobile or cast.settings.scenario.hold)
-        self._table = _tabulate(appraisal) if appraisal.tabled and appraisal.footings.says_all and plain else None
+        open_ground = not cast.ground.obstructed and board.width + board.depth <= BEYOND
+        small = count <= BEYOND and count * appraisal.footings.size <= MOST_BIDS
+        tabled = appraisal.tabled and plain and open_ground and small
+        self._table = _tabulate(appraisal, self._sightings) if tabled else None
 
     def best(self, options: Options) -> tuple[Prospects, Array, Sequence[Option]]:
         """With the options that were weighed one by one."""
@@ -67,7 +72,8 @@ class Attacks:
             each, charge = list(options.direct_attacks()), now.cast.spans[Effect.CHARGE].start
             charges = if_worthwhile(best_bid(options.charges(), charge, enemies.first_place))
             return weigh(options, enemies, each), charges, each
-        bids = self._table.take(options.appraisal.footing(now), axis=0, mode="wrap")
+        index = options.appraisal.footings.split(now, self._sightings.now(now), self._sightings.count)
+        bids = self._table.take(index, axis=0, mode="wrap")
         if now.cast.gathered:
             bids -= now.turn.places[enemies.rows, :, None].astype(np.uint32)
         here, later, charges, from_above = np.maximum.reduce(bids, axis=0).T.copy()
@@ -76,32 +82,26 @@ class Attacks:
         return Prospects(here, later), if_worthwhile(charges), []
 
 
-def _tabulate(appraisal: Appraisal) -> Array:
-    """By footing: bids for here, later, a charge, and an attack for which the figure would land."""
+def _tabulate(appraisal: Appraisal, sightings: Sightings) -> Array:
+    """By footing and sighting: bids for here, later, a charge, and an attack for which the figure would land."""
     cast, footings = appraisal.cast, appraisal.footings
-    table = np.empty((*footings.shape, 4), np.uint32)
-    gap, overhead, closed_with = footings.gap, footings.overhead, footings.closed_with
-    lands = closed_with & (gap == 0) & cast.settings.fliers_land
-    direct, charge = (
-        [skill for effect in DIRECT_ATTACKS for skill in cast.spans[effect]],
-        cast.spans[Effect.CHARGE].start,
-    )
-    values = {skill: appraisal.tabulate(skill) for skill in (*direct, charge)}
-    everyone = footings.stances(np.ones(cast.size, np.bool_))
-    for some in np.array_split(everyone, 1 + footings.size // 100_000):  # that many stay in the cache
-        me, _, _, _ = footings.grid(some)
-        nothing = bid(np.zeros((len(some), *footings.shape[1:]), np.int16), 0)
-        here, later, from_above = nothing, nothing, nothing
-        for skill in direct:
+    table = np.empty((*footings.shape, sightings.count, 4), np.uint32)
+    gap, overhead, closed_with = sightings.gap, sightings.overhead, sightings.closed_with
+    lands, charge = closed_with & (gap == 0) & cast.settings.fliers_land, cast.spans[Effect.CHARGE].start
+    for some in np.array_split(np.arange(len(table)), min(len(table), 1 + table.size // 400_000)):  # to stay in cache
+        me = footings.grid(some)[0]
+        here = later = from_above = bid(np.zeros((len(some), *table.shape[1:-1]), np.int16), 0)
+        for skill in (skill for effect in DIRECT_ATTACKS for skill in cast.spans[effect]):
             reach, high = me.stat(cast.skills.range, skill), me.stat(cast.skills.reaches_fliers, skill)
-            option = Option(skill, values[skill][some], reach, high)
+            option = Option(skill, appraisal.table(skill)[some], reach, high)
             near, touches = in_reach(gap, reach, overhead, high), lands & (reach == 0)
             here = np.maximum(here, bid(only_if(near & ~touches, option.values), skill))
             from_above = np.maximum(from_above, bid(only_if(near & touches, option.values), skill))
             turns = turns_to_walk(paces(me.stat(cast.movement)), at_least(gap - reach, 0))
             later = np.maximum(later, bid(_discounted(option, near, overhead, me.stat(cast.flies), turns), reach))
-        charges = bid(only_if(closed_with & (gap > 0), values[charge][some]), charge)
-        table[some] = np.stack([here, later, charges, from_above], axis=-1) - _places(cast, me.who, footings.shape[1])
+        runs = appraisal.table(charge)[some].take(gap, axis=-1, mode="clip")
+        lanes = here, later, bid(only_if(closed_with & (gap > 0), runs), charge), from_above
+        table[some] = np.stack(lanes, axis=-1) - _places(cast, me.who, footings.shape[1])
     return table.reshape(-1, 4)
 
 

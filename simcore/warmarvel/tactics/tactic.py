@@ -11,7 +11,7 @@ from ..situation import Situation
 
 
 class Tactic(ABC):
-    effort = 0.04  # microseconds an action, roughly
+    effort = 0.035  # microseconds an action, roughly
     watches_lulls = False  # whether it needs `State.lull`
 
     def __init__(self, cast: Cast) -> None:
