@@ -32,7 +32,7 @@ TASK_SECONDS = 40.0  # long, so that the last few battles of a task, played in a
 WORKER_SECONDS = 0.6  # the least work that repays starting a worker
 PREPARING_SECONDS = 0.003  # for a matchup's tables, however few its battles
 PROGRESS_SECONDS = 2.0
-MOST_BATTLES = 500_000  # in one task, whose records are all held at once
+MOST_BATTLES = 1_000_000  # in one task, whose records are all held at once
 MOST_PAIRS = 30_000  # of figures in one task: an arena's tables grow with them
 
 

@@ -47,13 +47,18 @@ def escape(act: Act) -> None:
 def strike(act: Act) -> None:
     """Any attack that picks its targets."""
     act, outcome = attack(act)
-    cast = act.actor.cast
-    lost = only_if(cast.effect_is(act.skill, Effect.DAMAGE) | cast.effect_is(act.skill, Effect.CHARGE), outcome.lost)
+    cast, lost = act.actor.cast, outcome.lost
     if cast.spans[Effect.KNOCK_OUT]:
-        lost = lost + only_if(outcome.hit & cast.effect_is(act.skill, Effect.KNOCK_OUT), act.target.health)
-    then.harm(act.actor, act.target, lost)
+        lost = either(outcome.hit & cast.effect_is(act.skill, Effect.KNOCK_OUT), act.target.health, lost)
+    highest, others = act.skill.max(initial=0), []
     for effect, rule in ON_A_HIT.items():
-        if cast.spans[effect] and (hit := outcome.hit & cast.effect_is(act.skill, effect)).any():
+        if cast.spans[effect] and cast.spans[effect].start <= highest:
+            harmless = cast.effect_is(act.skill, effect)
+            lost = only_if(~harmless, lost)
+            others.append((rule, outcome.hit & harmless))
+    then.harm(act.actor, act.target, lost)
+    for rule, hit in others:
+        if hit.any():
             rule(act.where(hit))
 
 

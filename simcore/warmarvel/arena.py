@@ -83,7 +83,7 @@ class Arena:
 
     def apply(self, state: State, step: Situation, action: Action, listener: Listener) -> None:
         what = either(step.acting, action.what, NOTHING)
-        state.actions += ones(step.acting).astype(np.int32)
+        state.actions += ones(step.acting).astype(state.actions.dtype)
 
         if listener.wants("act"):
             step.figures(what == PASS).tell("act", action="pass", deed=-1, target=-1)
@@ -131,7 +131,7 @@ class Arena:
         return Records(
             winner,
             rounds,
-            finished.actions,
+            finished.actions.astype(np.int32),
             standing & (winners | (count(winners) < 2)),
             self._places(finished),
             figures,

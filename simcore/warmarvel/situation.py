@@ -119,6 +119,9 @@ class Others(Notebook):
 class Situation(Notebook):
     """One figure's place in the order, in every battle. What a tactic chooses counts only where `acting` holds."""
 
+    whole: "Situation | None" = None  # what this is part of, and in which of its battles
+    battles: Array | None = None
+
     def __init__(self, turn: Turn, row: int, repeat: int = 0) -> None:
         self.turn, self.state, self.cast, self.row = turn, turn.state, turn.state.cast, row
         self.acting = turn.may_act(row, repeat)
@@ -138,11 +141,20 @@ class Situation(Notebook):
 
     def among(self, battles: Array) -> "Situation":
         """To look at, in only some of the battles in which the figure acts."""
-        state = self.state.only(battles, without=("tries", "luck", "actions", "lowest_health", "place"))
+        unread = "luck", "actions", "lowest_health", "place", "tries", "helped", "holding", "grip"
+        state = self.state.only(battles, without=unread)
         state.influences = state.influences.of(lambda amounts: amounts.take(battles, axis=-1, mode="wrap"))
         part = Situation(Turn(replace(self.scene, state=state), self.turn.seat, state.live), self.row)
-        part.tries_left = None if self.tries_left is None else self.tries_left.take(battles, axis=-1, mode="wrap")
+        part.whole, part.battles = self.whole or self, self.in_whole(battles).battles
+        for feature in ("tries_left", "helpable", "may_grapple"):  # all that is read from some of those arrays
+            values = getattr(self, feature)
+            setattr(part, feature, None if values is None else values.take(battles, axis=-1, mode="wrap"))
         return part
+
+    def in_whole(self, battles: Array) -> Figures:
+        """This figure in those of these battles, with all of the state to hand."""
+        scene = (self.whole or self).scene
+        return Figures(scene, self.row, battles if self.battles is None else self.battles.take(battles))
 
     def figures(self, where: Mask) -> Figures:
         """This figure, in those battles."""

@@ -38,7 +38,7 @@ class State(Battles):
         self.lapsed = np.zeros(len(self), np.uint8) if cast.can_lapse else shared(np.zeros(1, np.uint8))
         self._prepare_powers(shape)
 
-        self.actions = np.zeros(len(self), np.int32)
+        self.actions = np.zeros(len(self), narrowest(cast.rows * int(cast.actions.max()) * cast.settings.max_rounds))
         self.lowest_health = np.full(len(self), np.iinfo(np.int32).max, np.int32)
         self.lull = np.zeros(len(self), np.int16)  # turns since the total health on the table hit a new low
         # Until a tactic first flies or grapples, the rules for those cost nothing.

@@ -50,7 +50,7 @@ def test_it_beats_simple_with_the_same_roster():
         ),
         (
             [figure("Net", "Grapple 5D range 6"), figure("Gun", "Blast 4D", count=3)],
-            ("follow_up", "next_turn", "pinning"),
+            ("holding",),
         ),
         ([figure("Hex", "Afflict armor -2D lasts 3 range 6"), figure("Gun", "Blast 3D", count=3)], ("afflicting",)),
     ],

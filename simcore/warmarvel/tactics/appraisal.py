@@ -221,10 +221,6 @@ def how_often(cast: Cast) -> Array:
     return often
 
 
-def sixteenths(weight: float) -> Array:
-    return np.array(round(16 * weight), np.int16)
-
-
 def scaled(values: Array, weight: float) -> Array:
     """Whole numbers times a weight, to the nearest sixteenth of it, and never past twice the biggest prize."""
     product = values.astype(np.int32)

@@ -12,7 +12,7 @@ from .objectives import Objective
 from .outlook import COIN, View, vigour
 from .temper import Temper
 
-MOST_GAIN, MOST_COST = PRIZE, 4 * PRIZE  # from moving, so that a score fits in two bytes
+MOST_SAVED, MOST_COST = PRIZE, 4 * PRIZE  # from moving, so that a score fits in two bytes
 _HERE = np.zeros(1, np.int8)
 
 
@@ -45,7 +45,7 @@ class Danger:
         if self._fields:
             shelter_lost = self._shelter_here - self._shelter_at(dx, dy)
             extra += only_if(self._careful, shelter_lost * round(16 * self._temper.sheltering) >> 4)
-        return at_most(at_least(extra, -MOST_GAIN), MOST_COST).astype(np.int16)
+        return at_most(at_least(extra, -MOST_SAVED), MOST_COST).astype(np.int16)
 
     @cached_property
     def of_grounding(self) -> Array:
@@ -67,7 +67,7 @@ class Danger:
         dx, dy = now.enemies.dx - dx[..., None, :], now.enemies.dy - dy[..., None, :]
         threat = self._threats.threat(now.row, dx, dy, aloft[..., None, :])
         extra = self._invited(np.maximum(threat, self._bait, out=threat)) - self._invited_here
-        cost: Array = at_most(at_least(extra, -MOST_GAIN // COIN), MOST_COST // COIN).astype(np.int16, copy=False)
+        cost: Array = at_most(at_least(extra, -MOST_SAVED // COIN), MOST_COST // COIN).astype(np.int16, copy=False)
         cost *= self._caution
         return cost
 

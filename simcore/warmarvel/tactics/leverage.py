@@ -15,9 +15,9 @@ from ..influences import Channel, Sums, parts
 from ..situation import Others, Situation
 from ..skills import Effect
 from ..state import TURNS
-from .appraisal import HARMFUL, PRIZE, SURE, Appraisal, how_often
+from .appraisal import HARMFUL, PRIZE, Appraisal, how_often
 from .footings import level
-from .outlook import COIN, vigour
+from .outlook import COIN, MOST_GAIN, vigour
 
 Change = frozenset[tuple[Channel, int]]
 
@@ -88,7 +88,7 @@ class Leverage:
 
         gain = lowered * new_turns(state.afflicted, targets.rows) * vigour(targets.health) // 2
         gain = (gain + drained * new_turns(state.draining, now.row)) * round(16 * self.appraisal.temper.afflicting)
-        return at_most(at_least(gain // (16 * COIN), 0), 2 * PRIZE // SURE).astype(np.int16)
+        return at_most(at_least(gain // (16 * COIN), 0), MOST_GAIN).astype(np.int16)
 
     def _affliction(self, skill: int, times: Array | int) -> dict[Channel, Array]:
         cast, rank = self.cast, FIRST_RANK + skill

@@ -1,12 +1,12 @@
 """What each use of an action is worth to one figure, against each enemy or for each teammate."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_least, at_most, both, either, narrowest, ones, only_if, put_columns
+from ...arrays import Array, Mask, at_least, at_most, both, either, narrowest, ones, only_if, put_columns, where_true
 from ..action import HELP, PASS
 from ..cards import FIRST_RANK
 from ..combat import WOUNDED
@@ -14,11 +14,11 @@ from ..ground import heading, in_reach
 from ..order import DIRECT_ATTACKS
 from ..situation import Others, Situation
 from ..skills import Effect
-from .appraisal import PRIZE, SURE, USUAL_ATTACKS, Appraisal, scaled, sixteenths
+from .appraisal import PRIZE, USUAL_ATTACKS, Appraisal, scaled
 from .danger import Danger
 from .leverage import Leverage
 from .objectives import Objective, is_careful
-from .outlook import COIN, Threats, View
+from .outlook import COIN, MOST_GAIN, Threats, View
 
 
 class Option(NamedTuple):
@@ -59,7 +59,8 @@ class Options:
         for skill in now.skills(Effect.AREA_AFFLICT):
             yield self._option(skill, self._area(skill, partial(self._affliction, skill)))
         for skill in now.skills(Effect.HOLD):
-            yield self._option(skill, self.appraisal.of(now, skill, now.enemies) * self._hold_gain, walk_to=False)
+            gain = only_if(now.may_grapple > now.enemies.held, self.view.hold_gain)
+            yield self._option(skill, self.appraisal.of(now, skill, now.enemies) * gain, walk_to=False)
         for skill in now.skills(Effect.PUSH):
             yield self._option(
                 skill, self.appraisal.of(now, skill, now.enemies) * self._push_gain(skill), walk_to=False
@@ -88,13 +89,13 @@ class Options:
 
     def escape(self, freedom: Array) -> Array:
         """`freedom` is what the figure could walk to if it were free."""
-        now, value = self.now, np.zeros(len(self.now.state), np.int32)
-        if captive := now.figures(now.held & now.acting):
-            holder = captive.beside(captive.holder - 1)
-            chance = self.appraisal.escape_chance(captive, holder)
+        now, value = self.now, np.zeros(len(self.now.state), np.int16)
+        if len(battles := where_true(now.held & now.acting)):
+            captive = now.in_whole(battles)
+            chance = self.appraisal.escape_chance(captive, captive.beside(captive.holder - 1))
             threats = np.add.reduce(self.danger.here * self.danger.vigour, axis=0, dtype=np.int32)
-            spared = captive.of_battle(only_if(self.careful, threats)) * (COIN * self.temper.escaping)
-            value[captive.battles] = at_most(np.ceil(chance * (spared + freedom[captive.battles])), 4 * PRIZE)
+            spared = only_if(self.careful, threats).take(battles) * (COIN * self.temper.escaping)
+            value[battles] = at_most(np.ceil(chance * (spared + freedom.take(battles))), 4 * PRIZE)
         return value
 
     def _option(self, skill: int, values: Array, walk_to: bool = True) -> Option:
@@ -138,19 +139,6 @@ class Options:
         put_columns(worth, me.battles, 8 * at_most(at_least(total, 0), PRIZE // 4))
         return only_if(enemies.standing, worth)
 
-    @cached_property
-    def _hold_gain(self) -> Array:
-        """In `COIN`: easier attacks for the team, and whatever the enemy can no longer walk up and do."""
-        now, danger = self.now, self.danger
-        pinned = np.maximum(danger.busy, self.view.threats.near_threat(now.row))
-        pinned -= danger.busy
-        pinned *= danger.vigour
-        gain = pinned.astype(np.int16)
-        gain *= sixteenths(self.temper.pinning)
-        gain += self.view.follow_up
-        gain >>= 4
-        return only_if(now.may_grapple > now.enemies.held, at_most(gain, 2 * PRIZE // SURE))
-
     def _push_gain(self, skill: int) -> Array:
         """In `COIN`: what the enemy could do now and not from where it would land, and any teammate set free.
 
@@ -160,7 +148,7 @@ class Options:
         near = now.enemies.standing if skill in cast.mobile else now.enemies.standing & now.enemies.in_reach_of(skill)
         if not len(battles := np.flatnonzero(np.logical_or.reduce(near, axis=0) & now.acting & self.careful)):
             return gain
-        now = now.among(battles)
+        pusher, now = now.in_whole(battles), now.among(battles)
         enemies, state = now.enemies, now.state
         busy, vigour = self.danger.busy.take(battles, axis=1), self.danger.vigour.take(battles, axis=1)
 
@@ -173,9 +161,9 @@ class Options:
 
         denied = (np.maximum(busy, after) - after) * vigour
         turns_back = 1 + ones(areas > enemies.stat(cast.movement))
-        frees = only_if(state.holding[enemies.rows] > 0, busy)
+        frees = only_if(pusher.state.holding[enemies.rows].take(pusher.battles, axis=1) > 0, busy)
         moves = (areas > 0) & both(~enemies.held, ~enemies.stat(cast.anchored))
-        worth = at_most(scaled(denied * turns_back + frees, self.temper.pushing), 2 * PRIZE // SURE)
+        worth = at_most(scaled(denied * turns_back + frees, self.temper.pushing), MOST_GAIN)
         put_columns(gain, battles, only_if(moves, worth))
         return gain
 

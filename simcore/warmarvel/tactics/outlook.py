@@ -9,12 +9,12 @@ import numpy as np
 from ...arrays import Array, Mask, at_most, ones, only_if
 from ..fighters import every_pair, fresh
 from ..turn import Turn
-from .appraisal import HARMFUL, PRIZE, Appraisal, how_often, sixteenths
+from .appraisal import HARMFUL, PRIZE, SURE, Appraisal, how_often, scaled
 from .footings import level
 from .temper import Temper
 
 COIN = PRIZE // 250  # threats are single bytes, counted in this much
-MOST_FOLLOW_UP = 1000  # far past the most that a hold is ever worth, and small enough to weigh in two bytes
+MOST_GAIN = 2 * PRIZE // SURE  # in `COIN`, of a hold or a push
 
 
 class Arsenals:
@@ -80,9 +80,6 @@ class Threats:
             np.maximum(worst, _kept(gap <= areas, value), out=worst)
         return worst
 
-    def near_threat(self, row: int) -> Array:
-        return self._bytes_for(row)[1]
-
     def exposure(self, row: int, gap: Array) -> Array:
         """The threat to a teammate where it stands."""
         threat = self.threat_at(row, gap, self.state.flying[row])
@@ -129,11 +126,11 @@ class View(NamedTuple):
 
     threats: Threats
     bait: Array  # the most that it could already do to one of the figure's teammates or allies
-    follow_up: Array  # in sixteenths: what a hold on it would add to the attacks still to come this turn, and the next
+    hold_gain: Array  # in `COIN`: what a hold on it would add to a turn of the team's attacks
 
     def among(self, battles: Array, turn: Turn) -> "View":
-        bait, follow_up = (each.take(battles, axis=-1, mode="wrap") for each in self[1:])
-        return View(Threats(turn, self.threats.arsenals), bait, follow_up)
+        bait, hold_gain = (each.take(battles, axis=-1, mode="wrap") for each in self[1:])
+        return View(Threats(turn, self.threats.arsenals), bait, hold_gain)
 
 
 class Outlook(Threats):
@@ -149,23 +146,15 @@ class Outlook(Threats):
         for row in np.arange(state.cast.rows)[turn.enemies].tolist() if state.cast.allied else ():
             self._gone = np.maximum(self._gone, only_if(turn.friendly[row], self.exposure(row, self._gap(row))))
 
-        self._shares = list(map(self._hold_adds, self.rows, gaps))
-        self._follow_up, self._counted = sum(self._shares, np.zeros(1, np.int16)), 0
-        self._next_turn = at_most(self._follow_up, MOST_FOLLOW_UP) * sixteenths(temper.next_turn)
-        self._this_turn = sixteenths(temper.follow_up)
+        added = sum(map(self._hold_adds, self.rows, gaps), np.zeros(1, np.int16))
+        self._hold_gain = at_most(scaled(added, temper.holding), MOST_GAIN)
 
     def view(self, row: int) -> View:
         """For that row, once those before it have acted."""
         for gone in range(self._next, row):
             self._gone = np.maximum(self._gone, self.exposure(gone, self._gap(gone)))
-        for passed in self._shares[self._counted : row + 1 - self.rows.start]:
-            self._follow_up -= passed
-        self._next, self._counted = row, row + 1 - self.rows.start
-
-        follow_up = at_most(self._follow_up, MOST_FOLLOW_UP)
-        follow_up *= self._this_turn
-        follow_up += self._next_turn
-        return View(self, np.maximum(self._gone, self._waiting[row - self.rows.start]), follow_up)
+        self._next = row
+        return View(self, np.maximum(self._gone, self._waiting[row - self.rows.start]), self._hold_gain)
 
     def _hold_adds(self, row: int, gap: Array) -> Array:
         state, arsenals = self.state, self.arsenals

@@ -8,17 +8,15 @@ class Temper:
     # What health is worth
     toughness: float = 0.5  # a point of health is worth the figure's damage over its printed health to this power
     finishing: float = 0.4  # points of health added for felling a figure
-    wounding: float = 0.2  # and for wounding one
-    focus: float = 0.15  # a point is worth more on a figure with fewer left, by this power
-    ranged: float = 1.25  # how much more a figure's damage counts if it is dealt at range
+    wounding: float = 0.3  # and for wounding one
+    focus: float = 0.25  # a point is worth more on a figure with fewer left, by this power
+    ranged: float = 1.45  # how much more a figure's damage counts if it is dealt at range
     baseline: float = 0.3  # of the average figure's damage, which every figure is worth anyway
     # Other uses of an action
     rescue: float = 0.6
     healing: float = 0.8
-    follow_up: float = 0.6  # of what a hold adds to the attacks that teammates have yet to make this turn
-    next_turn: float = 0.8  # of what it would add to the whole team's next turn
-    pinning: float = 0.5  # of the damage that a held or pushed enemy cannot bring to bear
-    pushing: float = 1.0
+    holding: float = 0.9  # of what a hold would add to a turn of the whole team's attacks
+    pushing: float = 1.0  # of the damage that a pushed enemy cannot bring to bear
     escaping: float = 0.6  # of the damage that enemies could do to a held figure
     joining: float = 1.15  # of a teammate's own attack on the target, which a mass assault must beat
     # Personal powers
