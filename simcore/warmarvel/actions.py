@@ -113,7 +113,7 @@ def mass_assault(act: Act) -> None:
         act.turn.spend(member.where(joins))
         then.note_attacking(member.where(joins))
     pools = Pools.side_by_side(*assault.swing.at(target.fighter))
-    outcome = resolve(leader, assault.swing.blow, target, pools, roll(leader, leader.keys("attack"), pools))
+    outcome = resolve(leader, lambda: assault.swing.blow, target, pools, roll(leader, leader.keys("attack"), pools))
 
     act.count_use(outcome.hit)
     for member, joins, skill in members:

@@ -4,7 +4,7 @@ from itertools import compress
 
 import numpy as np
 
-from ..arrays import Array, Mask
+from ..arrays import Array, Mask, marked
 from . import consequences as then
 from .action import SNEAKS
 from .acts import Act
@@ -26,7 +26,7 @@ def attack(act: Act) -> tuple[Act, Outcome]:
 
     pools = _approach(act)
     act.land_if_touching()
-    outcome = resolve(act.actor, act.blow, act.target, pools, roll(act.actor, keys, pools), unopposed)
+    outcome = resolve(act.actor, lambda: act.blow, act.target, pools, roll(act.actor, keys, pools), unopposed)
     act.count_use(outcome.hit)
     return act, outcome
 
@@ -63,7 +63,7 @@ def _sneak_first(act: Act) -> tuple[Act, Mask | bool]:
 
 
 def _with_further_targets(act: Act, keys: Array, unopposed: Mask | bool) -> tuple[Act, Array, Mask]:
-    enemies, more = np.nonzero(act.chosen.also.take(act.actor.battles, axis=1))
+    enemies, more = marked(act.chosen.also.take(act.actor.battles, axis=1))
     further = act.aimed_at(more, np.arange(act.actor.cast.rows)[act.turn.enemies][enemies])
     further.actor.tell("also", target=further.target)
     entries = len(act.actor)
@@ -75,7 +75,7 @@ def _with_further_targets(act: Act, keys: Array, unopposed: Mask | bool) -> tupl
 def area_attack(act: Act) -> tuple[Act, Outcome]:
     """One attack roll and one damage roll, against a defence and a resistance from everyone caught."""
     act.announce("attack")
-    rows, which = np.divmod(np.flatnonzero(_caught(act)), len(act.actor))
+    rows, which = marked(_caught(act))
     act.land_if_touching()
     each = act.aimed_at(which, rows)
     attacker, me, dice = each.actor, each.actor.fighter, act.actor.scene.dice
@@ -87,7 +87,7 @@ def area_attack(act: Act) -> tuple[Act, Outcome]:
     shared = np.minimum(shared, pools.dice)
     own_keys = attacker.keys("area") + each.target.key_as_target
     sums = dice.sums(attacker.keys("attack"), shared) + dice.sums(own_keys, pools.dice - shared)
-    outcome = resolve(attacker, swing.blow, each.target, pools, total(sums, pools.pips).T)
+    outcome = resolve(attacker, lambda: swing.blow, each.target, pools, total(sums, pools.pips).T)
 
     act.count_use(np.bincount(which[outcome.hit], minlength=len(act.actor)) > 0)
     return each, outcome

@@ -2,20 +2,21 @@
 
 import numpy as np
 
-from ..arrays import Array, Mask, at_least, at_most, only_if
+from ..arrays import Array, Mask, at_least, at_most, only_if, where_true
 from .cards import FIRST_RANK
 from .combat import DEAD
 from .scene import Figures
 
 
 def harm(attacker: Figures, target: Figures, lost: Array) -> None:
+    hurt = where_true(lost > 0)
+    target, lost = target.repeated(hurt), lost.take(hurt)
     before = target.health
-    after = at_least(before - lost, DEAD).astype(before.dtype)
-    target.health = after
+    target.health = after = at_least(before - lost, DEAD).astype(before.dtype)
 
     felled = after <= 0
     if target.wanted("harm"):
-        attacker.tell("harm", lost > 0, target=target, lost=at_most(lost, before), felled=felled, health=after)
+        attacker.repeated(hurt).tell("harm", target=target, lost=at_most(lost, before), felled=felled, health=after)
     if (target.state.anyone_grappled or target.state.anyone_flew) and (fallen := target.where(felled)):
         end_holds(fallen, even_lasting=True)
         land(fallen)

@@ -1,5 +1,6 @@
 """Rolling pools against each other, and telling the listener what came up."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ from .scene import Figures
 from .skills import Kind
 
 DEFENCES = (Kind.CONFUSE, Kind.DANGER_SENSE, Kind.TRACKING, Kind.IMMOVABLE)
+
+
+Blow = Callable[[], Array]  # asked for only by immunities and listeners
 
 
 class Outcome(NamedTuple):
@@ -67,7 +71,7 @@ def opposed(actor: Figures, other: Figures, roles: tuple[str, str], pools: Pools
 
 
 def resolve(
-    attacker: Figures, blow: Array, target: Figures, pools: Pools, totals: Array, unopposed: Mask | bool = False
+    attacker: Figures, blow: Blow, target: Figures, pools: Pools, totals: Array, unopposed: Mask | bool = False
 ) -> Outcome:
     """What the four totals of an attack come to."""
     cast = attacker.cast
@@ -75,16 +79,16 @@ def resolve(
     hit = wins(to_hit, to_dodge, cast.settings)
     if unopposed is not False:
         hit |= unopposed
-    works = hit & ~target.fighter.shrugs_off(blow) if cast.influences.immunities else hit
+    works = hit & ~target.fighter.shrugs_off(blow()) if cast.influences.immunities else hit
 
     if attacker.wanted("roll"):
         rollers = [(attacker, target), (target, attacker)] * 2
-        counts = [np.logical_not(unopposed)] * 2 + [works & cast.skills.harms.take(blow)] * 2
+        counts = [np.logical_not(unopposed)] * 2 + [works & cast.skills.harms.take(blow())] * 2
         for n, role in enumerate(AttackPools._fields):
             rollers[n][0].tell_roll(role, rollers[n][1], pools.column(n), totals[n], counts[n])
         target.tell("immune", hit & ~works)
     if attacker.wanted("use") and cast.may_stand_in.any():
-        _credit_dodges(target, blow, ~hit, np.logical_not(unopposed))
+        _credit_dodges(target, blow(), ~hit, np.logical_not(unopposed))
     return Outcome(works, only_if(works, health_lost(damage, resistance)))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Mask, at_least, at_most, both, count, only_if
+from ..arrays import Mask, at_least, at_most, both, count, marked, only_if
 from . import consequences as then
 from .combat import KNOCKED_OUT
 from .influences import Channel, Sums, Table
@@ -43,7 +43,7 @@ def _regenerate(turn: Turn) -> None:
     if cast.revives.any():
         regains |= reviving(turn)
 
-    rows, battles = np.nonzero(regains)
+    rows, battles = marked(regains)
     figure = Figures(turn.scene, rows + turn.team.start, battles)
     figure.helped = figure.helped | (figure.health == KNOCKED_OUT)
     then.restore(figure, figure, at_most(figure.health + figure.stat(cast.regenerates), figure.stat(cast.health)))

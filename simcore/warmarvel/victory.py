@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, Mask, both, either, only_if
+from ..arrays import Array, Mask, both, either, marked, only_if
 from . import consequences as then
 from .combat import DEAD
 from .scenario import Hold
@@ -14,7 +14,7 @@ from .turn import Turn
 def arrive(turn: Turn, round_number: Array) -> None:
     state, team = turn.state, turn.team
     due = state.waiting[team] & turn.playing & (state.stat(state.cast.arrives, team) <= round_number)
-    rows, battles = np.nonzero(due)
+    rows, battles = marked(due)
     figure = Figures(turn.scene, rows + team.start, battles)
     figure.health = figure.stat(state.cast.opening_health)
     state.waiting[team] &= ~due
@@ -28,7 +28,7 @@ def rout_the_leaderless(scene: Scene) -> None:
     fallen_leader = both(health <= 0, state.stat(state.cast.leads, slice(None)))
     for team in state.cast.teams:
         if (leaves := fallen_leader[team].any(axis=0) & (health[team] > DEAD)).any():
-            rows, battles = np.nonzero(leaves)
+            rows, battles = marked(leaves)
             figure = Figures(scene, rows + team.start, battles)
             figure.tell("routed")
             figure.health, figure.flying = DEAD, False
