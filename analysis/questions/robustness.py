@@ -124,11 +124,16 @@ class RobustnessResult(Result):
     def _tests(self) -> list[Finding]:
         return [each for each in self._findings if each.case.kind.tests_verdict and not each.outcomes.stalled]
 
+    @property
+    def _unsure(self) -> list[Finding]:
+        return [each for each in self._tests if each.on_an_edge and not each.breaks(self._baseline)]
+
     def _summary(self) -> str:
         baseline, hinges = self._baseline, self._hinges
         given = f"{self.verdict} {self._run.play} ({_standing(baseline)})"
         if not hinges:
-            return f"The verdict holds: {given}, and no other reading, table or shared tactic overturns that."
+            untold = f", though {counted(len(self._unsure), 'case')} could not be called" * bool(self._unsure)
+            return f"The verdict holds: {given}, and no other reading, table or shared tactic overturns that{untold}."
         told = [
             f"unless {each.case.words}: then {each.verdict}"
             f"{' with another favourite' * (each.verdict == self.verdict)} ({_standing(each)})"
@@ -140,7 +145,7 @@ class RobustnessResult(Result):
     def _does_it_hold(self) -> Section:
         caption = "A case that breaks the verdict was played again on fresh dice, and that is the figure shown."
         parts: list[Table | Chart | str] = [self._chart(), self._table([self._baseline, *self._tests], caption)]
-        if unsure := [each for each in self._tests if each.on_an_edge and not each.breaks(self._baseline)]:
+        if unsure := self._unsure:
             parts.append(
                 f"Too near an edge of the fair range to call: {counted(len(unsure), 'case')}. More battles may tell."
             )

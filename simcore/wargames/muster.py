@@ -121,7 +121,7 @@ class Muster:
         for variant, matchup in enumerate(matchups):
             self._enrol(variant, matchup)
 
-        self.multi_dial, self.mounts = bool((self.cells.sections > 1).any()), bool(self.cells.mounted.any())
+        self.multi_dial = bool((self.cells.sections > 1).any())
         self.later_sections = np.flatnonzero(self.cells.section[self.start].any(axis=1)).tolist()  # in any matchup
         self.last_due = int(self.cells.due.max())
         self.abilities = int(np.bitwise_or.reduce(self.cells.bits))

@@ -27,6 +27,7 @@ CASES = {
     "replay, 5 v 5": ("replay", FIVES, {}),
     "match, 1 v 1": ("match", ["one/0.toml", "one/1.toml"], {}),
     "match, 5 v 5, default": ("match", FIVES, {}),
+    "match, 5 v 5, two million under simple": ("match", FIVES, {"battles": 2_000_000, "tactic": "simple"}),
     "match, 5 v 5, ten million under simple": ("match", FIVES, {"battles": 10_000_000, "tactic": "simple"}),
     "match, 50 v 50": ("match", ["fifty/0.toml", "fifty/1.toml"], {}),
     "match, eight teams": ("match", [f"five/{n}.toml" for n in range(8)], {}),

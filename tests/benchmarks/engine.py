@@ -1,4 +1,4 @@
-"""Actions a second on one core, as a ratio to the yardstick, which is timed before and after each case."""
+"""Actions a second on one core, as a ratio to the yardstick, which is timed before and after each try of a case."""
 
 import time
 from dataclasses import replace
@@ -16,6 +16,7 @@ from warbalance.trials import Trials
 ROSTERS = Path(__file__).parents[1] / "rosters"
 BASIC = [ROSTERS / "basic-a.toml", ROSTERS / "basic-b.toml"]
 SIMPLE_AS_A_SCRIPT = Path(__file__).parents[1] / "tactics" / "simple-warmarvel.toml"
+TRIES, PATIENCE = 4, 25  # no further try of a case begins after so many seconds
 UNTUNED = 70_000  # no roster from here up was used to tune a tactic or the engine
 
 
@@ -68,7 +69,8 @@ RATES = {
 
 def two_cores(tactic, battles):
     setup = prepare(BASIC if tactic == "simple" else pairs(team, 5, 1)[0], tactic=tactic)
-    one, two = (timed(setup.kit.game, [setup.matchup], battles, workers)[0] for workers in (1, 2))
+    tries = [[timed(setup.kit.game, [setup.matchup], battles, workers)[0] for workers in (1, 2)] for _ in range(2)]
+    one, two = np.min(tries, axis=0)
     return one / two
 
 
@@ -95,14 +97,21 @@ RATIOS = {
 }
 
 
+def fastest(measure):
+    """A busy host only ever slows a run, so each side counts at its best. Also gives the case's slowest try."""
+    began, rates, yardsticks = time.perf_counter(), [], [yardstick_rate()]
+    while len(rates) < TRIES and time.perf_counter() - began < PATIENCE:
+        rates.append(measure())
+        yardsticks.append(yardstick_rate())
+    return max(rates), min(rates), max(yardsticks)
+
+
 def run(wanted):
-    before = yardstick_rate()
     for name, measure in RATES.items():
         if wanted(name):
-            actions, after = measure(), yardstick_rate()
-            ratio = 2 * actions / (before + after)
-            print(f"{name:52}{ratio:7.3f}x the yardstick  {1e9 / actions:7.0f} ns an action", flush=True)
-            before = after
+            best, worst, yardstick = fastest(measure)
+            ratios = f"{best / yardstick:7.3f}x the yardstick (slowest try {worst / yardstick:.3f})"
+            print(f"{name:52}{ratios}{1e9 / best:7.0f} ns an action", flush=True)
     for name, measure in RATIOS.items():
         if wanted(name):
             print(f"{name:52}{measure():7.2f}x", flush=True)

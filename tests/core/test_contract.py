@@ -1,5 +1,6 @@
 """What every game promises, under every one of its tactics. A new game joins with a line in `GAMES`."""
 
+import gc
 from collections import Counter
 from dataclasses import replace
 from functools import cache
@@ -169,3 +170,19 @@ def test_the_events_of_every_game_agree_with_the_records(sampler, tactic, teams)
         assert [standing[number] for number in range(teams)] == left.tolist()
         assert all(0 <= use["deed"] < len(deeds[use["figure"]]) for use in events if use["kind"] == "use")
     assert records.scores.sum(axis=0) == pytest.approx(1)
+
+
+@cases(2, 3)
+def test_no_array_waits_for_the_garbage_collector(sampler, tactic, teams):
+    """A cycle would keep a step's arrays long after it, by the hundred megabytes in a wide block."""
+    matchups = [fight(sampler, tactic, teams), fight(sampler, tactic, teams, seed=1)]
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        play(sampler.game, matchups, np.arange(5), 1, Listener())
+        gc.collect()
+        left = {type(each).__name__ for each in gc.garbage if type(each).__module__.startswith("simcore")}
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+    assert not left

@@ -10,7 +10,7 @@ from simcore.warmarvel.game import WarMarvel
 from simcore.warmarvel.settings import Board, Settings
 from simcore.warmarvel.skills import Kind, Skill
 from simcore.warmarvel.state import State
-from simcore.warmarvel.tactics import appraisal, prospects
+from simcore.warmarvel.tactics import appraisal, attacks
 from tests.core.playing import plain, records_of
 from tests.random_rosters import team
 from tests.warmarvel.tables import figure, led, matchup
@@ -45,6 +45,6 @@ def test_a_battle_is_the_same_with_nothing_tabled(teams, settings, monkeypatch):
     ]
     tabled = records_of(WarMarvel(), fights, 20)
     monkeypatch.setattr(pairs, "LARGEST_TABLE", 0)
-    for module, limit in ((prospects, "MOST_BIDS"), (appraisal, "MOST_FOOTINGS")):
+    for module, limit in ((attacks, "MOST_BIDS"), (appraisal, "MOST_FOOTINGS")):
         monkeypatch.setattr(module, limit, 0)
         assert list(map(plain, records_of(WarMarvel(), fights, 20))) == list(map(plain, tabled))

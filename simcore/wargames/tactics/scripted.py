@@ -12,7 +12,8 @@ from ..orders import Kind, Orders, listed
 from ..state import NONE, State
 from ..warriors import Warriors
 from . import forming
-from .features import Outlook, choose, real
+from .features import choose, real
+from .outlook import Outlook
 from .values import Plan
 from .verbs import FORMATION, FORMS, VERBS, Attempt
 from .words import MEASURES, RANKS, TRAITS, RollCall, Words

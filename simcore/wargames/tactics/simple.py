@@ -6,7 +6,8 @@ from ...arrays import both, either, only_if
 from .. import abilities as a
 from ..orders import Orders
 from ..state import State
-from .features import Board, Outlook, choose, real
+from .features import Board, choose, real
+from .outlook import Outlook
 
 
 def simple(state: State) -> Orders:

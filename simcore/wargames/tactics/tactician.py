@@ -13,7 +13,8 @@ from ..state import State
 from ..warriors import Warriors
 from . import forming, manoeuvres, specials, upkeep
 from . import weights as w
-from .features import CERTAIN, IN_A_FIGHT, Outlook, choose, real
+from .features import CERTAIN, IN_A_FIGHT, choose, real
+from .outlook import Outlook
 from .survey import by_eye
 from .values import Plan, Values
 

@@ -13,7 +13,8 @@ from ..muster import FACE, Cells
 from ..orders import Kind, Orders
 from ..warriors import Warriors
 from . import weights as w
-from .features import DIE, Board, Outlook
+from .features import DIE, Board
+from .outlook import Outlook
 
 
 class Appraisal:

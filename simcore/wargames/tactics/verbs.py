@@ -16,7 +16,8 @@ from ..geometry import TOUCH, Vec
 from ..orders import Kind, Orders
 from ..state import Status
 from ..warriors import Warriors
-from .features import DIE, Outlook, choose, real
+from .features import DIE, choose, real
+from .outlook import Outlook
 from .words import Words
 
 PLAIN, SPREAD, FORMATION = "plain", "spread", "formation"

@@ -12,7 +12,8 @@ from .. import abilities as a
 from ..around import Around
 from ..muster import Game, Muster
 from ..state import State
-from .features import Outlook, choose, real
+from .features import choose, real
+from .outlook import Outlook
 from .values import Values
 
 

@@ -17,9 +17,10 @@ from ..cast import Cast
 from ..combat import WOUNDED
 from ..contests import AttackPools, Swing, attack_pools, charge_pools, escape_pools, sneak_pools
 from ..fighters import Fighter, every_pair, fresh
+from ..others import Others
 from ..pairs import HoldTable
 from ..scene import Figures
-from ..situation import Others, Situation
+from ..situation import Situation
 from ..skills import AREAS, Effect
 from .chances import Chances
 from .footings import MOST_HEALTH, Footings, fastest, level

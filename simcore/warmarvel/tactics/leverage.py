@@ -12,7 +12,8 @@ from ...dice import Pool
 from ..cards import FIRST_RANK
 from ..fighters import Fighter, every_pair, fresh
 from ..influences import Channel, Sums, parts
-from ..situation import Others, Situation
+from ..others import Others
+from ..situation import Situation
 from ..skills import Effect
 from ..state import TURNS
 from .appraisal import HARMFUL, PRIZE, Appraisal, how_often

@@ -12,7 +12,8 @@ from ..cards import FIRST_RANK
 from ..combat import WOUNDED
 from ..ground import heading, in_reach
 from ..order import DIRECT_ATTACKS
-from ..situation import Others, Situation
+from ..others import Others
+from ..situation import Situation
 from ..skills import Effect
 from .appraisal import PRIZE, USUAL_ATTACKS, Appraisal, scaled
 from .danger import Danger

@@ -60,7 +60,8 @@ class Threats:
     """What the enemies of the team whose turn it is could do to its figures. Arrays are (enemies, battles)."""
 
     def __init__(self, turn: Turn, arsenals: Arsenals) -> None:
-        self.turn, self.state, self.arsenals = turn, turn.state, arsenals
+        # The turn keeps this, so keeping the turn would leave the arrays of both for the garbage collector.
+        self.state, self.arsenals, self._enemies = turn.state, arsenals, turn.enemies
         self.rows = range(turn.team.start, turn.team.stop)
         self._ranges = [self.state.stat(band, turn.enemies) for band in arsenals.ranges]
         self._first_pairs = self.state.who[turn.enemies] * self.state.cast.rows
@@ -74,7 +75,7 @@ class Threats:
         _, near, *ranged = self._bytes_for(row)
         touching = gap == 0
         if aloft.any():
-            touching &= self.state.flying[self.turn.enemies] >= aloft
+            touching &= self.state.flying[self._enemies] >= aloft
         worst = _kept(touching, near)
         for areas, value in zip(self._ranges, ranged, strict=True):
             np.maximum(worst, _kept(gap <= areas, value), out=worst)
@@ -93,12 +94,12 @@ class Threats:
         return reduce(np.maximum, map(self.exposure, self.rows, gaps))
 
     def _gap(self, row: int) -> Array:
-        state, enemies = self.state, self.turn.enemies
+        state, enemies = self.state, self._enemies
         return self._shot(state.x[enemies] - state.x[row], state.y[enemies] - state.y[row], state.flying[row])
 
     def _shot(self, dx: Array, dy: Array, aloft: Mask) -> Array:
         """Between each enemy and a figure from which it is at that offset."""
-        state, enemies, ground = self.state, self.turn.enemies, self.state.cast.ground
+        state, enemies, ground = self.state, self._enemies, self.state.cast.ground
         gap = ground.distance(dx, dy)
         if not ground.obstructed:
             return gap

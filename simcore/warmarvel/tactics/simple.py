@@ -9,7 +9,8 @@ from ..action import HELP, MOVE, PASS, Action
 from ..cast import Cast
 from ..ground import BEYOND, in_reach
 from ..order import DIRECT_ATTACKS
-from ..situation import Others, Situation
+from ..others import Others
+from ..situation import Situation
 from .tactic import Tactic
 
 

@@ -18,13 +18,14 @@ from ..situation import Situation
 from ..skills import Effect, Kind
 from . import moves
 from .appraisal import Appraisal
+from .attacks import Attacks
 from .bids import bid, if_worthwhile, terms_of
 from .leverage import Leverage
 from .moves import Offer
 from .openings import with_further_targets, with_joiners, with_sneak
 from .options import Options, inward
 from .outlook import Arsenals, Outlook, View
-from .prospects import Attacks, weigh
+from .prospects import weigh
 from .tactic import Tactic
 from .temper import Temper
 

@@ -12,7 +12,8 @@ from ..cards import FIRST_RANK, SLOT
 from ..cast import Cast
 from ..combat import WOUNDED
 from ..order import DIRECT_ATTACKS
-from ..situation import Others, Situation
+from ..others import Others
+from ..situation import Situation
 from ..skills import Ability, Effect
 from ..state import Rows, State
 from ..victory import holding
