@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Union
 from simcore.contract import Team
 
 from .games import GAMES, game_named, kit_for
-from .games.collecting import FigurePool, picked
+from .games.collecting import FigurePool, game_of, picked
 from .games.editing import Edits, edited
 from .inputs.errors import Faults, InputError
 from .inputs.grids import is_frame, is_sheet
@@ -49,7 +49,7 @@ def load_team(roster: RosterLike) -> Any:
     if is_scenario(written):
         raise InputError(f"{written.source}: this is a scenario, not a roster. Give it with --scenario.")
     with faults.at(written.source, "game"):
-        kit = kit_for(value_of(written, "game"))
+        kit = kit_for(game_of(written))
     faults.raise_any()
     return kit.read_team(written, written.source, written.path.parent if written.path else Path())
 

@@ -9,6 +9,8 @@ Every game tells these, and adds kinds of its own:
     use     figure, deed, hit                    a figure used one of its `Game.deeds`, and whether that worked
     harm    figure, target, lost, felled         the target lost health, overkill not counted; figure may be target
     final   figure, health, standing             once for each figure when the battle is over; health is never below 0
+
+A game with a `Capture` deed also tells `captured`, with figure and target.
 """
 
 from collections import defaultdict

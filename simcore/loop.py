@@ -51,7 +51,7 @@ def play(
             state.replace(over[:waiting], arena.deal(tickets(dealt, waiting), listener))
             dealt += waiting
         if waiting < len(over):
-            state = state.only(np.flatnonzero(state.live))
+            state = state.only(np.delete(np.arange(len(state)), over[waiting:]))
 
     order = np.empty(len(luck), np.intp)
     order[np.concatenate(ended)] = np.arange(len(luck))

@@ -17,7 +17,7 @@ FAR_BEHIND = 0.2  # of starting health
 class Tally(Listener):
     """Whole counts, with battles last. `deeds` is the most that any figure has."""
 
-    kinds = frozenset({"round", "use", "harm", "final", "line"})
+    kinds = frozenset({"round", "use", "harm", "captured", "final", "line"})
 
     def __init__(self, matchups: Sequence[AnyMatchup], battles: int, deeds: int) -> None:
         (matchup,) = matchups
@@ -25,6 +25,7 @@ class Tally(Listener):
         self._team_of, self._battles = np.repeat(np.arange(teams, dtype=np.int8), sizes), battles
         # Per figure.
         self.dealt, self.taken, self.knockouts = np.zeros((3, sum(sizes), battles), np.int32)
+        self.captures, self.captured = np.zeros((2, sum(sizes), battles), np.int16)
         self.standing = np.zeros((sum(sizes), battles), np.bool_)
         self.uses, self.hits = np.zeros((2, sum(sizes), deeds), np.int64)  # per deed, over all battles
         # Per team.
@@ -69,6 +70,10 @@ class Tally(Listener):
         if len(self.fells):
             down = np.flatnonzero(felled)
             self._fall(tickets[down], team[down], self._team_of.take(target[down]))
+
+    def _captured(self, tickets: Array, figure: Array, target: Array, **_: Any) -> None:
+        self.captures[figure, tickets] += 1
+        self.captured[target, tickets] += 1
 
     def _fall(self, tickets: Array, by: Array, team: Array) -> None:
         np.add.at(self.fells, (by, team, tickets), 1)

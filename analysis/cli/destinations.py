@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..inputs.errors import Faults, InputError
+from ..views.files import check_page_name
 
 INPUT_SUFFIXES = (".toml", ".json")  # rosters and catalogues, whether or not this run reads them
 _AN_INPUT = "that would overwrite a roster or other input. Name another file."
@@ -18,6 +19,8 @@ def check_destinations(destinations: Mapping[str, Path | None], rosters: Sequenc
         with faults.at(f"{flag} {path}"):
             _check_harmless(path, rosters)
             _check_writable(path)
+            if flag == "--report":
+                _check_page_name(path)
     if len(set(map(os.path.realpath, paths.values()))) < len(paths):
         faults.add(f"{' and '.join(paths)} name the same file. Give each its own.")
     faults.raise_any()
@@ -29,6 +32,13 @@ def check_unread(path: Path) -> None:
 
     if path.expanduser().resolve() in opened:
         raise InputError(_AN_INPUT)
+
+
+def _check_page_name(path: Path) -> None:
+    try:
+        check_page_name(path)
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 def _check_harmless(path: Path, rosters: Sequence[str]) -> None:

@@ -48,7 +48,7 @@ Scenario = Annotated[
 Leader = Annotated[list[str] | None, option("--leader", "[TEAM=]FIGURE", "Who leads, in place of the roster's choice.")]
 Edit = Annotated[
     list[str] | None,
-    option("--edit", "FIGURE.KEY=VALUE", 'Change a figure for this run: Ox.strength=6D, "Ox.skills+=Blast 4D".'),
+    option("--edit", "FIGURE.KEY=VALUE", 'For this run: Ox.strength=6D, "Ox.skills+=Blast 4D", Monk.attack+=1.'),
 ]
 Game = Annotated[str | None, option("--game", "GAME", "warmarvel or wargames.")]
 

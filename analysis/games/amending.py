@@ -20,6 +20,9 @@ class Edit(NamedTuple):
 
 def amend(edit: Edit, figure: dict[str, Any], form: Any) -> None:
     key = next(iter(form.entries({_LISTS.get(folded(edit.key), edit.key): ""}, Faults())), None)
+    if key is None and (changed := form.with_stat(figure, folded(edit.key), edit.sign, edit.value)):
+        figure.update(changed)
+        return
     skills = _entries(figure.get("skills"))
     if key is None and not _matching(edit.key, skills):
         raise InputError(f"{quoted(edit.key)} is neither a key nor one of its skills. {form.advice(edit.key)}")

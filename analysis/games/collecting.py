@@ -124,7 +124,7 @@ def figure_form(roster: Roster) -> Any:
 
 
 def game_of(roster: Roster) -> str:
-    """A catalogue need not name its game, if its figures have dials."""
+    """A roster or catalogue need not name its game, if its figures have dials."""
     figures = value_of(roster, "figures")
     first = figures[0] if isinstance(figures, list) and figures and isinstance(figures[0], Mapping) else {}
     dialled = value_of(first, "dial") or value_of(first, "sections")

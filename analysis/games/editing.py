@@ -74,7 +74,8 @@ def _meant(written: str, rosters: Sequence[Roster], teams: Sequence[str]) -> lis
             return meant
     qualified = any(joint in written for joint in ".:=/")
     choices = [f"{teams[team]}." * qualified + str(figure.get("name")) for team, figure in figures]
-    raise InputError(f"no team has the figure {quoted(written)}. {hint(written, choices)}")
+    lacking = "no team has the figure" if len(teams) > 1 else f"{teams[0]} has no figure"
+    raise InputError(f"{lacking} {quoted(written)}. {hint(written, choices)}")
 
 
 def _copies(figure: dict[str, Any]) -> list[dict[str, Any]]:

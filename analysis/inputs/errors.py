@@ -17,6 +17,10 @@ class InputError(ValueError):
         hidden = len(self.faults) - MOST_FAULTS_SHOWN
         return "\n".join([*self.faults[:MOST_FAULTS_SHOWN], *[f"... and {hidden:,} more"] * (hidden > 0)])
 
+    def _render_traceback_(self) -> list[str]:
+        """For IPython: the fault is in the input, so where it was found only hides the message."""
+        return [f"InputError: {self}"]
+
 
 class Faults:
     """Gathers faults, so that a user hears of them all at once."""

@@ -65,6 +65,11 @@ class Form(BaseModel):
         return hint(unknown_key, cls.model_fields)
 
     @classmethod
+    def with_stat(cls, table: Mapping[str, Any], stat: str, sign: str, value: str) -> Mapping[str, Any] | None:
+        """The table after an edit to a stat that is no key of its own, or None if there is no such stat."""
+        return None
+
+    @classmethod
     def _faults_of(cls, details: "ErrorDetails") -> tuple[str, ...]:
         cause = details.get("ctx", {}).get("error")
         field = cls.model_fields.get(str(details["loc"][-1])) if details["loc"] else None

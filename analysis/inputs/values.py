@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 LONGEST_NAME = 100
 LONGEST_PHRASE = 1000
-_MOST_LISTED = 25
+_MOST_LISTED = 40
 _PLAIN_SIGNS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | {"\u00d7": "x"})
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 _SWITCH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)

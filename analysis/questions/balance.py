@@ -240,8 +240,9 @@ class BalanceResult(Result):
         scores |= {f"Fix {number}": fix.score for number, fix in enumerate(self.fixes, 1) if fix.changes}
         marks = [charts.Mark(name, score, percent(score, interval=False)) for name, score in scores.items()]
         target, tolerance, _ = self._goal
-        scale = charts.Scale("First team's score (%)", target, band=(target - tolerance, target + tolerance))
-        return charts.intervals("The score before and after each fix. The shaded band is the aim.", marks, scale)
+        aim = target - tolerance, target + tolerance
+        about = "The score before and after each fix. The band is the aim. A hollow dot cannot be told from its middle."
+        return charts.intervals(about, marks, charts.Scale(f"Score of {self._run.names[0]} (%)", target, band=aim))
 
     def _where(self) -> str:
         if self._folder is None:

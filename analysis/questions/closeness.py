@@ -107,7 +107,7 @@ class Closeness:
         ]
         caption = f"From {counted(self.battles, 'battle')}, {self._sums['rout'].count:,} of them with a winner."
         return Section(
-            "Is it close?", self._closeness(), [Table(["Measure", "Value", ""], rows, caption), self._chart()]
+            "Are the battles close?", self._closeness(), [Table(["Measure", "Value", ""], rows, caption), self._chart()]
         )
 
     def what_wins(self) -> Section:

@@ -72,7 +72,7 @@ def compare(
         raise InputError(_USAGE)
 
     before, after = given[:2]
-    changed = edited([load_roster(after)], [load_team(after).name], edit)[0] if edit else after
+    changed = _edited(after, edit) if edit else after
     tactics = _for_each_opponent(tactic, len(sides_of(opponents)))
     old, new = (
         prepare([own, *opponents], tactic=tactics, settings=settings, scenario=scenario, leader=leader, together=False)
@@ -86,6 +86,14 @@ def compare(
         was, now = ledger.outcomes([baseline, variant], pairs)
         meetings.append(Meeting(baseline.teams[1].name, was, now, change))
     return CompareResult(run, differences(old.kit, *run.matchup.teams[:2]), meetings)
+
+
+def _edited(roster: RosterLike, edit: Edits) -> RosterLike:
+    team = load_team(roster).name
+    try:
+        return edited([load_roster(roster)], [team], edit)[0]
+    except InputError as error:
+        raise InputError(*error.faults, f"compare edits only the roster that is given first: {team}.") from None
 
 
 def _for_each_opponent(tactic: Tactics, opponents: int) -> Tactics:

@@ -1,7 +1,7 @@
 """Is this a fair fight, is it a close one, and what goes with winning it?"""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -47,6 +47,7 @@ def match(
 ) -> "MatchResult":
     """Play two or more teams against each other, and say whether the fight is fair.
 
+    A roster is a path, a bundled name, a `Roster`, or a dict with a roster file's keys.
     `precision` is the margin on each score, in points (0.5 by default); or give the number of `battles`. Scores
     within `band` points of even are fair.
     """
@@ -167,16 +168,25 @@ class MatchResult(Result):
         }
 
     def document(self) -> Document:
+        work = self._performances.who_does_what()
         sections = [
             self._how_fair(),
             *(self._downfalls.sections() if self._downfalls else []),
             self._closeness.how_close(),
             self._closeness.what_wins(),
-            self._performances.who_does_what(),
+            replace(work, parts=[*work.parts, *self._rosters()]),
             self._performances.what_is_used(),
             *self._firings.sections(),
         ]
         return self._run.document(" v ".join(self._run.names), sections, counted(self.battles, "battle"))
+
+    def _rosters(self) -> Iterator[Table]:
+        """Folded away, so that a page says who fought to a reader who lacks the files."""
+        for side in self._run.matchup.teams:
+            for section in self._run.setup.kit.describe(side).sections:
+                for table in (part for part in section.parts if isinstance(part, Table)):
+                    about = table.caption or ", ".join(table.columns[1:]).lower()
+                    yield replace(table, caption=f"{section.heading}: {about}", folded=True)
 
     def _downfall_rows(self) -> dict[str, Rows]:
         falls = self._downfalls
@@ -211,10 +221,10 @@ class MatchResult(Result):
     def _game_counts(self) -> list[str]:
         counts = dict(self._outcomes.counts)
         cut = counts.pop("round_limit", None)
-        totals = ", ".join(f"{name.replace('_', ' ')} {count:,}" for name, count in counts.items())
+        totals = " and ".join(f"{count / self.battles:.1f} {name.replace('_', ' ')}" for name, count in counts.items())
         return [
             *([] if cut is None else [f"Scored at the round limit: {percent(rate(cut, self.battles))} of games."]),
-            *([f"In all: {totals}."] if totals else []),
+            *([f"A game has about {totals}."] if totals else []),
         ]
 
     def _battle_columns(self, records: Records, tally: Tally) -> dict[str, Any]:

@@ -13,6 +13,9 @@ from ..stats.intervals import Estimate, Sums, columns, mean, rate, share
 from ..views.document import Lines, Section, Table
 from ..views.numbers import column, counted, listed, number, percent
 
+_CAPTURES = "captures", "captured"
+_HEADINGS = {"damage_dealt": "Dealt", "damage_taken": "Taken", "knockouts": "Knock-outs", "survival": "Survives"}
+
 
 class Performances:
     """Whole counts over the battles that were watched. Figures are numbered as in events."""
@@ -23,11 +26,12 @@ class Performances:
         self._names = [(team.name, figure.name) for team in teams for figure in team.figures]
         self._deeds = [game.deeds(team, place) for team, place in places]
         self.most_deeds = max(map(len, self._deeds))
+        self._capturing = any(deed.name == "Capture" and not deed.printed for deed in self._deeds[0])
         self._sums: defaultdict[tuple[str, int], Sums] = defaultdict(Sums)
         self._uses, self._hits = np.zeros((2, len(places), self.most_deeds), np.int64)
 
     def add(self, tally: Tally) -> None:
-        for measure in ("dealt", "taken", "knockouts", "standing"):
+        for measure in ("dealt", "taken", "knockouts", "standing", *_CAPTURES * self._capturing):
             for figure, values in enumerate(getattr(tally, measure)):
                 self._sums[measure, figure] += Sums.of(values)
         self._uses += tally.uses
@@ -63,19 +67,36 @@ class Performances:
 
     def who_does_what(self) -> Section:
         measures = [self._measures(figure) for figure in range(len(self._names))]
-        top = max(range(len(measures)), key=lambda figure: measures[figure]["damage_dealt"].value)
-        dealt = measures[top]["damage_dealt"]
-        most = f"{self._called(*self._names[top])} deals the most damage: {number(dealt, unit='health')} a battle."
-        headings = {"damage_dealt": "Dealt", "damage_taken": "Taken", "knockouts": "Knock-outs", "survival": "Survives"}
+        headings = {key: _HEADINGS.get(key, key.title()) for key in measures[0]}
         cells, margins = zip(
             *(column([each[key] for each in measures], in_percent=key == "survival") for key in headings), strict=True
         )
         rows = [[name, team, *values] for (team, name), *values in zip(self._names, *cells, strict=True)]
         caption = (
-            f"Means of {counted(self.battles, 'battle')}, to {listed(margins)} or better. Overkill is not counted."
+            f"Means of {counted(self.battles, 'battle')}, to {listed(margins)} or better. Overkill is not counted. "
+            "Taken includes harm from a figure's own side."
         )
+        caption += " Copies differ because they act, and are picked, in a fixed order." * self._copies_differ(measures)
         table = Table(["Figure", "Team", *headings.values()], rows, caption)
-        return Section("Who does the work?", most if dealt.value else "Nobody harmed an enemy.", [table])
+        answer = (
+            self._foremost(measures, "damage_dealt", "deals the most damage", "health") or "Nobody harmed an enemy."
+        )
+        if self._capturing:
+            answer = f"{answer} {self._foremost(measures, 'captures', 'takes the most captives')}".strip()
+        return Section("Who does the work?", answer, [table])
+
+    def _foremost(self, measures: list[dict[str, Estimate]], key: str, deed: str, unit: str = "") -> str:
+        top = max(range(len(measures)), key=lambda figure: measures[figure][key].value)
+        most = measures[top][key]
+        return f"{self._called(*self._names[top])} {deed}: {number(most, unit=unit)} a battle." if most.value else ""
+
+    def _copies_differ(self, measures: list[dict[str, Estimate]]) -> bool:
+        dealt = defaultdict(list)
+        for (team, name), each in zip(self._names, measures, strict=True):
+            dealt[team, name.rstrip("0123456789")].append(each["damage_dealt"])
+        return any(
+            max(each.low for each in copies) > 1.2 * min(each.high for each in copies) for copies in dealt.values()
+        )
 
     def what_is_used(self) -> Section:
         unused = [f"{each['skill']} ({self._called(each['team'], each['figure'])})" for each in self.never_used()]
@@ -104,6 +125,7 @@ class Performances:
             "damage_dealt": mean(self._sums["dealt", figure]),
             "damage_taken": mean(self._sums["taken", figure]),
             "knockouts": mean(self._sums["knockouts", figure]),
+            **{measure: mean(self._sums[measure, figure]) for measure in _CAPTURES * self._capturing},
             "survival": share(self._sums["standing", figure]),
         }
 

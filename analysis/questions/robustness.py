@@ -134,6 +134,12 @@ class RobustnessResult(Result):
         if not hinges:
             untold = f", though {counted(len(self._unsure), 'case')} could not be called" * bool(self._unsure)
             return f"The verdict holds: {given}, and no other reading, table or shared tactic overturns that{untold}."
+        if self.verdict == Verdict.UNDECIDED:
+            largest = f"{hinges[0].case.words}: then {hinges[0].verdict} ({_standing(hinges[0])})"
+            return (
+                f"There is no verdict yet: {given}, which more battles may settle. "
+                f"{counted(len(hinges), 'change')} would decide it, most of all if {largest}."
+            )
         told = [
             f"unless {each.case.words}: then {each.verdict}"
             f"{' with another favourite' * (each.verdict == self.verdict)} ({_standing(each)})"

@@ -11,6 +11,7 @@ class Starter(NamedTuple):
 
 _TEAM = """\
 # A WarMarvel team. `warbalance check FILE` shows how it was understood.
+# Skills include Blast, Melee, Reach, Attack Area, Grapple, KO, Heal, Sneak and Boost: see docs/rosters.md.
 name = "My team"
 leader = "Beacon"  # needed if several figures have a leadership skill
 
@@ -39,6 +40,7 @@ weaknesses = ["electric +1D"]  # attacks with this tag do more damage
 
 _ARMY = """\
 # A War Games army. `warbalance check FILE` shows how it was understood.
+# The abilities, such as Flight, Healing, Toughness and Command, are listed in docs/wargames.md.
 name = "My army"
 game = "wargames"
 catalog = "ember-marches"  # bundled; your own is a path from this file

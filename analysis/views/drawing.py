@@ -30,6 +30,8 @@ _STYLE: Any = {
 def plot(document: Document, ax: Axes | None) -> Axes:
     if not document.charts:
         raise ValueError(f"{document.title} has nothing to plot. Its figures are in .table.")
+    if not isinstance(ax, Axes | None):
+        raise TypeError("plot() takes Matplotlib axes, or nothing. It draws the first chart; report() has them all.")
     chart = document.charts[0]
     if ax is None:
         from matplotlib import pyplot

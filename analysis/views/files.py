@@ -15,6 +15,12 @@ _LONGEST_TITLE = 31
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
+def check_page_name(path: Destination) -> None:
+    """Under these names, no program would open a web page."""
+    if Path(path).suffix.lower() in (".pdf", ".png", ".jpg", ".svg", ".docx", ".xlsx", ".csv"):
+        raise ValueError(f"a report is a web page. Name it {Path(path).stem}.html; a browser can print it as a PDF.")
+
+
 def write_whole(path: Destination, content: bytes | Iterable[bytes], *, flush: bool = True) -> None:
     """Write all of a file or none of it, so that a failure leaves what was there. Raises `OSError`.
 

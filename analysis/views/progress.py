@@ -12,6 +12,7 @@ Advance = Callable[[float], object]
 Show = Callable[[float, str], object]  # the share done, and the same in words
 
 LOG_SECONDS = 10
+SETTLED = 0.1  # of the work. Few battles end early on, so a guess made sooner is far too long
 _hushed = ContextVar("hushed", default=False)
 
 
@@ -24,7 +25,7 @@ def progress(doing: str, total: float, *, overall: bool = False) -> Iterator[Adv
         nonlocal done
         done += amount
         left = timedelta(seconds=round((time.monotonic() - start) * max(0, total - done) / (done or total)))
-        show(done / total, f"{doing}: {done / total:.0%}, about {left} left")
+        show(done / total, f"{doing}: {done / total:.0%}" + f", about {left} left" * (done >= SETTLED * total))
 
     with _display(doing, overall) as show:
         token = _hushed.set(True) if overall else None

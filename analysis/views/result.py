@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .document import Document
-from .files import Destination, csv_text, workbook_bytes, write_whole
+from .files import Destination, check_page_name, csv_text, workbook_bytes, write_whole
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -80,6 +80,7 @@ class Result(ABC):
         """Write one HTML file that works offline."""
         from .page import report_page
 
+        check_page_name(path)
         write_whole(path, report_page(self.document()).encode())
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":

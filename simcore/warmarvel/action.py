@@ -10,6 +10,7 @@ from .skills import Kind
 
 # `what` is one of these, or the number of one of the figure's skills.
 PASS, MOVE, HELP, ESCAPE, NOTHING = -1, -2, -3, -4, -5
+MOST_SKILLS = 124  # so that, with those, an action has seven bits
 # `sneak` is one of these. They are also the bits of the tries that are spent or left.
 SNEAKS = {Kind.SNEAK: 1, Kind.TELEPORT_ATTACK: 2}
 

@@ -3,7 +3,7 @@
 Skill tables are (skills, who). Each effect has a span of skills, so a skill's number says what it does.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
 from types import SimpleNamespace
@@ -12,7 +12,9 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array, Mask, narrowest
+from ..contract import RulesError
 from ..dice import Pool
+from .action import MOST_SKILLS
 from .cards import FIRST_RANK, NOBODY, SLOT, STATS, Card, SkillRow, Usable, basis, skill_row, usable
 from .figures import Figure, Gait, Stat
 from .pools import Pools
@@ -58,7 +60,7 @@ class Deck:
 
     def _read_skills(self) -> None:
         figures = [card.figure for card in self.cards]
-        counts = [max(len(usable(figure)[effect]) for figure in figures) for effect in Effect]
+        counts = skill_counts(figures)
         self.spans = dict(zip(Effect, (range(*ends) for ends in pairwise(accumulate(counts, initial=0))), strict=True))
         self.skill_count = sum(counts)
         tags = dict.fromkeys(weakness.tag for figure in figures for weakness in figure.weaknesses)
@@ -113,6 +115,17 @@ class Deck:
             skill_row(action, FIRST_RANK + number, self.tags, self.settings) if action else SkillRow()
             for number, action in enumerate(self._actions(card))
         ]
+
+
+def skill_counts(figures: Sequence[Figure]) -> list[int]:
+    """For each effect, the most skills that any of them has."""
+    counts = [max(map(len, each)) for each in zip(*(usable(figure).values() for figure in figures), strict=True)]
+    if sum(counts) > MOST_SKILLS:
+        raise RulesError(
+            "These figures have too many skills alike: the most that any one has of each kind add up to "
+            f"{sum(counts)}, and the limit is {MOST_SKILLS}. Remove some from the figures that have most."
+        )
+    return counts
 
 
 def movement_allowance(areas: Array) -> Array:

@@ -6,6 +6,7 @@ from ..contract import Deed, RulesError
 from .arena import Arena
 from .cards import STATS, Basic, Card
 from .cast import Fight
+from .deck import skill_counts
 from .deployment import fits
 from .figures import Seated, Side, seated
 from .influences import greatest_influence
@@ -38,6 +39,7 @@ class WarMarvel:
                 f"A {board} board is too small to set up teams of {', '.join(map(str, sizes))} figures. "
                 "Use a larger `board` setting."
             )
+        skill_counts([figure for team, _ in table for figure in team.figures])
         _check_sizes(table)
         _check_scenario(matchup, table)
 

@@ -75,6 +75,12 @@ def test_distances_to_the_enemy_agree_with_a_tape_measure(table):
     assert (abs(survey.by_eye(state, kind)[0][bodies] - tape) <= 2 + tape / 10).all()
 
 
+def test_games_that_are_over_as_they_are_dealt_are_all_recorded(monkeypatch):
+    cowards = army_of({"name": "Cowards", "figures": [{"name": "C", "points": 9, "dial": ["8, 8, 15, 1 Demoralized"]}]})
+    monkeypatch.setattr(game, "DIALS_IN_PLAY", 100)
+    assert played([matchup(cowards, random_army(1))], 13).winner.tolist() == [[1] * 13]
+
+
 def test_names_and_the_order_of_writing_change_no_battle():
     rosters = random_roster(7), random_roster(8)
     renamed = [

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simcore.contract import Matchup
+from simcore.contract import Matchup, RulesError
 from simcore.warmarvel.game import WarMarvel
 from simcore.warmarvel.scenario import Hold, Scenario
 from simcore.warmarvel.settings import Settings
@@ -75,6 +75,21 @@ def test_it_saves_a_one_use_attack_for_a_worthy_target():
         horde.figures[act["target"] - 1].name for act in acts if (act["figure"], act["deed"]) == (0, big_shot)
     )
     assert targets["Ogre"] >= 36
+
+
+def test_more_skills_than_a_bid_can_tell_apart_are_refused():
+    kinds = [
+        "KO 1D",
+        "Blast 2D",
+        "Attack Area 2D",
+        "Move Opponent 2D",
+        "Afflict hit -1 lasts 1",
+        "Grapple 2D",
+        "Heal 1",
+    ]
+    crowd = side(*(figure(kind[:2], *(f"{kind} range {n}" for n in range(1, 21))) for kind in kinds))
+    with pytest.raises(RulesError, match="too many skills alike"):
+        scores([Matchup((crowd, side(figure("Ox"))), Settings(), ("tactician", "simple"))], 1)
 
 
 def test_it_goes_for_an_objective():

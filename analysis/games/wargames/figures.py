@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
@@ -14,6 +14,7 @@ from ...inputs.errors import Faults, InputError
 from ...inputs.forms import Form, read_by
 from ...inputs.values import folded, whole
 from . import notation
+from .edits import EDITOR
 
 Name = Annotated[str, read_by(values.name)]
 Text = Annotated[str, read_by(values.text, values.LONGEST_NAME)]
@@ -69,6 +70,15 @@ class FigureForm(_DialForm):
         if folded(unknown_key) in (*printed.STATS, "abilities"):
             return 'It belongs to each click, as in dial = ["8 Charge, 9, 16 Toughness, 3", "6, 8, 15, 2"].'
         return super().advice(unknown_key)
+
+    @classmethod
+    def with_stat(cls, table: Mapping[str, Any], stat: str, sign: str, value: str) -> Mapping[str, Any] | None:
+        """A value sets the first click's, and the rest of the dial moves with it."""
+        if stat not in printed.STATS:
+            return None
+        figure, amount = cls.read(table).figure(), whole(value, 0, printed.MOST_STAT)
+        notches = int(f"{sign}{amount}") if sign else amount - (EDITOR.opening(figure, stat) or 0)
+        return EDITOR.written(EDITOR.shifted(figure, stat, notches) or figure, stat, table)
 
     def figure(self) -> Figure:
         rank = "Unique" if self.unique else self.rank
