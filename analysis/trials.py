@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from tempfile import NamedTemporaryFile
 from threading import Event, Thread
 from typing import Any, NamedTuple
@@ -113,10 +113,17 @@ class Trials:
 
             # joblib takes a worker's tables for a leak and replaces the worker between tasks, which loses nothing.
             warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", UserWarning)
+            warnings.filterwarnings(
+                "ignore", r".* tasks .* (have been cancelled|but not used)", UserWarning
+            )  # on Ctrl-C
             parallel = Parallel(workers, cluster, "generator", batch_size=1, initializer=_end_with_parent)
             # Workers on this machine report as they go. A cluster's are heard from when a task is done.
             with _relayed(advance) if advance and not cluster else nullcontext() as relay:
-                for piece in parallel(delayed(_play)(*job, relay) for job in jobs):
+                # A short watched task would leave one worker behind the rest, so it is played here as they start.
+                odd_one_out = not cluster and len(tasks) > workers and tasks[0].watch and not tasks[1].watch
+                here = jobs[:1] if odd_one_out else []
+                pieces = parallel(delayed(_play)(*job, relay) for job in jobs[len(here) :])
+                for piece in chain((_play(*job, relay) for job in here), pieces):
                     if advance and not relay:
                         advance(len(piece.matchups) * len(piece.numbers))
                     yield piece

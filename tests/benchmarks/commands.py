@@ -26,7 +26,7 @@ CASES = {
     "odds, 5 v 5": ("odds", FIVES, {}),
     "replay, 5 v 5": ("replay", FIVES, {}),
     "match, 1 v 1": ("match", ["one/0.toml", "one/1.toml"], {}),
-    "match, 5 v 5, default": ("match", FIVES, {}),
+    **{f"match, 5 v 5, pair {n}": ("match", [f"five/{2 * n}.toml", f"five/{2 * n + 1}.toml"], {}) for n in range(8)},
     "match, 5 v 5, two million under simple": ("match", FIVES, {"battles": 2_000_000, "tactic": "simple"}),
     "match, 5 v 5, ten million under simple": ("match", FIVES, {"battles": 10_000_000, "tactic": "simple"}),
     "match, 50 v 50": ("match", ["fifty/0.toml", "fifty/1.toml"], {}),
