@@ -1,4 +1,4 @@
-"""Every command at its defaults, from the shell and from Python, each in a fresh process with all cores."""
+"""Every command, mostly at its defaults, from the shell and from Python, each in a fresh process with all cores."""
 
 import json
 import subprocess
@@ -50,11 +50,12 @@ CASES = {
     "War Games leaders": ("leaders", ARMIES, {}),
     "War Games tournament, 4 armies": ("tournament", ["army"], {}),
     "War Games robustness": ("robustness", ARMIES, {}),
-    "War Games sensitivity": ("sensitivity", ARMIES, {}),
     "War Games compare": ("compare", ARMIES, {"vary": "dice=wargames,unlimited"}),
-    "War Games balance": ("balance", ARMIES, {}),
-    "War Games draft": ("draft", ["host/0.toml"], {"points": 200}),
-    "War Games costs": ("costs", ["host/0.toml"], {}),
+    # At their defaults these take many minutes.
+    "War Games sensitivity, precision 5": ("sensitivity", ARMIES, {"precision": 5}),
+    "War Games balance, precision 2.5": ("balance", ARMIES, {"precision": 2.5}),
+    "War Games draft, precision 2.5": ("draft", ["host/0.toml"], {"points": 200, "precision": 2.5}),
+    "War Games costs, precision 5": ("costs", ["host/0.toml"], {"precision": 5}),
 }
 TEAMS = {"one": (1, 2), "five": (5, 20), "hundred": (5, 100), "twenty": (20, 1), "thirty": (30, 1), "fifty": (50, 2)}
 ARMY_POINTS = {"army": (200, 4), "host": (600, 2)}
