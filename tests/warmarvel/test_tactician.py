@@ -87,7 +87,7 @@ def test_more_skills_than_a_bid_can_tell_apart_are_refused():
         "Grapple 2D",
         "Heal 1",
     ]
-    crowd = side(*(figure(kind[:2], *(f"{kind} range {n}" for n in range(1, 21))) for kind in [*kinds, "Heal 1"]))
+    crowd = side(*(figure(kind[:2], *(f"{kind} range {n}" for n in range(1, 21))) for kind in kinds))
     with pytest.raises(RulesError, match="too many skills alike"):
         scores([Matchup((crowd, side(figure("Ox"))), Settings(), ("tactician", "simple"))], 1)
 
