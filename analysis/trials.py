@@ -113,9 +113,8 @@ class Trials:
 
             # joblib takes a worker's tables for a leak and replaces the worker between tasks, which loses nothing.
             warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", UserWarning)
-            warnings.filterwarnings(
-                "ignore", r".* tasks .* (have been cancelled|but not used)", UserWarning
-            )  # on Ctrl-C
+            # On Ctrl-C, it would also tell of the tasks that were dropped.
+            warnings.filterwarnings("ignore", r".* tasks .* (have been cancelled|but not used)", UserWarning)
             parallel = Parallel(workers, cluster, "generator", batch_size=1, initializer=_end_with_parent)
             # Workers on this machine report as they go. A cluster's are heard from when a task is done.
             with _relayed(advance) if advance and not cluster else nullcontext() as relay:

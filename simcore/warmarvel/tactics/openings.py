@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Array, Mask, best, both, either, ones, only_if, pick
+from ...arrays import Array, Mask, best, both, either, marked, ones, only_if, pick
 from ..action import SNEAKS, Action
 from ..contests import Assault, attack_pools, charge_pools
 from ..ground import in_reach
@@ -80,7 +80,7 @@ def _able_to_join(now: Situation, leader: Figures, action: Action) -> tuple[Arra
     """Teammates who are yet to act, in order of their leader's entry, and the skill that each would bring."""
     later = range(now.row + 1, now.turn.team.stop)
     free = np.array([now.turn.may_act(row).take(leader.battles) for row in later])
-    entry, place = np.divmod(np.flatnonzero(free.T), len(later))
+    entry, place = marked(free.T)
     members = leader.repeated(entry).beside(place + later.start)
     skills = _massable_skill(members, members.beside(members.each(action.target)))
     able = np.flatnonzero(skills >= 0)
