@@ -78,6 +78,12 @@ class Kit(Protocol):
     def ready(self, team: Any, leader: str | None) -> Any:
         """The team as it takes the field, under that leader if one is named."""
 
+    def terms(self, matchup: AnyMatchup) -> list[str]:
+        """What the game works out from these teams and then plays by, such as a build total, in words for a heading."""
+
+    def on_equal_terms(self, matchups: Sequence[AnyMatchup]) -> list[AnyMatchup]:
+        """Variants of one fight under the same terms, so that a change to a team is all that differs between them."""
+
     def describe(self, team: Any) -> Described:
         """The roster as understood."""
 

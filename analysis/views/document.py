@@ -86,6 +86,12 @@ class Document:
     method: str = ""  # one line: battles, tactics, seed
     command: str = ""  # the shell command that reproduces it
     record: Sequence[str] = ()  # what else it takes to get the same figures: version, settings, the rosters' hash
+    changes: Sequence[str] = ()  # whatever made this game other than the plain one: edits, settings, a scenario
+
+    @property
+    def heading(self) -> str:
+        """What every view puts at its top, so that a changed game is never taken for the plain one."""
+        return f"{self.title} ({'; '.join(self.changes)})" if self.changes else self.title
 
     @property
     def charts(self) -> list[Chart]:

@@ -34,7 +34,7 @@ def _print(document: Document, console: Console) -> None:
         # A file or a pipe gets whole sentences on one line, so that they can be searched for.
         console.print(_plain(words, style), soft_wrap=not console.is_terminal)
 
-    say(document.title, "bold")
+    say(document.heading, "bold")
     for section in document.sections:
         console.line()
         if section.heading:

@@ -37,6 +37,10 @@ def build_total(matchup: Game) -> int:
     return matchup.settings.build or -(-max(army.points for army in matchup.teams) // 100) * 100
 
 
+def actions_a_turn(matchup: Game) -> int:
+    return max(1, build_total(matchup) // 100)
+
+
 class Cells:
     """Everything printed, by cell. A dial's cells are its live clicks and then the one that puts it out."""
 
@@ -110,7 +114,7 @@ class Muster:
         self.goes_first = self.team == forced  # whatever is rolled
         self.cost = np.array([[army.points for army in armies] for armies in sides]).T
         self.side_key = np.array([distinct_keys(army.key for army in armies) for armies in sides], np.uint64).T
-        self.actions = np.array([max(1, build_total(matchup) // 100) for matchup in matchups], np.int16)
+        self.actions = np.array(list(map(actions_a_turn, matchups)), np.int16)
 
         sizes = np.max([[sum(len(each.dials) for each in army.figures) for army in armies] for armies in sides], axis=0)
         self.ranks = [slice(start, stop) for start, stop in pairwise(accumulate(sizes.tolist(), initial=0))]

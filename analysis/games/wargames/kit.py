@@ -1,6 +1,7 @@
 """War Games' kit."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,13 @@ from typing import Any
 from simcore.contract import AnyMatchup
 from simcore.wargames.figures import Army
 from simcore.wargames.game import WarGames
+from simcore.wargames.muster import actions_a_turn, build_total
 from simcore.wargames.settings import Settings
 
 from ...inputs.errors import InputError
 from ...inputs.settings import read_settings
 from ...inputs.values import whole
+from ...views.numbers import counted
 from ..kit import Described, Kit
 from . import description, narration, notation, odds
 from .leadership import WarGamesLeadership
@@ -42,6 +45,13 @@ class WarGamesKit:
         if leader is not None:
             raise InputError("leader: a War Games army has none. Command is an ability on a figure's dial.")
         return team
+
+    def terms(self, matchup: AnyMatchup) -> list[str]:
+        return [f"build total {build_total(matchup):,}, {counted(actions_a_turn(matchup), 'action')} a turn"]
+
+    def on_equal_terms(self, matchups: Sequence[AnyMatchup]) -> list[AnyMatchup]:
+        build = max(map(build_total, matchups))
+        return [replace(each, settings=replace(each.settings, build=build)) for each in matchups]
 
     def describe(self, team: Army) -> Described:
         return description.describe(team)

@@ -38,6 +38,12 @@ class WarMarvelKit:
     def ready(self, team: Team, leader: str | None) -> Team:
         return ready(team, leader)
 
+    def terms(self, matchup: AnyMatchup) -> list[str]:
+        return []
+
+    def on_equal_terms(self, matchups: Sequence[AnyMatchup]) -> list[AnyMatchup]:
+        return list(matchups)
+
     def ally(self, teams: Sequence[Team]) -> Alliance:
         return Alliance(tuple(teams))
 
