@@ -1,14 +1,12 @@
-"""Refuse, before any battle is played, an output file that could not be written or that holds a user's input."""
+"""Refuse, before any battle is played, an output file that could not be written or that holds a user's work."""
 
 import os
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..inputs.errors import Faults, InputError
-from ..views.files import check_page_name
+from ..views.files import check_folder, check_page_name, check_replaceable, is_stream
 
-INPUT_SUFFIXES = (".toml", ".json")  # rosters and catalogues, whether or not this run reads them
 _AN_INPUT = "that would overwrite a roster or other input. Name another file."
 
 
@@ -44,8 +42,7 @@ def _check_page_name(path: Path) -> None:
 def _check_harmless(path: Path, rosters: Sequence[str]) -> None:
     if not os.path.isfile(path):
         return
-    is_read = any(os.path.exists(roster) and path.samefile(roster) for roster in map(os.path.expanduser, rosters))
-    if is_read or path.resolve().suffix.lower() in INPUT_SUFFIXES:
+    if any(os.path.exists(roster) and path.samefile(roster) for roster in map(os.path.expanduser, rosters)):
         raise InputError(_AN_INPUT)
 
 
@@ -53,10 +50,8 @@ def _check_writable(path: Path) -> None:
     try:
         if path.is_dir():
             raise InputError("that is a folder. Name a file.")
-        if path.exists() and not os.access(path, os.W_OK):
-            raise InputError("that file is read-only. Name another.")
-        if path.is_file() or not path.exists():
-            # Missing folders are made when the file is written, so try the nearest one that exists.
-            tempfile.TemporaryFile(dir=next(folder for folder in path.resolve().parents if folder.exists())).close()
+        check_replaceable(path)
+        if not is_stream(path):
+            check_folder(Path(os.path.realpath(path)).parent)
     except OSError as error:
         raise InputError(f"it cannot be written: {error.strerror}.") from None

@@ -15,7 +15,6 @@ from ..matchups import Edits, RosterLike, ScenarioLike, Tactics, prepare
 from ..trials import Trials
 from ..views.charts import COLOURS
 from ..views.document import Chart, Section
-from ..views.files import Destination, write_whole
 from ..views.film import Film
 from ..views.numbers import counted
 from .described import DescribedResult
@@ -49,11 +48,10 @@ class ReplayResult(DescribedResult):
     def events(self) -> list[dict[str, Any]]:
         return list(self.described.data["events"])
 
-    def report(self, path: Destination) -> None:
-        """Write the player as one HTML file that works offline."""
+    def _page(self) -> str:
         from ..views.player import replay_page
 
-        write_whole(path, replay_page(self.document(), self.film).encode())
+        return replay_page(self.document(), self.film)
 
     def _repr_html_(self) -> str:
         from ..views.player import notebook_replay

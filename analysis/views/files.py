@@ -1,18 +1,29 @@
 """Writing results to files, safely."""
 
 import csv
+import errno
 import io
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+from .seals import BLANK, is_result, sealed_csv, sealed_workbook
 
 Destination = str | os.PathLike[str]
 
 DRAFTS = ".warbalance-*.part"
 _LONGEST_TITLE = 31
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_BLANK_TABLE = sealed_csv([[]])
+_NOT_A_RESULT = (
+    "that would overwrite your own file, or a result that has been changed or is from version 0.1.0. "
+    "Name another file, or delete this one"
+)
+_LOCKED = "it is read-only, or open in another program. Close it, or name another file"
 
 
 def check_page_name(path: Destination) -> None:
@@ -21,31 +32,113 @@ def check_page_name(path: Destination) -> None:
         raise ValueError(f"a report is a web page. Name it {Path(path).stem}.html; a browser can print it as a PDF.")
 
 
+def write_result(path: Destination, content: bytes) -> None:
+    """As `write_whole`, but it replaces only an earlier result. `content` is sealed, so that it counts as one."""
+    check_replaceable(path)
+    write_whole(path, content)
+
+
+def check_replaceable(path: Destination) -> None:
+    """Raise `FileExistsError` if writing here would lose a user's work, or `PermissionError` if the file is locked."""
+    target = Path(path).expanduser()
+    if not target.exists() or is_stream(target):
+        return
+    with target.open("rb") as file:
+        is_blank = target.stat().st_size <= len(_BLANK_TABLE) and file.read() in (b"", _BLANK_TABLE)
+        file.seek(0)
+        if not is_blank and not is_result(file):
+            raise FileExistsError(errno.EEXIST, _NOT_A_RESULT, os.fspath(path))
+    try:
+        target.open("r+b").close()  # `os.access` would pass a file that Excel has open
+    except PermissionError:
+        raise PermissionError(errno.EACCES, _LOCKED, os.fspath(path)) from None
+
+
+def is_stream(path: Path) -> bool:
+    """A pipe, a device or standard output is written to, and never replaced."""
+    return (path.exists() and not path.is_file()) or _redirected_to(path) is not None
+
+
+def check_folder(folder: Path) -> None:
+    """Raise `OSError` if no file can be made in this folder or, until it exists, in the nearest one above it."""
+    nearest = next(filter(os.path.lexists, [folder.absolute(), *folder.absolute().parents]), folder)
+    # In a folder that refuses it, `tempfile` tries two billion names on Windows.
+    (probe := _draft_in(nearest)).touch(exist_ok=False)
+    probe.unlink()
+
+
 def write_whole(path: Destination, content: bytes | Iterable[bytes], *, flush: bool = True) -> None:
     """Write all of a file or none of it, so that a failure leaves what was there. Raises `OSError`.
 
     Without `flush` it is quicker, but a power cut may leave the file empty.
     """
     target, chunks = Path(path).expanduser(), [content] if isinstance(content, bytes) else content
-    if target.exists() and not target.is_file():
-        target.write_bytes(b"".join(chunks))  # a pipe or a device must not be replaced
+    if is_stream(target):
+        with open(os.dup(stream) if (stream := _redirected_to(target)) else target, "wb") as file:
+            file.writelines(chunks)
         return
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(DRAFTS.replace("*", os.urandom(6).hex()))
+    draft = _draft_in(target.parent)
     try:
-        with draft.open("wb") as file:
-            file.writelines(chunks)
-            if flush:
-                file.flush()
-                os.fsync(file.fileno())
+        _fill(draft, chunks, flush)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def csv_text(rows: Sequence[Mapping[str, Any]]) -> str:
-    return "".join(map(csv_line, _lines(rows)))
+class FileSet:
+    """New files that appear together when the `with` block ends. After any failure there are none. Raises `OSError`."""
+
+    def __init__(self) -> None:
+        self._drafts: dict[Path, Path] = {}
+        self._folders: list[Path] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def add(self, path: Path, content: bytes) -> Path:
+        """Return a hidden draft of the file. It has the same folder and suffix, so it reads as the file will."""
+        for folder in reversed(list(takewhile(lambda each: not each.exists(), path.absolute().parents))):
+            with suppress(FileExistsError):
+                folder.mkdir()
+                self._folders.append(folder)
+        draft = self._drafts[path] = Path(f"{_draft_in(path.parent)}{path.suffix}")
+        _fill(draft, [content], flush=True)
+        return draft
+
+    def drop(self, path: Path) -> None:
+        if path in self._drafts:
+            self._drafts.pop(path).unlink(missing_ok=True)
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        try:
+            if failure is None:
+                self._put_in_place()
+        finally:
+            for path in list(self._drafts):
+                self.drop(path)
+            for folder in reversed(self._folders):
+                with suppress(OSError):  # it is not empty
+                    folder.rmdir()
+
+    def _put_in_place(self) -> None:
+        with ExitStack() as undo:
+            for path, draft in self._drafts.items():
+                if not holds(path, draft.read_bytes()):
+                    path.touch(exist_ok=False)  # claims the name, since a rename would replace a file that has it
+                    undo.callback(path.unlink)
+                    draft.replace(path)
+            undo.pop_all()
+
+
+def holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
+
+
+def csv_bytes(rows: Sequence[Mapping[str, Any]]) -> bytes:
+    """A result's table."""
+    return sealed_csv([["" if cell is None else str(_never_a_formula(cell)) for cell in line] for line in _lines(rows)])
 
 
 def csv_line(cells: Iterable[object], separator: str = ",", *, guard: bool = True) -> str:
@@ -56,15 +149,17 @@ def csv_line(cells: Iterable[object], separator: str = ",", *, guard: bool = Tru
 
 
 def workbook_bytes(tables: Mapping[str, Sequence[Mapping[str, Any]]]) -> bytes:
-    return tabs_bytes({title: _lines(rows) for title, rows in tables.items()})
+    """A result's tables."""
+    return sealed_workbook(tabs_bytes({title: _lines(rows) for title, rows in tables.items()}, BLANK))
 
 
-def tabs_bytes(tabs: Mapping[str, Sequence[Sequence[object]]]) -> bytes:
+def tabs_bytes(tabs: Mapping[str, Sequence[Sequence[object]]], identifier: str | None = None) -> bytes:
     """A workbook. In each tab the first full row holds the headings, which stay in view."""
     from openpyxl import Workbook
     from openpyxl.styles import Font
 
     workbook, content = Workbook(), io.BytesIO()
+    workbook.properties.identifier = identifier
     workbook.remove(workbook.worksheets[0])
     for title, lines in tabs.items():
         tab, top = workbook.create_sheet(title[:_LONGEST_TITLE]), lines.index(max(lines, key=len))
@@ -87,6 +182,27 @@ def put(cell: Any, value: object) -> None:
         cell.value, cell.data_type = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", str(value)), "s"
         if _never_a_formula(cell.value) != cell.value:
             cell.quotePrefix = True  # so that it stays text when it is edited, too
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / DRAFTS.replace("*", os.urandom(6).hex())
+
+
+def _fill(draft: Path, chunks: Iterable[bytes], flush: bool) -> None:
+    with draft.open("wb") as file:
+        file.writelines(chunks)
+        if flush:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def _redirected_to(path: Path) -> int | None:
+    """The standard stream that the shell has sent to this file, which `/dev/stdout` then leads to."""
+    for stream in (1, 2) if path.is_file() else ():
+        with suppress(OSError):  # the stream is closed
+            if os.path.samestat(os.fstat(stream), path.stat()):
+                return stream
+    return None
 
 
 def _lines(rows: Sequence[Mapping[str, Any]]) -> list[Sequence[object]]:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .document import Document
-from .files import Destination, check_page_name, csv_text, workbook_bytes, write_whole
+from .files import Destination, check_page_name, csv_bytes, workbook_bytes, write_result
+from .seals import sealed_page
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -65,23 +66,23 @@ class Result(ABC):
         return json.dumps(self.to_dict(), indent=2, allow_nan=False)
 
     def to_csv(self, path: Destination) -> None:
-        """Write the main table for a spreadsheet."""
-        # Excel reads UTF-8 only behind a byte order mark.
-        write_whole(path, csv_text(self.rows()).encode("utf-8-sig"))
+        """Write the main table for a spreadsheet.
+
+        Like `to_xlsx` and `report`, it replaces only an unchanged result, and otherwise raises `FileExistsError`.
+        """
+        write_result(path, csv_bytes(self.rows()))
 
     def to_xlsx(self, path: Destination) -> None:
         """Write a workbook: the main table, a tab for each other table in the JSON, and its single values."""
         main, data = list(self.rows()), self.to_dict()
         tables = {key: rows for key, rows in data.items() if _is_table(rows) and rows != main}
         about = [{"key": key, "value": value} for key, value in _single_values(data)]
-        write_whole(path, workbook_bytes({"table": main, **tables, "about": about}))
+        write_result(path, workbook_bytes({"table": main, **tables, "about": about}))
 
     def report(self, path: Destination) -> None:
         """Write one HTML file that works offline."""
-        from .page import report_page
-
         check_page_name(path)
-        write_whole(path, report_page(self.document()).encode())
+        write_result(path, sealed_page(self._page()))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the main chart on these axes, or on new ones, and return them."""
@@ -94,6 +95,11 @@ class Result(ABC):
         from .terminal import show
 
         show(self.document())
+
+    def _page(self) -> str:
+        from .page import report_page
+
+        return report_page(self.document())
 
     def __str__(self) -> str:
         from .terminal import as_text
