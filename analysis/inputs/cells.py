@@ -13,6 +13,14 @@ class Cell(str):
         cell.place = place
         return cell
 
+    def joined(self, other: Self, joint: str) -> Self:
+        """One value that was typed in two cells."""
+        if not self or not other:
+            return other or self
+        same_row = self.place.partition(", column")[0] == other.place.partition(", column")[0]
+        further = other.place.rpartition(" " if same_row else ", row ")[2]
+        return self.at(f"{self.place} or {further if same_row else f'row {further}'}", f"{self}{joint}{other}")
+
 
 class Cells(list[Any]):
     """A value gathered from many cells, such as a dial. `places` is keyed by how a fault about each part starts."""

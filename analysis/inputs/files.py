@@ -5,13 +5,13 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from .errors import InputError
 from .values import quoted
 
 LARGEST_FILE = 256 * 1024  # bytes; a roster at every other limit is a quarter of this
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # left free, the detector reads Western names as Czech
+ENCODINGS = ["utf-8", "cp1252"]  # tried in this order, after any byte order mark
 DEEPEST_KEY = 32
 _KEY = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 
@@ -31,10 +31,11 @@ def read_bytes(path: Path, largest: int) -> bytes:
 
 
 def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
-    decoded = from_bytes(read_bytes(path, largest), cp_isolation=ENCODINGS).best()
-    if decoded is None:
-        raise InputError(f"{path}: this is not a text file. Save it as plain text, in UTF-8.")
-    return re.sub(r"\r\n?", "\n", str(decoded))
+    decoded = UnicodeDammit(read_bytes(path, largest) or b"\n", user_encodings=ENCODINGS)
+    text = decoded.unicode_markup or ""
+    if decoded.original_encoding not in (*ENCODINGS, "utf-16le", "utf-16be") or "\0" in text:
+        raise InputError(f"{path}: this is not a text file in UTF-8, UTF-16 or Windows-1252. Save it in UTF-8.")
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def read_toml(path: Path, largest: int = LARGEST_FILE) -> dict[str, Any]:

@@ -184,7 +184,7 @@ def could_be_roster(path: Path) -> bool:
         return False
     try:
         if is_sheet(path):
-            return bool(read_sheets(path))
+            return bool(read_sheets(path).tables)
         table = read_toml(path)
         return all(value_of(table, key) is None for key in ("rosters", "rules")) and not is_scenario(table)
     except InputError as error:

@@ -1,22 +1,26 @@
-"""Finding a sheet's headings, and the rows under them."""
+"""A file's tables of figures, with each row as a record."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from .accounting import Account, account_for_columns, account_for_rows_above, account_for_tab
 from .cells import Cell
 from .errors import Faults, InputError
-from .grids import ROWS_ABOVE_HEADINGS, Grid, frame_grid, letters, read_grids
+from .grids import frame_grid, letters, read_grids
 from .headings import NOTHING, OWN, Layout, Record
+from .tables import Table, is_comment, tables_in
 from .values import folded, listed, one_of, quoted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_DITTO_MARKS = ('"', "''", "\u201c", "\u201d", "\u2033", "\u3003")
 
 
 class NoHeadingsError(InputError):
@@ -24,89 +28,109 @@ class NoHeadingsError(InputError):
 
 
 @dataclass(frozen=True)
-class Sheet:
-    grid: Grid
-    heading_row: int
-    layout: Layout
-    label: str  # the file, and any tab
+class Sheet(Table):
+    """A table whose cells have been accounted for. A tab with a second row of headings has a second one."""
 
     @property
-    def headings(self) -> list[str]:
-        return self.grid.rows[self.heading_row]
-
-    @cached_property
     def keys(self) -> dict[int, str]:
-        return self.layout.keys_of(self.headings)
+        """The key of each column that is read."""
+        return self._account.keys
 
-    @cached_property
+    @property
     def own_columns(self) -> list[str]:
-        below = [row for number, row in self.grid.rows.items() if number > self.heading_row]
-        used = {column for row in [self.headings, *below] for column, text in enumerate(row) if text}
-        headings = dict(enumerate(self.headings))
-        return [headings.get(column) or f"column {letters(column)}" for column in sorted(used - self.keys.keys())]
+        return self._account.own
 
     @cached_property
     def catalog(self) -> Cell | None:
         """The first one named, which serves any team that names none."""
         return next((record["catalog"] for record in self.records if record["catalog"]), None)
 
-    def place(self, row: int, column: int | None = None) -> str:
-        return f"{self.label}, row {row}" + ("" if column is None else f", column {letters(column)}")
-
     @cached_property
     def records(self) -> list[Record]:
-        faults = Faults()
-        self._check_headings(faults)
-        faults.raise_any()
+        faults, rows = Faults(), range(self.heading_row + 1, self.end)
         for (number, column), fault in self.grid.spoilt.items():
-            if number > self.heading_row and column in self.keys:
+            if number in rows and column in self.keys and (number in self.rows or number not in self.grid.rows):
                 faults.add(self.place(number, column), fault)
-        records = list(self._records(faults))
-        faults.raise_any()
-        return records
-
-    def _check_headings(self, faults: Faults) -> None:
-        present = list(self.keys.values())
-        for column, heading in enumerate(self.headings):
-            place, key = self.place(self.heading_row, column), self.keys.get(column)
-            keep = f"If the column is your own, start its heading with {OWN}."
-            if key is None and (meant := self.layout.resembled(heading, present)):
-                faults.add(place, f"unknown heading {quoted(heading)}. Did you mean {quoted(meant)}? {keep}")
-            elif key and key not in self.layout.lists and present.count(key) > 1:
-                faults.add(place, f"{quoted(heading)} is one of {present.count(key)} columns for {key}. {keep}")
-        ways = [()] if "catalog" in present else self.layout.required
-        missing = min(([key for key in ("name", *way) if key not in present] for way in ways), key=len)
-        if missing and not faults.found:
-            faults.add(self.place(self.heading_row), f"there is no column for {listed(missing)}. Add the heading.")
-
-    def _records(self, faults: Faults) -> Iterator[Record]:
-        columns = defaultdict[str, set[str]](set)
-        for number, row in self.grid.rows.items():
-            if number <= self.heading_row or _is_comment(row) or row == self.headings:
-                continue
+        for number, row in self.rows.items():
             if not self.grid.title and any(row[len(self.headings) :]):
                 fix = f"Put a cell that holds {quoted(self.grid.separator)} in double quotes, or add a heading."
                 faults.add(self.place(number), f"it has more cells than there are headings. {fix}")
-            cells: dict[str, Cell] = {}
-            for column, key in self.keys.items():
-                text = _as_typed(row[column]) if column < len(row) else ""
-                cell = Cell.at(self.place(number, column), text)
-                columns[key].add(text)
-                cells[key] = _joined(cells.get(key), cell) if key in self.layout.lists else cell
+        faults.raise_any()
+        records = list(self._records())
+        self._check_commented_figures(records)
+        return records
+
+    @cached_property
+    def _account(self) -> Account:
+        return account_for_columns(self)
+
+    def _records(self) -> Iterator[Record]:
+        columns, above = defaultdict[str, set[str]](set), dict[str, Cell]()
+        # Some programs put a blank row after every row.
+        spacing = min((after - before for before, after in pairwise([self.heading_row, *self.numbers])), default=1)
+        gaps = {after for before, after in pairwise(self.numbers) if after - before > spacing}
+        for number, row in self.rows.items():
+            cells, from_above = self._cells(number, row)
+            for key, cell in cells.items():
+                if cell in _DITTO_MARKS and above.get(key):
+                    cells[key] = Cell.at(cell.place, above[key])
+                columns[key].add(cells[key])
             if any(cells.values()):
-                yield Record(number, self.place(number), cells, columns)
+                above = cells
+                yield Record(number, self.place(number), cells, columns, from_above, number in gaps)
+
+    def _cells(self, number: int, row: Sequence[str]) -> tuple[dict[str, Cell], set[str]]:
+        """A row's cells by key, and the keys whose every value is in a merged cell that starts higher up."""
+        cells, typed_here, seen = dict[str, Cell](), set[str](), dict[tuple[int, int], str]()
+        for column, key in self.keys.items():
+            origin, is_list = self.grid.origin(number, column), key in self.layout.lists
+            # A cell merged across two columns of one value, or across a stat and its ability, counts once.
+            is_repeat = origin in seen and (is_list or seen[origin] == key)
+            text = _as_typed(row[column]) if column < len(row) and not is_repeat else ""
+            cell = Cell.at(self.place(*origin), "" if is_list and folded(text) in NOTHING else text)
+            cells[key] = cells[key].joined(cell, "\n" if is_list else " ") if key in cells else cell
+            seen[origin] = key
+            if cell and origin[0] == number:
+                typed_here.add(key)
+        return cells, {key for key, cell in cells.items() if cell} - typed_here
+
+    def _check_commented_figures(self, records: Sequence[Record]) -> None:
+        """If only the first row of a figure is commented out, the rest must not join the figure above."""
+        names = [column for column, key in self.keys.items() if key == "name"]
+        nameless = {record.number for record in records if not record["name"]}
+        for before, number in pairwise(self.numbers):
+            row = self.grid.rows[before]
+            is_figure = self.grid.text(before, names[0]).strip(f"{OWN} ") and self.has_stats(row, 2)
+            if number in nameless and is_comment(row) and is_figure:
+                fix = f"Start each of its rows with {quoted(OWN + ' ')}, or give it a count of 0."
+                raise InputError(f"{self.place(number)}: this row belongs to a figure that is commented out. {fix}")
 
 
-def read_sheets(source: "Path | DataFrame") -> list[Sheet]:
-    """Each tab that has a game's headings. The rest, such as a tab of notes, are passed over."""
+class Sheets(NamedTuple):
+    tables: list[Sheet]
+    unread_tabs: list[str]
+
+
+def read_sheets(source: "Path | DataFrame") -> Sheets:
+    """Each table that has a game's headings, and the labels of the other tabs, such as one of notes."""
     grids = read_grids(source, _likeness) if isinstance(source, Path) else [frame_grid(source)]
     file = source.name if isinstance(source, Path) else "DataFrame"
-    labels = [f"{file}, sheet {quoted(grid.title)}" if grid.title else file for grid in grids]
-    sheets = list(filter(None, map(_sheet, grids, labels)))
+    labelled = {f"{file}, sheet {quoted(grid.title)}" if grid.title else file: grid for grid in grids if grid.rows}
+    found = {label: tables_in(grid, label, _layouts()) for label, grid in labelled.items()}
+    sheets = [_sheet(table) for tables in found.values() for table in tables]
+    faults = Faults()
+    for label, grid in labelled.items():
+        if grid.too_large and (found[label] or not sheets):
+            faults.add(label, grid.too_large)
+        elif found[label]:
+            account_for_rows_above(found[label][0], faults)
+        elif sheets:
+            account_for_tab(grid, label, sheets, faults)
+    faults.raise_any()
     if not sheets:
         examples = " or ".join(f"name, {listed(layout.required[0])}" for layout in _layouts())
         raise NoHeadingsError(f"{file}: no row of headings was found. It needs a row such as {examples}.")
-    return sheets
+    return Sheets(sheets, [label for label in labelled if not found[label]])
 
 
 def _layouts() -> Sequence[Layout]:
@@ -120,33 +144,23 @@ def _likeness(headings: Sequence[str]) -> int:
     return max(len(layout.keys_of(headings)) for layout in _layouts())
 
 
-def _sheet(grid: Grid, label: str) -> Sheet | None:
-    layouts = _layouts()
-    top = [number for number in islice(grid.rows, ROWS_ABOVE_HEADINGS) if any(grid.rows[number][1:])]
-    sheets = [Sheet(grid, number, layout, label) for number in top for layout in layouts]
-    sheet = max(filter(_has_figures, sheets), key=lambda each: len(each.keys), default=None)
-    if sheet is None or "game" not in sheet.keys.values():
-        return sheet
-    column = next(column for column, key in sheet.keys.items() if key == "game")
-    below = [row for number, row in grid.rows.items() if number > sheet.heading_row and row != sheet.headings]
-    games = {folded(row[column]) for row in below if row[column:] and row[column]}
+def _sheet(table: Table) -> Sheet:
+    return Sheet(table.grid, table.label, _layout(table), table.headings, table.first_row, table.heading_row, table.end)
+
+
+def _layout(table: Table) -> Layout:
+    """A column called Game overrules what the headings suggest."""
+    column = next((column for column, key in table.headed_keys.items() if key == "game"), None)
+    if column is None:
+        return table.layout
+    games = {folded(row[column]) for row in table.rows.values() if row[column:] and row[column]}
     if len(games) > 1:
-        raise InputError(f"{label}: column {letters(column)} names several games. Give each game a sheet of its own.")
-    with (faults := Faults()).at(f"{label}, column {letters(column)}"):
-        layout = one_of(min(games, default=sheet.layout.game), {each.game: each for each in layouts}, "game")
+        fix = "Give each game a sheet of its own."
+        raise InputError(f"{table.label}: column {letters(column)} names several games. {fix}")
+    with (faults := Faults()).at(f"{table.label}, column {letters(column)}"):
+        layout = one_of(min(games, default=table.layout.game), {each.game: each for each in _layouts()}, "game")
     faults.raise_any()
-    return replace(sheet, layout=layout)
-
-
-def _has_figures(sheet: Sheet) -> bool:
-    keys = set(sheet.keys.values())
-    return {"name", "catalog"} <= keys or any(len(keys & {*way}) >= 2 for way in sheet.layout.required)
-
-
-def _is_comment(row: Sequence[str]) -> bool:
-    """A figure called #1 has other cells."""
-    first, *others = filter(None, row)
-    return first.startswith(OWN) and (not others or first.startswith(f"{OWN} "))
+    return layout
 
 
 def _as_typed(text: str) -> str:
@@ -154,9 +168,3 @@ def _as_typed(text: str) -> str:
     if re.fullmatch(r"[0-9]{1,4}[.,]00?|[0-9]([.,][0-9]{1,9})?E\+0[0-4]", text):
         return f"{float(text.replace(',', '.')):g}"
     return re.sub(r"^'(?=[=+@-])", "", text)
-
-
-def _joined(earlier: Cell | None, cell: Cell) -> Cell:
-    if folded(cell) in NOTHING:
-        return earlier or Cell.at(cell.place, "")
-    return Cell.at(f"{earlier.place} or {cell.place.rpartition(' ')[2]}", f"{earlier}\n{cell}") if earlier else cell

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -17,14 +18,22 @@ if TYPE_CHECKING:
 class SheetTeam(NamedTuple):
     table: dict[str, Any]
     faults: Sequence[str]  # that stop it playing as a team, though its figures may serve in a pool
-    sheet: Sheet
-    records: Sequence[Record]
+    parts: Sequence[tuple[Sheet, Sequence[Record]]]  # its rows in each table of its tab
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.parts[0][0]
+
+    @property
+    def records(self) -> list[Record]:
+        return [record for _, records in self.parts for record in records]
 
 
 @dataclass(frozen=True)
 class SheetTeams:
     name: str
     teams: Sequence[SheetTeam]
+    unread_tabs: Sequence[str] = ()
 
     @property
     def names(self) -> list[str]:
@@ -32,7 +41,10 @@ class SheetTeams:
 
     @property
     def own_columns(self) -> dict[str, list[str]]:
-        return {team.sheet.label: team.sheet.own_columns for team in self.teams if team.sheet.own_columns}
+        own: dict[str, list[str]] = {}
+        for sheet in (sheet for team in self.teams for sheet, _ in team.parts if sheet.own_columns):
+            own[sheet.label] = list(dict.fromkeys([*own.get(sheet.label, ()), *sheet.own_columns]))
+        return own
 
     def only(self, name: str) -> Self:
         named = [team for team in self.teams if folded(team.table["name"]) == folded(name)]
@@ -59,47 +71,55 @@ class SheetTeams:
 def teams_in(source: "Path | DataFrame") -> SheetTeams:
     """With no `team` column, a team takes the name of its file or, in a workbook of several, of its tab."""
     name = source.stem if isinstance(source, Path) else str(source.attrs.get("name", "Team"))
-    sheets, faults, teams = read_sheets(source), Faults(), list[SheetTeam]()
-    for sheet in sheets:
+    (sheets, unread_tabs), faults, teams = read_sheets(source), Faults(), list[SheetTeam]()
+    tabs = [list(tables) for _, tables in groupby(sheets, lambda sheet: sheet.label)]
+    for tables in tabs:
         with faults.at():
             strays = Faults()
-            for team, records in _by_team(sheet, strays).items():
+            for team, parts in _by_team(tables, strays).items():
                 with faults.at():
-                    unnamed = sheet.grid.title if len(sheets) > 1 else name
-                    teams += _team(sheet, team or unnamed, records, strays.found)
+                    unnamed = tables[0].grid.title if len(tabs) > 1 else name
+                    teams += _team(team or unnamed, parts, strays.found)
     faults.raise_any()
     if not teams:
         raise InputError(f"{sheets[0].place(sheets[0].heading_row)}: there are no figures under these headings.")
-    return SheetTeams(name, teams)
+    return SheetTeams(name, teams, unread_tabs)
 
 
-def _by_team(sheet: Sheet, strays: Faults) -> dict[str, list[Record]]:
-    """If each team's name is written just once, as in merged cells, it holds for the rows below it."""
-    named = [folded(record["team"]) for record in sheet.records if record["team"]]
+def _by_team(tables: Sequence[Sheet], strays: Faults) -> dict[str, list[tuple[Sheet, list[Record]]]]:
+    """If each team's name is written just once, it holds for the rows below it."""
+    rows = [(sheet, record) for sheet in tables for record in sheet.records]
+    named = [folded(record["team"]) for _, record in rows if record.typed("team")]
     fills_down = len(set(named)) == len(named)
-    teams: dict[str, list[Record]] = {}
+    teams: dict[str, list[tuple[Sheet, list[Record]]]] = {}
     spellings, team, figure = dict[str, str](), "", ""
-    for record in sheet.records:
-        goes_on = sheet.layout.rows_share_a_name and record["name"] in ("", figure)
+    for sheet, record in rows:
+        goes_on = not record["name"] or (sheet.layout.rows_share_a_name and record["name"] == figure)
         if record["team"]:
             team = spellings.setdefault(folded(record["team"]), record["team"])
         elif named and not (team and (fills_down or goes_on)):
             strays.add(record["team"].place, "this figure has no team, though others have. Fill it in.")
-        figure = record["name"] or figure
-        teams.setdefault(team, []).append(record)
+        figure, parts = record["name"] or figure, teams.setdefault(team, [])
+        if not parts or parts[-1][0] is not sheet:
+            parts.append((sheet, []))
+        parts[-1][1].append(record)
     return teams
 
 
-def _team(sheet: Sheet, name: str, records: Sequence[Record], strays: list[str]) -> Iterator[SheetTeam]:
-    catalog = agreed(records, "catalog") or sheet.catalog
-    records = [each for each in records if any(cell for key, cell in each.cells.items() if key not in TEAM_KEYS)]
-    figures = sheet.layout.figures(records, bool(catalog)) if records else []
+def _team(name: str, parts: Sequence[tuple[Sheet, list[Record]]], strays: list[str]) -> Iterator[SheetTeam]:
+    layout, records = parts[0][0].layout, [record for _, records in parts for record in records]
+    if other := next((sheet for sheet, _ in parts if sheet.layout is not layout), None):
+        raise InputError(f"{other.place(other.heading_row)}: these are another game's headings. Give it its own tab.")
+    catalog = agreed(records, "catalog") or next(filter(None, (sheet.catalog for sheet, _ in parts)), None)
+    parts = [(sheet, [each for each in rows if each.filled(*each.cells.keys() - TEAM_KEYS)]) for sheet, rows in parts]
+    records = [record for _, records in parts for record in records]
+    figures = layout.figures(records, bool(catalog)) if records else []
     if playing := [figure for figure in figures if figure.get("count") != "0"]:
-        faults, table = Faults(), {"name": name, "game": sheet.layout.game}
+        faults, table = Faults(), {"name": name, "game": layout.game}
         table |= {"catalog": str(catalog)} if catalog else {}
         with faults.at():
             table |= _leader([record for record in records if record["count"] != "0"])
-        yield SheetTeam({**table, "figures": playing}, [*strays[:MOST_FAULTS_SHOWN], *faults.found], sheet, records)
+        yield SheetTeam({**table, "figures": playing}, [*strays[:MOST_FAULTS_SHOWN], *faults.found], parts)
 
 
 def _leader(records: Sequence[Record]) -> dict[str, str]:

@@ -124,6 +124,14 @@ def each(value: object, read: Callable[[object], T], most: int) -> tuple[T, ...]
     return tuple(results)
 
 
+def can_read(read: Callable[[str], object], value: str) -> bool:
+    try:
+        read(value)
+    except InputError:
+        return False
+    return True
+
+
 def _is_scalar(value: object) -> bool:
     return isinstance(value, str | Real) and not isinstance(value, bool)
 

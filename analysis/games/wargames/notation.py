@@ -28,6 +28,10 @@ _ABILITIES |= {"battlearmour": BATTLE_ARMOR, "demoralised": DEMORALIZED}
 _GROUNDS = {ground.name.lower().replace("_", " "): ground for ground in Ground}
 
 
+def is_ability(name: str) -> bool:
+    return _letters(name) in _ABILITIES
+
+
 def ability(value: object) -> Ability | None:
     """By its name, whatever the case and punctuation, or by a table that holds its name."""
     name = value_of(value, "name") if isinstance(value, Mapping) else value

@@ -1,31 +1,123 @@
 """A War Games sheet: a row for each click, or for each figure that is taken from a catalogue."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
+
+from simcore.wargames.abilities import ABILITIES
 
 from ...inputs.cells import Cell, Cells
 from ...inputs.errors import Faults, InputError
-from ...inputs.headings import OWN, Layout, Record, agreed, is_marked
-from ...inputs.values import folded, quoted, whole
+from ...inputs.headings import NOTHING, OWN, TEAM_KEYS, Layout, Notation, Record, agreed, is_marked
+from ...inputs.values import can_read, folded, quoted, whole
+from .notation import dial, is_ability, written_stats
 
 _STATS = ("speed", "attack", "defense", "damage")
 _OF_FIGURE, _SWITCHES = ("points", "faction", "rank", "count"), ("unique", "mounted")
-_TOTALS = ("total", "totals", "grandtotal", "sum", "average")
+_TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
 _OF_DIAL = ("range", "targets", "arc", "dial")
+_LISTS = ("abilities", *(f"{stat} ability" for stat in _STATS))
+_TICKED = tuple(ability.name for ability in ABILITIES)  # each may have a column, with a tick on the clicks that show it
+_AS_A_NOTE = f"If it is a note or a total, start it with {quoted(OWN + ' ')}."
 
 
 def _figures(records: Sequence[Record], has_catalog: bool) -> list[dict[str, Any]]:
     faults, figures = Faults(), []
-    if total := next((cell for cell in records[-1].filled("name", "team").values() if folded(cell) in _TOTALS), None):
-        raise InputError(f"{total.place}: this looks like a row of totals. Start it with {quoted(OWN + ' ')}.")
-    for name, rows in _grouped(records, "name").items():
-        by_name = has_catalog and not any(row.filled(*_STATS) for row in rows)
-        for own_rows in [[row] for row in rows] if by_name else [rows]:  # a name listed twice is two figures
-            with faults.at():
-                figures.append(_figure(name, own_rows, has_catalog))
+    records = [record for record in records if not _is_only_covered(record)]
+    _check_totals(records)
+    names_once = any(not record.typed("name") and record.filled(*_STATS) for record in records)
+    places = {record.number: place for place, record in enumerate(records)}
+    for name, rows in _grouped(records, "name").items() if records else ():
+        with faults.at():
+            _check_every_cell_has_a_use(rows)
+            by_name = not any(row.filled(*_STATS) for row in rows)
+            listings = _split_at_names(rows) if by_name and has_catalog else _listings(rows, places, names_once)
+            figures += [_figure(name, own_rows, has_catalog) for own_rows in listings]
     faults.raise_any()
     return figures
+
+
+def _is_only_covered(row: Record) -> bool:
+    """A row with nothing but merged cells from above is a click only if they cover its stats, and not its number."""
+    return not row.typed().keys() - TEAM_KEYS and (not row.filled(*_STATS) or bool(row["click"]))
+
+
+def _check_totals(records: Sequence[Record]) -> None:
+    """A row of totals would pass for one more click."""
+    earlier: list[list[int]] = []
+    for record in records:
+        if total := next((cell for cell in record.typed("name", "team").values() if folded(cell) in _TOTALS), None):
+            raise InputError(f"{total.place}: this looks like a row of totals. Start it with {quoted(OWN + ' ')}.")
+        stats = [int(digits[0]) if (digits := re.match("[0-9]{1,9}", record[stat])) else 0 for stat in _STATS]
+        if earlier and not record["name"] and not record["click"]:
+            if _is_sum_of_last(stats, earlier):
+                raise InputError(f"{record.place}: this row holds the totals of those above it. {_AS_A_NOTE}")
+            rises = any(now > before for now, before in zip(stats, earlier[-1], strict=True))
+            if record.after_gap and (rises or record.typed("points")):
+                fix = f"Give it a name, or remove the blank row. {_AS_A_NOTE}"
+                raise InputError(f"{record.place}: after a blank row, this may not be the figure's next click. {fix}")
+        if any(stats):
+            earlier.append(stats)
+
+
+def _is_sum_of_last(stats: Sequence[int], earlier: Sequence[Sequence[int]]) -> bool:
+    """Three stats are enough, since a spreadsheet's sum passes over a cell such as 16 Toughness."""
+    sums = list(earlier[-1])
+    for row in earlier[-2:-100:-1]:
+        sums = [so_far + value for so_far, value in zip(sums, row, strict=True)]
+        if sum(0 < total == stat for total, stat in zip(sums, stats, strict=True)) >= 3:
+            return True
+        if sum(total > stat for total, stat in zip(sums, stats, strict=True)) > 1:
+            return False
+    return False
+
+
+def _check_every_cell_has_a_use(rows: Sequence[Record]) -> None:
+    has_clicks = any(row.filled(*_STATS) for row in rows)
+    for row in rows:
+        if row.filled(*_STATS):
+            continue
+        shown = [*row.typed(*_LISTS).values(), *filter(is_marked, row.typed(*_TICKED).values())]
+        if shown:
+            raise InputError(f"{shown[0].place}: an ability belongs to a click, and this row has no stats. Add them.")
+        if has_clicks and not row["name"] and (stray := row.typed("points", "count")):
+            raise InputError(f"{next(iter(stray.values())).place}: this row has no name and no stats. {_AS_A_NOTE}")
+    if not any(row["section"] for row in rows) and (facing := agreed(rows, "facing")):
+        raise InputError(f"{facing.place}: only a section of a multi-dial figure has a facing. Name the section.")
+
+
+def _split_at_names(rows: Sequence[Record]) -> list[list[Record]]:
+    """Each name that is written out starts a listing, unless it only starts another section of the same figure."""
+    listings: list[list[Record]] = []
+    for row in rows:
+        is_new_section = listings and row["section"] and all(row["section"] != each["section"] for each in listings[-1])
+        if not listings or (row.typed("name") and not is_new_section):
+            listings.append([])
+        listings[-1].append(row)
+    return listings
+
+
+def _listings(rows: Sequence[Record], places: dict[int, int], names_once: bool) -> list[Sequence[Record]]:
+    """The rows of each time that a figure is listed. Numbered clicks say for themselves where they belong."""
+    if any(row["click"] for row in rows) or len(rows) == 1:
+        return [rows]
+    listings, clicks = _split_at_names(rows), [[row[stat] for stat in (*_STATS, *_LISTS)] for row in rows]
+    fix = "Give a copy a count, a different figure its own name, or each row its number in a Click column."
+    again = f"{quoted(str(rows[0]['name']))} may be listed again here, or may go on from row {rows[0].number}. {fix}"
+    if any(not row.typed("name") for row in rows) or not any(row.filled(*_STATS) for row in rows):
+        contents = [[dict(row.cells, team="", count="") for row in listing] for listing in listings]
+        if other := next((each for each, its in zip(listings, contents, strict=True) if its != contents[0]), None):
+            raise InputError(f"{other[0].place}: {again}")
+        return list(listings)
+    # The name is in every row, so only the rows' order and the clicks themselves can show a second listing.
+    apart = [row for before, row in pairwise(rows) if places[row.number] != places[before.number] + 1]
+    period = next(size for size in range(1, len(rows) + 1) if clicks == clicks[:size] * (len(rows) // size))
+    repeats = period < len(rows) and (period > 1 or names_once) and not rows[0]["section"]
+    if apart or repeats:
+        raise InputError(f"{(apart[0] if apart else rows[period]).place}: {again}")
+    return [rows]
 
 
 def _grouped(records: Sequence[Record], key: str) -> dict[Cell, list[Record]]:
@@ -93,13 +185,23 @@ def _in_click_order(rows: Sequence[Record]) -> list[Record]:
 
 def _click(row: Record) -> dict[str, Any]:
     stats = {stat: f"{row[stat]} {row[f'{stat} ability']}".strip() for stat in _STATS}
-    return stats | ({"abilities": row["abilities"].replace("\n", ";").replace(";", ",")} if row["abilities"] else {})
+    ticked = [name for name, cell in row.filled(*_TICKED).items() if folded(cell) == folded(name) or is_marked(cell)]
+    abilities = [*filter(None, re.split("[;\n]", row["abilities"])), *ticked]
+    return stats | ({"abilities": ",".join(abilities)} if abilities else {})
+
+
+def _notation_of(text: str) -> Notation | None:
+    entries = [entry.strip() for entry in re.split("[;,\n]", text[:1000]) if folded(entry) not in NOTHING]
+    names = [entry.lstrip("0123456789 ") for entry in entries]
+    if names and all(map(is_ability, names)):
+        return Notation("abilities", "abilities", unmistakable=names != entries)
+    if text[:1].isdigit() and len(re.findall("[0-9]+", text)) >= len(_STATS) and can_read(dial, text):
+        return Notation("dial", "clicks")
+    return None
 
 
 def _cells_for(rows: Sequence[Record], key: str, value: Any) -> Iterator[tuple[Sequence[Record], str, object]]:
     """A changed dial goes back into its rows, number by number."""
-    from .notation import dial, written_stats
-
     if key == "sections":
         for own, section in zip(_grouped(rows, "section").values(), value, strict=True):
             yield from _cells_for(own, "dial", section["dial"])
@@ -117,7 +219,8 @@ def _cells_for(rows: Sequence[Record], key: str, value: Any) -> Iterator[tuple[S
 LAYOUT = Layout(
     "wargames",
     columns={
-        **dict.fromkeys(["faction", "rank", "unique", "mounted", "range", "targets", "facing", "section", "dial"], ()),
+        **dict.fromkeys(["faction", "rank", "unique", "mounted", "targets", "facing", "section", "dial"], ()),
+        "range": ("rng",),
         "points": ("pts", "point value"),
         "arc": ("front arc",),
         "click": ("click number", "click no"),
@@ -129,10 +232,22 @@ LAYOUT = Layout(
         "defense ability": ("defence ability", "defense power", "defense special"),
         "abilities": ("ability",),
     },
-    stand_ins={"team": ("army",), "points": ("cost",), "speed": ("move", "movement")},
+    stand_ins={
+        "team": ("army",),
+        "points": ("cost", "point cost"),
+        "speed": ("move", "movement"),
+        "range": ("ranged", "range value", "attack range", "max range"),
+        "targets": ("target", "arrows", "shots", "tgts"),
+        "mounted": ("cavalry", "mount"),
+        "abilities": ("power", "powers", "special", "specials", "special ability", "special abilities", "skills"),
+    },
     required=[(*_STATS, "points"), ("dial", "points")],
     figures=_figures,
+    notation_of=_notation_of,
     cells_for=_cells_for,
-    lists=("abilities", *(f"{stat} ability" for stat in _STATS)),
+    lists=_LISTS,
     rows_share_a_name=True,
+    entries=dict.fromkeys(_TICKED, ()),
+    beside={"abilities": "abilities", **{stat: f"{stat} ability" for stat in _STATS}},
+    numbers=("range",),
 )

@@ -44,6 +44,11 @@ def head_length(words: Words) -> int:
     return next((size for size in (2, 1) if size <= len(words) and folded("".join([*words][:size])) in HEADS), 0)
 
 
+def starts_as_skill(phrase: str) -> bool:
+    """A quick test, before the work of reading it: whether a head stands at its start, or after a colon."""
+    return any(folded(part[:LONGEST_SKILL]).startswith(tuple(HEADS)) for part in phrase.split(":"))
+
+
 def take_head(words: Words) -> str | None:
     return HEADS.get(folded("".join(words.popleft() for _ in range(head_length(words)))))
 

@@ -1,16 +1,17 @@
 """All of a figure's `skills`: each phrase read, and those that cannot go together refused."""
 
+import re
 from collections import defaultdict
 from difflib import get_close_matches
 from itertools import takewhile
 
 from simcore.dice import Pool
 from simcore.warmarvel.figures import Figure, Gait
-from simcore.warmarvel.powers import Actions, Boost, Condition, Immune, Power, Regenerate, When
+from simcore.warmarvel.powers import Actions, Boost, Condition, Immune, Power, Regenerate, Unsimulated, When
 from simcore.warmarvel.skills import Kind, Skill
 
 from ...inputs.errors import Faults, InputError
-from ...inputs.values import each, folded, main_spellings, quoted
+from ...inputs.values import can_read, each, folded, main_spellings, quoted
 from . import cookbook, phrases, powers, skills
 from .notation import MOST_DICE, MOST_ENTRIES, MOST_PIPS
 
@@ -30,6 +31,29 @@ def repertoire(value: object) -> tuple[Skill | Power, ...]:
 
 
 def phrase(value: object) -> Skill | Power:
+    read = _phrase(value)
+    is_played = not isinstance(read, Unsimulated)
+    # The label of an unplayed power may also follow the word, and has then lost its commas.
+    label = (read.label or "") if is_played else re.sub(r"(?i)^\W*unsimulated\W*|\W*unsimulated\W*$", "", str(value))
+    if hidden := _skill_in(label, is_played):
+        fix = "Put a semicolon between skills, or list them apart."
+        raise InputError(f"{quoted(hidden)} is a skill, but here it is part of the label {quoted(label)}. {fix}")
+    return read
+
+
+def _skill_in(label: str, is_played: bool) -> str | None:
+    """A skill that a label has taken in, as `Actions 2, Claws: Melee 5D` takes in Actions 2."""
+    parts = [part.strip() for part in re.split(r"[,:/|&]|\. | \+ | and ", label)]
+    if len(parts) == 1:
+        # With nothing between them, only a number shows where a skill ends. A whole label may be any name.
+        words = label.split() if is_played else []
+        parts = [" ".join(words[:size]) for size in range(1, len(words)) if re.search("[0-9]", words[size - 1])]
+    elif is_played:
+        parts = [part for part in parts if part != parts[-1] or re.search("[0-9]", part)]
+    return next((part for part in parts if phrases.starts_as_skill(part) and can_read(_phrase, part)), None)
+
+
+def _phrase(value: object) -> Skill | Power:
     label, words = phrases.split(value)
     if label and folded(label) == "unsimulated":
         raise InputError(f'this would be played. To leave it out, write "{" ".join(words)}: Unsimulated".')

@@ -1,34 +1,148 @@
 """A WarMarvel sheet: a row for each figure."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from simcore.warmarvel.figures import LeadershipSkill
+from simcore.warmarvel.skills import RULES, Skill
+
+from ...inputs.cells import Cell
 from ...inputs.errors import Faults, InputError
-from ...inputs.headings import OWN, Layout, Record
-from ...inputs.values import folded, quoted
+from ...inputs.headings import NOT_TICKS, NOTHING, OWN, TEAM_KEYS, TICKS, Layout, Notation, Record, agreed
+from ...inputs.values import can_read, folded, quoted
+from . import cookbook, modifiers, notation, phrases
+from .repertoire import phrase
 
 _ABILITIES = ("dexterity", "strength", "armor", "willpower")
-_OPTIONAL = ("health", "movement", "skills", "weaknesses", "leadership", "count")
+_OPTIONAL = ("health", "movement", "leadership", "count")
+_LISTS = ("skills", "weaknesses")
+_RANGE = "range"
+# A column may hold one kind of skill, as Blast holds 6D, or one of its options, as Blast range holds 8.
+_HEADS = {
+    head: [spelling for spelling, its_head in (phrases.KINDS | phrases.POWERS).items() if its_head == head]
+    for head in map(str, phrases.HEADS.values())
+}
+_HEADS["Actions"] = []  # a column called Action is a list of things to do
+_OPTIONS = {
+    f"{kind} {option}": (str(kind), option)
+    for kind, rule in RULES.items()
+    for option in rule.options
+    if rule.printable and option != "after move"
+}
+_SKILL_KEYS = ("skills", *_HEADS, *_OPTIONS, _RANGE)
 
 
 def _figures(records: Sequence[Record], has_catalog: bool) -> list[dict[str, Any]]:
     faults, figures = Faults(), []
-    for record in records:
+    for rows in _by_figure(records):
         with faults.at():
-            figures.append(_figure(record, has_catalog))
+            figures.append(_figure(rows, has_catalog))
     faults.raise_any()
     return figures
 
 
-def _figure(record: Record, has_catalog: bool) -> dict[str, Any]:
-    if not has_catalog and not record.filled(*_ABILITIES):
+def _by_figure(records: Sequence[Record]) -> list[list[Record]]:
+    """A figure goes on in the rows that its merged name covers, and in nameless rows with nothing but more skills."""
+    figures: list[list[Record]] = []
+    for record in records:
+        only_lists = record.typed().keys() <= {*_LISTS, *TEAM_KEYS} and not record.after_gap
+        if not record["name"] and not record.typed().keys() - TEAM_KEYS:
+            continue  # a blank row that merged cells run across
+        if figures and ("name" in record.from_above or (only_lists and not record["name"])):
+            figures[-1].append(record)
+        else:
+            figures.append([record])
+    return figures
+
+
+def _figure(rows: Sequence[Record], has_catalog: bool) -> dict[str, Any]:
+    given = {key: cell for key in (*_ABILITIES, *_OPTIONAL) if (cell := agreed(rows, key))}
+    if not has_catalog and not given.keys() & _ABILITIES:
         fix = f"Fill it in or, if it is a note, start it with {quoted(OWN + ' ')}."
-        raise InputError(f"{record.place}: this row has no abilities. {fix}")
-    abilities = record.filled(*_ABILITIES) if has_catalog else {key: record[key] for key in _ABILITIES}
-    figure = {"name": record["name"], **abilities, **record.filled(*_OPTIONAL)}
-    if folded(figure.get("leadership", "")) in ("", "none", "n/a"):
+        raise InputError(f"{rows[0].place}: this row has no abilities. {fix}")
+    figure = {"name": rows[0]["name"], **({} if has_catalog else {key: rows[0][key] for key in _ABILITIES}), **given}
+    if folded(figure.get("leadership", "")) in NOTHING:
         figure.pop("leadership", None)
+    skills = _with_range([*_entries(rows, "skills"), *_skills_in_columns(rows)], agreed(rows, _RANGE))
+    for key, entries in {"skills": skills, "weaknesses": _entries(rows, "weaknesses")}.items():
+        for entry in entries:
+            figure[key] = _added(figure[key], entry) if key in figure else entry
     return figure
+
+
+def _added(entries: Cell, entry: Cell) -> Cell:
+    is_new_place = entry.place not in entries.place
+    return entries.joined(entry, "\n") if is_new_place else Cell.at(entries.place, f"{entries}\n{entry}")
+
+
+def _entries(rows: Sequence[Record], key: str) -> list[Cell]:
+    """A list's entries, of which those in a cell that is merged down the figure's rows count once."""
+    entries: list[Cell] = []
+    for row in rows:
+        earlier = list(entries)
+        entries += [Cell.at(row[key].place, entry) for entry in _split(row[key]) if entry not in earlier]
+    return entries
+
+
+def _split(text: str) -> list[str]:
+    return [entry.strip() for entry in re.split(r"[;\n]", text) if entry.strip()]
+
+
+def _skills_in_columns(rows: Sequence[Record]) -> Iterator[Cell]:
+    """The phrases that columns such as Blast and Blast range make."""
+    used = {key for row in rows for key in row.filled(*_SKILL_KEYS) if folded(row[key]) not in (*NOTHING, "0d")}
+    for head in _HEADS if used - {"skills"} else ():
+        options = {
+            option: cell
+            for key, (kind, option) in _OPTIONS.items()
+            if kind == head and key in used
+            if (cell := agreed(rows, key))
+        }
+        cell = agreed(rows, head) if head in used else None
+        if cell and folded(cell) not in NOT_TICKS:
+            words = "".join(f" {option} {value}" for option, value in options.items())
+            yield from (Cell.at(cell.place, _phrase(head, entry) + words) for entry in _split(cell))
+        elif stray := next((each for each in options.values() if folded(each) not in NOT_TICKS), None):
+            raise InputError(f"{stray.place}: no column called {head} gives this figure one. Write it in the phrase.")
+
+
+def _phrase(head: str, written: str) -> str:
+    label, words = phrases.split(written)
+    if phrases.head_length(words) and phrases.take_head(words) == head:
+        return written
+    if folded(written) in TICKS and (written != "1" or can_read(phrase, head)):
+        return head
+    return f"{label}: {head} {written.partition(':')[2]}" if label else f"{head} {written}"
+
+
+def _with_range(skills: list[Cell], areas: Cell | None) -> list[Cell]:
+    """A column called Range gives the range of the figure's attacks that would otherwise have the default."""
+    if areas is None or folded(areas) in NOT_TICKS or not all(can_read(phrase, each) for each in skills):
+        return skills
+    read = {written: skill for written in skills if isinstance(skill := phrase(written), Skill)}
+    ranged = [written for written, skill in read.items() if skill.range is None and skill.rule.range is None]
+    if not ranged and areas not in (str(skill.range) for skill in read.values()):
+        fix = f'Write it in the skill, as in "Blast 4D range {areas}", or leave it empty.'
+        raise InputError(f"{areas.place}: this figure has no ranged attack that lacks a range. {fix}")
+    return [Cell.at(areas.place, f"{each} range {areas}") if each in ranged else each for each in skills]
+
+
+def _notation_of(text: str) -> Notation | None:
+    if text[:1].isdigit():
+        if can_read(notation.pool, text):
+            return Notation("dexterity", "dice pools")
+        if text.rstrip(")")[-1:] in "fFtT" and can_read(notation.movement, text):
+            return Notation("movement", "movements")
+    entries = [entry.strip() for entry in re.split(r"[;,\n]", text[: 20 * phrases.LONGEST_SKILL])]
+    if skills := [entry for entry in entries if phrases.starts_as_skill(entry) and can_read(phrase, entry)]:
+        has_rank = any(re.search("[0-9]", each) and ":" not in each for each in skills)
+        return Notation("skills", "skills", has_rank and len(skills) == len(list(filter(None, entries))))
+    if re.search(r"(?i)\+ ?[0-9]+d", text) and can_read(modifiers.weaknesses, text):
+        return Notation("weaknesses", "weaknesses")
+    if folded(text).startswith(tuple(map(folded, LeadershipSkill))) and can_read(modifiers.leadership, text):
+        return Notation("leadership", "leadership skills")
+    return None
 
 
 LAYOUT = Layout(
@@ -40,13 +154,55 @@ LAYOUT = Layout(
         "willpower": ("will",),
         "health": ("hp", "hit points", "health points"),
         "movement": ("move",),
-        "skills": ("skill",),
+        "skills": ("skill", "powers", "abilities", "skills and powers", "skills/powers", "powers/skills"),
         "weaknesses": ("weakness",),
-        "leadership": ("leadership skill",),
+        "leadership": ("leadership skill", "leader skill"),
         "leader": ("is leader", "team leader"),
     },
-    stand_ins={"movement": ("speed", "mv"), "skills": ("powers",), "willpower": ("wp",)},
+    stand_ins={
+        "health": (
+            "life",
+            "lives",
+            "life points",
+            "wounds",
+            "hits",
+            "hearts",
+            "vitality",
+            "stamina",
+            "endurance",
+            "hlth",
+        ),
+        "movement": ("speed", "spd", "mv", "mov", "mvt", "mvmt", "pace"),
+        "willpower": ("wp",),
+        "leader": ("leads",),
+        "skills": (
+            *("power", "ability", "special", "specials", "special rules", "special ability", "special abilities"),
+            *("superpower", "superpowers", "attack", "attacks", "weapon", "weapons", "trait", "traits", "talents"),
+        ),
+        "weaknesses": ("weak", "weak to", "vulnerability", "vulnerabilities", "vulnerable"),
+    },
     required=[_ABILITIES],
     figures=_figures,
-    lists=("skills", "weaknesses"),
+    notation_of=_notation_of,
+    lists=_LISTS,
+    entries={
+        **{
+            head: [f"{each} {word}" for each in spellings for word in ("", "rank", "dice")]
+            for head, spellings in _HEADS.items()
+        },
+        **{key: [f"{kind} rng"] if option == _RANGE else [] for key, (kind, option) in _OPTIONS.items()},
+        _RANGE: ("rng", "attack range", "max range"),
+    },
+    beside={key: key for key in _LISTS},
+    numbers=("health", "movement"),
+    elsewhere={
+        **{
+            recipe.power: f"Write it as a skill, such as {recipe.offer(recipe.power)}."
+            for recipe in cookbook.RECIPES
+            if recipe.key == "skills"
+        },
+        **dict.fromkeys(("Fly", "Flies", "Flying", "Flight", "Flier", "Flyer"), "Write 4F under Move for a flier."),
+        **dict.fromkeys(("Teleport", "Teleports", "Teleporter", "Teleportation"), "Write 5T under Move to teleport."),
+        **{skill: f"Write {skill} in a column called Leadership." for skill in LeadershipSkill if skill != "Special"},
+    },
 )
