@@ -6,7 +6,7 @@ Each command is the function of the same name here. They load on first use, so t
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .inputs.errors import InputError
+from .inputs.errors import InputError, RunError
 from .version import VERSION as __version__
 
 if TYPE_CHECKING:
@@ -38,7 +38,13 @@ else:  # hidden from type checkers, which would otherwise accept any misspelt na
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f".{_HOMES.get(name, f'questions.{name}')}", __name__), name)
+        found = getattr(import_module(f".{_HOMES.get(name, f'questions.{name}')}", __name__), name)
+        if name not in _HOMES:
+            from .trials import keeping_workers
+
+            found = keeping_workers()(found)
+            found.__module__ = __name__  # where pickle looks for it
+        return globals().setdefault(name, found)
 
     def __dir__():
         return __all__
@@ -47,6 +53,7 @@ else:  # hidden from type checkers, which would otherwise accept any misspelt na
 __all__ = [
     "InputError",
     "Roster",
+    "RunError",
     "__version__",
     "balance",
     "bundled",

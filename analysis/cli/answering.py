@@ -12,11 +12,10 @@ from typing import TYPE_CHECKING, Any
 from ..inputs.errors import Faults, InputError
 from ..inputs.settings import split_pairs
 from .destinations import check_destinations, check_unread
+from .exits import NOT_MET, READER_LEFT, fail, tell
 
 if TYPE_CHECKING:
     from ..views.result import Result
-
-NOT_MET, BAD_INPUT, READER_LEFT = 1, 2, 141
 
 
 def answer(
@@ -44,13 +43,12 @@ def answer(
         delivered = _print(result, json)
         unsaved.raise_any()
         if delivered and not json:
-            _tell("Wrote", [str(path) for path in destinations.values() if path])
+            tell("Wrote", [str(path) for path in destinations.values() if path])
         unmet = gate(result)
-    except InputError as error:
-        _tell("error:", str(error).split("\n"))
-        sys.exit(BAD_INPUT)
+    except Exception as error:  # here, since Typer would turn some into exit 1
+        fail(error)
     if unmet:
-        _tell("not fair:", unmet)
+        tell("not fair:", unmet)
         sys.exit(NOT_MET)
     if not delivered:
         sys.exit(READER_LEFT)
@@ -101,8 +99,3 @@ def _print(result: "Result", as_json: bool) -> bool:
             return False
         raise InputError(f"standard output could not be written: {error.strerror}.") from None
     return True
-
-
-def _tell(heading: str, lines: Sequence[str]) -> None:
-    for line in lines:
-        print(heading, "".join(each if each.isprintable() else "?" for each in line), file=sys.stderr)

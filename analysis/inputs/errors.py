@@ -1,4 +1,4 @@
-"""The one error for bad input, and a way to gather all of its faults before raising it."""
+"""The errors for bad input and for a run that failed, and a way to gather all faults of an input at once."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +20,15 @@ class InputError(ValueError):
     def _render_traceback_(self) -> list[str]:
         """For IPython: the fault is in the input, so where it was found only hides the message."""
         return [f"InputError: {self}"]
+
+
+class RunError(RuntimeError):
+    """The input was sound, but the battles could not be finished, as when a worker is killed. It is no verdict."""
+
+
+def described(error: BaseException) -> str:
+    """Return an exception's class and message, on one line."""
+    return ": ".join(filter(None, [type(error).__name__, " ".join(str(error).split())]))
 
 
 class Faults:

@@ -1,5 +1,6 @@
 """How far a long run has come, and how long is left: in a terminal, a notebook or a log."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -11,7 +12,7 @@ from html import escape
 Advance = Callable[[float], object]
 Show = Callable[[float, str], object]  # the share done, and the same in words
 
-LOG_SECONDS = 10
+LOG_SECONDS, NOTEBOOK_SECONDS = 10, 0.2
 SETTLED = 0.1  # of the work. Few battles end early on, so a guess made sooner is far too long
 _hushed = ContextVar("hushed", default=False)
 
@@ -25,7 +26,8 @@ def progress(doing: str, total: float, *, overall: bool = False) -> Iterator[Adv
         nonlocal done
         done += amount
         left = timedelta(seconds=round((time.monotonic() - start) * max(0, total - done) / (done or total)))
-        show(done / total, f"{doing}: {done / total:.0%}" + f", about {left} left" * (done >= SETTLED * total))
+        words = f"{doing}: {done / total:.0%}"
+        show(done / total, f"{words}, about {left} left" if done >= SETTLED * total else words)
 
     with _display(doing, overall) as show:
         token = _hushed.set(True) if overall else None
@@ -67,19 +69,32 @@ def _in_notebook(doing: str) -> Iterator[Show]:
 
     handle = sys.modules["IPython"].display.display(bar(0, doing), raw=True, display_id=True)
     try:
-        yield lambda share, words: handle.update(bar(share, words), raw=True)
+        yield _at_most_every(NOTEBOOK_SECONDS, lambda share, words: handle.update(bar(share, words), raw=True))
     finally:
         handle.update({"text/html": "", "text/plain": ""}, raw=True)
 
 
 def _in_log(doing: str) -> Show:
-    due = time.monotonic() + LOG_SECONDS
+    log(doing)
+    return _at_most_every(LOG_SECONDS, lambda share, words: log(words))
 
-    def show(share: float, words: str) -> None:
+
+def _at_most_every(seconds: float, show: Show) -> Show:
+    due = time.monotonic() + seconds
+
+    def when_due(share: float, words: str) -> None:
         nonlocal due
         if time.monotonic() >= due:
-            due = time.monotonic() + LOG_SECONDS
-            print(words, file=sys.stderr)
+            due = time.monotonic() + seconds
+            show(share, words)
 
-    print(doing, file=sys.stderr)
-    return show
+    return when_due
+
+
+def log(line: str) -> None:
+    """Print a line on standard error. A log that is closed or full changes nothing of how a run ends."""
+    if sys.stderr:
+        try:
+            print(line, file=sys.stderr, flush=True)
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())  # or Python flushes again as it exits

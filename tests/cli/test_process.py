@@ -1,13 +1,20 @@
-"""What only a real process shows: imports, pipes, encodings and Ctrl-C."""
+"""What only a real process shows: imports, pipes, encodings, failures and signals."""
 
+import errno
 import os
 import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
+from typer.testing import CliRunner
+
+from simcore.contract import RulesError
+from warbalance import trials
+from warbalance.cli.commands import app
 
 COMMAND = [sys.executable, "-m", "warbalance"]
 MATCH = ["match", "harbor-watch", "briar-pact", "--tactic", "simple"]
@@ -67,9 +74,38 @@ def test_a_closed_pipe_ends_it_quietly(flags):
 
 
 @posix_only
-@pytest.mark.parametrize("seconds_of_work", [0.05, 1.0], ids=["workers starting", "workers playing"])
-def test_ctrl_c_stops_cleanly(seconds_of_work, tmp_path):
-    arguments = [*MATCH, "--battles", "100000000", "--workers", "2", "--json", "--csv", tmp_path / "out.csv"]
+@pytest.mark.parametrize(("arguments", "code"), [(["--help"], 141), (["check", "harbor-wach"], 2)])
+def test_with_nobody_listening_it_never_ends_as_unfair(arguments, code):
+    reader, writer = os.pipe()
+    os.close(reader)
+    ended = subprocess.run([*COMMAND, *arguments], stdout=writer, stderr=writer)
+    os.close(writer)
+    assert ended.returncode == code
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [
+        (RulesError("That cannot be played."), "error: That cannot be played.\n"),
+        (MemoryError(), "memory ran out"),
+        (KeyError("lost"), "KeyError: 'lost' (test_process.py, line"),
+        (EOFError(), "EOFError"),
+        (BrokenPipeError(errno.EPIPE, "Broken pipe"), "BrokenPipeError"),
+    ],
+)
+def test_a_failure_is_one_line_and_an_exit_code_of_its_own(error, message, monkeypatch):
+    def play(*arguments):
+        raise error
+
+    monkeypatch.setattr(trials, "play", play)
+    ended = CliRunner().invoke(app, [*MATCH, "--battles", "10", "--require", "fair"])
+    assert (ended.exit_code, ended.stdout, ended.stderr.count("\n")) == (3, "", 1)
+    assert message in ended.stderr
+
+
+def stopped(stop, seconds_of_work, folder):
+    """Stop a long match once both workers have worked so long. Nothing of it may be left."""
+    arguments = [*MATCH, "--battles", "100000000", "--workers", "2", "--json", "--csv", folder / "out.csv"]
     with subprocess.Popen(
         [*COMMAND, *arguments],
         stdout=subprocess.PIPE,
@@ -80,20 +116,39 @@ def test_ctrl_c_stops_cleanly(seconds_of_work, tmp_path):
     ) as process:
         try:
             parent = psutil.Process(process.pid)
-            wait_until(lambda: sum(is_working(child, seconds_of_work) for child in parent.children()) == 2)
+            wait_until(lambda: sum(child.cpu_times().user > seconds_of_work for child in parent.children()) == 2)
             children = parent.children()
-            os.killpg(process.pid, signal.SIGINT)  # as a terminal does: to the workers too
+            stop(parent, max(children, key=lambda child: child.cpu_times().user))
             output = process.communicate(timeout=60)
+            wait_until(lambda: not any(map(is_alive, children)))
         finally:
-            if process.poll() is None:
+            with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
-    assert (process.returncode, *output) == (130, b"", b"")
-    wait_until(lambda: not any(map(is_alive, children)))
-    assert not list(tmp_path.iterdir())
+    assert not list(folder.iterdir())
+    return process.returncode, *output
 
 
-def is_working(child, seconds):
-    return "LokyProcess" in " ".join(child.cmdline()) and child.cpu_times().user > seconds
+@posix_only
+@pytest.mark.parametrize("seconds_of_work", [0, 0.6], ids=["workers starting", "workers playing"])
+def test_ctrl_c_stops_cleanly(seconds_of_work, tmp_path):
+    def press(parent, worker):
+        os.killpg(parent.pid, signal.SIGINT)  # as a terminal does: to the workers too
+
+    assert stopped(press, seconds_of_work, tmp_path) == (130, b"", b"")
+
+
+@posix_only
+@pytest.mark.parametrize(("name", "seconds_of_work"), [("SIGKILL", 0), ("SIGTERM", 0.6)])
+def test_no_worker_outlives_a_run_that_is_killed(name, seconds_of_work, tmp_path):
+    sent = signal.Signals[name]
+    assert stopped(lambda parent, worker: parent.send_signal(sent), seconds_of_work, tmp_path) == (-sent, b"", b"")
+
+
+@posix_only
+def test_a_killed_worker_is_no_verdict(tmp_path):
+    code, printed, told = stopped(lambda parent, worker: worker.kill(), 0.6, tmp_path)
+    assert (code, printed, told.count(b"\n")) == (3, b"", 1)
+    assert b"a worker was killed by signal 9" in told
 
 
 def is_alive(child):

@@ -1,0 +1,33 @@
+"""Tells one copy of warbalance's own code from another, which the version number does not."""
+
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+import simcore
+
+_SOURCES = (".py", ".jinja", ".css", ".js")
+
+
+def code_hash() -> str:
+    """Return a hash of the engine and the analysis, which is the same wherever the same code is installed.
+
+    A process whose files have changed under it may run some of each, so its hash is that of neither.
+    """
+    return "+".join(dict.fromkeys([first_code_hash(), _on_disk()]))
+
+
+@cache
+def first_code_hash() -> str:
+    """Return the hash as it was when this process first asked."""
+    return _on_disk()
+
+
+def _on_disk() -> str:
+    digest = sha256()
+    for root in (Path(simcore.__file__).parent, Path(__file__).parents[1]):
+        sources = {path.relative_to(root).as_posix(): path for path in root.rglob("*") if path.suffix in _SOURCES}
+        for name, path in sorted(sources.items()):
+            if "/." not in f"/{name}":  # editors keep hidden copies
+                digest.update(name.encode() + path.read_bytes().replace(b"\r\n", b"\n"))  # git's, on Windows
+    return digest.hexdigest()[:16]

@@ -1,0 +1,60 @@
+"""Pickles for workers, which carry the user's own code as it is in this process."""
+
+import io
+import sys
+import sysconfig
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+from types import ModuleType
+from typing import Any
+
+_OURS = ("simcore", __name__.partition(".")[0])
+_OF_IMPORTING = ("__builtins__", "__loader__", "__spec__", "__path__")
+_CACHED = type(lru_cache(print))
+_registering = Lock()  # cloudpickle has one register for all threads
+
+
+def pickled(value: object, *, own_modules: bool = False) -> bytes:
+    """Return the pickle of a value. With `own_modules`, it holds whatever it uses of the user's own modules.
+
+    A worker that imported those would miss a value set since, and might find another file, or none.
+    """
+    import cloudpickle
+
+    own = dict(_own_modules()) if own_modules else {}
+
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, each: Any) -> Any:
+            if isinstance(each, ModuleType) and each.__name__ in own:  # filled in afterwards, as it may be in a cycle
+                names = {name: held for name, held in vars(each).items() if name not in _OF_IMPORTING}
+                return ModuleType, (each.__name__,), names
+            if isinstance(each, _CACHED) and each.__module__ in ("__main__", *own):  # pickle would only name it
+                return _cached, (each.__wrapped__, each.cache_parameters())
+            return super().reducer_override(each)
+
+    with _registering, ExitStack() as registered:
+        for name in own.keys() - cloudpickle.list_registry_pickle_by_value():
+            cloudpickle.register_pickle_by_value(own[name])
+            registered.callback(cloudpickle.unregister_pickle_by_value, own[name])
+        Pickler(content := io.BytesIO()).dump(value)
+    return content.getvalue()
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
+    return lru_cache(**parameters)(function)
+
+
+def _own_modules() -> Iterator[tuple[str, ModuleType]]:
+    """Those in Python that are neither installed nor warbalance's."""
+    standard = sysconfig.get_path("stdlib")
+    for name, module in list(sys.modules.items()):
+        if type(module) is ModuleType and module.__name__ == name and name.partition(".")[0] not in _OURS:
+            file = vars(module).get("__file__")
+            # A folder with no __init__.py has only a path.
+            place = str(file or next(iter(vars(module).get("__path__") or ()), ""))
+            installed = place.startswith(standard) or "site-packages" in place or "dist-packages" in place
+            if place and not installed and (not file or Path(place).suffix == ".py"):
+                yield name, module
