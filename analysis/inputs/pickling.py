@@ -22,7 +22,7 @@ def pickled(value: object, *, own_modules: bool = False) -> bytes:
 
     A worker that imported those would miss a value set since, and might find another file, or none.
     """
-    import cloudpickle
+    import cloudpickle  # type: ignore[import-untyped]
 
     own = dict(_own_modules()) if own_modules else {}
 
@@ -43,7 +43,7 @@ def pickled(value: object, *, own_modules: bool = False) -> bytes:
     return content.getvalue()
 
 
-def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
     return lru_cache(**parameters)(function)
 
 
