@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Union
 from simcore.contract import Team
 
 from .games import GAMES, game_named, kit_for
-from .games.collecting import FigurePool, game_of, picked
+from .games.collecting import FigurePool, game_of, open_collection, picked
 from .games.editing import Edits, edited
+from .inputs.catalogues import catalogue_named, find_catalogue
 from .inputs.errors import Faults, InputError
 from .inputs.grids import is_frame, is_sheet
 from .inputs.rosters import Roster, bundled_paths, rosters_in, value_of
 from .inputs.scenarios import is_scenario
 from .inputs.sides import Pick, allies_in, pick_in
-from .inputs.values import folded, hint, quoted
+from .inputs.values import can_read, folded, hint, quoted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -74,7 +75,7 @@ def sides_of(rosters: Iterable[RosterLike]) -> list[list[RosterLike]]:
     sides: list[list[RosterLike]] = []
     for argument in arguments_in(rosters):
         members = expand([argument])
-        allied = isinstance(argument, tuple) or (isinstance(argument, str) and len(allies_in(argument)) > 1)
+        allied = isinstance(argument, tuple) or (isinstance(argument, str) and len(allies_in(argument, _can_load)) > 1)
         sides += [members] if allied and members else [[member] for member in members]
     return sides
 
@@ -95,7 +96,7 @@ def expand(rosters: Iterable[RosterLike]) -> list[RosterLike]:
             expanded += expand(found)
         elif isinstance(roster, str) and roster in GAMES and not os.path.exists(roster):
             expanded += bundled_names(roster)
-        elif isinstance(roster, str) and len(allies := allies_in(roster)) > 1:
+        elif isinstance(roster, str) and len(allies := allies_in(roster, _can_load)) > 1:
             expanded += expand(allies)
         else:
             expanded += _teams_if_sheet(roster)
@@ -104,11 +105,38 @@ def expand(rosters: Iterable[RosterLike]) -> list[RosterLike]:
 
 def own_columns(rosters: Iterable[RosterLike]) -> dict[str, list[str]]:
     """The headings that were left unread, by sheet."""
-    sources = (
+    columns: dict[str, list[str]] = unread_in(rosters).get("own_columns", {})
+    return columns
+
+
+def unread_in(rosters: Iterable[RosterLike]) -> dict[str, Any]:
+    """The keys of a result's JSON that name what was left unread in these rosters' sheets and catalogues, if any."""
+    sources = [
         pick.collection if isinstance(each, str) and (pick := pick_in(each)) else each for each in expand(rosters)
-    )
-    sheets = (load_roster(each).sheet for each in sources if isinstance(each, Roster) or _is_sheet(each))
-    return {label: own for sheet in sheets if sheet for label, own in sheet.own_columns.items()}
+    ]
+    written = [_as_written(each) for each in sources if not _is_team(each)]
+    catalogues = [value_of(each, "catalog") for each in written if is_frame(value_of(each, "catalog"))]
+    catalogues += dict.fromkeys(filter(_is_sheet, map(_catalogue_file, written)))
+    sheets = [
+        each.sheet for each in (*written, *map(Roster.load, catalogues)) if isinstance(each, Roster) and each.sheet
+    ]
+    unread = {
+        "own_columns": {label: own for sheet in sheets for label, own in sheet.own_columns.items()},
+        "unread_tabs": list(dict.fromkeys(tab for sheet in sheets for tab in sheet.unread_tabs)),
+    }
+    return {key: names for key, names in unread.items() if names}
+
+
+def _as_written(roster: Any) -> Any:
+    if isinstance(roster, str | os.PathLike):
+        return open_collection(roster)
+    return Roster.load(roster) if is_frame(roster) else roster
+
+
+def _catalogue_file(roster: Mapping[str, Any]) -> Path | None:
+    if is_frame(value_of(roster, "catalog")) or not (named := catalogue_named(roster)):
+        return None
+    return find_catalogue(named, roster.path.parent if isinstance(roster, Roster) and roster.path else Path())
 
 
 def bundled_names(game: str | None = None) -> list[str]:
@@ -151,6 +179,10 @@ def _team_or_figures(pick: Pick) -> Roster:
     except InputError as error:
         teams = f"{pick.collection}: nor is there a team {quoted(pick.figures)}. {hint(pick.figures, names)}"
         raise InputError(*error.faults, *[teams] * (len(names) > 1)) from None
+
+
+def _can_load(roster: str) -> bool:
+    return can_read(load_roster, roster)
 
 
 def _from_frame(roster: Roster) -> Roster:

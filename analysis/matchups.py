@@ -2,9 +2,8 @@
 
 import json
 import os
-import shlex
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import combinations, islice
 from typing import Any
@@ -19,9 +18,10 @@ from .inputs.errors import Faults, InputError
 from .inputs.leaders import Leaders, assign_leaders
 from .inputs.settings import settable
 from .inputs.values import quoted
-from .loading import RosterLike, arguments_in, as_list, load_teams, named_apart, sides_of
+from .loading import RosterLike, arguments_in, as_list, load_teams, named_apart, sides_of, unread_in
 from .tactics import Tactics, read_tactics, tactic_words, tactics_record
 from .version import VERSION
+from .views.shell import command_line
 
 __all__ = ["Edits", "RosterLike", "ScenarioLike", "Setup", "Tactics", "prepare"]  # what a question's signature needs
 
@@ -34,6 +34,27 @@ class Setup:
     matchup: AnyMatchup
     arguments: tuple[str, ...]  # for the shell; empty if a roster or the scenario was made in Python
     scenario: Scenario | None = None
+    edits: tuple[str, ...] = ()
+    leaders: tuple[tuple[str, str], ...] = ()  # each team whose leader was named for this run, and that leader
+    terms: tuple[str, ...] = ()  # such as the build total
+    unread: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def changes(self) -> list[str]:
+        """Whatever makes this game other than the plain one, in words for a heading."""
+        return [
+            *rule_changes(self.kit, self.matchup.settings, self.scenario),
+            *self.edits,
+            *(f"{leader} leads {team}" for team, leader in self.leaders),
+            *self.terms,
+        ]
+
+    def on_terms_of(self, matchups: Iterable[AnyMatchup]) -> "Setup":
+        """For a question that plays these matchups, and not the one of all its teams."""
+        terms = sorted(
+            {each for matchup in matchups for each in self.kit.terms(matchup)}, key=lambda each: (len(each), each)
+        )
+        return replace(self, terms=(f"by matchup, {' or '.join(terms)}",) if len(terms) > 1 else tuple(terms))
 
     def record(self, seed: int | None = None) -> dict[str, Any]:
         """The keys that every result's JSON carries. No path is among them: the same rosters give the same bytes."""
@@ -45,6 +66,8 @@ class Setup:
             "scenario": self.scenario and self.scenario.record(),
             **tactics_record(self.matchup.tactics),
             "rosters_hash": rosters_hash([self.kit.describe(team).data for team in self.matchup.teams]),
+            **({"terms": list(self.terms)} if self.terms else {}),
+            **self.unread,
         }
 
     def require_even(self) -> None:
@@ -95,7 +118,9 @@ def prepare(
     played = tactic_words(kit.game, tactic)
     options = [*_flags(played or (), named, edit), *settings_arguments(kit, rules, staged)]
     words = [] if isinstance(scenario, Mapping) or played is None else _words(rosters)
-    return Setup(kit, matchup, (*words, *options) if words else (), staged)
+    arguments, edits = (*words, *options) if words else (), tuple(edit_phrases(edit))
+    setup = Setup(kit, matchup, arguments, staged, edits, tuple(named.items()), unread=unread_in(as_list(sides)))
+    return setup.on_terms_of(_tables(matchup, together))
 
 
 def rosters_hash(described: Sequence[Mapping[str, Any]]) -> str:
@@ -110,15 +135,23 @@ def settings_record(settings: Any) -> dict[str, Any]:
 
 
 def settings_arguments(kit: Kit, settings: Any, scenario: Scenario | None) -> list[str]:
-    defaults = settings_record(kit.read_settings(scenario.settings if scenario else {}))
-    changed = {key: value for key, value in settings_record(settings).items() if value != defaults[key]}
     named = ["--scenario", scenario.source] if scenario else []
-    return named + [word for key, value in changed.items() for word in ("--set", f"{key}={str(value).lower()}")]
+    return named + [word for setting in _changed_settings(kit, settings, scenario) for word in ("--set", setting)]
+
+
+def rule_changes(kit: Kit, settings: Any, scenario: Scenario | None) -> list[str]:
+    """The scenario and the settings that were changed, in words for a heading."""
+    return [*([f"scenario: {scenario.stage.name}"] if scenario else []), *_changed_settings(kit, settings, scenario)]
 
 
 def shell_line(question: str, *arguments: str, **options: object) -> str:
     flags = [word for key, value in options.items() if value is not None for word in (f"--{key}", str(value))]
-    return shlex.join(["warbalance", question, *arguments, *flags])
+    return command_line(["warbalance", question, *arguments, *flags])
+
+
+def _changed_settings(kit: Kit, settings: Any, scenario: Scenario | None) -> list[str]:
+    defaults = settings_record(kit.read_settings(scenario.settings if scenario else {}))
+    return [f"{key}={str(value).lower()}" for key, value in settings_record(settings).items() if value != defaults[key]]
 
 
 def _allied(kit: Kit, teams: Sequence[Any], sizes: Sequence[int]) -> tuple[Any, ...]:
@@ -142,12 +175,18 @@ def _common_kit(teams: list[Any], sides: int) -> Kit:
     return kit_for(teams[0].game)
 
 
-def _check(kit: Kit, matchup: AnyMatchup, together: bool) -> None:
+def _tables(matchup: AnyMatchup, together: bool) -> Iterator[AnyMatchup]:
+    """The one table of all the teams, or a table for each pair."""
     sides = list(zip(matchup.teams, matchup.tactics, strict=True))
+    for table in [sides] if together else combinations(sides, 2):
+        teams, tactics = zip(*table, strict=True)
+        yield replace(matchup, teams=teams, tactics=tactics)
+
+
+def _check(kit: Kit, matchup: AnyMatchup, together: bool) -> None:
     try:
-        for table in [sides] if together else combinations(sides, 2):
-            teams, tactics = zip(*table, strict=True)
-            kit.game.check(replace(matchup, teams=teams, tactics=tactics))
+        for table in _tables(matchup, together):
+            kit.game.check(table)
     except RulesError as error:
         raise InputError(str(error)) from None
 

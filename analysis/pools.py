@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from typing import Any
 
 from .games.collecting import FigurePool, game_of, open_collection
 from .games.editing import Edits, edited
 from .games.edits import editor_for
-from .inputs.errors import Faults
+from .inputs.errors import Faults, InputError
 from .inputs.rosters import Roster, value_of
 from .inputs.sides import pick_in
 from .inputs.values import folded
@@ -24,11 +25,18 @@ def load_pool(pool: RosterLike | Iterable[RosterLike], edit: Edits = None) -> Fi
 
 
 def collection_parts(roster: RosterLike) -> list[Roster]:
-    """A collection with more entries than a team may have, as rosters that are small enough. Nothing for any other."""
-    with Faults().at():  # reported when it is read as a team
+    """Collectors' data, or more entries than a team may have, as rosters small enough. Nothing for any other."""
+    is_data = isinstance(roster, str | os.PathLike) and str(roster).lower().endswith(".json")
+    with nullcontext() if is_data else Faults().at():  # a roster's faults are told when it is read
         written = _opened(roster)
         figures, most = value_of(written, "figures"), editor_for(game_of(written)).most_figures
-        if isinstance(figures, list) and most < len(figures) <= MOST_FIGURES and not value_of(written, "leader"):
+        if is_data and not 0 < len(figures) <= MOST_FIGURES:
+            fix = "Check an army that takes figures from it."
+            raise InputError(
+                f"{roster}: it has {len(figures):,} figures, and from 1 to {MOST_FIGURES} can be shown. {fix}"
+            )
+        is_large = isinstance(figures, list) and most < len(figures) <= MOST_FIGURES
+        if is_data or (is_large and not value_of(written, "leader")):
             return [_part(written, figures, first, most) for first in range(0, len(figures), most)]
     return []
 

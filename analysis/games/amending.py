@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ..inputs.amounts import AMOUNT, added, is_change
 from ..inputs.errors import Faults, InputError
 from ..inputs.values import folded, listed, quoted
 
 _LISTS = {"skill": "skills", "skills": "skills", "weakness": "weaknesses", "weaknesses": "weaknesses"}
-_AMOUNT = r"(?:([0-9]{1,4}) ?d6?)? ?([+-]? ?[0-9]{1,4})?"
 
 
 class Edit(NamedTuple):
@@ -17,9 +17,15 @@ class Edit(NamedTuple):
     sign: str  # + adds, - takes away, and none sets
     value: str
 
+    @property
+    def direction(self) -> int:
+        return -1 if self.sign == "-" else 1
+
 
 def amend(edit: Edit, figure: dict[str, Any], form: Any) -> None:
     key = next(iter(form.entries({_LISTS.get(folded(edit.key), edit.key): ""}, Faults())), None)
+    if not edit.sign and key not in _LISTS and is_change(edit.value, key or ""):
+        edit = edit._replace(sign="+")
     if key is None and (changed := form.with_stat(figure, folded(edit.key), edit.sign, edit.value)):
         figure.update(changed)
         return
@@ -33,7 +39,7 @@ def amend(edit: Edit, figure: dict[str, Any], form: Any) -> None:
     elif key in _LISTS and edit.sign:
         figure[key] = _relisted(_entries(figure.get(key)), edit)
     elif edit.sign:
-        figure[key] = _shifted(figure.get(key, form.model_fields[key].default), edit)
+        figure[key] = added(figure.get(key, form.model_fields[key].default), edit.value, edit.direction)
     elif edit.value or key in _LISTS:
         figure[key] = edit.value
     else:
@@ -76,24 +82,12 @@ def _place_of(written: str, entries: Sequence[str]) -> int:
 
 def _rewritten(skill: str, edit: Edit) -> str:
     """A whole phrase replaces the skill. A rank alone replaces its rank, and keeps its label and options."""
-    if not edit.sign and not re.fullmatch(rf"(?i)[+-]?{_AMOUNT}", edit.value):
+    if not edit.sign and not re.fullmatch(rf"(?i){AMOUNT}", edit.value):
         return edit.value
-    rank = re.search(r"(?i)[0-9]+( ?d6?( ?[+-] ?[0-9]+)?)?(?![^:]*:)", skill)
+    rank = re.search(r"(?i)([+-]?)[0-9]+( ?d6?( ?[+-] ?[0-9]+)?)?(?![^:]*:)", skill)
     if not rank or re.search(r"(?i)\b(range|within|uses|targets|recharge|pierce) $", skill[: rank.start()]):
         raise InputError(f"{quoted(skill)} has no rank to change. Give the whole phrase.")
-    start = skill[: rank.start()]
-    start = start.rstrip("+-") if edit.value.startswith(("+", "-")) else start
-    return start + (_shifted(rank[0], edit) if edit.sign else edit.value) + skill[rank.end() :]
-
-
-def _shifted(value: object, edit: Edit) -> str:
-    """`+=` and `-=` on a number or a pool. A letter after it, as in a movement of 4F, stays."""
-    value = value[0] if isinstance(value, tuple) else value
-    old, by = re.fullmatch(rf"(?i){_AMOUNT}( ?\(?[a-z]?\)?)", str(value)), re.fullmatch(rf"(?i){_AMOUNT}", edit.value)
-    if not old or not by or not edit.value:
-        raise InputError(f"{quoted(value)} cannot be changed by {quoted(edit.value)}. Give its new value, with =.")
-    dice, pips = (
-        int((old[part] or "0").replace(" ", "")) + int(f"{edit.sign}1") * int((by[part] or "0").replace(" ", ""))
-        for part in (1, 2)
-    )
-    return f"{dice}D{pips:+}" if old[1] or by[1] else f"{pips}{old[3]}"
+    new = added(rank[0], edit.value, edit.direction) if edit.sign else rank[1] + edit.value
+    # A rank with a sign, as a Boost's has, keeps one.
+    signed = f"+{new}" if rank[1] and not new.startswith(("+", "-")) else new
+    return skill[: rank.start()] + signed + skill[rank.end() :]

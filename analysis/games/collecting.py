@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -31,10 +31,15 @@ class FigurePool:
             raise InputError("a pool needs figures, all of one game.")
         self.game, self.source = games.pop(), rosters[0].source
         self.kit: Kit = kit_for(self.game)
-        self._figures: dict[str, dict[str, Any]] = {}
-        for roster in rosters:
-            for figure in written_out(roster)["figures"]:
-                self._add({key: value for key, value in figure.items() if key != "count"}, roster)
+        namesakes: dict[str, dict[str, tuple[dict[str, Any], object]]] = {}
+        for roster in (team for each in rosters for team in each.parts()):
+            for written in written_out(roster)["figures"]:
+                figure = {key: value for key, value in written.items() if key != "count"}
+                alike = namesakes.setdefault(folded(figure["name"]), {})
+                alike.setdefault(folded(sorted(figure.items(), key=str)), (figure, value_of(roster, "name")))
+        self._figures = {
+            folded(figure["name"]): figure for each in namesakes.values() for figure in _told_apart(list(each.values()))
+        }
 
     @property
     def names(self) -> list[str]:
@@ -46,6 +51,9 @@ class FigurePool:
     def figure(self, name: str) -> dict[str, Any]:
         """Its keys and values, in full."""
         if name not in self:
+            if namesakes := [each for each in self.names if folded(each).startswith(f"{folded(name)}(")]:
+                choices = " or ".join(map(quoted, namesakes))
+                raise InputError(f"{quoted(name)} is ambiguous: different figures have this name. Write {choices}.")
             raise InputError(f"there is no figure {quoted(name)}. {hint(name, self.names)}")
         return dict(self._figures[folded(name)])
 
@@ -63,14 +71,16 @@ class FigurePool:
         """That roster, read and checked."""
         return self.kit.read_team(self.roster(figures, name, **keys), self.source, Path())
 
-    def _add(self, figure: dict[str, Any], roster: Roster) -> None:
-        """A different figure with a name already taken is told apart by its team, or else by a number."""
-        name, team = figure["name"], value_of(roster, "name")
-        for number in range(1, len(self._figures) + 3):
-            apart = name if number == 1 else f"{name} ({team if number == 2 and team else number})"
-            named = figure | {"name": apart}
-            if self._figures.setdefault(folded(apart), named) == named:
-                return
+
+def _told_apart(namesakes: Sequence[tuple[dict[str, Any], object]]) -> list[dict[str, Any]]:
+    """Different figures of one name are each called after their team, or else by a number."""
+    if len(namesakes) == 1:
+        return [namesakes[0][0]]
+    teams = [folded(team or "") for _, team in namesakes]
+    return [
+        figure | {"name": f"{figure['name']} ({team if team and teams.count(folded(team)) == 1 else number})"}
+        for number, (figure, team) in enumerate(namesakes, 1)
+    ]
 
 
 def open_collection(written: str | os.PathLike[str]) -> Roster:
@@ -89,7 +99,7 @@ def open_collection(written: str | os.PathLike[str]) -> Roster:
 
 
 def picked(pick: Pick) -> Roster:
-    """The team that `heroes:Ox,2xDrone` stands for. A roster's leader still leads, if it is picked."""
+    """The team that `heroes:Ox,2xDrone` stands for. A leader still leads, if no other is picked."""
     collection = open_collection(pick.collection)
     pool, counts, faults = FigurePool([collection]), Counter[str](), Faults()
     with faults.at(pick.collection):
@@ -97,8 +107,15 @@ def picked(pick: Pick) -> Roster:
             with faults.at(quoted(name)):
                 counts[name] += whole(count, 1, MOST_PICKED)
     faults.raise_any()
-    leader = value_of(collection, "leader")
-    return pool.roster(counts, **({"leader": leader} if leader and folded(leader) in map(folded, counts) else {}))
+    names = set(map(folded, counts))
+    leaders = {
+        folded(name): pool.figure(name)["name"]
+        for team in collection.parts()
+        if (leader := value_of(team, "leader"))
+        for name in (leader, f"{leader} ({value_of(team, 'name')})")
+        if folded(name) in names and name in pool
+    }
+    return pool.roster(counts, **({"leader": leaders.popitem()[1]} if len(leaders) == 1 else {}))
 
 
 def written_out(roster: Roster) -> Roster:
@@ -138,7 +155,7 @@ def _in_full(table: object, form: type[Form], catalogue: Any) -> dict[str, Any]:
         faults.add("name: it is missing. Add it.")
     elif catalogue and not own.keys() & {"dial", "sections"} and folded(own["name"]) in map(folded, catalogue.names):
         entry = form.entries(catalogue.entry(str(own.pop("name"))), faults)
-        own = entry | own
+        own = form.overlaid(entry, own)
     faults.raise_any()
     return own
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
+from ..inputs.copy_names import copy_names, without_number
 from ..inputs.errors import Faults, InputError
 from ..inputs.rosters import Roster, value_of
 from ..inputs.values import folded, hint, quoted, text
@@ -27,17 +28,18 @@ def edited(rosters: Sequence[Roster], teams: Sequence[str], edits: Edits) -> lis
     """An edit changes the figure in every team that has it, unless it starts with a team's name or number."""
     if len(phrases := edit_phrases(edits)) > MOST_EDITS:
         raise InputError(f"edit: there are {len(phrases):,}, and the limit is {MOST_EDITS}.")
-    full, changed, faults = list(map(written_out, rosters)), set(), Faults()
+    drafts = [
+        _Draft(written_out(roster), (team, number))
+        for number, (roster, team) in enumerate(zip(rosters, teams, strict=True), 1)
+    ]
+    faults = Faults()
     for phrase in phrases:
         with faults.at(f"edit {quoted(phrase)}"):
             edit = _read(phrase)
-            for team, figure in _meant(edit.figure, full, teams):
-                name = str(figure.get("name"))
-                amend(edit, figure, figure_form(full[team]))
-                full[team] = _leader_renamed(full[team], name, figure.get("name"))
-                changed.add(team)
+            for draft, figure in _meant(edit.figure, drafts):
+                draft.amend(figure, edit)
     faults.raise_any()
-    return [_Edited.of(full[team], each.path) if team in changed else each for team, each in enumerate(rosters)]
+    return [draft.edited() if draft.is_changed else roster for draft, roster in zip(drafts, rosters, strict=True)]
 
 
 class _Edited(Roster):
@@ -53,44 +55,75 @@ def _read(phrase: object) -> Edit:
     return Edit(parts[1], parts[2].strip(), parts[3], re.sub(r"""^(["'])(.*)\1$""", r"\2", parts[4]))
 
 
-def _meant(written: str, rosters: Sequence[Roster], teams: Sequence[str]) -> list[tuple[int, dict[str, Any]]]:
-    """Drone 2 is one copy of a figure with a count, which is then written out apart from the others."""
-    wanted = folded(written)
+class _Draft:
+    """A roster while it is being edited. Its entries answer to the names that `check` shows."""
 
-    def is_meant(team: int, name: object) -> bool:
-        spellings = [name, *(f"{each}{joint}{name}" for each in (teams[team], team + 1) for joint in ".:=/")]
+    def __init__(self, roster: Roster, team: tuple[str, int]) -> None:
+        self.roster, self.team, self.is_changed = roster, team, False
+        self.figures: list[dict[str, Any]] = list(roster["figures"])
+        self._written = [str(figure.get("name")) for figure in self.figures]  # before any copy was set apart
+        self._leader = value_of(roster, "leader")
+
+    def called(self, wanted: str) -> list[dict[str, Any]]:
+        """The entries of this name. Drone 2 is one copy of a Drone, and is then written out apart from the others."""
+        for written, names in zip(list(self._written), self._shown(), strict=True):
+            if names != [written] and any(self._is_meant(name, wanted) for name in names):
+                self._set_copies_apart(written)
+                break
+        return [
+            figure
+            for figure, written in zip(self.figures, self._written, strict=True)
+            if self._is_meant(str(figure.get("name")), wanted) or self._is_meant(written, wanted)
+        ]
+
+    def numbered(self, wanted: str) -> list[dict[str, Any]]:
+        """The entries that the designer numbered by hand, as Drone 1 and Drone 2."""
+        return [each for each in self.figures if self._is_meant(without_number(str(each.get("name"))), wanted)]
+
+    def amend(self, figure: dict[str, Any], edit: Edit) -> None:
+        place, name = next(at for at, each in enumerate(self.figures) if each is figure), figure.get("name")
+        amend(edit, figure, figure_form(self.roster))
+        if figure.get("name") != name:
+            self._written[place] = str(figure.get("name"))
+            if self._leader and folded(name) in (folded(self._leader), folded(without_number(str(self._leader)))):
+                self._leader = figure.get("name")
+        self.is_changed = True
+
+    def edited(self) -> Roster:
+        kept = {key: self._leader if folded(key) == "leader" else value for key, value in self.roster.items()}
+        return _Edited.of(kept | {"figures": self.figures}, self.roster.path)
+
+    def _shown(self) -> list[list[str]]:
+        counts = (re.match(r"[0-9]{1,3}(?=\.0*$|$)", str(each.get("count")).strip()) for each in self.figures)
+        names = (str(figure.get("name")) for figure in self.figures)
+        return copy_names(
+            [(name, max(1, int(count[0])) if count else 1) for name, count in zip(names, counts, strict=True)]
+        )
+
+    def _set_copies_apart(self, name: str) -> None:
+        entries = []
+        for figure, written, names in zip(self.figures, self._written, self._shown(), strict=True):
+            if folded(written) != folded(name) or names == [figure.get("name")]:
+                entries.append((figure, written))
+                continue
+            if self._leader and folded(self._leader) == folded(figure.get("name")):
+                self._leader = names[0]
+            entries += [
+                (figure | {"name": each} | ({"count": 1} if "count" in figure else {}), written) for each in names
+            ]
+        self.figures, self._written = [figure for figure, _ in entries], [written for _, written in entries]
+
+    def _is_meant(self, name: str, wanted: str) -> bool:
+        spellings = (name, *(f"{team}{joint}{name}" for team in self.team for joint in ".:=/"))
         return folded(name) in wanted and wanted in map(folded, spellings)
 
-    for team, roster in enumerate(rosters):
-        roster["figures"][:] = [
-            each
-            for figure in roster["figures"]
-            for copies in [_copies(figure)]
-            for each in (copies if any(is_meant(team, copy["name"]) for copy in copies) else [figure])
-        ]
-    figures = [(team, figure) for team, roster in enumerate(rosters) for figure in roster["figures"]]
-    for tail in ("$", " [0-9]+$"):
-        if meant := [each for each in figures if is_meant(each[0], re.sub(tail, "", str(each[1].get("name"))))]:
+
+def _meant(written: str, drafts: Sequence[_Draft]) -> list[tuple[_Draft, dict[str, Any]]]:
+    for find in (_Draft.called, _Draft.numbered):
+        if meant := [(draft, figure) for draft in drafts for figure in find(draft, folded(written))]:
             return meant
-    qualified = any(joint in written for joint in ".:=/")
-    choices = [f"{teams[team]}." * qualified + str(figure.get("name")) for team, figure in figures]
-    lacking = "no team has the figure" if len(teams) > 1 else f"{teams[0]} has no figure"
+    is_qualified = any(joint in written for joint in ".:=/")
+    names = [(draft.team[0], str(figure.get("name"))) for draft in drafts for figure in draft.figures]
+    choices = [f"{team}.{name}" if is_qualified else name for team, name in names]
+    lacking = "no team has the figure" if len(drafts) > 1 else f"{drafts[0].team[0]} has no figure"
     raise InputError(f"{lacking} {quoted(written)}. {hint(written, choices)}")
-
-
-def _copies(figure: dict[str, Any]) -> list[dict[str, Any]]:
-    count = int(figure["count"]) if re.fullmatch("[0-9]{1,2}", str(figure.get("count"))) else 1
-    return [
-        figure | {"name": f"{figure.get('name')} {number + 1}", "count": 1} for number in range(count * (count > 1))
-    ]
-
-
-def _leader_renamed(roster: Roster, old: str, new: object) -> Roster:
-    """Drone, as a leader, is the first of its copies."""
-    leader = value_of(roster, "leader")
-    names = [str(figure.get("name")) for figure in roster["figures"]]
-    if leader is None or folded(leader) in map(folded, names):
-        return roster
-    follows = new if folded(old) in (folded(leader), folded(f"{leader} 1")) else f"{leader} 1"
-    kept = {key: value for key, value in roster.items() if folded(key) != "leader"}
-    return Roster.of(kept | {"leader": follows}, roster.path)

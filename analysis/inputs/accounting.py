@@ -52,8 +52,8 @@ def account_for_columns(table: Table) -> Account:
             if _is_serial(column):
                 del keys[column.number]
             elif _may_be_serial(column):
-                fault = f"{quoted(column.heading)} could be how many there are, or each figure's own number."
-                faults.add(table.place(table.heading_row, column.number), f"{fault} Call it Count. {_IF_OWN}")
+                doubt = f"{quoted(column.heading)} could be how many there are, or each figure's own number."
+                faults.add(table.place(table.heading_row, column.number), f"{doubt} Call it Count. {_IF_OWN}")
         elif column.number not in keys and (held := _list_held(column, table.layout, keys)):
             keys[column.number] = held
     unread = [column for column in columns if column.number not in keys]

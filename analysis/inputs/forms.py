@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError
 
+from .amounts import added, is_change
 from .cells import Cell, place_of
 from .errors import Faults, InputError
 from .values import folded, hint, quoted
@@ -59,6 +60,16 @@ class Form(BaseModel):
             elif value is not None:
                 entries[field] = value
         return entries
+
+    @classmethod
+    def overlaid(cls, entries: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+        """The entries with these changes, both by field. A value with a sign adds to the old one."""
+        sums = {
+            field: added(entries.get(field, cls.model_fields[field].default), value)
+            for field, value in changes.items()
+            if is_change(value, field)
+        }
+        return {**entries, **changes, **sums}
 
     @classmethod
     def advice(cls, unknown_key: object) -> str:

@@ -1,15 +1,16 @@
 """Which team each `--leader` is meant for."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from simcore.contract import Team
 
+from .copy_names import without_number
 from .errors import InputError
 from .values import folded, hint, one_of, quoted
 
 Leaders: TypeAlias = str | Sequence[str] | Mapping[str, str] | None
-Lineups: TypeAlias = Mapping[str, Sequence[str]]  # the names of each team's figures, by the team's name
+Lineups: TypeAlias = Mapping[str, Mapping[str, str]]  # by team: the figure that each name means
 
 
 def assign_leaders(leaders: Leaders, teams: Sequence[Team]) -> list[str | None]:
@@ -18,7 +19,7 @@ def assign_leaders(leaders: Leaders, teams: Sequence[Team]) -> list[str | None]:
     A leader is `FIGURE`, for every team that has such a figure, or `TEAM=FIGURE`. With one for each team, each goes
     to the team in its own place if it can, so that a mirror match can have two different leaders.
     """
-    lineups = {team.name: [figure.name for figure in team.figures] for team in teams}
+    lineups = {team.name: _by_name(team) for team in teams}
     if isinstance(leaders, Mapping):
         leaders = [f"{team}={figure}" for team, figure in leaders.items()]
     given = [leaders] if isinstance(leaders, str) else list(leaders or ())
@@ -33,11 +34,20 @@ def assign_leaders(leaders: Leaders, teams: Sequence[Team]) -> list[str | None]:
     return [chosen.get(team) for team in lineups]
 
 
+def _by_name(team: Team) -> dict[str, str]:
+    """Plain Porter is the first of several, if they are all alike."""
+    copies: dict[str, list[Any]] = {}
+    for figure in team.figures:
+        copies.setdefault(without_number(figure.name), []).append(figure)
+    firsts = {name: alike[0].name for name, alike in copies.items() if len({each.profile for each in alike}) == 1}
+    return firsts | {figure.name: figure.name for figure in team.figures}
+
+
 def _meanings(leader: str, lineups: Lineups) -> dict[str, str]:
     """The figure that this could mean in each team."""
     meant = {}
     for team, figures in lineups.items():
-        spellings = {spelling: figure for figure in figures for spelling in (figure, f"{team}={figure}")}
+        spellings = {spelling: figure for name, figure in figures.items() for spelling in (name, f"{team}={name}")}
         if folded(leader) in map(folded, spellings):
             meant[team] = one_of(leader, spellings, "leader")
     if not meant:

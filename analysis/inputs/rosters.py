@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from .amounts import added, is_change
 from .errors import InputError
 from .files import opened, read_toml
 from .grids import SHEETS, TEXT_SHEETS, WORKBOOKS, is_sheet
@@ -45,10 +46,13 @@ class Roster(Mapping[str, Any]):
 
     def teams(self) -> list[Self]:
         """A roster for each team of a sheet. Any other roster is one team."""
-        if self.sheet is None:
-            return [self]
-        self.sheet.check_teams()
-        return [self._of_sheet(team, self.path) for team in self.sheet.apart()]
+        if self.sheet:
+            self.sheet.check_teams()
+        return self.parts()
+
+    def parts(self) -> list[Self]:
+        """The same, to take figures from, whether or not each could play as a team."""
+        return [self._of_sheet(team, self.path) for team in self.sheet.apart()] if self.sheet else [self]
 
     def one_team(self) -> Self:
         if len(teams := self.teams()) > 1:
@@ -81,8 +85,13 @@ class Roster(Mapping[str, Any]):
         return dict(self._figures()[self._place_of(name)])
 
     def edit(self, figure: str, /, **changes: Any) -> Self:
-        """With other values for one figure. None removes a key."""
+        """With other values for one figure. None removes a key, and text with a sign, such as "+1", adds to it."""
         figures, place = self._figures(), self._place_of(figure)
+        for key, change in changes.items():
+            if is_change(change, folded(key)):
+                if (old := value_of(figures[place], folded(key))) is None:
+                    raise InputError(f"{quoted(figure)} has no {key} written out to add to. Give its new value.")
+                changes[key] = added(old, change)
         figures[place] = _changed(figures[place], changes)
         follows = "name" in changes and self._leads(figure)
         return self._with(figures=figures, **({"leader": changes["name"]} if follows else {}))
@@ -120,7 +129,8 @@ class Roster(Mapping[str, Any]):
         return roster
 
     def _figures(self) -> list[Mapping[str, Any]]:
-        return deepcopy(list(value_of(self, "figures") or ()))
+        figures = value_of(self, "figures") or ()
+        return deepcopy([{"name": each} if isinstance(each, str) else each for each in figures])
 
     def _place_of(self, figure: str) -> int:
         places = {str(value_of(each, "name")): place for place, each in enumerate(self._figures())}

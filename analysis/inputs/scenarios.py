@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from . import values
+from .copy_names import without_number
 from .errors import Faults, InputError
 from .forms import Form, read_by
 from .values import folded, hint, notation, quoted
@@ -65,7 +66,7 @@ class Start(Form):
         if wanted == EVERYONE:
             return range(len(names))
         named = [place for place, name in enumerate(names) if folded(name) == wanted]
-        named = named or [place for place, name in enumerate(names) if folded(re.sub(r" \d+$", "", name)) == wanted]
+        named = named or [place for place, name in enumerate(names) if folded(without_number(name)) == wanted]
         leader = getattr(team, "leader", None)
         return [leader] if wanted == LEADER and leader is not None else named
 

@@ -16,12 +16,16 @@ class Pick(NamedTuple):
     figures: str
 
 
-def allies_in(argument: str) -> list[str]:
-    """The rosters joined by `+`. One in the name of a file that exists joins nothing."""
+def allies_in(argument: str, is_pick: Callable[[str], bool]) -> list[str]:
+    """The rosters joined by `+`. One in the name of a file, a team or a picked figure joins nothing."""
+
+    def is_one(pieces: list[str]) -> bool:
+        return _one_file(pieces) or (pick_in("+".join(pieces[:-1])) is not None and is_pick("+".join(pieces)))
+
     pieces = re.split(r"(?<=[^+])\+(?=[^+,])", argument)
     allies = []
     while pieces:
-        length = next((size for size in range(min(len(pieces), _MOST_PLUSES), 1, -1) if _one_file(pieces[:size])), 1)
+        length = next((size for size in range(min(len(pieces), _MOST_PLUSES), 1, -1) if is_one(pieces[:size])), 1)
         allies.append("+".join(pieces[:length]))
         pieces = pieces[length:]
     return allies if len(allies) == 1 else [ally.strip() for ally in allies]

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 LONGEST_NAME = 100
 LONGEST_PHRASE = 1000
-_MOST_LISTED = 40
+_MOST_LISTED, _MOST_SUGGESTED = 40, 4
 _PLAIN_SIGNS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | {"\u00d7": "x"})
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 _SWITCH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
@@ -43,6 +43,10 @@ def folded(word: object) -> str:
 def hint(word: object, choices: Iterable[str], shown: Iterable[str] = ()) -> str:
     """The likely fix for a word that is none of the choices. If none is close, it lists them, or those `shown`."""
     spellings = {folded(choice): choice for choice in choices}
+    # Magus is nearer to Magus - Unique than to Demi-Magus, though it shares less of it.
+    start = re.compile(rf"(?i){re.escape(str(word)[:LONGEST_NAME].strip())}\s")
+    if longer := [choice for choice in spellings.values() if start.match(choice)]:
+        return f"Did you mean {' or '.join(map(quoted, longer[:_MOST_SUGGESTED]))}?"
     close = get_close_matches(folded(word)[:LONGEST_NAME], spellings, n=1)
     if close:
         return f"Did you mean {quoted(spellings[close[0]])}?"

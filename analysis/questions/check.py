@@ -9,6 +9,7 @@ from typing import Any
 from simcore.contract import Matchup, RulesError
 
 from ..games import game_named, kit_for
+from ..games.editing import edit_phrases
 from ..games.kit import Advice, Advising, Allying, Described
 from ..games.scenarios import Scenario, game_of, read_rules
 from ..games.stat_cards import stat_cards
@@ -17,7 +18,7 @@ from ..inputs.errors import InputError
 from ..inputs.leaders import Leaders, assign_leaders
 from ..inputs.rosters import bundled_catalogues, bundled_paths
 from ..inputs.scenarios import bundled_scenarios
-from ..loading import as_list, bundled_names, load_teams, named_apart, own_columns, sides_of
+from ..loading import as_list, bundled_names, load_teams, named_apart, sides_of, unread_in
 from ..matchups import Edits, RosterLike, ScenarioLike, prepare, rosters_hash
 from ..pools import collection_parts
 from ..views.document import Lines, Section, Table
@@ -34,8 +35,11 @@ def check(
     fight. The report prints as stat cards. A scenario is shown too, and checked against two or more rosters.
     """
     sides = sides_of(map(_collection_or_roster, rosters))
-    parts: list[Sequence[RosterLike]] = [collection_parts(each) or [each] for each in as_list(sides)]
-    could_meet = all(len(each) == 1 for each in parts)
+    collections = list(map(collection_parts, as_list(sides)))
+    parts: list[Sequence[RosterLike]] = [
+        each or [given] for each, given in zip(collections, as_list(sides), strict=True)
+    ]
+    could_meet = not any(collections)
     teams = load_teams(as_list(parts), edit)
     staged = read_rules(kit_for(teams[0].game if teams else game_of(scenario)), None, scenario)[1]
     if not teams and not staged:
@@ -46,23 +50,28 @@ def check(
     teams = [kit_for(team.game).ready(team, each) if each else team for team, each in zip(teams, leaders, strict=True)]
     described = [kit_for(team.game).describe(team) for team in teams]
     advice = _advice(named_apart(teams), list(map(len, sides)) if could_meet else None) if teams else []
-    unread = own_columns(as_list(sides))
     data: dict[str, Any] = {"teams": [each.data for each in described], "advice": [each._asdict() for each in advice]}
-    data |= {"own_columns": unread} if unread else {}
+    data |= unread_in(as_list(sides))
     rows = [row for each in described for row in each.rows]
     sections = [
         section
         for team, each in zip(teams, described, strict=True)
         for section in (*each.sections[:-1], _with_cards(each.sections[-1], team))
     ] + _advice_sections(advice)
-    sections += _notes(unread, could_meet)
+    if not could_meet:
+        how = "It is shown in parts no larger than a team. Pick a team from it as FILE:Name,Name."
+        sections.append(Section("A collection", how))
     record = {"rosters_hash": rosters_hash([each.data for each in described])} | unsimulated(teams)
     if staged:
         record |= {"scenario": staged.record()}
         rows = rows or [staged.record()]
         sections.append(staged.section())
     title = f"The {'rosters' if teams else 'scenario'} as understood"
-    return DescribedResult(title, Described(data, rows, sections), record=record)
+    changes = [
+        *edit_phrases(edit),
+        *(f"{each} leads {team.name}" for team, each in zip(teams, leaders, strict=True) if each),
+    ]
+    return DescribedResult(title, Described(data, rows, sections), record=record, changes=changes)
 
 
 def bundled(game: str | None = None) -> DescribedResult:
@@ -85,13 +94,6 @@ def bundled(game: str | None = None) -> DescribedResult:
 
 def _with_cards(section: Section, team: Any) -> Section:
     return replace(section, parts=[*section.parts, stat_cards(team)])
-
-
-def _notes(unread: dict[str, list[str]], could_meet: bool) -> list[Section]:
-    lines = Lines([f"{sheet}: {', '.join(headings)}" for sheet, headings in unread.items()])
-    own = Section("Your own columns", "These were not read. If one should have been, check its heading.", [lines])
-    large = "It has too many figures for one team, so it is shown in parts. Pick a team from it as FILE:Name,Name."
-    return [own] * bool(unread) + [Section("A collection", large)] * (not could_meet)
 
 
 def _listing(what: str, paths: dict[str, Any]) -> list[dict[str, Any]]:

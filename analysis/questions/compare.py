@@ -10,7 +10,7 @@ from simcore.streams import key_of
 from ..games.editing import edit_phrases, edited
 from ..inputs.errors import InputError
 from ..inputs.leaders import Leaders
-from ..loading import arguments_in, expand, load_roster, load_team, sides_of
+from ..loading import arguments_in, expand, load_roster, load_team, sides_of, unread_in
 from ..matchups import Edits, RosterLike, ScenarioLike, Setup, Tactics, prepare
 from ..stats.intervals import Estimate, columns
 from ..tactics import tactics_in
@@ -80,6 +80,8 @@ def compare(
     )
     run = Run("compare", asked_with(_both(old, new, after), edit=edit_phrases(edit)), options, EFFECT_POINTS)
     ledger, comparisons = Ledger(run.trials), _comparisons(run)
+    setup = replace(run.setup, edits=tuple(edit_phrases(edit)), unread=unread_in([*given, *opponents]))
+    run = replace(run, setup=setup.on_terms_of(each.baseline for each in comparisons))
     pairs = run.battles(EFFECT_POINTS, paired_spread(len(comparisons)))
     meetings = []
     for (baseline, variant, _), change in zip(comparisons, ledger.changes(comparisons, pairs), strict=True):
@@ -116,7 +118,9 @@ def _comparisons(run: Run) -> list[Comparison]:
     comparisons = []
     for opponent, tactic in zip(opponents, theirs, strict=True):
         meeting = replace(run.matchup, tactics=(own, tactic), stream=key_of("compare", opponent.key))
-        baseline, variant = (replace(meeting, teams=(team, opponent)) for team in (before, after))
+        baseline, variant = run.setup.kit.on_equal_terms(
+            [replace(meeting, teams=(team, opponent)) for team in (before, after)]
+        )
         comparisons.append(Comparison(baseline, variant, 0))
     return comparisons
 

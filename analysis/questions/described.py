@@ -1,5 +1,6 @@
 """The result of a question that plays no run of battles, so that a game's kit has already said all there is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,14 +19,14 @@ class DescribedResult(Result):
     method: str = ""
     command: str = ""
     record: dict[str, Any] = field(default_factory=dict)
+    changes: Sequence[str] = ()
 
     def document(self) -> Document:
         settings = as_set(self.record.get("settings", {}))
         facts = {"Version": VERSION, "Hash of the rosters": self.record.get("rosters_hash"), "Settings": settings}
         notes = [f"{fact}: {value}." for fact, value in facts.items() if value]
-        return Document(
-            self.title, with_caveats(self.described.sections, self.to_dict()), self.method, self.command, notes
-        )
+        sections = with_caveats(self.described.sections, self.to_dict())
+        return Document(self.title, sections, self.method, self.command, notes, self.changes)
 
     def to_dict(self) -> dict[str, Any]:
         return self.described.data | {"version": VERSION} | self.record

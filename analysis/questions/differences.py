@@ -19,6 +19,8 @@ _LIKENESSES: tuple[Callable[[Any], object], ...] = (
 
 def on_dice_of(base: Any, team: Any) -> Any:
     """The team with each figure rolling the dice of its counterpart in the base."""
+    if hasattr(base, "members"):
+        return replace(team, members=tuple(map(on_dice_of, base.members, team.members)))
     spare, keys = sorted(base.figures, key=lambda figure: figure.key), {}
     for likeness in _LIKENESSES:
         for place, figure in sorted(enumerate(team.figures), key=lambda each: each[1].key):

@@ -2,7 +2,6 @@
 
 import csv
 import os
-import shlex
 from pathlib import Path
 
 from ..games import game_named
@@ -11,6 +10,7 @@ from ..inputs.errors import InputError
 from ..inputs.values import one_of
 from ..views.document import Section
 from ..views.files import csv_line, tabs_bytes, write_whole
+from ..views.shell import command_line
 from .described import DescribedResult
 from .starters import STARTERS, Starter
 
@@ -29,7 +29,7 @@ def new(kind: str, file: str | os.PathLike[str] | None = None, *, game: str | No
         write_whole(path, _content(starter, path))
     except OSError as error:
         raise InputError(f"{path}: could not be written: {error.strerror}.") from None
-    row = {"file": str(path), "command": f"warbalance {starter.usage.format(shlex.quote(str(path)))}"}
+    row = {"file": str(path), "command": f"warbalance {starter.usage.format(command_line([str(path)]))}"}
     return DescribedResult(f"Wrote {path}", Described(row, [row], [Section("", parts=[f"Try: {row['command']}"])]))
 
 

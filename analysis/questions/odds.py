@@ -8,7 +8,17 @@ from ..games.scenarios import game_of, read_rules
 from ..inputs.errors import InputError
 from ..inputs.leaders import Leaders
 from ..inputs.values import listed
-from ..matchups import Edits, RosterLike, ScenarioLike, Setup, prepare, settings_arguments, settings_record, shell_line
+from ..matchups import (
+    Edits,
+    RosterLike,
+    ScenarioLike,
+    Setup,
+    prepare,
+    rule_changes,
+    settings_arguments,
+    settings_record,
+    shell_line,
+)
 from .caveats import unsimulated
 from .described import DescribedResult
 
@@ -51,16 +61,24 @@ def _of_attack(
     command = "" if isinstance(scenario, Mapping) else shell_line("odds", *words, game=game, **attack)
     record = {"game": kit.game.name, "settings": settings_record(rules), "scenario": staged and staged.record()}
     return DescribedResult(
-        f"The odds of one {kit.title} attack", kit.attack_odds(attack, rules), _EXACT, command, record
+        f"The odds of one {kit.title} attack",
+        kit.attack_odds(attack, rules),
+        _EXACT,
+        command,
+        record,
+        rule_changes(kit, rules, staged),
     )
 
 
 def _of_rosters(setup: Setup, game: str | None) -> DescribedResult:
     if game is not None and game_named(game) != setup.kit.game.name:
         raise InputError(f"game: these rosters are for {setup.kit.title}. Leave it out.")
+    setup = setup.on_terms_of([])  # one attack does not depend on them
     record = {key: value for key, value in setup.record().items() if key != "tactics"} | unsimulated(
         setup.matchup.teams
     )
     title = f"Best attacks: {' v '.join(team.name for team in setup.matchup.teams)}"
     method = f"{_EXACT} They are for figures at full health, in range of each other."
-    return DescribedResult(title, setup.kit.roster_odds(setup.matchup), method, setup.command("odds"), record)
+    return DescribedResult(
+        title, setup.kit.roster_odds(setup.matchup), method, setup.command("odds"), record, setup.changes
+    )

@@ -17,6 +17,7 @@ from ..views.charts import COLOURS
 from ..views.document import Chart, Section
 from ..views.film import Film
 from ..views.numbers import counted
+from .caveats import unsimulated
 from .described import DescribedResult
 from .picks import MOST_SEARCHED, PICKS, SEARCHED, Picked, survey
 from .runs import DEFAULT_BAND, DEFAULT_SEED, MOST_BATTLES, Options
@@ -94,7 +95,8 @@ def replay(
         ),
         f"Battle {picked.battle} of seed {options.seed}; tactic: {' v '.join(dict.fromkeys(setup.matchup.tactics))}.",
         setup.command("replay", battle=picked.battle, seed=options.seed),
-        setup.record(options.seed),
+        setup.record(options.seed) | unsimulated(setup.matchup.teams),
+        setup.changes,
         film=scenes_for(setup.kit.game.name, setup.matchup).film(events, words, _in_words(ending)),
     )
 

@@ -106,9 +106,8 @@ class Run:
             f"Settings: {as_set(record['settings'])}.",
             *(["Scenario: {name}, with hash {hash}.".format(**record["scenario"])] if scenario else []),
         ]
-        return Document(
-            title, with_caveats(sections, record), method, self.setup.command(self.question, **flags), notes
-        )
+        command = self.setup.command(self.question, **flags)
+        return Document(title, with_caveats(sections, record), method, command, notes, self.setup.changes)
 
 
 def _points(value: object, low: float, high: float) -> float:

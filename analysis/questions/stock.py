@@ -12,12 +12,12 @@ from ..games import kit_for
 from ..games.editing import edit_phrases
 from ..games.edits import editor_for
 from ..games.scenarios import read_rules
+from ..inputs import values
 from ..inputs.errors import Faults, InputError
-from ..inputs.values import one_of
-from ..loading import RosterLike, as_list
+from ..loading import RosterLike, as_list, unread_in
 from ..matchups import Edits, ScenarioLike, Setup, Tactics, prepare, settings_arguments
 from ..pools import MOST_FIGURES, load_pool
-from ..tactics import tactics_in
+from ..tactics import tactic_words, tactics_in
 from .lineups import asked_with
 
 
@@ -48,10 +48,13 @@ class Stock:
         self.printed = [points for each in self.figures if (points := self.editor.printed_points(each))]
         if staged := read_rules(kit_for(self.pool.game), settings, scenario)[1]:
             staged.require_even(anyone=True)
-        self._setup = prepare(singles[:1] * 2, tactic=chosen, settings=settings, scenario=scenario)
+        setup = prepare(singles[:1] * 2, tactic=chosen, settings=settings, scenario=scenario).on_terms_of([])
+        self._setup = replace(setup, edits=tuple(edit_phrases(edit)), unread=unread_in(pools))
+        played = tactic_words(setup.kit.game, chosen)
         self._asked = [os.fspath(each) if isinstance(each, str | os.PathLike) else None for each in as_list(pools)]
-        self._asked += [None] * isinstance(scenario, Mapping)
-        self._flags = {"tactic": chosen, "edit": edit_phrases(edit)}
+        if played is None or isinstance(scenario, Mapping):
+            self._asked.append(None)  # no command can say what was made in Python
+        self._flags = {"tactic": played, "edit": edit_phrases(edit)}
 
     def setup(self, **flags: object) -> Setup:
         """What a result records: the whole pool as one team, and the command with these further options."""
@@ -66,7 +69,7 @@ class Stock:
         )
 
     def number_of(self, name: str) -> int:
-        return one_of(name, {each: number for number, each in enumerate(self.names)}, "figure")
+        return self.names.index(values.name(self.pool.figure(name)["name"]))
 
     def could_lead(self, members: Sequence[int]) -> list[int]:
         return [number for number in members if self.editor.can_lead(self.figures[number])]

@@ -49,7 +49,7 @@ def sweep(
 ) -> "SweepResult":
     setup = prepare(rosters, **asked)
     matchups = variation.matchups(setup, rosters, asked)
-    run = Run("compare", asked_with(setup, vary=str(variation)), options, EFFECT_POINTS)
+    run = Run("compare", asked_with(setup.on_terms_of(matchups), vary=str(variation)), options, EFFECT_POINTS)
     family, ledger = len(matchups) - 1, Ledger(run.trials)
     battles = run.battles(EFFECT_POINTS, paired_spread(family))
     changes = ledger.changes([Comparison(matchups[0], each, 0) for each in matchups], battles)
@@ -142,7 +142,9 @@ class SweepResult(Result):
             Table([key, "Rounds", "Attacks that hit", "Upsets", "Comebacks"], feel, caption),
         )
         section = Section(f"What does {key} change?", self._summary(), parts)
-        return run.document(" v ".join(run.names), [section], f"{counted(battles, 'battle')} at each value")
+        return run.document(
+            f"{' v '.join(run.names)}, varying {key}", [section], f"{counted(battles, 'battle')} at each value"
+        )
 
     def _summary(self) -> str:
         run, key, first = self._run, self._variation.key, self._points[0]

@@ -8,13 +8,12 @@ from typing import Any, Self
 from simcore.contract import AnyMatchup
 
 from ..games.editing import edit_phrases
+from ..inputs.amounts import with_signs_alike
 from ..inputs.errors import Faults, InputError
-from ..inputs.values import folded, notation, one_of, quoted, text, whole
+from ..inputs.values import folded, notation, one_of, quoted, text
 from ..loading import RosterLike
 from ..matchups import Setup, prepare
 from .differences import on_dice_of
-from .lineups import COUNT, LEADER, Lineup, Step, lineups_of
-from .permissions import stats_meant
 
 MOST_VALUES = 50
 _EXAMPLES = "dice=unlimited,wargames or tactic=simple,tactician or Ox.strength=3D..8D"
@@ -35,7 +34,7 @@ class Variation:
         values = [value for part in (parts if isinstance(parts, Iterable) else [parts]) for value in _spelt_out(part)]
         if not key or not 2 <= len(values) <= MOST_VALUES:
             raise InputError(f"vary: give one key and 2 to {MOST_VALUES} values, such as {_EXAMPLES}.")
-        return cls(str(key).strip(), values)
+        return cls(str(key).strip(), with_signs_alike(values) if "." in str(key) else values)
 
     def __str__(self) -> str:
         separator = "|" if any("," in value for value in self.values) else ","
@@ -48,7 +47,7 @@ class Variation:
             with faults.at(f"vary {self.key}"):
                 matchups.append(self._at(value, base, rosters, asked))
         faults.raise_any()
-        return matchups
+        return base.kit.on_equal_terms([base.matchup, *matchups])[1:] if "." in self.key else matchups
 
     def _at(self, value: str, base: Setup, rosters: Sequence[RosterLike], asked: Mapping[str, Any]) -> AnyMatchup:
         def asking(**changes: Any) -> AnyMatchup:
@@ -66,28 +65,8 @@ class Variation:
         if not owner:
             kept = {key: each for key, each in (asked["settings"] or {}).items() if folded(key) != folded(field)}
             return asking(settings=kept | {field: value})
-        lineups = lineups_of(base, rosters, asked["edit"])
-        changed = (
-            self._shifted(value, lineups) or asking(edit=[*edit_phrases(asked["edit"]), f"{self.key}={value}"]).teams
-        )
+        changed = asking(edit=[*edit_phrases(asked["edit"]), f"{self.key}={value}"]).teams
         return replace(base.matchup, teams=tuple(map(on_dice_of, base.matchup.teams, changed)))
-
-    def _shifted(self, value: str, lineups: Sequence[Lineup]) -> list[Any] | None:
-        """The teams, if the value is a signed change or the stat is a dial's, neither of which a roster can say."""
-        levers: set[tuple[int, int, str]] = set()
-        with Faults().at():  # it may be another key, or a skill
-            levers = {lever for lever in stats_meant(self.key, lineups) if lever[2] not in (COUNT, LEADER)}
-        steps = []
-        for team, entry, stat in sorted(levers):
-            opening = lineups[team].editor.opening(lineups[team].entries[entry].figures[0], stat)
-            if opening is None and not re.fullmatch("[+-][0-9]+", value):
-                return None
-            notches = whole(value, -99, 99) - (0 if value[0] in "+-" else opening or 0)
-            steps += [Step(team, entry, stat, notches)] if notches else []
-        teams = [each.variant([step for step in steps if step.team == team]) for team, each in enumerate(lineups)]
-        if None in teams:
-            raise InputError(f"{quoted(value)} takes the stat out of its range.")
-        return teams if levers else None
 
 
 def _spelt_out(part: object) -> list[str]:

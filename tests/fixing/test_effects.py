@@ -117,7 +117,7 @@ def test_a_sweep_of_tactics_records_those_that_were_played():
         ("Ox.health=1..999999", "2 to 50 values"),
         ("Ox.strength=3D..8", "not a range"),
         ("Oxx.strength=3D,4D", "Did you mean 'Ox'"),
-        ("Ox.health=-5,+1", "out of its range"),
+        ("Ox.health=-5,+1", "out of range"),
         ("tie=attacker,defender", "Did you mean 'ties'"),
     ],
 )

@@ -69,7 +69,7 @@ def test_paths_stay_paths(heroes):
     assert pick_in(r"C:\teams\a.toml") is pick_in("C:/teams/a.toml") is pick_in("C:a.toml") is None
     assert pick_in("at 12:30.toml") is None
     assert pick_in(r"C:\teams\heroes.toml:Ox") == (r"C:\teams\heroes.toml", "Ox")
-    assert allies_in("a+b.toml+heroes:Ox + c++/x.toml") == ["a+b.toml", "heroes:Ox", "c++/x.toml"]
+    assert allies_in("a+b.toml+heroes:Ox + c++/x.toml", lambda pick: False) == ["a+b.toml", "heroes:Ox", "c++/x.toml"]
 
 
 def test_a_roster_takes_figures_from_a_catalog_beside_it(heroes, monkeypatch):
@@ -100,7 +100,7 @@ def test_pools(heroes):
     pool = load_pool("heroes.toml")
     assert len(pool.names) == 76
     assert names(pool.roster({"extra 69": 2}, "Pair")) == ["Extra 69 1", "Extra 69 2"]
-    assert load_pool([team("Ox"), team("Ox"), team("Ox", armor="5D").renamed("B")]).names == ["Ox", "Ox (B)"]
+    assert load_pool([team("Ox"), team("Ox"), team("Ox", armor="5D").renamed("B")]).names == ["Ox (Ox)", "Ox (B)"]
     with pytest.raises(InputError, match="one game"):
         load_pool(["paragons", "ember-marches"])
 
@@ -130,7 +130,7 @@ def test_edits_of_keys(edit, key, value):
         ("Ox.skill-=Beam", "Beam: Blast 4D range 5", None),
         ("Ox.Blast=5D+1", "Beam: Blast 4D range 5", "Beam: Blast 5D+1 range 5"),
         ("Ox.Beam+=1D", "Beam: Blast 4D range 5", "Beam: Blast 5D range 5"),
-        ("Ox.Boost armor=+2D", "Boost armor +1D", "Boost armor +2D"),
+        ("Ox.Boost armor=2D", "Boost armor +1D", "Boost armor +2D"),
         ("Ox.Beam=Melee 6D", "Beam: Blast 4D range 5", "Melee 6D"),
     ],
 )

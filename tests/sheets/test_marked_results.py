@@ -54,12 +54,14 @@ def test_picked_figures_are_marked_too(sheet, tmp_path):
 def test_the_copy_from_draft_says_where_each_figure_went(sheet, tmp_path):
     result = wb.draft(sheet, out=(out := tmp_path / "out"), **QUICK)
     teams = {row["figure"]: row["team"] for row in result.rows()}
-    assert [row["Drafted to"] for row in copied(out)] == [teams[each] for each in ("Ox", "Imp", "Elk", "Imp (Blues)")]
+    assert [row["Drafted to"] for row in copied(out)] == [
+        teams[each] for each in ("Ox", "Imp (Reds)", "Elk", "Imp (Blues)")
+    ]
 
 
 def test_the_copy_from_costs_has_each_figures_own(sheet, tmp_path):
     points = wb.costs(sheet, out=(out := tmp_path / "out"), **QUICK).points
-    expected = [round(points[each].value) for each in ("Ox", "Imp", "Elk", "Imp (Blues)")]
+    expected = [round(points[each].value) for each in ("Ox", "Imp (Reds)", "Elk", "Imp (Blues)")]
     assert [int(row["Fair cost"]) for row in copied(out)] == expected
     assert len(wb.check(out / "sheets" / "teams.csv").to_dict()["teams"]) == 2
 

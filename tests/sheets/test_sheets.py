@@ -115,7 +115,7 @@ def test_a_dataframe_plays_the_same_battles():
     frame = pd.DataFrame(ROWS, columns=HEADINGS)
     frame.attrs["name"] = "crew"
     results = [warbalance.match(each, "harbor-watch", battles=50, tactic="simple") for each in (frame, CREW)]
-    assert results[0].to_json() == results[1].to_json()
+    assert results[0].to_dict() == results[1].to_dict() | {"own_columns": {"DataFrame": ["Notes"]}}
     assert load_team(frame.set_index("Name")) == load_team(CREW)
 
 

@@ -76,9 +76,15 @@ class FigureForm(_DialForm):
         """A value sets the first click's, and the rest of the dial moves with it."""
         if stat not in printed.STATS:
             return None
-        figure, amount = cls.read(table).figure(), whole(value, 0, printed.MOST_STAT)
-        notches = int(f"{sign}{amount}") if sign else amount - (EDITOR.opening(figure, stat) or 0)
-        return EDITOR.written(EDITOR.shifted(figure, stat, notches) or figure, stat, table)
+        figure, amount = cls.read(table).figure(), whole(value, -printed.MOST_STAT if sign else 0, printed.MOST_STAT)
+        opening = EDITOR.opening(figure, stat) or 0
+        notches = {"+": amount, "-": -amount, "": amount - opening}[sign]
+        shifted = EDITOR.shifted(figure, stat, notches) or figure
+        falls_short = (opening or not sign) and EDITOR.opening(shifted, stat) != opening + notches
+        if notches and (shifted == figure or falls_short):
+            limits = f"A stat moves between 1 and {printed.MOST_STAT}, and a 0 stays 0."
+            raise InputError(f"that takes {stat} out of its range. {limits} To change that, give the whole dial.")
+        return EDITOR.written(shifted, stat, table)
 
     def figure(self) -> Figure:
         rank = "Unique" if self.unique else self.rank

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
@@ -12,6 +11,7 @@ from pydantic import Field
 from simcore.wargames.figures import Army, Figure
 
 from ...inputs import values
+from ...inputs.copy_names import copy_names
 from ...inputs.errors import Faults, InputError
 from ...inputs.forms import Form, read_by
 from ...inputs.rosters import value_of
@@ -86,7 +86,7 @@ def _in_full(table: Any, catalogue: Catalogue | None) -> Any:
         raise InputError('it has no dial. Write one out, or name a catalogue at the top with catalog = "FILE".')
     entry = FigureForm.entries(catalogue.entry(values.name(own.pop("name"))), faults)
     faults.raise_any()
-    return entry | own
+    return FigureForm.overlaid(entry, own)
 
 
 def _check_size(figures: int) -> None:
@@ -95,12 +95,5 @@ def _check_size(figures: int) -> None:
 
 
 def _named_apart(figures: Sequence[Figure]) -> list[Figure]:
-    """Two called Pikeman become Pikeman 1 and Pikeman 2."""
-    taken = Counter(figure.name.casefold() for figure in figures)
-    numbers = {name: count(1) for name, copies in taken.items() if copies > 1}
-
-    def apart(figure: Figure) -> Figure:
-        names = (f"{figure.name} {number}" for number in numbers.get(figure.name.casefold(), ()))
-        return replace(figure, name=next((name for name in names if name.casefold() not in taken), figure.name))
-
-    return list(map(apart, figures))
+    names = copy_names([(figure.name, 1) for figure in figures])
+    return [replace(figure, name=name) for figure, (name,) in zip(figures, names, strict=True)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import count, islice
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
@@ -15,6 +14,7 @@ from simcore.warmarvel.skills import Ability, Skill
 
 from ...inputs import values
 from ...inputs.catalogues import Catalogue, catalogue_named, locate_catalogue, read_catalogue
+from ...inputs.copy_names import copy_names
 from ...inputs.errors import Faults, InputError
 from ...inputs.forms import Form, read_by
 from ...inputs.rosters import value_of
@@ -93,7 +93,7 @@ def ready(team: Team, leader: str | None) -> Team:
         return replace(team, leader=one_of(leader, places, "leader"))
     if team.leader is None and (could_lead := [figure for figure in team.figures if figure.leadership]):
         choices = listed(f"{figure.name} ({figure.leadership})" for figure in could_lead)
-        fix = f'Put leader = "{could_lead[0].name}" at the top of its roster, or give --leader.'
+        fix = f'Name one, as in --leader "{could_lead[0].name}".'
         raise InputError(f"{quoted(team.name)} names no leader, and several figures could lead: {choices}. {fix}")
     return team
 
@@ -120,7 +120,7 @@ def _in_full(table: Any, name: str, catalogue: Catalogue | None) -> Any:
         return table
     entry = FigureForm.entries(catalogue.entry(name), faults)
     faults.raise_any()
-    return entry | own | {"name": entry["name"]}
+    return FigureForm.overlaid(entry, own) | {"name": entry["name"]}
 
 
 def _figure_tables(figures: object) -> Sequence[Any]:
@@ -147,7 +147,7 @@ def _lineup(tables: Sequence[Any], leader: object, catalogue: Catalogue | None) 
             repertoire.checked(forms[-1].figure(name))
     with faults.at():
         _check_size(sum(form.count for form in forms))
-    figures, places = _counted(forms, names)
+    figures, places = _counted(forms)
     with faults.at("leader"):
         # A figure with faults of its own is still a fair choice of leader.
         place_of_leader = _leader(leader, dict.fromkeys(filter(None, names), 0) | places, figures)
@@ -162,15 +162,13 @@ def _written_name(table: object) -> str:
     return ""
 
 
-def _counted(forms: Sequence[FigureForm], names: Sequence[str]) -> tuple[list[Figure], dict[str, int]]:
+def _counted(forms: Sequence[FigureForm]) -> tuple[list[Figure], dict[str, int]]:
     """A `count` of Drone becomes Drone 1, Drone 2... Also gives each name's place: plain Drone is the first."""
-    taken = set(map(str.casefold, names))
     figures: list[Figure] = []
     places = {}
-    for form in forms:
+    for form, names in zip(forms, copy_names([(form.name, form.count) for form in forms]), strict=True):
         places[form.name] = len(figures)
-        numbered = (name for number in count(1) if (name := f"{form.name} {number}").casefold() not in taken)
-        figures += map(form.figure, islice(numbered, form.count) if form.count > 1 else [form.name])
+        figures += map(form.figure, names)
     return figures, places | {figure.name: place for place, figure in enumerate(figures)}
 
 

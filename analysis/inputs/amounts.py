@@ -1,0 +1,43 @@
+"""Changing a number or a pool by an amount. Wherever a figure is changed, a value with a sign adds to the old one."""
+
+import re
+from collections.abc import Sequence
+
+from .errors import InputError
+from .values import notation, quoted
+
+AMOUNT = r"(?:([+-]? ?[0-9]{1,4}) ?d6?)? ?([+-]? ?[0-9]{1,4})?"
+_TEXT_KEYS = ("name", "faction", "rank")
+
+
+def is_change(value: object, key: str = "") -> bool:
+    """Whether this is an amount to add, such as +1, -2 or +1D, and no value in itself."""
+    if key in _TEXT_KEYS or not isinstance(value, str | int) or isinstance(value, bool):
+        return False
+    return bool(re.fullmatch(rf"(?i)(?=[+-] ?[0-9]){AMOUNT}", notation(value)))
+
+
+def with_signs_alike(values: Sequence[object]) -> list[str]:
+    """In -1, 0, 1 all three are changes, though only the first shows a sign."""
+    texts = list(map(str, values))
+    signs = {each[0] for each in texts if is_change(each)}
+    if signs == {"-"} and all(re.fullmatch("-?[0-9]+", each) for each in texts):
+        return [f"{int(each):+}" for each in texts]
+    return ["+0" if signs and each == "0" else each for each in texts]
+
+
+def added(value: object, amount: object, sign: int = 1) -> str:
+    """A letter after the value, as in a movement of 4F, stays."""
+    value = value[0] if isinstance(value, tuple) else value  # a default that has been read already
+    old = re.fullmatch(rf"(?i){AMOUNT}( ?\(?[a-z]?\)?)", str(value))
+    change = re.fullmatch(rf"(?i){AMOUNT}", notation(amount))
+    if not old or not change or not change[0]:
+        raise InputError(f"{quoted(value)} cannot be changed by {quoted(amount)}. Give its new value, with no sign.")
+    dice, pips = (_number(old[part]) + sign * _number(change[part]) for part in (1, 2))
+    if old[1] or change[1]:
+        return f"{dice}D{pips:+}" if pips else f"{dice}D"
+    return f"{pips}{old[3]}"
+
+
+def _number(written: str | None) -> int:
+    return int((written or "0").replace(" ", ""))
