@@ -5,15 +5,17 @@ from typing import Any, Literal, Protocol, get_args, get_origin, get_type_hints
 
 from simcore.contract import AnyMatchup
 
+from ..inputs.settings import Number, numbers_in
 from . import Part
 
 TABLE_SCALES = (2 / 3, 4 / 3)
+_NO_READING = ("max_rounds",)  # it only stops a battle that has stalled, and time-outs are counted apart
 
 
 class Readings(Protocol):
     @property
     def numbers(self) -> Mapping[str, Sequence[float]]:
-        """The values worth trying of each reading that is a number. Choices and switches are found by their types."""
+        """The values worth trying of any setting, in place of those that its field's type gives."""
 
     @property
     def words(self) -> Mapping[str, str]:
@@ -31,6 +33,22 @@ readings_for = Part[Readings]("readings", "READINGS")
 
 def other_readings(readings: Readings, settings: Any) -> Iterator[tuple[str, Any]]:
     """Every setting that is a reading of the rules, with each value but the one in force."""
+    numbers = numbers_in(type(settings))
     for key, kind in get_type_hints(type(settings)).items():
-        choices = (True, False) if kind is bool else get_args(kind) if get_origin(kind) is Literal else ()
-        yield from ((key, value) for value in readings.numbers.get(key, choices) if value != getattr(settings, key))
+        in_force = getattr(settings, key)
+        if key in readings.numbers:
+            choices = readings.numbers[key]
+        elif key in numbers and key not in _NO_READING:
+            choices = numbers[key].limits.alternatives or _nearest(numbers[key], in_force)
+        else:
+            choices = (True, False) if kind is bool else get_args(kind) if get_origin(kind) is Literal else ()
+        yield from ((key, value) for value in choices if value != in_force)
+
+
+def _nearest(number: Number, in_force: float | None) -> list[float]:
+    """A step down and a step up, within the limits. A step is 1 for a whole number, and otherwise a tenth."""
+    if in_force is None:
+        return []
+    low, high, _ = number.limits
+    step = 1 if number.is_whole else (abs(in_force) or 1) / 10
+    return [min(max(round(value, 9), low), high) for value in (in_force - step, in_force + step)]

@@ -1,7 +1,6 @@
 """WarMarvel's kit."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +10,10 @@ from simcore.warmarvel.game import WarMarvel
 from simcore.warmarvel.settings import Settings
 
 from ...inputs.settings import read_settings
-from ...inputs.values import whole
 from ..kit import Advice, Described, Kit
 from . import advice, description, narration, notation, odds
 from .leadership import WarMarvelLeadership
 from .roster import read_team, ready
-
-_SETTINGS: dict[str, Callable[[object], object]] = {
-    "board": notation.board,
-    "max_rounds": partial(whole, low=1, high=notation.MOST_ROUNDS),
-    "default_range": partial(whole, low=0, high=notation.MOST_AREAS),
-}
 
 
 class WarMarvelKit:
@@ -33,7 +25,7 @@ class WarMarvelKit:
         return read_team(roster, source, folder)
 
     def read_settings(self, changes: Mapping[str, Any]) -> Settings:
-        return read_settings(Settings, changes, _SETTINGS)
+        return read_settings(Settings, changes, {"board": notation.board})
 
     def ready(self, team: Team, leader: str | None) -> Team:
         return ready(team, leader)

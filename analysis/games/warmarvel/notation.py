@@ -3,6 +3,7 @@
 import re
 
 from simcore.dice import Pool
+from simcore.warmarvel import settings
 from simcore.warmarvel.figures import Gait
 from simcore.warmarvel.settings import Board
 from simcore.warmarvel.skills import Ability
@@ -12,8 +13,7 @@ from ...inputs.values import notation, quoted, whole
 
 MOST_DICE = MOST_PIPS = 30
 MOST_HEALTH = 99
-MOST_AREAS = 100  # of movement, range, radius, distance and a board's side
-MOST_ROUNDS = 1000
+MOST_AREAS, MOST_ROUNDS = settings.MOST_AREAS, settings.MOST_ROUNDS
 MOST_FIGURES = 50
 MOST_ACTIONS, MOST_TARGETS = 5, 10
 MOST_TURNS = 99  # of `recharge` and `lasts`, and the most `uses`

@@ -1,5 +1,6 @@
 """WarMarvel's other readings and boards, and the rosters to which a reading cannot matter."""
 
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
@@ -39,7 +40,7 @@ _WORDS = {
 
 
 class WarMarvelReadings:
-    numbers = MappingProxyType({"default_range": (4, 6, 8)})
+    numbers: Mapping[str, Sequence[float]] = MappingProxyType({})
     words = _WORDS
 
     def resized(self, settings: Settings, scale: float) -> dict[str, Any]:
