@@ -1,5 +1,9 @@
-"""Pools of six-sided dice: their notation, their exact chances, and rolling many at once."""
+"""Pools of six-sided dice: their notation, their exact chances, and rolling many at once.
 
+Chances are added in a fixed order, so they are the same on every processor. `@` and `np.convolve` do not promise that.
+"""
+
+import math
 from dataclasses import dataclass
 from functools import cache
 from typing import Self
@@ -37,16 +41,29 @@ class Pool:
 @cache
 def sum_chances(dice: int) -> Array:
     """The chance of each sum from 0 to 6 * dice."""
-    chances = np.ones(1)
-    for _ in range(dice):
-        chances = np.convolve(chances, [0, 1, 1, 1, 1, 1, 1]) / 6
-    return chances
+    if dice <= 0:
+        return np.ones(1)
+    # Asking for the smaller pools in rising order keeps the recursion shallow.
+    fewer = [sum_chances(smaller) for smaller in range(dice)][-1]
+    chances = np.zeros(len(fewer) + 6)
+    for face in range(1, 7):
+        chances[face : face + len(fewer)] += fewer
+    return chances / 6
 
 
 def total_chances(pool: Pool) -> Array:
     """The chance of each total from 0 up. A total is never below 0."""
     chances = sum_chances(pool.dice)
-    return np.bincount(np.maximum(np.arange(len(chances)) + pool.pips, 0), weights=chances)
+    return outcome_chances(np.maximum(np.arange(len(chances)) + pool.pips, 0), chances)
+
+
+def outcome_chances(outcomes: Array, chances: Array, highest: int = 0) -> Array:
+    """The chance of each outcome from 0 to at least `highest`, given the outcome and the chance of every case.
+
+    An outcome that is certain gets exactly 1.
+    """
+    sums = np.bincount(outcomes.ravel(), weights=chances.ravel(), minlength=highest + 1)
+    return sums / math.fsum(sums.tolist())
 
 
 _CELL_BITS = 13

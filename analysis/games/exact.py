@@ -1,6 +1,7 @@
 """How any game shows figures that are exact, and so have no interval."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from ..views.document import Chart
@@ -17,6 +18,11 @@ def chance(fraction: float) -> str:
     if fraction == 0 or abs(1 - fraction) < _ROUNDING:
         return f"{fraction:.0%}"
     return "<0.1%" if fraction < 0.001 else ">99.9%" if fraction > 0.999 else f"{fraction:.1%}"
+
+
+def mean_of(chances: Iterable[float]) -> float:
+    """The mean of an amount that has these chances from 0 up. Unlike `@`, it is the same on every processor."""
+    return math.fsum(amount * share for amount, share in enumerate(chances))
 
 
 def grid_chart(description: str, cells: Mapping[tuple[str, str], float], decimals: int = 2) -> Chart:

@@ -138,8 +138,13 @@ class ObstructedGround(Ground):
             if np.array_equal(before, lengths):
                 return lengths
 
+    def _straight(self) -> Array:
+        """The length of the straight line. Equal lengths must tie everywhere, which `np.hypot` does not promise."""
+        lengths: Array = np.sqrt(self.dx**2 + self.dy**2)
+        return lengths
+
     def _travel(self, over: int) -> Array:
-        direct = np.hypot(self.dx, self.dy) if isinstance(self.open, RuledGround) else self.apart
+        direct = self._straight() if isinstance(self.open, RuledGround) else self.apart
         return np.where(self.free, direct if over & HOPS else self.walks, np.inf).astype(np.float32)
 
     def _in_reach(self, reach: int, over: int) -> Mask:
@@ -167,7 +172,7 @@ class ObstructedGround(Ground):
             to_go = self._still_to_go(reach, over).round(3).clip(max=1e4).astype(np.float64)
             if over & HOPS:  # it cannot stop over a block, so a thick one may take more turns than going round
                 to_go += 1e4 * _turns(moves, self._in_reach(reach, over))
-            nearness = np.hypot(self.dx, self.dy)
+            nearness = self._straight()
             stops = np.repeat(np.arange(self.areas, dtype=np.int16)[:, None], self.areas, axis=1)
             for start in np.flatnonzero(self.free):
                 ends = np.flatnonzero(moves[start])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..dice import Pool, total_chances
+from ..dice import Pool, outcome_chances, total_chances
 from .cast import Cast, Fight
 from .combat import health_lost, wins
 from .contests import attack_pools
@@ -34,14 +34,15 @@ class FigureOdds(NamedTuple):
 
 def hit_chance(acting: Pool, opposing: Pool, settings: Settings) -> float:
     mine, theirs = total_chances(acting), total_chances(opposing)
-    return float(mine @ wins(np.arange(len(mine))[:, None], np.arange(len(theirs)), settings) @ theirs)
+    hits = wins(np.arange(len(mine))[:, None], np.arange(len(theirs)), settings)
+    return float(outcome_chances(hits, np.outer(mine, theirs), highest=1)[1])
 
 
 def attack_odds(hit: Pool, dodge: Pool, damage: Pool, resist: Pool, settings: Settings) -> AttackOdds:
     hit, dodge, damage, resist = (Pool(max(p.dice, settings.min_dice), p.pips) for p in (hit, dodge, damage, resist))
     chance, dealt, resisted = hit_chance(hit, dodge, settings), total_chances(damage), total_chances(resist)
     losses = health_lost(np.arange(len(dealt))[:, None], np.arange(len(resisted)))
-    lost = chance * np.bincount(losses.ravel(), weights=np.outer(dealt, resisted).ravel())
+    lost = chance * outcome_chances(losses, np.outer(dealt, resisted))
     lost[0] += 1 - chance
     return AttackOdds(chance, np.trim_zeros(lost, "b"))
 
@@ -67,6 +68,6 @@ def matchup_odds(matchup: Fight) -> Iterator[FigureOdds]:
                 chance, lost = AttackOdds(0.0, np.ones(1)) if safe else known[pools]
                 if skill in cast.spans[Effect.KNOCK_OUT]:
                     pools, lost = pools[:2], np.r_[1 - chance, np.zeros(health - 1), chance]
-                lost = np.bincount(np.arange(len(lost)).clip(max=health), weights=lost, minlength=health + 1)
+                lost = outcome_chances(np.arange(len(lost)).clip(max=health), lost, highest=health)
                 numbers = int(cast.number[who]), int(cast.number[target]), int(cast.skills.deed[skill, who])
                 yield FigureOdds(*numbers, pools, AttackOdds(chance, lost))

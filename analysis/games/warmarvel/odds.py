@@ -17,7 +17,7 @@ from simcore.warmarvel.settings import Settings
 from ...inputs.forms import Form, read_by
 from ...views import charts
 from ...views.document import Section, Table
-from ..exact import chance, grid_chart
+from ..exact import chance, grid_chart, mean_of
 from ..kit import Described
 from . import notation
 from .names import Names
@@ -51,14 +51,14 @@ def attack_odds(given: Mapping[str, Any], settings: Settings) -> Described:
     data = {
         "hit": hit,
         "damage": {str(health): share for health, share in enumerate(lost.tolist())},
-        "mean_damage": _mean(lost),
+        "mean_damage": mean_of(lost),
         "pools": {role: str(pool) for role, pool in attack},
     }
     rows = [{"health_lost": health, "chance": share} for health, share in enumerate(lost.tolist())]
     heading = f"{attack.hit} to hit against {attack.dodge}, then {attack.damage} damage against {attack.armor}"
     answer = (
         f"It hits {chance(hit)} of the time and takes health {chance(lost[1:].sum())} of the time: "
-        f"{_mean(lost):.2f} health an attack on average."
+        f"{mean_of(lost):.2f} health an attack on average."
     )
     return Described(data, rows, [Section(heading, answer, _losses(lost))])
 
@@ -79,16 +79,12 @@ def roster_odds(game: AnyGame, matchup: AnyMatchup) -> Described:
     return Described({"attacks": rows}, rows, sections)
 
 
-def _mean(lost: Array) -> float:
-    return float(np.arange(len(lost)) @ lost)
-
-
 def _worth(attack: odds.FigureOdds) -> tuple[float, float]:
-    return _mean(attack.odds.lost), attack.odds.lost[-1]
+    return mean_of(attack.odds.lost), attack.odds.lost[-1]
 
 
 def _losses(lost: Array) -> list[Any]:
-    shown = np.bincount(np.arange(len(lost)).clip(max=max(_LOSSES_SHOWN, 2 * round(_mean(lost)))), weights=lost)
+    shown = np.bincount(np.arange(len(lost)).clip(max=max(_LOSSES_SHOWN, 2 * round(mean_of(lost)))), weights=lost)
     labels = [*map(str, range(len(shown) - 1)), f"{len(shown) - 1}{' or more' * (len(shown) < len(lost))}"]
     rows = [[label, chance(shown[place]), chance(shown[place:].sum())] for place, label in enumerate(labels)]
     axes = f"Health lost (the last bar is {labels[-1]})", "Chance (%)"
@@ -108,7 +104,7 @@ def _row(attack: odds.FigureOdds, names: Names) -> dict[str, Any]:
         **dict.fromkeys(_ROLES),
         **dict(zip(_ROLES, map(str, attack.pools), strict=False)),
         "hit": attack.odds.hit,
-        "mean_damage": _mean(attack.odds.lost),
+        "mean_damage": mean_of(attack.odds.lost),
         "fells": float(attack.odds.lost[-1]),
     }
 
@@ -118,7 +114,7 @@ def _steady(attacks: Sequence[odds.FigureOdds], names: Names) -> dict[str, Any]:
     printed = {each.deed: names.skill(each.figure, each.deed) for each in attacks if each.deed >= len(Basic)}
     limited = {deed for deed, skill in printed.items() if skill.uses or skill.recharge}
     best = max((each for each in attacks if each.deed not in limited), key=_worth)
-    return {"steady_attack": names.deed(best.figure, best.deed), "steady_mean_damage": _mean(best.odds.lost)}
+    return {"steady_attack": names.deed(best.figure, best.deed), "steady_mean_damage": mean_of(best.odds.lost)}
 
 
 def _team_section(team: str, rows: Sequence[Mapping[str, Any]]) -> Section:
