@@ -15,6 +15,10 @@ class RulesError(ValueError):
     """A matchup that the rules cannot play. The message gives the remedy."""
 
 
+class ArenaFullError(RulesError):
+    """These matchups pass a limit when packed together. The loop then plays them in several arenas."""
+
+
 class Figure(Protocol):
     @property
     def name(self) -> str: ...
@@ -115,7 +119,8 @@ class Game(Protocol[TeamT, SettingsT]):
     def effort(self, matchup: Matchup[TeamT, SettingsT]) -> float:
         """Roughly how many microseconds a battle takes. It only decides how work is shared out."""
 
-    def arena(self, matchups: Sequence[Matchup[TeamT, SettingsT]]) -> Arena[Any, Any, Any]: ...
+    def arena(self, matchups: Sequence[Matchup[TeamT, SettingsT]]) -> Arena[Any, Any, Any]:
+        """Pack matchups that have passed `check`, or raise `ArenaFullError` if they do not fit in one arena."""
 
 
 AnyGame = Game[Any, Any]

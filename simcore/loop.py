@@ -1,12 +1,13 @@
 """The one battle loop. Rules say what is legal, tactics only choose, and this runs both."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from .arrays import Array
 from .battles import Tickets
-from .contract import AnyGame, AnyMatchup
+from .contract import AnyGame, AnyMatchup, Arena, ArenaFullError
 from .events import Listener
 from .records import Records
 from .streams import battle_keys
@@ -28,12 +29,38 @@ def play(
     stays full and only the very last stragglers are played alone.
     """
     _ballast = _warm_the_heap()
-    arena = game.arena(matchups)
-    luck = np.concatenate([battle_keys(seed, matchup.stream, numbers) for matchup in matchups])
+    parts = []
+    for arena, packed in _arenas(game, matchups, range(len(matchups))):
+        luck = np.array([battle_keys(seed, matchups[each].stream, numbers) for each in packed])
+        parts.append(_play_out(arena, luck, packed.start * len(numbers), listener, on_ended))
+    return Records.join(parts).map(lambda values: values.reshape(*values.shape[:-1], len(matchups), -1))
+
+
+def _arenas(
+    game: AnyGame, matchups: Sequence[AnyMatchup], wanted: range
+) -> Iterator[tuple[Arena[Any, Any, Any], range]]:
+    """Each arena, and which of the matchups it holds. Those that do not fit in one are halved until they do."""
+    try:
+        arena = game.arena(matchups[wanted.start : wanted.stop])
+    except ArenaFullError:
+        if len(wanted) == 1:
+            raise
+    else:
+        yield arena, wanted
+        return
+    middle = len(wanted) // 2
+    yield from _arenas(game, matchups, wanted[:middle])
+    yield from _arenas(game, matchups, wanted[middle:])
+
+
+def _play_out(
+    arena: Arena[Any, Any, Any], luck: Array, first_ticket: int, listener: Listener, on_ended: Callable[[int], object]
+) -> Records:
+    """Play a battle for each key of `luck`, which is (matchups, battles). The records are in the order of tickets."""
 
     def tickets(start: int, wanted: int) -> Tickets:
-        ticket = np.arange(start, min(start + wanted, len(luck)))
-        return Tickets(ticket, ticket // len(numbers), luck[ticket])
+        place = np.arange(start, min(start + wanted, luck.size))
+        return Tickets(first_ticket + place, place // luck.shape[1], luck.take(place))
 
     state = arena.deal(tickets(0, arena.width), listener)
     dealt, ended, records = len(state), [], []
@@ -46,16 +73,16 @@ def play(
         ended.append(state.ticket[over])
         records.append(arena.records(state, over, listener))
         on_ended(len(over))
-        waiting = min(len(over), len(luck) - dealt)
+        waiting = min(len(over), luck.size - dealt)
         if waiting:
             state.replace(over[:waiting], arena.deal(tickets(dealt, waiting), listener))
             dealt += waiting
         if waiting < len(over):
             state = state.only(np.delete(np.arange(len(state)), over[waiting:]))
 
-    order = np.empty(len(luck), np.intp)
-    order[np.concatenate(ended)] = np.arange(len(luck))
-    return Records.join(records).map(lambda values: values.take(order.reshape(len(matchups), -1), axis=-1))
+    order = np.empty(luck.size, np.intp)
+    order[np.concatenate(ended) - first_ticket] = np.arange(luck.size)
+    return Records.join(records).map(lambda values: values.take(order, axis=-1))
 
 
 def _warm_the_heap() -> Array:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Array, Mask, at_least, count, either, marked, ones, only_if, where_true
+from ..arrays import Array, Mask, at_least, count, either, marked, narrowest, ones, only_if, where_true
 from ..battles import Tickets
 from ..dice import Dice
 from ..events import Listener
@@ -32,7 +32,9 @@ class Arena:
         names = sorted({name for matchup in matchups for name in matchup.tactics})
         self.cast = cast = Cast(matchups, {name: kind_of(name).order for name in names})
         self.tactics = prepared(names, cast, matchups)
-        by_side = np.array([[names.index(name) for name in matchup.tactics] for matchup in matchups], np.int8).T
+        by_side = np.array(
+            [[names.index(name) for name in matchup.tactics] for matchup in matchups], narrowest(len(names))
+        ).T
         self.tactic_of = np.take_along_axis(by_side, cast.team_sides, axis=0)
         by_count = (cast.rows_with(cast.actions > repeat) for repeat in range(cast.actions.max()))
         self.repeats = Counter(row for rows in by_count for row in rows)

@@ -114,7 +114,8 @@ class Assault(NamedTuple):
     def of(cls, member: Fighter, skill: Array) -> "Assault":
         blow, hit, damage = Swing.of(member, skill)
         hit, damage = member.floored(hit), member.floored(damage)
-        return cls(Swing(blow, hit, damage), hit.dice, damage.dice)
+        # A whole team's dice can pass two bytes.
+        return cls(Swing(blow, hit, damage), hit.dice.astype(np.int32), damage.dice.astype(np.int32))
 
     def take(self, which: Array) -> "Assault":
         best = Swing(self.best.blow.take(which), self.best.hit.take(which), self.best.damage.take(which))

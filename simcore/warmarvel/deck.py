@@ -12,11 +12,12 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array, Mask, narrowest
-from ..contract import RulesError
+from ..contract import ArenaFullError
 from ..dice import Pool
 from .action import MOST_SKILLS
 from .cards import FIRST_RANK, NOBODY, SLOT, STATS, Card, SkillRow, Usable, basis, skill_row, usable
 from .figures import Figure, Gait, Stat
+from .ground import BEYOND
 from .pools import Pools
 from .powers import Actions, Regenerate
 from .settings import Settings
@@ -35,7 +36,7 @@ class Deck:
 
     def table(self, read: Callable[[Card], Any], dtype: Any = None) -> Array:
         """Something read off every card."""
-        return np.moveaxis(np.array([read(card) for card in self.cards], dtype), 0, -1).take(self.card, axis=-1)
+        return self._by_who([read(card) for card in self.cards], dtype)
 
     def pool_table(self, read: Callable[[Card], list[Pool]]) -> Pools:
         numbers = self.table(lambda card: [(pool.dice, pool.pips) for pool in read(card)], np.int16)
@@ -43,7 +44,7 @@ class Deck:
 
     def skill_table(self, read: Callable[[Skill], Any], dtype: Any) -> Array:
         """Something read off every action skill, with 0 where a figure has none."""
-        return self.table(lambda card: [read(each.skill) if each else 0 for each in self._actions(card)], dtype)
+        return self._by_who([[read(each.skill) if each else 0 for each in its] for its in self._actions_by_card], dtype)
 
     def given_by(self, source: int) -> Pools:
         """What one team's leadership adds to each slot."""
@@ -58,11 +59,15 @@ class Deck:
         span = self.spans[effect]
         return np.asarray(skill == span.start if len(span) == 1 else (skill >= span.start) & (skill < span.stop))
 
+    def _by_who(self, by_card: list[Any], dtype: Any) -> Array:
+        return np.moveaxis(np.array(by_card, dtype), 0, -1).take(self.card, axis=-1)
+
     def _read_skills(self) -> None:
         figures = [card.figure for card in self.cards]
         counts = skill_counts(figures)
         self.spans = dict(zip(Effect, (range(*ends) for ends in pairwise(accumulate(counts, initial=0))), strict=True))
         self.skill_count = sum(counts)
+        self._actions_by_card = [list(self._actions(card)) for card in self.cards]
         tags = dict.fromkeys(weakness.tag for figure in figures for weakness in figure.weaknesses)
         self.tags = {tag: number for number, tag in enumerate(tags, 1)}
         self.weakness = self.pool_table(lambda card: [_weakness(card.figure, tag) for tag in (None, *self.tags)])
@@ -103,8 +108,9 @@ class Deck:
         self.regeneration_deed = self.table(lambda card: card.deed_count, np.int8)
 
     def _actions(self, card: Card) -> Iterator[Usable | None]:
+        by_effect = usable(card.figure)
         for effect, span in self.spans.items():
-            actions = [] if card is NOBODY else usable(card.figure)[effect]
+            actions = [] if card is NOBODY else by_effect[effect]
             yield from actions + [None] * (len(span) - len(actions))
 
     def _slots(self, card: Card) -> list[Stat | Skill | None]:
@@ -121,7 +127,7 @@ def skill_counts(figures: Sequence[Figure]) -> list[int]:
     """For each effect, the most skills that any of them has."""
     counts = [max(map(len, each)) for each in zip(*(usable(figure).values() for figure in figures), strict=True)]
     if sum(counts) > MOST_SKILLS:
-        raise RulesError(
+        raise ArenaFullError(
             "These figures have too many skills alike: the most that any one has of each kind add up to "
             f"{sum(counts)}, and the limit is {MOST_SKILLS}. Remove some from the figures that have most."
         )
@@ -129,8 +135,8 @@ def skill_counts(figures: Sequence[Figure]) -> list[int]:
 
 
 def movement_allowance(areas: Array) -> Array:
-    """Specials can take movement below 0, or past any board."""
-    return areas.clip(0, np.iinfo(np.int8).max).astype(np.int8)
+    """Specials can take movement below 0, or up to where it would reach what is out of reach."""
+    return areas.clip(0, BEYOND - 1).astype(np.int8)
 
 
 def _narrowed(values: Array, default: int) -> Array:

@@ -8,6 +8,7 @@ from .ground import ground_of
 
 UNPRINTED = ("Brawl", "Charge", "Grapple", "Escape", "Help", "Mass Assault", "Sneak")  # the first deeds of everyone
 USUAL_RANGES = {"Blast": None, "Mental Blast": None, "Attack Area": None, "Reach": 1}  # None: the setting; others 0
+FASTEST = 126  # the most movement that Specials can give
 
 
 class Deed(NamedTuple):
@@ -178,7 +179,7 @@ class Table:
         return max(least, printed + sum(change.pips for change in self.specials(piece, stat)))
 
     def movement(self, piece):
-        return self.number(piece, "movement", piece.printed.movement)
+        return min(self.number(piece, "movement", piece.printed.movement), FASTEST)
 
     def places(self):
         return {piece.number: (piece.area, piece.flying) for piece in self.pieces}

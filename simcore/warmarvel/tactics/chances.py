@@ -8,25 +8,34 @@ from ..cast import Cast
 from ..combat import health_lost, wins
 from ..pools import Pools
 
-_PIPS = 8192  # pips run from minus half of this to half of it: a mass assault can have thousands
-
 
 class _Seen:
-    """Numbers the distinct pools that it is shown."""
+    """Numbers the distinct pools that it is shown.
 
-    def __init__(self, most_dice: int) -> None:
-        self._numbers = np.zeros((most_dice + 1) * _PIPS, np.int32)  # from 1; 0 is not seen yet
+    Its grid grows to fit them, because the tactician also weighs pools that no battle could roll.
+    """
+
+    def __init__(self) -> None:
+        self._numbers = np.zeros((1, 1), np.int32)  # by dice and by pips, with no pips in the middle; 0 is not seen yet
         self.chances = [np.ones(1)]
 
     def numbers(self, pools: Pools) -> Array:
-        codes = pools.dice.astype(np.int32) * _PIPS + (pools.pips + _PIPS // 2)
+        self._make_room(int(pools.dice.max(initial=0)), int(abs(pools.pips).max(initial=0)))
+        width = self._numbers.shape[1]
+        codes = pools.dice.astype(np.int32) * width + pools.pips + width // 2
         numbers: Array = self._numbers.take(codes)
         if numbers.all():
             return numbers
         for code in np.unique(codes[numbers == 0]).tolist():
-            self._numbers[code] = len(self.chances)
-            self.chances.append(total_chances(Pool(code // _PIPS, code % _PIPS - _PIPS // 2)))
+            self._numbers.put(code, len(self.chances))
+            self.chances.append(total_chances(Pool(code // width, code % width - width // 2)))
         return self.numbers(pools)
+
+    def _make_room(self, dice: int, pips: int) -> None:
+        rows, width = self._numbers.shape
+        more_dice, more_pips = max(dice + 1 - rows, 0), max(pips - width // 2, 0)
+        if more_dice or more_pips:
+            self._numbers = np.pad(self._numbers, ((0, more_dice), (more_pips, more_pips)))
 
     def matrix(self, start: int = 0) -> Array:
         """The chance of each total, a pool to a row."""
@@ -42,7 +51,7 @@ class Chances:
 
     def __init__(self, cast: Cast, stakes: Array) -> None:
         self._settings, self._stakes = cast.settings, stakes
-        self._acting, self._opposing = _Seen(cast.most_dice), _Seen(cast.most_dice)
+        self._acting, self._opposing = _Seen(), _Seen()
         # By (acting pool, opposing pool): the chance to win, then the expected stake at each health from 1.
         self._table = np.zeros((0, 0, len(stakes)), np.float32)
 
