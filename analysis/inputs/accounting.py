@@ -35,8 +35,8 @@ class Column(NamedTuple):
     @property
     def numbers(self) -> list[int]:
         """Its values, if it holds nothing but whole numbers."""
-        texts = self.texts.values()
-        return [int(text) for text in texts] if all(re.fullmatch("[0-9]{1,9}", text) for text in texts) else []
+        texts = [text for text in self.texts.values() if folded(text) not in NOTHING]
+        return [int(text) for text in texts] if all(re.fullmatch("[+-]?[0-9]{1,9}", text) for text in texts) else []
 
 
 class Account(NamedTuple):
@@ -145,15 +145,18 @@ def _why_not_own(column: Column, table: Table, keys: dict[int, str]) -> str | No
         text, notation = found
         where = f"such as {quoted(text)} in row {next(row for row, its in column.texts.items() if its == text)}"
         return f"{called} is not a column that is read, but it holds {notation.what}, {where}. Rename it or move them."
-    if is_own_heading(heading) or _is_serial(column):
-        return None
+    if is_own_heading(heading) or _is_serial(column) or (not heading and column.number < min(keys)):
+        return None  # before the headings start, there may be a DataFrame's index
     if (rival := _rival(heading, table, keys)) and column.numbers:
         return f"{called} could be {rival}, which another column gives too."
     if all(folded(text) in TICKS or text.isdigit() for text in texts) and (meant := layout.resembled_entry(heading)):
         return f"unknown heading {quoted(heading)}. Did you mean {quoted(meant)}?"
     missing = [key for key in layout.numbers if key not in present]
-    if missing and column.numbers and max(column.numbers) <= _LARGEST_STAT:
-        return f"{called} holds small numbers, and no column gives {' or '.join(missing)}. If it does, call it so."
+    if column.numbers and max(column.numbers) <= _LARGEST_STAT:
+        if not heading:
+            return f"{called} holds a number in row {min(column.texts)}. Move it, or give the column a heading."
+        if missing:
+            return f"{called} holds small numbers, and no column gives {' or '.join(missing)}. If it does, call it so."
     return None
 
 
@@ -171,10 +174,14 @@ def _game_notation(column: Column, layout: Layout, present: Collection[str]) -> 
 
 
 def _rival(heading: str, table: Table, keys: dict[int, str]) -> str | None:
-    """The key that a heading has as good a claim to as the column that was taken for it: `Wounds` beside `Life`."""
+    """The key that a heading has as good a claim to as the column that was taken for it: `Wounds` beside `Life`.
+
+    So has one that names a stat among other words, as `Speed 2` and `Armor bonus` do.
+    """
     layout = table.layout
-    if numbered := layout.key_of(re.sub(r"\W*[0-9]+$", "", heading)):
-        return numbered
+    stats = {*layout.numbers, *(key for way in layout.required for key in way)}
+    if named := next((key for word in re.findall(r"[^\W\d]+", heading) if (key := layout.key_of(word)) in stats), None):
+        return named
     key = layout.stands_in_for(heading)
     taken = [table.headings[column] for column, its_key in keys.items() if its_key == key]
     return key if taken and not layout.key_of(taken[0]) else None
@@ -184,7 +191,7 @@ def _is_serial(column: Column) -> bool:
     numbers = column.numbers
     if any(re.match("0[0-9]", text) for text in column.texts.values()) or max(numbers, default=0) > _LARGEST_COUNT:
         return True
-    return len(numbers) >= _LEAST_SERIAL and _are_consecutive(numbers) if column.heading else _are_consecutive(numbers)
+    return len(numbers) >= _LEAST_SERIAL and _are_consecutive(numbers)
 
 
 def _may_be_serial(column: Column) -> bool:

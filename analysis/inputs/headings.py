@@ -95,7 +95,8 @@ class Layout:
         """The key that a heading spells."""
         word = plain_heading(heading)
         numbered = self._spellings.get(_without_number(word))
-        return numbered if numbered in self.lists else self._spellings.get(word) or self._entries.get(word)
+        entry = None if re.search("[0-9]", heading) else self._entries.get(word)  # Blast (range 8) says more than Blast
+        return numbered if numbered in self.lists else self._spellings.get(word) or entry
 
     def stands_in_for(self, heading: str) -> str | None:
         return self._stand_ins.get(_without_number(plain_heading(heading)))

@@ -13,6 +13,7 @@ id index row order sort no nr num number code sku ref set wave series issue page
 price cost costs value worth points pts point budget total sum avg average mean rating score rank tier level rarity
 threat priority age height weight size scale base owned own have need needed stock painted printed assembled shelf box
 win wins won loss losses lost draws games played playtest playtests tests kills xp drafted fair
+old was previous original
 """
 _OWN_WORDS = frozenset((_NOTES + _BOOKKEEPING).split())
 

@@ -14,6 +14,8 @@ from .values import folded, one_of, quoted
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_STOPS = ".,;:"
+
 
 class SheetTeam(NamedTuple):
     table: dict[str, Any]
@@ -89,14 +91,18 @@ def teams_in(source: "Path | DataFrame") -> SheetTeams:
 def _by_team(tables: Sequence[Sheet], strays: Faults) -> dict[str, list[tuple[Sheet, list[Record]]]]:
     """If each team's name is written just once, it holds for the rows below it."""
     rows = [(sheet, record) for sheet in tables for record in sheet.records]
-    named = [folded(record["team"]) for _, record in rows if record.typed("team")]
+    typed = [record["team"] for _, record in rows if record.typed("team")]
+    named = list(map(_team_key, typed))
     fills_down = len(set(named)) == len(named)
     teams: dict[str, list[tuple[Sheet, list[Record]]]] = {}
-    spellings, team, figure = dict[str, str](), "", ""
+    spellings: dict[str, str] = {}
+    for name in sorted(typed, key=lambda name: name[-1] in _STOPS):
+        spellings.setdefault(_team_key(name), name)
+    team = figure = ""
     for sheet, record in rows:
         goes_on = not record["name"] or (sheet.layout.rows_share_a_name and record["name"] == figure)
         if record["team"]:
-            team = spellings.setdefault(folded(record["team"]), record["team"])
+            team = spellings.setdefault(_team_key(record["team"]), record["team"])
         elif named and not (team and (fills_down or goes_on)):
             strays.add(record["team"].place, "this figure has no team, though others have. Fill it in.")
         figure, parts = record["name"] or figure, teams.setdefault(team, [])
@@ -104,6 +110,11 @@ def _by_team(tables: Sequence[Sheet], strays: Faults) -> dict[str, list[tuple[Sh
             parts.append((sheet, []))
         parts[-1][1].append(record)
     return teams
+
+
+def _team_key(name: str) -> str:
+    """A stray full stop makes no other team."""
+    return folded(name).rstrip(_STOPS)
 
 
 def _team(name: str, parts: Sequence[tuple[Sheet, list[Record]]], strays: list[str]) -> Iterator[SheetTeam]:

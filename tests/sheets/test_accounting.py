@@ -113,6 +113,11 @@ def test_a_merged_banner_names_a_team():
     assert [team.name for team in load_teams([sheet])] == ["Reds", "Blues"]
 
 
+def test_a_stray_full_stop_makes_no_other_team():
+    sheet = typed(f"Team,{STATS}|Reds.,Ox,3D,4D,3D,2D|Reds,Elk,3D,4D,3D,2D|REDS,Yak,3D,4D,3D,2D")
+    assert [team.name for team in load_teams([sheet])] == ["Reds"]
+
+
 def test_a_dataframe_with_two_rows_of_headings():
     typed(f"Basics,,,,,HP|{STATS},|Ox,3D,4D,3D,2D,5")
     assert figures(pd.read_csv("crew.csv", header=[0, 1])) == written([OX | {"health": 5}])
@@ -170,6 +175,12 @@ def test_a_designers_own_column_is_left_unread_and_named(heading, values):
         (f"{STATS},Move,Air|Ox,3D,4D,3D,2D,3,5F", "holds movements"),
         (f"{STATS},Grit|Ox,3D,4D,3D,2D,5", "'Grit' holds small numbers, and no column gives health or movement"),
         (f"{STATS},Life,Wounds|Ox,3D,4D,3D,2D,5,4", "'Wounds' could be health"),
+        (f"{STATS},Fire|Ox,3D,4D,3D,2D,+1D", "'Fire' .* holds dice pools"),
+        (f"{STATS},Blast (range 8)|Ox,3D,4D,3D,2D,5D", "holds dice pools"),
+        (f"{STATS},HP,Move,Dex pips|Ox,3D,4D,3D,2D,3,3,+1", "'Dex pips' could be dexterity"),
+        (f"{STATS},Move,HP,|Ox,3D,4D,3D,2D,3,,5", "column H: .* no heading. It holds a number in row 2"),
+        (f"{CLICKS}|Imp,10,6,6,13,1|,,5,5,12,1|,10,6,6,13,1", "row 4: this row gives points again"),
+        ("Name,Points,Dial|Imp,10,6 6 13 1|,,6 6 13 1", "row 3: this row gives dial again"),
         (f"{STATS},Flying|Ox,3D,4D,3D,2D,x", "'Flying' .* Write 4F under Move"),
         (f"{STATS},Imovable|Ox,3D,4D,3D,2D,x", "Did you mean 'Immovable'"),
         (f"{STATS},Number|Ox,3D,4D,3D,2D,1|Elk,3D,4D,3D,2D,2", "'Number' could be how many there are"),

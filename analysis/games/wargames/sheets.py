@@ -84,8 +84,24 @@ def _check_every_cell_has_a_use(rows: Sequence[Record]) -> None:
             raise InputError(f"{shown[0].place}: an ability belongs to a click, and this row has no stats. Add them.")
         if has_clicks and not row["name"] and (stray := row.typed("points", "count")):
             raise InputError(f"{next(iter(stray.values())).place}: this row has no name and no stats. {_AS_A_NOTE}")
+    _check_nameless_figures(rows)
     if not any(row["section"] for row in rows) and (facing := agreed(rows, "facing")):
         raise InputError(f"{facing.place}: only a section of a multi-dial figure has a facing. Name the section.")
+
+
+def _check_nameless_figures(rows: Sequence[Record]) -> None:
+    """A row that gives points or a whole dial once more starts another figure, which needs a name."""
+    given: set[str] = set()
+    for before, row in pairwise([rows[0], *rows]):
+        if row.typed("name", "section"):
+            given = set()
+        # Points may also stand in every row.
+        again = given & row.typed("dial", *([] if before["points"] else ["points"])).keys()
+        if again:
+            raise InputError(
+                f"{row.place}: this row gives {min(again)} again, as another figure would. Give it a name."
+            )
+        given |= row.typed("points", "dial").keys()
 
 
 def _split_at_names(rows: Sequence[Record]) -> list[list[Record]]:
@@ -103,7 +119,7 @@ def _listings(rows: Sequence[Record], places: dict[int, int], names_once: bool) 
     """The rows of each time that a figure is listed. Numbered clicks say for themselves where they belong."""
     if any(row["click"] for row in rows) or len(rows) == 1:
         return [rows]
-    listings, clicks = _split_at_names(rows), [[row[stat] for stat in (*_STATS, *_LISTS)] for row in rows]
+    listings, clicks = _split_at_names(rows), [[row[stat] for stat in ("section", *_STATS, *_LISTS)] for row in rows]
     fix = "Give a copy a count, a different figure its own name, or each row its number in a Click column."
     again = f"{quoted(str(rows[0]['name']))} may be listed again here, or may go on from row {rows[0].number}. {fix}"
     if any(not row.typed("name") for row in rows) or not any(row.filled(*_STATS) for row in rows):
@@ -114,7 +130,7 @@ def _listings(rows: Sequence[Record], places: dict[int, int], names_once: bool) 
     # The name is in every row, so only the rows' order and the clicks themselves can show a second listing.
     apart = [row for before, row in pairwise(rows) if places[row.number] != places[before.number] + 1]
     period = next(size for size in range(1, len(rows) + 1) if clicks == clicks[:size] * (len(rows) // size))
-    repeats = period < len(rows) and (period > 1 or names_once) and not rows[0]["section"]
+    repeats = period < len(rows) and (period > 1 or names_once)
     if apart or repeats:
         raise InputError(f"{(apart[0] if apart else rows[period]).place}: {again}")
     return [rows]

@@ -129,8 +129,8 @@ def _with_range(skills: list[Cell], areas: Cell | None) -> list[Cell]:
 
 
 def _notation_of(text: str) -> Notation | None:
-    if text[:1].isdigit():
-        if can_read(notation.pool, text):
+    if text.lstrip("+-")[:1].isdigit():
+        if can_read(notation.pool, text.lstrip("+-")):
             return Notation("dexterity", "dice pools")
         if text.rstrip(")")[-1:] in "fFtT" and can_read(notation.movement, text):
             return Notation("movement", "movements")
