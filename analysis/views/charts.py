@@ -9,13 +9,12 @@ from unicodedata import east_asian_width
 
 from .document import Chart, Table
 from .numbers import Ranged, whole_percent
+from .palettes import COLOURS as COLOURS
+from .palettes import DARK_INK, palette_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# Okabe and Ito's palette, which the colour-blind can tell apart. No chart relies on colour alone.
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8a7f00")
-INK, FAINT, SHADE = "#1c2128", "#e3e5e8", "#e3f1ea"
 _NARROW_INCHES = 5
 
 
@@ -47,11 +46,12 @@ def intervals(description: str, marks: Sequence[Mark], scale: Scale) -> Chart:
         rows += [*filter(None, [group]), *(mark for mark in marks if mark.group == group)]
 
     def draw(ax: "Axes") -> None:
+        palette = palette_of(ax)
         for y, row in enumerate(rows):
             if isinstance(row, str):
-                _heading(ax, y, row, COLOURS[groups.index(row) % len(COLOURS)])
+                _heading(ax, y, row, palette.colour(groups.index(row)))
             else:
-                _whisker(ax, y, row, scale, COLOURS[groups.index(row.group) % len(COLOURS)])
+                _whisker(ax, y, row, scale, palette.colour(groups.index(row.group)))
         named = {y: _fitted(ax, row.label) for y, row in enumerate(rows) if isinstance(row, Mark)}
         ax.set_yticks(list(named), list(named.values()))
         ax.set_ylim(len(rows) - 0.4, -0.6)
@@ -75,7 +75,7 @@ def heatmap(
 
         shades = LinearSegmentedColormap.from_list("ahead", [COLOURS[1], "#f7f7f7", COLOURS[0]])
         values = [[float("nan") if cell is None else cell for cell in row] for row in cells]
-        ax.pcolormesh(values, cmap=shades, vmin=0, vmax=1, edgecolors="white", linewidth=1)
+        ax.pcolormesh(values, cmap=shades, vmin=0, vmax=1, edgecolors=palette_of(ax).paper, linewidth=1)
         room = (_inches(ax) - 1.5) * 72 / len(columns)  # points across a cell
         _cell_texts(ax, cells, room)
         slanted: dict[str, Any] = {"rotation": 90 if narrow(ax) or room < 25 else 40, "ha": "left", "va": "center"}
@@ -105,17 +105,17 @@ def bars(
 
     def draw(ax: "Axes") -> None:
         width = 0.88 * (places[1] - places[0] if len(places) > 1 else 1)
-        tops, handles = [0.0] * len(places), []
+        palette, tops, handles = palette_of(ax), [0.0] * len(places), []
         for number, (_, heights) in enumerate(series):
-            colour, hatch = COLOURS[number % len(COLOURS)], "///" if number % 2 else ""
-            handles.append(ax.bar(places, heights, width, bottom=tops, color=colour, hatch=hatch, ec="white", lw=0))
+            colour, hatch = palette.colour(number), "///" if number % 2 else ""
+            handles.append(ax.bar(places, heights, width, bottom=tops, fc=colour, hatch=hatch, ec=palette.paper, lw=0))
             tops = [top + height for top, height in zip(tops, heights, strict=True)]
         if len(series) > 1:
             names = [clipped(name, 18) for name, _ in series]
             ax.legend(handles, names, ncols=2 if narrow(ax) else 4, loc="lower left", bbox_to_anchor=(0, 1))
         ax.set(xlabel=labels[0], ylabel=labels[1], ylim=(0, max(tops) * 1.05 or 1))
         ax.locator_params(axis="x", integer=True, min_n_ticks=1)
-        ax.grid(axis="y", color=FAINT)
+        ax.grid(axis="y", color=palette.grid)
 
     return Chart(description, draw, 2.4 + 0.1 * len(series))
 
@@ -124,24 +124,32 @@ def _whisker(ax: "Axes", y: int, mark: Mark, scale: Scale, colour: str) -> None:
     estimate = mark.estimate
     clear = not estimate.low <= scale.reference <= estimate.high
     ax.plot([estimate.low * scale.factor, estimate.high * scale.factor], [y, y], color=colour, lw=2, clip_on=False)
-    ax.plot(estimate.value * scale.factor, y, "o", ms=6, mec=colour, mfc=colour if clear else "white", clip_on=False)
-    ax.annotate(mark.text, (1, y), (8, 0), ("axes fraction", "data"), "offset points", va="center", color=INK)
+    fill = colour if clear else palette_of(ax).paper
+    ax.plot(estimate.value * scale.factor, y, "o", ms=6, mew=1, mec=colour, mfc=fill, clip_on=False)
+    beside(ax, y, mark.text)
+
+
+def beside(ax: "Axes", y: int, text: str) -> None:
+    """Write a row's figure to the right of the axes."""
+    ink = palette_of(ax).outer_ink
+    ax.annotate(text, (1, y), (8, 0), ("axes fraction", "data"), "offset points", va="center", color=ink)
 
 
 def _heading(ax: "Axes", y: int, words: str, colour: str) -> None:
-    backing = {"facecolor": "white", "edgecolor": "none", "pad": 2}
+    backing = {"facecolor": palette_of(ax).paper, "edgecolor": "none", "pad": 2}
     words = clipped(words, 20 if narrow(ax) else 45)
     ax.text(0, y + 0.1, words, transform=ax.get_yaxis_transform(), va="center", weight="bold", c=colour, bbox=backing)
 
 
 def value_axis(ax: "Axes", scale: Scale) -> None:
-    ax.axvline(scale.reference * scale.factor, color=INK, lw=0.8, zorder=1)
+    palette = palette_of(ax)
+    ax.axvline(scale.reference * scale.factor, color=palette.ink, lw=0.8, zorder=1)
     if scale.band:
-        ax.axvspan(scale.band[0] * scale.factor, scale.band[1] * scale.factor, color=SHADE, lw=0, zorder=0)
+        ax.axvspan(scale.band[0] * scale.factor, scale.band[1] * scale.factor, color=palette.band, lw=0, zorder=0)
     if scale.limits:
         ax.set_xlim(scale.limits[0] * scale.factor, scale.limits[1] * scale.factor)
     ax.set_xlabel(scale.label)
-    ax.grid(axis="x", color=FAINT)
+    ax.grid(axis="x", color=palette.grid)
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
 
@@ -152,7 +160,7 @@ def _cell_texts(ax: "Axes", cells: Sequence[Sequence[float | None]], room: float
     for y, row in enumerate(cells):
         for x, cell in enumerate(row):
             if cell is not None:
-                colour = "white" if abs(cell - 0.5) > 0.35 else INK
+                colour = "white" if abs(cell - 0.5) > 0.35 else DARK_INK
                 size = min(9.5, room / 2.6)
                 ax.text(x + 0.5, y + 0.5, whole_percent(cell), ha="center", va="center", color=colour, size=size)
 
