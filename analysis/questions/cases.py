@@ -43,7 +43,8 @@ class Cases:
     """`played` begins with the matchup as given. `not_run` has the reason for each change that is left out."""
 
     def __init__(self, setup: Setup) -> None:
-        self._kit, self._base, self._readings = setup.kit, setup.matchup, readings_for(setup.kit.game.name)
+        self._kit, self._readings = setup.kit, readings_for(setup.kit.game.name)
+        (self._base,) = setup.kit.on_equal_terms([setup.matchup])  # every case is made from it, and keeps its terms
         self._stage = setup.scenario.stage if setup.scenario else None
         self.tactics = list(dict.fromkeys([*every_tactic(setup.kit.game), *self._base.tactics]))
         self.not_run: dict[str, str] = {}

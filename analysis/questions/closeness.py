@@ -1,5 +1,6 @@
 """Is it close, and what goes with winning? Even odds can hide a dull game."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from simcore.records import Records
 from simcore.tally import NOBODY, Tally
 
 from ..stats.intervals import Estimate, Sums, columns, mean, share
+from ..stats.verdicts import STALEMATE_SHARE
 from ..views import charts
 from ..views.document import Chart, Section, Table
 from ..views.numbers import counted, number, percent, points
@@ -18,6 +20,7 @@ from .outcomes import WHOLE, parts
 
 _FINE = 10_000  # parts of a team's starting health, so that shares add up as whole numbers
 _MOST_BARS = 30
+_HOW_OFTEN, _ROUT_RATES = ("mostly", "only sometimes", "rarely"), (0.25, 0.5)
 
 
 class Course(NamedTuple):
@@ -111,7 +114,7 @@ class Closeness:
         )
 
     def what_wins(self) -> Section:
-        cases = {"first": "Goes first", "second": "Goes second", "blood": "Draws first blood", "bled": "Does not"}
+        cases = {"first": "Goes first", "second": "Goes second", "blood": "Draws first blood", "bled": "Another does"}
         teams = range(len(self._names))
         rows = [
             [words, *(percent(self._share((case, team), WHOLE)) for team in teams)] for case, words in cases.items()
@@ -124,23 +127,30 @@ class Closeness:
         health, routs, comebacks = map(self.measures.get, ("winner_health", "rout_rate", "comeback_rate"))
         if routs is None:
             return "There is no telling: no battle had a winner."
-        how_often = "Mostly" if routs.value < 0.25 else "Only sometimes" if routs.value < 0.5 else "Rarely"
+        # The answer takes in every one that the interval of the routs allows.
+        words = _HOW_OFTEN[bisect(_ROUT_RATES, routs.low) : bisect(_ROUT_RATES, routs.high) + 1]
+        how_often = "there are too few wins to say" if words == _HOW_OFTEN else " or ".join(words)
+        if routs.count < (1 - STALEMATE_SHARE) * self.battles:
+            how_often = f"of the {counted(routs.count, 'battle')} with a winner, {how_often}"
         kept, routed, recovered = (percent(each, interval=False) for each in (health, routs, comebacks))
         wins = f"{routed} of wins are routs and {recovered} are comebacks"
-        return f"{how_often}: the winner keeps {kept} of its health, {wins}."
+        return f"{how_often.capitalize()}: the winner keeps {kept} of its health, {wins}."
 
     def _advantages(self) -> str:
         order, blood = self.measures["first_move_edge"], self.measures["first_blood_edge"]
         if order is None:
-            going_first = "no roll decided between going first and second"
+            never = "second" if self._sums["first", 0].count else "first"
+            going_first = f"the worth of going first is unknown, since it never went {never}"
         elif order.excludes(0):
             going_first = f"going first is worth {points(order, unit='points')}"
         else:
             going_first = f"going first makes no clear difference, at {points(order, unit='points')}"
-        if blood is not None:
+        if blood is None:
+            first_blood = f"{'no other side ever' if self._sums['blood', 0].count else 'it never'} drew the first blood"
+        elif blood.excludes(0):
             first_blood = f"first blood goes with {points(blood, unit='points')}"
         else:
-            first_blood = f"it {'always' if self._sums['blood', 0].count else 'never'} drew the first blood"
+            first_blood = f"first blood goes with no clear difference, at {points(blood, unit='points')}"
         return f"For {self._names[0]}, {going_first}, and {first_blood}."
 
     def _chart(self) -> Chart:

@@ -10,9 +10,9 @@ import numpy as np
 from simcore.records import Records
 from simcore.tally import Tally
 
-from ..stats.intervals import Estimate, Sums, columns, mean, rate, share
+from ..stats.intervals import Estimate, Sums, columns, contenders, mean, rate, share
 from ..views.document import Section, Table
-from ..views.numbers import MISSING, column, counted, number, percent
+from ..views.numbers import MISSING, column, counted, listed, number, percent, some_of
 from .outcomes import WHOLE
 
 
@@ -60,9 +60,11 @@ class Downfalls:
 
     def _who_falls_first(self) -> Section:
         rates = {name: self._falls_first(side) for side, name in enumerate(self._names)}
-        most, runner_up, *_ = sorted(rates, key=lambda name: -rates[name].value)
-        answer = f"{most} is the first side out most often, in {percent(rates[most])} of battles"
-        answer += "." if rates[most].low > rates[runner_up].high else f", but is not clear of {runner_up}."
+        most, *level = contenders(rates)
+        if level:
+            answer = f"No side is clearly the first out most often: {listed([most, *level])} cannot be told apart."
+        else:
+            answer = f"{most} is the first side out most often, in {percent(rates[most])} of battles."
         rows = [[name, percent(each)] for name, each in rates.items()]
         table = Table(["Side", "First out"], rows, f"From {counted(self._battles, 'battle')}.")
         return Section("Who falls first?", answer if rates[most].value else "No side ever fell.", [table])
@@ -79,11 +81,17 @@ class Downfalls:
             [self._names[side], self._names[victim], percent(rate(self._finishes[side, victim], self._battles))]
             for side, victim in self._pairs
         ]
-        side, victim = max(means, key=lambda pair: means[pair].value)
+        (side, victim), *level = pairs = contenders(means)
         most = number(means[side, victim], unit="figures")
-        answer = f"The most is {most} of {self._names[victim]} a battle, felled by {self._names[side]}."
+        if not means[side, victim].value:
+            answer = "No side felled a figure of another."
+        elif level:
+            tied = some_of([f"{self._names[by]} felling {self._names[of]}" for by, of in pairs])
+            answer = f"No pair stands out. The most is {most} a battle, and {tied} cannot be told apart."
+        else:
+            answer = f"The most is {most} of {self._names[victim]} a battle, felled by {self._names[side]}."
         tables = [
             Table(["", *self._names], rows, caption),
             Table(["Side", "Finishes off", "Battles"], last_blows, "Who fells each side's last figure", folded=True),
         ]
-        return Section("Who fells whom?", answer if means[side, victim].value else "Nobody was felled.", tables)
+        return Section("Who fells whom?", answer, tables)

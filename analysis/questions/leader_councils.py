@@ -10,13 +10,16 @@ from typing import Any, Self
 from simcore.contract import AnyMatchup
 from simcore.streams import key_of
 
+from ..stats.intervals import contenders
 from ..views.document import Section, Table
 from ..views.numbers import counted, listed, percent
-from .leader_picks import NO_LEADER
+from .leader_names import NO_LEADER, leader_names, with_skill
 from .ledger import Ledger, afresh
 from .outcomes import Outcomes
+from .pairings import as_fair
 from .runs import EFFECT_POINTS, MATCH_POINTS, Run
 from .seats import Seat, seats_of
+from .twins import named_together
 
 MOST_LINEUPS = 8  # of the other teams' leaders, for each team's choice
 Lineup = tuple[str, ...]  # a leader for each team
@@ -29,8 +32,9 @@ class LeaderCouncil:
     run: Run
     seats: Sequence[Seat]
     tried: Mapping[tuple[Seat, str], Outcomes]
-    picks: Mapping[Seat, tuple[str, Outcomes]]  # confirmed on fresh dice, as is the fairest
-    fairest: tuple[Lineup, Outcomes]
+    picks: Mapping[Seat, list[str]]  # the best, whose score is from fresh dice, and those that cannot be told from it
+    fairest: tuple[Lineup, Outcomes]  # from fresh dice too
+    other_lineups: Sequence[Outcomes]
 
     @classmethod
     def search(cls, run: Run, ledger: Ledger) -> Self | None:
@@ -57,13 +61,18 @@ class LeaderCouncil:
                 outcomes = ledger.outcomes(cells, run.battles(EFFECT_POINTS, matchups=len(cells)))
                 tried[seat, leader] = _pooled(outcomes)
                 played |= dict(zip(group, zip(cells, outcomes, strict=True), strict=True))
-            if lineups:
-                best = max(lineups, key=lambda leader: tried[seat, leader].scores[seat.side].value)
+            replayed = set()
+            while lineups:  # a replay can unseat the best, and then its successor is replayed
+                picks[seat] = contenders({leader: tried[seat, leader].scores[seat.side] for leader in lineups})
+                if (best := picks[seat][0]) in replayed:
+                    break
                 cells = [afresh(matchup(each, at)) for each in lineups[best]]
-                picks[seat] = best, _pooled(ledger.outcomes(cells, run.battles(MATCH_POINTS, matchups=len(cells))))
+                tried[seat, best] = _pooled(ledger.outcomes(cells, run.battles(MATCH_POINTS, matchups=len(cells))))
+                replayed.add(best)
         fairest = min(played, key=lambda lineup: played[lineup][1].unevenness)
         (confirmed,) = ledger.outcomes([afresh(played[fairest][0])], run.battles(MATCH_POINTS))
-        return cls(run, seats, tried, picks, (fairest, confirmed))
+        others = [outcomes for lineup, (_, outcomes) in played.items() if lineup != fairest]
+        return cls(run, seats, tried, picks, (fairest, confirmed), others)
 
     def to_dict(self) -> dict[str, Any]:
         band, (lineup, outcomes) = self.run.options.band, self.fairest
@@ -74,7 +83,10 @@ class LeaderCouncil:
 
         return {
             "leader_scores": [row(*choice, result) for choice, result in self.tried.items()],
-            "best_leaders": [row(seat, *pick) for seat, pick in self.picks.items()],
+            "best_leaders": [
+                row(seat, best, self.tried[seat, best]) | {"level_with": "; ".join(self._names(seat)[1:])}
+                for seat, (best, *_) in self.picks.items()
+            ],
             "fairest_leaders": {
                 "leaders": [row(seat, leader, outcomes) for seat, leader in zip(self.seats, lineup, strict=True)],
                 "verdict": str(outcomes.verdict(band)),
@@ -83,27 +95,41 @@ class LeaderCouncil:
 
     def sections(self) -> list[Section]:
         run, (lineup, outcomes) = self.run, self.fairest
-        picks = [
-            f"{leader} for {seat.name}, at {percent(result.scores[seat.side])}"
-            for seat, (leader, result) in self.picks.items()
-        ]
         rows = [
-            [seat.name, leader, percent(result.scores[seat.side]), f"{result.battles:,}"]
+            [seat.name, with_skill(run, seat.team, leader), percent(result.scores[seat.side]), f"{result.battles:,}"]
             for (seat, leader), result in self.tried.items()
         ]
         caption = (
             f"The score of the team's side, averaged over up to {counted(MOST_LINEUPS, 'line-up')} of the other "
-            "teams' leaders. The picks above were played again on fresh dice."
+            "teams' leaders. Each team's highest score is from a second run, on fresh dice."
         )
         table = Table(["Team", "Leader", "Score", "Battles"], rows, caption)
         led = [
-            f"{leader} for {seat.name}" for seat, leader in zip(self.seats, lineup, strict=True) if seat in self.picks
+            f"{named_together(leader_names(seat.team, leader), 'or')} for {seat.name}"
+            for seat, leader in zip(self.seats, lineup, strict=True)
+            if seat in self.picks
         ]
-        fairest = f"Of the line-ups tried, {listed(led)}. {outcomes.sentence(run.names, run.options.band, run.play)}"
+        doubt = as_fair(outcomes, self.other_lineups, "line-up")
+        opening = "One of the fairest line-ups" if doubt else "The fairest line-up"
+        verdict = outcomes.sentence(run.names, run.options.band, run.play)
+        fairest = f"{opening} tried is {listed(led)}. {verdict}{doubt}"
         return [
-            Section("Who should lead?", f"The best on average: {'; '.join(picks)}.", [table]),
+            Section("Who should lead?", " ".join(map(self._best_words, self.picks)), [table]),
             Section("Which leaders make the fairest fight?", fairest),
         ]
+
+    def _names(self, seat: Seat) -> list[str]:
+        return [name for leader in self.picks[seat] for name in leader_names(seat.team, leader)]
+
+    def _best_words(self, seat: Seat) -> str:
+        told = [
+            f"{with_skill(self.run, seat.team, leader)}, at {percent(self.tried[seat, leader].scores[seat.side])}"
+            for leader in self.picks[seat]
+        ]
+        if len(told) > 1:
+            return f"No leader is clearly best for {seat.name}. These cannot be told apart: {'; '.join(told)}."
+        alone = sum(each == seat for each, _ in self.tried) == 1
+        return f"{'The only choice' if alone else 'The best on average'} for {seat.name} is {told[0]}."
 
 
 def _lineups(options: Sequence[Mapping[str, Any]], at: int, leader: str) -> list[Lineup]:

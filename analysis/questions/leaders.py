@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from ..inputs.leaders import Leaders
@@ -13,14 +13,15 @@ from ..views.document import Document, Section
 from ..views.numbers import counted, listed, percent, points
 from ..views.result import Result, Rows, frame
 from .leader_councils import LeaderCouncil
+from .leader_names import is_printed
 from .leader_picks import LeaderPicks
 from .ledger import Ledger
 from .outcomes import Outcomes
 from .runs import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
-from .seats import seats_of
+from .seats import Seat, seats_of
 from .skill_effects import (
     SkillEffect,
-    best_gain,
+    best_gains,
     effects_chart,
     effects_table,
     paired_spread,
@@ -75,7 +76,9 @@ def _is_folder(roster: RosterLike) -> bool:
     return len(sides[0]) == 1 and sides != [[roster]]
 
 
-def _in_one_matchup(run: Run) -> "LeadersResult":
+def _in_one_matchup(asked: Run) -> "LeadersResult":
+    (matchup,) = asked.setup.kit.on_equal_terms([asked.matchup])  # every variant is made from it, and keeps its terms
+    run = replace(asked, setup=replace(asked.setup, matchup=matchup))
     leadership, ledger = run.setup.kit.leadership, Ledger(run.trials)
     seats = seats_of(run.matchup)
     cases = [(seat, *case) for seat in seats for case in skill_comparisons(leadership, run.matchup, seat).items()]
@@ -87,7 +90,7 @@ def _in_one_matchup(run: Run) -> "LeadersResult":
     ]
     (baseline,) = ledger.outcomes([unled(leadership, run.matchup)], battles)
     picks = (LeaderPicks if len(seats) == 2 else LeaderCouncil).search(run, ledger)
-    return LeadersResult(run, baseline, effects, picks, ledger.played)
+    return LeadersResult(asked, baseline, effects, picks, ledger.played)
 
 
 @dataclass(frozen=True, repr=False)
@@ -146,7 +149,7 @@ class LeadersResult(Result):
 
     def _worth(self) -> Section:
         run, baseline = self._run, self._baseline
-        gains = "; ".join(self._best_for(seat.name) for seat in seats_of(run.matchup))
+        gains = "; ".join(map(self._best_for, seats_of(run.matchup)))
         scores = listed(
             [f"{name} scores {percent(score)}" for name, score in zip(run.names, baseline.scores, strict=True)]
         )
@@ -154,13 +157,20 @@ class LeadersResult(Result):
         if baseline.stalled:
             against += f" That is a stalemate: {percent(baseline.no_winner)} of battles have no winner."
         parts = (effects_chart(self._effects), effects_table(self._effects), against)
-        return Section("What is each skill worth?", f"{run.play.capitalize()}, {gains}.", parts)
+        return Section("What is each skill worth?", f"{run.play[0].upper()}{run.play[1:]}, {gains}.", parts)
 
-    def _best_for(self, team: str) -> str:
-        best = best_gain([each for each in self._effects if each.team == team])
-        if best is None:
-            return f"no skill clearly helps {team}"
-        return f"{team} gains most from {best.skill}, at {points(best.effect, unit='points')}"
+    def _best_for(self, seat: Seat) -> str:
+        own, leadership = [each for each in self._effects if each.team == seat.name], self._run.setup.kit.leadership
+        if not (gains := best_gains(own)):
+            return f"no skill clearly helps {seat.name}"
+        skills = [
+            each.skill if is_printed(leadership, seat.team, each.skill) else f"{each.skill} (not on its roster)"
+            for each in gains
+        ]
+        most = points(gains[0].effect, unit="points")
+        if len(gains) > 1:
+            return f"{seat.name} gains up to {most}, from {listed(skills, 'or')}, which cannot be told apart"
+        return f"{seat.name} {'gains' if len(own) == 1 else 'gains most'} from {skills[0]}, at {most}"
 
     def _matrix(self, key: str) -> "DataFrame":
         cells = frame(self.to_dict().get(key, []))

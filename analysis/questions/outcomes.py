@@ -37,6 +37,7 @@ class Outcomes:
     rounds: Sums
     actions: Sums
     counts: dict[str, int]  # the game's own
+    looks: int = 1  # that might have been taken at the matchup; the intervals hold over them all
 
     @classmethod
     def of(cls, records: Records) -> Self:
@@ -73,23 +74,33 @@ class Outcomes:
 
     @property
     def no_winner(self) -> Estimate:
-        return rate(self.draws + self.timeouts, self.battles)
+        return rate(self.draws + self.timeouts, self.battles, self.looks)
 
     @property
     def scores(self) -> list[Estimate]:
-        return [share(sums, WHOLE) for sums in self.parts]
+        return [share(sums, WHOLE, self.looks) for sums in self.parts]
 
     @property
     def stalled(self) -> bool:
         return self.no_winner.value > STALEMATE_SHARE
 
     @property
+    def near_stalemate(self) -> bool:
+        """Whether other dice could put it on either side of the line for a stalemate."""
+        return not self.no_winner.excludes(STALEMATE_SHARE)
+
+    @property
     def unevenness(self) -> tuple[bool, float]:
         """Sorts the fairest first. A stalemate's even scores are no fair fight, so those come last."""
         return self.stalled, abs(max(sums.total for sums in self.parts) / WHOLE / self.battles - 1 / len(self.parts))
 
+    def may_be_as_even_as(self, other: "Outcomes") -> bool:
+        if self.stalled != other.stalled:
+            return other.stalled
+        return max(score.low for score in self.scores) <= max(score.high for score in other.scores)
+
     def rate_of(self, ending: int) -> Estimate:
-        return rate(self.endings[ending], self.battles)
+        return rate(self.endings[ending], self.battles, self.looks)
 
     def verdict(self, band: float) -> Verdict:
         return judge(self.scores, self.no_winner.value, band)
@@ -111,11 +122,12 @@ class Outcomes:
         fair = f"the fair range of {round(low * 100, 2):g} to {round(high * 100, 2):g}%"
         team = _most_telling(scores, low, high)
         scored = f"{names[team]} scores {percent(scores[team])} {play}"
+        doubt = f", though more battles could bring that under {STALEMATE_SHARE:.0%}" if self.near_stalemate else ""
         reason = {
-            Verdict.STALEMATE: f"{percent(self.no_winner)} of battles have no winner {play}.",
+            Verdict.STALEMATE: f"{percent(self.no_winner)} of battles have no winner {play}{doubt}.",
             Verdict.FAIR: f"{scored}, and every team is inside {fair}.",
             Verdict.UNFAIR: f"{scored}, outside {fair}.",
-            Verdict.UNDECIDED: f"{scored}, too near an edge of {fair} to call without more battles.",
+            Verdict.UNDECIDED: f"{scored}, which could be inside or outside {fair}. More battles may tell.",
         }[verdict]
         return f"{verdict.capitalize()}: {reason}{self._cut_short()}"
 

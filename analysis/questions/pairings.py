@@ -3,15 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from simcore.contract import AnyMatchup
 
+from ..stats.intervals import contenders
 from ..views import charts
 from ..views.document import Chart, Table
-from ..views.numbers import counted, percent, whole_percent
+from ..views.numbers import counted, margin, percent, whole_percent
 from .ledger import Ledger
 from .outcomes import Outcomes
+
+TEAMS = (0, 1)
 
 
 class Cell(NamedTuple):
@@ -32,17 +35,27 @@ class Pairings:
     def options(self, team: int) -> list[str]:
         return list(dict.fromkeys(cell[team] for cell in self.matchups))
 
-    def best_reply(self, team: int, enemy_option: str) -> Cell:
+    def best_replies(self, team: int, enemy_option: str) -> list[Cell]:
+        """The best reply, and after it those that cannot be told from it."""
         facing = [cell for cell in self.matchups if cell[1 - team] == enemy_option]
-        return max(facing, key=lambda cell: self._score(cell, team))
+        return contenders({cell: self.outcomes[cell].scores[team] for cell in facing})
 
-    def safest(self, team: int) -> Cell:
-        """The option whose worst case is best, and that worst case."""
-        worst_cases = [self.best_reply(1 - team, option) for option in self.options(team)]
-        return max(worst_cases, key=lambda cell: self._score(cell, team))
+    def replies(self) -> list[tuple[int, Cell]]:
+        """Each team's best reply to each of the enemy's options."""
+        return [(team, self.best_replies(team, enemy)[0]) for team in TEAMS for enemy in self.options(1 - team)]
+
+    def safest(self, team: int) -> list[Cell]:
+        """The worst case of the option for which that is best, and then of those that cannot be told from it."""
+        worst_cases = [self.best_replies(1 - team, option)[0] for option in self.options(team)]
+        return contenders({cell: self.outcomes[cell].scores[team] for cell in worst_cases})
 
     def fairest(self) -> Cell:
         return min(self.matchups, key=lambda cell: self.outcomes[cell].unevenness)
+
+    def updated(self, replayed: Mapping[AnyMatchup, Outcomes]) -> Self:
+        """The matrix with these runs in place of the first, so that a pairing has one score wherever it is shown."""
+        latest = {cell: replayed.get(matchup, self.outcomes[cell]) for cell, matchup in self.matchups.items()}
+        return replace(self, outcomes=latest)
 
     def rows(self, band: float) -> list[dict[str, Any]]:
         return [cell._asdict() | outcomes.row(band) for cell, outcomes in self.outcomes.items()]
@@ -79,10 +92,16 @@ def play_pairings(
     ]
 
 
+def as_fair(fairest: Outcomes, others: Sequence[Outcomes], noun: str) -> str:
+    """The sentence, after a space, that says how many others could be the fairest. It is empty if none could."""
+    level = sum(each.may_be_as_even_as(fairest) for each in others)
+    return f" {counted(level, f'other {noun}')} may be as fair or fairer." if level else ""
+
+
 def margin_note(cells: Sequence[Outcomes]) -> str:
     """What a matrix has no room to say in its cells."""
-    widest = max(each.scores[0].high - each.scores[0].low for each in cells) * 50
     stalled = sum(each.stalled for each in cells)
-    stalemates = f" Stalemates, whose scores are mostly shared: {stalled:,} of {len(cells):,}." if stalled else ""
+    stalemates = f" Stalemates, which often have no winner: {stalled:,} of {len(cells):,}." if stalled else ""
     battles = counted(min(each.battles for each in cells), "battle")
-    return f"In percent, to ±{widest:.2g} or better, from at least {battles} a cell.{stalemates}"
+    within = margin([each.scores[0] for each in cells])
+    return f"In percent, to {within} or better, from at least {battles} a cell.{stalemates}"

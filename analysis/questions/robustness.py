@@ -10,13 +10,13 @@ from ..stats.intervals import Estimate
 from ..stats.verdicts import Verdict, fair_range
 from ..views import charts
 from ..views.document import Chart, Document, Lines, Section, Table
-from ..views.numbers import counted, listed, percent
+from ..views.numbers import counted, listed, percent, some_of
 from ..views.result import Result, Rows
 from .best_play import BestPlay, best_play
 from .cases import Cases, Kind
-from .findings import Finding, try_cases
+from .findings import Bearing, Finding, Plan, try_cases
 from .ledger import Ledger
-from .runs import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
+from .runs import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, Options, Run
 
 _MOST_TOLD = 3  # hinges in the sentence; the table has them all
 _HEADINGS = {
@@ -28,6 +28,7 @@ _HEADINGS = {
     Kind.ALLIANCE: "Apart: alliances",
     Kind.UNEQUAL: "Apart: mixed tactics",
 }
+_NOTES = {Bearing.BREAKS: "breaks it", Bearing.DECIDES: "would decide it"}
 
 
 def robustness(
@@ -45,15 +46,15 @@ def robustness(
 ) -> "RobustnessResult":
     """Play a matchup under each other reading, table and tactic, and say what its verdict hangs on.
 
-    `precision` is the margin on each case, in points (1.5 by default). The matchup as given, and any case that seems
-    to break its verdict, get a third of that margin; or give the number of `battles` for all.
+    `precision` is the margin on each case, in points (1.5 by default). A case that is open, or seems to break the
+    verdict, is played again with more battles. Or give the number of `battles` for all, which no case then exceeds.
     """
     options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
     setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
     run = Run("robustness", setup, options, CELL_POINTS)
-    cases, ledger, confirm = Cases(run.setup), Ledger(run.trials), run.battles(MATCH_POINTS)
-    findings = try_cases(ledger, cases.played, options.band, look=run.battles(CELL_POINTS), confirm=confirm)
-    best = best_play(ledger, cases, findings, confirm)
+    cases, ledger, plan = Cases(run.setup), Ledger(run.trials), Plan.of(run)
+    findings = try_cases(ledger, cases.played, options.band, plan)
+    best = best_play(ledger, cases, findings, plan.second)
     return RobustnessResult(run, findings, cases.not_run, best, ledger.played)
 
 
@@ -73,13 +74,21 @@ class RobustnessResult(Result):
         return self._baseline.verdict
 
     @property
-    def holds(self) -> bool:
-        return not self._hinges
+    def holds(self) -> bool | None:
+        """False if a case breaks the verdict. Otherwise None while a case, or the verdict itself, is open."""
+        if self.hangs_on:
+            return False
+        return None if self.open_cases else True
+
+    @property
+    def open_cases(self) -> list[str]:
+        """The changes that could break the verdict and were not settled, or `as given` if there is no verdict."""
+        return [finding.case.change for finding in self._open]
 
     @property
     def hangs_on(self) -> list[str]:
         """The changes that break the verdict, the one that moves the score most first."""
-        return [finding.case.change for finding in self._hinges]
+        return [finding.case.change for finding in self._those(Bearing.BREAKS)]
 
     @property
     def equilibrium(self) -> Estimate:
@@ -94,6 +103,7 @@ class RobustnessResult(Result):
             "verdict": str(self.verdict),
             "holds": self.holds,
             "hangs_on": self.hangs_on,
+            "open_cases": self.open_cases,
             "summary": self._summary(),
             "teams": self._run.names,
             "cases": self.rows(),
@@ -116,51 +126,82 @@ class RobustnessResult(Result):
         return self._findings[0]
 
     @property
-    def _hinges(self) -> list[Finding]:
-        hinges = [finding for finding in self._findings if finding.breaks(self._baseline)]
-        return sorted(hinges, key=lambda finding: -abs(finding.score.value - self._baseline.score.value))
-
-    @property
     def _tests(self) -> list[Finding]:
-        return [each for each in self._findings if each.case.kind.tests_verdict and not each.outcomes.stalled]
+        """The cases that test the verdict, less the stalemates that have no bearing on it."""
+        tests = [each for each in self._findings if each.case.kind.tests_verdict]
+        return [each for each in tests if not each.outcomes.stalled or each.bearing(self._baseline) != Bearing.NOTHING]
 
     @property
-    def _unsure(self) -> list[Finding]:
-        return [each for each in self._tests if each.on_an_edge and not each.breaks(self._baseline)]
+    def _open(self) -> list[Finding]:
+        return [each for each in self._findings if each.is_open(self._baseline)]
+
+    @property
+    def _stalemates(self) -> list[Finding]:
+        tests = self._tests
+        return [each for each in self._findings[1:] if each.outcomes.stalled and each not in tests]
+
+    def _those(self, bearing: Bearing) -> list[Finding]:
+        found = [finding for finding in self._findings if finding.bearing(self._baseline) is bearing]
+        return sorted(found, key=lambda finding: -abs(finding.score.value - self._baseline.score.value))
 
     def _summary(self) -> str:
-        baseline, hinges = self._baseline, self._hinges
-        given = f"{self.verdict} {self._run.play} ({_standing(baseline)})"
-        if not hinges:
-            untold = f", though {counted(len(self._unsure), 'case')} could not be called" * bool(self._unsure)
-            return f"The verdict holds: {given}, and no other reading, table or shared tactic overturns that{untold}."
-        if self.verdict == Verdict.UNDECIDED:
-            largest = f"{hinges[0].case.words}: then {hinges[0].verdict} ({_standing(hinges[0])})"
+        given = f"{self.verdict} {self._run.play} ({_standing(self._baseline)})"
+        if not self._baseline.settled:
+            return self._no_verdict(given)
+        if hinges := self._those(Bearing.BREAKS):
+            told = [f"unless {each.case.words}: then {self._instead(each)}" for each in hinges[:_MOST_TOLD]]
+            said = f"The verdict does not hold: {given}, {'; or '.join(told)}."
+            if len(hinges) > _MOST_TOLD:
+                said += f" It hangs on {counted(len(hinges) - _MOST_TOLD, 'more change')} too."
+            return f"{said} {counted(len(self._open), 'other case')} stayed open." if self._open else said
+        if unsure := self._open:
             return (
-                f"There is no verdict yet: {given}, which more battles may settle. "
-                f"{counted(len(hinges), 'change')} would decide it, most of all if {largest}."
+                f"The question is open: {given}, but {counted(len(unsure), 'case')} could still overturn that after "
+                f"{counted(min(each.outcomes.battles for each in unsure), 'battle')}: "
+                f"{some_of([each.case.change for each in unsure])}."
             )
-        told = [
-            f"unless {each.case.words}: then {each.verdict}"
-            f"{' with another favourite' * (each.verdict == self.verdict)} ({_standing(each)})"
-            for each in hinges[:_MOST_TOLD]
-        ]
-        more = f" It hangs on {counted(len(hinges) - _MOST_TOLD, 'more change')} too." * (len(hinges) > _MOST_TOLD)
-        return f"The verdict does not hold: {given}, {'; or '.join(told)}.{more}"
+        said = f"The verdict holds: {given}, and no reading, table or shared tactic that was tried overturns that."
+        if stalled := sum(each.case.kind.tests_verdict for each in self._stalemates):
+            said += f" That leaves out {counted(stalled, 'case')} that ended in stalemate."
+        return said
+
+    def _no_verdict(self, given: str) -> str:
+        battles = counted(self._baseline.outcomes.battles, "battle")
+        said = f"The question is open, since there is no sure verdict yet: {given} after {battles}."
+        if deciders := self._those(Bearing.DECIDES):
+            most = deciders[0]
+            said += f" {counted(len(deciders), 'change')} would decide it, as when {most.case.words}: "
+            said += f"then {self._instead(most)}."
+        return said
+
+    def _instead(self, finding: Finding) -> str:
+        if self.verdict is Verdict.UNFAIR and finding.verdict is not Verdict.FAIR:
+            return f"{finding.verdict} with another side ahead ({_standing(finding)})"
+        if self.verdict is Verdict.STALEMATE and finding.verdict is Verdict.UNDECIDED:
+            return f"no stalemate ({_standing(finding)})"
+        return f"{finding.verdict} ({_standing(finding)})"
 
     def _does_it_hold(self) -> Section:
-        caption = "A case that breaks the verdict was played again on fresh dice, and that is the figure shown."
-        parts: list[Table | Chart | str] = [self._chart(), self._table([self._baseline, *self._tests], caption)]
-        if unsure := self._unsure:
-            parts.append(
-                f"Too near an edge of the fair range to call: {counted(len(unsure), 'case')}. More battles may tell."
+        if self._run.options.battles:
+            method = "A case that seemed to break the verdict was played again on fresh dice, and that run is shown."
+            remedy = "Give more battles, or leave their number unset, so that open cases get more."
+        else:
+            method = (
+                "A case that was open, or seemed to break the verdict, was played again on fresh dice with more "
+                "battles. Its last run is shown, and the intervals allow for the repeated looks."
             )
+            remedy = "A finer precision gives every case more battles."
+        parts: list[Table | Chart | str] = [self._chart(), self._table([self._baseline, *self._tests], method)]
+        if self.holds is None:
+            parts.append(f"The intervals of an open case allow more than one answer. {remedy}")
         return Section("Does the verdict hold?", self._summary(), parts)
 
+    def _note(self, finding: Finding) -> str:
+        return "open" if finding.is_open(self._baseline) else _NOTES.get(finding.bearing(self._baseline), "")
+
     def _apart(self) -> Section:
-        stalled = [each for each in self._findings[1:] if each.outcomes.stalled]
         forced = [each for each in self._findings if each.case.kind in (Kind.FIRST, Kind.ALLIANCE)]
-        shown = forced + [each for each in stalled if each not in forced]
+        shown = forced + [each for each in self._stalemates if each not in forced]
         kinds = ["forced first moves", *["alliances"] * any(each.case.kind is Kind.ALLIANCE for each in forced)]
         caption = f"{listed([*kinds, 'stalemates', 'unequal tactics']).capitalize()} never count against the verdict."
         return Section("What else moves the odds?", parts=[self._table(shown, caption)])
@@ -172,7 +213,7 @@ class RobustnessResult(Result):
                 each.case.change if each.case.kind in (Kind.READING, Kind.TABLE) else "",
                 percent(each.score),
                 each.verdict + f", favours {each.favourite}" * self._has_news(each),
-                "breaks it" if each.breaks(self._baseline) else "within luck" * each.disagrees(self._baseline),
+                self._note(each),
             ]
             for each in findings
         ]
@@ -188,14 +229,15 @@ class RobustnessResult(Result):
     def _chart(self) -> Chart:
         unequal = [each for each in self._findings if each.case.kind is Kind.UNEQUAL and not each.outcomes.stalled]
         middling = sorted(unequal, key=lambda each: each.score.value)[2:-2]
+        stalemates = self._stalemates
         marks = [
             charts.Mark(
                 each.case.words,
                 each.score,
-                percent(each.score, interval=False) + " ◀ breaks" * each.breaks(self._baseline),
-                "Apart: stalemates" if each.outcomes.stalled and place else _HEADINGS[each.case.kind],
+                " ◀ ".join(filter(None, [percent(each.score, interval=False), self._note(each)])),
+                "Apart: stalemates" if each in stalemates else _HEADINGS[each.case.kind],
             )
-            for place, each in enumerate(self._findings)
+            for each in self._findings
             if each not in middling and not (each.case.kind is Kind.UNEQUAL and each.outcomes.stalled)
         ]
         marks.sort(key=lambda mark: mark.group.startswith("Apart"))

@@ -1,7 +1,8 @@
 """What is a die, a point, a skill or a whole figure worth in this matchup?"""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,17 +10,18 @@ from simcore.streams import key_of
 
 from ..inputs.leaders import Leaders
 from ..matchups import Edits, RosterLike, ScenarioLike, Tactics, prepare
-from ..stats.intervals import Estimate, columns, critical
+from ..stats.intervals import Estimate, columns, contenders, critical
 from ..views.charts import Mark, Scale
 from ..views.document import Chart, Document, Section, Table
 from ..views.effect_charts import tornado
-from ..views.numbers import counted, listed, percent, points
+from ..views.numbers import counted, listed, margin, percent, points, semicolons
 from ..views.result import Result, Rows
 from .ledger import Change, Comparison, Ledger, with_team
 from .lineups import Lineup, lineups_of, playable
 from .outcomes import WHOLE, Outcomes
 from .runs import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
 from .tracking import tracked
+from .twins import grouped, named_together, roles, unled_profile
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -29,7 +31,9 @@ BUDGET = 700_000  # battles in all, unless the user asks for a precision or a nu
 ROUGH_ENOUGH = 0.2  # of its own size: by default, a large effect needs no finer a margin
 LAPS = 6
 MOST_BARS = 30
-NOISE = "lost in the noise"
+NOISE, ONE_FEWER = "lost in the noise", "one fewer"
+
+Twins = Sequence[Comparison]  # one change, made to each of some twins in turn
 
 
 class Case(NamedTuple):
@@ -39,10 +43,17 @@ class Case(NamedTuple):
     change: str
     kind: str
     comparison: Comparison
+    likeness: Hashable  # equal for the same change to twins
+
+    @property
+    def subject(self) -> str:
+        return f"{self.figure} (all {self.copies})" if self.copies > 1 else self.figure
 
 
 class Effect(NamedTuple):
-    case: Case
+    """The effect of one change, whichever of some twins it is made to."""
+
+    cases: list[Case]
     estimate: Estimate
     idle: bool  # no battle differed in any way
 
@@ -51,12 +62,34 @@ class Effect(NamedTuple):
         return self.estimate.excludes(0)
 
     @property
-    def figure(self) -> str:
-        return self.case.figure + f" (all {self.case.copies})" * (self.case.copies > 1)
+    def team(self) -> str:
+        return self.cases[0].team
+
+    @property
+    def kind(self) -> str:
+        return self.cases[0].kind
+
+    @property
+    def size(self) -> Estimate:
+        return -self.estimate if self.estimate.value < 0 else self.estimate
+
+    @property
+    def figures(self) -> str:
+        return named_together(list(dict.fromkeys(case.subject for case in self.cases)), "or")
+
+    @property
+    def change(self) -> str:
+        return ONE_FEWER if any(case.change == ONE_FEWER for case in self.cases) else self.cases[0].change
 
     @property
     def label(self) -> str:
-        return f"{self.figure}: {self.case.change}"
+        return f"{self.figures}: {self.change}"
+
+    @property
+    def mark(self) -> Mark:
+        """A chart cuts a long label short, so the change comes before the names of twins."""
+        label = f"{self.change}: {self.figures}" if len(self.cases) > 1 else self.label
+        return Mark(label, self.estimate, points(self.estimate, interval=False), self.team)
 
     @property
     def note(self) -> str:
@@ -83,66 +116,79 @@ def sensitivity(
     options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=DEFAULT_BAND)
     setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
     run = Run("sensitivity", setup, options, EFFECT_POINTS)
-    cases = [
-        case
-        for team, lineup in enumerate(lineups_of(setup, rosters, edit))
-        for case in _cases(run, team, lineup)
-        if playable(setup, case.comparison.variant)
-    ]
-    piloting, comparisons = Ledger(run.trials), [case.comparison for case in cases]
-    plan = _planned(run, piloting, comparisons)
-    with tracked(run, f"Trying {len(cases):,} changes", sum(plan) + max(plan)) as ledger:
-        changes, baseline = _measured(ledger, comparisons, plan)
+    cases = [case for team, lineup in enumerate(lineups_of(setup, rosters, edit)) for case in _cases(run, team, lineup)]
+    cases = [case for case in cases if playable(setup, case.comparison.variant)]
+    baseline, *variants = setup.kit.on_equal_terms([run.matchup, *(case.comparison.variant for case in cases)])
+    groups = grouped(case.likeness for case in cases)
+    twins = [[Comparison(baseline, variants[each], cases[each].comparison.team) for each in group] for group in groups]
+    piloting = Ledger(run.trials)
+    plan = _planned(run, piloting, twins)
+    expected = sum(battles * len(group) for battles, group in zip(plan, groups, strict=True)) + max(plan)
+    with tracked(run, f"Trying {len(groups):,} changes", expected) as ledger:
+        changes, as_written = _measured(ledger, twins, plan)
     effects = [
-        Effect(case, each.effect(len(cases)), not each.altered) for case, each in zip(cases, changes, strict=True)
+        Effect([cases[each] for each in group], change.effect(len(groups)), not change.altered)
+        for group, change in zip(groups, changes, strict=True)
     ]
-    effects.sort(key=lambda each: (not each.clear, -abs(each.estimate.value)))
-    return SensitivityResult(run, baseline, effects, piloting.played + ledger.played)
+    effects.sort(key=lambda each: (not each.clear, -each.size.value))
+    return SensitivityResult(run, as_written, effects, piloting.played + ledger.played)
 
 
 def _cases(run: Run, team: int, lineup: Lineup) -> Iterator[Case]:
+    remaining = iter(roles(run.matchup, run.matchup.teams[team]))
     for entry, (name, figures, _) in enumerate(lineup.entries):
-        variants = [
-            (len(figures), probes[0].change, probes[0].kind, [probe.figure for probe in probes])
-            for probes in zip(*map(lineup.editor.probes, figures), strict=True)
-        ]
-        variants.append((1, "one fewer" if len(figures) > 1 else "removed", "figure", list(figures[:-1])))
-        for copies, change, kind, changed in variants:
+        own = [next(remaining) for _ in figures]
+        variants: list[tuple[int, str, str, list[Any], Hashable]] = []
+        for probes in zip(*map(lineup.editor.probes, figures), strict=True):
+            changed = [probe.figure for probe in probes]
+            likeness = frozenset(Counter(own).items()), unled_profile(lineup.team, changed[0])
+            variants.append((len(figures), probes[0].change, probes[0].kind, changed, likeness))
+        variants.append((1, ONE_FEWER if len(figures) > 1 else "removed", "figure", list(figures[:-1]), own[-1]))
+        for copies, change, kind, changed, alike in variants:
             variant = with_team(run.matchup, team, lineup.with_figures(entry, changed))
-            yield Case(lineup.team.name, name, copies, change, kind, Comparison(run.matchup, variant, team))
+            comparison = Comparison(run.matchup, variant, team)
+            yield Case(lineup.team.name, name, copies, change, kind, comparison, (team, alike))
 
 
-def _planned(run: Run, ledger: Ledger, comparisons: Sequence[Comparison]) -> list[int]:
-    """Battles for each change. The pilot is then thrown away, so no run's length depends on its own results."""
+def _planned(run: Run, ledger: Ledger, twins: Sequence[Twins]) -> list[int]:
+    """Battles for each twin of each change. The pilot is thrown away, so no run's length depends on its own results."""
     if run.options.battles:
-        return [run.options.battles] * len(comparisons)
-    pilots = ledger.changes([_on_stream(each, "pilot") for each in comparisons], PILOT)
+        return [run.options.battles] * len(twins)
+    pilots, _ = _pooled(ledger, twins, "pilot", PILOT)
     precision, needs = run.options.precision, []
-    for pilot in pilots:
-        margin = max(EFFECT_POINTS / 100, ROUGH_ENOUGH * abs(pilot.effect().value))
-        margin = precision / 100 if precision else margin
+    for pilot, group in zip(pilots, twins, strict=True):
+        aim = precision / 100 if precision else max(EFFECT_POINTS / 100, ROUGH_ENOUGH * abs(pilot.effect().value))
         deviation = math.sqrt(pilot.differences.variance) / WHOLE + PILOT**-0.5  # allowing for what a pilot can miss
-        needs.append(critical(len(pilots)) ** 2 * math.hypot((deviation / margin) ** 2, 1 / margin))
+        needs.append(critical(len(pilots)) ** 2 * math.hypot((deviation / aim) ** 2, 1 / aim) / len(group))
     lap = math.ceil(max(needs) / LAPS)  # changes are played in laps of one length, to share a baseline
     laps = [math.ceil(need / lap) for need in needs]
-    lap = lap if precision else min(lap, math.ceil(BUDGET / sum(laps)))
+    if not precision:
+        lap = min(lap, math.ceil(BUDGET / sum(each * len(group) for each, group in zip(laps, twins, strict=True))))
     return [lap * each for each in laps]
 
 
-def _measured(ledger: Ledger, comparisons: Sequence[Comparison], plan: Sequence[int]) -> tuple[list[Change], Outcomes]:
-    changes, baseline, done = [Change()] * len(comparisons), None, 0
+def _measured(ledger: Ledger, twins: Sequence[Twins], plan: Sequence[int]) -> tuple[list[Change], Outcomes]:
+    changes, baseline, done = [Change()] * len(twins), None, 0
     for goal in sorted(set(plan)):
-        lap = {number: _on_stream(each, goal) for number, each in enumerate(comparisons) if plan[number] >= goal}
-        for number, change in zip(lap, ledger.changes(list(lap.values()), goal - done), strict=True):
+        due = [number for number in range(len(twins)) if plan[number] >= goal]
+        more, as_written = _pooled(ledger, [twins[number] for number in due], goal, goal - done)
+        for number, change in zip(due, more, strict=True):
             changes[number] += change
-        baseline = ledger.outcomes([next(iter(lap.values())).baseline], goal - done)[0].plus(baseline)
-        done = goal
+        baseline, done = as_written.plus(baseline), goal
     assert baseline is not None
     return changes, baseline
 
 
-def _on_stream(comparison: Comparison, name: object) -> Comparison:
-    baseline, variant = (replace(each, stream=key_of("sensitivity", name)) for each in comparison[:2])
+def _pooled(ledger: Ledger, twins: Sequence[Twins], lap: object, battles: int) -> tuple[list[Change], Outcomes]:
+    """Return each change over all its twins, and the baseline. Twins have dice of their own, so their pairs add up."""
+    comparisons = [_on_stream(each, lap, twin) for group in twins for twin, each in enumerate(group)]
+    changes = iter(ledger.changes(comparisons, battles))
+    pooled = [sum((next(changes) for _ in group), Change()) for group in twins]
+    return pooled, ledger.outcomes([comparisons[0].baseline], battles)[0]
+
+
+def _on_stream(comparison: Comparison, *names: object) -> Comparison:
+    baseline, variant = (replace(each, stream=key_of("sensitivity", *names)) for each in comparison[:2])
     return Comparison(baseline, variant, comparison.team)
 
 
@@ -161,10 +207,11 @@ class SensitivityResult(Result):
 
     def rows(self) -> Rows:
         return [
-            {key: getattr(each.case, key) for key in ("team", "figure", "change", "kind", "copies")}
+            {key: getattr(case, key) for key in ("team", "figure", "change", "kind", "copies")}
             | columns("effect", each.estimate, "")
             | {"clear": each.clear, "note": each.note, "battles": each.estimate.count}
             for each in self._effects
+            for case in each.cases
         ]
 
     def to_dict(self) -> dict[str, Any]:
@@ -187,16 +234,13 @@ class SensitivityResult(Result):
     def _overview(self) -> Section:
         run, effects = self._run, self._effects
         clear = [each for each in effects if each.clear]
-        tops = {
-            "Of the small edits, the largest effect is": [each for each in clear if each.case.kind == "stat"],
-            "Of the whole figures, the largest is": [each for each in clear if each.case.kind == "figure"],
-        }
+        matter = "matters" if len(clear) == 1 else "matter"
         said = [
-            f'{words} "{top.label}", at {points(top.estimate, unit="points")} for {top.case.team}.'
-            for words, found in tops.items()
-            for top in found[:1]
+            f"{len(clear)} of {counted(len(effects), 'change')} clearly {matter} {run.play}.",
+            _largest("Of the small edits", [each for each in effects if each.kind == "stat"]),
+            _largest("Of the whole figures", [each for each in effects if each.kind == "figure"]),
         ]
-        answer = " ".join([f"{len(clear)} of {counted(len(effects), 'change')} clearly matter {run.play}.", *said])
+        answer = " ".join(filter(None, said))
         scores = [f"{name} scores {percent(each)}" for name, each in zip(run.names, self._baseline.scores, strict=True)]
         counts = sorted(each.estimate.count for each in effects)
         method = (
@@ -204,31 +248,42 @@ class SensitivityResult(Result):
             f"{f'{counts[0]:,} to ' * (counts[0] < counts[-1])}{counted(counts[-1], 'pair')} of battles. The intervals "
             f"hold jointly, and {sum(not each.clear for each in effects)} of the {len(effects)} effects are {NOISE}."
         )
-        method += f" This is a stalemate: {percent(self._baseline.no_winner)} have no winner." * self._baseline.stalled
-        rows = [[each.label, each.case.team, points(each.estimate), each.note] for each in effects]
+        if any(len(each.cases) > 1 for each in effects):
+            method += " Figures with the same profile and role share the mean effect of changing any one of them."
+        if self._baseline.stalled:
+            method += f" This is a stalemate: {percent(self._baseline.no_winner)} have no winner."
+        rows = [[each.label, each.team, points(each.estimate), each.note] for each in effects]
         table = Table(
             ["Change", "Team", "Effect (points)", "Note"], rows, "Every effect, with its interval", folded=True
         )
         return Section("What matters most?", answer, [self._chart(), method, table])
 
     def _chart(self) -> Chart:
-        shown = sorted(self._effects[:MOST_BARS], key=lambda each: -abs(each.estimate.value))
-        marks = [
-            Mark(each.label, each.estimate, points(each.estimate, interval=False), each.case.team) for each in shown
-        ]
+        shown = sorted(self._effects, key=lambda each: -each.size.value)[:MOST_BARS]
+        marks = [each.mark for each in shown]
         description = f"The {len(marks)} largest of {len(self._effects)} effects. A hollow bar is {NOISE}."
         return tornado(description, marks, Scale("Own team's score (points)", 0))
 
     def _team(self, team: str) -> Section:
-        own = [each for each in self._effects if each.case.team == team]
-        stats = {(each.figure, each.case.change): each for each in own if each.case.kind == "stat"}
+        own = [each for each in self._effects if each.team == team]
+        stats = {(case.subject, case.change): each for each in own if each.kind == "stat" for case in each.cases}
         figures, changes = list(dict.fromkeys(figure for figure, _ in stats)), sorted({change for _, change in stats})
         grid = [[change, *(_cell(stats.get((figure, change))) for figure in figures)] for change in changes]
-        margin = max((each.estimate.high - each.estimate.low for each in stats.values()), default=0) * 50
-        caption = f"Points of score, to ±{math.ceil(margin * 10) / 10:g} or better. A dash is {NOISE}."
-        rows = [[each.label, points(each.estimate), each.note] for each in own if each.case.kind != "stat"]
+        within = margin([each.estimate for each in stats.values()])
+        caption = f"Points of score, to {within} or better. A dash is {NOISE}."
+        rows = [[each.label, points(each.estimate), each.note] for each in own if each.kind != "stat"]
         others = [Table(["Change", "Effect (points)", "Note"], rows)] if rows else []
         return Section(team, parts=[Table(["Change", *figures], grid, caption), *others])
+
+
+def _largest(among: str, effects: Sequence[Effect]) -> str:
+    if not any(each.clear for each in effects):
+        return ""
+    top, *level = (effects[place] for place in contenders({place: each.size for place, each in enumerate(effects)}))
+    if not level:
+        return f'{among}, the largest effect is "{top.label}", at {points(top.estimate, unit="points")} for {top.team}.'
+    told = [f'"{each.label}" ({points(each.estimate, interval=False)} for {each.team})' for each in (top, *level)]
+    return f"{among}, none is clearly the largest. These cannot be told apart: {semicolons(told)}."
 
 
 def _cell(effect: Effect | None) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from simcore.contract import AnyMatchup
 
 from ..games.kit import Leadership
-from ..stats.intervals import Estimate, columns, critical
+from ..stats.intervals import Estimate, columns, contenders, critical
 from ..views import charts
 from ..views.document import Chart, Table
 from ..views.numbers import counted, percent, points
@@ -65,9 +65,11 @@ def best_first(effects: Sequence[SkillEffect]) -> list[SkillEffect]:
     return sorted(effects, key=lambda each: (teams.index(each.team), -each.effect.value))
 
 
-def best_gain(effects: Sequence[SkillEffect]) -> SkillEffect | None:
-    """The largest of the effects that are clearly above zero."""
-    return max((each for each in effects if each.effect.low > 0), key=lambda each: each.effect.value, default=None)
+def best_gains(effects: Sequence[SkillEffect]) -> list[SkillEffect]:
+    """The largest effect and those that cannot be told from it, or none if no effect is clearly above zero."""
+    if not any(each.effect.low > 0 for each in effects):
+        return []
+    return contenders({each: each.effect for each in effects})
 
 
 def effects_chart(effects: Sequence[SkillEffect]) -> Chart:
@@ -83,7 +85,9 @@ def effects_table(effects: Sequence[SkillEffect]) -> Table:
     headings = ["Skill", "Team", "Effect (points)", "Changed the battle"]
     rows = [[each.skill, each.team, points(each.effect), _activity(each)] for each in best_first(effects)]
     kept = [column for column in range(len(headings)) if any(row[column] for row in rows)]
-    caption = f"Each from {counted(effects[0].effect.count, 'pair')} of battles. The effects' intervals hold jointly."
+    fewest, *more = sorted({each.effect.count for each in effects})
+    pairs = f"at least {counted(fewest, 'pair')}" if more else counted(fewest, "pair")
+    caption = f"Each from {pairs} of battles. The effects' intervals hold jointly."
     return Table([headings[column] for column in kept], [[row[column] for column in kept] for row in rows], caption)
 
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from simcore.contract import AnyMatchup
 
 from ..games.kit import Leadership
-from ..views.document import Document, Section
-from ..views.numbers import counted, points
+from ..views.document import Document, Section, Table
+from ..views.numbers import counted, listed, points, some_of
 from ..views.result import Result, Rows, frame
 from .leagues import League
 from .ledger import Change, Comparison, Ledger, with_team
@@ -16,12 +16,13 @@ from .runs import EFFECT_POINTS, Run
 from .skill_effects import (
     SkillEffect,
     best_first,
-    best_gain,
+    best_gains,
     effects_chart,
     effects_table,
     paired_spread,
     unled,
 )
+from .twins import twin_sides
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -55,8 +56,10 @@ def skill_worth(run: Run) -> "SkillWorthResult":
         return SkillEffect.of(name, skill, sum((by_team[team, skill] for team in teams), Change()), family, why)
 
     overall = [effect("", ring, skill, len(common)) for skill in common]
+    twins = {ring[at]: [ring[twin] for twin in group] for group in twin_sides(run.matchup, ring) for at in group}
     each = [
-        effect(run.names[team], [team], skill, len(by_team)) for team, skill in sorted(by_team, key=lambda key: key[0])
+        effect(run.names[team], [twin for twin in twins[team] if (twin, skill) in reasons], skill, len(by_team))
+        for team, skill in sorted(by_team, key=lambda key: key[0])
     ]
     return SkillWorthResult(run, overall, each, len(meetings), battles)
 
@@ -100,8 +103,17 @@ class SkillWorthResult(Result):
 
     def document(self) -> Document:
         run, answer = self._run, f"No skill clearly helps on average {self._run.play}."
-        if best := best_gain(self._overall):
-            answer = f"{best.skill} is worth the most {run.play}: {points(best.effect, unit='points')} on average."
+        if gains := best_gains(self._overall):
+            most = f"{points(gains[0].effect, unit='points')} on average"
+            if len(gains) > 1:
+                skills = listed([each.skill for each in gains])
+                answer = (
+                    f"No skill is clearly worth the most {run.play}: {skills} cannot be told apart, at up to {most}."
+                )
+            elif len(self._overall) > 1:
+                answer = f"{gains[0].skill} is worth the most {run.play}: {most}."
+            else:
+                answer = f"{gains[0].skill} is worth {most} {run.play}."
         overall = Section(
             "What is each skill worth?", answer, [effects_chart(self._overall), effects_table(self._overall)]
         )
@@ -111,17 +123,20 @@ class SkillWorthResult(Result):
         return replace(document, command=document.command and f"{document.command} --across")
 
     def _who_gains(self) -> Section:
-        tops = [max((each for each in self._by_team if each.team == name), key=_value) for name in self._run.names]
-        top = max(tops, key=_value)
-        answer = f"The largest effect is that of {top.skill} on {top.team}: {points(top.effect, unit='points')}."
+        by_team = ([each for each in self._by_team if each.team == name] for name in self._run.names)
+        tops = [each for own in by_team for each in best_gains(own)]
+        answer = "No skill clearly helps any team."
+        if gains := best_gains(self._by_team):
+            most, told = points(gains[0].effect, unit="points"), [f"{each.skill} on {each.team}" for each in gains]
+            answer = f"The largest gain is that of {told[0]}: {most}."
+            if len(gains) > 1:
+                answer = f"No gain is clearly the largest: {some_of(told)} cannot be told apart, at up to {most}."
         everything = replace(effects_table(self._by_team), caption="Every skill for every team", folded=True)
-        return Section("Which skill suits each team best?", answer, [effects_table(tops), everything])
+        note = "A team has a row for each skill that could be its best, and none if no skill clearly helps it."
+        best: list[Table | str] = [effects_table(tops), note] if tops else []
+        return Section("Which skill suits each team best?", answer, [*best, everything])
 
     def _worth_rows(self) -> Rows:
         return [
             {key: value for key, value in each.row().items() if key != "team"} for each in best_first(self._overall)
         ]
-
-
-def _value(each: SkillEffect) -> float:
-    return each.effect.value

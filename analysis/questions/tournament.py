@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from ..inputs.leaders import Leaders
 from ..matchups import Edits, RosterLike, ScenarioLike, Tactics, prepare
-from ..stats.intervals import columns
+from ..stats.intervals import columns, contenders
 from ..views import charts
 from ..views.document import Chart, Document, Lines, Section, Table
-from ..views.numbers import MISSING, counted, listed, number, percent, whole_percent
+from ..views.numbers import MISSING, counted, listed, number, percent, some_of, whole_percent
 from ..views.result import Result, Rows, frame
 from .outcomes import Outcomes
-from .pairings import margin_note
+from .pairings import as_fair, margin_note
 from .runs import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, Options, Run
 from .standings import Pair, Standings, play_league
 
@@ -104,13 +104,22 @@ class TournamentResult(Result):
 
     def _strongest(self) -> Section:
         teams = self._standings.teams
-        best, runner_up = teams[:2]
-        answer = f"{best.name} rates highest {self._run.play}, scoring {percent(best.score)} against the field"
-        answer += "." if best.rating.low > runner_up.rating.high else f", but is not clear of {runner_up.name}."
+        top, play = contenders({team: team.rating for team in teams}), self._run.play
+        names, score = [team.name for team in top], percent(top[0].score)
+        if len(top) == 1:
+            answer = f"{names[0]} rates highest {play}, scoring {score} against the field."
+        elif len(top) < len(teams) and len({team.kind for team in top}) == 1:
+            answer = (
+                f"{listed(names)}, which differ only in name, rate highest {play}, scoring {score} against the field."
+            )
+        else:
+            answer = f"No team is clearly strongest {play}: the ratings of {some_of(names)} cannot be told apart."
         marks = [
             charts.Mark(team.name, team.rating, number(team.rating, interval=False, signed=True)) for team in teams
         ]
         caption = "Ratings average 0, and a lead of 400 is odds of ten to one. Their intervals hold jointly."
+        if len({team.kind for team in teams}) < len(teams):
+            caption += " Teams that differ only in name share their figures."
         chart = charts.intervals(
             "Bradley-Terry ratings. A hollow dot cannot be told from the average.",
             marks,
@@ -118,6 +127,9 @@ class TournamentResult(Result):
         )
         rows = [[team.name, number(team.rating, signed=True), percent(team.score)] for team in teams]
         floors = [f"{team.name} won every battle, so its rating is only a floor." for team in teams if team.unbeaten]
+        floors += [
+            f"{team.name} lost every battle, so its rating is only a ceiling." for team in teams if not team.score.value
+        ]
         return Section("Who is strongest?", answer, [chart, Table(["Team", "Rating", "Score"], rows, caption), *floors])
 
     def _who_beats_whom(self) -> Section:
@@ -147,26 +159,42 @@ class TournamentResult(Result):
         return charts.heatmap(description, cells, (labels, numbers), instead=table)
 
     def _what_to_bring(self) -> Section:
-        played = self._standings.played_teams
-        shares = listed([f"{team.name} {percent(team.mix, interval=False)}" for team in played])
-        if len(played) == 1:
-            doubt = "" if played[0].mix.low == 1 else " Other dice could give some of its games to another team."
-            return Section("Which team should you bring?", f"{played[0].name}: no team outscored it.{doubt}")
-        rows = [[team.name, percent(team.mix)] for team in played]
-        caption = "The equilibrium. Its ranges come from redrawing every pair's score within its error."
-        answer = f"No one team is safe, but no team beats this mix: {shares}."
-        return Section("Which team should you bring?", answer, [Table(["Team", "Share of games"], rows, caption)])
+        standings, heading = self._standings, "Which team should you bring?"
+        teams = range(len(standings.teams))
+        safe = [team for team in teams if not any(standings.beats(other, team) for other in teams)]
+        names = [standings.names[team] for team in safe]
+        rest = [team for team in teams if team not in safe]
+        played = standings.played_teams
+        if not safe:
+            shares = listed([f"{team.name} {percent(team.mix, interval=False)}" for team in played])
+            answer = f"No one team is safe, but on these scores no team beats this mix: {shares}."
+        elif len(safe) > 1:
+            answer = f"No one team stands out: no team clearly beats {some_of(names, 'or')}."
+        elif level := [standings.names[other] for other in rest if not standings.beats(safe[0], other)]:
+            answer = f"{names[0]} is the only team that none clearly beats, but it may not beat {some_of(level, 'or')}."
+        else:
+            return Section(heading, f"{names[0]}: it clearly beats every other team.")
+        rows = [[team.name, percent(team.mix)] for team in standings.teams if team.mix.high]
+        caption = "The equilibrium of these scores. Its ranges come from redrawing every pair's score within its error."
+        return Section(heading, answer, [Table(["Team", "Share of games"], rows, caption)])
 
     def _fair_pairs(self) -> Section:
         standings, run = self._standings, self._run
         (first, second), outcomes = next(iter(standings.fairest.items()))
+        latest = {**standings.pairs, **standings.least_fair, **standings.fairest}
+        others = [each for pair, each in latest.items() if pair != (first, second)]
+        doubt = as_fair(outcomes, others, "pair")
+        opening = "One of the most even pairs" if doubt else "The most even pair" if others else "The only pair"
         answer = (
-            f"The most even pair was {standings.names[first]} v {standings.names[second]}, which on fresh dice is "
-            f"{outcomes.verdict(run.options.band)}, at {percent(outcomes.scores[0])}."
+            f"{opening} is {standings.names[first]} v {standings.names[second]}, which on fresh dice is "
+            f"{outcomes.verdict(run.options.band)}, at {percent(outcomes.scores[0])}.{doubt}"
         )
         extremes = {**standings.fairest, **dict(reversed(list(standings.least_fair.items())))}
-        ends = f"The {len(standings.fairest)} fairest and the {len(standings.least_fair)} least fair, each from"
-        caption = f"{ends if standings.least_fair else 'From'} {counted(outcomes.battles, 'fresh battle')}."
+        caption = f"From {counted(outcomes.battles, 'fresh battle')}."
+        if standings.least_fair:
+            caption += (
+                f" These seemed the {len(standings.fairest)} fairest and the {len(standings.least_fair)} least fair."
+            )
         return Section("Which pairs make a fair fight?", answer, [self._pairs_table(extremes, caption)])
 
     def _pairs_table(self, pairs: Mapping[Pair, Outcomes], caption: str, folded: bool = False) -> Table:

@@ -1,15 +1,19 @@
 """Estimates with 95% intervals, from whole counts."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from simcore.arrays import Array
 
 CONFIDENCE = 0.95
+_DIGITS = 12  # kept of a power or a quantile, whose last digits differ between maths libraries
+
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,18 @@ class Estimate:
         low = value - math.hypot(self.value - self.low, other.high - other.value)
         high = value + math.hypot(self.high - self.value, other.value - other.low)
         return Estimate(value, low, high, self.count + other.count)
+
+    def __neg__(self) -> "Estimate":
+        return Estimate(-self.value, -self.high, -self.low, self.count)
+
+    def divided(self, parts: int) -> "Estimate":
+        return Estimate(self.value / parts, self.low / parts, self.high / parts, self.count)
+
+
+def contenders(estimates: Mapping[Key, Estimate]) -> list[Key]:
+    """Return the highest, and after it all whose intervals reach its own. One alone is clearly the highest."""
+    ranked = sorted(estimates, key=lambda key: -estimates[key].value)
+    return [key for key in ranked if estimates[key].high >= estimates[ranked[0]].low]
 
 
 def columns(name: str, estimate: Estimate | None, prefix: str | None = None) -> dict[str, Any]:
@@ -60,22 +76,22 @@ class Sums:
 
 def critical(family: int = 1) -> float:
     """How many standard errors make this many intervals all hold together (Šidák), however they are correlated."""
-    return NormalDist().inv_cdf((1 + CONFIDENCE ** (1 / family)) / 2)
+    return round(NormalDist().inv_cdf((1 + round(CONFIDENCE ** (1 / family), _DIGITS)) / 2), _DIGITS)
 
 
-def rate(successes: int, trials: int) -> Estimate:
-    return share(Sums(trials, successes, successes))
+def rate(successes: int, trials: int, family: int = 1) -> Estimate:
+    return share(Sums(trials, successes, successes), family=family)
 
 
-def share(sums: Sums, whole: int = 1) -> Estimate:
+def share(sums: Sums, whole: int = 1, family: int = 1) -> Estimate:
     """The mean of values from 0 to `whole`, as a fraction. For values that are all or nothing, it is Wilson's."""
-    return _bounded(sums, whole, 0, critical())
+    return _bounded(sums, whole, 0, critical(family))
 
 
 def paired(differences: Sums, whole: int = 1, family: int = 1) -> Estimate:
     """The mean of differences from -`whole` to `whole`, as one of a family of simultaneous intervals."""
     if differences.squares == 0:
-        unseen = 1 - (1 - CONFIDENCE) ** (1 / differences.count)  # the rule of three
+        unseen = 1 - round((1 - CONFIDENCE) ** (1 / differences.count), _DIGITS)  # the rule of three
         return Estimate(0.0, -unseen, unseen, differences.count)
     return _bounded(differences, whole, -1, critical(family))
 

@@ -5,6 +5,7 @@ Matrices are square: a cell is the row's mean score against the column.
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -15,12 +16,14 @@ from .intervals import Estimate, critical
 
 ELO = 400 / math.log(10)  # a lead of 400 is odds of ten to one
 _MOST_STEPS = 500
+_DECIMALS = 3  # far finer than any margin, and far coarser than the differences between processors
 
 
-def ratings(scores: Array, variances: Array, battles: int) -> list[Estimate]:
+def ratings(scores: Array, variances: Array, battles: int, twins: Sequence[Sequence[int]] = ()) -> list[Estimate]:
     """Ratings that average 0, with simultaneous intervals. `variances` are those of one battle's score.
 
-    Each pair is given one more battle, split evenly, which keeps an unbeaten team's rating finite.
+    Each pair is given one more battle, split evenly, which keeps an unbeaten team's rating finite. Each group of
+    `twins` gets the mean of its teams' ratings.
     """
     teams = len(scores)
     played = (battles + 1) * (1 - np.eye(teams))
@@ -35,9 +38,12 @@ def ratings(scores: Array, variances: Array, battles: int) -> list[Estimate]:
             break
     # The sandwich form: real teams do not fit the model, so its own variances would be wrong.
     covariance = inverse @ _laplacian((battles * variances + 0.5) * (played > 0)) @ inverse
-    margins = critical(teams) * np.sqrt(covariance.diagonal()) * ELO
-    values = (strength - strength.mean()) * ELO
-    rounded = np.round([values, values - margins, values + margins], 6) + 0.0
+    sharing = np.eye(teams)
+    for group in twins:
+        sharing[np.ix_(group, group)] = 1 / len(group)
+    margins = critical(teams) * np.sqrt((sharing @ covariance @ sharing).diagonal().clip(min=0)) * ELO
+    values = sharing @ (strength - strength.mean()) * ELO
+    rounded = np.round([values, values - margins, values + margins], _DECIMALS) + 0.0
     return [Estimate(value, low, high, battles * (teams - 1)) for value, low, high in rounded.T.tolist()]
 
 

@@ -30,7 +30,7 @@ def additive_effects(design: Array, scores: Array, battles: Array, prior: tuple[
     variances = 1 / ((battles + 1) * chance(odds) * chance(-odds)) + misfit**2
     spread = design * deviations**2
     effects: Array = means + spread.T @ np.linalg.solve(spread @ design.T + np.diag(variances), odds - design @ means)
-    return effects
+    return effects.round(9)  # so that processors agree on which of two equal effects is first
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 MISSING = "-"
-_MOST_DECIMALS = 4
+_MOST_DECIMALS, _MOST_LISTED = 4, 3
 
 
 class Ranged(Protocol):
@@ -56,13 +56,28 @@ def column(estimates: Sequence[Ranged], *, in_percent: bool = False) -> tuple[li
     cells = [
         f"{_percentage(each.value, decimals)}%" if in_percent else _plain(each.value, decimals) for each in estimates
     ]
-    margin = math.ceil((widest.high - widest.low) / 2 * scale * 10**decimals) / 10**decimals
-    return cells, f"±{margin:,.{decimals}f}"
+    return cells, margin(estimates, scale, decimals)
 
 
-def listed(words: Sequence[str]) -> str:
+def margin(estimates: Sequence[Ranged], scale: int = 100, decimals: int = 1) -> str:
+    """`±1.5`: how far any of these values is from an end of its interval, rounded up."""
+    reach = max((max(each.high - each.value, each.value - each.low) for each in estimates), default=0)
+    return f"±{math.ceil(round(reach * scale * 10**decimals, 9)) / 10**decimals:,.{decimals}f}"
+
+
+def listed(words: Sequence[str], joint: str = "and") -> str:
     """`A, B and C`."""
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def some_of(words: Sequence[str], joint: str = "and") -> str:
+    """`A, B, C and 5 more`, where the whole list would swamp a sentence."""
+    return listed(_first_few(words), joint)
+
+
+def semicolons(phrases: Sequence[str]) -> str:
+    """`A and B; C; D; 5 more`, for phrases that may be lists themselves."""
+    return "; ".join(_first_few(phrases))
 
 
 def counted(count: int, noun: str) -> str:
@@ -74,14 +89,20 @@ def as_set(settings: Mapping[str, object]) -> str:
     return ", ".join(f"{key}={str(value).lower()}" for key, value in settings.items())
 
 
+def _first_few(words: Sequence[str]) -> Sequence[str]:
+    if len(words) <= _MOST_LISTED + 1:
+        return words
+    return [*words[:_MOST_LISTED], f"{len(words) - _MOST_LISTED:,} more"]
+
+
 def _parts(estimate: Ranged) -> tuple[float, float, float]:
     return estimate.value, estimate.low, estimate.high
 
 
 def _decimals(estimate: Ranged, scale: int) -> int:
     """The last digit shown is in the place of the margin's first."""
-    margin = (estimate.high - estimate.low) / 2 * scale
-    return min(_MOST_DECIMALS, max(0, -math.floor(math.log10(margin)))) if margin > 0 else 0
+    half = (estimate.high - estimate.low) / 2 * scale
+    return min(_MOST_DECIMALS, max(0, -math.floor(math.log10(half)))) if half > 0 else 0
 
 
 def _plain(value: float, decimals: int, signed: bool = False) -> str:

@@ -22,3 +22,13 @@ def squad(name, **leads):
         "ox": figure("Ox", strength="5D", willpower="2D", health=4, movement=5),
     }
     return Roster(name, [each | ({"leadership": leads[key]} if key in leads else {}) for key, each in figures.items()])
+
+
+def army(name, count, faction="Red", reach=8, **abilities):
+    click = {"speed": 8, "attack": 9, "defense": 14, "damage": 2, "abilities": abilities}
+    figure = {"name": name, "points": 30, "faction": faction, "range": reach, "dial": [click] * 3, "count": count}
+    return {"name": name, "game": "wargames", "figures": [figure]}
+
+
+def answers(result):
+    return {section.heading: section.answer for section in result.document().sections}

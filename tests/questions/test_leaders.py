@@ -66,7 +66,7 @@ def test_the_matrices_agree_with_plain_matches(result):
     assert result.skill_matrix.loc["Special", "Initiative"] == pytest.approx(plain, abs=4 * math.sqrt(2) * ERROR)
 
 
-def test_picks_follow_the_matrix_and_are_reported_from_fresh_dice(result):
+def test_picks_follow_the_matrix_and_have_its_scores(result):
     found, matrix = result.to_dict(), result.leader_matrix
     red, blue = found["safest_picks"]
     assert (red["leader"], blue["leader"]) == (matrix.min(axis=1).idxmax(), matrix.max().idxmin())
@@ -75,12 +75,20 @@ def test_picks_follow_the_matrix_and_are_reported_from_fresh_dice(result):
     assert replies["Blue"].to_dict() == matrix.idxmin(axis=1).to_dict()
     fairest = found["fairest_leaders"]
     assert (fairest["first"], fairest["second"]) == (matrix - 0.5).abs().stack().idxmin()
-    for confirmed, searched in [
+    for picked, cell in [
         (fairest["score"], matrix.loc[fairest["first"], fairest["second"]]),
         (red["score"], matrix.loc[red["leader"], red["enemy_leader"]]),
         (1 - blue["score"], matrix.loc[blue["enemy_leader"], blue["leader"]]),
     ]:
-        assert 1e-9 < abs(confirmed - searched) < 4 * math.sqrt(2) * ERROR
+        assert picked == pytest.approx(cell)
+    assert (red["score"], 1 - blue["score"]) == pytest.approx((matrix.min(axis=1).max(), matrix.max().min()))
+
+
+def test_a_pick_is_reported_from_fresh_dice(result):
+    pick = result.to_dict()["safest_picks"][0]
+    leaders = {"Red": pick["leader"], "Blue": pick["enemy_leader"]}
+    searched = wb.match(RED, BLUE, leader=leaders, battles=BATTLES, **QUICK).scores["Red"].value
+    assert 1e-9 < abs(pick["score"] - searched) < 4 * math.sqrt(2) * ERROR
 
 
 def test_precision_sets_every_figures_battles_before_the_run():

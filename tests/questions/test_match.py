@@ -97,10 +97,13 @@ def test_every_measure_agrees_with_the_transcripts(rosters):
         elif event["kind"] == "use":
             counts["uses", event["figure"]] += 1
             counts["hits", event["figure"]] += event["hit"]
+    kinds = [(each.name, figure.name.rstrip("123")) for each in teams for figure in each.figures]
+    twins = [[twin for twin, other in enumerate(kinds) if other == kind] for kind in kinds]
     who = ["team", "figure"]
     figures = result.figures.join(result.skills.groupby(who)[["uses", "hits"]].sum() / battles, on=who)
     for measure in ("damage_taken", "damage_dealt", "knockouts", "survival", "uses", "hits"):
-        assert (figures[measure] * battles).tolist() == pytest.approx([counts[measure, n] for n in range(len(team_of))])
+        shared = [np.mean([counts[measure, twin] for twin in group]) for group in twins]
+        assert (figures[measure] * battles).tolist() == pytest.approx(shared)
 
 
 def test_row_k_is_the_battle_that_replay_tells():

@@ -10,13 +10,13 @@ from typer.testing import CliRunner
 import warbalance as wb
 from simcore.records import TIMEOUT
 from tests import random_rosters
-from tests.questions.teams import QUICK, team
+from tests.questions.teams import QUICK, army, team
 from warbalance.cli.commands import app
 from warbalance.games.readings import other_readings, readings_for
 from warbalance.matchups import prepare
 from warbalance.questions.best_play import best_play
 from warbalance.questions.cases import Case, Cases, Kind
-from warbalance.questions.findings import Finding, try_cases
+from warbalance.questions.findings import Bearing, Finding, Plan, try_cases
 from warbalance.questions.ledger import Comparison, Ledger
 from warbalance.questions.outcomes import WHOLE, Outcomes
 from warbalance.stats.intervals import Sums
@@ -30,12 +30,6 @@ def outcomes(wins, losses, timeouts=0):
     battles, half = wins + losses + timeouts, WHOLE // 2
     parts = [Sums(battles, n * WHOLE + timeouts * half, n * WHOLE**2 + timeouts * half**2) for n in (wins, losses)]
     return Outcomes(Counter({0: wins, 1: losses, TIMEOUT: timeouts}), tuple(parts), Sums(battles), Sums(battles), {})
-
-
-def army(name, count, faction="Red", reach=8, **abilities):
-    click = {"speed": 8, "attack": 9, "defense": 14, "damage": 2, "abilities": abilities}
-    figure = {"name": name, "points": 30, "faction": faction, "range": reach, "dial": [click] * 3, "count": count}
-    return {"name": name, "game": "wargames", "figures": [figure]}
 
 
 @pytest.fixture(scope="module")
@@ -103,38 +97,129 @@ def test_a_rout_holds(rosters):
 
 
 @pytest.mark.parametrize(
-    ("baseline", "case", "kind", "breaks"),
+    ("baseline", "case", "kind", "bearing"),
     [
-        ((2000, 2000), (2800, 1200), Kind.READING, True),  # fair becomes unfair
-        ((2800, 1200), (2000, 2000), Kind.TABLE, True),  # unfair becomes fair
-        ((2800, 1200), (1200, 2800), Kind.TACTIC, True),  # unfair, the other way
-        ((2800, 1200), (1800, 2200), Kind.READING, True),  # undecided, but for the other team
-        ((2800, 1200), (2200, 1800), Kind.READING, False),  # undecided, for the same team
-        ((2000, 2000), (2200, 1800), Kind.READING, False),
-        ((2100, 1900), (1900, 2100), Kind.READING, False),  # fair either way
-        ((2200, 1800), (2800, 1200), Kind.READING, True),  # undecided becomes decided
-        ((2250, 1750), (2270, 1730), Kind.READING, False),  # decided only by luck
-        ((2800, 1200), (100, 1900, 2000), Kind.READING, False),  # a stalemate
-        ((0, 0, 4000), (2000, 2000), Kind.TABLE, True),
-        ((2000, 2000), (4000, 0), Kind.FIRST, False),
-        ((2000, 2000), (4000, 0), Kind.UNEQUAL, False),
-        ((2000, 2000), (4000, 0), Kind.ALLIANCE, False),
+        ((2000, 2000), (2800, 1200), Kind.READING, Bearing.BREAKS),  # fair becomes unfair
+        ((2800, 1200), (2000, 2000), Kind.TABLE, Bearing.BREAKS),  # unfair becomes fair
+        ((2800, 1200), (1200, 2800), Kind.TACTIC, Bearing.BREAKS),  # unfair, the other way
+        ((2800, 1200), (1800, 2200), Kind.READING, Bearing.BREAKS),  # undecided, but for the other team
+        ((2800, 1200), (2200, 1800), Kind.READING, Bearing.OPEN),  # undecided, for the same team
+        ((2000, 2000), (2200, 1800), Kind.READING, Bearing.OPEN),
+        ((2100, 1900), (1900, 2100), Kind.READING, Bearing.AGREES),  # fair either way
+        ((2200, 1800), (2800, 1200), Kind.READING, Bearing.DECIDES),
+        ((2250, 1750), (2270, 1730), Kind.READING, Bearing.NOTHING),  # decided only by luck
+        ((2800, 1200), (100, 1900, 2000), Kind.READING, Bearing.NOTHING),  # a stalemate
+        ((2800, 1200), (100, 3090, 810), Kind.READING, Bearing.OPEN),  # a break, unless it really is a stalemate
+        ((0, 0, 4000), (2000, 2000), Kind.TABLE, Bearing.BREAKS),
+        ((0, 0, 4000), (2200, 1800), Kind.TABLE, Bearing.BREAKS),  # fair or not, it is no stalemate
+        ((0, 0, 4000), (1600, 1590, 810), Kind.TABLE, Bearing.OPEN),
+        ((1600, 1590, 810), (0, 0, 4000), Kind.TABLE, Bearing.NOTHING),  # the baseline may be no stalemate
+        ((2000, 2000), (4000, 0), Kind.FIRST, Bearing.NOTHING),
+        ((2000, 2000), (4000, 0), Kind.UNEQUAL, Bearing.NOTHING),
+        ((2000, 2000), (4000, 0), Kind.ALLIANCE, Bearing.NOTHING),
     ],
 )
-def test_what_breaks_a_verdict(baseline, case, kind, breaks):
+def test_what_breaks_a_verdict(baseline, case, kind, bearing):
     matchup = prepare([team("A"), team("B")]).matchup
     before, after = (Finding(Case(kind, "", "", matchup), outcomes(*counts), 5) for counts in (baseline, case))
-    assert after.breaks(before) is breaks
+    assert after.bearing(before) is bearing
+
+
+@pytest.mark.parametrize(
+    ("wins", "bearing"),
+    [((600, 200, 200), Bearing.AGREES), ((450, 450, 100), Bearing.OPEN), ((100, 450, 450), Bearing.BREAKS)],
+)
+def test_a_favourite_among_three_can_be_lost_to_two_that_are_level(wins, bearing):
+    case = Case(Kind.READING, "", "", prepare([team(name) for name in "ABC"]).matchup)
+
+    def finding(counts):
+        parts = tuple(Sums(1000, n * WHOLE, n * WHOLE**2) for n in counts)
+        return Finding(case, Outcomes(Counter(dict(enumerate(counts))), parts, Sums(1000), Sums(1000), {}), 5)
+
+    assert finding(wins).bearing(finding((700, 150, 150))) is bearing
 
 
 def test_luck_at_the_edge_of_the_band_is_no_hinge():
     """A mirror match with no band is on its edge, and these cases change only the dice."""
     setup = prepare([team("A"), team("B")], tactic="simple")
     cases = [Case(Kind.READING, "", "", replace(setup.matchup, stream=stream)) for stream in range(200)]
-    findings = try_cases(Ledger(Trials(setup.kit.game, 1, 1)), cases, 0.01, look=200, confirm=1800)
+    findings = try_cases(Ledger(Trials(setup.kit.game, 1, 1)), cases, 0.01, Plan(200, 200, 1800, None, 1))
     assert findings[0].verdict == "undecided"
-    assert sum(finding.fresh for finding in findings) >= 3
-    assert not any(finding.breaks(findings[0]) for finding in findings)
+    assert sum(finding.verdict == "unfair" for finding in findings) >= 3
+    assert {finding.bearing(findings[0]) for finding in findings} == {Bearing.NOTHING}
+
+
+class Coins:
+    """Stands in for the engine: the first team wins with the chance that the matchup's round limit spells."""
+
+    def __init__(self, seed):
+        self.random = np.random.default_rng(seed)
+
+    def outcomes(self, matchups, battles):
+        wins = [int(self.random.binomial(battles, each.settings.max_rounds / 1000)) for each in matchups]
+        return [outcomes(n, battles - n) for n in wins]
+
+
+def tosses(*thousandths):
+    matchup = prepare([team("A"), team("B")]).matchup
+    matchups = [replace(matchup, settings=replace(matchup.settings, max_rounds=each)) for each in thousandths]
+    return [Case(Kind.READING, "", "", each) for each in matchups]
+
+
+PLAN = Plan(4445, 6600, 40_000, 160_000, 3)
+
+
+def test_intervals_stay_honest_over_repeated_looks():
+    """Every case is exactly on the edge, where stopping at the first clear answer does the most harm."""
+    cases = tosses(500, 550)
+
+    def covered(plan):
+        last = [try_cases(Coins(seed), cases, 5, plan)[1] for seed in range(1000)]
+        return np.mean([not each.score.excludes(0.55) for each in last])
+
+    error = (0.05 * 0.95 / 1000) ** 0.5
+    assert covered(PLAN._replace(looks=1)) < 0.95 - 3 * error < covered(PLAN)
+
+
+def test_only_open_cases_get_more_battles_and_none_passes_the_cap():
+    findings = try_cases(Coins(1), tosses(500, 500, 540, 550), 5, PLAN)
+    assert [each.outcomes.battles for each in findings] == [40_000, 6600, 40_000, 160_000]
+    assert [each.is_open(findings[0]) for each in findings] == [False, False, False, True]
+    assert try_cases(Coins(1), tosses(550), 5, PLAN)[0].outcomes.battles == 160_000
+
+
+EDGE = (
+    team("A", strength="6D", willpower="2D"),
+    team("B", strength="4D+1", armor="2D+2", willpower="2D", health=5),
+)
+
+
+def test_a_case_just_outside_the_fair_range_is_found_out():
+    """Under `wounds=every_roll` B scores 55.4%, which a first look cannot tell from 55%."""
+    setup = prepare(EDGE)
+    cases = [case for case in Cases(setup).played if case.change in ("as given", "wounds=every_roll")]
+    baseline, case = try_cases(Ledger(Trials(setup.kit.game, 1, 1)), cases, 5, PLAN)
+    assert baseline.verdict == "fair"
+    assert case.bearing(baseline) in (Bearing.BREAKS, Bearing.OPEN)
+    assert case.outcomes.battles == 160_000
+    assert not case.score.excludes(0.446)
+
+
+@pytest.mark.parametrize(
+    ("options", "verdict"),
+    [({"precision": 5, "band": 5.4}, "fair"), ({"battles": 500, "band": 11}, "fair"), ({"battles": 9}, "undecided")],
+)
+def test_an_open_question_does_not_hold(options, verdict):
+    result = wb.robustness(*EDGE, workers=1, **options)
+    found, words = json.loads(result.to_json()), " ".join(str(result).split())
+    assert (result.verdict, result.holds, found["holds"], result.hangs_on) == (verdict, None, None, [])
+    assert found["open_cases"] == [case["change"] for case in found["cases"] if case["open"]] != []
+    assert "The question is open" in words and "verdict holds" not in words
+    table = result.document().sections[0].parts[1]
+    assert sum(row[-1] == "open" for row in table.rows) == len(result.open_cases)
+    assert "Which tactics are best is open" in words
+    if "battles" in options:
+        assert set(result.table.battles) == {options["battles"]}
 
 
 def test_the_equilibrium_mixes_where_no_tactic_is_best():
@@ -155,6 +240,19 @@ def test_the_equilibrium_mixes_where_no_tactic_is_best():
     assert best["tactics"] == pytest.approx({"tactician": 1 / 2, "simple": 1 / 2})
     assert best["against"] == pytest.approx({"tactician": 1 / 3, "simple": 2 / 3})
     assert best["low"] < best["win_rate"] == pytest.approx(0.5)
+
+
+def test_luck_makes_no_mix_and_no_best_tactic():
+    cases = Cases(prepare([team("A"), team("B")]))
+    cases.tactics = ["tactician", "simple"]
+    pairs = [(a, b) for a in cases.tactics for b in cases.tactics]
+    found = [
+        Finding(Case(Kind.TACTIC, "", "", cases.pairing(*pair)), outcomes(n, 1000 - n), 5)
+        for pair, n in zip(pairs, [510, 495, 490, 505], strict=True)
+    ]
+    best = best_play(Coins(1), cases, found, 1000).to_dict()
+    assert (best["tactics"], best["tactics_level_with"]) == ({"tactician": 1}, ["simple"])
+    assert (best["against"], best["against_level_with"]) == ({"simple": 1}, ["tactician"])
 
 
 def plain(seed):
@@ -256,6 +354,6 @@ def test_three_teams_gang_up():
 def test_the_command():
     words = ["robustness", "harbor-watch", "cinder-syndicate", "--set", "max_rounds=2", "--workers", "1", "--json"]
     answer = json.loads(CliRunner().invoke(app, [*words, "--battles", "5"]).stdout)
-    assert answer["holds"] is (answer["hangs_on"] == [])
+    assert (answer["verdict"], answer["holds"], answer["hangs_on"]) == ("stalemate", True, [])
     assert all({"change", "win_rate", "verdict"} <= set(case) for case in answer["cases"])
     assert CliRunner().invoke(app, [*words, "--battles", "0"]).exit_code == 2
