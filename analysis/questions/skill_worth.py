@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from simcore.contract import AnyMatchup
 
 from ..games.kit import Leadership
-from ..views.document import Document, Section, Table
+from ..views.document import Document, Section
 from ..views.numbers import counted, listed, points, some_of
 from ..views.result import Result, Rows, frame
 from .leagues import League
@@ -124,7 +124,7 @@ class SkillWorthResult(Result):
 
     def _who_gains(self) -> Section:
         by_team = ([each for each in self._by_team if each.team == name] for name in self._run.names)
-        tops = [each for own in by_team for each in best_gains(own)]
+        tops = [each for own in by_team for each in best_gains(own) or best_first(own)[:1]]
         answer = "No skill clearly helps any team."
         if gains := best_gains(self._by_team):
             most, told = points(gains[0].effect, unit="points"), [f"{each.skill} on {each.team}" for each in gains]
@@ -132,9 +132,11 @@ class SkillWorthResult(Result):
             if len(gains) > 1:
                 answer = f"No gain is clearly the largest: {some_of(told)} cannot be told apart, at up to {most}."
         everything = replace(effects_table(self._by_team), caption="Every skill for every team", folded=True)
-        note = "A team has a row for each skill that could be its best, and none if no skill clearly helps it."
-        best: list[Table | str] = [effects_table(tops), note] if tops else []
-        return Section("Which skill suits each team best?", answer, [*best, everything])
+        note = (
+            "A team has a row for each skill that could be its best. "
+            "If no skill clearly helps it, it has one row, for the highest effect measured."
+        )
+        return Section("Which skill suits each team best?", answer, [effects_table(tops), note, everything])
 
     def _worth_rows(self) -> Rows:
         return [
