@@ -32,18 +32,20 @@ class CostCheck:
 
     close: Estimate | None  # the share of equal-cost fights that are close; None if no two teams cost the same
     mean_error: float
-    favourite_wins: Estimate
+    favourite_wins: Estimate | None  # None if every team drawn cost the same as its enemy
 
     @classmethod
     def of(cls, pricing: Pricing, model: CostModel, effort: float) -> Self:
         equal = pricing.play(model, math.ceil(EQUAL_FIGHTS * effort), BATTLES_EACH, USUAL_SIZES, spread=0)
         unequal = pricing.play(model, math.ceil(UNEQUAL_FIGHTS * effort), BATTLES_EACH, USUAL_SIZES, UNEQUAL_SPREAD)
         close, predicted = np.abs(equal.scores - 0.5) <= CLOSE + 1e-9, model.predict(unequal.first, unequal.second)
-        called = (predicted > 0.5) == (unequal.scores > 0.5)
+        favour = np.sign((predicted - 0.5).round(9))
+        called = (favour == np.sign(unequal.scores - 0.5))[favour != 0]
+        errors = np.abs(predicted - unequal.scores)
         return cls(
             rate(int(close.sum()), len(close)) if len(close) else None,
-            round(float(np.abs(predicted - unequal.scores).mean()), 4),
-            rate(int(called.sum()), len(called)),
+            round(float((errors[favour != 0] if favour.any() else errors).mean()), 4),
+            rate(int(called.sum()), len(called)) if len(called) else None,
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -52,7 +54,7 @@ class CostCheck:
             "equal_cost_fights": self.close.count if self.close else 0,
             "mean_error": self.mean_error,
             **columns("favourite_called", self.favourite_wins),
-            "unequal_cost_fights": self.favourite_wins.count,
+            "unequal_cost_fights": self.favourite_wins.count if self.favourite_wins else 0,
             "battles_each": BATTLES_EACH,
         }
 
@@ -61,11 +63,14 @@ class CostCheck:
         if self.close:
             fights = counted(self.close.count, "new fight")
             answer = f"Of {fights} between teams of 3 to 6 at equal cost, {percent(self.close)} fell within 40 to 60%."
-        others = (
-            f"In {counted(self.favourite_wins.count, 'more fight')} at unequal cost, the dearer team was the stronger "
-            f"in {percent(self.favourite_wins)}, and the predicted score missed by {self.mean_error * 100:.0f} points "
-            f"on average. Each fight was {BATTLES_EACH} battles. No sum of points knows which figures suit each other."
-        )
+        missed = f"the predicted score missed by {self.mean_error * 100:.0f} points on average"
+        others = f"In other fights {missed}."
+        if called := self.favourite_wins:
+            fights = counted(called.count, "more fight")
+            others = (
+                f"In {fights} at unequal cost, the dearer team was the stronger in {percent(called)}, and {missed}."
+            )
+        others += f" Each fight was {BATTLES_EACH} battles. No sum of points knows which figures suit each other."
         return Section("How well do they predict?", answer, [others])
 
 
@@ -82,7 +87,9 @@ class Profile:
     @classmethod
     def of(cls, run: Run, stock: Stock, ledger: Ledger, prices: Sequence[Estimate], focus: int) -> Self:
         alone = [stock.team([each], next(iter(stock.could_lead([each])), None)) for each in range(len(prices))]
-        duels = {each: stock.matchup([alone[focus], team], ("duel", each)) for each, team in enumerate(alone)}
+        # Opponents with one profile are met on the same dice, and so have one score.
+        streams = [("duel", figure.profile) for figure in stock.figures]
+        duels = {each: stock.matchup([alone[focus], team], streams[each]) for each, team in enumerate(alone)}
         duels = {each: duel for each, duel in duels.items() if each != focus and playable(run.setup, duel)}
         screened = ledger.outcomes(list(duels.values()), max(100, DUELS // len(prices)))
         ranked = [each for _, each in sorted(zip((-one.scores[0].value for one in screened), duels, strict=True))]
@@ -112,12 +119,16 @@ class Profile:
     def section(self, play: str) -> Section:
         peers = listed([f"{name} at {number(price)}" for name, price in self.peers.items()])
         answer = f"{self.name} is worth {number(self.price, unit='points')} {play}. Its nearest peers: {peers}."
-        groups = {"Best against": self.best, "Worst against": self.worst}
-        duels = [(words, name, score) for words, group in groups.items() for name, score in group.items()]
+        scores = sorted((self.best | self.worst).items(), key=lambda each: -each[1].value)
+        duels = [(_outcome(score), name, score) for name, score in scores]
         marks = [charts.Mark(name, score, percent(score, interval=False), words) for words, name, score in duels]
         chart = charts.intervals("Its score, one against one.", marks, charts.Scale("Score (%)", 0.5, limits=(0, 1)))
-        caption = f"One against one, each from {CONFIRMED_DUELS:,} fresh battles."
+        caption = f"Its easiest and hardest opponents, one against one, each from {CONFIRMED_DUELS:,} fresh battles."
         table = Table(
             ["", "Opponent", "Score"], [[words, name, percent(score)] for words, name, score in duels], caption
         )
-        return Section(f"What is {self.name} worth?", answer, [chart, table])
+        return Section(f"What is {self.name} worth?", answer, [chart, table] if duels else [])
+
+
+def _outcome(score: Estimate) -> str:
+    return "Beats" if score.low > 0.5 else "Loses to" if score.high < 0.5 else "Close to"

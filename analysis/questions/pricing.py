@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -42,14 +42,19 @@ class Pricing:
         self._run, self._stock, self._ledger = run, stock, ledger
         self._random = np.random.default_rng(key_of("pricing", run.options.seed))
         self._drawn = 0
+        kinds = np.unique([figure.profile for figure in stock.figures], return_inverse=True)[1]
+        self._twins = kinds[:, None] == kinds
+        self.unplayed = list(stock.names)  # the figures that the fit has not seen in any fight
 
     def fit(self, fights: int, focus: int | None = None) -> CostModel:
         """Close fights say most, so a rough fit picks the rest. One fight in three has the `focus` figure."""
         flat, opening = CostModel.flat(len(self._stock.figures)), math.ceil(fights / 3)
         played = self.play(flat, opening, BATTLES_A_FIGHT, MIXED_SIZES, SPREAD, focus)
-        rough = CostModel.fit(played.first, played.second, played.scores)
+        rough = self._fitted(played)
         played += self.play(rough, fights - opening, BATTLES_A_FIGHT, USUAL_SIZES, SPREAD, focus)
-        return CostModel.fit(played.first, played.second, played.scores)
+        seen = (played.first + played.second).any(axis=0) @ self._twins
+        self.unplayed = [name for name, is_seen in zip(self._stock.names, seen, strict=True) if not is_seen]
+        return self._fitted(played)
 
     def play(
         self, model: CostModel, fights: int, battles: int, sizes: Sequence[int], spread: float, focus: int | None = None
@@ -70,6 +75,12 @@ class Pricing:
         return Fights(
             self._counts(firsts), self._counts(seconds), np.array([each.scores[0].value for each in outcomes])
         )
+
+    def _fitted(self, played: Fights) -> CostModel:
+        """Figures with one profile share their fights evenly, and so have one cost."""
+        shares, first = self._twins / self._twins.sum(axis=0), self._twins.argmax(axis=0)
+        model = CostModel.fit(played.first @ shares, played.second @ shares, played.scores)
+        return replace(model, costs=model.costs[first], errors=model.errors[first])
 
     def _teams(
         self, model: CostModel, sizes: Sequence[int], spread: float, focus: int | None
