@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -30,13 +31,23 @@ def as_toml(roster: Roster, folder: Path) -> str:
     return tomlkit.dumps(document)
 
 
-def _seen_from(folder: Path, roster: Roster) -> dict[str, Any]:
-    """With a path to its catalogue that holds from the new folder. A bundled catalogue keeps its name."""
-    written, home = catalogue_named(roster), roster.path.parent if roster.path else Path()
+def catalogue_seen_from(folder: Path, written: str, home: Path) -> str:
+    """A path to the catalogue of a file in `home`, which holds from another folder. A bundled one keeps its name."""
     own_file = written and any(os.path.isfile(home / f"{written}{suffix}") for suffix in ("", ".toml"))
     if not own_file or os.path.isabs(written):
-        return dict(roster)
-    path = Path(os.path.relpath(os.path.realpath(str(find_catalogue(written, home))), folder.resolve())).as_posix()
+        return written
+    return path_from(os.path.realpath(folder), os.path.realpath(str(find_catalogue(written, home))))
+
+
+def path_from(folder: str, file: str) -> str:
+    """With forward slashes, which every system reads."""
+    with suppress(ValueError):  # no relative path leads to another drive
+        file = os.path.relpath(file, folder)
+    return file.replace(os.path.sep, "/")
+
+
+def _seen_from(folder: Path, roster: Roster) -> dict[str, Any]:
+    path = catalogue_seen_from(folder, catalogue_named(roster), roster.path.parent if roster.path else Path())
     return {key: path if folded(key) in ("catalog", "catalogue") else value for key, value in roster.items()}
 
 

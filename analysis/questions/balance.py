@@ -1,30 +1,31 @@
 """What are the smallest edits that make this fight fair?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..copies import changes_to_sheets
+from ..copies import Origin
 from ..inputs.errors import Faults, InputError
 from ..inputs.leaders import Leaders
 from ..inputs.rosters import Roster
-from ..inputs.values import quoted, whole
-from ..loading import load_team
+from ..inputs.values import folded, quoted, whole
 from ..matchups import Edits, RosterLike, ScenarioLike, Tactics, prepare
 from ..stats.intervals import Estimate, columns
 from ..views import charts
-from ..views.document import Chart, Document, Section, Table
+from ..views.document import Chart, Document, Lines, Section, Table
 from ..views.files import Destination
 from ..views.numbers import counted, listed, percent
 from ..views.result import Result, Rows
-from .fix_search import ALTERNATIVES, Fix, FixSearch, usual_search
+from .fix_search import ALTERNATIVES, Fix, FixSearch, by_team, differs, usual_search
 from .ledger import Ledger, afresh
-from .lineups import Lineup, asked_with, lineups_of
+from .lineups import LEADER, Lineup, asked_with, lineups_of
 from .outcomes import Outcomes
 from .permissions import allowed_steps
-from .roster_files import RosterFiles, copies_told, file_names
+from .roster_files import RosterFiles, Written, file_names, uncopied_in
 from .runs import DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
+from .sources import Measured, Rules, origins_of
 from .tracking import tracked
 
 DEFAULT_EDITS, MOST_EDITS, DEFAULT_TOLERANCE = 3, 10, 2.5
@@ -36,17 +37,34 @@ class Goal(NamedTuple):
     most_edits: int
 
 
+class Limits(NamedTuple):
+    any_allowed: bool
+    terms: list[str]  # of the game, such as its build total, if an edit was passed over to keep them
+
+
 class Remedy(NamedTuple):
     changes: list[dict[str, Any]]  # team, figure, field, old, new, and the change in words
     rosters: list[Roster]
     outcomes: Outcomes  # on fresh dice
+    steps: Fix
+    teams: Sequence[Any]  # as they were played
 
     @property
     def score(self) -> Estimate:
         return self.outcomes.scores[0]
 
+    def miss(self, goal: Goal) -> float:
+        """A stalemate is further from the goal than any other fight."""
+        return round(abs(self.score.value - goal.target), 9) + self.outcomes.stalled
+
     def meets(self, goal: Goal) -> bool:
-        return abs(self.score.value - goal.target) <= goal.tolerance and not self.outcomes.stalled
+        return self.miss(goal) <= goal.tolerance
+
+    def does_as_well(self, other: "Remedy", goal: Goal) -> bool:
+        """It is as near, or it meets the goal too: beyond doubt, or as well as the dice can tell the two apart."""
+        margin = (self.score.high - self.score.low) / 2
+        enough = max(goal.tolerance - margin, other.miss(goal) + margin)
+        return self.miss(goal) <= (enough if self.meets(goal) else other.miss(goal))
 
 
 def balance(
@@ -85,17 +103,28 @@ def balance(
     setup = asked_with(setup, **aims, lock=locks, only=only, printed=printed)
     run = Run("balance", setup, options, MATCH_POINTS)
     identity = run.record(), run.battles(MATCH_POINTS), goal, steps
-    files = None if out is None else RosterFiles.at(out, "balance", identity)
+    origins = origins_of(rosters)
+    files = None if out is None else RosterFiles.at(out, "balance", identity, any(origins))
 
     confirming = run.battles(MATCH_POINTS)
     with tracked(run, "Looking for a fix", (1 + ALTERNATIVES) * confirming + usual_search(confirming)) as ledger:
         (before,) = remedies = _confirmed(run, ledger, lineups, [()])
+        search = FixSearch(run, ledger, lineups, steps, goal.target, goal.tolerance)
         if steps and not before.meets(goal):
-            search = FixSearch(run, ledger, lineups, steps, goal.target, goal.tolerance)
-            remedies = _confirmed(run, ledger, lineups, search.best(goal.most_edits))
-    remedies = [each for each in remedies if each.meets(goal)] or [_nearest([before, *remedies], goal)]
-    result = BalanceResult(run, goal, before.outcomes, remedies, bool(steps), ledger.played, identity, rosters)
-    return replace(result, _folder=files.folder, _written=result.write(files.folder)) if files else result
+            found = _confirmed(run, ledger, lineups, search.best(goal.most_edits))
+            found = [each for each in found if each.meets(goal)] or [_nearest([before, *found], goal)]
+            remedies = _distinct(
+                [_least(each, goal, search, partial(_confirmed, run, ledger, lineups)) for each in found]
+            )
+    limits = Limits(bool(steps), setup.kit.terms(run.matchup) if search.held_to_terms else [])
+    rules = Rules.of(run, tactic, scenario)
+    result = BalanceResult(run, goal, before.outcomes, remedies, limits, ledger.played, identity, origins, rules)
+    if files is None:
+        return result
+    try:
+        return replace(result, _written=result._write(files))
+    except InputError as error:
+        raise InputError(*error.faults, f"The answer was: {result._summary()}") from None
 
 
 def _goal(target: object, tolerance: object, edits: object) -> Goal:
@@ -120,19 +149,34 @@ def _percentage(value: object, low: float, high: float, advice: str) -> float:
 
 
 def _confirmed(run: Run, ledger: Ledger, lineups: Sequence[Lineup], fixes: Sequence[Fix]) -> list[Remedy]:
-    """What is played is read from the new rosters, so that they are what the figures describe."""
-    split = [
-        [(each, [step for step in fix if step.team == team]) for team, each in enumerate(lineups)] for fix in fixes
-    ]
+    """What is played is read from the new rosters, so that they are what the figures describe. All share their dice."""
+    split = [by_team(lineups, fix) for fix in fixes]
     rosters = [[lineup.rewritten(steps) for lineup, steps in sides] for sides in split]
-    matchups = [afresh(replace(run.matchup, teams=tuple(map(load_team, pair)))) for pair in rosters]
-    outcomes = ledger.outcomes(matchups, run.battles(MATCH_POINTS))
+    teams = [tuple(lineup.reread(steps) for lineup, steps in sides) for sides in split]
+    outcomes = ledger.outcomes([afresh(replace(run.matchup, teams=pair)) for pair in teams], run.battles(MATCH_POINTS))
     changes = [[row for lineup, steps in sides for row in lineup.changes(steps)] for sides in split]
-    return list(map(Remedy, changes, rosters, outcomes))
+    return list(map(Remedy, changes, rosters, outcomes, fixes, teams))
 
 
 def _nearest(remedies: Sequence[Remedy], goal: Goal) -> Remedy:
-    return min(remedies, key=lambda each: (each.outcomes.stalled, abs(each.score.value - goal.target)))
+    return min(remedies, key=lambda each: each.miss(goal))
+
+
+def _least(remedy: Remedy, goal: Goal, search: FixSearch, confirm: Callable[[Sequence[Fix]], list[Remedy]]) -> Remedy:
+    """The remedy without any edit that it can do without."""
+    while len(remedy.steps) > 1:
+        if not (lesser := [each for each in confirm(search.lesser(remedy.steps)) if each.does_as_well(remedy, goal)]):
+            break
+        remedy = _nearest(lesser, goal)
+    return remedy
+
+
+def _distinct(remedies: Sequence[Remedy]) -> list[Remedy]:
+    kept: list[Remedy] = []
+    for remedy in sorted(remedies, key=lambda each: len(each.steps)):
+        if differs(remedy.steps, [each.steps for each in kept]):
+            kept.append(remedy)
+    return kept
 
 
 @dataclass(frozen=True, repr=False)
@@ -143,12 +187,12 @@ class BalanceResult(Result):
     _goal: Goal
     _before: Outcomes
     fixes: list[Remedy]
-    _any_allowed: bool
+    _limits: Limits
     _played: int
     _identity: object
-    _given: Sequence[RosterLike]
-    _folder: Path | None = None
-    _written: Sequence[Path] = ()
+    _origins: Sequence[Origin | None]
+    _rules: Rules
+    _written: Written | None = None
 
     @property
     def found(self) -> bool:
@@ -167,10 +211,10 @@ class BalanceResult(Result):
     def write(self, folder: Destination) -> list[Path]:
         """Write the best fix's rosters in a new or empty folder, and each alternative's in a folder inside it.
 
-        A sheet that a team came from is copied into `sheets`, with the best fix marked.
+        A sheet that a team came from is copied into `sheets`, with the best fix marked. If its rows cannot hold the
+        fix, a warning says why it has no copy.
         """
-        files = RosterFiles.at(folder, "balance", self._identity)
-        return files.write(self._by_folder()) + files.mark(self._given, changes_to_sheets(self._given, self.rosters))
+        return self._write(RosterFiles.at(folder, "balance", self._identity, any(self._origins))).paths()
 
     def rows(self) -> Rows:
         return [
@@ -192,26 +236,26 @@ class BalanceResult(Result):
             "alternatives": others,
             "before": self._figures(self._before),
             "goal": goal,
+            "uncopied": uncopied_in(self._written),
             "battles_played": self._played,
             **self._run.record(),
         }
 
     def document(self) -> Document:
         rows = [
-            [str(number), *([row["team"], _said(row)] if row else ["", "none"]), percent(fix.score) * (not place)]
+            [str(number), *([row["team"], _said(row)] if row else ["", "none"]), "" if place else percent(fix.score)]
             for number, fix in enumerate(self.fixes, 1)
             for place, row in enumerate(fix.changes or [{}])
         ]
         caption = f"Each score is from {counted(self._before.battles, 'battle')} on dice that the search never saw."
         table = Table(["Fix", "Team", "Edit", f"Score of {self._run.names[0]}"], rows, caption)
-        section = Section(
-            "What would fix it?", self._summary(), [self._chart(), table, self._where(), *copies_told(self._written)]
-        )
+        kept = [f"Edits that would change the game's terms ({terms}) were not tried." for terms in self._limits.terms]
+        section = Section("What would fix it?", self._summary(), [self._chart(), table, *kept, *self._where()])
         title = f"Balancing {' v '.join(self._run.names)}"
         return self._run.document(title, [section], f"{counted(self._played, 'battle')} in all")
 
-    def _by_folder(self) -> dict[str, list[Roster]]:
-        return {f"fix-{number}/" if number > 1 else "": fix.rosters for number, fix in enumerate(self.fixes, 1)}
+    def _by_folder(self) -> dict[str, Remedy]:
+        return {f"fix-{number}/" if number > 1 else "": fix for number, fix in enumerate(self.fixes, 1)}
 
     def _file_names(self) -> list[list[str]]:
         return [file_names(fix.rosters) for fix in self.fixes]
@@ -223,16 +267,21 @@ class BalanceResult(Result):
         run, goal, best = self._run, self._goal, self.fixes[0]
         aim = f"within {goal.tolerance * 100:g} points of {goal.target * 100:g}%"
         now = f"{run.names[0]} scores {percent(self._before.scores[0])} {run.play}"
-        now += f", in a stalemate: {percent(self._before.no_winner)} have no winner" * self._before.stalled
-        edits = listed([_said(change) for change in best.changes])
+        if self._before.stalled:
+            now += f", in a stalemate: {percent(self._before.no_winner)} have no winner"
+        edits = listed([self._said(change) for change in best.changes])
         if self.found and not best.changes:
             return f"No edit is needed: {now}, {aim}."
         if self.found:
             return f"{now}. With {counted(len(best.changes), 'edit')} it scores {percent(best.score)}: {edits}."
-        if not self._any_allowed:
+        if not self._limits.any_allowed:
             return f"No fix: the limits allow no edit at all. {now}."
         nearest = f"The nearest scores {percent(best.score)}: {edits}." if best.changes else "No edit came nearer."
-        nearest += " That is a stalemate." * (best.outcomes.stalled and bool(best.changes))
+        may_meet = best.score.low - goal.tolerance <= goal.target <= best.score.high + goal.tolerance
+        if best.outcomes.stalled and best.changes:
+            nearest += " That is a stalemate."
+        elif not best.outcomes.stalled and may_meet:
+            nearest += " More battles may show that score to be near enough."
         return f"No fix of up to {counted(goal.most_edits, 'edit')} was found that comes {aim}. {now}. {nearest}"
 
     def _chart(self) -> Chart:
@@ -244,11 +293,45 @@ class BalanceResult(Result):
         about = "The score before and after each fix. The band is the aim. A hollow dot cannot be told from its middle."
         return charts.intervals(about, marks, charts.Scale(f"Score of {self._run.names[0]} (%)", target, band=aim))
 
-    def _where(self) -> str:
-        if self._folder is None:
-            return "No file was written. Name a folder with --out (out= in Python) to keep the new rosters."
-        others = ", and each other fix has a folder there" * (len(self.fixes) > 1)
-        return f"The rosters {listed(self._file_names()[0])} are in {self._folder}{others}."
+    def _write(self, files: RosterFiles) -> Written:
+        groups = {place: self._measured(fix) for place, fix in self._by_folder().items()}
+        return files.write(groups, sheets=groups[""])
+
+    def _measured(self, fix: Remedy) -> list[Measured]:
+        led = [any(step.stat == LEADER and step.team == team for step in fix.steps) for team in range(len(fix.teams))]
+        return list(map(Measured, fix.rosters, fix.teams, self._origins, led))
+
+    def _where(self) -> list[str | Lines]:
+        if (written := self._written) is None:
+            return ["No file was written. Name a folder with --out (out= in Python) to keep the new rosters."]
+        others = ", and each other fix has a folder there" if len(self.fixes) > 1 else ""
+        rosters, settings = written.rosters[""], self._run.matchup.settings
+        told = [
+            f"The rosters {listed([path.name for path in rosters])} are in {written.folder}{others}.",
+            *self._rules.told("them", "match", rosters, settings),
+            *written.told("the changes marked" if self.changes else "no fix to mark"),
+        ]
+        if written.copies:
+            told += self._rules.told("your sheet's copy", "match", self._from_copies(written), settings)
+        return told
+
+    def _from_copies(self, written: Written) -> list[str]:
+        """The arguments that name both teams. One that is in no copy is named by its roster."""
+        teams = [word for arguments in written.copies.values() for word in arguments]
+        copied = [bool(origin and origin.path not in written.uncopied) for origin in self._origins]
+        if not all(copied):
+            teams.insert(copied.index(False), str(written.rosters[""][copied.index(False)]))
+        leaders = [
+            f"{name}={written.leaders[team]}" for team, name in enumerate(self._run.names) if team in written.leaders
+        ]
+        return teams + [word for leader in leaders for word in ("--leader", leader)]
+
+    def _said(self, change: Mapping[str, Any]) -> str:
+        """With its team, if both have a figure of that name."""
+        teams = [{folded(figure.name) for figure in team.figures} for team in self._run.matchup.teams]
+        name = folded(change["figure"])
+        shared = all(name in names or f"{name}1" in names for names in teams)
+        return f"{_said(change)} in {change['team']}" if shared else _said(change)
 
 
 def _said(change: Mapping[str, Any]) -> str:

@@ -1,15 +1,14 @@
 """What should each figure of a collection cost?"""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..copies import Change, sheets_among
 from ..inputs.errors import InputError
+from ..inputs.values import quoted
 from ..matchups import Edits, RosterLike, ScenarioLike, Tactics
 from ..stats.intervals import Estimate, columns, critical
 from ..stats.surrogates import CostModel
@@ -21,11 +20,13 @@ from ..views.numbers import counted, listed, number
 from ..views.result import Result, Rows
 from .cost_checks import CHECKING, DUELS, CostCheck, Profile
 from .pricing import BATTLES_A_FIGHT, Pricing
-from .roster_files import RosterFiles, copies_told
+from .roster_files import RosterFiles, Written, uncopied_in
 from .runs import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
+from .sources import column_of, sheets_of_pool
 from .stock import Stock
 from .tracking import tracked
 
+COLUMN = "Fair cost"  # in the copy of a sheet
 AVERAGE_POINTS = 100  # of a figure, where none are printed
 FIGHTS_A_FIGURE, FEWEST_FIGHTS, MOST_FIGHTS = 80, 1200, 6000
 QUICK_FIGHTS_A_FIGURE, FEWEST_QUICK_FIGHTS = 10, 600
@@ -55,11 +56,12 @@ def costs(
     stock = Stock(pool, tactic, settings, scenario, edit)
     focus = None if figure is None else stock.number_of(figure)
     run = Run("costs", stock.setup(figure=figure), options, EFFECT_POINTS)
-    if out is not None and not sheets_among(pool):
+    sheets = [] if out is None else sheets_of_pool(pool, edit)
+    if out is not None and not sheets:
         raise InputError(
             "out: it is for a copy of a sheet, and this pool has none. Keep the costs with --csv or --xlsx."
         )
-    files = None if out is None else RosterFiles.at(out, "costs", run.record())
+    files = None if out is None else RosterFiles.at(out, "costs", run.record(), sheets=True)
     figures = len(stock.figures)
     usual = int(np.clip(FIGHTS_A_FIGURE * figures, FEWEST_FIGHTS, MOST_FIGHTS))
     usual = usual if focus is None else max(FEWEST_QUICK_FIGHTS, QUICK_FIGHTS_A_FIGURE * figures)
@@ -71,12 +73,17 @@ def costs(
     with tracked(run, "Fitting costs", fights * BATTLES_A_FIGHT + afterwards) as ledger:
         pricing = Pricing(run, stock, ledger)
         model = pricing.fit(fights, focus)
+        if pricing.unplayed:
+            names = listed(list(map(quoted, pricing.unplayed)))
+            raise InputError(f"no fight could be set up for {names} under these settings. Allow a larger game.")
         check = CostCheck.of(pricing, model, effort) if focus is None else None
         prices = _prices(model, stock, fights * BATTLES_A_FIGHT)
         profile = None if focus is None else Profile.of(run, stock, ledger, prices, focus)
     result = CostsResult(run, stock, prices, model.steepness, check, profile, ledger.played)
-    changes = [Change(name, "Fair cost", max(1, round(price.value))) for name, price in result.points.items()]
-    return replace(result, _written=files.mark(pool, changes)) if files else result
+    if files is None:
+        return result
+    column = column_of(COLUMN, stock.pool, {name: max(1, round(price.value)) for name, price in result.points.items()})
+    return replace(result, _written=files.write({}, sheets, column))
 
 
 def _prices(model: CostModel, stock: Stock, battles: int) -> list[Estimate]:
@@ -97,7 +104,7 @@ class CostsResult(Result):
     _check: CostCheck | None
     _profile: Profile | None
     _played: int
-    _written: Sequence[Path] = ()
+    _written: Written | None = None
 
     @property
     def points(self) -> dict[str, Estimate]:
@@ -115,6 +122,7 @@ class CostsResult(Result):
             "steepness": self._steepness,
             "prediction": self._check.to_dict() if self._check else None,
             "figure": self._profile.to_dict() if self._profile else None,
+            "uncopied": uncopied_in(self._written),
             "battles_played": self._played,
             **self._run.record(),
         }
@@ -122,7 +130,8 @@ class CostsResult(Result):
     def document(self) -> Document:
         sections = [self._profile.section(self._run.play)] if self._profile else []
         sections += [self._price_list(), *([self._check.section()] if self._check else [])]
-        sections += [Section("", parts=[told]) for told in copies_told(self._written)]
+        if self._written:
+            sections.append(Section("", parts=self._written.told(f"the costs under {COLUMN}")))
         title = f"Costs of {counted(len(self._prices), 'figure')}"
         return self._run.document(title, sections, f"{counted(self._played, 'battle')} in all")
 
@@ -138,6 +147,8 @@ class CostsResult(Result):
         (dearest, most), *_, (cheapest, least) = prices.items()
         scale = "on the scale of the printed points" if printed else f"where the average figure costs {AVERAGE_POINTS}"
         answer = f"From {number(most)} for {dearest} to {number(least)} for {cheapest}, {self._run.play}, {scale}."
+        if most.value == least.value:
+            answer = f"Every figure costs {number(most, interval=False)}, {scale}."
         rows = [
             [row["name"], number(prices[row["name"]]), *([str(row["printed"]), row["verdict"]] if printed else [])]
             for row in self.rows()
@@ -167,8 +178,10 @@ class CostsResult(Result):
     def _chart(self) -> Chart:
         if self._stock.printed:
             named = {row["name"] for rows in self._extremes().values() for row in rows}
-            dots = [Dot(row["printed"], row["points"], row["name"] * (row["name"] in named)) for row in self.rows()]
-            description = "Figures above the line are bargains, and those below it are overpriced."
+            dots = [
+                Dot(row["printed"], row["points"], row["name"] if row["name"] in named else "") for row in self.rows()
+            ]
+            description = "Figures above the line were fitted more than their printed points, and those below it less."
             return against_equality(description, dots, ("Printed points", "Fitted points"))
         marks = [charts.Mark(name, price, number(price, interval=False)) for name, price in self.points.items()]
         description = "Each figure's cost. A hollow dot cannot be told from the average."

@@ -34,7 +34,10 @@ class DealSearch:
         self._heats = [(places, max(50, battles * 2 // max(2, len(self.tables)))) for places, battles in HEATS]
 
     def matchups(self, teams: Sequence[Any]) -> list[AnyMatchup]:
-        return [self._stock.matchup([teams[team] for team in table], ("deal", table)) for table in self.tables]
+        """All pairs play by the same terms, such as a build total, as they would in one league."""
+        kit = self._run.setup.kit
+        own = [self._stock.matchup([teams[team] for team in table], ("deal", table)) for table in self.tables]
+        return own if len({tuple(kit.terms(each)) for each in own}) == 1 else kit.on_equal_terms(own)
 
     def best(self, dealer: Dealer) -> Deal:
         for _ in range(WAVES if self.tables == [(0, 1)] else MORE_WAVES):

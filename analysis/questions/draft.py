@@ -7,7 +7,6 @@ from typing import Any, TypeAlias
 
 from simcore.streams import key_of
 
-from ..copies import Change
 from ..inputs.errors import Faults, InputError
 from ..inputs.rosters import Roster
 from ..inputs.sides import counts_in
@@ -17,7 +16,7 @@ from ..matchups import Edits, RosterLike, ScenarioLike, Tactics
 from ..stats.intervals import columns
 from ..stats.verdicts import fair_range
 from ..views import charts
-from ..views.document import Chart, Document, Section, Table
+from ..views.document import Chart, Document, Lines, Section, Table
 from ..views.files import Destination
 from ..views.numbers import counted, listed, percent
 from ..views.result import Result, Rows
@@ -28,12 +27,14 @@ from .ledger import afresh
 from .lineups import playable
 from .outcomes import Outcomes
 from .pricing import BATTLES_A_FIGHT, Pricing
-from .roster_files import RosterFiles, copies_told, file_names
+from .roster_files import RosterFiles, Written, file_names, uncopied_in
 from .runs import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
+from .sources import Measured, Rules, column_of, sheets_of_pool
 from .stock import Stock
 from .tracking import tracked
 
 Groups: TypeAlias = str | Sequence[str | Sequence[str]]  # each is "A,B" or a list of names
+COLUMN = "Drafted to"  # in the copy of a sheet
 MOST_TEAMS, MOST_POINTS = 16, 1_000_000
 FIGHTS_A_FIGURE, MOST_FIGHTS = 25, 1600  # for the costs that guide the deal
 
@@ -77,7 +78,8 @@ def draft(
     pairs = pairs or not playable(run.setup, stock.matchup([stock.team([0], None)] * terms.teams, 0))
     confirming = run.battles(CELL_POINTS if pairs and terms.teams > 3 else MATCH_POINTS)
     identity = run.record(), confirming, terms, pairs
-    files = None if out is None else RosterFiles.at(out, "draft", identity)
+    sheets = sheets_of_pool(pool, edit)
+    files = None if out is None else RosterFiles.at(out, "draft", identity, bool(sheets))
 
     fights = min(MOST_FIGHTS, FIGHTS_A_FIGURE * len(stock.figures), max(confirming // 10, 5 * len(stock.figures)))
     expected = fights * BATTLES_A_FIGHT + (terms.teams**2 - 1) * run.battles(MATCH_POINTS)
@@ -86,10 +88,15 @@ def draft(
         prices = stock.printed or [max(1, round(cost * AVERAGE_POINTS)) for cost in model.costs.tolist()]
         deal = search.best(Dealer(stock, terms, model, prices, key_of("draft", options.seed)))
         rosters = [_roster(stock, hand, number) for number, hand in enumerate(deal, 1)]
-        outcomes = ledger.outcomes(list(map(afresh, search.matchups(list(map(load_team, rosters))))), confirming)
-    tables = dict(zip(search.tables, outcomes, strict=True))
-    result = DraftResult(run, stock, deal, prices, rosters, tables, ledger.played, identity, pool)
-    return replace(result, _folder=files.folder, _written=result.write(files.folder)) if files else result
+        measured = [Measured(roster, load_team(roster)) for roster in rosters]
+        matchups = search.matchups([each.team for each in measured])
+        tables = dict(zip(search.tables, ledger.outcomes(list(map(afresh, matchups)), confirming), strict=True))
+    run = replace(run, setup=run.setup.on_terms_of(matchups))
+    rules, played = Rules.of(run, tactic, scenario), matchups[0].settings
+    result = DraftResult(
+        run, stock, deal, prices, rosters, tables, ledger.played, identity, measured, played, sheets, rules
+    )
+    return replace(result, _written=result._write(files)) if files else result
 
 
 def _terms(stock: Stock, teams: object, size: object, points: object, together: Groups, apart: Groups) -> Terms:
@@ -153,18 +160,15 @@ class DraftResult(Result):
     _tables: dict[tuple[int, ...], Outcomes]  # on fresh dice, by the teams that meet
     _played: int
     _identity: object
-    _given: Sequence[RosterLike]
-    _folder: Path | None = None
-    _written: Sequence[Path] = ()
+    _measured: Sequence[Measured]
+    _settings: Any  # as played, which may fix a build total
+    _sheets: Sequence[Measured]
+    _rules: Rules
+    _written: Written | None = None
 
     def write(self, folder: Destination) -> list[Path]:
         """Write the rosters in a new or empty folder. A sheet is copied into `sheets`, with each figure's team."""
-        files, teams = (
-            RosterFiles.at(folder, "draft", self._identity),
-            {row["figure"]: row["team"] for row in self.rows()},
-        )
-        changes = [Change(name, "Drafted to", teams.get(name)) for name in self._stock.pool.names]
-        return files.write({"": self.rosters}) + files.mark(self._given, changes)
+        return self._write(RosterFiles.at(folder, "draft", self._identity, bool(self._sheets))).paths()
 
     def rows(self) -> Rows:
         return [
@@ -189,6 +193,7 @@ class DraftResult(Result):
             "left_out": self._left_out(),
             "scores": fights,
             "widest_miss": widest_miss(list(self._tables.values())),
+            "uncopied": uncopied_in(self._written),
             "battles_played": self._played,
             **self._run.record(),
         }
@@ -202,16 +207,29 @@ class DraftResult(Result):
             "" if self._stock.printed else f"Points are roughly fitted: the average figure costs {AVERAGE_POINTS}."
         )
         teams = Table(["Team", "Leader", "Figures", "Points"], rows, caption)
-        left = [f"Left out: {counted(len(self._left_out()), 'figure')}."] if self._left_out() else []
-        where = "No file was written. Name a folder with --out (out= in Python) to keep the rosters."
-        where = f"The rosters {listed(file_names(self.rosters))} are in {self._folder}." if self._folder else where
+        names = self._left_out()
+        left = [f"Left out, {counted(len(names), 'figure')}: {listed(names)}."] if names else []
         sections = [
             Section("Are they even?", self._summary(), [self._chart()]),
-            Section("The teams", parts=[teams, *left, where, *copies_told(self._written)]),
+            Section("The teams", parts=[teams, *left, *self._where()]),
         ]
         return self._run.document(
             f"A draft of {len(self._deal)} teams", sections, f"{counted(self._played, 'battle')} in all"
         )
+
+    def _write(self, files: RosterFiles) -> Written:
+        column = column_of(COLUMN, self._stock.pool, {row["figure"]: row["team"] for row in self.rows()})
+        return files.write({"": self._measured}, self._sheets, column)
+
+    def _where(self) -> list[str | Lines]:
+        if (written := self._written) is None:
+            return ["No file was written. Name a folder with --out (out= in Python) to keep the rosters."]
+        rosters, question = written.rosters[""], "match" if len(self._tables) == 1 else "tournament"
+        return [
+            f"The rosters {listed([path.name for path in rosters])} are in {written.folder}.",
+            *self._rules.told("them", question, rosters, self._settings),
+            *written.told(f"each figure's new team under {COLUMN}"),
+        ]
 
     def _names(self, table: Sequence[int]) -> list[str]:
         return [self.rosters[team]["name"] for team in table]

@@ -8,12 +8,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 
 from simcore.arrays import Array
 from simcore.contract import AnyMatchup
 
+from ..inputs.errors import InputError
+from ..loading import load_team
 from ..stats.surrogates import additive_effects, chance, log_odds
 from .ledger import Ledger
 from .lineups import COUNT, LEADER, Lineup, Step, playable
@@ -45,6 +48,7 @@ class FixSearch:
     ) -> None:
         self._run, self._lineups, self._steps, self._target = run, lineups, steps, target
         self._tolerance, self._stats = tolerance, {stat.name: stat for stat in lineups[0].editor.stats}
+        self.held_to_terms = False  # whether it passed over an edit that would change the terms of the game
         self._matchup = cache(self._matchup_after)
         self.race = Race[Fix](run, ledger, lambda fix: [self._matchup(fix) or run.matchup])
 
@@ -61,10 +65,37 @@ class FixSearch:
                 break  # alternatives much larger than the best fix are of no use
         return self._found()[:ALTERNATIVES] or self._nearest()
 
+    def lesser(self, fix: Fix) -> list[Fix]:
+        """Those fixes with one of its edits left out that may do as well."""
+        bar = max(self._tolerance, self._miss(fix) + self._doubt(fix))
+        fixes = [each for each in dict.fromkeys(combinations(fix, len(fix) - 1)) if self._matchup(each)]
+        for _, battles in HEATS[1:]:
+            known = [each for each in fixes if each in self.race.results]
+            enough = [each for each in known if self._outcomes(each).battles >= self.race.battles(battles)]
+            self.race.heat([each for each in fixes if each not in enough], battles)
+            fixes = [each for each in fixes if self._miss(each) - 2 * self._doubt(each) <= bar]
+        return fixes
+
     def _matchup_after(self, fix: Fix) -> AnyMatchup | None:
-        teams = [each.variant([step for step in fix if step.team == team]) for team, each in enumerate(self._lineups)]
+        teams = [each.variant(steps) for each, steps in by_team(self._lineups, fix)]
         matchup = replace(self._run.matchup, teams=tuple(teams))
-        return matchup if None not in teams and playable(self._run.setup, matchup) else None
+        setup = self._run.setup
+        if None in teams or not playable(setup, matchup):
+            return None
+        if setup.kit.terms(matchup) != setup.kit.terms(self._run.matchup):
+            self.held_to_terms = True
+            return None
+        return matchup if self._suits_scenario(fix) else None
+
+    def _suits_scenario(self, fix: Fix) -> bool:
+        """One figure fewer may take away a name that the scenario needs, such as Drone 3."""
+        if (scenario := self._run.setup.scenario) and any(step.stat == COUNT for step in fix):
+            teams = tuple(load_team(each.rewritten(steps)) for each, steps in by_team(self._lineups, fix))
+            try:
+                scenario.set_up(replace(self._run.matchup, teams=teams))
+            except InputError:
+                return False
+        return True
 
     def _outcomes(self, fix: Fix) -> Outcomes:
         return self.race.results[fix][0]
@@ -103,7 +134,7 @@ class FixSearch:
         ]
         found: list[Fix] = []
         for fix in sorted(good, key=lambda fix: (len(fix), self._merit(fix))):
-            if _differs(fix, found):
+            if differs(fix, found):
                 found.append(fix)
         return found
 
@@ -129,7 +160,7 @@ class FixSearch:
         for fix in sorted(guesses, key=lambda fix: guesses[fix] + SIZE_COST * self._size(fix)):
             settled = fix in self.race.results and (self._outcomes(fix).battles >= well or not self._contenders([fix]))
             crowded = any(uses[lever] >= HEATS[0][0] / 2 for lever in _levers(fix))
-            if not settled and not crowded and _differs(fix, found) and self._matchup(fix):
+            if not settled and not crowded and differs(fix, found) and self._matchup(fix):
                 chosen.append(fix)
                 uses.update(_levers(fix))
             if len(chosen) == HEATS[0][0]:
@@ -194,6 +225,10 @@ class FixSearch:
         return 0.3 * side * helps * share * self._copies(step), 0.4 * share * self._copies(step)
 
 
+def by_team(lineups: Sequence[Lineup], fix: Fix) -> list[tuple[Lineup, list[Step]]]:
+    return [(each, [step for step in fix if step.team == team]) for team, each in enumerate(lineups)]
+
+
 def usual_search(confirming: int) -> int:
     """Roughly how many battles a search plays, for its progress bar."""
     return 2 * SCREENING * min(confirming, SCREENED_EACH) // SCREENED_EACH
@@ -203,6 +238,6 @@ def _levers(fix: Fix) -> set[tuple[int, int, str]]:
     return {step[:3] for step in fix}
 
 
-def _differs(fix: Fix, others: Iterable[Fix]) -> bool:
+def differs(fix: Fix, others: Iterable[Fix]) -> bool:
     """It is not another of them in other amounts, or with something added."""
     return not any(_levers(other) <= _levers(fix) for other in others)

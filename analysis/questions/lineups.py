@@ -14,7 +14,7 @@ from ..games.edits import editor_for
 from ..inputs.errors import Faults, InputError
 from ..inputs.rosters import Roster, value_of
 from ..inputs.values import folded, whole
-from ..loading import RosterLike, expand, load_roster
+from ..loading import RosterLike, expand, load_roster, load_team
 from ..matchups import Setup
 
 COUNT, LEADER = "count", "leader"
@@ -90,6 +90,13 @@ class Lineup:
             if leader is None or self._leads_unaided(leader, groups)
             else roster.led_by(self.entries[leader].name)
         )
+
+    def reread(self, steps: Sequence[Step]) -> Any:
+        """The team that the rewritten roster gives, under its name in this run and on its old dice."""
+        team, groups = load_team(self.rewritten(steps)), self._groups(steps) or []
+        keys = [figure.key for group in groups for figure in group]
+        figures = tuple(replace(figure, key=key) for figure, key in zip(team.figures, keys, strict=True))
+        return replace(team, name=self.team.name, figures=figures, key=self.team.key)
 
     def changes(self, steps: Sequence[Step]) -> list[dict[str, Any]]:
         """Each edit as plain data. Two edits of one stat are told one after the other."""

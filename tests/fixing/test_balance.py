@@ -4,9 +4,11 @@ import pytest
 from typer.testing import CliRunner
 
 import warbalance as wb
+from tests.fixing.commands import commands_in, played
 from tests.questions.teams import QUICK, figure, squad, team
 from warbalance import InputError, Roster
 from warbalance.cli.commands import app
+from warbalance.loading import load_team
 
 RED = Roster("Red", [figure("Ox", armor="4D"), figure("Wasp", strength="3D+2")])
 BLUE = Roster("Blue", [figure("Elk"), figure("Fox", dexterity="3D+1", armor="2D+2")])
@@ -85,3 +87,53 @@ def test_the_command_gives_the_same_bytes_on_any_workers(tmp_path):
 def test_bad_input(rosters, options, complaint):
     with pytest.raises(InputError, match=complaint):
         wb.balance(*rosters, **options)
+
+
+def test_no_fix_has_an_edit_that_changes_no_battle():
+    """Nobody here attacks the mind, so willpower is idle, and few battles let noise pass for its effect."""
+    options = {"only": 2, "lock": ["dexterity", "armor", "health", "movement"], "battles": 100, **QUICK}
+    result = wb.balance(RED, BLUE, **options)
+    assert {change["field"] for fix in result.fixes for change in fix.changes} == {"strength"}
+
+
+def test_the_bundled_teams_get_no_edit_that_the_fix_can_do_without():
+    pair, run = ["harbor-watch", "cinder-syndicate"], {"battles": 300, "workers": 1}
+    result = wb.balance(*pair, only=2, lock="dexterity", **run)
+    assert result.changes
+    for change in result.changes:
+        fixed, key = result.rosters[1], change["field"]
+        undone = (
+            fixed.led_by(change["old"]) if key == "leader" else fixed.edit(change["figure"], **{key: change["old"]})
+        )
+        (effect,) = wb.compare(fixed, undone, against=pair[0], **run).rows()
+        assert effect["effect"] != 0, change
+
+
+def army(name, count):
+    return Roster(name, [{"name": name, "points": 25, "dial": ["8, 9, 15, 2"] * 2, "count": count}], game="wargames")
+
+
+@pytest.mark.parametrize(("counts", "only"), [((4, 4), 1), ((4, 5), 2)], ids=["up", "down"])
+def test_no_fix_changes_the_actions_a_turn(counts, only):
+    armies, run = list(map(army, ["Ours", "Theirs"], counts)), {"battles": 100, "settings": {"max_rounds": 12}, **QUICK}
+    result = wb.balance(*armies, only=only, printed=True, max_edits=1, target=75 if only == 1 else 50, **run)
+    assert max(load_team(each).points for each in result.rosters) == 25 * max(counts)
+    assert "were not tried" in str(result)
+
+
+def test_no_fix_takes_away_a_figure_that_the_scenario_names():
+    scenario = {"start": [{"figure": "Many 3", "round": 2}]}
+    result = wb.balance(team("Few", 2), team("Many", 3), only=2, printed=True, scenario=scenario, battles=100, **QUICK)
+    assert wb.match(*result.rosters, scenario=scenario, battles=2, **QUICK).to_dict()["scenario"]
+
+
+def test_the_printed_command_plays_the_fix_under_the_same_rules(tmp_path):
+    rules = {"settings": {"ties": "attacker"}, "scenario": "city-blocks", "tactic": ["simple", "rush"], "band": 7}
+    result = wb.balance(RED, BLUE, out=tmp_path / "my fix", max_edits=1, battles=10, workers=1, **rules)
+    (command,) = commands_in(result)
+    assert played(command, "--battles", "10") == wb.match(*result.rosters, battles=10, workers=1, **rules).to_dict()
+
+
+def test_a_figure_that_both_teams_have_is_named_with_its_team():
+    result = wb.balance(RED, RED.renamed("Pink"), target=70, only=2, max_edits=1, battles=50, **QUICK)
+    assert result.to_dict()["summary"].endswith(" in Pink.")

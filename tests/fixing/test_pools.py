@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import warbalance as wb
+from tests.fixing.commands import commands_in, played
 from tests.questions.teams import QUICK, figure
 from warbalance import InputError, Roster
 from warbalance.stats.intervals import critical
@@ -79,7 +80,7 @@ def test_armies_by_printed_points():
         ({"size": 2, "together": ["F0,F1", "F1,F2"]}, "more than a team of 2"),
         ({"together": "F0,F1", "apart": "F0,F1"}, "to be together"),
         ({"apart": "F0,F1,F2"}, "only 2 teams"),
-        ({"apart": "F0,Nobody"}, "unknown figure"),
+        ({"apart": "F0,Nobody"}, "no figure .Nobody."),
         ({"together": "F0"}, "too few"),
         ({"points": 1, "battles": 5}, "no deal was found"),
         ({"tactic": ["simple", "tactician"]}, "one tactic"),
@@ -88,3 +89,50 @@ def test_armies_by_printed_points():
 def test_bad_terms(options, complaint):
     with pytest.raises(InputError, match=complaint):
         wb.draft(POOL, **QUICK | options)
+
+
+def test_figures_with_one_profile_have_one_cost_and_one_score():
+    pool = Roster("Pool", [*map(figure, ["Ann", "Bob", "Cy"]), figure("Ox", health=5), figure("Imp", health=1)])
+    result = wb.costs(pool, figure="Ox", battles=2000, **QUICK)
+    points, about = result.points, result.to_dict()["figure"]
+    assert points["Ann"] == points["Bob"] == points["Cy"] and points["Imp"].high < points["Ann"].low
+    assert np.mean([each.value for each in points.values()]) == pytest.approx(100, abs=0.01)
+    duels = about["best_opponents"] + about["worst_opponents"]
+    assert len({each["score"] for each in duels if each["name"] != "Imp"}) == 1
+
+
+def test_a_pool_of_twins_has_no_dearest():
+    assert "Every figure costs 100," in str(wb.costs(Roster("Twins", map(figure, "AB")), battles=800, **QUICK))
+
+
+@pytest.mark.parametrize(("name", "words"), [("F0", "Loses to"), ("F7", "Beats")])
+def test_a_duel_is_told_by_how_it_ended(name, words):
+    _, table = wb.costs(POOL, figure=name, battles=3200, **QUICK).document().sections[0].parts
+    assert {row[0] for row in table.rows} == {words}
+
+
+def soldiers(*points):
+    dials = ([f"8, 9, {14 + number % 3}, 2"] for number in range(len(points)))
+    figures = [{"name": f"S{number}", "points": points[number], "dial": dial} for number, dial in enumerate(dials)]
+    return Roster("Set", figures, game="wargames")
+
+
+def test_a_figure_that_never_played_gets_no_cost():
+    with pytest.raises(InputError, match="no fight could be set up for 'S2'"):
+        wb.costs(soldiers(10, 12, 150), settings={"build": 100, "max_rounds": 3}, battles=40, **QUICK)
+
+
+def test_a_draft_names_who_was_left_out_and_how_to_play_it(tmp_path):
+    result = wb.draft(POOL, size=3, out=tmp_path, battles=10, settings={"board": "6x6"}, **QUICK)
+    assert "Left out, 2 figures: {} and {}.".format(*result.to_dict()["left_out"]) in str(result)
+    (command,) = commands_in(result)
+    expected = wb.match(*result.rosters, battles=10, settings={"board": "6x6"}, **QUICK).to_dict()
+    assert played(command, "--battles", "10") == expected
+
+
+def test_every_pair_of_a_draft_has_one_build_total(tmp_path):
+    run = {"battles": 4, "settings": {"max_rounds": 3}, **QUICK}
+    result = wb.draft(soldiers(90, 95, 105), teams=3, pairs=True, out=tmp_path, **run)
+    (command,) = commands_in(result)
+    assert command[0] == "tournament" and "build=200" in command
+    assert "build total 200, 2 actions a turn" in result.document().heading

@@ -1,8 +1,11 @@
 """An edit that is played and the same edit written down are the same team, and no file is ever lost."""
 
+import ntpath
 import random
 import tomllib
 from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,9 +14,11 @@ from tests import random_rosters
 from tests.questions.teams import figure, team
 from tests.wargames.random_armies import random_roster
 from warbalance import InputError, Roster
+from warbalance.inputs import rewriting
 from warbalance.loading import load_roster, load_team
 from warbalance.questions.lineups import Lineup, Step
 from warbalance.questions.roster_files import RosterFiles, file_names
+from warbalance.questions.sources import Measured
 
 TYPED = """# Our oldest team.
 Name = "Café Crew"  # not final
@@ -65,7 +70,7 @@ def as_played(team):
 
 
 def written(roster, folder):
-    (path,) = RosterFiles.at(folder, "test", 0).write({"": [roster]})
+    (path,) = RosterFiles.at(folder, "test", 0).write({"": [Measured(roster, load_team(roster))]}).paths()
     return path
 
 
@@ -99,6 +104,7 @@ def test_what_is_written_is_what_was_played(sources, tmp_path):
                 path = written(lineup.rewritten(fix), tmp_path / "out" / f"{number}-{trial}")
                 assert as_played(load_team(path)) == as_played(variant), (source, fix)
                 assert variant.key == lineup.team.key
+                assert [each.key for each in lineup.reread(fix).figures] == [each.key for each in variant.figures]
 
 
 def test_comments_and_spellings_stay(sources, tmp_path):
@@ -145,3 +151,34 @@ def test_nothing_is_overwritten(sources, tmp_path):
     with pytest.raises(InputError, match="already exists"):
         written(team("Red"), tmp_path / "out")
     assert path.read_text() == mine
+
+
+def test_a_roster_that_does_not_read_back_stops_the_whole_set(sources, tmp_path):
+    army = load_roster(sources["own catalogue"])
+    groups = {"": [Measured(team("Red"), load_team(team("Red")))], "fix-2": [Measured(army, load_team(army))]}
+    (tmp_path / "data/pikes.toml").write_text(CATALOGUE.replace("range = 6", "range = 8"))
+    with pytest.raises(InputError, match=r"nothing was written.*'Pike' would not play as it was measured"):
+        RosterFiles.at(tmp_path / "out", "test", 0).write(groups)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_failure_halfway_leaves_no_file_and_still_gives_the_answer(tmp_path, monkeypatch):
+    usual = Path.replace
+
+    def locked(draft, target):
+        if target.name == "blue.toml":
+            raise PermissionError(13, "Access is denied")
+        return usual(draft, target)
+
+    monkeypatch.setattr(Path, "replace", locked)
+    with pytest.raises(InputError, match=r"Access is denied.\nThe answer was: No edit is needed"):
+        wb.balance(team("Red"), team("Blue"), out=tmp_path / "new" / "out", tolerance=50, battles=2, workers=1)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("catalogue", "path"), [(r"C:\club\data\a.toml", "../data/a.toml"), (r"D:\data\a.toml", "D:/data/a.toml")]
+)
+def test_a_catalogue_on_windows_may_be_on_another_drive(catalogue, path, monkeypatch):
+    monkeypatch.setattr(rewriting, "os", SimpleNamespace(path=ntpath))
+    assert rewriting.path_from(r"C:\club\out", catalogue) == path

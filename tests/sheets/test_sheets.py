@@ -12,7 +12,6 @@ import pytest
 
 import warbalance
 from warbalance import InputError, Roster
-from warbalance.copies import Change, changes_between, copy_sheets, write_copy
 from warbalance.loading import load_team, load_teams, own_columns
 from warbalance.pools import load_pool
 
@@ -245,43 +244,3 @@ def test_exports_keep_a_formula_as_text():
     assert workbook["table"]["B2"].value == result.rows()[0]["wins"]
     assert {"figures", "about"} <= set(workbook.sheetnames)
     assert pd.read_csv("out.csv")["name"][0] == "'=1+1"
-
-
-CHANGES = [Change("Zoë", "strength", "6D"), Change("NA", "health", 4), Change("NA", "Fair cost", 12)]
-
-
-def test_a_copy_of_a_workbook_marks_just_the_changes():
-    source = Roster.load(saved([["Title"], *changed("Notes", "=1+1")], "crew.xlsx"))
-    copy = write_copy(source, CHANGES, "fixed.xlsx")
-    tab = openpyxl.load_workbook(copy).active
-    assert {cell.coordinate for row in tab for cell in row if cell.fill.fill_type} == {"C4", "M2", "M3"}
-    assert [tab[cell].value for cell in ("A1", "L3", "M2", "M3")] == ["Title", "=1+1", "Fair cost", 12]
-    assert tab["C4"].comment.text == "Was 5D+2"
-    assert load_team(copy) == load_team(CREW.edit("Zoë", strength="6D").renamed("fixed"))
-    with pytest.raises(InputError, match="replace the sheet itself"):
-        write_copy(source, CHANGES, ".")
-
-
-def test_a_copy_of_a_text_file_lists_the_changes():
-    copy = write_copy(Roster.load(saved([HEADINGS, *ROWS])), CHANGES, "fixed.csv")
-    table = pd.read_csv(copy, keep_default_na=False)
-    assert list(table["# changed"]) == ["Fair cost was empty", "Str was 5D+2"]
-    assert table["Notes"][0] == "tall, red"
-    assert load_team(copy) == load_team(CREW.edit("Zoë", strength="6D").renamed("fixed"))
-
-
-def test_a_copy_follows_an_edited_dial():
-    before = Roster.load(saved(DIALS))
-    after = before.edit("Pike", points=20, dial=["8 Charge, 8, 16 Toughness, 2", "6, 9, 14, 1"]).without("Bow")
-    (copy,) = copy_sheets(["crew.csv", "harbor-watch"], changes_between(before, after), "out")
-    assert load_team(copy) == load_team(after)
-    assert list(pd.read_csv(copy)["count"].fillna(1)) == [1, 1, 0]
-
-
-def test_a_copy_changes_only_the_edited_team_and_replaces_nothing():
-    name = saved([[*HEADINGS, "Team"], *([*row, team] for team in ("Reds", "Blues") for row in ROWS)], "crew.xlsx")
-    before = Roster.load(name, "Blues")
-    after = before.edit("NA", skills=["Melee 5D", "Immovable"]).led_by("Zoë")
-    copies = [copy_sheets([f"{name}:Reds", f"{name}:Blues"], changes_between(before, after), ".") for _ in range(2)]
-    assert [copy.name for (copy,) in copies] == ["crew-2.xlsx", "crew-3.xlsx"]
-    assert load_teams(copies[0]) == load_teams([f"{name}:Reds", after])
