@@ -65,27 +65,34 @@ def tactic_words(game: AnyGame, given: Tactics) -> list[str] | None:
     return words if len(set(words)) > 1 else words[:1]
 
 
+def tactic_file(game: AnyGame, given: str | os.PathLike[str]) -> Path | None:
+    """Return the user's file that this means, or None for a tactic that comes with the game.
+
+    A name comes before a file, which can always be given as `./rush.toml`.
+    """
+    word, names = folded(given), [*game.tactics, *bundled_scripts(game.name), SLOPPY]
+    if word in map(folded, names) or word.partition(":")[0] == SLOPPY:
+        return None
+    path = os.path.expanduser(given)
+    if found := next(filter(os.path.isfile, (path, f"{path}.toml")), None):
+        return Path(found)
+    raise InputError(f"unknown tactic {quoted(os.fspath(given))}: it is no file either. {hint(given, names)}")
+
+
 def _read(game: AnyGame, given: Tactic) -> tuple[str, list[Named]]:
-    """A name comes before a file, which can always be given as `./rush.toml`."""
     if isinstance(given, Authored):
         return given, []
     if callable(given):
         return Coded(getattr(given, "__name__", type(given).__name__).strip("<>"), given), []
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"{quoted(given)} is not a tactic. Give a name, a file or a function.")
+    if path := tactic_file(game, given):
+        file = ScriptFile(path, game)
+        return file.script, file.named
     word, bundled = folded(given), {folded(name): name for name in bundled_scripts(game.name)}
     if word in game.tactics:
         return word, []
-    if word in bundled:
-        return _bundled(game, bundled[word]), []
-    if word.partition(":")[0] == SLOPPY:
-        return _sloppy(game, str(given)), []
-    path = os.path.expanduser(given)
-    if found := next(filter(os.path.isfile, (path, f"{path}.toml")), None):
-        file = ScriptFile(Path(found), game)
-        return file.script, file.named
-    advice = hint(given, [*game.tactics, *bundled.values(), SLOPPY])
-    raise InputError(f"unknown tactic {quoted(os.fspath(given))}: it is no file either. {advice}")
+    return _bundled(game, bundled[word]) if word in bundled else _sloppy(game, str(given)), []
 
 
 def _bundled(game: AnyGame, name: str) -> Script:

@@ -3,10 +3,10 @@
 import io
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import lru_cache
-from pathlib import Path
+from importlib.machinery import EXTENSION_SUFFIXES
 from threading import Lock
 from types import ModuleType
 from typing import Any
@@ -24,7 +24,7 @@ def pickled(value: object, *, own_modules: bool = False) -> bytes:
     """
     import cloudpickle  # type: ignore[import-untyped]
 
-    own = dict(_own_modules()) if own_modules else {}
+    own = _own_modules() if own_modules else {}
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, each: Any) -> Any:
@@ -47,14 +47,16 @@ def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
     return lru_cache(**parameters)(function)
 
 
-def _own_modules() -> Iterator[tuple[str, ModuleType]]:
-    """Those in Python that are neither installed nor warbalance's."""
-    standard = sysconfig.get_path("stdlib")
+def _own_modules() -> dict[str, ModuleType]:
+    """Return the modules that are not warbalance's, not installed, and not of a package with compiled parts."""
+    standard, found, others = sysconfig.get_path("stdlib"), {}, set(_OURS)
     for name, module in list(sys.modules.items()):
-        if type(module) is ModuleType and module.__name__ == name and name.partition(".")[0] not in _OURS:
-            file = vars(module).get("__file__")
-            # A folder with no __init__.py has only a path.
-            place = str(file or next(iter(vars(module).get("__path__") or ()), ""))
-            installed = place.startswith(standard) or "site-packages" in place or "dist-packages" in place
-            if place and not installed and (not file or Path(place).suffix == ".py"):
-                yield name, module
+        if type(module) is not ModuleType or module.__name__ != name:
+            continue
+        file = str(vars(module).get("__file__") or "")
+        place = file or next(iter(vars(module).get("__path__") or ()), "")  # a folder with no __init__.py has no file
+        if file.endswith(tuple(EXTENSION_SUFFIXES)):
+            others.add(name.partition(".")[0])
+        elif place and not (place.startswith(standard) or "site-packages" in place or "dist-packages" in place):
+            found[name] = module
+    return {name: module for name, module in found.items() if name.partition(".")[0] not in others}

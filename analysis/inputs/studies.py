@@ -3,6 +3,7 @@
 import glob
 import math
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
@@ -10,7 +11,9 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
+from .amounts import with_signs_alike
 from .errors import InputError
+from .files import read_text, read_toml
 from .forms import Form, read_by
 from .rosters import could_be_roster
 from .values import folded, quoted, switch, text
@@ -53,6 +56,9 @@ def _sweeps(value: object) -> dict[str, list[Any]]:
             raise InputError(f"{key} cannot be swept. It belongs at the top of the file, above [sweep].")
         if not isinstance(values, list) or not values:
             raise InputError(f"{quoted(key)} needs a list of values, in square brackets.")
+        if "." in key:
+            signed = zip(values, with_signs_alike(values), strict=True)
+            sweeps[key] = [value if str(value) == alike else alike for value, alike in signed]
     if (cases := math.prod(map(len, sweeps.values()))) > MOST_CASES:
         raise InputError(f"the values combine into {cases:,} cases, and the limit is {MOST_CASES:,}.")
     return {folded(key) if folded(key) in FILE_OPTIONS else key: values for key, values in sweeps.items()}
@@ -76,6 +82,13 @@ class StudyForm(Form):
     settings: Annotated[dict[str, Any], read_by(_table)] = Field(default_factory=dict)
     sweep: Annotated[dict[str, list[Any]], read_by(_sweeps)] = Field(default_factory=dict)
 
+    def changes(self) -> list[str]:
+        """Return whatever makes this study's games other than plain ones, for its heading."""
+        swept, options = set(map(folded, self.sweep)), {key: getattr(self, key) for key in FILE_OPTIONS}
+        given = self.settings | {key: value for key, value in options.items() if value}
+        fixed = [f"{key}={_label(key, value)}" for key, value in given.items() if folded(key) not in swept]
+        return [*fixed, f"sweeping {', '.join(self.sweep)}"] if self.sweep else fixed
+
     def cases(self) -> Iterator[Case]:
         """A sweep's value takes the place of one given at the top."""
         for values in product(*self.sweep.values()):
@@ -86,6 +99,27 @@ class StudyForm(Form):
             options = {"settings": settings} | {key: swept.get(key, getattr(self, key)) for key in FILE_OPTIONS}
             labels = {key: _label(key, value) for key, value in swept.items()}
             yield Case(labels, {key: value for key, value in options.items() if value}, edits)
+
+
+def read_study(path: Path) -> dict[str, Any]:
+    """Return the file's keys and values. TOML drops the sign of a bare `+1`, which an edit needs, so it is put back."""
+    table = read_toml(path)
+    if re.search(r"[\[,\s]\+[0-9]", content := read_text(path)):
+        import tomlkit
+
+        written = tomlkit.parse(content.replace("\u00a0", " "))
+        table |= {key: _signed(written[key]) for key in table if folded(key) in ("sweep", "sweeps")}
+    return table
+
+
+def _signed(item: Any) -> Any:
+    if isinstance(item, Mapping):
+        return {key: _signed(inner) for key, inner in item.items()}
+    if isinstance(item, list):
+        return list(map(_signed, item))
+    if isinstance(item, bool):
+        return item
+    return item.as_string() if item.as_string().startswith("+") else item.unwrap()
 
 
 def globbed(entries: Sequence[str]) -> list[str]:

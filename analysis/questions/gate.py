@@ -7,6 +7,8 @@ from ..inputs.values import one_of
 from ..stats.verdicts import Verdict
 from ..views.numbers import percent
 
+JUDGING = ("match", "tournament")  # the questions that give verdicts
+
 
 class Judged(NamedTuple):
     """A matchup's verdict, and the score of its first team."""

@@ -7,13 +7,11 @@ from pathlib import Path
 from ..inputs.errors import MOST_FAULTS_SHOWN, Faults, InputError
 from ..views.numbers import counted
 from ..views.progress import progress
-from .gate import required
+from .gate import JUDGING, required
 from .study_folder import StudyFolder
 from .study_plan import Piece, Plan
 from .study_play import Finished, play
 from .study_results import StudyResult
-
-JUDGING = ("match", "tournament")
 
 
 def run(
@@ -33,6 +31,7 @@ def run(
     efforts = _efforts(plan, str(study))
     try:
         with folder.locked():
+            plan.keep_reports(folder.reported())
             played = _play_missing(plan, folder, efforts)
             result = StudyResult(plan, folder, played, len(efforts) - played)
             result.publish()

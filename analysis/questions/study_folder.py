@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from hashlib import file_digest
 from itertools import count
 from pathlib import Path
@@ -22,7 +22,9 @@ class StudyFolder:
         self.set_aside: list[Path] = []
         self._store = path / STORE
         self._pieces = self._store / f"format-{FORMAT}"
-        self._written = self._store / "written"  # an empty file for each output, named by the hash of its content
+        self._written = (
+            self._store / "written"
+        )  # an empty file for each output ever written, named by its content's hash
 
     @contextmanager
     def locked(self) -> Iterator[Self]:
@@ -55,27 +57,36 @@ class StudyFolder:
     def publish(self, path: Path, content: bytes | Iterable[bytes]) -> None:
         """Replace an output, unless it is the same. One that a user has changed is kept, under another name."""
         write_whole(staged := self._store / "staged", content)
-        receipt, earlier = self._receipt(staged), self._receipt(path) if path.exists() else None
-        receipt.touch()
-        if earlier == receipt:
-            staged.unlink()
-            return
-        if earlier and not earlier.exists():
-            kept = next(
-                new for number in count(1) if not (new := path.with_stem(f"{path.stem}-yours-{number}")).exists()
-            )
-            self.set_aside.append(path.rename(kept))
-        path.parent.mkdir(exist_ok=True)
-        staged.replace(path)
-        if earlier:
-            earlier.unlink(missing_ok=True)
+        (receipt := self._receipt(staged)).touch()
+        try:
+            earlier = self._receipt(path) if path.exists() else None
+            if earlier == receipt:
+                return
+            if earlier and not earlier.exists():
+                names = (path.with_stem(f"{path.stem}-yours-{number}") for number in count(1))
+                self.set_aside.append(path.rename(next(name for name in names if not name.exists())))
+            path.parent.mkdir(exist_ok=True)
+            staged.replace(path)
+        except PermissionError as error:  # on Windows, an open file cannot be replaced
+            raise PermissionError(error.errno, f"{path.name} is read-only, or open in another program") from None
+        finally:
+            staged.unlink(missing_ok=True)
+
+    def reported(self) -> dict[str, str | None]:
+        """Return the name of each report, with the subject of its piece if that was saved."""
+        keys = {path.stem[:12]: path.stem for path in self._pieces.glob("*.json")}
+        pieces = {path.name: self.saved(keys.get(path.stem[-12:], "")) or {} for path in self._reports()}
+        return {name: piece.get("subject") for name, piece in pieces.items()}
 
     def drop_reports_but(self, wanted: Collection[str]) -> None:
         """Only those written here, and unchanged since, under the names they were given."""
-        for path in self.reports.glob(f"*-{'[0-9a-f]' * 12}.html"):
-            if path.name not in wanted and path.is_file() and (receipt := self._receipt(path)).exists():
-                path.unlink()
-                receipt.unlink()
+        for path in self._reports():
+            with suppress(PermissionError):  # it is open, and the next run will drop it
+                if path.name not in wanted and self._receipt(path).exists():
+                    path.unlink()
+
+    def _reports(self) -> list[Path]:
+        return sorted(path for path in self.reports.glob(f"*-{'[0-9a-f]' * 12}.html") if path.is_file())
 
     def _claim(self) -> None:
         if self.path.exists() and not self.path.is_dir():

@@ -1,27 +1,36 @@
 """A study cut into pieces, each named by a hash of everything that its result depends on."""
 
 import json
-import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import chdir
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from importlib import import_module
 from inspect import signature
 from itertools import combinations, islice, product
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from simcore.contract import AnyGame
+
 from ..games import kit_for
+from ..games.editing import edit_phrases
 from ..inputs.errors import Faults, InputError
-from ..inputs.files import read_bytes, read_toml
-from ..inputs.studies import FILE_OPTIONS, Case, StudyForm, globbed
-from ..inputs.values import one_of
-from ..loading import as_list, load_teams, named_apart, sides_of
+from ..inputs.files import read_bytes
+from ..inputs.installed import code_hash
+from ..inputs.scenarios import locate_scenario
+from ..inputs.scripts import bundled_scripts
+from ..inputs.studies import FILE_OPTIONS, Case, StudyForm, globbed, read_study
+from ..inputs.values import folded, one_of
+from ..loading import as_list, load_teams, named_apart, sides_of, unread_in
 from ..matchups import prepare, rosters_hash
+from ..tactics import tactic_file
 from ..version import VERSION
+from .caveats import unsimulated
 from .runs import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, MATCH_POINTS, Options, Run
 
 FORMAT = 1  # of results.csv and of the saved pieces
@@ -49,6 +58,7 @@ QUESTIONS = {
 class Side(NamedTuple):
     teams: tuple[Any, ...]  # one, or allies
     hash: str  # of the teams as understood, catalogue and edits included
+    edits: tuple[str, ...] = ()  # those of a sweep's that changed it
 
     @property
     def name(self) -> str:
@@ -65,7 +75,12 @@ class Piece:
 
     @cached_property
     def key(self) -> str:
-        return sha256(json.dumps([self.question, [side.hash for side in self.sides], self.inputs]).encode()).hexdigest()
+        asked = [self.question, [side.hash for side in self.sides], self.edits, self.inputs]
+        return sha256(json.dumps(asked).encode()).hexdigest()
+
+    @property
+    def edits(self) -> list[str]:
+        return list(dict.fromkeys(edit for side in self.sides for edit in side.edits))
 
     @property
     def title(self) -> str:
@@ -77,9 +92,17 @@ class Piece:
         return ", ".join(f"{key}={value}" for key, value in self.case.labels.items())
 
     @property
+    def subject(self) -> str:
+        """What it asks about, in words that outlast a change to a roster or to the code."""
+        return f"{self.question}: {' v '.join(sorted(side.name for side in self.sides))} ({self.swept})"
+
+    @property
+    def stem(self) -> str:
+        return "-".join(re.findall("[a-z0-9]+", f"{self.question} {self.title}".lower()))[:60]
+
+    @property
     def report(self) -> str:
-        words = re.findall("[a-z0-9]+", f"{self.question} {self.title}".lower())
-        return f"{'-'.join(words)[:60]}-{self.key[:12]}.html"
+        return f"{self.stem}-{self.key[:12]}.html"
 
     def prepared(self) -> Run:
         """Raises `InputError` if it cannot be played."""
@@ -106,10 +129,12 @@ class Plan:
     """Every roster is read here, once, so that editing a file during a run changes nothing in it."""
 
     def __init__(self, path: Path, workers: int | None) -> None:
-        table, faults = read_toml(path), Faults()
+        table, faults = read_study(path), Faults()
         with faults.at(str(path)), chdir(path.parent):
             self.form = form = StudyForm.read(table)
-            self._files: dict[str, str] = {}
+            self._files: dict[Path, str] = {}
+            self._kept: set[str] = set()
+            self._edited: dict[str, list[Side]] = {}
             self._known: dict[tuple[Any, ...], Side] = {}
             with faults.at(str(path)):
                 self.questions = list(dict.fromkeys(self._question(each) for each in form.questions))
@@ -129,8 +154,31 @@ class Plan:
             yield from (Piece(question, table, case, self.options, inputs) for table in tables)
 
     def is_reported(self, piece: Piece) -> bool:
+        if self.form.reports is not None:
+            return self.form.reports
         few = len(self._pairs) * len(self._cases) <= MOST_REPORTED
-        return (few or piece.question != "match") if self.form.reports is None else self.form.reports
+        return few or piece.question != "match" or piece.key in self._kept
+
+    def keep_reports(self, earlier: Mapping[str, str | None]) -> None:
+        """Let a match that has a report keep one, however the study has grown. `earlier` has each report's subject.
+
+        A report that is out of date goes to the match with its subject or, failing that, to one of the same teams.
+        """
+        unclaimed, matches = dict(earlier), [piece for piece in self.pieces() if piece.question == "match"]
+        likenesses: list[tuple[Callable[[str], object], Callable[[Piece], str]]] = [
+            (str, attrgetter("report")),
+            (earlier.get, attrgetter("subject")),
+            (_stem_of, attrgetter("stem")),
+            (_stem_of, lambda piece: replace(piece, sides=piece.sides[::-1]).stem),
+        ]
+        for of_report, of_piece in likenesses:
+            reports = defaultdict(list)
+            for name in unclaimed:
+                reports[of_report(name)].append(name)
+            for piece in matches if unclaimed else ():
+                if piece.key not in self._kept and (names := reports[of_piece(piece)]):
+                    del unclaimed[names.pop()]
+                    self._kept.add(piece.key)
 
     def check_files(self) -> None:
         """The questions read these files for themselves, so a result is only saved while they are as they were."""
@@ -147,11 +195,8 @@ class Plan:
 
     def _read_cases(self) -> None:
         ours, theirs = (sides_of(globbed(entries)) for entries in (self.form.rosters, self.form.against))
-        written, self._cases, edited = (
-            ours + theirs,
-            list[tuple[Case, list[Side], str]](),
-            {"{}": self._sides(ours + theirs, {})},
-        )
+        self._written = written = ours + theirs
+        plain = self._sides({})
         if len(written) < 2:
             raise InputError("rosters: a study needs at least two. For a mirror match, name the same one twice.")
         everyone = range(len(written))
@@ -161,42 +206,67 @@ class Plan:
         cases = list(self.form.cases())
         if (pieces := len(self._pairs) * len(cases) * len(self.form.questions)) > MOST_PIECES:
             raise InputError(f"pairs, cases and questions make {pieces:,} pieces, and the limit is {MOST_PIECES:,}.")
+        game = kit_for(plain[0].teams[0].game).game
+        # Robustness plays every bundled tactic, whichever the study names.
+        tactics = [_digest(path) for path in bundled_scripts(game.name).values()]
         lengths = [getattr(self.form, key) for key in ("battles", "precision", "seed", "band")]
+        common, self._cases = [FORMAT, VERSION, code_hash(), tactics, lengths], list[tuple[Case, list[Side], str]]()
         for case in cases:
-            if (edits := repr(case.edits)) not in edited:
-                edited[edits] = self._sides(written, case.edits)
-            inputs = json.dumps(
-                [FORMAT, VERSION, lengths, self._pinned(case, self._by_content)], sort_keys=True, default=str
-            )
-            self._cases.append((case._replace(options=self._pinned(case, os.path.abspath)), edited[edits], inputs))
+            options = {key: _located(key, value, game) for key, value in case.options.items()}
+            inputs = json.dumps([common, options], sort_keys=True, default=self._by_content)
+            self._cases.append((case._replace(options=options), self._sides(case.edits), inputs))
+        self.caveats = unsimulated([team for side in plain for team in side.teams]) | unread_in(as_list(written))
 
-    def _sides(self, written: Sequence[Sequence[Any]], edits: dict[str, Any]) -> list[Side]:
-        teams = iter(named_apart(load_teams(as_list(written), edits)))
-        return [self._side(tuple(islice(teams, len(side)))) for side in written]
+    def _sides(self, edits: dict[str, Any]) -> list[Side]:
+        if (known := repr(edits)) not in self._edited:
+            teams = iter(named_apart(load_teams(as_list(self._written), edits)))
+            sides = [self._side(tuple(islice(teams, len(side)))) for side in self._written]
+            self._edited[known] = self._with_edits(sides, edits) if edits else sides
+        return self._edited[known]
+
+    def _with_edits(self, sides: list[Side], edits: dict[str, Any]) -> list[Side]:
+        """Give each side the edits that changed it, by comparing it with what it was before the last of them."""
+        try:
+            before, last = self._sides(dict(list(edits.items())[:-1])), edit_phrases(edits)[-1:]
+        except InputError:  # the others make sense only with the last
+            before, last = self._sides({}), edit_phrases(edits)
+        return [
+            old if side.hash == old.hash else side._replace(edits=(*old.edits, *last))
+            for side, old in zip(sides, before, strict=True)
+        ]
 
     def _side(self, teams: tuple[Any, ...]) -> Side:
         if teams not in self._known:
             self._known[teams] = Side(teams, rosters_hash([kit_for(team.game).describe(team).data for team in teams]))
         return self._known[teams]
 
-    def _pinned(self, case: Case, pin: Callable[[str], str]) -> dict[str, Any]:
-        """The options, with each file that they name, as `FILE` or `FILE:NAME`, put another way."""
-
-        def pinned(value: object) -> object:
-            if isinstance(value, list):
-                return list(map(pinned, value))
-            written = os.path.expanduser(str(value))
-            path = next(filter(os.path.isfile, (written, f"{written}.toml", written.rpartition(":")[0])), None)
-            return value if path is None else pin(path) + written[len(path) :]
-
-        return {key: pinned(value) if key in FILE_OPTIONS else value for key, value in case.options.items()}
-
-    def _by_content(self, path: str) -> str:
-        return os.path.basename(path) + self._files.setdefault(os.path.abspath(path), _digest(path))
+    def _by_content(self, value: object) -> str:
+        """A file counts by its name and what it holds, and not by where it is kept."""
+        if not isinstance(value, Path):
+            return str(value)
+        if value not in self._files:
+            self._files[value] = _digest(value)
+        return value.name + self._files[value]
 
 
-def _digest(path: str) -> str:
-    return sha256(read_bytes(Path(path), LARGEST_NAMED_FILE)).hexdigest()
+def _located(option: str, value: object, game: AnyGame) -> object:
+    """Find an option's file now, from the study's folder, so that the caller's own folder is never looked in."""
+    if option not in FILE_OPTIONS:
+        return value
+    if isinstance(value, list):
+        return [_located(option, each, game) for each in value]
+    if not isinstance(value, str) or (option == "scenario" and folded(value) == "none"):
+        return value
+    path = tactic_file(game, value) if option == "tactic" else locate_scenario(value, game.name)
+    return path.absolute() if path else value
+
+
+def _stem_of(report: str) -> str:
+    return report.rpartition("-")[0]
+
+
+def _digest(path: Path) -> str:
+    return sha256(read_bytes(path, LARGEST_NAMED_FILE)).hexdigest()
 
 
 def _function(question: str) -> Any:

@@ -1,7 +1,8 @@
 """Playing a study's pieces. Each is handed over as soon as it is finished."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, islice
+from dataclasses import replace
+from itertools import combinations, groupby, islice
 from typing import Any, NamedTuple
 
 from ..stats.intervals import columns
@@ -34,9 +35,10 @@ def play(plan: Plan, pieces: Iterable[Piece]) -> Iterator[Finished]:
 def _alone(piece: Piece, reported: bool) -> Finished:
     result = piece.ask()
     data, document = result.to_dict(), result.document()
+    document = replace(document, changes=[*piece.edits, *document.changes])  # it was handed teams already edited
     answer = next((section.answer for section in document.sections if section.answer), "")
     rows = _match_rows(data) if piece.question == "match" else list(result.rows())
-    return Finished(piece, _saved(piece, data, rows, answer), document if reported else None)
+    return Finished(piece, _saved(piece, piece.prepared(), data, rows, answer), document if reported else None)
 
 
 def _together(pack: Sequence[Piece]) -> Iterator[Finished]:
@@ -59,12 +61,19 @@ def _match(piece: Piece, run: Run, outcomes: Outcomes) -> Finished:
     ]
     data = {"teams": teams, **outcomes.row(run.options.band)}
     answer = outcomes.sentence(run.names, run.options.band, run.play)
-    return Finished(piece, _saved(piece, data, _match_rows(data), answer))
+    return Finished(piece, _saved(piece, run, data, _match_rows(data), answer))
 
 
 def _match_rows(data: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [{key: team[key] for key in _OF_TEAM} | {key: data[key] for key in _OF_MATCH} for team in data["teams"]]
 
 
-def _saved(piece: Piece, data: Mapping[str, Any], rows: list[dict[str, Any]], answer: str) -> dict[str, Any]:
-    return {"rows": rows, "answer": answer, "judged": list(judged_in(piece.question, data))}
+def _saved(piece: Piece, run: Run, data: Mapping[str, Any], rows: list[dict[str, Any]], answer: str) -> dict[str, Any]:
+    pairs = (replace(run.matchup, teams=pair) for pair in combinations(run.matchup.teams, 2))
+    return {
+        "subject": piece.subject,
+        "terms": sorted({each for pair in pairs for each in run.setup.kit.terms(pair)}),
+        "rows": rows,
+        "answer": answer,
+        "judged": list(judged_in(piece.question, data)),
+    }

@@ -1,10 +1,13 @@
 """A study's results, read from its saved pieces one at a time: the table, the summary and the index."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from heapq import nlargest
+from itertools import permutations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,9 +17,11 @@ from ..version import VERSION
 from ..views import charts
 from ..views.document import Document, Lines, Section, Table
 from ..views.files import csv_line
+from ..views.index import Entry, index_page
 from ..views.numbers import counted, listed, percent
 from ..views.result import Result, Rows
-from .gate import Judged
+from .caveats import with_caveats
+from .gate import JUDGING, Judged
 from .study_folder import INDEX, REPORTS, RESULTS, StudyFolder
 from .study_plan import FORMAT, QUESTIONS, Piece, Plan
 
@@ -25,6 +30,7 @@ if TYPE_CHECKING:
 
 MOST_SHOWN = 15
 _NAMES = ("first", "second", "name", "team", "figure")  # text, even if a team is called 007
+_GUARD = r"^'(?=\s*[=+@-])"  # keeps a spreadsheet from taking text for a formula
 
 
 def load_results(study: str | os.PathLike[str]) -> "DataFrame":
@@ -39,7 +45,7 @@ def load_results(study: str | os.PathLike[str]) -> "DataFrame":
         raise InputError(f"{path}: cannot be read as a study's results: {error}.") from None
     if "format" not in table or (table["format"] != FORMAT).any():
         raise InputError(f"{path}: these are not results in format {FORMAT}, which this version reads. Run it again.")
-    return table.replace(r"^'(?=\s*[=+@-])", "", regex=True)
+    return table.replace(_GUARD, "", regex=True).rename(columns=lambda heading: re.sub(_GUARD, "", heading))
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,10 +58,21 @@ class StudyResult(Result):
     reused: int
 
     def judged(self) -> Iterator[Judged]:
-        for piece, saved in self._saved():
-            for judged in map(Judged._make, saved["judged"]):
-                notes = ", ".join(filter(None, [piece.swept, "in the tournament" * (piece.question != "match")]))
-                yield judged._replace(matchup=f"{judged.matchup} ({notes})") if notes else judged
+        """Give each matchup's verdict once: its match's if it has one, or else the tournament's."""
+        return iter(self._verdicts)
+
+    @cached_property
+    def _verdicts(self) -> list[Judged]:
+        found: dict[object, tuple[Judged, str, dict[str, Any]]] = {}
+        for question in JUDGING:
+            for piece, saved in self._saved(question):
+                pairs = {f"{a.name} v {b.name}": frozenset([a.hash, b.hash]) for a, b in permutations(piece.sides, 2)}
+                for judged in map(Judged._make, saved["judged"]):
+                    matchup, labels = (piece.inputs, pairs[judged.matchup]), piece.case.labels
+                    first, source, shared = found.get(matchup, (judged, question, labels))
+                    # A sweep that makes no difference to a pair is left out of its name.
+                    found[matchup] = first, source, {key: each for key, each in shared.items() if labels[key] == each}
+        return [_named(*each) for each in found.values()]
 
     def rows(self) -> Rows:
         return list(self._rows())
@@ -77,6 +94,8 @@ class StudyResult(Result):
                 for each in self.judged()
                 if each.verdict != Verdict.FAIR
             ],
+            "changes": self._changes(),
+            **self._plan.caveats,
             "seed": self._plan.options.seed,
             "format": FORMAT,
             "version": VERSION,
@@ -91,19 +110,15 @@ class StudyResult(Result):
 
     def publish(self) -> None:
         """Neither file says anything of this run, so they are the same however often the study was stopped."""
-        from ..views.index import index_page
-
         plan, folder = self._plan, self._folder
         folder.publish(folder.path / RESULTS, map(str.encode, self._csv_lines()))
-        entries = (
-            (piece, saved["answer"], f"{REPORTS}/{piece.report}" if plan.is_reported(piece) else "")
-            for piece, saved in self._saved()
-        )
-        folder.publish(folder.path / INDEX, map(str.encode, index_page(self._summary(), entries, RESULTS)))
+        folder.publish(folder.path / INDEX, map(str.encode, index_page(self._summary(), self._entries(), RESULTS)))
         folder.drop_reports_but({piece.report for piece in plan.pieces() if plan.is_reported(piece)})
 
-    def _saved(self) -> Iterator[tuple[Piece, dict[str, Any]]]:
+    def _saved(self, question: str | None = None) -> Iterator[tuple[Piece, dict[str, Any]]]:
         for piece in self._plan.pieces():
+            if question not in (None, piece.question):
+                continue
             if (saved := self._folder.saved(piece.key)) is None:
                 raise InputError(f"{self._folder.path}: a saved piece has been removed. Run the study again.")
             yield piece, saved
@@ -127,7 +142,25 @@ class StudyResult(Result):
             f"{counted(self.played + self.reused, 'piece')} of {listed(plan.questions)}; seed {plan.options.seed}. "
         )
         method += "Ranges are 95% intervals: they cover the dice, not the tactic."
-        return Document(plan.form.name, list(self._fairness()), method, record=[f"warbalance {VERSION}."])
+        sections = with_caveats(list(self._fairness()), plan.caveats)
+        return Document(plan.form.name, sections, method, record=[f"warbalance {VERSION}."], changes=self._changes())
+
+    def _changes(self) -> list[str]:
+        terms = [f"by matchup, {' or '.join(self._terms)}"] if len(self._terms) > 1 else self._terms
+        return [*self._plan.form.changes(), *terms]
+
+    @cached_property
+    def _terms(self) -> list[str]:
+        """Such as the build totals of its matchups."""
+        return sorted(
+            {each for _, saved in self._saved() for each in saved["terms"]}, key=lambda each: (len(each), each)
+        )
+
+    def _entries(self) -> Iterator[Entry]:
+        for piece, saved in self._saved():
+            notes = "; ".join(filter(None, [piece.swept, " or ".join(saved["terms"]) if len(self._terms) > 1 else ""]))
+            report = f"{REPORTS}/{piece.report}" if self._plan.is_reported(piece) else ""
+            yield Entry(f"{piece.question}: {piece.title}", notes, saved["answer"], report)
 
     def _fairness(self) -> Iterator[Section]:
         if not (verdicts := Counter(each.verdict for each in self.judged())):
@@ -143,3 +176,10 @@ class StudyResult(Result):
         table = Table(["No.", "Matchup", "First team's score", "Verdict"], rows, caption)
         chart = charts.intervals("The same matchups, by number. The shaded band is the fair range.", marks, scale)
         yield Section("Are they fair?", f"Of {counted(verdicts.total(), 'matchup')}: {counts}.", [table, chart])
+
+
+def _named(judged: Judged, question: str, labels: dict[str, Any]) -> Judged:
+    notes = [f"{key}={value}" for key, value in labels.items()]
+    if question != "match":
+        notes.append(f"in the {question}")
+    return judged._replace(matchup=f"{judged.matchup} ({', '.join(notes)})") if notes else judged

@@ -1,12 +1,21 @@
 """A study's index page, in pieces, since it may be long."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import NamedTuple
 
 from .document import Document
-from .page import templates
 
 
-def index_page(document: Document, entries: Iterable[tuple[Any, str, str]], results: str) -> Iterator[str]:
-    """Each entry is a piece of the study, its answer, and the address of its report if it has one."""
+class Entry(NamedTuple):
+    """One piece of the study."""
+
+    asked: str
+    notes: str  # what sets it apart from others that ask the same
+    answer: str
+    report: str  # its address, if it has one
+
+
+def index_page(document: Document, entries: Iterable[Entry], results: str) -> Iterator[str]:
+    from .page import templates
+
     return templates().get_template("index.html.jinja").generate(document=document, entries=entries, results=results)

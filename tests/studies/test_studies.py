@@ -95,12 +95,12 @@ def test_only_what_a_change_touches_is_played_again(monkeypatch):
 
 def test_a_file_that_a_sweep_names_is_an_input():
     def plan(content):
-        Path("plan.py").write_text(content)
-        return study_plan.Plan(Path(study('[sweep]\ntactic = ["simple", "plan.py:Bold"]')), 1)
+        Path("bold.toml").write_text(content)
+        return study_plan.Plan(Path(study('[sweep]\ntactic = ["simple", "bold"]')), 1)
 
     before, after = plan("one"), plan("two")
     assert [a.key == b.key for a, b in zip(before.pieces(), after.pieces(), strict=True)] == [True] * 3 + [False] * 3
-    assert list(after.pieces())[-1].case.options["tactic"] == f"{Path('plan.py').absolute()}:Bold"
+    assert list(after.pieces())[-1].case.options["tactic"] == Path("bold.toml").absolute()
     with pytest.raises(InputError, match="changed during the study"):
         before.check_files()
 
