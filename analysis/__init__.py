@@ -40,7 +40,7 @@ else:  # hidden from type checkers, which would otherwise accept any misspelt na
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         found = getattr(import_module(f".{_HOMES.get(name, f'questions.{name}')}", __name__), name)
         if name not in _HOMES:
-            from .trials import keeping_workers
+            from .workers import keeping_workers
 
             found = keeping_workers()(found)
             found.__module__ = __name__  # where pickle looks for it

@@ -103,12 +103,6 @@ def expand(rosters: Iterable[RosterLike]) -> list[RosterLike]:
     return expanded
 
 
-def own_columns(rosters: Iterable[RosterLike]) -> dict[str, list[str]]:
-    """The headings that were left unread, by sheet."""
-    columns: dict[str, list[str]] = unread_in(rosters).get("own_columns", {})
-    return columns
-
-
 def unread_in(rosters: Iterable[RosterLike]) -> dict[str, Any]:
     """The keys of a result's JSON that name what was left unread in these rosters' sheets and catalogues, if any."""
     sources = [

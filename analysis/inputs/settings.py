@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar, Union, get_args, get_ori
 
 from simcore.settings import Limits
 
+from .amounts import is_change
 from .errors import Faults, InputError
 from .values import folded, listed, notation, one_of, quoted, switch, whole
 
@@ -78,6 +79,10 @@ def read_settings(
             with faults.at(f"setting {key}"):
                 if key in values:
                     raise InputError("it is given twice. Keep one.")
+                if is_change(value) and str(value).strip().startswith("+"):
+                    raise InputError(
+                        f"{quoted(value)} would add, as it does for a figure. Give a setting's value itself."
+                    )
                 values[key] = readers[key](value) if key in readers else _by_type(value, types[key])
     faults.raise_any()
     return settings(**values)

@@ -76,7 +76,9 @@ class Result(ABC):
         """Write a workbook: the main table, a tab for each other table in the JSON, and its single values."""
         main, data = list(self.rows()), self.to_dict()
         tables = {key: rows for key, rows in data.items() if _is_table(rows) and rows != main}
-        about = [{"key": key, "value": value} for key, value in _single_values(data)]
+        about = [
+            {"key": key, "value": value} for key, value in _single_values({"heading": self.document().heading} | data)
+        ]
         write_result(path, workbook_bytes({"table": main, **tables, "about": about}))
 
     def report(self, path: Destination) -> None:

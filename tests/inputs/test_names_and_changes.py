@@ -65,6 +65,11 @@ def test_a_sign_adds_on_a_dial_beside_a_catalogue_and_in_python():
     assert first(Roster("Solo", [{"name": "Tor", "health": "+1"}], catalog="paragons")).health == tor + 1
 
 
+def test_a_setting_takes_no_amount_to_add():
+    with pytest.raises(InputError, match="would add"):
+        prepare([HERD, HERD], settings={"default_range": "+1"})
+
+
 def test_numbers_listed_with_a_negative_one_are_all_changes():
     for values in (range(-1, 2), "-1,0,+1"):
         rows = wb.compare(HERD, "harbor-watch", vary={"Ox.health": values}, **QUICK).rows()

@@ -12,7 +12,7 @@ import pytest
 
 import warbalance
 from warbalance import InputError, Roster
-from warbalance.loading import load_team, load_teams, own_columns
+from warbalance.loading import load_team, load_teams, unread_in
 from warbalance.pools import load_pool
 
 HEADINGS = ["Name", "Dex", "Str", "AC", "Will", "HP", "Move", "Skills", "Leadership", "Leader", "Count", "Notes"]
@@ -216,7 +216,10 @@ def test_tabs_are_teams_and_a_folder_passes_over_results():
     saved([["Read me"]], "book.xlsx", Reds=[HEADINGS, *ROWS], Blues=[HEADINGS, ROWS[0]])
     warbalance.match("book.xlsx", battles=10, tactic="simple").to_csv("results.csv")
     assert [team.name for team in load_teams(["."])] == ["Reds", "Blues"]
-    assert own_columns(["."]) == {"book.xlsx, sheet 'Reds'": ["Notes"], "book.xlsx, sheet 'Blues'": ["Notes"]}
+    assert unread_in(["."]) == {
+        "own_columns": {"book.xlsx, sheet 'Reds'": ["Notes"], "book.xlsx, sheet 'Blues'": ["Notes"]},
+        "unread_tabs": ["book.xlsx, sheet 'Sheet'"],
+    }
 
 
 def test_limits(tmp_path):

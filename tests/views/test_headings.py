@@ -43,6 +43,8 @@ def test_changes_and_unread_columns_are_in_every_result(question):
     result = getattr(wb, question)("crew.csv", **changed, **QUESTIONS[question])
     for heading in headings(result):
         assert heading.endswith("(scenario: Brief; board=5x5; Ox.health=4)")
+    result.to_xlsx("out.xlsx")
+    assert openpyxl.load_workbook("out.xlsx")["about"]["B2"].value == heading
     assert "crew.csv: Painted" in str(result)
     assert result.to_dict()["own_columns"] == {"crew.csv": ["Painted"]}
 
