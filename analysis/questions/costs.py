@@ -148,7 +148,7 @@ class CostsResult(Result):
         scale = "on the scale of the printed points" if printed else f"where the average figure costs {AVERAGE_POINTS}"
         answer = f"From {number(most)} for {dearest} to {number(least)} for {cheapest}, {self._run.play}, {scale}."
         if most.value == least.value:
-            answer = f"Every figure costs {number(most, interval=False)}, {scale}."
+            answer = f"Every figure costs the same: {number(most, interval=False)}."
         rows = [
             [row["name"], number(prices[row["name"]]), *([str(row["printed"]), row["verdict"]] if printed else [])]
             for row in self.rows()

@@ -102,7 +102,9 @@ def test_figures_with_one_profile_have_one_cost_and_one_score():
 
 
 def test_a_pool_of_twins_has_no_dearest():
-    assert "Every figure costs 100," in str(wb.costs(Roster("Twins", map(figure, "AB")), battles=800, **QUICK))
+    assert "Every figure costs the same: 100." in str(
+        wb.costs(Roster("Twins", map(figure, "AB")), battles=800, **QUICK)
+    )
 
 
 @pytest.mark.parametrize(("name", "words"), [("F0", "Loses to"), ("F7", "Beats")])
