@@ -19,9 +19,13 @@ MOST_FIGURES = 500
 
 def load_pool(pool: RosterLike | Iterable[RosterLike], edit: Edits = None) -> FigurePool:
     """Every figure of a collection, a catalogue, a roster, a folder of rosters, or a list of these."""
+    return FigurePool(pool_rosters(pool, edit))
+
+
+def pool_rosters(pool: RosterLike | Iterable[RosterLike], edit: Edits = None) -> list[Roster]:
+    """The rosters that a pool is made of, as edited."""
     rosters = list(map(_opened, expand([pool])))  # type: ignore[list-item]
-    names = [str(value_of(roster, "name")) for roster in rosters]
-    return FigurePool(edited(rosters, names, edit) if edit else rosters)
+    return edited(rosters, [str(value_of(roster, "name")) for roster in rosters], edit) if edit else rosters
 
 
 def collection_parts(roster: RosterLike) -> list[Roster]:

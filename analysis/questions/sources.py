@@ -1,21 +1,20 @@
 """A roster as it was measured and where it came from, and the check that a written file holds just that."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from ..copies import Column, Origin
 from ..games import kit_for
-from ..games.collecting import FigurePool, game_of, open_collection, written_out
-from ..games.editing import Edits, edited
+from ..games.collecting import FigurePool, game_of, written_out
+from ..games.editing import Edits
 from ..games.edits import editor_for
 from ..inputs.errors import InputError
-from ..inputs.rosters import Roster, value_of
-from ..inputs.sides import pick_in
+from ..inputs.rosters import Roster
 from ..inputs.values import quoted
 from ..loading import RosterLike, expand, load_roster, load_team
 from ..matchups import ScenarioLike, settings_arguments, shell_line
+from ..pools import pool_rosters
 from ..tactics import Tactics, tactic_words
 from ..views.document import Lines
 from .runs import DEFAULT_BAND, Run
@@ -70,11 +69,7 @@ def sheets_of_pool(pool: Sequence[RosterLike], edit: Edits) -> list[Measured]:
     """Those of a pool's rosters that came from sheets, as edited."""
     if not any(origins := origins_of(pool)):
         return []
-    rosters = [
-        open_collection(each) if isinstance(each, str | os.PathLike) and not pick_in(str(each)) else load_roster(each)
-        for each in expand(pool)
-    ]
-    rosters = edited(rosters, [str(value_of(each, "name")) for each in rosters], edit) if edit else rosters
+    rosters = pool_rosters(pool, edit)
     return [Measured(roster, origin=origin) for roster, origin in zip(rosters, origins, strict=True) if origin]
 
 

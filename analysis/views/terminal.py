@@ -47,7 +47,7 @@ def _print(document: Document, console: Console) -> None:
                     say(part)
                 case Lines():
                     for line in part.lines:
-                        say(f"  {line}")
+                        console.print(_plain(f"  {line}"), soft_wrap=True)  # a command must survive being pasted
                 case (Table(folded=False) as table) | Chart(instead=Table() as table):
                     for grid in _grids(table, console.width):
                         _print_grid(grid, console)
