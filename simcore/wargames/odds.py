@@ -1,5 +1,9 @@
-"""Exact odds: the rule functions of `combat`, run over every roll."""
+"""Exact odds: the rule functions of `combat`, run over every roll.
 
+Ways are counted in whole numbers and means are added exactly, so every processor gives the same digits.
+"""
+
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -20,6 +24,9 @@ class Odds(NamedTuple):
     critical_miss: float
     clicks: Array  # the chance of each number from 0, misses included
 
+    def mean_clicks(self, most: float = math.inf) -> float:
+        return math.fsum(min(clicks, most) * share for clicks, share in enumerate(self.clicks.tolist()))
+
 
 def attack_odds(
     dice: DiceRule, attack: int, defense: int, damage: Sequence[int], absorbed: int = 0, *, dodges: bool = False
@@ -27,15 +34,17 @@ def attack_odds(
     """`damage` lists the equally likely base damages."""
     rolls = combat.every_roll(dice)
     result = combat.outcome(dice, np.array(attack), np.array(defense), *rolls)
-    dodged = dodges * sum(roll >= combat.DODGES for roll in _D6) / len(_D6)
-    lands = result.hit * np.where(result.automatic, 1, 1 - dodged)
+    undodged = sum(roll < combat.DODGES or not dodges for roll in _D6)
+    lands = result.hit * np.where(result.automatic, len(_D6), undodged)  # for how many faces of the Dodge die
     base, nothing = np.array(damage)[:, None], np.array(0)
     dealt = combat.clicks(base, np.zeros(1, np.bool_), nothing, result.critical, np.array(absorbed))
 
     ways = np.bincount(dealt.ravel(), np.broadcast_to(lands, dealt.shape).ravel())
-    ways[0] += dealt.size - ways.sum()
+    every_way = dealt.size * len(_D6)
+    ways[0] += every_way - ways.sum()
     fumbles = combat.fumbles(dice, rolls[0], rolls[1])
-    return Odds(float(lands.mean()), float(result.critical.mean()), float(fumbles.mean()), ways / dealt.size)
+    hit = int(lands.sum()) / (lands.size * len(_D6))
+    return Odds(hit, float(result.critical.mean()), float(fumbles.mean()), ways / every_way)
 
 
 def opening_attacks(dice: DiceRule, dial: Dial, target: Click) -> Iterator[tuple[str, Odds]]:

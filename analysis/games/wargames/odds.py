@@ -1,10 +1,10 @@
 """Exact odds, in words and tables."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations, product
 from typing import Annotated, Any, ClassVar
 
-import numpy as np
 from pydantic import Field
 
 from simcore.contract import AnyMatchup
@@ -40,7 +40,7 @@ class AttackForm(Form):
 def attack_odds(given: Mapping[str, Any], settings: Settings) -> Described:
     attack = AttackForm.read(given)
     result = odds.attack_odds(settings.dice, attack.attack, attack.defense, [attack.damage])
-    shares, mean = result.clicks.tolist(), float(np.arange(len(result.clicks)) @ result.clicks)
+    shares, mean = result.clicks.tolist(), result.mean_clicks()
     possible = {clicks: share for clicks, share in enumerate(shares) if share}
     data = {
         "hit": result.hit,
@@ -73,19 +73,18 @@ def roster_odds(matchup: AnyMatchup) -> Described:
 def _best_attacks(army: Army, enemy: Army, dice: DiceRule) -> Iterator[dict[str, Any]]:
     ours, theirs = ([(figure, dial) for figure in each.figures for dial in figure.dials] for each in (army, enemy))
     for (figure, dial), (target, aimed_at) in product(ours, theirs):
-        options = []
+        options: list[dict[str, Any]] = []
         for name, result in odds.opening_attacks(dice, dial, aimed_at.clicks[0]):
-            lost = np.arange(len(result.clicks)).clip(max=aimed_at.life)
-            fells = result.clicks[aimed_at.life :].sum()
-            options.append({"attack": name, "hit": result.hit, "mean_damage": lost @ result.clicks, "fells": fells})
+            lost, fells = result.mean_clicks(aimed_at.life), math.fsum(result.clicks[aimed_at.life :])
+            options.append({"attack": name, "hit": result.hit, "mean_damage": lost, "fells": fells})
         if options:
-            best: dict[str, Any] = max(options, key=lambda option: float(option["mean_damage"]))
+            best = max(options, key=lambda option: option["mean_damage"])
             names = {
                 "figure": dial_name(figure, dial),
                 "target_team": enemy.name,
                 "target": dial_name(target, aimed_at),
             }
-            yield {"team": army.name, **names, **best, **{key: float(best[key]) for key in ("mean_damage", "fells")}}
+            yield {"team": army.name, **names, **best}
 
 
 def _section(team: str, rows: Sequence[Mapping[str, Any]]) -> Section:
