@@ -19,6 +19,7 @@ class Ability:
     counted: bool = False  # it has no action, but its uses are told
     rolls_damage: bool = False  # a d6 in place of the damage value
     fixed_damage: int | None = None
+    spreads: bool = False  # like a plain shot, it may be aimed at several targets
     area: bool = False  # it finds its own targets
     heals: bool = False
     dash: Action | None = None  # doubles speed, or lets this attack follow a move
@@ -57,7 +58,7 @@ NIMBLE = Ability(9, "Nimble", True)
 RAM = Ability(10, "Ram", True, counted=True)
 WEAPON_MASTER = Ability(11, "Weapon Master", True, "close", rolls_damage=True)
 MAGIC_BLAST = Ability(12, "Magic Blast", True, "ranged", rolls_damage=True)
-FLAME_LIGHTNING = Ability(13, "Flame/Lightning", True, "ranged", fixed_damage=1)
+FLAME_LIGHTNING = Ability(13, "Flame/Lightning", True, "ranged", fixed_damage=1, spreads=True)
 SHOCKWAVE = Ability(14, "Shockwave", True, "ranged", area=True)
 HEALING = Ability(15, "Healing", True, "close", heals=True)
 MAGIC_HEALING = Ability(16, "Magic Healing", True, "ranged", heals=True, rolls_damage=True)
@@ -107,5 +108,6 @@ NEVER_CAPTIVE = Trait.of(lambda ability: ability.never_captive)
 NEVER_CAPTOR = Trait.of(lambda ability: ability.never_captor)
 ROLLS_DAMAGE = Trait.of(lambda ability: ability.rolls_damage)
 AREA = Trait.of(lambda ability: ability.area)
+SPREADS = Trait.of(lambda ability: ability.spreads)
 HEALS = Trait.of(lambda ability: ability.heals)
 MAGIC = Trait.of(lambda ability: ability.magic)

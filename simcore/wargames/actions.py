@@ -42,13 +42,12 @@ def _tell_orders(named: Warriors, ordered: Mask, orders: Orders) -> None:
     state = named.state
     if state.listener.wants("order"):
         actors = named[ordered & ~orders.are(Kind.WAIT)]
-        rows = orders.partners[:, actors.battles]
-        partners = np.where(rows < 0, -1, state.muster.number[rows, state.variant[actors.battles]])
         told = {name: getattr(orders, name)[actors.battles] for name in ("using", "dash")}
+        for name in ("partners", "more_targets"):
+            rows = getattr(orders, name)[:, actors.battles]
+            told[name] = np.where(rows < 0, -1, state.muster.number[rows, state.variant[actors.battles]])
         how = orders.kind[actors.battles]
-        actors.tell(
-            "order", section=actors.section, order=how, target=orders.targets(actors), partners=partners, **told
-        )
+        actors.tell("order", section=actors.section, order=how, target=orders.targets(actors), **told)
 
 
 def _able(named: Warriors, orders: Orders) -> Mask:
@@ -108,8 +107,8 @@ def _may_dash(named: Warriors, wanted: Mask, orders: Orders) -> Mask:
 
 
 def _take_tokens(actors: Warriors, orders: Orders) -> None:
+    """One that fell in its own action takes its token too, and has it if it is raised."""
     members = actors + listed(orders.partners, actors[orders.formed(actors)])[1]
-    members = members[members.standing]
     members.acted = members.finished = True
     pushed = members[members.take_token("action") == 2]
     dials.wound(pushed, 1, pushed, "pushing")

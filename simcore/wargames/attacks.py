@@ -159,10 +159,13 @@ def _tell_uses(attackers: Warriors, blows: Blows, orders: Orders) -> None:
 
 
 def _flame_lightning(declared: Declared, aimed: Blows, rolled: tuple[Array, Array]) -> list[Blows]:
+    """The roll attacks all who touch a target that it hit, and nobody twice."""
     if not len(struck := where_true(aimed.hit & aimed.uses(a.FLAME_LIGHTNING))):
         return []
     around = Around(aimed.targets[struck])
     index, splashed = around.each(around.touching)
+    new = (declared.targets + splashed).distinct[len(declared.targets) :]
+    index, splashed = index[new], splashed[new]
     splash = Declared(declared.attackers, aimed.by[struck[index]], splashed, declared.bonus[struck[index]])
     return [Blows(splash, rolled, aimed.orders, aimed=False)] if len(splashed) else []
 

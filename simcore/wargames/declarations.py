@@ -4,9 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Mask, ones, where_true
+from ..arrays import Array, Mask, either, ones, where_true
 from . import formations, sight, terrain
-from .abilities import AREA, MAGIC, MAGIC_BLAST, MAGIC_CONFUSION, MAGIC_FREEZE, MAGIC_IMMUNITY, SHOCKWAVE, SWEEP
+from .abilities import (
+    AREA,
+    MAGIC_BLAST,
+    MAGIC_CONFUSION,
+    MAGIC_FREEZE,
+    SHOCKWAVE,
+    SPREADS,
+    SWEEP,
+)
 from .around import Around, foes_touching
 from .orders import Kind, Orders, listed
 from .warriors import Warriors, tally
@@ -56,7 +64,8 @@ def _hostile(attackers: Warriors, targets: Warriors) -> Mask:
 def _close(attackers: Warriors, orders: Orders) -> Declared:
     targets = orders.targets(attackers)
     legal = _hostile(attackers, targets) & sight.in_reach(attackers, targets)
-    legal &= ~orders.are(Kind.CAPTURE)[attackers.battles] | sight.may_capture(attackers, targets)
+    takeable = sight.may_take_captive(attackers) & sight.may_be_captured(targets)
+    legal &= ~orders.are(Kind.CAPTURE)[attackers.battles] | takeable
     from_behind, helpers = attackers.behind(targets), np.zeros(len(attackers), np.int16)
 
     if len(formed := where_true(orders.formed(attackers))):
@@ -80,8 +89,7 @@ def _ranged(shooters: Warriors, orders: Orders) -> Declared:
             tally(by, len(shooters)),
             tally(by[targets.distinct], len(shooters)),
         )
-        plain = (orders.using[shooters.battles] == 0) & ~orders.formed(shooters)
-        legal &= (named == 1) | plain & (named == different) & (named <= shooters.targets)
+        legal &= (named == 1) | (named == different) & (named <= most_targets(shooters, orders))
 
     helpers = np.zeros(len(shooters), np.int16)
     if len(formed := where_true(orders.formed(shooters))):
@@ -93,11 +101,18 @@ def _ranged(shooters: Warriors, orders: Orders) -> Declared:
     return Declared.of(shooters, legal, by, targets, helpers[by] * shooters.state.settings.ranged_formation_bonus)
 
 
+def most_targets(shooters: Warriors, orders: Orders) -> Array:
+    """How many figures each may aim at, with the kind of shot that it is ordered to make."""
+    spreads = (orders.using[shooters.battles] == 0) | orders.uses(SPREADS, shooters)
+    return either(spreads & ~orders.formed(shooters), shooters.targets, 1)
+
+
 def _affects(shooters: Warriors, targets: Warriors, orders: Orders) -> Mask:
-    """Magic Immunity, and the magic that a multi-dial figure is too big for."""
-    immune = orders.uses(MAGIC, shooters) & targets.section_facing(shooters).has(MAGIC_IMMUNITY)
-    too_big = targets.multi_dial & (orders.uses(MAGIC_FREEZE, shooters) | orders.uses(MAGIC_CONFUSION, shooters))
-    return ~immune & ~too_big
+    affected = np.ones(len(shooters), np.bool_)
+    for ability in (MAGIC_BLAST, MAGIC_FREEZE, MAGIC_CONFUSION):
+        if len(index := where_true(orders.uses(ability, shooters))):
+            affected[index] = sight.open_to_magic(targets[index].section_facing(shooters[index]), ability)
+    return affected
 
 
 def _sweep(attackers: Warriors, orders: Orders) -> Declared:

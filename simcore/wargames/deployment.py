@@ -45,7 +45,7 @@ def set_up(state: State) -> None:
 
 def _draw_seats(state: State) -> None:
     """Play goes clockwise from the winner of the roll-off. Seats are drawn too, unless a scenario fixes them."""
-    players, battles = len(state.order), np.arange(len(state))
+    players = len(state.order)
     place = places(bits(state.luck + state.muster.side_key[:, state.variant] + purpose("roll-off")))
     if fixed := state.settings.scenario.edges:
         edge = np.array(fixed)[state.muster.team[:, state.variant]]
@@ -54,8 +54,6 @@ def _draw_seats(state: State) -> None:
     if not fixed:
         edge = np.array(areas.edges(players))[(place + below(state.luck + purpose("seat"), players)) % players]
     state.order[:], state.edge[:] = place.argsort(axis=0), edge
-    # Until an enemy harms it, a figure that its own side kills scores for the next player.
-    state.scores_for[:] = state.order[(place + 1) % players, battles][state.muster.home[:, 0]]
 
 
 def _lay_terrain(state: State) -> None:

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..arrays import Array, Mask, at_least, either, only_if, put_columns, where_true
+from ..arrays import Array, Mask, at_least, either, marked, only_if, put_columns, row_numbers, where_true
 from . import routes
 from .abilities import BERSERK, INVULNERABILITY, NEVER_CAPTOR, Ability
 from .around import break_contact, make_contact
 from .geometry import AWAY, Vec
-from .state import NONE, Status
-from .warriors import Warriors
+from .state import NONE, SHARES, Status
+from .warriors import Dials, Warriors
 
 FATAL_SKULLS = 6
 RINGS = 30  # how far to look for room for a figure that is put on the table
@@ -54,7 +54,7 @@ def afflict(victims: Warriors, source: Warriors, cause: Ability | str) -> None:
         wound(struck, at_least(1 - struck.absorbs, 0), source[index], str(cause))
 
 
-def can_heal(patients: Warriors) -> Mask:
+def can_heal(patients: Dials) -> Mask:
     return patients.standing & ~patients.multi_dial & ~patients.has(INVULNERABILITY)
 
 
@@ -89,15 +89,27 @@ def _out(victims: Warriors) -> Mask:
 
 
 def take_off(figures: Warriors, status: Status) -> None:
+    """They keep their tokens, which clear as those of any figure that rests."""
     break_contact(figures)
     for _, section in figures.each_section():
-        section.status, section.intact, section.tokens, section.x = status.value, False, 0, int(AWAY)
+        section.status, section.intact, section.x = status.value, False, int(AWAY)
 
 
 def eliminate(figures: Warriors) -> None:
     if len(figures):
         take_off(figures, Status.ELIMINATED)
+        score_kills(figures)
         figures.tell("eliminated")
+
+
+def score_kills(fallen: Warriors, sign: int = 1) -> None:
+    """Give each one's cost to the enemy to credit, or split it among the opponents. A sign of -1 takes it back."""
+    state, credited = fallen.state, fallen.body.scores_for
+    sides = row_numbers(len(state.order))
+    gains = np.where(credited == NONE, sides != fallen.owner, sides == credited)
+    shares = sign * SHARES * fallen.points.astype(np.int32) // gains.sum(axis=0, dtype=np.int32)
+    side, index = marked(gains)
+    np.add.at(state.kills, (side, fallen.battles[index]), shares[index])
 
 
 def put_on(figures: Warriors, spot: Vec, look: Vec, cause: str) -> None:

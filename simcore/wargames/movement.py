@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..arrays import Array, Mask, either, first_of_each, ones, where_true
-from . import formations, routes, terrain
-from .abilities import DASHES, DEMORALIZED, FLIGHT, FORCED_MARCH, POLE_ARM, RAM, SLIPPERY, SNEAK_ATTACK
+from . import formations, marches, routes, terrain
+from .abilities import DASHES, DEMORALIZED, FLIGHT, POLE_ARM, RAM, SLIPPERY, SNEAK_ATTACK
 from .around import Around, break_contact, foes_touching, make_contact
 from .dials import afflict
-from .geometry import AWAY, TOUCH, Vec
-from .orders import Orders, listed
+from .geometry import TOUCH, Vec
+from .orders import Orders
 from .warriors import Warriors, tally
 
 BREAKS_AWAY, SLIPS_AWAY = 4, 2
@@ -22,7 +22,7 @@ def on_table(movers: Warriors, goal: Vec) -> Vec:
 def route(around: Around, goal: Vec, speed: Array, pace: Array) -> list[Vec]:
     """The path that each would take alone."""
     movers = around.warriors
-    goal, flying = on_table(movers, goal), movers.has(FLIGHT)
+    goal, flying = routes.standing_room(around, on_table(movers, goal), np.minimum(speed, pace)), movers.has(FLIGHT)
     budget = np.minimum(terrain.slowed(movers, speed), pace)
     path = routes.walk(around, goal, budget * ~flying)
     if len(index := where_true(flying)):
@@ -44,9 +44,12 @@ def move(movers: Warriors, orders: Orders) -> tuple[Mask, Mask]:
     legal = (goes | turns | dashing) & ~movers.body.moved & ~_shrinks_from(movers, path[-1], goes)
     movers.body.moved |= legal
 
-    held = _held(movers, legal & goes, movers.has(SLIPPERY))
-    _turn_on_the_spot(movers[legal & ~goes | held & ~movers.mounted], orders)
+    # One that could not turn after a failed break away must roll even to turn.
+    unwieldy = _unwieldy(movers)
+    held = _held(movers, legal & (goes | unwieldy), movers.has(SLIPPERY))
+    _turn_on_the_spot(movers[legal & (~goes | held) & ~(held & unwieldy)], orders)
     leaves = where_true(legal & goes & ~held)
+    _shake_off(movers[leaves])
     path = path if movers.state.listener.wants("move") else path[-1:]
     carries_on = legal.copy()
     carries_on[leaves] = ~travel(movers[leaves], [corner[leaves] for corner in path], look[leaves], ramming=True)
@@ -67,20 +70,30 @@ def _turn_on_the_spot(movers: Warriors, orders: Orders) -> None:
         movers.tell_turn("move")
 
 
+def _unwieldy(movers: Warriors) -> Mask:
+    """A mount or a multi-dial figure fails to break away only on a 1, but then cannot turn."""
+    unwieldy: Mask = movers.mounted | movers.multi_dial
+    return unwieldy
+
+
 def _held(movers: Warriors, going: Mask, slippery: Mask) -> Mask:
-    """Who fails to break away. A mount that succeeds shakes off the enemies outside its front arc."""
+    """Who fails to break away."""
     held = movers.engaged & going
     if not len(index := where_true(held)):
         return held
     leaving = movers[index]
-    roll, mounted = leaving.roll("break away"), leaving.mounted
-    held[index] = fails = roll < either(slippery.take(index) | mounted | leaving.multi_dial, SLIPS_AWAY, BREAKS_AWAY)
+    roll = leaving.roll("break away")
+    held[index] = fails = roll < either(slippery.take(index) | _unwieldy(leaving), SLIPS_AWAY, BREAKS_AWAY)
     leaving.tell("break_away", roll=roll, success=~fails)
-    if len(riders := leaving[mounted & ~fails & ~leaving.has(RAM)]):
+    return held
+
+
+def _shake_off(leaving: Warriors) -> None:
+    """A mount that breaks away hurts the enemies outside its front arc."""
+    if len(riders := leaving[leaving.mounted & leaving.engaged & ~leaving.has(RAM)]):
         rider, foes = foes_touching(riders)
         shaken = ~riders[rider].fronts(foes)
         afflict(foes[shaken], riders[rider][shaken], "shake off")
-    return held
 
 
 def travel(movers: Warriors, path: list[Vec], look: Vec, *, ramming: bool = False) -> Mask:
@@ -140,47 +153,30 @@ def _ram(movers: Warriors, foes: Warriors) -> None:
     afflict(foes[struck], movers[struck], RAM)
 
 
-def march(leaders: Warriors, orders: Orders) -> Mask:
-    """Move formations, each in a straight line and keeping its shape. Returns which were legal."""
+def may_march(leaders: Warriors, orders: Orders) -> Mask:
+    return _plan_march(leaders, orders, enough=TOUCH)[0]
+
+
+def _plan_march(leaders: Warriors, orders: Orders, enough: float = np.inf) -> tuple[Mask, Warriors, list[Vec]]:
+    """Which formations can move as ordered, their members in the order in which they go, and each one's path."""
     legal = formations.sound(leaders, orders, formations.MOVEMENT, touching=True)
-    index, partners = listed(orders.partners, leaders)
-    members, group = leaders + partners, np.append(np.arange(len(leaders)), index)
-    heading, distance = (orders.goal[leaders.battles] - leaders.spot).polar()
-    length = np.minimum(np.minimum(distance, orders.pace[leaders.battles]), _pace(members, group, len(leaders)))
-    planned = room_to_march(members, group, heading, length)
-    end = members.spot + (heading * planned)[group]
-    legal &= (planned > TOUCH) & (tally(group[_shrinks_from(members, end, legal[group])], len(leaders)) == 0)
-    members, group = members[legal[group]], group[legal[group]]
+    if not legal.any():
+        return legal, leaders[legal], [leaders[legal].spot]
+    sound = leaders[legal]
+    members, group, path = marches.plan(sound, orders, on_table(sound, orders.goal[sound.battles]), enough)
+    goes = (path[-1] - members.spot).length > TOUCH
+    shrinks = _shrinks_from(members, path[-1], goes)
+    legal[legal] = able = (tally(group[goes], len(sound)) > 0) & (tally(group[shrinks], len(sound)) == 0)
+    return legal, members[able[group]], [corner[able[group]] for corner in path]
 
+
+def march(leaders: Warriors, orders: Orders) -> Mask:
+    """Move formations. Returns which were legal. If a member fails to break away, the rest stay to keep touching it."""
+    legal, members, path = _plan_march(leaders, orders)
     held = _held(members, np.ones(len(members), np.bool_), slippery=np.zeros(len(members), np.bool_))
-    if held.any():
-        _turn_on_the_spot(members[held & ~members.mounted], orders)
-        members, group = members[~held], group[~held]
-        planned = room_to_march(members, group, heading, planned)
-    travel(members, [members.spot + (heading * planned)[group]], orders.look[members.battles])
+    stays = np.isin(members.battles, members.battles[held]) | ((path[-1] - members.spot).length == 0)
+    _turn_on_the_spot(members[stays & ~(held & _unwieldy(members))], orders)
+    members = members[~stays]
+    _shake_off(members)
+    travel(members, [corner[~stays] for corner in path], orders.look[members.battles])
     return legal
-
-
-def _pace(members: Warriors, group: Array, groups: int) -> Array:
-    """The slowest member's speed, or that of one with Forced March."""
-    slowest, forced = np.full(groups, np.iinfo(np.int8).max, np.int8), np.zeros(groups, np.int8)
-    np.minimum.at(slowest, group, members.speed)
-    np.maximum.at(forced, group, members.speed * members.has(FORCED_MARCH))
-    speed = np.maximum(slowest, forced)
-    np.minimum.at(speed, group, terrain.slowed(members, speed[group]))
-    return speed
-
-
-def room_to_march(members: Warriors, group: Array, heading: Vec, length: Array) -> Array:
-    """How far each formation gets before a member meets a base, terrain or the table's edge."""
-    around, start, heading = Around(members), members.spot, heading[group]
-    marching = np.zeros(members.state.x.shape, np.bool_)
-    marching[members.rows, members.battles] = True
-    around.offset.x[around.of(marching)] = AWAY
-    way, table = routes.way_ahead(around, start, heading), members.state.settings.table
-    room = np.minimum(way.free, way.to_halt)
-    for place, step, size in ((start.x, heading.x, table.width), (start.y, heading.y, table.depth)):
-        room = np.minimum(room, np.where(step > 0, size - place, place) / (abs(step) + 1e-9))
-    length = length.copy()
-    np.minimum.at(length, group, room)
-    return length

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Array, Mask, only_if
 from ..records import DRAW, Records
 from . import captives, dials
-from .state import NONE, State, Status
+from .state import NONE, SHARES, State, Status
 from .warriors import Warriors
 
 
@@ -20,18 +20,18 @@ def _total(state: State, side: Array, values: Array) -> Array:
 
 
 def victory_points(state: State) -> Array:
-    """Per side."""
+    """Per side. A kill that was split can leave a half or a third of a point."""
     cost = only_if(state.section == 0, state.points)
-    eliminated = _total(state, state.scores_for, only_if(state.status == Status.ELIMINATED.value, cost))
     survivors = _total(
         state, state.owner, only_if((state.standing | state.awaited) & (state.intact | state.converted), cost)
     )
-    points: Array = eliminated + only_if(still_fighting(state), survivors)
+    points = only_if(still_fighting(state), survivors)
 
     captors = Warriors.all(state, state.captive != NONE)
     captors = captors[captives.at_home(captors)]
     np.add.at(points, (captors.owner, captors.battles), 2 * captors.others(captors.captive).points.astype(np.int32))
-    return points
+    total: Array = (points * SHARES + state.kills) / SHARES
+    return total
 
 
 def _loyal(state: State) -> Mask:

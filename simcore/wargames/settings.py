@@ -62,6 +62,7 @@ class Settings:
     build: int | None = None  # None: the dearest army's cost, rounded up to 100
     ranged_formation_bonus: Literal[2, 1] = 2
     brainwash_retry: bool = True
+    kills_score: Literal["at_once", "at_end"] = "at_once"  # at the end, a figure that was raised counts for nothing
     max_rounds: int = 100
     terrain: Terrain | int = 0  # these pieces, or that many random ones in each battle
     scenario: Scenario = Scenario()

@@ -4,17 +4,27 @@ import numpy as np
 
 from ..arrays import Array, Mask, ones
 from . import terrain
-from .abilities import BERSERK, DEMORALIZED, LIMITED_INVISIBILITY, NEVER_CAPTIVE, NEVER_CAPTOR, STEALTH
+from .abilities import (
+    BERSERK,
+    DEMORALIZED,
+    LIMITED_INVISIBILITY,
+    MAGIC_BLAST,
+    MAGIC_IMMUNITY,
+    NEVER_CAPTIVE,
+    NEVER_CAPTOR,
+    STEALTH,
+    Ability,
+)
 from .around import Around, foes_touching
 from .geometry import in_arc
-from .warriors import Warriors, tally, touching_square
+from .warriors import Dials, Warriors, tally, touching_square
 
 
-def may_fight(actors: Warriors) -> Mask:
+def may_fight(actors: Dials) -> Mask:
     return ~actors.has(DEMORALIZED) & ~actors.captor
 
 
-def may_fire(shooters: Warriors) -> Mask:
+def may_fire(shooters: Dials) -> Mask:
     return may_fight(shooters) & (shooters.range > 0) & ~shooters.has(BERSERK) & ~shooters.engaged
 
 
@@ -26,9 +36,29 @@ def in_reach(attackers: Warriors, targets: Warriors) -> Mask:
     return may_fight(attackers) & touching & in_arc(attackers.facing, attackers.arc, offset, np.sqrt(square))
 
 
-def may_capture(captors: Warriors, targets: Warriors) -> Mask:
-    able = ~captors.has(NEVER_CAPTOR) & ~captors.multi_dial
-    return able & ~targets.has(NEVER_CAPTIVE) & ~targets.multi_dial & ~targets.captor
+def may_take_captive(captors: Dials) -> Mask:
+    return ~captors.has(NEVER_CAPTOR) & ~captors.multi_dial
+
+
+def may_be_captured(targets: Dials) -> Mask:
+    return ~targets.has(NEVER_CAPTIVE) & ~targets.multi_dial & ~targets.captor
+
+
+def in_melee_with(targets: Warriors, side: Array) -> Mask:
+    """Each touches a figure of that side, which is not its own."""
+    index, rivals = foes_touching(targets)
+    return tally(index[rivals.owner == side.take(index)], len(targets)) > 0
+
+
+def may_be_shot(targets: Dials, in_melee: Mask) -> Mask:
+    """The targets are the dials that a shot would meet. Only a melee with the shooter's own side shields one."""
+    return ~in_melee & ~targets.captor & ~targets.has(LIMITED_INVISIBILITY)
+
+
+def open_to_magic(targets: Dials, ability: Ability) -> Mask:
+    """A multi-dial figure is too big to freeze or confuse."""
+    affected = ~targets.has(MAGIC_IMMUNITY)
+    return affected if ability is MAGIC_BLAST else affected & ~targets.multi_dial
 
 
 def blocked(around: Around, targets: Warriors) -> Mask:
@@ -57,10 +87,8 @@ def in_sights(around: Around, targets: Warriors, unblockable: Mask) -> Mask:
 
 
 def has_shot(shooters: Warriors, targets: Warriors, unblockable: Mask) -> Mask:
-    index, rivals = foes_touching(targets)
-    in_melee = tally(index[rivals.owner == shooters.owner.take(index)], len(targets)) > 0
-    shielded = in_melee | targets.captor | targets.section_facing(shooters).has(LIMITED_INVISIBILITY)
-    legal: Mask = may_fire(shooters) & ~shielded & in_sights(Around(shooters), targets, unblockable)
+    exposed = may_be_shot(targets.section_facing(shooters), in_melee_with(targets, shooters.owner))
+    legal: Mask = may_fire(shooters) & exposed & in_sights(Around(shooters), targets, unblockable)
     return legal
 
 

@@ -14,7 +14,8 @@ from .abilities import DEMORALIZED, Ability, Trait
 from .geometry import AWAY
 from .muster import FACE, Muster
 
-NONE = -1  # in place of a row
+NONE = -1  # in place of a row or a side
+SHARES = 6  # of a victory point, so that two or three opponents can split a kill exactly
 
 
 class Status(IntEnum):
@@ -72,7 +73,7 @@ class State(Battles):
         self.stubborn = np.zeros(dials, np.bool_)  # a captive that may not be brainwashed again
         self.intact = self.cell > 0  # on the table all game
         self.converted = np.zeros(dials, np.bool_)
-        self.scores_for = np.zeros(dials, np.int8)  # the side that gains if it ends eliminated
+        self.scores_for = np.full(dials, NONE, np.int8)  # the side that gains if it is eliminated
 
         self.tokens = np.zeros(dials, np.int8)
         self.acted, self.moved = np.zeros(dials, np.bool_), np.zeros(dials, np.bool_)  # this turn
@@ -81,6 +82,7 @@ class State(Battles):
 
         self.order = np.zeros(sides, np.int8)  # the sides, in turn order
         self.edge = np.zeros(sides, np.int8)  # each side's edge of the table
+        self.kills = np.zeros(sides, np.int32)  # what it has scored for eliminations, in `SHARES` of a point
         self.set_out = np.zeros(sides, np.bool_)  # it acted in the first round
         self.round, self.place = np.ones(battles, np.int32), np.zeros(battles, np.int8)
         self.turn = np.zeros(battles, np.int8)  # the side whose turn it is

@@ -1,36 +1,45 @@
 """Actions that are not attacks: the two kinds of healing, and the rites. Each returns those who could act."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
-from ..arrays import at_least, ones, only_if
+from ..arrays import Mask, at_least, ones, only_if
 from . import abilities as a
 from . import attacks, dials, movement, routes, sight
 from .around import Around
-from .geometry import TOUCH
+from .geometry import TOUCH, Vec
 from .orders import Orders
 from .state import Status
-from .warriors import Warriors
+from .warriors import Dials, Warriors
 
 LEVITATES = 10.0
 REGENERATION_LESS = 2
 
 
-def healing(healers: Warriors, orders: Orders) -> Warriors:
-    legal = sight.in_reach(healers, orders.targets(healers)) & ~healers.engaged
-    return _mend(healers[legal], orders, a.HEALING)
+def may_heal(healers: Dials, ability: a.Ability) -> Mask:
+    able = sight.may_fire(healers) if ability.magic else sight.may_fight(healers) & ~healers.engaged
+    return able & healers.has(ability)
 
 
-def magic_healing(healers: Warriors, orders: Orders) -> Warriors:
-    patients, around = orders.targets(healers), Around(healers)
-    legal = sight.may_fire(healers) & sight.in_sights(around, patients, np.zeros(len(healers), np.bool_))
-    return _mend(healers[legal & ~patients.has(a.MAGIC_IMMUNITY) & ~patients.captor], orders, a.MAGIC_HEALING)
+def may_be_healed(patients: Dials, ability: a.Ability) -> Mask:
+    """By a friend with that ability."""
+    treatable = dials.can_heal(patients) & ~patients.engaged
+    return treatable & ~patients.has(a.MAGIC_IMMUNITY) & ~patients.captor if ability.magic else treatable
 
 
-def _mend(healers: Warriors, orders: Orders, ability: a.Ability) -> Warriors:
-    """An unmodified roll against a friend that touches no enemy."""
+def reaches(healers: Warriors, patients: Warriors, ability: a.Ability) -> Mask:
+    if ability.magic:
+        return sight.in_sights(Around(healers), patients, np.zeros(len(healers), np.bool_))
+    return sight.in_reach(healers, patients)
+
+
+def heal(ability: a.Ability, healers: Warriors, orders: Orders) -> Warriors:
+    """An unmodified roll against a friend."""
     patients = orders.targets(healers)
-    legal = (patients.owner == healers.owner) & (patients.rows != healers.body.rows) & dials.can_heal(patients)
-    legal &= ~patients.engaged & ~orders.formed(healers)
+    legal = (patients.owner == healers.owner) & (patients.rows != healers.body.rows) & ~orders.formed(healers)
+    legal &= may_heal(healers, ability) & may_be_healed(patients, ability) & reaches(healers, patients, ability)
     healers, patients = healers[legal], patients[legal]
 
     rolled = attacks.attack_dice(healers)
@@ -55,11 +64,25 @@ def regeneration(actors: Warriors, orders: Orders) -> Warriors:
     return actors
 
 
+def may_raise(actors: Dials) -> Mask:
+    return actors.has(a.NECROMANCY) & ~actors.engaged & ~actors.multi_dial
+
+
+def may_be_raised(fallen: Dials) -> Mask:
+    """By a friend."""
+    eliminated: Mask = fallen.status == Status.ELIMINATED.value
+    return eliminated & ~fallen.multi_dial
+
+
+def room_to_rise(actors: Warriors, fallen: Warriors) -> tuple[Vec, Mask]:
+    """Where each would return, and whether there is such a place."""
+    return routes.beside(fallen, actors.spot, actors.facing, rings=1)
+
+
 def necromancy(actors: Warriors, orders: Orders) -> Warriors:
     fallen = orders.targets(actors)
-    legal = (fallen.status == Status.ELIMINATED.value) & (fallen.owner == actors.owner) & ~fallen.multi_dial
-    spot, room = routes.beside(fallen, actors.spot, actors.facing, rings=1)
-    legal &= room & ~actors.engaged & ~actors.multi_dial
+    spot, room = room_to_rise(actors, fallen)
+    legal = may_raise(actors) & may_be_raised(fallen) & (fallen.owner == actors.owner) & room
     actors, fallen, spot = actors[legal], fallen[legal], spot[legal]
 
     clicks, rolls = np.zeros(len(actors), np.int16), ~fallen.rises_whole
@@ -68,18 +91,29 @@ def necromancy(actors: Warriors, orders: Orders) -> Warriors:
     actors[rolls].tell("roll", reason=str(a.NECROMANCY), roll=clicks[rolls], success=rises[rolls])
     actors.tell_use(a.NECROMANCY, rises)
     risen = fallen[rises]
+    if risen.state.settings.kills_score == "at_end":
+        dials.score_kills(risen, sign=-1)
     dials.turn_to(risen, risen.cell - risen.click + clicks[rises], str(a.NECROMANCY))
     dials.put_on(risen, spot[rises], (spot + actors.facing)[rises], str(a.NECROMANCY))
     return actors
 
 
+def may_be_lifted(lifted: Dials) -> Mask:
+    return lifted.standing & ~lifted.multi_dial & ~lifted.has(a.MAGIC_IMMUNITY)
+
+
+def set_down(lifted: Warriors, orders: Orders) -> tuple[Vec, Mask]:
+    """Where Levitation would put each, and whether that is anywhere else."""
+    goal = movement.on_table(lifted, orders.goal[lifted.battles])
+    end = routes.fly(lifted, goal, orders.pace[lifted.battles].clip(max=LEVITATES))
+    return end, (end - lifted.spot).length > TOUCH
+
+
 def magic_levitation(actors: Warriors, orders: Orders) -> Warriors:
     lifted = orders.targets(actors)
-    legal = lifted.standing & actors.touches(lifted) & ~lifted.multi_dial & ~lifted.has(a.MAGIC_IMMUNITY)
+    legal = actors.touches(lifted) & may_be_lifted(lifted)
     actors, lifted = actors[legal], lifted[legal]
-    goal = movement.on_table(actors, orders.goal[actors.battles])
-    end = routes.fly(lifted, goal, orders.pace[actors.battles].clip(max=LEVITATES))
-    goes = (end - lifted.spot).length > TOUCH
+    end, goes = set_down(lifted, orders)
     actors, lifted = actors[goes], lifted[goes]
     actors.tell_use(a.MAGIC_LEVITATION)
     lifted.finished = True
@@ -87,9 +121,9 @@ def magic_levitation(actors: Warriors, orders: Orders) -> Warriors:
     return actors
 
 
-ACTIONS = {
-    a.HEALING: healing,
-    a.MAGIC_HEALING: magic_healing,
+ACTIONS: dict[a.Ability, Callable[[Warriors, Orders], Warriors]] = {
+    a.HEALING: partial(heal, a.HEALING),
+    a.MAGIC_HEALING: partial(heal, a.MAGIC_HEALING),
     a.REGENERATION: regeneration,
     a.NECROMANCY: necromancy,
     a.MAGIC_LEVITATION: magic_levitation,

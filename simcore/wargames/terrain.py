@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Mask, ones
+from ..arrays import Array, Mask, ones, where_true
 from ..streams import below, fractions, nth, places, purpose
 from .abilities import AQUATIC
 from .geometry import AWAY, TOUCH, Vec
@@ -18,6 +18,7 @@ from .warriors import Warriors
 MARGIN, APART = 3.1, 2.0  # random pieces stay out of the starting areas, and this far from each other
 SMALLEST, LARGEST = 2.0, 6.0
 ROUND_CORNER = 0.3
+_RIM = Vec.bearing(np.arange(0, 360, 22.5)[:, None, None])  # points round a base, as directions from its centre
 
 
 def placed(pieces: tuple[Piece, ...], battles: int) -> Array:
@@ -72,6 +73,13 @@ class Pieces(NamedTuple):
         held: Mask = boxed & (offset.length < self.radius)
         return held
 
+    def underlie(self, centre: Vec, radius: float) -> Mask:
+        """Each is under any part of a base."""
+        offset = Vec(self.x, self.y) - centre
+        past_box = Vec((abs(offset.x) - self.half_width).clip(min=0), (abs(offset.y) - self.half_depth).clip(min=0))
+        under: Mask = (past_box.length < radius) & (offset.length < self.radius + radius)
+        return under
+
     def corners(self) -> Vec:
         """(4, pieces): the points just off them by which a figure goes round."""
         across, up = np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]], np.float32)[:, :, None]
@@ -91,15 +99,15 @@ class Pieces(NamedTuple):
         return np.where(missed, np.float32(AWAY), enters), np.where(missed, np.float32(AWAY), leaves)
 
     def impassable(self, movers: Warriors) -> Mask:
-        barred: Mask = (self.kind == Ground.BLOCKING) | (self.kind == Ground.DEEP_WATER) & _wades(movers)
+        barred: Mask = (self.kind == Ground.BLOCKING.value) | (self.kind == Ground.DEEP_WATER.value) & _wades(movers)
         return barred
 
     def slowing(self, movers: Warriors) -> Mask:
-        slow: Mask = (self.kind == Ground.HINDERING) | (self.kind == Ground.SHALLOW_WATER) & _wades(movers)
+        slow: Mask = (self.kind == Ground.HINDERING.value) | (self.kind == Ground.SHALLOW_WATER.value) & _wades(movers)
         return slow
 
     def raise_up(self, point: Vec) -> Mask:
-        return _any(self.hold(point) & (self.kind == Ground.ELEVATED))
+        return _any(self.hold(point) & (self.kind == Ground.ELEVATED.value))
 
 
 def _wades(movers: Warriors) -> Mask:
@@ -120,11 +128,15 @@ def laid(warriors: Warriors) -> bool:
 
 
 def slowed(movers: Warriors, speed: Array) -> Array:
-    """Half speed, rounded up, for a move that starts in hindering terrain."""
+    """Half speed, rounded up, for a move that starts with any part of the base in hindering terrain."""
     if not laid(movers):
         return speed
+    return np.where(_hindered(movers), (speed + 1) // 2, speed)
+
+
+def _hindered(movers: Warriors) -> Mask:
     pieces = Pieces.near(movers)
-    return np.where(_any(pieces.hold(movers.spot) & pieces.slowing(movers)), (speed + 1) // 2, speed)
+    return _any(pieces.underlie(movers.spot, movers.state.settings.base / 2) & pieces.slowing(movers))
 
 
 def barred(movers: Warriors, spot: Vec) -> Mask:
@@ -132,17 +144,37 @@ def barred(movers: Warriors, spot: Vec) -> Mask:
     return _any(pieces.hold(spot) & pieces.impassable(movers))
 
 
-def ahead(movers: Warriors, start: Vec, heading: Vec) -> tuple[Array, Array]:
-    """How far each may go before terrain ends its move, and before each impassable piece is in its way."""
+def ahead(movers: Warriors, start: Vec, heading: Vec, length: Array) -> tuple[Array, Array]:
+    """How far each may go before terrain ends its move, and before each impassable piece is in its way.
+
+    Hindering terrain beyond that length is not looked at.
+    """
     pieces = Pieces.near(movers)
     enters, leaves = pieces.span(start, heading)
-    outside, elevated = enters > 0, pieces.kind == Ground.ELEVATED
+    outside, elevated = enters > 0, pieces.kind == Ground.ELEVATED.value
     # Just over the edge, but never out through the far side of a corner.
-    entering = _only(outside & (elevated | pieces.slowing(movers)), np.minimum(enters + TOUCH, (enters + leaves) / 2))
+    entering = _only(outside & elevated, np.minimum(enters + TOUCH, (enters + leaves) / 2))
     halt = np.minimum(entering, _only(~outside & elevated, leaves + TOUCH)).min(axis=0)
+    index = where_true(_any(pieces.slowing(movers) & (enters < length)))
+    if len(index) and len(index := index[~_hindered(movers[index])]):
+        halt[index] = np.minimum(halt[index], _wholly_hindered(movers[index], start[index], heading[index]))
     # One that loses Aquatic in deep water may still climb out.
     walls = pieces.impassable(movers) & (enters > -TOUCH)
     return halt, _only(walls, (enters - TOUCH).clip(min=0))
+
+
+def _wholly_hindered(movers: Warriors, start: Vec, heading: Vec) -> Array:
+    """How far along its line each base first lies wholly in hindering terrain, which may be several joined pieces."""
+    pieces = Pieces.near(movers)
+    enters, leaves = pieces.span(start + _RIM * (movers.state.settings.base / 2), heading)
+    enters = _only(pieces.slowing(movers), enters)
+    reached = np.zeros(len(movers), np.float32)
+    while True:
+        # Go on until the last point of the rim is next in a piece. By then another may have left its own.
+        further = np.maximum(_only(leaves > reached, enters).min(axis=1).max(axis=0), reached)
+        if (further == reached).all():
+            return reached
+        reached = further
 
 
 def corner_round(movers: Warriors, piece: Array, start: Vec, goal: Vec) -> Vec:
@@ -173,5 +205,5 @@ def across_line(shooters: Warriors, targets: Warriors) -> tuple[Mask, Mask]:
 
     on_the_ground = ~pieces.raise_up(start) & ~pieces.raise_up(end)
     firing_out = (enters <= 0) & (leaves <= shooters.state.settings.base / 2)
-    blocks = (pieces.kind == Ground.BLOCKING) | (pieces.kind == Ground.ELEVATED) & on_the_ground
-    return _any(crossed & blocks), _any(crossed & (pieces.kind == Ground.HINDERING) & ~firing_out)
+    blocks = (pieces.kind == Ground.BLOCKING.value) | (pieces.kind == Ground.ELEVATED.value) & on_the_ground
+    return _any(crossed & blocks), _any(crossed & (pieces.kind == Ground.HINDERING.value) & ~firing_out)

@@ -5,7 +5,7 @@ Indices here are always in range, and `take` is a third faster when it is told t
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -19,6 +19,24 @@ from .state import NONE, State, Status, any_bit
 
 _NOBODY = np.zeros(0, np.intp)
 _AS_TARGET = purpose("target") | np.uint64(1)
+
+
+class Dials(Protocol):
+    """What the rules of who may do what read. `Warriors` has it for a few dials, and the tactics' `Board` for all."""
+
+    @property
+    def range(self) -> Array: ...
+    @property
+    def status(self) -> Array: ...
+    @property
+    def standing(self) -> Mask: ...
+    @property
+    def engaged(self) -> Mask: ...
+    @property
+    def captor(self) -> Mask: ...
+    @property
+    def multi_dial(self) -> Mask: ...
+    def has(self, ability: Ability | Trait) -> Mask: ...
 
 
 class _Kept:

@@ -46,7 +46,7 @@ class Piece:
 
 
 def at(name, x, y, *abilities, facing=None, speed=8, attack=9, defense=15, damage=2, clicks=8, **keys):
-    """Names that start with r are Red's, b Blue's and g Green's."""
+    """Names that start with r are Red's, b Blue's, g Green's and y Yellow's."""
     if "dial" not in keys and "sections" not in keys:
         keys["dial"] = [
             {"speed": speed, "attack": attack, "defense": defense, "damage": damage, "abilities": abilities}
@@ -64,7 +64,7 @@ def contacts_by_measuring(state):
 
 class Table:
     def __init__(self, *pieces, **settings):
-        colours = [colour for colour in "rbg" if any(piece.name[0] == colour for piece in pieces)]
+        colours = [colour for colour in "rbgy" if any(piece.name[0] == colour for piece in pieces)]
         armies = [army_of({"name": c, "figures": [p.keys for p in pieces if p.name[0] == c]}) for c in colours]
         self.matchup = Matchup(tuple(armies), KIT.read_settings({"build": 300} | settings), ("simple",) * len(armies))
         self.names = [figure.name for army in armies for figure in army.figures]
@@ -85,7 +85,6 @@ class Table:
         state, sides = self.state, self.state.muster.team[:, 0].argsort()
         state.order[:, 0], state.turn[0], state.actions_left[0] = sides, sides[0], state.muster.actions[0]
         state.edge[sides, 0] = [0, 2] if len(sides) == 2 else range(len(sides))
-        state.scores_for[:, 0] = np.roll(sides, -1)[state.muster.team[state.muster.home[:, 0], 0]]
         state.live[0] = True
 
     def _roll(self, reason, sides, keys):

@@ -15,6 +15,7 @@ from simcore.wargames.orders import Kind
 from simcore.wargames.tactics import TACTICS
 from tests.wargames.random_armies import random_army
 from tests.wargames.referee import Referee
+from tests.wargames.tables import Table, at
 from warbalance.games.wargames.kit import KIT
 
 
@@ -69,6 +70,7 @@ def test_the_tactician_plays_legally_and_uses_the_whole_game():
     formations = [(kind, True) for kind in (Kind.MOVE, Kind.CLOSE, Kind.RANGED)]
     wanted = [*formations, "brainwashed", "freed", "pushing", "Venom", "Ram", "Pole Arm", "Vampirism"]
     assert [each for each in [*wanted, *(a.name for a in ABILITIES if a.action)] if not seen[each]] == []
+    assert not seen["illegal order"]
 
 
 @pytest.mark.parametrize(
@@ -76,23 +78,24 @@ def test_the_tactician_plays_legally_and_uses_the_whole_game():
     [
         (("simple", "tactician"), {"dice": "unlimited", "terrain": 9, "ranged_formation_bonus": 1}),
         (("tactician", "simple", "tactician"), {"base": 2, "brainwash_retry": False, "build": 300}),
-        (("tactician",) * 4, {"table": "30x40", "terrain": 4, "dice": "unlimited"}),
+        (("tactician",) * 4, {"table": "30x40", "terrain": 4, "dice": "unlimited", "kills_score": "at_end"}),
     ],
 )
 def test_other_tables_and_players(tactics, settings):
-    assert refereed(tactics, range(50, 60), 1, max_rounds=25, **settings)["attack"] > 50
+    seen = refereed(tactics, range(50, 60), 1, max_rounds=25, **settings)
+    assert seen["attack"] > 50 and not seen["illegal order"]
 
 
 @pytest.mark.parametrize("terrain", [0, 6])
 def test_the_rules_refuse_whatever_is_illegal(monkeypatch, terrain):
     monkeypatch.setitem(TACTICS, "erratic", erratic)
     seen = refereed(("erratic", "erratic"), range(100, 130), 2, max_rounds=25, terrain=terrain, table="28x24")
-    assert seen["attack"] > 200
+    assert seen["attack"] > 200 and seen["illegal order"] > 200
 
 
 @pytest.fixture(scope="module")
 def battle():
-    return recorded(("simple", "simple"), [3], 1, max_rounds=20)[1][0]
+    return recorded(("simple", "simple"), [5], 1, max_rounds=20)[1][0]
 
 
 def _onto_a_neighbour(events):
@@ -143,3 +146,36 @@ def test_the_referee_catches_a_shot_out_of_range(battle):
     teams = tuple(replace(army, figures=tuple(map(short_sighted, army.figures))) for army in battle[0].teams)
     with pytest.raises(AssertionError, match="out of range"):
         Referee(replace(battle[0], teams=teams)).follow(battle[1])
+
+
+def _walk(figure, *corners):
+    return {"kind": "move", "figure": figure, "path": corners, "facing": [0, 1]}
+
+
+@pytest.mark.parametrize(
+    ("partners", "walks", "breach"),
+    [
+        ([], [_walk(0, [16, 3], [17.4, 4.5], [17.4, 1])], "through a base"),
+        ([], [_walk(0, [16, 3], [16, 4], [18.102, 4], [18.102, 1])], "between two bases"),
+        ([], [_walk(0, [16, 3], [16.8, 4])], "overlap"),
+        ([], [_walk(0, [16, 3], [16, 9])], "through terrain"),
+        ([1, 2], [_walk(0, [16, 3], [16, 1])], "ended apart"),
+    ],
+)
+def test_the_referee_catches_an_illegal_walk(partners, walks, breach):
+    table = Table(*(at(f"r{n}", 0, 0) for n in range(3)), at("b", 0, 0))
+    referee = Referee(table.matchup)
+    for figure, spot in zip(referee.figures, (16 + 3j, 17.4 + 3j, 18.804 + 3j, 18 + 33j), strict=True):
+        figure.spot, figure.awaited = spot, False
+    order = {"figure": 0, "section": 0, "order": Kind.MOVE, "target": 0, "using": 0, "dash": False, "more_targets": []}
+    events = [
+        {"kind": "terrain", "ground": 0, "at": [16, 8], "size": [4, 3], "circle": False},
+        *({"kind": "seat", "team": team, "edge": 2 * team} for team in range(2)),
+        {"kind": "begin", "round": 1, "team": 0},
+        {"kind": "order", "partners": partners, **order},
+        *walks,
+        *({"kind": "token", "figure": n, "section": 0, "tokens": 1, "cause": "action"} for n in (0, *partners)),
+        {"kind": "begin", "round": 1, "team": 1},
+    ]
+    with pytest.raises(AssertionError, match=breach):
+        referee.follow(events)

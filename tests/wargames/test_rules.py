@@ -186,11 +186,12 @@ def test_a_formation_is_enough_touching_figures_of_one_faction(keys, partners):
     assert not line(range=12, **keys).shoot("r0", "b", partners=partners)
 
 
-def test_members_break_away_and_push_for_themselves():
+@pytest.mark.parametrize(("roll", "y"), [(3, 10), (4, 5)])
+def test_members_break_away_and_push_for_themselves_and_leave_nobody_behind(roll, y):
     table = Table(*(at(f"r{n}", 16 + n * BESIDE, 10) for n in range(3)), at("r9", 2, 8), at("b", 16, 10 + BESIDE))
     table["r2"].tokens = 1
-    table.move("r1", (16 + BESIDE, 5), {"break away": [3]}, partners=["r0", "r2"])
-    assert [table.spot(name)[1] for name in ("r0", "r1", "r2")] == approx([10, 5, 5])
+    table.move("r1", (16 + BESIDE, 5), {"break away": [roll]}, partners=["r0", "r2"])
+    assert [table.spot(name)[1] for name in ("r0", "r1", "r2")] == approx([y] * 3)
     assert table.clicks("r0", "r1", "r2") == [0, 0, 1]
 
 
@@ -353,8 +354,8 @@ def test_level_points_go_to_the_cheaper_army():
 @pytest.mark.parametrize(
     ("piece", "y"),
     [
-        ("hindering 8x4 at 18,15", 13),
-        ("shallow water 4 at 18,15", 13),
+        ("hindering 8x4 at 18,15", 13.7),
+        ("shallow water 4 at 18,15", 13.7),
         ("elevated 8x4 at 18,15", 13),
         ("elevated 8x4 at 18,10", 12),
         ("hindering 8x4 at 18,10", 14),  # half of 7, rounded up

@@ -65,7 +65,7 @@ class _Story:
 
     def sections(self) -> list[Section]:
         told = [Section(heading, parts=[Lines(lines or ["Passes."])]) for heading, lines in self.turns]
-        points = [[team, str(points)] for team, points in zip(self.teams, self.score["points"], strict=True)]
+        points = [[team, str(_points(points))] for team, points in zip(self.teams, self.score["points"], strict=True)]
         ending = "the round limit was reached" if self.score["round_limit"] else "at most one side could still fight"
         return [*told, Section("Victory points", f"The game ended when {ending}.", [Table(["Army", "Points"], points)])]
 
@@ -83,7 +83,9 @@ class _Story:
             "using": lambda number: ABILITIES[number - 1].name if number else None,
             "ground": lambda ground: Ground(ground).name.lower(),
             "path": lambda corners: [corner for corner, _ in groupby(corners)],
-            "partners": lambda numbers: [number for number in numbers if number >= 0],
+            "partners": _figures,
+            "more_targets": _figures,
+            "points": lambda points: list(map(_points, points)),
         }
         return named | {key: read(event[key]) for key, read in readers.items() if key in event}
 
@@ -118,7 +120,9 @@ class _Story:
                 + f" on {target}" * (event["target"] != event["figure"] and not ability.area)
                 + "."
             )
-        partners = ", ".join(self._who(number) for number in event["partners"] if number >= 0)
+        partners = ", ".join(self._who(number) for number in _figures(event["partners"]))
+        if event["order"] == Kind.RANGED and (more := _figures(event["more_targets"])):
+            target = " and ".join([target, *map(self._who, more)])
         extras = [f" with {ability}" * bool(ability), ", moving first" * event["dash"]]
         extras.append(f", in formation with {partners}" * bool(partners))
         return _ORDERS[event["order"]].format(figure=who, target=target) + "".join(extras) + "."
@@ -175,6 +179,15 @@ class _Story:
 
     def _on_score(self, event: Event) -> None:
         self.score = event
+
+
+def _figures(numbers: Sequence[int]) -> list[int]:
+    return [number for number in numbers if number >= 0]
+
+
+def _points(points: float) -> float:
+    """Victory points are whole, unless a kill was split."""
+    return int(points) if points == int(points) else round(points, 2)
 
 
 def _point(point: Sequence[float]) -> str:

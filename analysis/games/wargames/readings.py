@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any
 
 from simcore.contract import AnyMatchup
-from simcore.wargames.abilities import Ability
+from simcore.wargames.abilities import NECROMANCY, Ability
 from simcore.wargames.figures import MAGE_SPAWN, Army
 from simcore.wargames.formations import RANGED
 from simcore.wargames.settings import Settings, Table, Terrain
@@ -23,6 +23,8 @@ _WORDS = {
     "ranged_formation_bonus": "a ranged formation adds {} a member",
     "brainwash_retry=true": "brainwashing may be tried again",
     "brainwash_retry=false": "brainwashing has one try",
+    "kills_score=at_once": "every kill scores, even if the figure is raised",
+    "kills_score=at_end": "raising a figure takes back the points for its kill",
     "table": "the table is {}",
 }
 
@@ -47,6 +49,8 @@ class WarGamesReadings:
                 return f"no faction has {RANGED.start} shooters who could form up"
             case "brainwash_retry" if not any(_can_capture(*pair) for pair in permutations(matchup.teams, 2)):
                 return "nobody can be captured"
+            case "kills_score" if not any(map(_can_raise, matchup.teams)):
+                return "nobody can raise the fallen"
         return None
 
 
@@ -61,6 +65,10 @@ def _can_capture(captors: Army, captives: Army) -> bool:
     return _ever_without(captors, lambda ability: ability.never_captor) and _ever_without(
         captives, lambda ability: ability.never_captive
     )
+
+
+def _can_raise(army: Army) -> bool:
+    return any(len(figure.dials) == 1 and NECROMANCY in figure.abilities for figure in army.figures)
 
 
 def _ever_without(army: Army, forbids: Callable[[Ability], bool]) -> bool:

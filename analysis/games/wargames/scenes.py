@@ -57,6 +57,7 @@ class WarGamesScenes(Scenes):
         figure = event["figure"]
         note = "brainwashed" * (self.poses[figure].side != self.actors[figure].side)
         self.pose(figure, at=event["at"], facing=_degrees(event["facing"]), standing=True, note=note)
+        self._show_tokens(figure)
 
     def on_begin(self, event: Event) -> None:
         self.begin_turn(event["round"], self.sides[event["team"]])
@@ -110,8 +111,7 @@ class WarGamesScenes(Scenes):
         self.pose(figure, gauges=gauges)
 
     def on_token(self, event: Event) -> None:
-        if self.poses[event["figure"]].standing:
-            self._set_tokens(event["figure"], event["section"], event["tokens"])
+        self._set_tokens(event["figure"], event["section"], event["tokens"])
         if event["cause"] == "action":
             self._acted.add((event["figure"], event["section"]))
 
@@ -123,14 +123,16 @@ class WarGamesScenes(Scenes):
         self._take_off(event["target"], f"captive of {self.actors[event['figure']].name}")
 
     def _take_off(self, figure: int, why: str) -> None:
-        self._tokens = {dial: tokens for dial, tokens in self._tokens.items() if dial[0] != figure}
         self.pose(figure, at=None, standing=False, tokens=0, note=why)
 
     def _set_tokens(self, figure: int, section: int, tokens: int) -> None:
-        """A figure of several sections shows the most that any has."""
         self._tokens[figure, section] = tokens
-        most = max(count for (owner, _), count in self._tokens.items() if owner == figure)
-        if most != self.poses[figure].tokens:
+        self._show_tokens(figure)
+
+    def _show_tokens(self, figure: int) -> None:
+        """A figure of several sections shows the most that any has. One that is off the table keeps them unseen."""
+        most = max((count for (owner, _), count in self._tokens.items() if owner == figure), default=0)
+        if self.poses[figure].standing and most != self.poses[figure].tokens:
             self.pose(figure, tokens=most)
 
 

@@ -9,9 +9,11 @@ import numpy as np
 
 from ...arrays import Array, Mask, both, ones, only_if
 from .. import abilities as a
+from .. import sight
 from ..combat import CAPTURE_DEFENSE, hit_chances
 from ..settings import DiceRule
 from ..state import NONE, State
+from ..warriors import Warriors
 from .survey import measured
 
 DIE = 7  # the mean of a d6 in half clicks, which is what damage is reckoned in here
@@ -45,10 +47,33 @@ def _chances(dice: DiceRule) -> tuple[Array, Array]:
 
 
 class Board:
-    """(dials, battles), as the player whose turn it is sees them."""
+    """(dials, battles), as the player whose turn it is sees them.
+
+    It is a `Dials`, so what is legal is asked of the rules' own functions, for every dial at once.
+    """
 
     def __init__(self, state: State) -> None:
         self.state, self.base = state, state.settings.base
+
+    def has(self, ability: a.Ability | a.Trait) -> Mask:
+        return self.state.showing(ability)
+
+    @property
+    def range(self) -> Array:
+        return self.state.range
+
+    @property
+    def status(self) -> Array:
+        return self.state.status
+
+    @cached_property
+    def standing(self) -> Mask:
+        return self.state.standing
+
+    @cached_property
+    def multi_dial(self) -> Mask:
+        several: Mask = self.state.sections > 1
+        return several
 
     def chance(self, attack: Array, defense: Array) -> Array:
         return _chances(self.state.settings.dice)[0].take((defense - attack).astype(np.uint8), mode="wrap")
@@ -88,12 +113,12 @@ class Board:
 
     @cached_property
     def foes(self) -> Mask:
-        foes: Mask = self.state.standing & ~self.state.mine & (self.state.section == 0)
+        foes: Mask = self.standing & ~self.state.mine & (self.state.section == 0)
         return foes
 
     @cached_property
     def friends(self) -> Mask:
-        friends: Mask = self.state.standing & self.state.mine & (self.state.section == 0)
+        friends: Mask = self.standing & self.state.mine & (self.state.section == 0)
         return friends
 
     @cached_property
@@ -105,14 +130,14 @@ class Board:
         return self.whole(self._sections_fighting)
 
     @cached_property
-    def captors(self) -> Mask:
+    def captor(self) -> Mask:
         captors: Mask = self.state.captive != NONE
         return captors
 
     @cached_property
     def fighters(self) -> Mask:
         """Able to attack."""
-        return self._sections_fighting & ~self.captors
+        return self._sections_fighting & sight.may_fight(self)
 
     @cached_property
     def defense(self) -> Array:
@@ -125,16 +150,36 @@ class Board:
     @cached_property
     def set_in_its_way(self) -> Mask:
         """A section of a figure that has a token. In a fight, if each turned it its own way, none would attack."""
-        return self.of_body(self.whole(self.state.tokens) > 0) & (self.state.sections > 1)
+        return self.of_body(self.whole(self.state.tokens) > 0) & self.multi_dial
+
+    @cached_property
+    def in_melee(self) -> Mask:
+        """The enemies that touch one of the player's own figures."""
+        if len(self.state.sides) == 2:
+            return self.engaged  # there is nobody else to touch
+        in_melee = self.foes & self.engaged
+        targets = Warriors.all(self.state, in_melee)
+        in_melee.ravel()[targets.at] = sight.in_melee_with(targets, self.state.turn[targets.battles])
+        return self.of_body(in_melee)
+
+    @cached_property
+    def exposed_dials(self) -> Mask:
+        """The enemy dials that are open to a shot, given a line of fire."""
+        return sight.may_be_shot(self, self.in_melee)
 
     @cached_property
     def exposed(self) -> Mask:
-        """Open to a shot, given a line of fire."""
-        return ~self.engaged & ~self.captors & ~self.whole(self.state.showing(a.LIMITED_INVISIBILITY))
+        """The enemies that are open to a shot from some side."""
+        return self.whole(self.exposed_dials & (self.state.life > 0))
+
+    @cached_property
+    def may_fire(self) -> Mask:
+        return sight.may_fire(self)
 
     @cached_property
     def shooters(self) -> Mask:
-        return (self.state.range > int(self.base)) & ~self.engaged & ~self.state.showing(a.BERSERK) & (self.shot > 0)
+        """Those that may fire, and have the range and damage to make it worth while."""
+        return self.may_fire & (self.range > int(self.base)) & (self.shot > 0)
 
     @cached_property
     def distances(self) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Array, Mask, both, count, marked, where_true
 from .. import abilities as a
-from .. import formations, sight
+from .. import formations, movement, sight
 from ..around import Around
 from ..orders import MOST_PARTNERS, Kind
 from ..state import NONE
@@ -16,17 +16,17 @@ from .values import Plan
 _OPEN_GROUND = 3.0  # a formation marches only with this much room before the nearest enemy
 
 
-def form_up(plan: Plan) -> None:
+def form_up(plan: Plan, last_march: float = np.inf) -> None:
     board, orders, outlook, actor = plan.board, plan.orders, plan.outlook, plan.outlook.actor
     able = outlook.fighter & formations.may_form(actor) & ~orders.dash & (board.state.actions_left > 0)
     able &= ~orders.uses(a.AREA, actor) & ~orders.uses(a.HEALS, actor) & (orders.more_targets[0] == NONE)
-    comrades = both(board.fresh & board.fighters & board.single & (board.state.faction == actor.faction), able)
+    comrades = both(board.fresh & board.fighters & ~board.multi_dial & (board.state.faction == actor.faction), able)
     comrades[actor.rows, actor.battles] = False
 
     free = comrades & ~board.engaged
     grouped = (free & outlook.around.touching).any(axis=0) & (count(free) >= 2) & ~outlook.engaged
     roomy = outlook.nearest_foe + 0.5 > actor.speed + _OPEN_GROUND
-    roomy &= orders.pace > _OPEN_GROUND
+    roomy &= (orders.pace > _OPEN_GROUND) & (board.state.round <= last_march)
     if len(leaders := plan.actors(grouped & orders.are(Kind.MOVE) & roomy & ~actor.has(a.QUICKNESS))):
         _march(plan, leaders, free)
     if len(leaders := plan.actors(grouped & orders.are(Kind.RANGED))):
@@ -59,12 +59,12 @@ def _columns(values: Array, leaders: Warriors) -> Array:
 
 
 def _march(plan: Plan, leaders: Warriors, free: Mask) -> None:
-    """Leave behind those who would slow it much, unless the leader sets the pace."""
+    """Leave behind those who would slow it much, unless the leader sets the pace. With no way on, it goes alone."""
     slowest = (leaders.speed - w.SLOWER_BY) * ~leaders.has(a.FORCED_MARCH)
-    state = leaders.state
-    # Stragglers who meet later in the game would mostly block one another.
-    early = state.round[leaders.battles] <= 12
-    _chain(plan, leaders, _columns(free, leaders) & (_columns(state.speed, leaders) >= slowest) & early)
+    _chain(plan, leaders, _columns(free, leaders) & (_columns(leaders.state.speed, leaders) >= slowest))
+    if len(leaders := leaders[plan.orders.formed(leaders)]):
+        stuck = ~movement.may_march(leaders, plan.orders)
+        plan.orders.partners[:, leaders.battles[stuck]] = NONE
 
 
 def _volley(plan: Plan, leaders: Warriors, shooters: Mask) -> None:

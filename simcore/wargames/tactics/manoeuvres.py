@@ -20,7 +20,7 @@ def refine(plan: Plan) -> None:
         return
     quarry = orders.targets(movers)
     hostile = quarry.of(board.foes)
-    at_range = np.where(hostile, quarry.of(board.exposed), movers.has(a.MAGIC_HEALING))
+    at_range = np.where(hostile, quarry.of(plan.outlook.exposed), movers.has(a.MAGIC_HEALING))
     at_range &= plan.outlook.shooter[movers.battles]
     if at_range.any():
         _stand_off(plan, movers[at_range], quarry[at_range])
@@ -61,7 +61,7 @@ def _flank(plan: Plan, movers: Warriors, quarry: Warriors) -> None:
     board = plan.board
     back = quarry.spot - quarry.facing * (board.base + SNUG)
     direct = movers.has(a.FLIGHT) | ((movers.spot - back).dot(quarry.facing) < 0)
-    reaches = (back - movers.spot).length + board.base * 3 * real(~direct) <= movers.speed
+    reaches = (back - movers.spot).length + board.base * real(~direct) <= movers.speed
     # A spin may undo the gain, and a long way round may fall short, so it takes only one of those risks.
     reaches &= direct | quarry.mounted | movers.has(a.SNEAK_ATTACK)
     flanks = reaches & ~quarry.multi_dial & ~movers.of(board.engaged)
@@ -81,5 +81,5 @@ def _dash(plan: Plan, movers: Warriors, quarry: Warriors, at_range: Mask) -> Non
     plan.value[battles] = quarry.of(plan.gains)[goes] / CERTAIN
     gambles = goes & (movers.damage * 2 < DIE)
     orders.using[movers.battles[gambles & ~at_range & movers.has(a.WEAPON_MASTER)]] = a.WEAPON_MASTER.number
-    blasts = gambles & at_range & movers.has(a.MAGIC_BLAST) & ~quarry.of(plan.board.immune)
+    blasts = gambles & at_range & movers.has(a.MAGIC_BLAST) & quarry.of(plan.outlook.open_to(a.MAGIC_BLAST))
     orders.using[movers.battles[blasts]] = a.MAGIC_BLAST.number

@@ -4,16 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_least, both, ones, only_if, where_true
+from ...arrays import Array, Mask, at_least, both, marked, ones, only_if
 from .. import abilities as a
 from .. import sight
 from ..around import Around
-from ..geometry import AWAY, Vec
+from ..geometry import AWAY, Vec, in_arc
 from ..orders import Kind, Orders
 from ..warriors import Warriors
 from .features import IN_A_FIGHT, Board, choose, real
-
-_LINES_TRIED = 3
 
 
 class Outlook:
@@ -49,34 +47,74 @@ class Outlook:
     def can_strike(self) -> Mask:
         return both(self.board.foes & self.around.touching & self.facing, self.may_attack)
 
+    def met(self, marks: Mask) -> Mask:
+        """These marks on dials, with each multi-dial enemy given that of the section which the actor would hit."""
+        if not self.state.muster.multi_dial:
+            return marks
+        marks, targets = marks.copy(), Warriors.all(self.state, self.board.foes & self.board.multi_dial)
+        marks.ravel()[targets.at] = targets.section_facing(self.actor[targets.battles]).of(marks)
+        return marks
+
+    @cached_property
+    def exposed(self) -> Mask:
+        """The enemies that are open to a shot from where it stands, given a line of fire."""
+        if self.state.fields(a.LIMITED_INVISIBILITY):
+            return self.met(self.board.exposed_dials)
+        return self.board.exposed_dials
+
+    def open_to(self, magic: a.Ability) -> Mask:
+        """The enemies that its shot with that ability would affect."""
+        affected = sight.open_to_magic(self.board, magic)
+        return self.met(affected) if self.state.fields(a.MAGIC_IMMUNITY) else affected
+
+    @cached_property
+    def may_shoot(self) -> Mask:
+        """Whom the rules let it shoot, lines of fire aside."""
+        firing = self.may_attack & self.actor.of(self.board.may_fire)
+        return both(self.board.foes & self.exposed & self.in_range & self.facing, firing)
+
     @cached_property
     def can_shoot(self) -> Mask:
-        """Lines of fire aside, until `aim` finds one blocked."""
-        return both(self.board.foes & self.board.exposed & self.in_range & self.facing, self.shooter & self.may_attack)
+        """The same, if its plain shot or Magic Blast does any damage."""
+        return both(self.may_shoot, self.shooter)
+
+    def in_line(self, among: Mask, battles: Array) -> Mask:
+        """Those of these figures, given for only these battles, to which it has a line of fire."""
+        rows, index = marked(among)
+        shooters, clear = self.actor[battles.take(index)], np.zeros(among.shape, np.bool_)
+        clear[rows, index] = ~sight.blocked(Around(shooters), shooters.others(rows))
+        return clear
+
+    def in_arc_with(self, first: Warriors) -> Mask:
+        """For the battles of these first targets: who else is in its front arc, once Nimble has turned it to them."""
+        actor = self.actor[first.battles]
+        around = Around(actor)
+        facing = (first.spot - actor.spot).polar()[0].where(actor.has(a.NIMBLE), actor.facing)
+        return in_arc(facing, actor.arc, around.offset, around.gap)
 
     def aim(self, scores: Array, unblockable: Mask | None = None) -> tuple[Warriors, Array]:
         """The target with the best score among those that it can attack now, and that score, or else 0."""
         scores = scores * real(self.can_strike | self.can_shoot)
         rows, best = choose(scores)
-        doubtful = where_true((best > 0) & ~self.engaged)
-        for tries_left in reversed(range(_LINES_TRIED * bool(len(doubtful)))):
-            shooters = self.actor[doubtful]
-            targets = shooters.others(rows[doubtful])
-            through = np.zeros(len(doubtful), np.bool_) if unblockable is None else targets.of(unblockable)
-            doubtful = doubtful[~through & sight.blocked(Around(shooters), targets)]
-            if not len(doubtful):
-                break
-            scores[rows[doubtful], doubtful] = 0
-            rows[doubtful], next_best = choose(scores.take(doubtful, axis=-1))
-            best[doubtful] = next_best * bool(tries_left)
-            doubtful = doubtful[best[doubtful] > 0]
+        # The first choice is mostly in plain view, so the other lines are looked at only where it is not.
+        if len(shooters := self.actor[(best > 0) & ~self.engaged]):
+            targets = shooters.others(rows[shooters.battles])
+            hidden = sight.blocked(Around(shooters), targets)
+            if len(battles := shooters.battles[hidden if unblockable is None else hidden & ~targets.of(unblockable)]):
+                scores[rows[battles], battles] = 0
+                scores = scores.take(battles, axis=-1)
+                seen = self.in_line(scores > 0, battles)
+                if unblockable is not None:
+                    seen |= unblockable.take(battles, axis=-1)
+                rows[battles], best[battles] = choose(scores * real(seen))
         return self.actor.others(rows), best
 
     def orders(self, attacks: Mask, moves: Mask, target: Warriors) -> Orders:
         """Attack the target, or go straight at it, or else wait."""
         orders = Orders(len(self.state))
         if self.state.muster.multi_dial:
-            moves = moves & ~(self.actor.of(self.board.set_in_its_way) & (self.nearest_foe < IN_A_FIGHT))
+            moves = moves & ~self.actor.body.moved
+            moves &= ~(self.actor.of(self.board.set_in_its_way) & (self.nearest_foe < IN_A_FIGHT))
         attack = only_if(attacks, Kind.RANGED.value - ones(self.engaged))
         orders.kind = only_if(self.acting, at_least(attack + only_if(moves, Kind.MOVE.value), Kind.WAIT.value))
         orders.actor, orders.target = self.actor.rows, target.rows.copy()

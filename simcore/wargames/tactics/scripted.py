@@ -6,11 +6,8 @@ import numpy as np
 
 from ...arrays import Array, Mask, both, where_true
 from ...scripts import Line, Presence, Script, Trait, Vocabulary, counts_lines
-from .. import movement
-from ..geometry import TOUCH
-from ..orders import Kind, Orders, listed
+from ..orders import Kind, Orders
 from ..state import NONE, State
-from ..warriors import Warriors
 from . import forming
 from .features import choose, real
 from .outlook import Outlook
@@ -65,18 +62,7 @@ def _try(words: Words, line: Line, rows: Array) -> tuple[Mask, Orders]:
         orders.kind[~done] = Kind.WAIT
         forming.form_up(Plan(words, outlook, orders, real(done), np.zeros_like(outlook.gap)))
         done = done & (orders.partners[0] != NONE)
-        if len(leaders := outlook.actor[done & orders.are(Kind.MOVE)]):
-            done[leaders.battles] = _has_room(leaders, orders)
     return done & ((words.state.actions_left > 0) | (orders.kind <= Kind.MOVE)), orders  # Quickness moves for free
-
-
-def _has_room(leaders: Warriors, orders: Orders) -> Mask:
-    """A formation marches straight, so one member's way being barred bars all."""
-    index, partners = listed(orders.partners, leaders)
-    heading, distance = (orders.goal[leaders.battles] - leaders.spot).polar()
-    return (
-        movement.room_to_march(leaders + partners, np.append(np.arange(len(leaders)), index), heading, distance) > TOUCH
-    )
 
 
 def _tell(state: State, battles: Array, number: int) -> None:

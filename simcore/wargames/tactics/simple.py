@@ -27,14 +27,14 @@ def simple(state: State) -> Orders:
     orders = outlook.orders(attacks, outlook.acting & ~attacks & (sighted > 0), target)
 
     actor = outlook.actor
-    blasts = ~outlook.engaged & actor.has(a.MAGIC_BLAST) & ~target.of(board.whole(state.showing(a.MAGIC_IMMUNITY)))
+    blasts = ~outlook.engaged & actor.has(a.MAGIC_BLAST) & target.of(outlook.open_to(a.MAGIC_BLAST))
     orders.using += only_if(attacks & blasts, np.array(a.MAGIC_BLAST.number, np.uint8))
     masters = outlook.engaged & actor.has(a.WEAPON_MASTER)
     orders.using += only_if(attacks & masters, np.array(a.WEAPON_MASTER.number, np.uint8))
 
     # A shooter stops once it has the range. If it had the range but no shot, it turns or keeps coming.
     gap, faced = target.of(outlook.gap), target.of(outlook.facing)
-    stands_off = outlook.shooter & target.of(board.exposed) & ((gap > actor.range) | ~faced)
+    stands_off = outlook.shooter & target.of(outlook.exposed) & ((gap > actor.range) | ~faced)
     orders.pace = np.where(stands_off, (gap - actor.range + 0.5).clip(min=0), orders.pace)
     orders.last = willing.sum(axis=0) == 1
     return orders

@@ -2,22 +2,26 @@
 
 import numpy as np
 
-from ...arrays import Array
+from ...arrays import Array, count, marked
 from .. import abilities as a
 from .. import combat, declarations, sight
 from ..around import Around
 from ..orders import Kind
+from ..state import NONE
 from ..warriors import Warriors, tally
 from . import weights as w
 from .features import DIE, choose, real
 from .values import Plan, Values
+
+_SPLASH = 0.7  # of a shot's worth. The same roll serves for all, so a hit on the target makes the others likelier.
 
 
 def improve(plan: Plan) -> None:
     state, actor = plan.board.state, plan.outlook.actor
     _weigh_plain_attacks(plan)
     if state.cells.targets.max() > 1:
-        _spread_fire(plan, plan.actors(plan.orders.are(Kind.RANGED) & (actor.targets > 1)))
+        several = (actor.targets > 1) & (count(plan.outlook.may_shoot) > 1)
+        _spread_fire(plan, plan.actors(plan.orders.are(Kind.RANGED) & several), None)
     plan.consider(_OPTIONS)
 
 
@@ -43,7 +47,7 @@ def _weigh_plain_attacks(plan: Plan) -> None:
     if len(mages := plan.actors(orders.are(Kind.RANGED) & actor.has(a.MAGIC_BLAST))):
         targets = orders.targets(mages)
         helps = gambles[mages.battles] | sight.blocked(Around(mages), targets)
-        orders.using[mages.battles[helps & ~targets.of(board.immune)]] = a.MAGIC_BLAST.number
+        orders.using[mages.battles[helps & targets.of(plan.outlook.open_to(a.MAGIC_BLAST))]] = a.MAGIC_BLAST.number
 
     if not len(attackers := plan.actors(close & actor.of(board.may_take) & orders.targets(actor).of(board.takeable))):
         return
@@ -54,24 +58,40 @@ def _weigh_plain_attacks(plan: Plan) -> None:
     plan.offer(attackers, chance * prize.clip(min=1) * w.CAPTURE, Kind.CAPTURE)
 
 
-def _spread_fire(plan: Plan, shooters: Warriors) -> None:
-    """One click each on several targets, where that beats the damage value on one."""
+def _spread_fire(plan: Plan, shooters: Warriors, using: a.Ability | None) -> None:
+    """One click each on several targets and, with Flame/Lightning, on all who touch them."""
     if not len(shooters):
         return
-    board, around = plan.board, Around(shooters)
-    index, targets = around.each(around.of(plan.outlook.can_shoot))
-    seen = ~sight.blocked(Around(shooters[index]), targets)
-    gains = np.zeros(around.offset.x.shape, np.float32)
-    gains[targets.rows, index] = _gain(board, shooters[index], targets, 2, ranged=True) * seen
-    chosen, total = [], np.zeros(len(shooters), np.float32)
-    for number in range(1 + len(plan.orders.more_targets)):
-        rows, gain = choose(gains)
-        gain *= number < shooters.targets
-        gains[rows, np.arange(len(shooters))] = 0
-        chosen.append(np.where(gain > 0, rows, -1))
+    board, outlook, battles = plan.board, plan.outlook, shooters.battles
+    rows, index = marked(outlook.in_line(outlook.may_shoot.take(battles, axis=-1), battles))
+    targets = shooters[index].others(rows)
+    beside, splashed = index[:0], targets[index[:0]]
+    if using is a.FLAME_LIGHTNING:
+        around = Around(targets)
+        beside, splashed = around.each(around.touching)
+    gains = np.zeros((len(outlook.gap), len(shooters)), np.float32)  # what is still to be had from each figure
+    for by, struck in ((index, targets), (index[beside], splashed)):
+        gains[struck.rows, by] = _gain(board, shooters[by], struck, 2, ranged=True)
+
+    chosen = np.full((1 + len(plan.orders.more_targets), len(shooters)), NONE)
+    total, open_to = np.zeros(len(shooters), np.float32), np.ones(len(targets), np.bool_)
+    for number in range(shooters.targets.max()):
+        splash = _SPLASH * _sum(beside, gains[splashed.rows, index[beside]], len(targets))
+        scores = np.zeros_like(gains)
+        scores[rows, index] = (gains[rows, index] + splash) * (open_to & (number < shooters.targets[index]))
+        best, gain = choose(scores)
+        chosen[number] = np.where(gain > 0, best, NONE)
         total += gain
-    better = plan.offer(shooters, total * (chosen[1] >= 0), Kind.RANGED, target=shooters.others(chosen[0]))
-    plan.orders.more_targets[:, shooters.battles[better]] = np.array(chosen[1:])[:, better]
+        picked = rows == chosen[number, index]
+        open_to &= ~picked
+        gains[rows[picked], index[picked]] = 0
+        gains[splashed.rows[picked[beside]], index[beside][picked[beside]]] *= 1 - _SPLASH
+        if number == 0 and board.state.fields(a.NIMBLE):
+            open_to &= outlook.in_arc_with(shooters.others(best))[rows, index]
+    if using is None:
+        total *= chosen[1] != NONE  # a plain shot at one target has been weighed already
+    better = plan.offer(shooters, total, Kind.RANGED, using, shooters.others(chosen[0]))
+    plan.orders.more_targets[:, battles[better]] = chosen[1:, better]
 
 
 def _shooting(plan: Plan, actors: Warriors) -> tuple[Warriors, Warriors]:
@@ -83,18 +103,12 @@ def _shooting(plan: Plan, actors: Warriors) -> tuple[Warriors, Warriors]:
 
 
 def _flame_lightning(plan: Plan, actors: Warriors) -> None:
-    board, (shooters, targets) = plan.board, _shooting(plan, actors)
-    around = Around(targets)
-    index, splashed = around.each(around.touching)
-    splash = _sum(index, _gain(board, shooters[index], splashed, 2, ranged=True), len(shooters))
-    # The same roll serves for all, so a hit on the target makes the others likelier.
-    value = _gain(board, shooters, targets, 2, ranged=True) + 0.7 * splash
-    plan.offer(shooters, value, Kind.RANGED, a.FLAME_LIGHTNING)
+    _spread_fire(plan, actors[plan.orders.are(Kind.RANGED)[actors.battles]], a.FLAME_LIGHTNING)
 
 
 def _magic_freeze(plan: Plan, actors: Warriors) -> None:
     board, (shooters, targets) = plan.board, _shooting(plan, actors)
-    affected = ~targets.of(board.immune) & targets.of(board.single) & (targets.tokens < 2)
+    affected = targets.of(plan.outlook.open_to(a.MAGIC_FREEZE)) & (targets.tokens < 2)
     value = _gain(board, shooters, targets, 3 + targets.tokens, ranged=True) * affected
     plan.offer(shooters, value, Kind.RANGED, a.MAGIC_FREEZE)
 
@@ -102,7 +116,7 @@ def _magic_freeze(plan: Plan, actors: Warriors) -> None:
 def _magic_confusion(plan: Plan, actors: Warriors) -> None:
     """Send it away with its back turned: it loses an action or two in coming again."""
     board, (shooters, targets) = plan.board, _shooting(plan, actors)
-    affected = ~targets.of(board.immune) & targets.of(board.single) & board.patient[shooters.battles]
+    affected = targets.of(plan.outlook.open_to(a.MAGIC_CONFUSION)) & board.patient[shooters.battles]
     value = board.chance(shooters.attack, targets.defense + targets.armor) * board.might(targets) * 0.2 * affected
     index = plan.offer(shooters, value, Kind.RANGED, a.MAGIC_CONFUSION)
     # Nimble would turn the shooter to the same point, which lies beyond the target and so is as good.

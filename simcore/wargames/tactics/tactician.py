@@ -35,7 +35,7 @@ def tactician(state: State) -> Orders:
     specials.improve(plan)
     upkeep.improve(plan)
     manoeuvres.refine(plan)
-    forming.form_up(plan)
+    forming.form_up(plan, w.LAST_MARCH)
     orders, actor = plan.orders, outlook.actor
     pushing = real(actor.tokens) * board.per_half_click(actor) * w.PUSH_HALF_CLICKS
     orders.kind = either(outlook.acting & (plan.value <= pushing), Kind.WAIT.value, orders.kind)
@@ -93,9 +93,9 @@ def _face_facts(board: Values, attacks: Mask) -> None:
 def _plan(board: Values, outlook: Outlook) -> Plan:
     """The best attack now, unless going after another target promises more."""
     state, actor = board.state, outlook.actor
-    shooting, damage, blasts = both(board.exposed, outlook.shooter), actor.of(board.shot), None
+    shooting, damage, blasts = both(outlook.exposed, outlook.shooter), actor.of(board.shot), None
     if state.fields(a.MAGIC_BLAST):
-        blasts = both(~board.immune, actor.has(a.MAGIC_BLAST))
+        blasts = both(outlook.open_to(a.MAGIC_BLAST), actor.has(a.MAGIC_BLAST))
         damage = either(blasts, damage, actor.damage * 2)
     pierced = both(shooting, actor.has(a.PIERCE))
     defense = board.defense + only_if(shooting & ~pierced, state.armor)

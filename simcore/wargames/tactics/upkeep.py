@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_most, both, marked, only_if, where_true
+from ...arrays import Array, at_most, both, marked, only_if, where_true
 from .. import abilities as a
-from .. import areas, captives, sight, support
+from .. import areas, captives, support
 from ..around import Around
-from ..geometry import TOUCH
 from ..orders import Kind
-from ..state import Status
 from ..warriors import Warriors
 from . import weights as w
 from .features import CERTAIN, DIE, choose, real
@@ -22,7 +20,7 @@ def raise_urges(board: Values, urges: Array) -> None:
     def at_least(wanted: Array, half_clicks: float) -> None:
         np.maximum(urges, wanted * np.int16(half_clicks * CERTAIN), out=urges)
 
-    if len(captors := Warriors.all(state, board.captors & board.fresh)):
+    if len(captors := Warriors.all(state, board.captor & board.fresh)):
         has_a_task = ~captives.at_home(captors) | captives.may_try(captors)
         urges.ravel()[captors.at] = only_if(has_a_task, np.array(w.CAPTOR_URGE * CERTAIN, np.int16))
     if state.fields(a.HEALS):
@@ -33,8 +31,8 @@ def raise_urges(board: Values, urges: Array) -> None:
             only_if(both(state.showing(a.REGENERATION), board.patient), at_most(board.wounds, 3)), 0.7 * w.REGENERATION
         )
     if state.fields(a.NECROMANCY):
-        wanted = _fallen(board).any(axis=0) & board.patient
-        at_least(only_if(both(state.showing(a.NECROMANCY) & ~board.engaged, wanted), 1), 2 * w.NECROMANCY)
+        wanted = board.fallen.any(axis=0) & board.patient
+        at_least(only_if(both(support.may_raise(board), wanted), 1), 2 * w.NECROMANCY)
 
 
 def improve(plan: Plan) -> None:
@@ -62,12 +60,10 @@ def _per_click(figures: Warriors) -> Array:
 def _heal(plan: Plan, actors: Warriors, ability: a.Ability) -> None:
     """The friend who would gain most: heal it if it is in reach, and otherwise go to it."""
     board, magic = plan.board, ability.action == "ranged"
-    actors = actors[board.patient[actors.battles] & plan.outlook.fighter[actors.battles] & ~actors.of(board.engaged)]
-    if magic:
-        actors = actors[(actors.range > 0) & ~actors.has(a.BERSERK)]
+    actors = actors[board.patient[actors.battles] & support.may_heal(actors, ability)]
     if not len(actors):
         return
-    needy = (board.wounds > 0) > (board.engaged | board.immune | board.captors if magic else board.engaged)
+    needy = (board.wounds > 0) & support.may_be_healed(board, ability)
     rows, index = marked(needy.take(actors.battles, axis=-1))
     healers = actors[index]
     patients = healers.others(rows)
@@ -77,11 +73,9 @@ def _heal(plan: Plan, actors: Warriors, ability: a.Ability) -> None:
     gains = (
         board.chance(healers.attack, patients.defense) * at_most(patients.click, 3) * _per_click(patients) * w.HEALING
     )
-    able = patients.of(plan.outlook.around.in_front) & (gap <= (healers.range if magic else board.base + TOUCH))
-    if magic:
-        aimed = where_true(able)
-        able[aimed] = ~sight.blocked(Around(healers[aimed]), patients[aimed])
     near = gap < real(healers.speed) + (healers.range if magic else board.base)
+    able = gap <= healers.range + 2 * board.base
+    able[able] = support.reaches(healers[able], patients[able], ability)
 
     for kind, weight in ((Kind.MOVE, 0.35 * real(near & ~able)), (Kind.RANGED if magic else Kind.CLOSE, able)):
         scores = np.zeros((len(needy), len(actors)), np.float32)
@@ -97,21 +91,18 @@ def _regeneration(plan: Plan, actors: Warriors) -> None:
     plan.offer(actors, value, Kind.RITE, a.REGENERATION, actors)
 
 
-def _fallen(board: Values) -> Mask:
-    state = board.state
-    fallen: Mask = (state.status == Status.ELIMINATED.value) & state.mine & board.single
-    return fallen
-
-
 def _necromancy(plan: Plan, actors: Warriors) -> None:
     board, state = plan.board, actors.state
-    actors = actors[board.patient[actors.battles] & ~actors.of(board.engaged) & actors.of(board.single)]
+    actors = actors[board.patient[actors.battles] & support.may_raise(actors)]
     cells = state.cell.take(actors.battles, axis=-1)
     clicks = real((state.click + state.life).take(actors.battles, axis=-1))
     left = np.where(state.cells.rises_whole[cells], np.float32(1), (1 - 3.5 / (clicks + 1)).clip(min=0.05))
-    rows, value = choose(real(_fallen(board).take(actors.battles, axis=-1)) * state.cells.points[cells] * left)
+    rows, value = choose(real(board.fallen.take(actors.battles, axis=-1)) * state.cells.points[cells] * left)
+    index = where_true(value * w.NECROMANCY > plan.value[actors.battles])
+    value[index] *= support.room_to_rise(actors[index], actors.others(rows)[index])[1]
     index = plan.offer(actors, value * w.NECROMANCY, Kind.RITE, a.NECROMANCY)
     plan.orders.target[actors.battles[index]] = rows[index]
+    plan.head_for(actors.battles[index], actors[index].spot)  # so that Nimble leaves it facing as it was
 
 
 def _magic_levitation(plan: Plan, actors: Warriors) -> None:
@@ -119,11 +110,13 @@ def _magic_levitation(plan: Plan, actors: Warriors) -> None:
     board, orders = plan.board, plan.orders
     actors = actors[orders.are(Kind.MOVE)[actors.battles] & orders.targets(actors).of(board.foes)]
     around = Around(actors)
-    throwable = board.fighters & board.single & ~board.immune & ~board.engaged & ~board.shooters
+    throwable = board.fighters & support.may_be_lifted(board) & ~board.engaged & ~board.shooters
     rows, blow = choose(real(only_if(around.touching & around.of(throwable & board.friends), around.of(board.blow))))
     might = board.might(actors.others(rows)) * (blow > 0)
     far = (orders.targets(actors).spot - actors.others(rows).spot).length > support.LEVITATES / 2
     value = plan.value[actors.battles] * far * 1.5 * might / (board.might(actors) + 1)
+    if len(index := where_true(value > plan.value[actors.battles])):
+        value[index] *= support.set_down(actors.others(rows)[index], orders)[1]
     index = plan.offer(actors, value, Kind.RITE, a.MAGIC_LEVITATION)
     orders.target[actors.battles[index]] = rows[index]
 

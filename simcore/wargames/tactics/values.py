@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Array, Mask, at_least, both, only_if, row_numbers, where_true
 from .. import abilities as a
+from .. import dials, sight, support
 from ..geometry import Vec
 from ..muster import FACE, Cells
 from ..orders import Kind, Orders
@@ -62,22 +63,18 @@ class Values(Board):
         return at_least(self.whole(self.state.grit) * 2, 2)
 
     @cached_property
-    def single(self) -> Mask:
-        """Not part of a multi-dial figure."""
-        single: Mask = self.state.sections <= 1
-        return single
-
-    @cached_property
     def may_take(self) -> Mask:
-        return self.single & ~self.state.showing(a.NEVER_CAPTOR)
+        return sight.may_take_captive(self)
 
     @cached_property
     def takeable(self) -> Mask:
-        return self.single & ~self.state.showing(a.NEVER_CAPTIVE) & ~self.captors & self.fighting
+        """May be captured, and is worth it."""
+        return sight.may_be_captured(self) & self.fighting
 
     @cached_property
-    def immune(self) -> Mask:
-        return self.whole(self.state.showing(a.MAGIC_IMMUNITY))
+    def fallen(self) -> Mask:
+        """The friends that Necromancy may raise."""
+        return support.may_be_raised(self) & self.state.mine
 
     @cached_property
     def patient(self) -> Mask:
@@ -104,7 +101,7 @@ class Values(Board):
     @cached_property
     def wounds(self) -> Array:
         """The clicks that healing could give back to each friend."""
-        return only_if(self.friends & self.single & ~self.state.showing(a.INVULNERABILITY), self.state.click)
+        return only_if(self.friends & dials.can_heal(self), self.state.click)
 
 
 @dataclass

@@ -9,12 +9,11 @@ import numpy as np
 from ...arrays import Array, Mask, both, either
 from ...scripts import ENEMY, FRIEND, Group, Line, Verb
 from .. import abilities as a
-from .. import areas, captives, dials, movement, routes, sight, support, terrain
+from .. import areas, captives, dials, movement, sight, support, terrain
 from ..around import Around
-from ..declarations import declare
+from ..declarations import declare, most_targets
 from ..geometry import TOUCH, Vec
 from ..orders import Kind, Orders
-from ..state import Status
 from ..warriors import Warriors
 from .features import DIE, choose, real
 from .outlook import Outlook
@@ -45,18 +44,18 @@ class Attempt:
         orders = outlook.orders(attacks, ~attacks, target)
         self._arm(orders, attacks, target)
         gap, faced = target.of(outlook.gap), target.of(outlook.facing)
-        stands_off = outlook.shooter & target.of(words.exposed) & ((gap > actor.range) | ~faced)
+        stands_off = outlook.shooter & target.of(outlook.exposed) & ((gap > actor.range) | ~faced)
         orders.pace = np.where(stands_off, (gap - actor.range + _INSIDE_RANGE).clip(min=0), orders.pace)
         return attacks | (nearness > 0), orders
 
     def attack(self, kind: Kind | None = None) -> Choice:
         outlook, open_to = self.outlook, self.outlook.can_strike
         if kind is Kind.CAPTURE:
-            open_to = open_to & self.words.single & ~self.state.showing(a.NEVER_CAPTIVE) & ~self.words.captors
+            open_to = open_to & sight.may_be_captured(self.words)
         elif kind is not Kind.CLOSE:
             open_to = self._in_sight() | open_to & (kind is None)
         if self.form and self.form.magic:
-            open_to = open_to & ~self.words.immune
+            open_to = open_to & outlook.open_to(self.form)
         open_to = self.words.members(outlook, self.group, open_to)
         found, target = self._first(open_to)
         orders = outlook.orders(found, np.zeros_like(found), target)
@@ -70,7 +69,7 @@ class Attempt:
         if SPREAD in self.line.using:
             self._spread(orders, open_to)
         declared = np.zeros_like(found)
-        declared[declare(self.actor[found], orders).attackers.battles] = True
+        declared[declare(self._turned(found, orders), orders).attackers.battles] = True
         return declared, orders
 
     def dash(self, kind: Kind) -> Choice:
@@ -78,7 +77,7 @@ class Attempt:
         outlook, actor, ranged = self.outlook, self.actor, kind is Kind.RANGED
         reach = real(actor.range) - _INSIDE_RANGE if ranged else self.words.base
         near = self.words.members(outlook, self.group) & (outlook.gap - reach <= terrain.slowed(actor, actor.speed))
-        found, target = self._first(near & self.words.exposed if ranged else near)
+        found, target = self._first(near & outlook.exposed if ranged else near)
         orders = self._order(kind, target)
         orders.dash[:] = True
         if ranged:
@@ -108,13 +107,12 @@ class Attempt:
 
     def heal(self) -> Choice:
         words, outlook, magic = self.words, self.outlook, self.actor.has(a.MAGIC_HEALING)
-        needy = words.members(outlook, self.group) & (words.wounds > 0) & ~words.engaged
-        index, patients = outlook.around.each(needy & (outlook.in_range | outlook.around.touching))
-        healers, around = self.actor[index], Around(self.actor[index])
-        seen = sight.may_fire(healers) & sight.in_sights(around, patients, np.zeros(len(index), np.bool_))
-        seen &= ~patients.has(a.MAGIC_IMMUNITY) & ~patients.captor
+        needy = words.members(outlook, self.group) & (words.wounds > 0) & (outlook.in_range | outlook.around.touching)
         able = np.zeros(needy.shape, np.bool_)
-        able[patients.rows, index] = np.where(magic[index], seen, sight.in_reach(healers, patients))
+        for ability, uses in ((a.HEALING, ~magic), (a.MAGIC_HEALING, magic)):
+            legal = both(support.may_be_healed(words, ability), uses & support.may_heal(self.actor, ability))
+            index, patients = outlook.around.each(needy & legal)
+            able[patients.rows, index] = support.reaches(self.actor[index], patients, ability)
         found, patient = self._first(able)
         orders = self._order(Kind.CLOSE, patient, a.HEALING)
         orders.kind[magic], orders.using[magic] = Kind.RANGED, a.MAGIC_HEALING.number
@@ -125,22 +123,22 @@ class Attempt:
         return dials.can_heal(self.actor) & (self.actor.click > 0), self._order(Kind.RITE, self.actor, a.REGENERATION)
 
     def raise_fallen(self) -> Choice:
-        fallen = (self.state.status == Status.ELIMINATED.value) & self.state.mine & self.words.single
-        found, target = self._first(self.words.members(self.outlook, self.group, fallen))
-        _, room = routes.beside(target, self.actor.spot, self.actor.facing, rings=1)
-        return found & room & ~self.actor.multi_dial, self._order(Kind.RITE, target, a.NECROMANCY)
+        found, target = self._first(self.words.members(self.outlook, self.group, self.words.fallen))
+        _, room = support.room_to_rise(self.actor, target)
+        orders = self._order(Kind.RITE, self.actor, a.NECROMANCY)
+        orders.target = target.rows
+        return found & room, orders
 
     def levitate(self) -> Choice:
         """Toward the nearest enemy."""
         words, outlook = self.words, self.outlook
-        light = outlook.around.touching & words.single & ~words.immune
+        light = outlook.around.touching & support.may_be_lifted(words)
         found, lifted = self._first(words.members(outlook, self.group) & light)
         enemy = self.actor.others(choose(words.scores(outlook, Group(ENEMY), words.foes))[0])
         orders = self._order(Kind.RITE, enemy, a.MAGIC_LEVITATION)
         orders.target = lifted.rows
         found &= ~lifted.touches(enemy)
-        end = routes.fly(lifted[found], enemy[found].spot, orders.pace[found].clip(max=support.LEVITATES))
-        found[found] = (end - lifted[found].spot).length > TOUCH
+        found[found] = support.set_down(lifted[found], orders)[1]
         return found, orders
 
     def brainwash(self) -> Choice:
@@ -162,12 +160,17 @@ class Attempt:
         orders.actor, orders.target, orders.goal, orders.look = self.actor.rows, target.rows, target.spot, target.spot
         return orders
 
+    def _turned(self, acting: Mask, orders: Orders) -> Warriors:
+        """These actors as they will stand to attack. Nimble ones are turned on a copy of the table."""
+        actors = self.actor[acting]
+        if (nimble := actors.has(a.NIMBLE)).any():
+            actors = Warriors(self.state.only(self.actor.battles), actors.rows, actors.battles)
+            actors[nimble].face(orders.look[actors.battles[nimble]])
+        return actors
+
     def _in_sight(self) -> Mask:
-        seen = self.outlook.can_shoot.copy()
-        if self.form is not a.MAGIC_BLAST:
-            index, targets = self.outlook.around.each(seen)
-            seen[targets.rows, index] = ~sight.blocked(Around(self.actor[index]), targets)
-        return seen
+        seen = self.outlook.may_shoot
+        return seen if self.form is a.MAGIC_BLAST else self.outlook.in_line(seen, self.actor.battles)
 
     def _arm(self, orders: Orders, attacks: Mask, target: Warriors) -> None:
         """With the ability that the line names or, as `simple` does, with any that rolls for damage."""
@@ -175,16 +178,17 @@ class Attempt:
             orders.using[attacks] = self.form.number
         elif PLAIN not in self.line.using and SPREAD not in self.line.using:
             engaged, actor = self.outlook.engaged, self.actor
-            blasts = ~engaged & actor.has(a.MAGIC_BLAST) & ~target.of(self.words.immune)
+            blasts = ~engaged & actor.has(a.MAGIC_BLAST) & target.of(self.outlook.open_to(a.MAGIC_BLAST))
             orders.using[attacks & blasts] = a.MAGIC_BLAST.number
             orders.using[attacks & engaged & actor.has(a.WEAPON_MASTER)] = a.WEAPON_MASTER.number
 
     def _spread(self, orders: Orders, left: Mask) -> None:
-        rows = orders.target
+        rows, most = orders.target, most_targets(self.actor, orders)
+        left = left & self.outlook.in_arc_with(orders.targets(self.actor))
         for number, more in enumerate(orders.more_targets, 1):
             left[rows, self.actor.battles] = False
             found, target = self._first(left)
-            rows, further = target.rows, found & (self.actor.targets > number) & (orders.using == 0)
+            rows, further = target.rows, found & (most > number)
             more[further] = rows[further]
 
     def _beyond(self, figures: Warriors, start: Warriors) -> Vec:
@@ -219,6 +223,15 @@ def _close(words: Words) -> Mask:
     return words.fighters & words.engaged
 
 
+def _may_shoot(words: Words) -> Mask:
+    in_range: Mask = words.distances[0] <= words.range
+    return words.may_fire & in_range
+
+
+def _may_attack(words: Words) -> Mask:
+    return _close(words) | _may_shoot(words) & words.shooters
+
+
 def _free(ability: a.Ability | a.Trait) -> Callable[[Words], Mask]:
     return lambda words: words.fighters & ~words.engaged & words.state.showing(ability)
 
@@ -233,13 +246,13 @@ def _forms(action: str) -> tuple[str, ...]:
 
 _ANY_FORM, _EITHER = (PLAIN, FORMATION), (ENEMY, FRIEND)
 VERBS = {
-    "attack": Meaning(Verb((ENEMY,), _ANY_FORM), Attempt.attack, lambda words: words.fighters & words.in_action),
+    "attack": Meaning(Verb((ENEMY,), _ANY_FORM), Attempt.attack, _may_attack),
     "engage": Meaning(Verb((ENEMY,), _ANY_FORM), Attempt.engage, _willing),
     "strike": Meaning(Verb((ENEMY,), (*_forms("close"), *_ANY_FORM)), partial(Attempt.attack, kind=Kind.CLOSE), _close),
     "shoot": Meaning(
         Verb((ENEMY,), (*_forms("ranged"), SPREAD, *_ANY_FORM)),
         partial(Attempt.attack, kind=Kind.RANGED),
-        lambda words: words.fighters & words.in_action & ~words.engaged,
+        _may_shoot,
     ),
     "capture": Meaning(Verb((ENEMY,), (FORMATION,)), partial(Attempt.attack, kind=Kind.CAPTURE), _close),
     "charge": Meaning(Verb((ENEMY,)), partial(Attempt.dash, kind=Kind.CLOSE), _free(a.DASHES_TO_STRIKE)),
@@ -251,10 +264,10 @@ VERBS = {
     "approach": Meaning(Verb(_EITHER, (FORMATION,)), Attempt.approach),
     "retreat": Meaning(Verb(_EITHER), Attempt.retreat),
     "go home": Meaning(Verb(), Attempt.go_home),
-    "brainwash": Meaning(Verb(), Attempt.brainwash, lambda words: words.captors),
+    "brainwash": Meaning(Verb(), Attempt.brainwash, lambda words: words.captor),
     "heal": Meaning(Verb((FRIEND,)), Attempt.heal, _free(a.HEALS)),
     "regenerate": Meaning(Verb(), Attempt.regenerate, _showing(a.REGENERATION)),
-    "raise": Meaning(Verb((FRIEND,)), Attempt.raise_fallen, _free(a.NECROMANCY)),
+    "raise": Meaning(Verb((FRIEND,)), Attempt.raise_fallen, support.may_raise),
     "levitate": Meaning(Verb((FRIEND,)), Attempt.levitate, _showing(a.MAGIC_LEVITATION)),
     "pass": Meaning(Verb(), partial(Attempt.idle, kind=Kind.WAIT)),
     "end turn": Meaning(Verb(), partial(Attempt.idle, kind=Kind.PASS)),

@@ -26,5 +26,6 @@ SLOWER_BY = 2  # inches of speed that a formation will give up for a member
 
 # When it waits, in rounds and inches.
 OPENING, CROSSING, LULL, PATIENCE = 4, 6, 3, 40
+LAST_MARCH = 12  # marching in formation after this round wins no more games, and is slow to plan
 ALERT, HOLD, INSIDE_RANGE = 17, 3, 0.05
 HARMLESS = 2  # half clicks: it does not wait for a blow this light

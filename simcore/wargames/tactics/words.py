@@ -49,7 +49,7 @@ class Words(Values):
         """For every figure. Who is near can only be told for one at a time, by `present`."""
         match condition:
             case Trait():
-                return self.has(condition)
+                return self.fits(condition)
             case Comparison():
                 return condition.holds(MEASURES[condition.measure](self))
             case Chance():
@@ -63,7 +63,7 @@ class Words(Values):
         there: Mask = count(self.members(outlook, condition.group)) >= condition.fewest
         return there if condition.wanted else ~there
 
-    def has(self, trait: Trait) -> Mask:
+    def fits(self, trait: Trait) -> Mask:
         has = TRAITS[trait.word](self)
         return has if trait.wanted else ~has
 
@@ -73,7 +73,7 @@ class Words(Values):
             among = (self.foes if group.side == ENEMY else self.friends).copy()
             among[outlook.actor.body.rows, outlook.actor.battles] = False
         for trait in group.traits:
-            among = among & self.has(trait)
+            among = among & self.fits(trait)
         if group.names:
             among = among & self.roll.called(group.names, self.state)
         if group.within is None:
@@ -119,7 +119,7 @@ TRAITS: dict[str, Callable[[Words], Mask]] = {
     "engaged": lambda words: words.engaged,
     "tired": lambda words: words.state.tokens > 0,
     "demoralized": lambda words: words.state.showing(a.DEMORALIZED),
-    "captor": lambda words: words.captors,
+    "captor": lambda words: words.captor,
     "flier": lambda words: words.state.showing(a.FLIGHT),
     "shooter": lambda words: words.state.range > int(words.base),
     "healer": lambda words: words.state.showing(a.HEALS),

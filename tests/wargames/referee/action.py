@@ -1,13 +1,17 @@
 """The referee's reading of one action, from its order to its tokens."""
 
 import math
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from . import fighting
-from .table import SLACK, off_segment, point
+from .table import SLACK, cut_across, off_segment, point
 
 MOVE = 2
 _FIXED = {"Flame/Lightning": 1, "Magic Freeze": 1}
+
+
+def _hindering(dial):
+    return ("hindering",) if dial.has("Aquatic") else ("hindering", "shallow")
 
 
 class Action:
@@ -20,6 +24,9 @@ class Action:
         self.engaged = {figure: bool(table.foes_touching(figure)) for figure in self.figures}
         self.speeds = [member.stat("speed") for member in self.members]
         self.forced = max(member.stat("speed") * member.has("Forced March") for member in self.members)
+        self.aimed = [table.figures[n] for n in (order["target"], *order["more_targets"]) if n >= 0]
+        self.starts = [figure.spot for figure in self.figures]
+        self.ends = list(self.starts)
         self.broke_away, self.blows, self.owed, self.fumbled = {}, [], None, False
         self.faults = list(self._faults())  # they count only if the order is not refused
 
@@ -52,6 +59,17 @@ class Action:
         assert event["success"] == (event["roll"] >= (2 if slips or figure.printed.mounted or figure.multi else 4))
         self.broke_away[figure] = event["success"]
 
+    def turn(self, figure):
+        if (figure.multi or figure.printed.mounted) and self.engaged[figure]:
+            assert self.broke_away.get(figure), "turned without breaking away"
+
+    def check_together(self):
+        if self.kind == MOVE and len(self.members) > 1:
+            joined, reach = self.ends[:1], self.table.settings.base + 0.01 + SLACK
+            for end in joined:
+                joined += [other for other in self.ends if abs(other - end) <= reach and other not in joined]
+            assert len(joined) == len(self.ends), "a formation ended apart"
+
     def move(self, event):
         table, figure, path = self.table, self.table.figures[event["figure"]], list(map(point, event["path"]))
         assert abs(path[0] - figure.spot) < SLACK, "moved from elsewhere"
@@ -69,6 +87,11 @@ class Action:
         if not flies:
             self._check_ground(figure, dial, path)
         figure.spot, figure.facing = path[-1], point(event["facing"])
+        assert all(
+            abs(each.spot - figure.spot) > table.settings.base - SLACK for each in table.standing if each is not figure
+        ), "bases overlap"
+        if figure in self.figures:
+            self.ends[self.figures.index(figure)] = figure.spot
         assert not (figure in self.figures and dial.has("Demoralized") and table.foes_touching(figure)), (
             "Demoralized, into contact"
         )
@@ -81,40 +104,49 @@ class Action:
             speed = max(min(self.speeds), self.forced)
         elif figure in self.figures and dial.has("Charge", "Bound") and not self.order["dash"]:
             speed *= 2
-        slowed = self.table.inside(figure.spot, "hindering", *["shallow"] * (not dial.has("Aquatic")))
+        starts = zip(self.starts, self.members, strict=True) if figure in self.figures else [(figure.spot, dial)]
+        slowed = any(self.table.partly_in(spot, _hindering(each), -SLACK) for spot, each in starts)
         return math.ceil(speed / 2) if slowed and not flies else speed
 
     def _check_ground(self, figure, dial, path):
-        table, wades = self.table, not dial.has("Aquatic")
-        others = [
-            each
-            for each in table.standing
-            if each is not figure and (each not in self.figures or len(self.figures) == 1)
-        ]
+        table, base, wades = self.table, self.table.settings.base, not dial.has("Aquatic")
+        others = [each.spot for each in table.standing if each is not figure]
+        halts = table.pieces and not table.partly_in(path[0], _hindering(dial), SLACK)
         for start, end in pairwise(path):
             if start == end:
                 continue
-            assert all(off_segment(each.spot, start, end) >= table.settings.base - SLACK for each in others), (
-                "walked through a base"
-            )
+            near = [spot for spot in others if off_segment(spot, start, end) < 2 * base]
+            assert all(off_segment(spot, start, end) >= base / 2 - SLACK for spot in near), "walked through a base"
+            assert not any(
+                abs(one - other) <= base + 0.01 - SLACK and cut_across(start, end, one, other)
+                for one, other in combinations(near, 2)
+            ), "walked between two bases that touch"
             for piece in table.pieces:
-                if piece.depth(start) < 0 and (wades or piece.kind not in ("shallow", "deep")):
-                    allowed = SLACK if piece.kind in ("blocking", "deep") else 0.02
+                if piece.depth(start) < 0 and piece.kind in ("blocking", "elevated", "deep" if wades else None):
+                    allowed = 0.02 if piece.kind == "elevated" else SLACK
                     assert piece.deepest(start, end) <= allowed, "walked on through terrain"
+            if halts:
+                steps = math.ceil(abs(end - start) / 0.25)
+                spots = (start + (end - start) * n / steps for n in range(steps + 1))
+                assert not any(table.wholly_in(spot, _hindering(dial)) for spot in spots), "walked on through terrain"
 
     def attack(self, event):
         table, target = self.table, self.table.figures[event["target"]]
-        struck, splash = target.dials[event["section"]], self.using == "Flame/Lightning" and bool(self.blows)
+        struck, splash = target.dials[event["section"]], self.using == "Flame/Lightning" and target not in self.aimed
+        assert all(blow["struck"].figure is not target for blow in self.blows), "attacked twice with one roll"
         facing = min(each.angle_to(self.dial.figure.spot) for each in target.dials if each.life)
         assert struck.life and struck.angle_to(self.dial.figure.spot) <= facing + 0.1, "the wrong section was struck"
         hit, automatic, critical, self.fumbled = fighting.outcome(event)
         assert event["hit"] == hit, "the dice were misread"
 
         if splash:
-            assert self.blows[0]["hit"] and target in table.touching(self.blows[0]["struck"].figure, SLACK)
+            assert target in self._splashed(SLACK), "the flames spread too far"
         else:
             for member in self.members:
                 fighting.check_reach(table, member, struck, self.kind, self.using if member is self.dial else None)
+        if self.kind == fighting.RANGED and len(self.aimed) > 1 and self.using not in ("Shockwave", "Magic Healing"):
+            assert self.using in (None, "Flame/Lightning") and len(self.members) == 1, "this shot takes one target"
+            assert len(set(self.aimed)) == len(self.aimed) <= self.dial.printed.targets, "too many targets"
         if self.kind == fighting.CAPTURE:
             fighting.check_capture(self.dial.figure, target)
         if self.using in ("Healing", "Magic Healing"):
@@ -130,6 +162,10 @@ class Action:
         self.blows.append({"struck": struck, "hit": hit, "times": times, "plus": plus + critical, "dodges": dodges})
         self.base = _FIXED.get(self.using, self.dial.stat("damage"))
 
+    def _splashed(self, slack):
+        hit = [blow["struck"].figure for blow in self.blows if blow["hit"] and blow["struck"].figure in self.aimed]
+        return {each for figure in hit for each in self.table.touching(figure, slack)}
+
     def roll(self, event):
         if event["reason"] == "damage":
             assert self.using in ("Weapon Master", "Magic Blast")
@@ -144,6 +180,9 @@ class Action:
         if self.owed is None:
             assert not any(blow["dodges"] for blow in self.blows), "Dodge was not rolled"
             assert self.using or len(self.blows) <= self.dial.printed.targets, "too many targets"
+            if self.using == "Flame/Lightning" and self.blows:
+                attacked = {blow["struck"].figure for blow in self.blows}
+                assert {*self.aimed, *self._splashed(-SLACK)} <= attacked, "the flames spared a figure"
             harmless = self.kind == fighting.CAPTURE or self.using == "Magic Confusion"
             self.owed = {}
             for blow in [] if harmless else self.blows:

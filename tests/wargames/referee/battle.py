@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from fractions import Fraction
 
 from simcore.wargames.abilities import ABILITIES
 
@@ -22,6 +23,7 @@ class Referee:
         self.build = matchup.settings.build or 100 * math.ceil(max(self.costs) / 100)
         self.seats, self.turns, self.team, self.actions = [], 0, None, 0
         self.action, self.tried, self.moved = None, set(), set()
+        self.kills = []  # each eliminated figure, with the teams that share its cost
 
     def follow(self, events):
         for event in events:
@@ -48,6 +50,8 @@ class Referee:
     def _placed(self, event):
         figure = self.figures[event["figure"]]
         assert figure.spot is None and figure.eliminated == (event["cause"] == "Necromancy")
+        if figure.eliminated and self.table.settings.kills_score == "at_end":
+            self.kills = [kill for kill in self.kills if kill[0] is not figure]
         if figure.awaited:
             self._enter(figure, event)
         figure.spot, figure.facing, figure.eliminated = point(event["at"]), point(event["facing"]), False
@@ -99,6 +103,8 @@ class Referee:
 
     def _refused(self, event):
         assert not self.action or not (self.action.blows or self.action.broke_away), "refused after dice were rolled"
+        if self.action and (self.action.kind != MOVE or len(self.action.members) > 1) and not self.action.order["dash"]:
+            self.seen["illegal order"] += 1  # rather than a walk that got nowhere
         self.action = None
 
     def _close_action(self):
@@ -106,7 +112,8 @@ class Referee:
             assert not action.faults, action.faults
             assert not action.damage_owed(), "a hit did no damage"
             assert not action.fumbled or action.dial.figure.spot is None or not action.dial.life, "a free critical miss"
-            assert all(member.acted or member.figure.spot is None for member in action.members), "no token was given"
+            assert all(member.acted for member in action.members), "no token was given"
+            action.check_together()
             assert not any(member.pushed and member.life and member.figure.spot for member in action.members), (
                 "a free push"
             )
@@ -150,6 +157,8 @@ class Referee:
         figure = self.figures[event["figure"]]
         assert event["cause"] != "free spin" or (not figure.printed.mounted and self.table.foes_touching(figure, SLACK))
         assert event["cause"] != "Nimble" or figure.has("Nimble")
+        if event["cause"] == "move":
+            self.action.turn(figure)
         figure.facing = point(event["facing"])
 
     def _attack(self, event):
@@ -190,13 +199,14 @@ class Referee:
 
     def _leaves(self, figure):
         figure.spot, figure.ever_left = None, True
-        for dial in figure.dials:
-            dial.tokens = dial.run = 0
 
     def _eliminated(self, event):
         figure = self.figures[event["figure"]]
         assert figure.should_fall or any(each.captive is figure and each.has("Berserk") for each in self.figures)
         figure.eliminated = True
+        credited = figure.blamed if figure.former_owner is None else figure.former_owner
+        opponents = [team for team in self.seats if team != figure.owner]
+        self.kills.append((figure, opponents if credited is None else [credited]))
         self._leaves(figure)
         self._let_go(figure)
 
@@ -222,18 +232,16 @@ class Referee:
         assert event["round_limit"] == (len(fighting_on) > 1), "ended early"
         assert not event["round_limit"] or self.turns == len(self.seats) * self.table.settings.max_rounds
         points = [0] * len(self.seats)
+        for figure, teams in self.kills:
+            for team in teams:
+                points[team] += Fraction(figure.printed.points, len(teams))
         for figure in self.figures:
             cost, converted = figure.printed.points, figure.former_owner is not None
-            if figure.eliminated:
-                following = self.seats[(self.seats.index(figure.owner) + 1) % len(self.seats)]
-                points[figure.former_owner if converted else following if figure.blamed is None else figure.blamed] += (
-                    cost
-                )
-            elif figure.owner in fighting_on and ((converted and figure.spot is not None) or not figure.ever_left):
+            if figure.owner in fighting_on and ((converted and figure.spot is not None) or not figure.ever_left):
                 points[figure.owner] += cost
             if figure.captive and self.table.at_home(figure):
                 points[figure.owner] += 2 * figure.captive.printed.points
-        assert event["points"] == points, f"the score should be {points}"
+        assert event["points"] == list(map(float, points)), f"the score should be {points}"
         ranks = [(scored, -cost) for scored, cost in zip(points, self.costs, strict=True)]
         self.winner = ranks.index(max(ranks)) if ranks.count(max(ranks)) == 1 else -1
         assert event["winner"] == self.winner

@@ -19,6 +19,15 @@ def off_segment(spot, start, end):
     return abs(spot - start - along * (end - start))
 
 
+def cut_across(start, end, one, other):
+    """Whether two segments cross."""
+
+    def sides(a, b, *spots):
+        return math.prod(((spot - a) / (b - a)).imag for spot in spots)
+
+    return sides(start, end, one, other) < 0 and sides(one, other, start, end) < 0
+
+
 class Dial:
     def __init__(self, figure, printed):
         self.figure, self.printed = figure, printed
@@ -85,6 +94,13 @@ class Piece:
             return self.half.real - abs(offset)
         return min(self.half.real - abs(offset.real), self.half.imag - abs(offset.imag))
 
+    def distance(self, spot):
+        """How far outside it a point is."""
+        if self.circle:
+            return max(0, -self.depth(spot))
+        offset = spot - self.centre
+        return math.hypot(max(0, abs(offset.real) - self.half.real), max(0, abs(offset.imag) - self.half.imag))
+
     def deepest(self, start, end):
         """Depth is concave along a line, so a ternary search finds its greatest."""
         if off_segment(self.centre, start, end) > abs(self.half) + 0.1:
@@ -127,6 +143,15 @@ class Table:
 
     def inside(self, spot, *kinds):
         return any(piece.kind in kinds and piece.depth(spot) > 0 for piece in self.pieces)
+
+    def partly_in(self, spot, kinds, slack):
+        return any(
+            piece.kind in kinds and piece.distance(spot) < self.settings.base / 2 + slack for piece in self.pieces
+        )
+
+    def wholly_in(self, spot, kinds):
+        rim = (spot + cmath.rect(self.settings.base / 2 + 0.02, math.radians(n)) for n in range(0, 360, 15))
+        return self.inside(spot, *kinds) and all(self.inside(each, *kinds) for each in rim)
 
     def crosses(self, start, end, *kinds, by=SLACK):
         return any(piece.kind in kinds and piece.deepest(start, end) > by for piece in self.pieces)
