@@ -281,8 +281,8 @@ FURIOUS = {"damage": "Battle Fury"}
     [
         ([plain(1), plain(2)], EVERY_IDLE),
         ([plain(3), plain(4), plain(5)], EVERY_IDLE),
-        ([army("A", 2, **FURIOUS), army("B", 2, "Blue")], {"ranged_formation_bonus", "brainwash_retry"}),
-        ([army("A", 4, "Mage Spawn"), army("B", 4, reach=0)], {"ranged_formation_bonus"}),
+        ([army("A", 2, **FURIOUS), army("B", 2, "Blue")], {"ranged_formation_bonus", "brainwash_retry", "kills_score"}),
+        ([army("A", 4, "Mage Spawn"), army("B", 4, reach=0)], {"ranged_formation_bonus", "kills_score"}),
     ],
 )
 def test_a_setting_that_cannot_matter_changes_no_battle(rosters, idle):
@@ -320,7 +320,7 @@ def test_one_figure_is_enough_for_a_setting_to_be_run(setting, changes):
 
 
 def test_shooters_of_one_faction_count_across_armies():
-    assert Cases(prepare([army("A", 2), army("B", 1)])).not_run == {}
+    assert set(Cases(prepare([army("A", 2), army("B", 1)])).not_run) == {"kills_score"}
 
 
 def test_a_new_setting_is_varied_with_no_more_work():
