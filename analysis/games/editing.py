@@ -36,7 +36,12 @@ def edited(rosters: Sequence[Roster], teams: Sequence[str], edits: Edits) -> lis
     for phrase in phrases:
         with faults.at(f"edit {quoted(phrase)}"):
             edit = _read(phrase)
-            for draft, figure in _meant(edit.figure, drafts):
+            meant = _meant(edit.figure, drafts)
+            if folded(edit.key) == "count" and len({id(draft) for draft, _ in meant}) < len(meant):
+                raise InputError(
+                    "that would give each of several copies a count. Change the count before any one copy."
+                )
+            for draft, figure in meant:
                 draft.amend(figure, edit)
     faults.raise_any()
     return [draft.edited() if draft.is_changed else roster for draft, roster in zip(drafts, rosters, strict=True)]

@@ -14,15 +14,15 @@ def is_change(value: object, key: str = "") -> bool:
     """Whether this is an amount to add, such as +1, -2 or +1D, and no value in itself."""
     if key in _TEXT_KEYS or not isinstance(value, str | int) or isinstance(value, bool):
         return False
-    return bool(re.fullmatch(rf"(?i)(?=[+-] ?[0-9]){AMOUNT}", notation(value)))
+    return bool(re.match(r"[+-] ?[0-9]", notation(str(value)[:20])))
 
 
 def with_signs_alike(values: Sequence[object]) -> list[str]:
     """In -1, 0, 1 all three are changes, though only the first shows a sign."""
     texts = list(map(str, values))
     signs = {each[0] for each in texts if is_change(each)}
-    if signs == {"-"} and all(re.fullmatch("-?[0-9]+", each) for each in texts):
-        return [f"{int(each):+}" for each in texts]
+    if "-" in signs:
+        return [f"+{each}" if re.fullmatch(f"(?i)(?=[0-9]){AMOUNT}", each) else each for each in texts]
     return ["+0" if signs and each == "0" else each for each in texts]
 
 

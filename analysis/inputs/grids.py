@@ -25,7 +25,7 @@ LARGEST_TEXT, LARGEST_WORKBOOK = 4 * 1024 * 1024, 50 * 1024 * 1024
 MOST_ROWS, MOST_COLUMNS = 10_000, 200
 ROWS_ABOVE_HEADINGS = 50
 _MOST_COVERED_ROWS = 30  # below the last row that holds anything of its own
-_SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|"
 _TOO_MANY_ROWS = f"there are too many rows: the limit is {MOST_ROWS:,}."
 _A_DATE = "the spreadsheet has turned this into a date or time. Format the cell as text, and type it again."
 
@@ -109,7 +109,7 @@ def _separated(content: str, likeness: Callable[[Sequence[str]], int]) -> Grid:
         rows = filter(any, csv.reader(io.StringIO(content[:60_000]), delimiter=separator, skipinitialspace=True))
         return max((likeness(row[:MOST_COLUMNS]) for row in islice(rows, ROWS_ABOVE_HEADINGS)), default=0)
 
-    grid, number = Grid(separator=max(_SEPARATORS, key=best_heading)), 0
+    grid, number = Grid(separator=max(SEPARATORS, key=best_heading)), 0
     try:
         rows = csv.reader(io.StringIO(content), delimiter=grid.separator, skipinitialspace=True, strict=True)
         for number, row in enumerate(rows, 1):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -21,8 +21,13 @@ _SHARED = {"name": (), "count": (), "team": ("team name",), "game": (), "catalog
 _SHARED_STAND_INS = {
     "name": ("figure", "figure name", "character", "character name", "hero", "hero name", "unit", "unit name"),
     "count": (
-        *("qty", "quantity", "copies", "amount", "how many", "models", "figures", "figs", "minis"),
-        *(f"{number} of {what}" for number in COUNT_OR_SERIAL for what in ("figures", "models", "copies")),
+        *("qty", "quantity", "copies", "amount", "how many", "models", "figures", "figs", "minis", "cnt"),
+        *("units", "squad size", "unit size", "number in team", "number in squad", "number in unit"),
+        *(
+            f"{number} of {what}"
+            for number in COUNT_OR_SERIAL
+            for what in ("figures", "models", "copies", "minis", "units")
+        ),
         *COUNT_OR_SERIAL,
     ),
 }
@@ -95,7 +100,9 @@ class Layout:
         """The key that a heading spells."""
         word = plain_heading(heading)
         numbered = self._spellings.get(_without_number(word))
-        entry = None if re.search("[0-9]", heading) else self._entries.get(word)  # Blast (range 8) says more than Blast
+        entry = (
+            None if re.search(r"(?i)[(\[](?!dice|rank|pool)", heading) else self._entries.get(word)
+        )  # Blast (range 8) says more than Blast
         return numbered if numbered in self.lists else self._spellings.get(word) or entry
 
     def stands_in_for(self, heading: str) -> str | None:
@@ -114,7 +121,8 @@ class Layout:
 
     def resembled_entry(self, heading: str) -> str | None:
         word = plain_heading(heading)
-        return next((key for spelling, key in self._entries.items() if _alike(word, spelling)), None)
+        near = get_close_matches(word, self._entries, n=1, cutoff=0.85)
+        return self._entries[near[0]] if near else None
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -147,6 +155,7 @@ def is_marked(cell: Cell) -> bool:
 @lru_cache(maxsize=4096)
 def plain_heading(heading: str) -> str:
     """`Health (HP):` is `health`, and a heading that is marked as the designer's own is nothing."""
+    heading = re.sub(f"(?i)^{OWN} ?of ", "number of ", heading)
     if not heading or heading.startswith(OWN):
         return ""
     return re.sub(r"\(.*?\)|\[.*?\]|\W", "", folded(heading[:LONGEST_NAME]))

@@ -90,7 +90,7 @@ class Roster(Mapping[str, Any]):
         for key, change in changes.items():
             if is_change(change, folded(key)):
                 if (old := value_of(figures[place], folded(key))) is None:
-                    raise InputError(f"{quoted(figure)} has no {key} written out to add to. Give its new value.")
+                    raise InputError(f"{quoted(figure)} has no key {key} to add to. Give its new value, or use edit=.")
                 changes[key] = added(old, change)
         figures[place] = _changed(figures[place], changes)
         follows = "name" in changes and self._leads(figure)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from .accounting import Account, account_for_columns, account_for_rows_above, account_for_tab
+from .accounting import Account, account_for_rows_above, account_for_tab, account_for_table
 from .cells import Cell
 from .errors import Faults, InputError
 from .grids import frame_grid, letters, read_grids
@@ -20,7 +20,7 @@ from .values import folded, listed, one_of, quoted
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_DITTO_MARKS = ('"', "''", "\u201c", "\u201d", "\u2033", "\u3003")
+_DITTO_MARKS = ('"', "''", '-"-', "^", "ditto", "same", *"\u201c\u201d\u201e\u2033\u3003")
 
 
 class NoHeadingsError(InputError):
@@ -62,31 +62,34 @@ class Sheet(Table):
 
     @cached_property
     def _account(self) -> Account:
-        return account_for_columns(self)
+        return account_for_table(self)
 
     def _records(self) -> Iterator[Record]:
-        columns, above = defaultdict[str, set[str]](set), dict[str, Cell]()
+        columns, above = defaultdict[str, set[str]](set), dict[int, str]()
         # Some programs put a blank row after every row.
         spacing = min((after - before for before, after in pairwise([self.heading_row, *self.numbers])), default=1)
-        gaps = {after for before, after in pairwise(self.numbers) if after - before > spacing}
+        gaps = {after for before, after in pairwise(self.numbers) if after - before > spacing} | {*self.numbers[:1]}
         for number, row in self.rows.items():
-            cells, from_above = self._cells(number, row)
+            texts = {column: row[column] if column < len(row) else "" for column in self.keys}
+            texts |= {column: above.get(column, "") for column, text in texts.items() if text in _DITTO_MARKS}
+            cells, from_above = self._cells(number, texts)
             for key, cell in cells.items():
-                if cell in _DITTO_MARKS and above.get(key):
-                    cells[key] = Cell.at(cell.place, above[key])
-                columns[key].add(cells[key])
+                columns[key].add(cell)
             if any(cells.values()):
-                above = cells
+                # What a figure gives once, in its first row, still stands above the next figure.
+                lasting = {"team"} if cells["name"] else set(cells) - set(self.layout.lists)
+                above = {at: text for at, text in above.items() if self.keys[at] in lasting}
+                above |= {at: text for at, text in texts.items() if text}
                 yield Record(number, self.place(number), cells, columns, from_above, number in gaps)
 
-    def _cells(self, number: int, row: Sequence[str]) -> tuple[dict[str, Cell], set[str]]:
+    def _cells(self, number: int, texts: dict[int, str]) -> tuple[dict[str, Cell], set[str]]:
         """A row's cells by key, and the keys whose every value is in a merged cell that starts higher up."""
         cells, typed_here, seen = dict[str, Cell](), set[str](), dict[tuple[int, int], str]()
         for column, key in self.keys.items():
             origin, is_list = self.grid.origin(number, column), key in self.layout.lists
             # A cell merged across two columns of one value, or across a stat and its ability, counts once.
             is_repeat = origin in seen and (is_list or seen[origin] == key)
-            text = _as_typed(row[column]) if column < len(row) and not is_repeat else ""
+            text = "" if is_repeat else _as_typed(texts[column])
             cell = Cell.at(self.place(*origin), "" if is_list and folded(text) in NOTHING else text)
             cells[key] = cells[key].joined(cell, "\n" if is_list else " ") if key in cells else cell
             seen[origin] = key

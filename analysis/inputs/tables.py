@@ -93,7 +93,7 @@ def _headed(grid: Grid, label: str, layout: Layout, number: int) -> Table:
         is_merged = any(grid.origin(number, column)[0] < number for column in range(len(table.headings)))
         if is_merged or both.headed_keys != table.headed_keys:
             return both
-    if below and _are_subheadings(below, table):
+    if below and _are_subheadings(number + 1, table):
         return replace(table, headings=list(_combined(table.headings, below, layout)), heading_row=number + 1)
     return table
 
@@ -102,8 +102,12 @@ def _is_words(row: Sequence[str], layout: Layout) -> bool:
     return not any(cell[:1].isdigit() or (layout.notation_of(cell) and not layout.key_of(cell)) for cell in row if cell)
 
 
-def _are_subheadings(row: Sequence[str], table: Table) -> bool:
+def _are_subheadings(number: int, table: Table) -> bool:
     """Such as Value and Ability under Speed, or 1 and 2 under Skills. A row with a name or a team is no heading."""
+    grid = table.grid
+    row = [text if grid.origin(number, column)[0] == number else "" for column, text in enumerate(grid.rows[number])]
+    if not any(row):
+        return True  # headings that are merged down over a second row
     keys, layout = table.headed_keys, table.layout
     if is_comment(row) or any(text and keys.get(column) in ("name", *TEAM_KEYS) for column, text in enumerate(row)):
         return False

@@ -65,6 +65,14 @@ def test_a_sign_adds_on_a_dial_beside_a_catalogue_and_in_python():
     assert first(Roster("Solo", [{"name": "Tor", "health": "+1"}], catalog="paragons")).health == tor + 1
 
 
+def test_what_cannot_be_added_is_not_set_instead():
+    for edits in (["Ox.movement=+1F"], ["Ox.count=2", "Ox 2.health=+1", "Ox.count=3"]):
+        with pytest.raises(InputError, match=r"cannot be changed by|several copies"):
+            load_teams([HERD], edits)
+    rows = wb.compare(HERD, "harbor-watch", vary="Ox.strength=-1D,0,1D", **QUICK).rows()
+    assert [row["value"] for row in rows] == ["-1D", "+0", "+1D"]
+
+
 def test_a_setting_takes_no_amount_to_add():
     with pytest.raises(InputError, match="would add"):
         prepare([HERD, HERD], settings={"default_range": "+1"})

@@ -113,6 +113,19 @@ def test_a_merged_banner_names_a_team():
     assert [team.name for team in load_teams([sheet])] == ["Reds", "Blues"]
 
 
+def test_a_ditto_mark_repeats_the_figure_above():
+    first = "Reds,Imp,10,Horde,6,6,13,1|,,,,5,5,12,1"
+    sheet = typed(
+        f"Team,Name,Points,Faction,Speed,Attack,Defense,Damage|{first}|\u201d,Orc,ditto,\u201d,6,6,13,1|,,,,5,5,12,1"
+    )
+    assert figures(sheet) == written([IMP | {"faction": "Horde"}, IMP | {"name": "Orc", "faction": "Horde"}])
+
+
+def test_a_row_that_merged_cells_fill_is_no_sure_click():
+    sheet = workbook(f"{CLICKS}|Imp,10,6,6,13,1||,,5,5,12,1", "A2:A4 C2:C3 D2:D3 E2:E3 F2:F3")
+    assert "row 3: merged cells fill this row" in fault(sheet)
+
+
 def test_a_stray_full_stop_makes_no_other_team():
     sheet = typed(f"Team,{STATS}|Reds.,Ox,3D,4D,3D,2D|Reds,Elk,3D,4D,3D,2D|REDS,Yak,3D,4D,3D,2D")
     assert [team.name for team in load_teams([sheet])] == ["Reds"]
@@ -149,7 +162,12 @@ def test_a_column_called_number_is_a_count_or_a_numbering(numbers, counts):
         ("Painted", ["x", ""]),
         ("Price", ["4", "12"]),
         ("Year", ["1963", "1975"]),
-        ("Power", ["high", "low"]),
+        ("No.", ["1", "2", "4"]),
+        ("No", ["1", "2", "1", "2"]),
+        ("Models", ["Reaper 0231", "ox.stl"]),
+        ("Kills", ["1", "3"]),
+        ("Powers (ideas)", ["Regenerate 1", ""]),
+        ("Notes", ['"won games 1, 2, 4, 5, 7, 8, 9"', ""]),
         ("Weapon", ["sword", "axe"]),
         ("# old strength", ["3D", "4D"]),
         ("Notes", ['"tall, red, 1, 2, 3"', ""]),
@@ -177,10 +195,40 @@ def test_a_designers_own_column_is_left_unread_and_named(heading, values):
         (f"{STATS},Life,Wounds|Ox,3D,4D,3D,2D,5,4", "'Wounds' could be health"),
         (f"{STATS},Fire|Ox,3D,4D,3D,2D,+1D", "'Fire' .* holds dice pools"),
         (f"{STATS},Blast (range 8)|Ox,3D,4D,3D,2D,5D", "holds dice pools"),
-        (f"{STATS},HP,Move,Dex pips|Ox,3D,4D,3D,2D,3,3,+1", "'Dex pips' could be dexterity"),
+        (f"{STATS},HP,Move,Dex bonus|Ox,3D,4D,3D,2D,3,3,+1", "'Dex bonus' could be dexterity"),
         (f"{STATS},Move,HP,|Ox,3D,4D,3D,2D,3,,5", "column H: .* no heading. It holds a number in row 2"),
         (f"{CLICKS}|Imp,10,6,6,13,1|,,5,5,12,1|,10,6,6,13,1", "row 4: this row gives points again"),
         ("Name,Points,Dial|Imp,10,6 6 13 1|,,6 6 13 1", "row 3: this row gives dial again"),
+        (f"{STATS},No.|Ox,3D,4D,3D,2D,3", "'No.' could be how many there are"),
+        (f"{STATS},Number|Ox,3D,4D,3D,2D,7|Elk,3D,4D,3D,2D,12", "'Number' could be how many there are"),
+        (f"{STATS},Attack 1,Attack 2|Ox,3D,4D,3D,2D,Blast 4D,Claws: Mellee 5D", "column G: 'Attack 2' .* dice pools"),
+        (f"{STATS},Special|Ox,3D,4D,3D,2D,Super strength", "'Special' may hold skills"),
+        (f"{STATS},Gear|Ox,3D,4D,3D,2D,rope|Elk,3D,4D,3D,2D,hat|Yak,3D,4D,3D,2D,Rifle: Blast 5D", "holds skills"),
+        (f"{STATS},Move,Life total|Ox,3D,4D,3D,2D,3,5", "'Life total' may give health"),
+        (f"{STATS},HP,Move,Gait|Ox,3D,4D,3D,2D,3,3,Fly", "holds ways to move"),
+        (f"{STATS},Can fly|Ox,3D,4D,3D,2D,x", "Write 4F under Move"),
+        (f"{STATS},Blast (fire)|Ox,3D,4D,3D,2D,5D", "holds dice pools"),
+        (f"{STATS}|Ox,3D,4D,3D,2D|Army total:,3D,4D,3D,2D", "row 3, column A: this looks like a row of totals"),
+        (
+            f"Reds|ID,{STATS}|a,Ox,3D,4D,3D,2D||Blues|ID,{STATS}|b,Yak,3D,4D,3D,2D",
+            "row 5: a title does not start a team",
+        ),
+        (f"{STATS},,Figure,Skill|Ox,3D,4D,3D,2D,,Yak,Blast 4D", "column H: beyond a blank column"),
+        (f"Leader: Ox|{STATS}|Ox,3D,4D,3D,2D", "row 1: leader is not read above the headings"),
+        (
+            'Name,Count,Catalog,Notes|Tor,1,paragons,"big|Kiln,2,,tall 6"',
+            "row 2, column D: this cell holds a whole row",
+        ),
+        ("Name,Catalog,Blast|Kiln,paragons,6D", "row 2, column C: this would replace every skill"),
+        (f"{CLICKS}|Imp,10,8 Charge,9,16 Toughness,2|,,7,8,15,2|,,6,7,14,1|,,13,24,29,5", "row 5: .* totals"),
+        (f"{CLICKS},Notes|Imp,10,6,6,13,1|,,6,6,13,1,Total", "row 3, column G: .* totals"),
+        (
+            f"{CLICKS}|Imp,10,6,6,13,1|Imp,10,5,5,12,1||Imp,10,7,6,13,1|Imp,10,5,5,11,1",
+            "row 5: this may not be the next",
+        ),
+        (f"{CLICKS},Special|Imp,10,6,6,13,1,Tuffness", "'Special' may hold abilities"),
+        (f"{STATS},Qty|Ox,3D,4D,3D,2D,x3", r"column F\): 'x3' is not a whole number"),
+        (f"{STATS},Immune to fire|Ox,3D,4D,3D,2D,x", "Write it as a skill"),
         (f"{STATS},Flying|Ox,3D,4D,3D,2D,x", "'Flying' .* Write 4F under Move"),
         (f"{STATS},Imovable|Ox,3D,4D,3D,2D,x", "Did you mean 'Immovable'"),
         (f"{STATS},Number|Ox,3D,4D,3D,2D,1|Elk,3D,4D,3D,2D,2", "'Number' could be how many there are"),
@@ -195,11 +243,14 @@ def test_a_designers_own_column_is_left_unread_and_named(heading, values):
         (f'{STATS},Notes|Elk,3D,4D,3D,2D,"big|Yak,3D,4D,3D,2D,base 2"', "row 2, column F: this cell holds a whole row"),
         (f'{STATS},Skills|Ox,3D,4D,3D,2D,"Actions 2, Claws: Melee 5D"', r"column F\).*'Actions 2' is a skill"),
         (f"{CLICKS}|Imp,10,6,6,13,1|,,5,5,12,1|Orc,10,6,6,13,1|,,5,5,12,1||,,22,22,38,4", "row 7: "),
-        (f"{CLICKS}|Imp,10,6,6,13,1|,,5,5,12,1|,,11,11,25,2", "row 4: this row holds the totals"),
-        (f"{CLICKS}|Imp,10,7,7,14,1|,,5,5,12,1||,,6,6,13,1", "row 5: after a blank row"),
+        (f"{CLICKS}|Imp,10,6,6,13,1|,,5,5,12,1|,,11,11,25,2", "row 4: this row seems to hold totals"),
+        (f"{CLICKS}|Imp,10,7,7,14,1|,,5,5,12,1||,,6,6,13,1", "row 5: this may not be the next click"),
         (f"{CLICKS},Count|Imp,10,6,6,13,1|,,5,5,12,1|,,,,,,9", "row 4, column G: this row has no name and no stats"),
         (f"{CLICKS}|Imp,10,6,6,13,1|,,5,5,12,1|Imp,10,8,8,15,2|,,7,7,14,1", "row 4: 'Imp' may be listed again"),
-        (f"{CLICKS}|Imp,10,6,6,13,1|Imp,10,5,5,12,1|Imp,10,6,6,13,1|Imp,10,5,5,12,1", "row 4: 'Imp' may be listed"),
+        (
+            f"{CLICKS}|Imp,10,6,6,13,1|Imp,10,5,5,12,1|Imp,10,6,6,13,1|Imp,10,5,5,12,1",
+            "row 4: this may not be the next click",
+        ),
         (f"{CLICKS}|Imp,10,6,6,13,1|Orc,10,6,6,13,1|Imp,10,6,6,13,1", "row 4: 'Imp' may be listed again"),
         (f"{CLICKS}|Imp,10,6,6,13,1|# Orc,10,6,6,13,1|,,5,5,12,1", "row 4: .* a figure that is commented out"),
         (f"{CLICKS},Abilities|Imp,10,,,,,Charge|,,6,6,13,1", "row 2, column G: an ability belongs to a click"),
@@ -223,6 +274,7 @@ def test_a_cell_that_may_matter_and_is_not_read_is_refused(text, expected):
         "Blast 4D range 6 / Claws: Melee 5D",
         "Sneak 3D and Claws: Melee 5D",
         "Blast 4D, Mind Control: Unsimulated",
+        "Blst 4D, Claws: Melee 5D",
         "Unsimulated Flight, Blast 4D",
     ],
 )
@@ -253,6 +305,11 @@ TOUGH = IMP | {"dial": ["6, 6, 13 Toughness, 1", "5, 5, 12 Toughness, 1"]}
             [TOUGH],
         ),
         ("Name,Points,Speed,Speed ability,Attack,Defense,Damage|Imp,10,6,,6,13,1|,,5,,5,12,1", "C2:D2 C3:D3", [IMP]),
+        (
+            "Name,Points,Speed,Attack,Defense,,Damage|,,,,Value,Ability,|Imp,10,6,6,13,Toughness,1|,,5,5,12,Toughness,1",
+            "A1:A2 E1:F1",
+            [TOUGH],
+        ),
         (f"{CLICKS},Rng|Imp,10,6,6,13,1,8|,,5,5,12,1,", None, [IMP | {"range": 8}]),
         (f"{CLICKS}|Imp,10,6,6,13,1|,,5,5,12,1|Imp,10,6,6,13,1|,,5,5,12,1", None, [IMP | {"count": 2}]),
         (f"{CLICKS}|Imp,10,6,6,13,1|,,5,5,12,1|Imp,10,6,6,13,1|,,5,5,12,1", "A2:A3 A4:A5", [IMP | {"count": 2}]),
@@ -278,13 +335,23 @@ def test_valid_utf8_is_utf8(name):
 @pytest.mark.parametrize("hidden", [(), ("Log",)])
 def test_an_unrelated_tab_may_be_of_any_size(hidden):
     log = [["Game", "Winner", "Rounds"], *[[1, "Ox", 5]] * 10_500]
-    sheet = workbook(f"{STATS}|Ox,3D,4D,3D,2D", hidden=hidden, Log=log, Wide=[range(300)], Odds="vs,1D,2D,3D,4D|1D,50")
+    sheet = workbook(
+        f"{STATS}|Ox,3D,4D,3D,2D",
+        hidden=hidden,
+        Log=log,
+        Wide=[range(300)],
+        Odds="vs,1D,2D,3D,4D|1D,50",
+        Games="Name,Wins,Wounds|Ox,3,2|Try next,3D,3D,4D",
+    )
     assert figures(sheet) == written([OX])
 
 
 @pytest.mark.parametrize(
     ("tab", "expected"),
     [
+        ("Name,Blast|Ox,4D", "sheet 'More', row 1: 'Blast' is not read from a tab apart"),
+        ("Hero,Weapon|Ox,Blast 4D", "sheet 'More', row 2: 'Blast 4D' is not read from a tab apart"),
+        ("Team,Name,Count|Reds,Ox,3", "sheet 'More', row 1: 'Count' is not read from a tab apart"),
         ("Elk,3D,4D,3D,2D", "sheet 'More', row 1: this looks like a figure"),
         ("Name,Skills|Ox,Blast 4D", "sheet 'More', row 1: 'Skills' is not read from a tab apart"),
     ],

@@ -16,7 +16,6 @@ from .notation import dial, is_ability, written_stats
 
 _STATS = ("speed", "attack", "defense", "damage")
 _OF_FIGURE, _SWITCHES = ("points", "faction", "rank", "count"), ("unique", "mounted")
-_TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
 _OF_DIAL = ("range", "targets", "arc", "dial")
 _LISTS = ("abilities", *(f"{stat} ability" for stat in _STATS))
 _TICKED = tuple(ability.name for ability in ABILITIES)  # each may have a column, with a tick on the clicks that show it
@@ -26,10 +25,12 @@ _AS_A_NOTE = f"If it is a note or a total, start it with {quoted(OWN + ' ')}."
 def _figures(records: Sequence[Record], has_catalog: bool) -> list[dict[str, Any]]:
     faults, figures = Faults(), []
     records = [record for record in records if not _is_only_covered(record)]
-    _check_totals(records)
+    if not records:
+        return []
+    _check_clicks_follow(records)
     names_once = any(not record.typed("name") and record.filled(*_STATS) for record in records)
     places = {record.number: place for place, record in enumerate(records)}
-    for name, rows in _grouped(records, "name").items() if records else ():
+    for name, rows in _grouped(records, "name").items():
         with faults.at():
             _check_every_cell_has_a_use(rows)
             by_name = not any(row.filled(*_STATS) for row in rows)
@@ -44,22 +45,33 @@ def _is_only_covered(row: Record) -> bool:
     return not row.typed().keys() - TEAM_KEYS and (not row.filled(*_STATS) or bool(row["click"]))
 
 
-def _check_totals(records: Sequence[Record]) -> None:
-    """A row of totals would pass for one more click."""
+def _check_clicks_follow(records: Sequence[Record]) -> None:
+    """With no numbers, a row is taken for the next click of the figure above. A total, or a new listing, is none."""
     earlier: list[list[int]] = []
-    for record in records:
-        if total := next((cell for cell in record.typed("name", "team").values() if folded(cell) in _TOTALS), None):
-            raise InputError(f"{total.place}: this looks like a row of totals. Start it with {quoted(OWN + ' ')}.")
+    figure: list[list[int]] = []  # its clicks so far
+    for before, record in pairwise([records[0], *records]):
         stats = [int(digits[0]) if (digits := re.match("[0-9]{1,9}", record[stat])) else 0 for stat in _STATS]
-        if earlier and not record["name"] and not record["click"]:
-            if _is_sum_of_last(stats, earlier):
-                raise InputError(f"{record.place}: this row holds the totals of those above it. {_AS_A_NOTE}")
-            rises = any(now > before for now, before in zip(stats, earlier[-1], strict=True))
-            if record.after_gap and (rises or record.typed("points")):
-                fix = f"Give it a name, or remove the blank row. {_AS_A_NOTE}"
-                raise InputError(f"{record.place}: after a blank row, this may not be the figure's next click. {fix}")
+        is_named = record.typed("name")
+        if (is_named and folded(record["name"]) != folded(before.typed("name").get("name", ""))) or record.typed(
+            "section"
+        ):
+            figure = []
+        if figure and any(stats) and not record["click"]:
+            if not record.typed() and len(before.typed(*_STATS)) == len(_STATS):
+                fix = "Number the clicks in a column called Click."
+                raise InputError(f"{record.place}: merged cells fill this row, which may or may not be a click. {fix}")
+            # No dial's defense leaps by half and more.
+            if _is_sum_of_last(stats, earlier) or stats[2] >= 1.6 * max(each[2] for each in figure) > 0:
+                raise InputError(f"{record.place}: this row seems to hold totals of those above it. {_AS_A_NOTE}")
+            rises = any(now > then for now, then in zip(stats, figure[-1], strict=True))
+            if (record.after_gap and rises) or (is_named and rises and stats == figure[0]):
+                fix = "Give another figure its own name, or number the clicks in a column called Click."
+                raise InputError(
+                    f"{record.place}: this may not be the next click of the figure above. {fix} {_AS_A_NOTE}"
+                )
         if any(stats):
             earlier.append(stats)
+            figure.append(stats)
 
 
 def _is_sum_of_last(stats: Sequence[int], earlier: Sequence[Sequence[int]]) -> bool:
@@ -213,6 +225,8 @@ def _notation_of(text: str) -> Notation | None:
         return Notation("abilities", "abilities", unmistakable=names != entries)
     if text[:1].isdigit() and len(re.findall("[0-9]+", text)) >= len(_STATS) and can_read(dial, text):
         return Notation("dial", "clicks")
+    if folded(text) in _SWITCHES:
+        return Notation(folded(text), f"the word {text}")
     return None
 
 
@@ -254,7 +268,8 @@ LAYOUT = Layout(
         "speed": ("move", "movement"),
         "range": ("ranged", "range value", "attack range", "max range"),
         "targets": ("target", "arrows", "shots", "tgts"),
-        "mounted": ("cavalry", "mount"),
+        "mounted": ("cavalry", "mount", "horse"),
+        "click": ("step",),
         "abilities": ("power", "powers", "special", "specials", "special ability", "special abilities", "skills"),
     },
     required=[(*_STATS, "points"), ("dial", "points")],
@@ -266,4 +281,5 @@ LAYOUT = Layout(
     entries=dict.fromkeys(_TICKED, ()),
     beside={"abilities": "abilities", **{stat: f"{stat} ability" for stat in _STATS}},
     numbers=("range",),
+    elsewhere=dict.fromkeys(("Fly", "Flies", "Flying", "Flier"), "Write Flight as the speed's ability."),
 )

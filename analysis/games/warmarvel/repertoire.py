@@ -50,7 +50,13 @@ def _skill_in(label: str, is_played: bool) -> str | None:
         parts = [" ".join(words[:size]) for size in range(1, len(words)) if re.search("[0-9]", words[size - 1])]
     elif is_played:
         parts = [part for part in parts if part != parts[-1] or re.search("[0-9]", part)]
-    return next((part for part in parts if phrases.starts_as_skill(part) and can_read(_phrase, part)), None)
+    return next(filter(_is_skill, parts), None)
+
+
+def _is_skill(words: str) -> bool:
+    """Words with a pool are one even if they are misspelt."""
+    has_pool = re.search(r"(?i)[a-z] [0-9]{1,2}d\b", words)
+    return bool(has_pool) or (phrases.starts_as_skill(words) and can_read(_phrase, words))
 
 
 def _phrase(value: object) -> Skill | Power:

@@ -30,6 +30,10 @@ _OPTIONS = {
     for option in rule.options
     if rule.printable and option != "after move"
 }
+_HEADS["Immune"] += ["Immune to", "Immunities"]
+_HEADS["Regenerate"] += ["Regen"]
+_FLYING = ("Fly", "Flies", "Flying", "Flight", "Flier", "Flyer")
+_TELEPORTING = ("Teleport", "Teleports", "Teleporter", "Teleportation")
 _SKILL_KEYS = ("skills", *_HEADS, *_OPTIONS, _RANGE)
 
 
@@ -64,7 +68,11 @@ def _figure(rows: Sequence[Record], has_catalog: bool) -> dict[str, Any]:
     figure = {"name": rows[0]["name"], **({} if has_catalog else {key: rows[0][key] for key in _ABILITIES}), **given}
     if folded(figure.get("leadership", "")) in NOTHING:
         figure.pop("leadership", None)
-    skills = _with_range([*_entries(rows, "skills"), *_skills_in_columns(rows)], agreed(rows, _RANGE))
+    in_columns = list(_skills_in_columns(rows))
+    if in_columns and not given.keys() >= set(_ABILITIES) and not any(row["skills"] for row in rows) and has_catalog:
+        fix = "List all that it is to have in a column called Skills."
+        raise InputError(f"{in_columns[0].place}: this would replace every skill that the catalogue gives. {fix}")
+    skills = _with_range([*_entries(rows, "skills"), *in_columns], agreed(rows, _RANGE))
     for key, entries in {"skills": skills, "weaknesses": _entries(rows, "weaknesses")}.items():
         for entry in entries:
             figure[key] = _added(figure[key], entry) if key in figure else entry
@@ -123,7 +131,7 @@ def _with_range(skills: list[Cell], areas: Cell | None) -> list[Cell]:
     read = {written: skill for written in skills if isinstance(skill := phrase(written), Skill)}
     ranged = [written for written, skill in read.items() if skill.range is None and skill.rule.range is None]
     if not ranged and areas not in (str(skill.range) for skill in read.values()):
-        fix = f'Write it in the skill, as in "Blast 4D range {areas}", or leave it empty.'
+        fix = f'Leave the cell empty, or write "range {areas}" in the skill that it is for.'
         raise InputError(f"{areas.place}: this figure has no ranged attack that lacks a range. {fix}")
     return [Cell.at(areas.place, f"{each} range {areas}") if each in ranged else each for each in skills]
 
@@ -140,6 +148,10 @@ def _notation_of(text: str) -> Notation | None:
         return Notation("skills", "skills", has_rank and len(skills) == len(list(filter(None, entries))))
     if re.search(r"(?i)\+ ?[0-9]+d", text) and can_read(modifiers.weaknesses, text):
         return Notation("weaknesses", "weaknesses")
+    if re.match(r"(?i)([^\W\d]+:? ){1,4}[0-9]{1,2}d\b(?! ?-? ?print)", text):
+        return Notation("attack", "words with dice pools")
+    if folded(text) in map(folded, (*_FLYING, *_TELEPORTING)):
+        return Notation("gait", "ways to move")
     if folded(text).startswith(tuple(map(folded, LeadershipSkill))) and can_read(modifiers.leadership, text):
         return Notation("leadership", "leadership skills")
     return None
@@ -165,6 +177,9 @@ LAYOUT = Layout(
             "lives",
             "life points",
             "wounds",
+            "wound points",
+            "body",
+            "body points",
             "hits",
             "hearts",
             "vitality",
@@ -174,12 +189,20 @@ LAYOUT = Layout(
         ),
         "movement": ("speed", "spd", "mv", "mov", "mvt", "mvmt", "pace"),
         "willpower": ("wp",),
-        "leader": ("leads",),
+        "leader": ("leads", "captain", "commander"),
         "skills": (
             *("power", "ability", "special", "specials", "special rules", "special ability", "special abilities"),
             *("superpower", "superpowers", "attack", "attacks", "weapon", "weapons", "trait", "traits", "talents"),
         ),
-        "weaknesses": ("weak", "weak to", "vulnerability", "vulnerabilities", "vulnerable"),
+        "weaknesses": (
+            "weak",
+            "weak to",
+            "weak against",
+            "vulnerable to",
+            "vulnerability",
+            "vulnerabilities",
+            "vulnerable",
+        ),
     },
     required=[_ABILITIES],
     figures=_figures,
@@ -191,7 +214,7 @@ LAYOUT = Layout(
             for head, spellings in _HEADS.items()
         },
         **{key: [f"{kind} rng"] if option == _RANGE else [] for key, (kind, option) in _OPTIONS.items()},
-        _RANGE: ("rng", "attack range", "max range"),
+        _RANGE: ("rng", "distance", "attack range", "max range"),
     },
     beside={key: key for key in _LISTS},
     numbers=("health", "movement"),
@@ -201,8 +224,12 @@ LAYOUT = Layout(
             for recipe in cookbook.RECIPES
             if recipe.key == "skills"
         },
-        **dict.fromkeys(("Fly", "Flies", "Flying", "Flight", "Flier", "Flyer"), "Write 4F under Move for a flier."),
-        **dict.fromkeys(("Teleport", "Teleports", "Teleporter", "Teleportation"), "Write 5T under Move to teleport."),
+        **dict.fromkeys(_FLYING, "Write 4F under Move for a flier."),
+        **dict.fromkeys(_TELEPORTING, "Write 5T under Move to teleport."),
+        **dict.fromkeys(("Radius", "Uses", "Recharge", "Pierce", "Damage type"), "Write it in the skill's phrase."),
+        **dict.fromkeys(("Weak", "Weakness"), 'Write "fire +1D" in a column called Weaknesses.'),
+        "Immune": 'Write it as a skill, such as "Immune fire".',
+        "Pips": "Write pips with their dice, as in 3D+1.",
         **{skill: f"Write {skill} in a column called Leadership." for skill in LeadershipSkill if skill != "Special"},
     },
 )
