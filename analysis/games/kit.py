@@ -81,8 +81,8 @@ class Kit(Protocol):
     def terms(self, matchup: AnyMatchup) -> list[str]:
         """What the game works out from these teams and then plays by, such as a build total, in words for a heading."""
 
-    def on_equal_terms(self, matchups: Sequence[AnyMatchup]) -> list[AnyMatchup]:
-        """Variants of one fight under the same terms, so that a change to a team is all that differs between them."""
+    def on_equal_terms(self, matchups: Sequence[AnyMatchup], baseline: AnyMatchup | None = None) -> list[AnyMatchup]:
+        """The matchups under the same terms, the baseline's if there is one, so that only their teams differ."""
 
     def describe(self, team: Any) -> Described:
         """The roster as understood."""

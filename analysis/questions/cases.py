@@ -44,7 +44,7 @@ class Cases:
 
     def __init__(self, setup: Setup) -> None:
         self._kit, self._readings = setup.kit, readings_for(setup.kit.game.name)
-        (self._base,) = setup.kit.on_equal_terms([setup.matchup])  # every case is made from it, and keeps its terms
+        self._base = setup.matchup
         self._stage = setup.scenario.stage if setup.scenario else None
         self.tactics = list(dict.fromkeys([*every_tactic(setup.kit.game), *self._base.tactics]))
         self.not_run: dict[str, str] = {}

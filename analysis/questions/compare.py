@@ -81,7 +81,8 @@ def compare(
     run = Run("compare", asked_with(_both(old, new, after), edit=edit_phrases(edit)), options, EFFECT_POINTS)
     ledger, comparisons = Ledger(run.trials), _comparisons(run)
     setup = replace(run.setup, edits=tuple(edit_phrases(edit)), unread=unread_in([*given, *opponents]))
-    run = replace(run, setup=setup.on_terms_of(each.baseline for each in comparisons))
+    baselines = (replace(each.baseline, settings=run.matchup.settings) for each in comparisons)
+    run = replace(run, setup=setup.on_terms_of(baselines))
     pairs = run.battles(EFFECT_POINTS, paired_spread(len(comparisons)))
     meetings = []
     for (baseline, variant, _), change in zip(comparisons, ledger.changes(comparisons, pairs), strict=True):
@@ -118,9 +119,8 @@ def _comparisons(run: Run) -> list[Comparison]:
     comparisons = []
     for opponent, tactic in zip(opponents, theirs, strict=True):
         meeting = replace(run.matchup, tactics=(own, tactic), stream=key_of("compare", opponent.key))
-        baseline, variant = run.setup.kit.on_equal_terms(
-            [replace(meeting, teams=(team, opponent)) for team in (before, after)]
-        )
+        pair = [replace(meeting, teams=(team, opponent)) for team in (before, after)]
+        baseline, variant = run.setup.kit.on_equal_terms(pair, pair[0])
         comparisons.append(Comparison(baseline, variant, 0))
     return comparisons
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..inputs.leaders import Leaders
@@ -76,9 +76,7 @@ def _is_folder(roster: RosterLike) -> bool:
     return len(sides[0]) == 1 and sides != [[roster]]
 
 
-def _in_one_matchup(asked: Run) -> "LeadersResult":
-    (matchup,) = asked.setup.kit.on_equal_terms([asked.matchup])  # every variant is made from it, and keeps its terms
-    run = replace(asked, setup=replace(asked.setup, matchup=matchup))
+def _in_one_matchup(run: Run) -> "LeadersResult":
     leadership, ledger = run.setup.kit.leadership, Ledger(run.trials)
     seats = seats_of(run.matchup)
     cases = [(seat, *case) for seat in seats for case in skill_comparisons(leadership, run.matchup, seat).items()]
@@ -90,7 +88,7 @@ def _in_one_matchup(asked: Run) -> "LeadersResult":
     ]
     (baseline,) = ledger.outcomes([unled(leadership, run.matchup)], battles)
     picks = (LeaderPicks if len(seats) == 2 else LeaderCouncil).search(run, ledger)
-    return LeadersResult(asked, baseline, effects, picks, ledger.played)
+    return LeadersResult(run, baseline, effects, picks, ledger.played)
 
 
 @dataclass(frozen=True, repr=False)

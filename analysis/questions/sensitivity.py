@@ -118,7 +118,8 @@ def sensitivity(
     run = Run("sensitivity", setup, options, EFFECT_POINTS)
     cases = [case for team, lineup in enumerate(lineups_of(setup, rosters, edit)) for case in _cases(run, team, lineup)]
     cases = [case for case in cases if playable(setup, case.comparison.variant)]
-    baseline, *variants = setup.kit.on_equal_terms([run.matchup, *(case.comparison.variant for case in cases)])
+    matchups = [run.matchup, *(case.comparison.variant for case in cases)]
+    baseline, *variants = setup.kit.on_equal_terms(matchups, run.matchup)
     groups = grouped(case.likeness for case in cases)
     twins = [[Comparison(baseline, variants[each], cases[each].comparison.team) for each in group] for group in groups]
     piloting = Ledger(run.trials)

@@ -49,7 +49,8 @@ def sweep(
 ) -> "SweepResult":
     setup = prepare(rosters, **asked)
     matchups = variation.matchups(setup, rosters, asked)
-    run = Run("compare", asked_with(setup.on_terms_of(matchups), vary=str(variation)), options, EFFECT_POINTS)
+    setup = setup if variation.changes_a_team else setup.on_terms_of(matchups)
+    run = Run("compare", asked_with(setup, vary=str(variation)), options, EFFECT_POINTS)
     family, ledger = len(matchups) - 1, Ledger(run.trials)
     battles = run.battles(EFFECT_POINTS, paired_spread(family))
     changes = ledger.changes([Comparison(matchups[0], each, 0) for each in matchups], battles)

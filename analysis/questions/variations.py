@@ -40,6 +40,10 @@ class Variation:
         separator = "|" if any("," in value for value in self.values) else ","
         return f"{self.key}={separator.join(self.values)}"
 
+    @property
+    def changes_a_team(self) -> bool:
+        return "." in self.key
+
     def matchups(self, base: Setup, rosters: Sequence[RosterLike], asked: Mapping[str, Any]) -> list[AnyMatchup]:
         """`asked` are the options that made the base."""
         faults, matchups = Faults(), []
@@ -47,7 +51,7 @@ class Variation:
             with faults.at(f"vary {self.key}"):
                 matchups.append(self._at(value, base, rosters, asked))
         faults.raise_any()
-        return base.kit.on_equal_terms([base.matchup, *matchups])[1:] if "." in self.key else matchups
+        return base.kit.on_equal_terms(matchups, base.matchup) if self.changes_a_team else matchups
 
     def _at(self, value: str, base: Setup, rosters: Sequence[RosterLike], asked: Mapping[str, Any]) -> AnyMatchup:
         def asking(**changes: Any) -> AnyMatchup:

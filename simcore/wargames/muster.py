@@ -38,7 +38,7 @@ def build_total(matchup: Game) -> int:
 
 
 def actions_a_turn(matchup: Game) -> int:
-    return max(1, build_total(matchup) // 100)
+    return matchup.settings.actions or max(1, build_total(matchup) // 100)
 
 
 class Cells:

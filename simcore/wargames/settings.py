@@ -60,6 +60,7 @@ class Settings:
     base: float = 1.4
     table: Table = Table(36, 36)
     build: int | None = None  # None: the dearest army's cost, rounded up to 100
+    actions: int | None = None  # a turn. None: one for each 100 points of the build total
     ranged_formation_bonus: Literal[2, 1] = 2
     brainwash_retry: bool = True
     kills_score: Literal["at_once", "at_end"] = "at_once"  # at the end, a figure that was raised counts for nothing

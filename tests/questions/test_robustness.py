@@ -331,7 +331,7 @@ def test_a_new_setting_is_varied_with_no_more_work():
         size: int = 3
 
     found = list(other_readings(readings_for("warmarvel"), Settings()))
-    assert found == [("moon", "full"), ("moon", "half"), ("rain", True)]
+    assert found == [("moon", "full"), ("moon", "half"), ("rain", True), ("size", 2), ("size", 4)]
 
 
 def test_a_table_too_small_is_named_and_not_run():

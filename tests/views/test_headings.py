@@ -71,11 +71,19 @@ def army(name, points):
     return Roster(name, figures, game="wargames")
 
 
-def test_the_build_total_is_in_the_heading():
+def test_the_build_total_is_in_the_heading_and_variants_keep_the_baselines():
     even, dear, foe = army("Ours", [50] * 4), army("Ours", [52, 50, 50, 50]), army("Foe", [50] * 4)
     assert wb.match(even, foe, **QUICK).document().changes == ["build total 200, 2 actions a turn"]
     assert wb.match(dear, foe, **QUICK).document().changes == ["build total 300, 3 actions a turn"]
     assert "2 actions a turn or build total 300" in wb.tournament(even, dear, foe, **QUICK).document().heading
+    longer = QUICK | {"battles": 30}
+    for before, after, actions in [(even, dear, "2 actions"), (dear, even, "3 actions")]:
+        compared = wb.compare(before, after, against=foe, **longer)
+        assert (compared.effect.value, actions in compared.document().heading) == (0, True)
+    swept = wb.compare(even, foe, vary="Ours 0.points=50,52", **longer)
+    assert len({row["mean_rounds"] for row in swept.rows()}) == 1
+    assert "2 actions" in swept.document().heading
+    assert swept.rows()[0]["score"] == wb.match(even, foe, **longer).scores["Ours"].value
 
 
 @pytest.mark.parametrize("question", ["draft", "costs"])

@@ -24,7 +24,8 @@ from .roster import read_army
 _SETTINGS: dict[str, Callable[[object], object]] = {
     "base": partial(notation.measure, low=0.5, high=4),
     "table": notation.table,
-    "build": notation.build,
+    "build": partial(notation.auto_or_whole, low=100, high=10_000),
+    "actions": partial(notation.auto_or_whole, low=1, high=100),
     "max_rounds": partial(whole, low=1, high=notation.MOST_ROUNDS),
     "terrain": notation.terrain,
 }
@@ -49,9 +50,10 @@ class WarGamesKit:
     def terms(self, matchup: AnyMatchup) -> list[str]:
         return [f"build total {build_total(matchup):,}, {counted(actions_a_turn(matchup), 'action')} a turn"]
 
-    def on_equal_terms(self, matchups: Sequence[AnyMatchup]) -> list[AnyMatchup]:
-        build = max(map(build_total, matchups))
-        return [replace(each, settings=replace(each.settings, build=build)) for each in matchups]
+    def on_equal_terms(self, matchups: Sequence[AnyMatchup], baseline: AnyMatchup | None = None) -> list[AnyMatchup]:
+        """The build total has room for the dearest army, even where the actions are those of a cheaper baseline."""
+        terms = {"build": max(map(build_total, matchups))} | ({"actions": actions_a_turn(baseline)} if baseline else {})
+        return [replace(each, settings=replace(each.settings, **terms)) for each in matchups]
 
     def describe(self, team: Army) -> Described:
         return description.describe(team)

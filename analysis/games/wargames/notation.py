@@ -133,8 +133,8 @@ def table(value: object) -> Table:
     return Table(*(measure(side, 1, MOST_INCHES) for side in sides))
 
 
-def build(value: object) -> int | None:
-    return None if folded(value) in ("none", "auto") else whole(value, 100, 10_000)
+def auto_or_whole(value: object, low: int, high: int) -> int | None:
+    return None if folded(value) in ("none", "auto") else whole(value, low, high)
 
 
 def terrain(value: object) -> Terrain | int:

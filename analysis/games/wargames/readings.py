@@ -30,7 +30,7 @@ _WORDS = {
 
 
 class WarGamesReadings:
-    numbers = MappingProxyType({"base": (1.2, 1.4, 1.6), "build": ()})  # the players choose the build total
+    numbers = MappingProxyType({"base": (1.2, 1.4, 1.6), "build": (), "actions": ()})  # the players choose those two
     words = _WORDS
 
     def resized(self, settings: Settings, scale: float) -> dict[str, Any]:

@@ -33,7 +33,7 @@ class WarMarvelKit:
     def terms(self, matchup: AnyMatchup) -> list[str]:
         return []
 
-    def on_equal_terms(self, matchups: Sequence[AnyMatchup]) -> list[AnyMatchup]:
+    def on_equal_terms(self, matchups: Sequence[AnyMatchup], baseline: AnyMatchup | None = None) -> list[AnyMatchup]:
         return list(matchups)
 
     def ally(self, teams: Sequence[Team]) -> Alliance:
