@@ -1,7 +1,6 @@
 """Which cells of a designer's sheet must change for it to hold the teams that were measured."""
 
 import os
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +14,7 @@ from .inputs.grids import WORKBOOKS, is_sheet
 from .inputs.headings import Record
 from .inputs.rewriting import catalogue_seen_from
 from .inputs.rosters import Roster, value_of
-from .inputs.sheets import Sheet
+from .inputs.sheets import DITTO_MARKS, Sheet
 from .inputs.sides import pick_in
 from .inputs.teams import SheetTeam
 from .inputs.values import folded, quoted
@@ -207,7 +206,7 @@ def _as_read(sheet: Sheet, record: Record) -> Iterator[str]:
         key, is_merged = sheet.keys.get(column), grid.origin(row, column)[1] < column
         if is_merged and key in (None, sheet.keys.get(column - 1), *sheet.layout.lists):
             yield ""
-        elif key and text and not re.search(r"\w", text) and _columns(sheet, key) == [column]:
+        elif key and text in DITTO_MARKS and _columns(sheet, key) == [column]:
             yield record[key] or text
         else:
             yield text

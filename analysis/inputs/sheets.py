@@ -20,7 +20,7 @@ from .values import folded, listed, one_of, quoted
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_DITTO_MARKS = ('"', "''", '-"-', "^", "ditto", "same", *"\u201c\u201d\u201e\u2033\u3003")
+DITTO_MARKS = ('"', "''", '-"-', "^", "ditto", "same", *"\u201c\u201d\u201e\u2033\u3003")
 
 
 class NoHeadingsError(InputError):
@@ -71,7 +71,7 @@ class Sheet(Table):
         gaps = {after for before, after in pairwise(self.numbers) if after - before > spacing} | {*self.numbers[:1]}
         for number, row in self.rows.items():
             texts = {column: row[column] if column < len(row) else "" for column in self.keys}
-            texts |= {column: above.get(column, "") for column, text in texts.items() if text in _DITTO_MARKS}
+            texts |= {column: above.get(column, "") for column, text in texts.items() if text in DITTO_MARKS}
             cells, from_above = self._cells(number, texts)
             for key, cell in cells.items():
                 columns[key].add(cell)
