@@ -8,7 +8,6 @@ from tests.fixing.commands import commands_in, played
 from tests.questions.teams import QUICK, figure, squad, team
 from warbalance import InputError, Roster
 from warbalance.cli.commands import app
-from warbalance.loading import load_team
 
 RED = Roster("Red", [figure("Ox", armor="4D"), figure("Wasp", strength="3D+2")])
 BLUE = Roster("Blue", [figure("Elk"), figure("Fox", dexterity="3D+1", armor="2D+2")])
@@ -117,7 +116,8 @@ def army(name, count):
 def test_no_fix_changes_the_actions_a_turn(counts, only):
     armies, run = list(map(army, ["Ours", "Theirs"], counts)), {"battles": 100, "settings": {"max_rounds": 12}, **QUICK}
     result = wb.balance(*armies, only=only, printed=True, max_edits=1, target=75 if only == 1 else 50, **run)
-    assert max(load_team(each).points for each in result.rosters) == 25 * max(counts)
+    before, after = (wb.match(*each, **run | {"battles": 1}).to_dict()["terms"] for each in (armies, result.rosters))
+    assert after == before
     assert "were not tried" in str(result)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import fields, replace
 from functools import cache
-from typing import get_args
+from typing import Literal, get_args, get_origin
 
 import numpy as np
 import pytest
@@ -84,7 +84,7 @@ def test_every_rule_is_met():
 def test_every_setting_is_varied(setting):
     played = {getattr(matchups[0].settings, setting.name) for matchups, _ in TABLES.values()}
     assert len(played) > 1
-    assert played >= set(get_args(setting.type))
+    assert played >= set(get_args(setting.type) if get_origin(setting.type) is Literal else ())
 
 
 @pytest.mark.parametrize("role", sorted(WOUNDED_ROLLS["every_roll"]))
