@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import groupby, islice, pairwise
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, pairwise
 
 from .grids import letters
 from .headings import COUNT_OR_SERIAL, NOT_TICKS, NOTHING, OWN, TICKS, Layout, Notation, plain_heading
@@ -14,10 +15,10 @@ from .values import folded, quoted
 
 _LARGEST_STAT, _LARGEST_COUNT, _LARGEST_USUAL_COUNT = 30, 100, 6
 _LEAST_SERIAL = 4  # figures, before 1, 2, 3... under Number is taken for a numbering
-_MOST_JUDGED = 500  # different texts of a column
 
 
-class Column(NamedTuple):
+@dataclass(frozen=True)
+class Column:
     number: int
     heading: str
     texts: dict[int, str]  # the filled cells, by row. A merged cell is here once.
@@ -26,16 +27,17 @@ class Column(NamedTuple):
     def name(self) -> str:
         return self.heading or f"column {letters(self.number)}"
 
-    @property
+    @cached_property
     def values(self) -> list[str]:
         """Its texts, without those such as a dash that stand for nothing."""
         return [text for text in self.texts.values() if folded(text) not in NOTHING]
 
-    @property
+    @cached_property
     def numbers(self) -> list[int]:
         """Its values, if it holds nothing but whole numbers, which may be inches."""
-        found = [re.fullmatch('([+-]?[0-9]{1,9})"?', text) for text in self.values]
-        return [int(each[1]) for each in found if each] if all(found) else []
+        if not all(re.fullmatch('[+-]?[0-9]{1,9}"?', text) for text in self.values):
+            return []
+        return [int(text.rstrip('"')) for text in self.values]
 
     @property
     def is_small_numbers(self) -> bool:
@@ -51,7 +53,9 @@ def columns_of(table: Table) -> list[Column]:
     for row_number, row in table.rows.items():
         for number, text in enumerate(row):
             if text and table.grid.origin(row_number, number) == (row_number, number):
-                columns.setdefault(number, Column(number, "", {})).texts[row_number] = text
+                if number not in columns:
+                    columns[number] = Column(number, "", {})
+                columns[number].texts[row_number] = text
     return [columns[number] for number in sorted(columns)]
 
 
@@ -136,7 +140,7 @@ def _holds_stats(column: Column, table: Table, keys: dict[int, str]) -> str | No
 
 def _notations(column: Column, layout: Layout) -> dict[str, Notation | None]:
     """What each different text of a column is, in the game's notation."""
-    return {text: layout.notation_of(text) for text in islice(dict.fromkeys(column.values), _MOST_JUDGED)}
+    return {text: layout.notation_of(text) for text in dict.fromkeys(column.values)}
 
 
 def _game_notation(column: Column, layout: Layout, present: Collection[str]) -> tuple[str, Notation] | None:

@@ -77,12 +77,15 @@ def is_frame(value: object) -> TypeGuard["DataFrame"]:
     return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].DataFrame)
 
 
-def read_grids(path: Path, likeness: Callable[[Sequence[str]], int]) -> list[Grid]:
-    """A grid for each visible tab. A text file is split by the separator that gives the likeliest row of headings."""
+def read_sheet_file(path: Path) -> bytes | str:
+    """A workbook's bytes, or a text file's text."""
     if path.suffix.lower() in OTHER_SHEETS:
         raise InputError(f"{path}: {path.suffix} files cannot be read. Save it as .xlsx or .csv.")
-    is_workbook = path.suffix.lower() in WORKBOOKS
-    content = read_bytes(path, LARGEST_WORKBOOK) if is_workbook else read_text(path, LARGEST_TEXT)
+    return read_bytes(path, LARGEST_WORKBOOK) if path.suffix.lower() in WORKBOOKS else read_text(path, LARGEST_TEXT)
+
+
+def grids_in(path: Path, content: bytes | str, likeness: Callable[[Sequence[str]], int]) -> list[Grid]:
+    """A grid for each visible tab. A text file is split by the separator that gives the likeliest row of headings."""
     try:
         if isinstance(content, str):
             return [_separated(content, likeness)]

@@ -125,6 +125,12 @@ class Layout:
         return self._entries[near[0]] if near else None
 
     @cached_property
+    def needed_starts(self) -> set[str]:
+        """The first two letters of the headings that a table needs some of. They rule most rows out quickly."""
+        needed = {"catalog", *(key for way in self.required for key in way)}
+        return {spelling[:2] for spelling, key in (self._spellings | self._stand_ins).items() if key in needed}
+
+    @cached_property
     def _spellings(self) -> dict[str, str]:
         return _by_spelling({**_SHARED, **self.columns})
 
@@ -140,8 +146,8 @@ class Layout:
 
 def agreed(records: Sequence[Record], key: str) -> Cell | None:
     """A value that any or all of these rows may give, so long as they give the same."""
-    given = [record[key] for record in records if record[key]]
-    if other := next((cell for cell in given if folded(cell) != folded(given[0])), None):
+    given = [cell for record in records if (cell := record.cells.get(key))]
+    if other := next((cell for cell in given[1:] if folded(cell) != folded(given[0])), None):
         raise InputError(f"{other.place}: {key} is {quoted(other)}, but {quoted(given[0])} in {given[0].place}.")
     return given[0] if given else None
 

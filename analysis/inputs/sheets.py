@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from .accounting import Account, account_for_rows_above, account_for_tab, account_for_table
 from .cells import Cell
 from .errors import Faults, InputError
-from .grids import frame_grid, letters, read_grids
+from .grids import Grid, frame_grid, grids_in, letters, read_sheet_file
 from .headings import NOTHING, OWN, Layout, Record
 from .tables import Table, is_comment, tables_in
 from .values import folded, listed, one_of, quoted
@@ -116,8 +116,18 @@ class Sheets(NamedTuple):
 
 def read_sheets(source: "Path | DataFrame") -> Sheets:
     """Each table that has a game's headings, and the labels of the other tabs, such as one of notes."""
-    grids = read_grids(source, _likeness) if isinstance(source, Path) else [frame_grid(source)]
-    file = source.name if isinstance(source, Path) else "DataFrame"
+    if not isinstance(source, Path):
+        return _sheets_in([frame_grid(source)], "DataFrame")
+    return _sheets_of_file(source, read_sheet_file(source))
+
+
+@lru_cache(maxsize=4)
+def _sheets_of_file(path: Path, content: bytes | str) -> Sheets:
+    """One question opens a file several times: for its teams, for a pick, and for what it left unread."""
+    return _sheets_in(grids_in(path, content, _likeness), path.name)
+
+
+def _sheets_in(grids: Sequence[Grid], file: str) -> Sheets:
     labelled = {f"{file}, sheet {quoted(grid.title)}" if grid.title else file: grid for grid in grids if grid.rows}
     found = {label: tables_in(grid, label, _layouts()) for label, grid in labelled.items()}
     sheets = [_sheet(table) for tables in found.values() for table in tables]

@@ -76,7 +76,8 @@ def _layout_of(row: Sequence[str], layouts: Sequence[Layout]) -> Layout | None:
     """The game whose headings this row holds, if any."""
     words = [cell for cell in row if cell and not cell[0].isdigit()]
     likeness: dict[int, Layout] = {}
-    for layout in layouts if len(words) > 1 else ():
+    starts = {word[:2].lower() for word in words}
+    for layout in (each for each in layouts if not starts.isdisjoint(each.needed_starts)):
         keys = set(layout.keys_of(words).values())
         stats = max(len(keys.intersection(way)) for way in layout.required)
         if {"name", "catalog"} <= keys or (stats >= 2 and stats + ("name" in keys) >= 3):

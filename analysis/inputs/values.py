@@ -5,6 +5,7 @@ import reprlib
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 from numbers import Real
 from typing import TypeVar
 
@@ -37,7 +38,13 @@ def listed(choices: Iterable[object]) -> str:
 
 def folded(word: object) -> str:
     """What two spellings of one word share, whatever their case, spacing and hyphens."""
-    return re.sub(r"[\s_-]+", "", _plain(str(word))).casefold()
+    return _folded(str(word))
+
+
+@lru_cache(maxsize=1 << 16)
+def _folded(word: str) -> str:
+    """A large sheet asks this of the same few words a million times."""
+    return re.sub(r"[\s_-]+", "", _plain(word)).casefold()
 
 
 def hint(word: object, choices: Iterable[str], shown: Iterable[str] = ()) -> str:
@@ -141,4 +148,6 @@ def _is_scalar(value: object) -> bool:
 
 
 def _plain(line: str) -> str:
+    if line.isascii():
+        return line
     return unicodedata.normalize("NFKC", line).translate(_PLAIN_SIGNS).translate(_INVISIBLE)

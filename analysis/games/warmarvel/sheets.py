@@ -34,7 +34,9 @@ _HEADS["Immune"] += ["Immune to", "Immunities"]
 _HEADS["Regenerate"] += ["Regen"]
 _FLYING = ("Fly", "Flies", "Flying", "Flight", "Flier", "Flyer")
 _TELEPORTING = ("Teleport", "Teleports", "Teleporter", "Teleportation")
-_SKILL_KEYS = ("skills", *_HEADS, *_OPTIONS, _RANGE)
+_TELLING_WORDS = (*phrases.KINDS, *phrases.POWERS, *LeadershipSkill, *_FLYING, *_TELEPORTING)
+# A quick test that most notes fail, before the work of reading them.
+_MAY_BE_NOTATION = re.compile("(?i)[0-9] ?[(]?[dft]|" + "|".join(re.escape(word[:3]) for word in _TELLING_WORDS))
 
 
 def _figures(records: Sequence[Record], has_catalog: bool) -> list[dict[str, Any]]:
@@ -99,8 +101,9 @@ def _split(text: str) -> list[str]:
 
 def _skills_in_columns(rows: Sequence[Record]) -> Iterator[Cell]:
     """The phrases that columns such as Blast and Blast range make."""
-    used = {key for row in rows for key in row.filled(*_SKILL_KEYS) if folded(row[key]) not in (*NOTHING, "0d")}
-    for head in _HEADS if used - {"skills"} else ():
+    cells = ((key, cell) for row in rows for key, cell in row.cells.items() if key in _HEADS or key in _OPTIONS)
+    used = {key for key, cell in cells if folded(cell) not in (*NOTHING, "0d")}
+    for head in _HEADS if used else ():
         options = {
             option: cell
             for key, (kind, option) in _OPTIONS.items()
@@ -137,6 +140,8 @@ def _with_range(skills: list[Cell], areas: Cell | None) -> list[Cell]:
 
 
 def _notation_of(text: str) -> Notation | None:
+    if not _MAY_BE_NOTATION.search(text):
+        return None
     if text.lstrip("+-")[:1].isdigit():
         if can_read(notation.pool, text.lstrip("+-")):
             return Notation("dexterity", "dice pools")
