@@ -56,6 +56,13 @@ class Setup:
         )
         return replace(self, terms=(f"by matchup, {' or '.join(terms)}",) if len(terms) > 1 else tuple(terms))
 
+    def other_terms(self, variants: Iterable[AnyMatchup]) -> list[str]:
+        """A paragraph for a result, if `match` would play some of these variants on terms other than the heading's."""
+        own = self.on_terms_of(replace(each, settings=self.matchup.settings) for each in variants).terms
+        if own == self.terms:
+            return []
+        return [f"Every variant is played on the terms in the heading. In a match of its own, it would have: {own[0]}."]
+
     def record(self, seed: int | None = None) -> dict[str, Any]:
         """The keys that every result's JSON carries. No path is among them: the same rosters give the same bytes."""
         return {

@@ -88,6 +88,4 @@ def _rewritten(skill: str, edit: Edit) -> str:
     if not rank or re.search(r"(?i)\b(range|within|uses|targets|recharge|pierce) $", skill[: rank.start()]):
         raise InputError(f"{quoted(skill)} has no rank to change. Give the whole phrase.")
     new = added(rank[0], edit.value, edit.direction) if edit.sign else rank[1] + edit.value
-    # A rank with a sign, as a Boost's has, keeps one.
-    signed = f"+{new}" if rank[1] and not new.startswith(("+", "-")) else new
-    return skill[: rank.start()] + signed + skill[rank.end() :]
+    return skill[: rank.start()] + new + skill[rank.end() :]

@@ -21,22 +21,23 @@ def with_signs_alike(values: Sequence[object]) -> list[str]:
     """In -1, 0, 1 all three are changes, though only the first shows a sign."""
     texts = list(map(str, values))
     signs = {each[0] for each in texts if is_change(each)}
-    if "-" in signs:
+    if signs == {"-"}:
         return [f"+{each}" if re.fullmatch(f"(?i)(?=[0-9]){AMOUNT}", each) else each for each in texts]
     return ["+0" if signs and each == "0" else each for each in texts]
 
 
 def added(value: object, amount: object, sign: int = 1) -> str:
-    """A letter after the value, as in a movement of 4F, stays."""
+    """A sign before the value stays, as does a letter after it, such as that of a movement of 4F."""
     value = value[0] if isinstance(value, tuple) else value  # a default that has been read already
     old = re.fullmatch(rf"(?i){AMOUNT}( ?\(?[a-z]?\)?)", str(value))
     change = re.fullmatch(rf"(?i){AMOUNT}", notation(amount))
     if not old or not change or not change[0]:
         raise InputError(f"{quoted(value)} cannot be changed by {quoted(amount)}. Give its new value, with no sign.")
     dice, pips = (_number(old[part]) + sign * _number(change[part]) for part in (1, 2))
+    sign_kept = "+" if is_change(value) else "-"  # an amount stays an amount
     if old[1] or change[1]:
-        return f"{dice}D{pips:+}" if pips else f"{dice}D"
-    return f"{pips}{old[3]}"
+        return f"{dice:{sign_kept}}D{pips:+}" if pips else f"{dice:{sign_kept}}D"
+    return f"{pips:{sign_kept}}{old[3]}"
 
 
 def _number(written: str | None) -> int:

@@ -2,13 +2,14 @@
 
 import re
 import tomllib
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from bs4 import UnicodeDammit
 
 from .errors import InputError
-from .values import quoted
+from .values import folded, quoted
 
 LARGEST_FILE = 256 * 1024  # bytes; a roster at every other limit is a quarter of this
 ENCODINGS = ["utf-8", "cp1252"]  # tried in this order, after any byte order mark
@@ -48,6 +49,26 @@ def read_toml(path: Path, largest: int = LARGEST_FILE) -> dict[str, Any]:
         raise InputError(f"{path}: not valid TOML: {error}.{_advice(content, str(error))}") from None
     except (ValueError, RecursionError):
         raise InputError(f"{path}: it holds a number too long, or lists nested too deeply, to read.") from None
+
+
+def with_plus_signs(path: Path, table: dict[str, Any], keys: Collection[str]) -> dict[str, Any]:
+    """TOML drops the sign of a bare `+1`. Under these keys it means an addition, so it is put back."""
+    if not re.search(r"[\[,=\s]\+[0-9]", content := read_text(path)):
+        return table
+    import tomlkit
+
+    written = tomlkit.parse(content.replace("\u00a0", " "))
+    return table | {key: _signed(written[key]) for key in table if folded(key) in keys}
+
+
+def _signed(item: Any) -> Any:
+    if isinstance(item, Mapping):
+        return {key: _signed(inner) for key, inner in item.items()}
+    if isinstance(item, list):
+        return list(map(_signed, item))
+    if isinstance(item, bool):
+        return item
+    return item.as_string() if item.as_string().startswith("+") else item.unwrap()
 
 
 def _advice(content: str, complaint: str) -> str:

@@ -24,6 +24,7 @@ class Form(BaseModel):
 
     model_config = ConfigDict(frozen=True, arbitrary_types_allowed=True, defer_build=True)
 
+    is_figure: ClassVar[bool] = False  # for which a value such as +1 is an amount to add
     key_word: ClassVar[str] = "key"
     missing: ClassVar[str] = 'Add it, such as {key} = "{example}".'
     other_spellings: ClassVar[Mapping[str, str]] = {}  # to the field that each one means
@@ -33,6 +34,10 @@ class Form(BaseModel):
         """Raises `InputError` with every fault, each starting with its key."""
         faults = Faults()
         entries = cls.entries(table, faults)
+        for field, value in entries.items() if cls.is_figure else ():
+            if is_change(value, field) and str(value).strip().startswith("+"):
+                key = f"{field} ({place})" if (place := place_of(value, "")) else field
+                faults.add(key, f"{quoted(value)} would add, and no catalogue gives a value to add to. Drop the sign.")
         try:
             form = cls.model_validate(entries)
         except ValidationError as error:

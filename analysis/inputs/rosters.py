@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from .amounts import added, is_change
 from .errors import InputError
-from .files import opened, read_toml
+from .files import opened, read_toml, with_plus_signs
 from .grids import SHEETS, TEXT_SHEETS, WORKBOOKS, is_sheet
 from .scenarios import is_scenario
 from .sheets import NoHeadingsError, read_sheets
@@ -40,7 +40,7 @@ class Roster(Mapping[str, Any]):
         """Read a file, a DataFrame, or a bundled roster by name. Of a sheet, take one team or else every figure."""
         source = locate(roster) if isinstance(roster, str | os.PathLike) else roster
         if isinstance(source, Path) and not is_sheet(source):
-            return cls.of(read_toml(source), source)
+            return cls.of(with_plus_signs(source, read_toml(source), ["figures"]), source)
         sheet = teams_in(source)
         return cls._of_sheet(sheet if team is None else sheet.only(team), source if isinstance(source, Path) else None)
 

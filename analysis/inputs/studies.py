@@ -3,7 +3,6 @@
 import glob
 import math
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
@@ -13,7 +12,7 @@ from pydantic import Field
 
 from .amounts import with_signs_alike
 from .errors import InputError
-from .files import read_text, read_toml
+from .files import read_toml, with_plus_signs
 from .forms import Form, read_by
 from .rosters import could_be_roster
 from .values import folded, quoted, switch, text
@@ -102,24 +101,8 @@ class StudyForm(Form):
 
 
 def read_study(path: Path) -> dict[str, Any]:
-    """Return the file's keys and values. TOML drops the sign of a bare `+1`, which an edit needs, so it is put back."""
-    table = read_toml(path)
-    if re.search(r"[\[,\s]\+[0-9]", content := read_text(path)):
-        import tomlkit
-
-        written = tomlkit.parse(content.replace("\u00a0", " "))
-        table |= {key: _signed(written[key]) for key in table if folded(key) in ("sweep", "sweeps")}
-    return table
-
-
-def _signed(item: Any) -> Any:
-    if isinstance(item, Mapping):
-        return {key: _signed(inner) for key, inner in item.items()}
-    if isinstance(item, list):
-        return list(map(_signed, item))
-    if isinstance(item, bool):
-        return item
-    return item.as_string() if item.as_string().startswith("+") else item.unwrap()
+    """Return the file's keys and values."""
+    return with_plus_signs(path, read_toml(path), ("sweep", "sweeps"))
 
 
 def globbed(entries: Sequence[str]) -> list[str]:

@@ -270,10 +270,12 @@ class BalanceResult(Result):
         if self._before.stalled:
             now += f", in a stalemate: {percent(self._before.no_winner)} have no winner"
         edits = listed([self._said(change) for change in best.changes])
-        if self.found and not best.changes:
-            return f"No edit is needed: {now}, {aim}."
         if self.found:
-            return f"{now}. With {counted(len(best.changes), 'edit')} it scores {percent(best.score)}: {edits}."
+            is_sure = best.score.high - best.score.low <= 2 * goal.tolerance
+            doubt = "" if is_sure else f" So few battles cannot show that the true score is {aim}."
+            if not best.changes:
+                return f"No edit is needed: {now}, {aim}." if is_sure else f"No edit seems needed: {now}.{doubt}"
+            return f"{now}. With {counted(len(best.changes), 'edit')} it scores {percent(best.score)}: {edits}.{doubt}"
         if not self._limits.any_allowed:
             return f"No fix: the limits allow no edit at all. {now}."
         nearest = f"The nearest scores {percent(best.score)}: {edits}." if best.changes else "No edit came nearer."

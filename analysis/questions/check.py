@@ -68,6 +68,7 @@ def check(
         sections.append(staged.section())
     title = f"The {'rosters' if teams else 'scenario'} as understood"
     changes = [
+        *([f"scenario: {staged.stage.name}"] if staged and teams else []),
         *edit_phrases(edit),
         *(f"{each} leads {team.name}" for team, each in zip(teams, leaders, strict=True) if each),
     ]

@@ -83,12 +83,13 @@ def compare(
     setup = replace(run.setup, edits=tuple(edit_phrases(edit)), unread=unread_in([*given, *opponents]))
     baselines = (replace(each.baseline, settings=run.matchup.settings) for each in comparisons)
     run = replace(run, setup=setup.on_terms_of(baselines))
+    notes = run.setup.other_terms(each.variant for each in comparisons)
     pairs = run.battles(EFFECT_POINTS, paired_spread(len(comparisons)))
     meetings = []
     for (baseline, variant, _), change in zip(comparisons, ledger.changes(comparisons, pairs), strict=True):
         was, now = ledger.outcomes([baseline, variant], pairs)
         meetings.append(Meeting(baseline.teams[1].name, was, now, change))
-    return CompareResult(run, differences(old.kit, *run.matchup.teams[:2]), meetings)
+    return CompareResult(run, differences(old.kit, *run.matchup.teams[:2]), meetings, notes)
 
 
 def _edited(roster: RosterLike, edit: Edits) -> RosterLike:
@@ -132,6 +133,7 @@ class CompareResult(Result):
     _run: Run
     changes: list[dict[str, Any]]
     _meetings: list[Meeting]
+    _notes: list[str]
 
     @property
     def effect(self) -> Estimate:
@@ -181,7 +183,7 @@ class CompareResult(Result):
         table = Table(["Opponent", "Before", "After", "Effect (points)", "Verdict"], rows, "The effects hold jointly.")
         edits = Table(["Figure", "Field", "Before", "After"], [list(row.values()) for row in self.changes])
         changed = Section("What changed?", parts=[edits if self.changes else "No figure differs."])
-        sections = [Section("What does the edit do?", self._summary(), [chart, table]), changed]
+        sections = [Section("What does the edit do?", self._summary(), [chart, table, *self._notes]), changed]
         battles = f"{counted(self._meetings[0].before.battles, 'pair')} of battles an opponent"
         return run.document(f"{run.names[0]}, before and after", sections, battles)
 

@@ -9,11 +9,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from simcore.arrays import Array
 from simcore.contract import AnyMatchup
+from simcore.scripts import is_called
 
 from ..inputs.errors import InputError
 from ..loading import load_team
@@ -23,6 +25,7 @@ from .lineups import COUNT, LEADER, Lineup, Step, playable
 from .outcomes import Outcomes
 from .races import Race
 from .runs import Run
+from .twins import names_in_scripts
 
 Fix = tuple[Step, ...]  # sorted
 
@@ -85,17 +88,23 @@ class FixSearch:
         if setup.kit.terms(matchup) != setup.kit.terms(self._run.matchup):
             self.held_to_terms = True
             return None
-        return matchup if self._suits_scenario(fix) else None
+        return matchup if self._keeps_named_figures(fix) else None
 
-    def _suits_scenario(self, fix: Fix) -> bool:
-        """One figure fewer may take away a name that the scenario needs, such as Drone 3."""
-        if (scenario := self._run.setup.scenario) and any(step.stat == COUNT for step in fix):
-            teams = tuple(load_team(each.rewritten(steps)) for each, steps in by_team(self._lineups, fix))
-            try:
-                scenario.set_up(replace(self._run.matchup, teams=teams))
-            except InputError:
-                return False
-        return True
+    def _keeps_named_figures(self, fix: Fix) -> bool:
+        """One figure fewer may take away a name that the scenario or a script needs, such as Drone 3."""
+        scenario, matchup = self._run.setup.scenario, self._run.matchup
+        named = {name for names in names_in_scripts(matchup) for name in names}
+        if not (scenario or named) or not any(step.stat == COUNT for step in fix):
+            return True
+        teams = tuple(load_team(each.rewritten(steps)) for each, steps in by_team(self._lineups, fix))
+        if any(
+            _names_used(old, named) - _names_used(new, named) for old, new in zip(matchup.teams, teams, strict=True)
+        ):
+            return False
+        try:
+            return not scenario or bool(scenario.set_up(replace(matchup, teams=teams)))
+        except InputError:
+            return False
 
     def _outcomes(self, fix: Fix) -> Outcomes:
         return self.race.results[fix][0]
@@ -241,3 +250,7 @@ def _levers(fix: Fix) -> set[tuple[int, int, str]]:
 def differs(fix: Fix, others: Iterable[Fix]) -> bool:
     """It is not another of them in other amounts, or with something added."""
     return not any(_levers(other) <= _levers(fix) for other in others)
+
+
+def _names_used(team: Any, names: set[str]) -> set[str]:
+    return {name for name in names if any(is_called(figure.name, [name]) for figure in team.figures)}

@@ -17,7 +17,7 @@ from ..inputs.errors import Faults, InputError
 from ..loading import RosterLike, as_list, unread_in
 from ..matchups import Edits, ScenarioLike, Setup, Tactics, prepare, settings_arguments
 from ..pools import MOST_FIGURES, load_pool
-from ..tactics import tactic_words, tactics_in
+from ..tactics import read_tactics, tactic_words, tactics_in
 from .lineups import asked_with
 
 
@@ -48,7 +48,8 @@ class Stock:
         self.printed = [points for each in self.figures if (points := self.editor.printed_points(each))]
         if staged := read_rules(kit_for(self.pool.game), settings, scenario)[1]:
             staged.require_even(anyone=True)
-        setup = prepare(singles[:1] * 2, tactic=chosen, settings=settings, scenario=scenario).on_terms_of([])
+        read, *_ = read_tactics(self.pool.kit.game, chosen, singles)  # a script may name any figure of the pool
+        setup = prepare(singles[:1] * 2, tactic=read, settings=settings, scenario=scenario).on_terms_of([])
         self._setup = replace(setup, edits=tuple(edit_phrases(edit)), unread=unread_in(pools))
         played = tactic_words(setup.kit.game, chosen)
         self._asked = [os.fspath(each) if isinstance(each, str | os.PathLike) else None for each in as_list(pools)]

@@ -27,7 +27,7 @@ from ..inputs.scripts import bundled_scripts
 from ..inputs.studies import FILE_OPTIONS, Case, StudyForm, globbed, read_study
 from ..inputs.values import folded, one_of
 from ..loading import as_list, load_teams, named_apart, sides_of, unread_in
-from ..matchups import prepare, rosters_hash
+from ..matchups import Setup, prepare, rosters_hash, settings_record
 from ..tactics import tactic_file
 from ..version import VERSION
 from .caveats import unsimulated
@@ -72,10 +72,11 @@ class Piece:
     case: Case
     options: Options
     inputs: str  # all else that the result depends on
+    unedited: Sequence[Side]
 
     @cached_property
     def key(self) -> str:
-        asked = [self.question, [side.hash for side in self.sides], self.edits, self.inputs]
+        asked = [self.question, [side.hash for side in (*self.sides, *self.unedited)], self.edits, self.inputs]
         return sha256(json.dumps(asked).encode()).hexdigest()
 
     @property
@@ -106,9 +107,7 @@ class Piece:
 
     def prepared(self) -> Run:
         """Raises `InputError` if it cannot be played."""
-        question, sides = QUESTIONS[self.question], [side.teams for side in self.sides]
-        setup = prepare(sides, need_leaders=question.need_leaders, together=not question.of_league, **self.case.options)
-        return Run(self.question, setup, self.options, question.points)
+        return Run(self.question, self._setup(self.sides, self._asked), self.options, QUESTIONS[self.question].points)
 
     def effort(self) -> float:
         run, question = self.prepared(), QUESTIONS[self.question]
@@ -121,8 +120,24 @@ class Piece:
         return ask(
             *(side.teams[0] if len(side.teams) == 1 else side.teams for side in self.sides),
             **options,
-            **self.case.options,
+            **self._asked,
         )
+
+    @cached_property
+    def _asked(self) -> dict[str, Any]:
+        """The case's options, with any settings that keep an edited pair on the terms of the pair as written."""
+        options = self.case.options
+        if not self.edits or QUESTIONS[self.question].of_league:
+            return options
+        before, after = (self._setup(sides, options) for sides in (self.unedited, self.sides))
+        if before.terms == after.terms:
+            return options
+        _, held = after.kit.on_equal_terms([before.matchup, after.matchup], before.matchup)
+        return options | {"settings": settings_record(held.settings)}
+
+    def _setup(self, sides: Sequence[Side], options: Mapping[str, Any]) -> Setup:
+        question, teams = QUESTIONS[self.question], [side.teams for side in sides]
+        return prepare(teams, need_leaders=question.need_leaders, together=not question.of_league, **options)
 
 
 class Plan:
@@ -150,8 +165,9 @@ class Plan:
     def pieces(self) -> Iterator[Piece]:
         """In the order of the results. Two that no sweep tells apart have the same key."""
         for question, (case, sides, inputs) in product(self.questions, self._cases):
-            tables = [sides] if QUESTIONS[question].of_league else ([sides[a], sides[b]] for a, b in self._pairs)
-            yield from (Piece(question, table, case, self.options, inputs) for table in tables)
+            for table in [range(len(sides))] if QUESTIONS[question].of_league else self._pairs:
+                edited, unedited = ([each[place] for place in table] for each in (sides, self._sides({})))
+                yield Piece(question, edited, case, self.options, inputs, unedited)
 
     def is_reported(self, piece: Piece) -> bool:
         if self.form.reports is not None:

@@ -59,7 +59,12 @@ def sweep(
         Point(value, outcomes, change.effect(family), *_watched(run, matchup, battles))
         for value, matchup, outcomes, change in played
     ]
-    return SweepResult(_naming_tactics(run, matchups), variation, found)
+    return SweepResult(
+        _naming_tactics(run, matchups),
+        variation,
+        found,
+        setup.other_terms(matchups) if variation.changes_a_team else [],
+    )
 
 
 def _naming_tactics(run: Run, matchups: Sequence[AnyMatchup]) -> Run:
@@ -90,6 +95,7 @@ class SweepResult(Result):
     _run: Run
     _variation: Variation
     _points: list[Point]
+    _notes: list[str]
 
     def rows(self) -> Rows:
         return [
@@ -142,7 +148,7 @@ class SweepResult(Result):
             Table([key, "Score", "Effect (points)", "Verdict"], scores, effects),
             Table([key, "Rounds", "Attacks that hit", "Upsets", "Comebacks"], feel, caption),
         )
-        section = Section(f"What does {key} change?", self._summary(), parts)
+        section = Section(f"What does {key} change?", self._summary(), [*parts, *self._notes])
         return run.document(
             f"{' v '.join(run.names)}, varying {key}", [section], f"{counted(battles, 'battle')} at each value"
         )

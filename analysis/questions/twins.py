@@ -32,7 +32,7 @@ def unled_profile(team: Any, figure: Any) -> Hashable:
 
 def roles(matchup: AnyMatchup, team: Any) -> list[Hashable]:
     """Return all that tells each figure of a team apart: its profile, leading, its entrance and scripts' names."""
-    editor, named = editor_for(team.game), list(_names_in_scripts(matchup))
+    editor, named = editor_for(team.game), list(names_in_scripts(matchup))
 
     def role(figure: Any, leads: bool) -> Hashable:
         profile = figure.profile if leads else unled_profile(team, figure)
@@ -85,7 +85,7 @@ def _figure_keys(matchup: AnyMatchup) -> Iterator[tuple[int, Hashable]]:
             yield from ((number, (company, role)) for role in roles(matchup, team))
 
 
-def _names_in_scripts(matchup: AnyMatchup) -> Iterator[tuple[str, ...]]:
+def names_in_scripts(matchup: AnyMatchup) -> Iterator[tuple[str, ...]]:
     for line in (line for tactic in matchup.tactics if isinstance(tactic, Script) for line in tactic.lines):
         groups = [line.to, *(each.group for each in line.when if isinstance(each, Presence))]
         yield from filter(None, [line.who, *(group.names for group in groups if group)])

@@ -5,6 +5,7 @@ import errno
 import io
 import os
 import re
+import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from itertools import takewhile
@@ -20,7 +21,7 @@ _LONGEST_TITLE = 31
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _BLANK_TABLE = sealed_csv([[]])
 _NOT_A_RESULT = (
-    "that would overwrite your own file, or a result that has been changed or is from version 0.1.0. "
+    "that would overwrite your own file, a study's, or a result that has been changed or is from version 0.1.0. "
     "Name another file, or delete this one"
 )
 _LOCKED = "it is read-only, or open in another program. Close it, or name another file"
@@ -82,6 +83,8 @@ def write_whole(path: Destination, content: bytes | Iterable[bytes], *, flush: b
     draft = _draft_in(target.parent)
     try:
         _fill(draft, chunks, flush)
+        if target.exists():
+            shutil.copymode(target, draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

@@ -121,6 +121,13 @@ def test_no_fix_changes_the_actions_a_turn(counts, only):
     assert "were not tried" in str(result)
 
 
+def test_no_fix_takes_away_a_figure_that_a_script_names(tmp_path):
+    (script := tmp_path / "own.toml").write_text('otherwise = "simple"\n[[rules]]\nwho = ["Many 3"]\ndo = "attack"')
+    run = QUICK | {"tactic": ["simple", script], "battles": 100}
+    result = wb.balance(team("Few", 2), team("Many", 3), only=2, printed=True, **run)
+    assert wb.match(*result.rosters, **run).battles == 100
+
+
 def test_no_fix_takes_away_a_figure_that_the_scenario_names():
     scenario = {"start": [{"figure": "Many 3", "round": 2}]}
     result = wb.balance(team("Few", 2), team("Many", 3), only=2, printed=True, scenario=scenario, battles=100, **QUICK)

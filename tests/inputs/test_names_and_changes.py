@@ -63,6 +63,11 @@ def test_a_sign_adds_on_a_dial_beside_a_catalogue_and_in_python():
     assert first(HERD.edit("Ox", health="+1")).health == 5
     tor = first("paragons:Tor").health
     assert first(Roster("Solo", [{"name": "Tor", "health": "+1"}], catalog="paragons")).health == tor + 1
+    Path("solo.toml").write_text('name = "Solo"\ncatalog = "paragons"\nfigures = [{ name = "Tor", health = +1 }]')
+    assert first("solo.toml").health == tor + 1
+    assert first(Roster.load("solo.toml").edit("Tor", health="+1")).health == tor + 2
+    with pytest.raises(InputError, match="no catalogue gives a value to add to"):
+        first(Roster("Solo", [OX | {"health": "+1"}]))
 
 
 def test_what_cannot_be_added_is_not_set_instead():

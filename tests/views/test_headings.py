@@ -80,10 +80,29 @@ def test_the_build_total_is_in_the_heading_and_variants_keep_the_baselines():
     for before, after, actions in [(even, dear, "2 actions"), (dear, even, "3 actions")]:
         compared = wb.compare(before, after, against=foe, **longer)
         assert (compared.effect.value, actions in compared.document().heading) == (0, True)
+    assert "it would have: build total 200, 2 actions a turn." in str(compared)
     swept = wb.compare(even, foe, vary="Ours 0.points=50,52", **longer)
     assert len({row["mean_rounds"] for row in swept.rows()}) == 1
     assert "2 actions" in swept.document().heading
     assert swept.rows()[0]["score"] == wb.match(even, foe, **longer).scores["Ours"].value
+
+
+def test_a_studys_sweep_keeps_the_actions_of_the_armies_as_written():
+    rows = "".join(f"{team},{team} {at},50,8,9,15,2\n" for team in ("Ours", "Foe") for at in range(4))
+    Path("armies.csv").write_text("Team,Name,Points,Speed,Attack,Defense,Damage\n" + rows)
+    study = 'rosters = ["armies.csv"]\nbattles = 10\ntactic = "simple"\n[sweep]\n"Ours 0.points" = [50, 52]'
+    Path("study.toml").write_text(study)
+    wb.run("study.toml", out="out", workers=1)
+    reports = [path.read_text("utf-8") for path in Path("out/reports").iterdir()]
+    assert [re.search("<h1>.*([0-9]) actions", each)[1] for each in reports] == ["2", "2"]
+
+
+@pytest.mark.parametrize("question", ["draft", "costs"])
+def test_a_script_may_name_any_figure_of_a_pool(question):
+    for name in ("Ox", "Yak"):
+        Path("own.toml").write_text(f'[[rules]]\nwho = ["{name}"]\ndo = "attack"')
+        result = getattr(wb, question)("crew.csv", settings={"max_rounds": 2}, **QUICK | {"tactic": "own.toml"})
+        assert result.to_dict()["tactics"] == ["own"]
 
 
 @pytest.mark.parametrize("question", ["draft", "costs"])

@@ -51,6 +51,7 @@ def _sections(value: object) -> tuple[Dial, ...]:
 
 
 class FigureForm(_DialForm):
+    is_figure: ClassVar[bool] = True
     other_spellings: ClassVar[Mapping[str, str]] = {"cost": "points", "clicks": "dial", "front arc": "arc"}
     missing: ClassVar[str] = "Add it, such as {key} = {example}."
 

@@ -28,6 +28,7 @@ Skills = Annotated[tuple[Skill | Power, ...], read_by(repertoire.repertoire)]
 
 
 class FigureForm(Form):
+    is_figure: ClassVar[bool] = True
     other_spellings: ClassVar[Mapping[str, str]] = {
         "hp": "health",
         "move": "movement",
