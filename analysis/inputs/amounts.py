@@ -12,9 +12,9 @@ _TEXT_KEYS = ("name", "faction", "rank")
 
 def is_change(value: object, key: str = "") -> bool:
     """Whether this is an amount to add, such as +1, -2 or +1D, and no value in itself."""
-    if key in _TEXT_KEYS or not isinstance(value, str | int) or isinstance(value, bool):
-        return False
-    return bool(re.match(r"[+-] ?[0-9]", notation(str(value)[:20])))
+    if isinstance(value, int):
+        return value < 0
+    return isinstance(value, str) and key not in _TEXT_KEYS and bool(re.match(r"\s*[+\u2212-] ?[0-9]", value))
 
 
 def with_signs_alike(values: Sequence[object]) -> list[str]:

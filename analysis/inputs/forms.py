@@ -35,7 +35,7 @@ class Form(BaseModel):
         faults = Faults()
         entries = cls.entries(table, faults)
         for field, value in entries.items() if cls.is_figure else ():
-            if is_change(value, field) and str(value).strip().startswith("+"):
+            if is_change(value, field) and isinstance(value, str) and value.strip().startswith("+"):
                 key = f"{field} ({place})" if (place := place_of(value, "")) else field
                 faults.add(key, f"{quoted(value)} would add, and no catalogue gives a value to add to. Drop the sign.")
         try:

@@ -40,7 +40,9 @@ def load_results(study: str | os.PathLike[str]) -> "DataFrame":
     path = given / RESULTS if (given := Path(study).expanduser()).is_dir() else given
     try:
         names = dict.fromkeys(_NAMES, "str")
-        table = pd.read_csv(path, float_precision="round_trip", keep_default_na=False, na_values=[""], dtype=names)
+        table = pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=names)
+        fractions = list(table.select_dtypes("float"))  # older versions of pandas lose their last digits
+        table[fractions] = pd.read_csv(path, dtype=str)[fractions].astype(float)
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot be read as a study's results: {error}.") from None
     if "format" not in table or (table["format"] != FORMAT).any():

@@ -143,4 +143,6 @@ def test_the_printed_command_plays_the_fix_under_the_same_rules(tmp_path):
 
 def test_a_figure_that_both_teams_have_is_named_with_its_team():
     result = wb.balance(RED, RED.renamed("Pink"), target=70, only=2, max_edits=1, battles=50, **QUICK)
-    assert result.to_dict()["summary"].endswith(" in Pink.")
+    assert result.to_dict()["summary"].endswith(
+        " in Pink. So few battles cannot show that the true score is within 2.5 points of 70%."
+    )
