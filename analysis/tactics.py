@@ -1,5 +1,6 @@
 """From a tactic as a user gives it (a name, a file or Python code) to one that the engine can play."""
 
+import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
@@ -122,7 +123,7 @@ def _named_apart(game: AnyGame, tactic: str, earlier: Sequence[str]) -> str:
 
 
 def _hash(script: Script) -> str:
-    return sha256(repr((script.lines, script.otherwise)).encode()).hexdigest()[:16]
+    return sha256(json.dumps([script.lines, script.otherwise]).encode()).hexdigest()[:16]
 
 
 def _check_names(named: Sequence[Named], players: Sequence[Team], everyone: Sequence[Team]) -> None:

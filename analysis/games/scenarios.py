@@ -1,5 +1,6 @@
 """A scenario: settings, a table, where and when figures come in, and other ways to win. Each game adds its keys."""
 
+import json
 import os
 from collections.abc import Mapping, Sequence
 from copy import copy
@@ -163,8 +164,12 @@ class Scenario:
 
     def record(self) -> dict[str, str]:
         """The hash is of the scenario as understood, so comments, spacing and its name do not change it."""
-        keys = [(key, value) for key, value in self.stage if key not in ("name", "description")]
-        understood = repr([keys, kit_for(self.stage.game).read_settings(self.settings)])
+        # Plain data, less all defaults, so that neither a class's name nor a new setting changes it.
+        kit = kit_for(self.stage.game)
+        ours, usual = kit.read_settings(self.settings), kit.read_settings({})
+        settings = {key: str(value) for key in settable(ours) if (value := getattr(ours, key)) != getattr(usual, key)}
+        keys = {key: value for key, value in self.stage if value and key not in ("name", "description")}
+        understood = json.dumps([keys, settings], sort_keys=True, default=_given)
         return {"name": self.stage.name, "hash": sha256(understood.encode()).hexdigest()[:16]}
 
     def section(self) -> Section:
@@ -235,6 +240,10 @@ def _with_table(settings: Mapping[str, Any], table: object) -> dict[str, Any]:
     if twice := [key for key in table if folded(key) in map(folded, settings)]:
         raise InputError(f"setting {twice[0]}: it is given both at the top and under [settings]. Keep one.")
     return {**settings, **table}
+
+
+def _given(form: Form) -> dict[str, Any]:
+    return {key: value for key, value in form if value is not None}
 
 
 def _as_set(value: object) -> str:
