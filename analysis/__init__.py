@@ -10,7 +10,6 @@ from .inputs.errors import InputError, RunError
 from .version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from .clusters import cluster
     from .inputs.rosters import Roster
     from .questions.balance import balance
     from .questions.check import bundled, check
@@ -24,15 +23,16 @@ if TYPE_CHECKING:
     from .questions.replay import replay
     from .questions.robustness import robustness
     from .questions.run import run
+    from .questions.run.results import load_results
     from .questions.sensitivity import sensitivity
-    from .questions.study_results import load_results
     from .questions.tournament import tournament
+    from .workers.cluster import cluster
 else:  # hidden from type checkers, which would otherwise accept any misspelt name
     _HOMES = {
         "Roster": "inputs.rosters",
         "bundled": "questions.check",
-        "cluster": "clusters",
-        "load_results": "questions.study_results",
+        "cluster": "workers.cluster",
+        "load_results": "questions.run.results",
     }
 
     def __getattr__(name):
@@ -40,7 +40,7 @@ else:  # hidden from type checkers, which would otherwise accept any misspelt na
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         found = getattr(import_module(f".{_HOMES.get(name, f'questions.{name}')}", __name__), name)
         if name not in _HOMES:
-            from .workers import keeping_workers
+            from .workers.processes import keeping_workers
 
             found = keeping_workers()(found)
             found.__module__ = __name__  # where pickle looks for it

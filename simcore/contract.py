@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from .arrays import Array
-from .battles import Battles, Tickets
+from .block import Battles, Tickets
 from .events import Listener
 from .records import Records
 from .scripts import Vocabulary

@@ -11,8 +11,8 @@ from typing import Self
 import numpy as np
 
 from .arrays import Array, narrowest
-from .streams import bits as random_bits
-from .streams import fractions, nth
+from .random_keys import bits as random_bits
+from .random_keys import fractions, nth
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array
-from .battles import Tickets
+from .block import Tickets
 from .contract import AnyGame, AnyMatchup, Arena, ArenaFullError
 from .events import Listener
+from .random_keys import battle_keys
 from .records import Records
-from .streams import battle_keys
 
 IDLE_SHARE = 0.06  # of a block that may be finished battles before they are swapped out
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from .arrays import Array, Mask
 from .events import Listener
-from .streams import fractions, nth
+from .random_keys import fractions, nth
 
 ENEMY, FRIEND, OBJECTIVE = "enemy", "friend", "objective"
 RELATIONS: dict[str, Callable[[Any, Any], Mask]] = {

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from simcore.dice import Pool
-from simcore.warmarvel.figures import Figure, Gait, Leadership, LeadershipSkill, Modifier, Team, Weakness
-from simcore.warmarvel.powers import Actions, Boost, Condition, Immune, Regenerate, Unsimulated, When
+from simcore.warmarvel.model.figures import Figure, Gait, Leadership, LeadershipSkill, Modifier, Team, Weakness
+from simcore.warmarvel.model.powers import Actions, Boost, Condition, Immune, Regenerate, Unsimulated, When
 from simcore.warmarvel.skills import AREAS, RULES, Ability, Boostable, Effect, Kind, Skill
 
 TAGS = ("fire", "sonic", "iron")

@@ -7,7 +7,7 @@ from typer import Exit, Option, Typer
 from ..version import VERSION
 from . import fixing, robustness, studies
 from . import options as o
-from .answering import answer
+from .output import answer
 
 app = Typer(
     no_args_is_help=True,

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Typer
 
 from . import options as o
-from .answering import answer
+from .output import answer
 
 app = Typer()
 

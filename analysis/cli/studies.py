@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Typer
 
 from . import options as o
-from .answering import answer
+from .output import answer
 
 app = Typer()
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Generic, TypeVar
 
-from ..inputs.headings import Layout
+from ..inputs.sheets.headings import Layout
 from ..inputs.values import one_of
-from .kit import Kit
+from .adapter import Kit
 
 GAMES = ("warmarvel", "wargames")
 DEFAULT_GAME = GAMES[0]
@@ -30,5 +30,5 @@ class Part(Generic[T]):
         return part
 
 
-kit_for = Part[Kit]("kit", "KIT")
-layout_for = Part[Layout]("sheets", "LAYOUT")
+kit_for = Part[Kit]("adapter", "KIT")
+layout_for = Part[Layout]("parse.sheets", "LAYOUT")

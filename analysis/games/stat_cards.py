@@ -7,7 +7,7 @@ from simcore.contract import Team
 from ..views.document import Cards
 from . import Part
 
-_cards_of = Part[Callable[[Team], Cards]]("stat_cards", "stat_cards")
+_cards_of = Part[Callable[[Team], Cards]]("show.stat_cards", "stat_cards")
 
 
 def stat_cards(team: Team) -> Cards:

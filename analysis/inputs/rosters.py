@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, Self
 from .amounts import added, is_change
 from .errors import InputError
 from .files import opened, read_toml, with_plus_signs
-from .grids import SHEETS, TEXT_SHEETS, WORKBOOKS, is_sheet
 from .scenarios import is_scenario
-from .sheets import NoHeadingsError, read_sheets
-from .teams import SheetTeams, teams_in
+from .sheets.grids import SHEETS, TEXT_SHEETS, WORKBOOKS, is_sheet
+from .sheets.records import NoHeadingsError, read_sheets
+from .sheets.teams import SheetTeams, teams_in
 from .values import folded, hint, listed, one_of, quoted
 
 if TYPE_CHECKING:

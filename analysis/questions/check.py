@@ -9,21 +9,21 @@ from typing import Any
 from simcore.contract import Matchup, RulesError
 
 from ..games import game_named, kit_for
-from ..games.editing import edit_phrases
-from ..games.kit import Advice, Advising, Allying, Described
-from ..games.scenarios import Scenario, game_of, read_rules
+from ..games.adapter import Advice, Advising, Allying, Described
 from ..games.stat_cards import stat_cards
 from ..inputs.catalogues import read_catalogue
 from ..inputs.errors import InputError
-from ..inputs.leaders import Leaders, assign_leaders
 from ..inputs.rosters import bundled_catalogues, bundled_paths
 from ..inputs.scenarios import bundled_scenarios
-from ..loading import as_list, bundled_names, load_teams, named_apart, sides_of, unread_in
-from ..matchups import Edits, RosterLike, ScenarioLike, prepare, rosters_hash
-from ..pools import collection_parts
+from ..loading.edits import edit_phrases
+from ..loading.figure_pools import collection_parts
+from ..loading.leaders import Leaders, assign_leaders
+from ..loading.matchup import Edits, RosterLike, ScenarioLike, prepare, rosters_hash
+from ..loading.scenario import Scenario, game_of, read_rules
+from ..loading.teams import as_list, bundled_names, load_teams, named_apart, sides_of, unread_in
+from ..simulation.caveats import unsimulated
+from ..simulation.exact_result import DescribedResult
 from ..views.document import Lines, Section, Table
-from .caveats import unsimulated
-from .described import DescribedResult
 
 
 def check(

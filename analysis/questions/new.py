@@ -5,13 +5,13 @@ import os
 from pathlib import Path
 
 from ..games import game_named
-from ..games.kit import Described
+from ..games.adapter import Described
 from ..inputs.errors import InputError
 from ..inputs.values import one_of
+from ..simulation.exact_result import DescribedResult
 from ..views.document import Section
 from ..views.files import csv_line, tabs_bytes, write_whole
 from ..views.shell import command_line
-from .described import DescribedResult
 from .starters import STARTERS, Starter
 
 

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..games import game_named, kit_for
-from ..games.scenarios import game_of, read_rules
 from ..inputs.errors import InputError
-from ..inputs.leaders import Leaders
 from ..inputs.values import listed
-from ..matchups import (
+from ..loading.leaders import Leaders
+from ..loading.matchup import (
     Edits,
     RosterLike,
     ScenarioLike,
@@ -19,8 +18,9 @@ from ..matchups import (
     settings_record,
     shell_line,
 )
-from .caveats import unsimulated
-from .described import DescribedResult
+from ..loading.scenario import game_of, read_rules
+from ..simulation.caveats import unsimulated
+from ..simulation.exact_result import DescribedResult
 
 _EXACT = "These odds are exact: no battle was played."
 

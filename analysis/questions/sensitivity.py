@@ -6,22 +6,21 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from simcore.streams import key_of
+from simcore.random_keys import key_of
 
-from ..inputs.leaders import Leaders
-from ..matchups import Edits, RosterLike, ScenarioLike, Tactics, prepare
+from ..loading.leaders import Leaders
+from ..loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
+from ..simulation.editable_team import Lineup, lineups_of, playable
+from ..simulation.outcomes import WHOLE, Outcomes
+from ..simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
+from ..simulation.simulator import Change, Comparison, Ledger, tracked, with_team
+from ..simulation.twins import grouped, named_together, roles, unled_profile
 from ..stats.intervals import Estimate, columns, contenders, critical
 from ..views.charts import Mark, Scale
+from ..views.charts.effects import tornado
 from ..views.document import Chart, Document, Section, Table
-from ..views.effect_charts import tornado
-from ..views.numbers import counted, listed, margin, percent, points, semicolons
+from ..views.formatting import counted, listed, margin, percent, points, semicolons
 from ..views.result import Result, Rows
-from .ledger import Change, Comparison, Ledger, with_team
-from .lineups import Lineup, lineups_of, playable
-from .outcomes import WHOLE, Outcomes
-from .runs import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
-from .tracking import tracked
-from .twins import grouped, named_together, roles, unled_profile
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -88,7 +88,7 @@ class Result(ABC):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the main chart on these axes, or on new ones, and return them."""
-        from .drawing import plot
+        from .charts.drawing import plot
 
         return plot(self.document(), ax)
 
@@ -99,7 +99,7 @@ class Result(ABC):
         show(self.document())
 
     def _page(self) -> str:
-        from .page import report_page
+        from .html import report_page
 
         return report_page(self.document())
 
@@ -114,6 +114,6 @@ class Result(ABC):
         return f"<{type(self).__name__} {document.heading!r}: {answer!r}>"
 
     def _repr_html_(self) -> str:
-        from .page import notebook_view
+        from .html import notebook_view
 
         return notebook_view(self.document())

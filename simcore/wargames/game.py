@@ -5,19 +5,20 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..arrays import Array, where_true
-from ..battles import Tickets
+from ..block import Tickets
 from ..contract import Deed, RulesError
 from ..events import Listener
 from ..records import Records
 from ..scripts import Authored
-from . import actions, areas, deployment, scoring, terrain
-from .figures import Army, Figure
-from .muster import PLAIN_DEEDS, Game, Muster, build_total, deeds_of
+from .engine.state import State
+from .engine.tables import PLAIN_DEEDS, Game, Muster, build_total, deeds_of
+from .model import start_areas
+from .model.figures import Army, Figure
+from .model.settings import Ground, Piece, Settings
 from .orders import Orders
-from .settings import Ground, Piece, Settings
-from .state import State
+from .rules import actions, setup, terrain, victory
 from .tactics import TACTICS, prepared
-from .tactics.scripted import VOCABULARY
+from .tactics.script import VOCABULARY
 
 PLAYERS = range(2, 5)
 MOST_DIALS = 250  # in one army: tactics pack a row's number into ten bits
@@ -37,7 +38,7 @@ class Arena:
 
     def deal(self, tickets: Tickets, listener: Listener) -> State:
         state = State(tickets, self.muster, listener)
-        deployment.set_up(state)
+        setup.set_up(state)
         return state
 
     def steps(self, state: State, listener: Listener) -> Iterator[None]:
@@ -59,7 +60,7 @@ class Arena:
         actions.apply(state, action)
 
     def records(self, state: State, over: Array, listener: Listener) -> Records:
-        return scoring.records(state.only(over))
+        return victory.records(state.only(over))
 
 
 class WarGames:
@@ -73,12 +74,12 @@ class WarGames:
             raise RulesError(f"War Games is for 2 to 4 armies, not {players}.")
         if unknown := [name for name in matchup.tactics if name not in TACTICS and not isinstance(name, Authored)]:
             raise RulesError(f"War Games has no tactic '{unknown[0]}'. Choose from: {', '.join(TACTICS)}.")
-        if min(settings.table.width, settings.table.depth) < 2 * areas.FLANK + settings.base:
+        if min(settings.table.width, settings.table.depth) < 2 * start_areas.FLANK + settings.base:
             raise RulesError(f"A {settings.table} table has no room for starting areas. Use a larger table.")
         if 0 < len(set(settings.scenario.edges[:players])) < players:
             raise RulesError(f"The scenario does not give each of {players} armies an edge of its own. Add to `edges`.")
         for army in matchup.teams:
-            _check_army(army, deployment.room(settings, players), build_total(matchup))
+            _check_army(army, setup.room(settings, players), build_total(matchup))
             for figure in army.figures:
                 _check_entrance(figure, settings)
         _check_terrain(settings, players)
@@ -132,11 +133,11 @@ def _check_terrain(settings: Settings, players: int) -> None:
 
 
 def _in_starting_area(piece: Piece, settings: Settings, players: int) -> bool:
-    edge = deployment.edges_in_use(settings, players)
-    facing, length = areas.inward(edge), areas.half_length(settings.table, edge)
-    centre = areas.middle(settings.table, edge) + facing * (areas.DEPTH / 2)
-    across = (abs(centre.x - piece.x) - np.where(facing.x == 0, length, areas.DEPTH / 2)).clip(min=0)
-    up = (abs(centre.y - piece.y) - np.where(facing.y == 0, length, areas.DEPTH / 2)).clip(min=0)
+    edge = setup.edges_in_use(settings, players)
+    facing, length = start_areas.inward(edge), start_areas.half_length(settings.table, edge)
+    centre = start_areas.middle(settings.table, edge) + facing * (start_areas.DEPTH / 2)
+    across = (abs(centre.x - piece.x) - np.where(facing.x == 0, length, start_areas.DEPTH / 2)).clip(min=0)
+    up = (abs(centre.y - piece.y) - np.where(facing.y == 0, length, start_areas.DEPTH / 2)).clip(min=0)
     return _covers(piece, across, up)
 
 

@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 
 from ..arrays import Array, Mask, marked
-from .abilities import ABILITIES, Ability, Trait
-from .figures import MOST_TARGETS
-from .geometry import AWAY, Vec
-from .state import NONE
-from .warriors import Warriors
+from .engine.selection import Warriors
+from .engine.state import NONE
+from .model.abilities import ABILITIES, Ability, Trait
+from .model.figures import MOST_TARGETS
+from .model.geometry import AWAY, Vec
 
 MOST_PARTNERS = 4
 

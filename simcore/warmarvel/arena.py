@@ -6,22 +6,23 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from ..arrays import Array, Mask, at_least, count, either, marked, narrowest, ones, only_if, where_true
-from ..battles import Tickets
+from ..block import Tickets
 from ..dice import Dice
 from ..events import Listener
+from ..random_keys import nth, places
 from ..records import DRAW, TIMEOUT, Records
-from ..streams import nth, places
-from . import actions, consequences, upkeep, victory
 from .action import ESCAPE, HELP, MOVE, NOTHING, PASS, Action
-from .acts import Act
-from .cast import Cast, Fight
-from .rolls import PoolBook
-from .scene import Figures, Scene
-from .situation import Situation
+from .engine.selection import Figures, Scene
+from .engine.situation import Situation
+from .engine.state import State
+from .engine.tables import Cast, Fight
+from .engine.turn import Turn
+from .rules import actions, effects, victory
+from .rules import turn as upkeep
+from .rules.action_in_progress import Act
+from .rules.rolls import PoolBook
 from .skills import Effect
-from .state import State
 from .tactics import kind_of, prepared
-from .turn import Turn
 
 BLOCK_CELLS = 850_000  # figures times battles: wide enough to hide Python, narrow enough to stay in cache
 MOST_BATTLES = 131_072
@@ -158,9 +159,9 @@ class Arena:
         if state.anyone_flew:
             state.flying[row] = either(moves, action.aloft, ones(state.flying[row])).view(np.bool_)
         if step.scene.listener.wants("moved"):
-            consequences.tell_position(step.figures(moves))
+            effects.tell_position(step.figures(moves))
         if state.anyone_grappled and (lets_go := moves & (state.holding[row] > 0)).any():
-            consequences.end_holds(step.figures(lets_go))
+            effects.end_holds(step.figures(lets_go))
 
     def _use_powers(self, step: Situation, action: Action, what: Array) -> None:
         """What comes before the attack itself: any move that it allows, and using it up."""

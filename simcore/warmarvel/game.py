@@ -4,17 +4,16 @@ from collections.abc import Sequence
 
 from ..contract import Deed, RulesError
 from .arena import Arena
-from .cards import STATS, Basic, Card
-from .cast import Fight
-from .deck import skill_counts
-from .deployment import fits
-from .figures import Seated, Side, seated
-from .influences import greatest_influence
-from .leadership import bonuses
-from .powers import Regenerate
-from .scenario import LARGEST_MAP
+from .engine.fielded_figure import STATS, Basic, Card
+from .engine.modifiers import greatest_influence
+from .engine.tables import Fight, skill_counts
+from .model.figures import Seated, Side, seated
+from .model.leadership import bonuses
+from .model.powers import Regenerate
+from .model.scenario import LARGEST_MAP
+from .rules.setup import fits
 from .tactics import TACTICS, kind_of
-from .tactics.scripted import VOCABULARY
+from .tactics.script import VOCABULARY
 
 FEWEST_TEAMS, MOST_TEAMS = 2, 8
 MOST_MODIFIED = 300  # dice or pips from each of leadership, weaknesses and powers, which keeps totals in 16 bits

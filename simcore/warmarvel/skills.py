@@ -5,7 +5,7 @@ from enum import Enum, StrEnum, auto
 from typing import Literal
 
 from ..dice import Pool
-from .settings import Settings
+from .model.settings import Settings
 
 
 class Ability(StrEnum):

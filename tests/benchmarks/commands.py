@@ -13,7 +13,7 @@ import tomlkit
 from tests.benchmarks.engine import UNTUNED, yardstick_rate
 from tests.random_rosters import team
 from tests.wargames.random_armies import random_roster
-from warbalance.loading import load_roster
+from warbalance.loading.teams import load_roster
 
 FROM_PYTHON = """
 import json, sys, warbalance

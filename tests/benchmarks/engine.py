@@ -10,8 +10,8 @@ from simcore.dice import Pool
 from tests.benchmarks import yardstick
 from tests.random_rosters import heroes, team
 from tests.wargames.random_armies import random_army
-from warbalance.matchups import prepare
-from warbalance.trials import Trials
+from warbalance.loading.matchup import prepare
+from warbalance.workers.runner import Trials
 
 ROSTERS = Path(__file__).parents[1] / "rosters"
 BASIC = [ROSTERS / "basic-a.toml", ROSTERS / "basic-b.toml"]

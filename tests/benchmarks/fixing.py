@@ -12,7 +12,7 @@ from itertools import count, islice
 from pathlib import Path
 
 import warbalance as wb
-from simcore.warmarvel.figures import Team
+from simcore.warmarvel.model.figures import Team
 from tests.random_rosters import team
 
 JUDGING_SEED = 987_654_321

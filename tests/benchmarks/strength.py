@@ -9,14 +9,14 @@ from simcore.contract import Matchup
 from simcore.dice import Pool
 from simcore.records import TIMEOUT
 from simcore.warmarvel.game import WarMarvel
-from simcore.warmarvel.settings import Settings
+from simcore.warmarvel.model.settings import Settings
 from simcore.warmarvel.skills import Ability
 from tests.benchmarks.engine import UNTUNED
 from tests.random_rosters import team
 from tests.wargames.random_armies import random_army
 from warbalance.games import kit_for
-from warbalance.tactics import every_tactic
-from warbalance.trials import Trials
+from warbalance.loading.tactics import every_tactic
+from warbalance.workers.runner import Trials
 
 WARMARVEL = WarMarvel()
 SEEDS = range(UNTUNED, UNTUNED + 300)

@@ -10,9 +10,9 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from warbalance.cli.commands import app
-from warbalance.loading import load_team
-from warbalance.questions.ledger import Ledger
-from warbalance.questions.runs import Options
+from warbalance.loading.teams import load_team
+from warbalance.simulation.request import Options
+from warbalance.simulation.simulator import Ledger
 
 DOCS = Path(__file__).parents[2] / "docs"
 HERD = """name = "{name}"

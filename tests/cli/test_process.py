@@ -13,8 +13,8 @@ import pytest
 from typer.testing import CliRunner
 
 from simcore.contract import RulesError
-from warbalance import trials
 from warbalance.cli.commands import app
+from warbalance.workers import runner
 
 COMMAND = [sys.executable, "-m", "warbalance"]
 MATCH = ["match", "harbor-watch", "briar-pact", "--tactic", "simple"]
@@ -97,7 +97,7 @@ def test_a_failure_is_one_line_and_an_exit_code_of_its_own(error, message, monke
     def play(*arguments):
         raise error
 
-    monkeypatch.setattr(trials, "play", play)
+    monkeypatch.setattr(runner, "play", play)
     ended = CliRunner().invoke(app, [*MATCH, "--battles", "10", "--require", "fair"])
     assert (ended.exit_code, ended.stdout, ended.stderr.count("\n")) == (3, "", 1)
     assert message in ended.stderr

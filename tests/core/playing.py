@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simcore.records import Records
-from warbalance.trials import Trials
+from warbalance.workers.runner import Trials
 
 
 class Sampler(NamedTuple):

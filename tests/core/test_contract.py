@@ -16,8 +16,8 @@ from tests.core.playing import Sampler, assert_mean, assert_share, plain, record
 from tests.wargames.random_armies import army_of, random_roster
 from tests.warmarvel.tables import ALLIES, HEROES
 from tests.warmarvel.tables import SAMPLER as WARMARVEL
-from warbalance.games.wargames.kit import KIT
-from warbalance.trials import Trials
+from warbalance.games.wargames.adapter import KIT
+from warbalance.workers.runner import Trials
 
 ROSTERS = {}  # of the armies made so far
 

@@ -7,7 +7,7 @@ from scipy.stats import chisquare
 
 from simcore import dice as dice_module
 from simcore.dice import Dice, Pool, total_chances
-from simcore.streams import battle_keys
+from simcore.random_keys import battle_keys
 
 KEYS = battle_keys(1, 0, np.arange(200_000))
 RARE = 1e-4  # a p-value below this fails

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from simcore import memo
+from simcore.warmarvel.engine import memo
 
 
 def function(a, b, shape):

@@ -8,10 +8,10 @@ import pytest
 
 import warbalance as wb
 from simcore.settings import Limits
-from simcore.warmarvel.settings import Settings
+from simcore.warmarvel.model.settings import Settings
 from warbalance.games import kit_for
 from warbalance.games.readings import other_readings, readings_for
-from warbalance.games.warmarvel import kit
+from warbalance.games.warmarvel import adapter
 from warbalance.inputs.settings import read_settings
 
 NO_ENTRIES = SimpleNamespace(numbers={})
@@ -97,7 +97,7 @@ class HouseRules(Settings):
 
 
 def test_robustness_takes_and_varies_a_new_number(monkeypatch):
-    monkeypatch.setattr(kit, "Settings", HouseRules)
+    monkeypatch.setattr(adapter, "Settings", HouseRules)
     lone = {"name": "Ox", "dexterity": "3D", "strength": "3D", "armor": "3D", "willpower": "3D"}
     rosters = [{"name": name, "figures": [lone]} for name in "AB"]
     settings = {"help_health": "2", "max_rounds": 1}

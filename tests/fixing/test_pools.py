@@ -8,7 +8,7 @@ from tests.fixing.commands import commands_in, played
 from tests.questions.teams import QUICK, figure
 from warbalance import InputError, Roster
 from warbalance.stats.intervals import critical
-from warbalance.stats.surrogates import CostModel
+from warbalance.stats.score_models import CostModel
 
 LADDER = ["2D", "2D+1", "2D+2", "3D", "3D+1", "3D+2", "4D", "4D+1"]
 POOL = Roster(

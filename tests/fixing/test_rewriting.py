@@ -14,11 +14,11 @@ from tests import random_rosters
 from tests.questions.teams import figure, team
 from tests.wargames.random_armies import random_roster
 from warbalance import InputError, Roster
-from warbalance.inputs import rewriting
-from warbalance.loading import load_roster, load_team
-from warbalance.questions.lineups import Lineup, Step
-from warbalance.questions.roster_files import RosterFiles, file_names
-from warbalance.questions.sources import Measured
+from warbalance.loading.teams import load_roster, load_team
+from warbalance.saving import roster_toml
+from warbalance.saving.read_back import Measured
+from warbalance.saving.roster_files import RosterFiles, file_names
+from warbalance.simulation.editable_team import Lineup, Step
 
 TYPED = """# Our oldest team.
 Name = "Café Crew"  # not final
@@ -180,5 +180,5 @@ def test_a_failure_halfway_leaves_no_file_and_still_gives_the_answer(tmp_path, m
     ("catalogue", "path"), [(r"C:\club\data\a.toml", "../data/a.toml"), (r"D:\data\a.toml", "D:/data/a.toml")]
 )
 def test_a_catalogue_on_windows_may_be_on_another_drive(catalogue, path, monkeypatch):
-    monkeypatch.setattr(rewriting, "os", SimpleNamespace(path=ntpath))
-    assert rewriting.path_from(r"C:\club\out", catalogue) == path
+    monkeypatch.setattr(roster_toml, "os", SimpleNamespace(path=ntpath))
+    assert roster_toml.path_from(r"C:\club\out", catalogue) == path

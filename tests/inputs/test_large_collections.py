@@ -5,7 +5,7 @@ import re
 import pytest
 
 import warbalance as wb
-from warbalance.loading import load_roster, load_team
+from warbalance.loading.teams import load_roster, load_team
 
 POOLS = {"dexterity": "3D", "strength": "4D", "armor": "3D", "willpower": "2D"}
 NAMES = [f"Hero {number}" for number in range(120)]

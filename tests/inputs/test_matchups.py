@@ -2,10 +2,10 @@
 
 import pytest
 
-from simcore.warmarvel.settings import Board, Settings
+from simcore.warmarvel.model.settings import Board, Settings
 from warbalance import InputError, Roster
-from warbalance.loading import bundled_names
-from warbalance.matchups import prepare
+from warbalance.loading.matchup import prepare
+from warbalance.loading.teams import bundled_names
 
 PAIR = ["harbor-watch", "briar-pact"]
 

@@ -7,8 +7,8 @@ import pytest
 
 import warbalance as wb
 from warbalance import InputError, Roster
-from warbalance.loading import load_team, load_teams
-from warbalance.matchups import prepare
+from warbalance.loading.matchup import prepare
+from warbalance.loading.teams import load_team, load_teams
 
 OX = {"name": "Ox", "dexterity": "3D", "strength": "4D", "armor": "3D+2", "willpower": "2D", "health": 4}
 HERD = Roster("Herd", [OX | {"skills": ["Blast 4D range 6", "Boost armor +1D"]}])

@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simcore.dice import Pool
-from simcore.warmarvel.powers import Actions, Boost, Condition, Immune, Regenerate, Unsimulated, When
+from simcore.warmarvel.model.powers import Actions, Boost, Condition, Immune, Regenerate, Unsimulated, When
 from simcore.warmarvel.skills import Ability, Boostable, Kind, Skill
 from tests.questions.teams import team
 from warbalance import InputError
-from warbalance.games.warmarvel.cookbook import RECIPES
-from warbalance.games.warmarvel.repertoire import phrase
-from warbalance.loading import load_team
+from warbalance.games.warmarvel.parse.power_hints import RECIPES
+from warbalance.games.warmarvel.parse.skill_list import phrase
+from warbalance.loading.teams import load_team
 
 FIELD = Boost(Ability.ARMOR, Pool(3), "team", within=1)
 THEFT = Skill(Kind.AFFLICT, Pool(-2), stat=Ability.STRENGTH, lasts=3, drain=True)

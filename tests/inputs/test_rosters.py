@@ -4,10 +4,10 @@ import pytest
 
 import warbalance
 from simcore.dice import Pool
-from simcore.warmarvel.figures import Gait, LeadershipSkill
+from simcore.warmarvel.model.figures import Gait, LeadershipSkill
 from simcore.warmarvel.skills import RULES, Kind
 from warbalance import InputError, Roster
-from warbalance.loading import bundled_names, load_team, load_teams
+from warbalance.loading.teams import bundled_names, load_team, load_teams
 
 CLEAN = """\
 name = "Les Éclairs"

@@ -4,7 +4,7 @@ import pytest
 
 import warbalance as wb
 from tests.questions.teams import QUICK, team
-from warbalance.games.wargames.stat_cards import REMINDERS
+from warbalance.games.wargames.show.stat_cards import REMINDERS
 from warbalance.views.document import Cards
 
 

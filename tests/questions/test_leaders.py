@@ -4,8 +4,8 @@ import pytest
 
 import warbalance as wb
 from tests.questions.teams import QUICK, figure, squad, team
-from warbalance import trials
-from warbalance.questions import ledger
+from warbalance.simulation import simulator
+from warbalance.workers import runner
 
 SPECIAL = "Special: team dexterity +1D"
 RED, BLUE = squad("Red", boss="Morale", ox=SPECIAL), squad("Blue", boss="Strike Team", seer="Initiative")
@@ -99,20 +99,20 @@ def test_precision_sets_every_figures_battles_before_the_run():
 
 
 def test_no_matchup_is_played_twice(monkeypatch):
-    played, pieces = [], trials.Trials.pieces
+    played, pieces = [], runner.Trials.pieces
 
     def spy(self, matchups, *others):
         played.extend(matchups)
         return pieces(self, matchups, *others)
 
-    monkeypatch.setattr(trials.Trials, "pieces", spy)
+    monkeypatch.setattr(runner.Trials, "pieces", spy)
     wb.leaders(RED, BLUE, battles=5, **QUICK)
     assert len(played) == len(set(played)) > 42
 
 
 def test_a_run_too_long_to_hold_is_paired_in_laps_on_new_dice(monkeypatch):
     one_lap = wb.leaders(RED, BLUE, battles=200, **QUICK).effects
-    monkeypatch.setattr(ledger, "MOST_KEPT", 12 * 200)
+    monkeypatch.setattr(simulator, "MOST_KEPT", 12 * 200)
     laps = wb.leaders(RED, BLUE, battles=400, **QUICK).effects
     assert (laps.battles == 400).all()
     assert (laps.activity == 0).tolist() == (one_lap.activity == 0).tolist()
@@ -121,7 +121,7 @@ def test_a_run_too_long_to_hold_is_paired_in_laps_on_new_dice(monkeypatch):
 
 def test_the_cutting_of_a_run_changes_no_byte(monkeypatch):
     whole = wb.leaders(RED, BLUE, battles=60, **QUICK).to_json()
-    monkeypatch.setattr(trials, "TASK_SECONDS", 0.001)
+    monkeypatch.setattr(runner, "TASK_SECONDS", 0.001)
     assert wb.leaders(RED, BLUE, battles=60, **QUICK).to_json() == whole
 
 

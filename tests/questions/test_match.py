@@ -14,10 +14,10 @@ from simcore.records import Records
 from simcore.warmarvel.game import WarMarvel
 from tests.markov import solve
 from tests.questions.teams import QUICK, squad, team
-from warbalance import trials
-from warbalance.matchups import prepare
+from warbalance.loading.matchup import prepare
 from warbalance.questions import match as match_module
-from warbalance.questions.outcomes import Outcomes
+from warbalance.simulation.outcomes import Outcomes
+from warbalance.workers import runner
 
 TRIO = (
     squad("Red"),
@@ -66,7 +66,7 @@ def test_every_measure_agrees_with_the_transcripts(rosters):
     setup = prepare(rosters, settings=settings)
     teams = setup.matchup.teams
     team_of = [number for number, each in enumerate(teams) for _ in each.figures]
-    records, transcripts = trials.Trials(setup.kit.game, 1).transcripts(setup.matchup, range(battles))
+    records, transcripts = runner.Trials(setup.kit.game, 1).transcripts(setup.matchup, range(battles))
     winners = records.winner.tolist()
     stories = [story(events, winner, team_of) for events, winner in zip(transcripts, winners, strict=True)]
     won = [each for each, winner in zip(stories, winners, strict=True) if winner >= 0]
@@ -118,17 +118,17 @@ def test_neither_workers_nor_the_cutting_of_a_run_changes_a_byte(monkeypatch):
     whole = wb.match(*TRIO, battles=1500, **QUICK)
     assert (whole.battles, whole.to_dict()["closeness"]["battles"], whole.figures.battles[0]) == (1500, 700, 700)
     assert wb.match(*TRIO, battles=1500, tactic="simple", workers=2).to_json() == whole.to_json()
-    monkeypatch.setattr(trials, "TASK_SECONDS", 0.001)
+    monkeypatch.setattr(runner, "TASK_SECONDS", 0.001)
     assert wb.match(*TRIO, battles=1500, **QUICK).to_json() == whole.to_json()
     assert wb.match(*TRIO, battles=1500, seed=2, **QUICK).scores != whole.scores
 
 
 def test_memory_does_not_grow_with_the_battles(monkeypatch):
     monkeypatch.setattr(match_module, "WATCHED", 100)
-    monkeypatch.setattr(trials, "TASK_SECONDS", 0.02)
+    monkeypatch.setattr(runner, "TASK_SECONDS", 0.02)
     monkeypatch.setattr(WarMarvel, "effort", lambda *_: 1)
 
-    held, pieces = [], trials.Trials.pieces
+    held, pieces = [], runner.Trials.pieces
 
     def weighed(*arguments):
         for piece in pieces(*arguments):
@@ -136,7 +136,7 @@ def test_memory_does_not_grow_with_the_battles(monkeypatch):
             gc.collect()
             held.append(tracemalloc.get_traced_memory()[0])
 
-    monkeypatch.setattr(trials.Trials, "pieces", weighed)
+    monkeypatch.setattr(runner.Trials, "pieces", weighed)
     tracemalloc.start()
     wb.match(team("A"), team("B"), battles=200_000, settings={"board": "2x2", "max_rounds": 1}, **QUICK)
     tracemalloc.stop()

@@ -6,10 +6,10 @@ import pytest
 
 import warbalance as wb
 from tests.questions.teams import team
-from warbalance.matchups import prepare
-from warbalance.pools import load_pool
-from warbalance.questions.ledger import Comparison, Ledger
-from warbalance.trials import Trials
+from warbalance.loading.figure_pools import load_pool
+from warbalance.loading.matchup import prepare
+from warbalance.simulation.simulator import Comparison, Ledger
+from warbalance.workers.runner import Trials
 
 POOL = load_pool("paragons")
 SIGNATURES = {

@@ -7,10 +7,10 @@ from typer.testing import CliRunner
 import warbalance as wb
 from tests.questions.teams import QUICK, team
 from warbalance.cli.commands import app
-from warbalance.games.scenes import scenes_for
-from warbalance.matchups import prepare
-from warbalance.trials import Trials
-from warbalance.views.player import badges
+from warbalance.games.frame_builder import scenes_for
+from warbalance.loading.matchup import prepare
+from warbalance.views.replay_player import badges
+from warbalance.workers.runner import Trials
 
 UNEVEN = team("Strong", 2, strength="5D"), team("Weak", 2)
 POWERS = ["Regenerate 1 revives", "Blast 5D range 2 targets 2 after move", "Afflict armor -2D lasts 2", "Actions 2"]

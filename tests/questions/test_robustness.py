@@ -13,15 +13,15 @@ from tests import random_rosters
 from tests.questions.teams import QUICK, army, team
 from warbalance.cli.commands import app
 from warbalance.games.readings import other_readings, readings_for
-from warbalance.matchups import prepare
-from warbalance.questions.best_play import best_play
-from warbalance.questions.cases import Case, Cases, Kind
-from warbalance.questions.findings import Bearing, Finding, Plan, try_cases
-from warbalance.questions.ledger import Comparison, Ledger
-from warbalance.questions.outcomes import WHOLE, Outcomes
+from warbalance.loading.matchup import prepare
+from warbalance.loading.tactics import every_tactic
+from warbalance.questions.robustness.best_tactics import best_play
+from warbalance.questions.robustness.cases import Case, Cases, Kind
+from warbalance.questions.robustness.findings import Bearing, Finding, Plan, try_cases
+from warbalance.simulation.outcomes import WHOLE, Outcomes
+from warbalance.simulation.simulator import Comparison, Ledger
 from warbalance.stats.intervals import Sums
-from warbalance.tactics import every_tactic
-from warbalance.trials import Trials
+from warbalance.workers.runner import Trials
 
 SHORT = {"settings": {"max_rounds": 12}, "workers": 1}
 

@@ -3,7 +3,7 @@
 import warbalance as wb
 from tests.questions.teams import QUICK, answers, army, squad, team
 from warbalance.stats.intervals import Estimate, contenders, rate
-from warbalance.views.numbers import margin
+from warbalance.views.formatting import margin
 
 GIANT = team("Giant", strength="12D", armor="12D", dexterity="8D", movement=8)
 

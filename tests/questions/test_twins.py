@@ -6,8 +6,8 @@ import pytest
 import warbalance as wb
 from tests.questions.teams import QUICK, answers, army, figure, team
 from warbalance import Roster
-from warbalance.matchups import prepare
-from warbalance.questions.twins import twin_figures
+from warbalance.loading.matchup import prepare
+from warbalance.simulation.twins import twin_figures
 
 REDS = Roster("Reds", [figure(name) for name in ("Ann", "Bob", "Cy", "Dee")])
 BLUES = Roster("Blues", [figure(name) for name in ("Eve", "Flo", "Gus", "Hal")])

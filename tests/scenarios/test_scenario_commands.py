@@ -14,8 +14,8 @@ from tests.warmarvel.refereeing import judge_all, record_battles
 from warbalance import InputError, Roster
 from warbalance.cli.commands import app
 from warbalance.inputs.scenarios import bundled_scenarios
-from warbalance.matchups import prepare
-from warbalance.trials import Trials
+from warbalance.loading.matchup import prepare
+from warbalance.workers.runner import Trials
 
 PAIR = ["harbor-watch", "briar-pact"]
 QUICK = ["--battles", "20", "--tactic", "simple", "--workers", "1"]

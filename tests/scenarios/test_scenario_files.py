@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from simcore.warmarvel.scenario import Entrance, Hold, Survive
+from simcore.warmarvel.model.scenario import Entrance, Hold, Survive
 from warbalance import InputError, Roster
-from warbalance.loading import bundled_names, load_teams
-from warbalance.matchups import prepare
+from warbalance.loading.matchup import prepare
+from warbalance.loading.teams import bundled_names, load_teams
 
 PAIR, ARMIES = ["harbor-watch", "briar-pact"], ["lantern-legion", "hollow-court"]
 OX = {"name": "Ox", "dexterity": "3D", "strength": "5D", "armor": "3D", "willpower": "2D"}

@@ -10,7 +10,7 @@ import pytest
 
 import warbalance
 from warbalance import InputError, Roster
-from warbalance.loading import load_teams
+from warbalance.loading.teams import load_teams
 
 STATS = "Name,Dex,Str,AC,Will"
 OX = {"name": "Ox", "dexterity": "3D", "strength": "4D", "armor": "3D", "willpower": "2D"}

@@ -13,8 +13,8 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 import warbalance as wb
 from tests.fixing.commands import commands_in, played
-from warbalance.loading import load_team
-from warbalance.matchups import prepare
+from warbalance.loading.matchup import prepare
+from warbalance.loading.teams import load_team
 
 QUICK = {"battles": 200, "tactic": "simple", "workers": 1}
 SHEET = """Team,Name,Dex,Str,AC,Will,HP,Painted

@@ -7,11 +7,11 @@ import pytest
 
 from tests.markov import solve
 from tests.questions.teams import team
-from warbalance.matchups import prepare
-from warbalance.questions.ledger import Comparison, Ledger
-from warbalance.questions.seats import seats_of
-from warbalance.questions.skill_effects import skill_comparisons
-from warbalance.trials import Trials
+from warbalance.loading.matchup import prepare
+from warbalance.questions.leaders.skill_effects import skill_comparisons
+from warbalance.simulation.seats import seats_of
+from warbalance.simulation.simulator import Comparison, Ledger
+from warbalance.workers.runner import Trials
 
 RUNS, BATTLES = 1000, 400
 SKILLS = ("Initiative", "Special")

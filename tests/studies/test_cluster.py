@@ -11,7 +11,9 @@ import pytest
 from distributed import Client, LocalCluster
 
 import warbalance
-from warbalance import InputError, RunError, clusters, trials
+from warbalance import InputError, RunError
+from warbalance.workers import cluster as clusters
+from warbalance.workers import runner
 
 TEAMS, OPTIONS = ("harbor-watch", "cinder-syndicate"), {"battles": 12_000, "tactic": "simple"}
 
@@ -40,7 +42,7 @@ def one_worker():
 
 def test_a_worker_killed_midway_changes_no_byte(monkeypatch):
     expected = warbalance.match(*TEAMS, **OPTIONS, workers=1).to_json()
-    monkeypatch.setattr(trials, "MOST_BATTLES", 500)
+    monkeypatch.setattr(runner, "MOST_BATTLES", 500)
     with local_cluster(2) as cluster, Client(cluster, set_as_default=False) as client, ThreadPoolExecutor() as thread:
         processes = client.run(lambda: psutil.Process().pid)
         answer, busy = thread.submit(on_cluster, cluster.scheduler_address), []
@@ -89,12 +91,12 @@ def test_a_tactic_that_cannot_be_sent_is_named(one_worker, monkeypatch):
 
 def test_a_worker_with_other_code_plays_nothing(one_worker):
     def change_code():
-        from warbalance.inputs import installed
+        from warbalance.workers import installed
 
         installed.first_code_hash, installed.usual = lambda: "another", installed.first_code_hash
 
     def change_back():
-        from warbalance.inputs import installed
+        from warbalance.workers import installed
 
         installed.first_code_hash = installed.usual
 

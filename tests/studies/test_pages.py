@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from warbalance.loading import load_team
-from warbalance.questions.study_plan import Plan
+from warbalance.loading.teams import load_team
+from warbalance.questions.run.jobs import Plan
 
 
 def examples(page, language):

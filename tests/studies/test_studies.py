@@ -11,10 +11,12 @@ import pytest
 from typer.testing import CliRunner
 
 import warbalance
-from warbalance import InputError, trials
+from warbalance import InputError
 from warbalance.cli.commands import app
-from warbalance.questions import study_folder, study_plan
+from warbalance.questions.run import folder as study_folder
+from warbalance.questions.run import jobs
 from warbalance.questions.starters import STARTERS
+from warbalance.workers import runner
 
 QUICK = 'tactic = "simple"\nbattles = 200\nreports = false\n'
 FIGURE = '[[figures]]\nname = "{}"\ndexterity = "3D"\nstrength = "{}"\narmor = "3D"\nwillpower = "3D"\n'
@@ -86,17 +88,17 @@ def test_only_what_a_change_touches_is_played_again(monkeypatch):
     team("d", "5D")
     assert played() == 3
     next(Path("out/.warbalance").glob("format-*")).joinpath(
-        f"{next(study_plan.Plan(Path('study.toml'), 1).pieces()).key}.json"
+        f"{next(jobs.Plan(Path('study.toml'), 1).pieces()).key}.json"
     ).write_text("")
     assert played() == 1
-    monkeypatch.setattr(study_plan, "VERSION", "99")
+    monkeypatch.setattr(jobs, "VERSION", "99")
     assert played() == 6
 
 
 def test_a_file_that_a_sweep_names_is_an_input():
     def plan(content):
         Path("bold.toml").write_text(content)
-        return study_plan.Plan(Path(study('[sweep]\ntactic = ["simple", "bold"]')), 1)
+        return jobs.Plan(Path(study('[sweep]\ntactic = ["simple", "bold"]')), 1)
 
     before, after = plan("one"), plan("two")
     assert [a.key == b.key for a, b in zip(before.pieces(), after.pieces(), strict=True)] == [True] * 3 + [False] * 3
@@ -233,7 +235,7 @@ def test_each_starter_runs_as_it_is(kind, game):
         path = Path(written["file"])
         start, sweeps = path.read_text().split("[sweep]")
         path.write_text(start + "[sweep]" + sweeps.replace("\n# ", "\n"))
-        assert all(piece.effort() > 0 for piece in study_plan.Plan(path, 1).pieces())
+        assert all(piece.effort() > 0 for piece in jobs.Plan(path, 1).pieces())
     else:
         command = written["command"].split()[1:]
         assert (
@@ -248,6 +250,6 @@ def test_a_starter_sheet_in_each_format(suffix):
 
 
 def test_no_task_holds_many_more_battles_than_the_cap(monkeypatch):
-    monkeypatch.setattr(trials, "MOST_BATTLES", 100)
-    run = next(study_plan.Plan(Path(study()), 1).pieces()).prepared()
+    monkeypatch.setattr(runner, "MOST_BATTLES", 100)
+    run = next(jobs.Plan(Path(study()), 1).pieces()).prepared()
     assert [len(piece.numbers) for piece in run.trials.pieces([run.matchup], 300)] == [100] * 3

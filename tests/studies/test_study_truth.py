@@ -9,9 +9,10 @@ import pytest
 
 import simcore
 import warbalance as wb
-from warbalance.inputs import installed, scenarios, scripts
-from warbalance.questions import study_plan
-from warbalance.views.page import templates
+from warbalance.inputs import scenarios, scripts
+from warbalance.questions.run import jobs
+from warbalance.views.html import templates
+from warbalance.workers import installed
 
 FIGURE = '[[figures]]\nname = "Ox {}"\ndexterity = "3D"\nstrength = "{}"\narmor = "3D"\nwillpower = "3D"\nhealth = 3\n'
 QUICK = 'tactic = "simple"\nbattles = 50\n'
@@ -75,7 +76,7 @@ def test_a_changed_bundled_file_plays_it_again(module, option, name, addition, t
     Path("set/study.toml").write_text(f'rosters = ["harbor-watch", "briar-pact"]\n{option} = "{name}"')
 
     def key():
-        return next(study_plan.Plan(Path("set/study.toml"), 1).pieces()).key
+        return next(jobs.Plan(Path("set/study.toml"), 1).pieces()).key
 
     before, (path,) = key(), Path("bundled").rglob(f"warmarvel/{name}.toml")
     assert key() == before
@@ -97,7 +98,7 @@ def test_a_study_that_grows_keeps_its_reports_and_keeps_them_true(monkeypatch):
     assert {heading: after[heading] == page for heading, page in before.items()} == {
         f"{pair} (max_rounds=30)": "c" not in pair for pair in ("a v b", "a v c", "b v c")
     }
-    monkeypatch.setattr(study_plan, "code_hash", lambda: "another")
+    monkeypatch.setattr(jobs, "code_hash", lambda: "another")
     shutil.rmtree("out/.warbalance/format-1")  # nothing is left to say what each report was about
     assert run(grown[0], "bacdef").played == 30
     assert sorted(heading[:5] for heading in linked_reports()) == ["a v c", "b v a", "b v c"]

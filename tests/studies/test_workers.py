@@ -12,7 +12,7 @@ import pytest
 
 import warbalance as wb
 from simcore.warmarvel.action import PASS, Action
-from warbalance import trials
+from warbalance.workers import runner
 
 PAIR = ("harbor-watch", "briar-pact")
 SHORT = {"battles": 20, "settings": {"max_rounds": 2}}
@@ -114,8 +114,8 @@ def test_one_question_starts_its_workers_once_and_hears_of_every_battle(monkeypa
         yield advance
 
     before = children()
-    monkeypatch.setattr(trials, "PROGRESS_SECONDS", 0)
-    monkeypatch.setattr(trials, "progress", progress)
+    monkeypatch.setattr(runner, "PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(runner, "progress", progress)
     wb.tournament(*PAIR, tactic="simple", workers=2, battles=200)  # the pair, and then again on fresh dice
     assert (sum(heard), len(workers)) == (400, 2)
     assert len(heard) > 4  # as they end, and not only when a task does
@@ -123,9 +123,9 @@ def test_one_question_starts_its_workers_once_and_hears_of_every_battle(monkeypa
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
 def test_one_allowed_core_means_no_other_process(monkeypatch):
-    monkeypatch.setattr(trials, "WORKER_SECONDS", 1e-9)
+    monkeypatch.setattr(runner, "WORKER_SECONDS", 1e-9)
     allowed, players = os.sched_getaffinity(0), []
-    monkeypatch.setattr(trials, "play", lambda *given, play=trials.play: players.append(1) or play(*given))
+    monkeypatch.setattr(runner, "play", lambda *given, play=runner.play: players.append(1) or play(*given))
     os.sched_setaffinity(0, {min(allowed)})
     try:
         wb.tournament(*PAIR, tactic="simple", **SHORT)

@@ -13,13 +13,13 @@ from simcore.events import Transcript
 from simcore.loop import play
 from simcore.wargames.game import GAME as WARGAMES
 from simcore.warmarvel.game import WarMarvel
-from simcore.warmarvel.scenario import Hold, Scenario
-from simcore.warmarvel.settings import Board, Settings
+from simcore.warmarvel.model.scenario import Hold, Scenario
+from simcore.warmarvel.model.settings import Board, Settings
 from tests import random_rosters
 from tests.core.playing import plain
 from tests.wargames.random_armies import random_army
 from tests.warmarvel.tables import allies
-from warbalance.games.wargames.kit import KIT
+from warbalance.games.wargames.adapter import KIT
 from warbalance.inputs.scripts import ScriptFile
 
 WARMARVEL = WarMarvel()

@@ -13,14 +13,14 @@ from simcore.scripts import Coded
 from simcore.wargames.orders import Orders
 from simcore.wargames.tactics import TACTICS
 from simcore.warmarvel.action import ESCAPE, HELP, MOVE, PASS, Action
+from simcore.warmarvel.rules.legality import fouls
 from simcore.warmarvel.tactics import Simple
-from simcore.warmarvel.tactics.legality import fouls
 from tests.referee import judge
 from tests.tactics.scripting import WARGAMES, WARMARVEL, fights, games, told
 from tests.warmarvel.whimsy import Whimsy
 from warbalance.inputs.errors import InputError
 from warbalance.inputs.rosters import bundled_paths, could_be_roster
-from warbalance.matchups import prepare
+from warbalance.loading.matchup import prepare
 
 PAIR = ("harbor-watch", "cinder-syndicate")
 SHORT = {"battles": 40, "workers": 1, "settings": {"max_rounds": 6}}

@@ -11,7 +11,7 @@ from tests.referee import judge
 from tests.tactics.scripting import TABLES, WARGAMES, WARMARVEL, everything, fights, games, told
 from tests.wargames.referee import Referee
 from warbalance.inputs.scripts import ScriptFile
-from warbalance.tactics import every_tactic, read_tactics
+from warbalance.loading.tactics import every_tactic, read_tactics
 
 
 class WithLines(Transcript):

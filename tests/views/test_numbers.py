@@ -1,7 +1,7 @@
 import pytest
 
 from warbalance.stats.intervals import Estimate, rate
-from warbalance.views.numbers import column, number, percent, points, whole_percent
+from warbalance.views.formatting import column, number, percent, points, whole_percent
 
 
 @pytest.mark.parametrize(

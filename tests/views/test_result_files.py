@@ -17,8 +17,8 @@ from typer.testing import CliRunner
 
 import warbalance as wb
 from warbalance.cli.commands import app
-from warbalance.games.kit import Described
-from warbalance.questions.described import DescribedResult
+from warbalance.games.adapter import Described
+from warbalance.simulation.exact_result import DescribedResult
 from warbalance.views.files import FileSet, check_folder, csv_bytes
 from warbalance.views.seals import is_result, sealed_csv
 

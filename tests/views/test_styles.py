@@ -14,7 +14,7 @@ from matplotlib.text import Text
 
 import warbalance as wb
 from tests.questions.teams import QUICK, team
-from warbalance.views import drawing
+from warbalance.views.charts import drawing
 
 LOUD = {"font.family": "serif", "lines.linewidth": 9, "savefig.bbox": "tight", "figure.dpi": 30, "text.usetex": True}
 
@@ -43,7 +43,8 @@ def test_a_style_changes_no_byte_of_a_page_and_is_left_as_it_was(results, tmp_pa
 
 def test_a_matplotlibrc_changes_no_byte_of_a_chart(tmp_path):
     program = (
-        "from warbalance.views import charts, drawing\n"
+        "from warbalance.views import charts\n"
+        "from warbalance.views.charts import drawing\n"
         "svg = drawing.svg(charts.bars('', [1], [('a', [1])], ('x', 'y')), 4, 'salt')\n"
     )
     (tmp_path / "matplotlibrc").write_text("axes.facecolor: black\nfont.family: serif\nsavefig.transparent: True")

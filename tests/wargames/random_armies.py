@@ -3,8 +3,8 @@
 import random
 from pathlib import Path
 
-from simcore.wargames.abilities import ABILITIES, DEMORALIZED
-from warbalance.games.wargames.kit import KIT
+from simcore.wargames.model.abilities import ABILITIES, DEMORALIZED
+from warbalance.games.wargames.adapter import KIT
 
 EVERY_ABILITY = [ability for ability in ABILITIES if ability != DEMORALIZED]
 _FACTIONS = ("Amber", "Basalt", "Coral", "Mage Spawn")

@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from simcore.battles import Tickets
+from simcore.block import Tickets
 from simcore.contract import Matchup
 from simcore.events import Transcript
-from simcore.wargames import actions, scoring, turns
-from simcore.wargames.dials import wound
-from simcore.wargames.geometry import TOUCH, Vec
+from simcore.wargames.engine.selection import Warriors
+from simcore.wargames.engine.state import State, Status
+from simcore.wargames.model.geometry import TOUCH, Vec
 from simcore.wargames.orders import Kind, Orders
-from simcore.wargames.state import State, Status
-from simcore.wargames.warriors import Warriors
+from simcore.wargames.rules import actions, turn, victory
+from simcore.wargames.rules.damage import wound
 from tests.wargames.random_armies import army_of
-from warbalance.games.wargames import notation
-from warbalance.games.wargames.kit import KIT
+from warbalance.games.wargames.adapter import KIT
+from warbalance.games.wargames.parse import notation
 
 BESIDE = 1.404  # between the centres of touching bases
 NORTH, EAST, SOUTH, WEST = 0, 90, 180, 270
@@ -140,7 +140,7 @@ class Table:
 
         def pass_on():
             while True:
-                turns.pass_on(self.state, np.ones(1, np.bool_))
+                turn.pass_on(self.state, np.ones(1, np.bool_))
                 if self.whose_turn == colour or not self.state.live[0]:
                     return
 
@@ -177,11 +177,11 @@ class Table:
 
     @property
     def points(self):
-        return scoring.victory_points(self.state)[self.state.muster.team[:, 0].argsort(), 0].tolist()
+        return victory.victory_points(self.state)[self.state.muster.team[:, 0].argsort(), 0].tolist()
 
     @property
     def winner(self):
-        return int(scoring.records(self.state).winner[0])
+        return int(victory.records(self.state).winner[0])
 
 
 def duel(*red, blue=(), gap=BESIDE, settings=None, blues=None, more=(), **keys):

@@ -5,8 +5,8 @@ import re
 import pytest
 from pytest import approx
 
-from simcore.wargames.abilities import ABILITIES
-from simcore.wargames.state import Status
+from simcore.wargames.engine.state import Status
+from simcore.wargames.model.abilities import ABILITIES
 from tests.wargames.tables import BESIDE, EAST, NORTH, SOUTH, WEST, Table, at, duel, hit, miss, range_of, rolls
 
 WOODS = {"terrain": "hindering 2 at 18,13"}

@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 
 import warbalance
-from simcore.wargames.abilities import ABILITIES, COMMAND
+from simcore.wargames.model.abilities import ABILITIES, COMMAND
 from tests.wargames.random_armies import army_of, random_army
-from warbalance.games.wargames import notation
-from warbalance.games.wargames.kit import KIT
+from warbalance.games.wargames.adapter import KIT
+from warbalance.games.wargames.parse import notation
 from warbalance.inputs.errors import InputError
-from warbalance.loading import bundled_names, load_team
-from warbalance.matchups import settings_record
+from warbalance.loading.matchup import settings_record
+from warbalance.loading.teams import bundled_names, load_team
 
 GUARD = {"name": "Guard", "points": 20, "dial": ["8 Charge, 9, 16 Toughness, 3", "6, 8, 15, 2"]}
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simcore.battles import Tickets
+from simcore.block import Tickets
 from simcore.contract import Matchup, RulesError
 from simcore.events import Listener, Transcript
 from simcore.loop import play
@@ -14,7 +14,7 @@ from simcore.wargames.tactics import survey
 from tests.core.playing import assert_mean, plain
 from tests.wargames.random_armies import army_of, random_army, random_roster
 from tests.wargames.tables import contacts_by_measuring
-from warbalance.games.wargames.kit import KIT
+from warbalance.games.wargames.adapter import KIT
 
 BOTH = ("tactician", "tactician")
 

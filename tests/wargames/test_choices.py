@@ -3,24 +3,24 @@
 import numpy as np
 import pytest
 
-from simcore.battles import Tickets
+from simcore.block import Tickets
 from simcore.contract import Matchup
 from simcore.events import Listener
-from simcore.wargames import sight
-from simcore.wargames.abilities import FLAME_LIGHTNING, MAGIC_HEALING, NECROMANCY
-from simcore.wargames.around import Around
+from simcore.wargames.engine.neighbours import Around
+from simcore.wargames.engine.selection import Warriors
+from simcore.wargames.engine.state import NONE
 from simcore.wargames.game import GAME
+from simcore.wargames.model.abilities import FLAME_LIGHTNING, MAGIC_HEALING, NECROMANCY
 from simcore.wargames.orders import Kind
-from simcore.wargames.state import NONE
+from simcore.wargames.rules import legality
 from simcore.wargames.tactics import prepared
+from simcore.wargames.tactics.actor_view import Outlook
 from simcore.wargames.tactics.features import Board
-from simcore.wargames.tactics.outlook import Outlook
-from simcore.wargames.warriors import Warriors
 from tests.tactics.scripting import script
 from tests.wargames.random_armies import random_army
 from tests.wargames.tables import BESIDE, EAST, Table, at, contacts_by_measuring, duel, range_of
 from tests.wargames.test_rules import machine
-from warbalance.games.wargames.kit import KIT
+from warbalance.games.wargames.adapter import KIT
 
 SHOOTING = ["simple", "tactician", {"do": "shoot"}, {"do": "attack"}, {"do": "engage"}]
 
@@ -139,7 +139,7 @@ def test_the_targets_offered_to_tactics_are_those_that_the_rules_accept(players)
 
     targets = Warriors.all(state, board.foes)
     shooters = outlook.actor[targets.battles]
-    legal = sight.has_shot(shooters, targets, np.zeros(len(targets), np.bool_))
+    legal = legality.has_shot(shooters, targets, np.zeros(len(targets), np.bool_))
     offered = outlook.in_line(outlook.may_shoot, battles) & Around(outlook.actor).in_front
     assert np.array_equal(targets.of(offered), legal)
     assert legal.sum() > 30 and (legal & targets.engaged).any() == (players > 2)

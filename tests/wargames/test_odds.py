@@ -10,15 +10,15 @@ from pytest import approx
 
 import warbalance
 from simcore.events import Listener
-from simcore.streams import battle_keys
-from simcore.wargames import actions
-from simcore.wargames.combat import hit_chances
+from simcore.random_keys import battle_keys
+from simcore.wargames.engine.state import fair_dice
+from simcore.wargames.model.totals import hit_chances
 from simcore.wargames.orders import Kind, Orders
-from simcore.wargames.state import fair_dice
+from simcore.wargames.rules import actions
 from tests.core.playing import assert_mean
 from tests.wargames.tables import range_of
-from warbalance.games.wargames import notation
-from warbalance.games.wargames.kit import KIT
+from warbalance.games.wargames.adapter import KIT
+from warbalance.games.wargames.parse import notation
 
 D6, D12 = range(1, 7), range(1, 13)
 

@@ -10,13 +10,13 @@ import pytest
 from simcore.contract import Matchup
 from simcore.events import Transcript
 from simcore.loop import play
-from simcore.wargames.abilities import ABILITIES
+from simcore.wargames.model.abilities import ABILITIES
 from simcore.wargames.orders import Kind
 from simcore.wargames.tactics import TACTICS
 from tests.wargames.random_armies import random_army
 from tests.wargames.referee import Referee
 from tests.wargames.tables import Table, at
-from warbalance.games.wargames.kit import KIT
+from warbalance.games.wargames.adapter import KIT
 
 
 def erratic(state):

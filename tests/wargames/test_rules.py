@@ -4,8 +4,8 @@ import pytest
 from pytest import approx
 
 from simcore.records import DRAW
+from simcore.wargames.engine.state import Status
 from simcore.wargames.orders import Kind
-from simcore.wargames.state import Status
 from tests.wargames.tables import BESIDE, EAST, NORTH, SOUTH, WEST, Table, at, duel, hit, miss, range_of, rolls
 
 UNLIMITED = {"dice": "unlimited"}

@@ -9,12 +9,12 @@ import pytest
 from simcore.contract import Matchup, RulesError
 from simcore.events import Transcript
 from simcore.loop import play
-from simcore.wargames.figures import Army, Click, Dial, Figure
+from simcore.wargames.model.figures import Army, Click, Dial, Figure
 from tests.wargames.random_armies import random_army
 from tests.wargames.referee import Referee
-from warbalance.games.scenarios import Scenario
-from warbalance.games.wargames.kit import KIT
+from warbalance.games.wargames.adapter import KIT
 from warbalance.inputs.scenarios import bundled_scenarios
+from warbalance.loading.scenario import Scenario
 
 WALKER = Figure("Walker", 50, (Dial((Click(8, 10, 14, 3),) * 3),), "Foot")
 DUEL = (Army.of("A", [WALKER]), Army.of("B", [replace(WALKER, points=49)]))

@@ -8,14 +8,14 @@ import pytest
 from pytest import approx
 
 from simcore.records import DRAW
-from simcore.wargames.state import Status
+from simcore.wargames.engine.state import Status
 from tests.wargames.referee.table import off_segment, point
 from tests.wargames.tables import BESIDE, NORTH, SOUTH, Table, at, duel, hit, range_of, rolls
 from tests.wargames.test_rules import line, machine
 from warbalance.games.readings import other_readings
-from warbalance.games.wargames.kit import KIT
+from warbalance.games.wargames.adapter import KIT
 from warbalance.games.wargames.readings import READINGS
-from warbalance.games.wargames.scenes import WarGamesScenes
+from warbalance.games.wargames.show.replay_frames import WarGamesScenes
 
 FLAME = "Flame/Lightning"
 

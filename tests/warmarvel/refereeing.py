@@ -7,13 +7,13 @@ import pytest
 
 from simcore.events import Transcript
 from simcore.warmarvel.game import WarMarvel
-from simcore.warmarvel.settings import Board
+from simcore.warmarvel.model.settings import Board
 from simcore.warmarvel.tactics import TACTICS
 from tests.core.playing import plain
 from tests.referee import Foul, judge
 from tests.warmarvel.tables import OTHER_READINGS, matchup
 from tests.warmarvel.whimsy import Whimsy
-from warbalance.trials import Trials
+from warbalance.workers.runner import Trials
 
 ANY_TACTIC = ("simple", "tactician", "whimsy")
 

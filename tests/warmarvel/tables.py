@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from simcore.contract import Matchup
 from simcore.dice import Pool
-from simcore.warmarvel.figures import Alliance, Figure, Team
 from simcore.warmarvel.game import WarMarvel
-from simcore.warmarvel.settings import Board, Settings
+from simcore.warmarvel.model.figures import Alliance, Figure, Team
+from simcore.warmarvel.model.settings import Board, Settings
 from tests import random_rosters
 from tests.core.playing import Sampler
 

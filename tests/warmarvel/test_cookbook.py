@@ -17,18 +17,18 @@ import pytest
 import warbalance as wb
 from simcore.events import Transcript
 from simcore.loop import play
-from simcore.warmarvel.cast import Cast
-from simcore.warmarvel.figures import Leadership, Team
-from simcore.warmarvel.order import standard_order
-from simcore.warmarvel.settings import Board
+from simcore.warmarvel.engine.fielded_figure import standard_order
+from simcore.warmarvel.engine.tables import Cast
+from simcore.warmarvel.model.figures import Leadership, Team
+from simcore.warmarvel.model.settings import Board
 from tests.core.playing import plain
 from tests.referee import judge
 from tests.warmarvel.tables import matchup
-from warbalance.games.warmarvel import notation
-from warbalance.games.warmarvel.cookbook import RECIPES
-from warbalance.games.warmarvel.kit import KIT
+from warbalance.games.warmarvel.adapter import KIT
 from warbalance.games.warmarvel.leadership import COMMON_SKILLS
-from warbalance.tactics import every_tactic
+from warbalance.games.warmarvel.parse import notation
+from warbalance.games.warmarvel.parse.power_hints import RECIPES
+from warbalance.loading.tactics import every_tactic
 
 pytestmark = pytest.mark.filterwarnings("error")
 

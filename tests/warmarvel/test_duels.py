@@ -4,9 +4,9 @@ import pytest
 
 from simcore.dice import Pool
 from simcore.records import TIMEOUT
-from simcore.warmarvel.figures import Leadership, LeadershipSkill, Modifier, Weakness
 from simcore.warmarvel.game import WarMarvel
-from simcore.warmarvel.settings import Board
+from simcore.warmarvel.model.figures import Leadership, LeadershipSkill, Modifier, Weakness
+from simcore.warmarvel.model.settings import Board
 from simcore.warmarvel.skills import Ability, Kind, Skill
 from tests import markov, random_rosters
 from tests.core.playing import assert_mean, assert_share, records_of

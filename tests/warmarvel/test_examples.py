@@ -7,17 +7,17 @@ import numpy as np
 import pytest
 
 from simcore.dice import Pool
-from simcore.warmarvel.combat import health_lost
-from simcore.warmarvel.figures import Leadership, LeadershipSkill
 from simcore.warmarvel.game import WarMarvel
-from simcore.warmarvel.settings import Board
+from simcore.warmarvel.model.figures import Leadership, LeadershipSkill
+from simcore.warmarvel.model.settings import Board
+from simcore.warmarvel.model.totals import health_lost
 from simcore.warmarvel.skills import Kind, Skill
 from simcore.warmarvel.tactics import TACTICS
 from tests.core.playing import assert_share, records_of
 from tests.warmarvel.tables import figure, led, matchup
 from tests.warmarvel.whimsy import Whimsy
-from warbalance.matchups import prepare
-from warbalance.trials import Trials
+from warbalance.loading.matchup import prepare
+from warbalance.workers.runner import Trials
 
 ROSTERS = Path(__file__).parent.parent / "rosters"
 KNOWN = json.loads((ROSTERS / "known.json").read_text())

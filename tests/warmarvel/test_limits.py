@@ -12,17 +12,17 @@ from simcore.dice import Pool
 from simcore.events import Listener, Transcript
 from simcore.loop import play
 from simcore.scripts import ENEMY, Group, Line, Script
-from simcore.warmarvel.cast import Cast
-from simcore.warmarvel.odds import hit_chance
-from simcore.warmarvel.order import standard_order
-from simcore.warmarvel.pools import Pools
-from simcore.warmarvel.scenario import Entrance
-from simcore.warmarvel.settings import Board
-from simcore.warmarvel.tactics.chances import Chances
+from simcore.warmarvel.engine.fielded_figure import standard_order
+from simcore.warmarvel.engine.pool_arrays import Pools
+from simcore.warmarvel.engine.tables import Cast
+from simcore.warmarvel.model.scenario import Entrance
+from simcore.warmarvel.model.settings import Board
+from simcore.warmarvel.rules.odds import hit_chance
+from simcore.warmarvel.tactics.tactician.chances import Chances
 from tests.core.playing import plain
 from tests.warmarvel.refereeing import judge_all, record_battles
 from tests.warmarvel.tables import figure, led, matchup
-from warbalance.games.warmarvel.kit import KIT
+from warbalance.games.warmarvel.adapter import KIT
 
 pytestmark = pytest.mark.filterwarnings("error")
 

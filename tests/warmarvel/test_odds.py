@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from simcore.dice import Pool
-from simcore.warmarvel.odds import attack_odds, matchup_odds
-from simcore.warmarvel.settings import Settings
+from simcore.warmarvel.model.settings import Settings
+from simcore.warmarvel.rules.odds import attack_odds, matchup_odds
 from tests.random_rosters import odd_team
 from tests.referee import pools
 from tests.referee.table import Table

@@ -7,9 +7,9 @@ from functools import cache, partial
 import pytest
 
 from simcore.dice import Pool
-from simcore.warmarvel.figures import Gait, Team, Weakness
-from simcore.warmarvel.powers import Actions, Boost, Condition, Immune, Regenerate, Unsimulated, When
-from simcore.warmarvel.settings import Board
+from simcore.warmarvel.model.figures import Gait, Team, Weakness
+from simcore.warmarvel.model.powers import Actions, Boost, Condition, Immune, Regenerate, Unsimulated, When
+from simcore.warmarvel.model.settings import Board
 from simcore.warmarvel.skills import Ability, Boostable, Kind, Skill
 from tests.random_rosters import hero, heroes, odd_team, team
 from tests.referee.attacks import OPTIONS

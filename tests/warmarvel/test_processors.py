@@ -9,8 +9,8 @@ import numpy as np
 
 import warbalance as wb
 from simcore.dice import Pool
-from simcore.warmarvel.odds import attack_odds
-from simcore.warmarvel.settings import Settings
+from simcore.warmarvel.model.settings import Settings
+from simcore.warmarvel.rules.odds import attack_odds
 from tests.core.playing import plain, records_of
 from tests.random_rosters import heroes
 from tests.warmarvel.tables import HEROES, matchup

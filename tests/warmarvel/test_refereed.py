@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from simcore.warmarvel.game import WarMarvel
-from simcore.warmarvel.settings import Board, Settings
+from simcore.warmarvel.model.settings import Board, Settings
 from simcore.warmarvel.skills import Kind
 from tests.core.playing import assert_mean
 from tests.random_rosters import PRINTABLE, limit_team, odd_team, team

@@ -10,9 +10,9 @@ import pytest
 
 from simcore.dice import Pool
 from simcore.records import TIMEOUT
-from simcore.warmarvel.figures import Team
-from simcore.warmarvel.scenario import Entrance, Hold, Scenario, Survive
-from simcore.warmarvel.settings import Board, Settings
+from simcore.warmarvel.model.figures import Team
+from simcore.warmarvel.model.scenario import Entrance, Hold, Scenario, Survive
+from simcore.warmarvel.model.settings import Board, Settings
 from simcore.warmarvel.skills import Kind, Skill
 from tests.random_rosters import heroes, limit_team, odd_team, team
 from tests.warmarvel.refereeing import (
@@ -25,9 +25,9 @@ from tests.warmarvel.refereeing import (
     samples,
 )
 from tests.warmarvel.tables import allies, figure, led, matchup
-from warbalance.games import scenarios
-from warbalance.games.warmarvel.kit import KIT
+from warbalance.games.warmarvel.adapter import KIT
 from warbalance.inputs.scenarios import bundled_scenarios
+from warbalance.loading import scenario as scenarios
 
 MEASURES = get_args(get_type_hints(Settings)["measure"])
 BOARD = Board(6, 7)

@@ -4,13 +4,13 @@ import pytest
 
 from simcore.contract import Matchup
 from simcore.dice import Pool
-from simcore.warmarvel import pairs
-from simcore.warmarvel.figures import Gait
+from simcore.warmarvel.engine import pool_cache
+from simcore.warmarvel.engine.state import State
 from simcore.warmarvel.game import WarMarvel
-from simcore.warmarvel.settings import Board, Settings
+from simcore.warmarvel.model.figures import Gait
+from simcore.warmarvel.model.settings import Board, Settings
 from simcore.warmarvel.skills import Kind, Skill
-from simcore.warmarvel.state import State
-from simcore.warmarvel.tactics import appraisal, attacks
+from simcore.warmarvel.tactics.tactician import attack_table, attack_value
 from tests.core.playing import plain, records_of
 from tests.random_rosters import team
 from tests.warmarvel.tables import figure, led, matchup
@@ -44,7 +44,7 @@ def test_a_battle_is_the_same_with_nothing_tabled(teams, settings, monkeypatch):
         for seed in range(12)
     ]
     tabled = records_of(WarMarvel(), fights, 20)
-    monkeypatch.setattr(pairs, "LARGEST_TABLE", 0)
-    for module, limit in ((attacks, "MOST_BIDS"), (appraisal, "MOST_FOOTINGS")):
+    monkeypatch.setattr(pool_cache, "LARGEST_TABLE", 0)
+    for module, limit in ((attack_table, "MOST_BIDS"), (attack_value, "MOST_FOOTINGS")):
         monkeypatch.setattr(module, limit, 0)
         assert list(map(plain, records_of(WarMarvel(), fights, 20))) == list(map(plain, tabled))

@@ -8,13 +8,13 @@ import pytest
 
 from simcore.contract import Matchup, RulesError
 from simcore.warmarvel.game import WarMarvel
-from simcore.warmarvel.scenario import Hold, Scenario
-from simcore.warmarvel.settings import Settings
+from simcore.warmarvel.model.scenario import Hold, Scenario
+from simcore.warmarvel.model.settings import Settings
 from simcore.warmarvel.tactics import TACTICS
-from simcore.warmarvel.tactics.tactician import Tactician
+from simcore.warmarvel.tactics.tactician.choose import Tactician
 from tests.random_rosters import team
-from warbalance.loading import load_team
-from warbalance.trials import Trials
+from warbalance.loading.teams import load_team
+from warbalance.workers.runner import Trials
 
 TRIALS = Trials(WarMarvel(), seed=1, workers=1)
 

@@ -8,10 +8,11 @@ import pytest
 from simcore.contract import Matchup
 from simcore.events import Listener
 from simcore.loop import play
-from simcore.warmarvel import arena, state
+from simcore.warmarvel import arena
+from simcore.warmarvel.engine import state
 from simcore.warmarvel.game import WarMarvel
-from simcore.warmarvel.settings import Settings
-from simcore.warmarvel.tactics import tactician
+from simcore.warmarvel.model.settings import Settings
+from simcore.warmarvel.tactics.tactician import choose
 from tests.core.playing import plain
 from tests.random_rosters import heroes, team
 
@@ -38,5 +39,5 @@ def test_the_tactician_chooses_the_same_among_only_the_battles_that_act(make, te
     matchups = [Matchup(each, Settings(max_rounds=10), ("tactician",) * teams) for each in sides]
     plainly = play(WarMarvel(), matchups, np.arange(10), 1, Listener())
 
-    monkeypatch.setattr(tactician, "LEAST_SAVING", -np.inf)
+    monkeypatch.setattr(choose, "LEAST_SAVING", -np.inf)
     assert plain(play(WarMarvel(), matchups, np.arange(10), 1, Listener())) == plain(plainly)

@@ -4,8 +4,8 @@ import numpy as np
 
 from simcore.arrays import first, pick
 from simcore.warmarvel.action import ESCAPE, HELP, MOVE, PASS, SNEAKS, Action
-from simcore.warmarvel.ground import in_reach
-from simcore.warmarvel.situation import Situation
+from simcore.warmarvel.engine.situation import Situation
+from simcore.warmarvel.model.distance import in_reach
 from simcore.warmarvel.skills import AREAS, Effect
 from simcore.warmarvel.tactics.tactic import Tactic
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from simcore.wargames.figures import MOST_STAT, STATS, Army, Click, Dial, Figure
-from simcore.wargames.muster import PLAIN_DEEDS
+from simcore.wargames.engine.tables import PLAIN_DEEDS
+from simcore.wargames.model.figures import MOST_STAT, STATS, Army, Click, Dial, Figure
 
 from ...inputs.values import folded
 from ..edits import Editor, Probe, Stat
-from .notation import MOST_FIGURES, written_stats
+from .parse.notation import MOST_FIGURES, written_stats
 
 
 class WarGamesEditor:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from simcore.contract import AnyMatchup
-from simcore.wargames.abilities import COMMAND, DEMORALIZED
-from simcore.wargames.figures import Army, Click
+from simcore.wargames.model.abilities import COMMAND, DEMORALIZED
+from simcore.wargames.model.figures import Army, Click
 
 
 class WarGamesLeadership:

@@ -8,13 +8,13 @@ from types import MappingProxyType
 from typing import Any
 
 from simcore.contract import AnyMatchup
-from simcore.wargames.abilities import NECROMANCY, Ability
-from simcore.wargames.figures import MAGE_SPAWN, Army
-from simcore.wargames.formations import RANGED
-from simcore.wargames.settings import Settings, Table, Terrain
+from simcore.wargames.model.abilities import NECROMANCY, Ability
+from simcore.wargames.model.figures import MAGE_SPAWN, Army
+from simcore.wargames.model.settings import Settings, Table, Terrain
+from simcore.wargames.rules.legality import RANGED
 
 from ..readings import Readings
-from .notation import MOST_INCHES
+from .parse.notation import MOST_INCHES
 
 _WORDS = {
     "dice=wargames": "attacks use the War Games dice",

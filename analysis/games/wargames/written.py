@@ -1,6 +1,6 @@
 """How War Games' figures are written down, for picking and editing them."""
 
-from .catalogues import open_catalogue
-from .figures import FigureForm
+from .parse.catalogue import open_catalogue
+from .parse.figures import FigureForm
 
 __all__ = ["FigureForm", "open_catalogue"]

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from simcore.dice import Pool
-from simcore.warmarvel.figures import Figure, Team
+from simcore.warmarvel.model.figures import Figure, Team
 from simcore.warmarvel.skills import Ability, Effect, Kind
 
 from ..edits import Editor, Probe, Stat
-from . import notation
+from .parse import notation
 
 PIPS_TO_A_DIE = 3  # pools are printed 3D, 3D+1, 3D+2, 4D
 _LIMITS = {"health": range(1, notation.MOST_HEALTH + 1), "movement": range(1, notation.MOST_AREAS + 1)}

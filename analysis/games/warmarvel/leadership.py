@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from simcore.contract import AnyMatchup
-from simcore.warmarvel.figures import Alliance, Figure, Leadership, LeadershipSkill, Side, Team, members
+from simcore.warmarvel.model.figures import Alliance, Figure, Leadership, LeadershipSkill, Side, Team, members
 from simcore.warmarvel.skills import Ability, Kind
 
 COMMON_SKILLS = [skill for skill in LeadershipSkill if skill is not LeadershipSkill.SPECIAL]

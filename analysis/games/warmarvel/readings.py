@@ -5,12 +5,12 @@ from types import MappingProxyType
 from typing import Any
 
 from simcore.contract import AnyMatchup
-from simcore.warmarvel.figures import Gait, LeadershipSkill, members
-from simcore.warmarvel.settings import Board, Settings
+from simcore.warmarvel.model.figures import Gait, LeadershipSkill, members
+from simcore.warmarvel.model.settings import Board, Settings
 from simcore.warmarvel.skills import Kind
 
 from ..readings import Readings
-from .notation import MOST_AREAS
+from .parse.notation import MOST_AREAS
 
 _WORDS = {
     "min_dice=0": "a pool can lose all its dice",

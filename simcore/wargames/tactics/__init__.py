@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from ...scripts import Coded, Script
-from ..muster import Game, Muster
+from ..engine.state import State
+from ..engine.tables import Game, Muster
 from ..orders import Orders
-from ..state import State
-from .coded import checked
-from .scripted import Scripted
+from .python_tactic import checked
+from .script import Scripted
+from .script_conditions import RollCall
 from .simple import simple
-from .tactician import tactician
-from .words import RollCall
+from .tactician.choose import tactician
 
 TACTICS: dict[str, Callable[[State], Orders]] = {"tactician": tactician, "simple": simple}
 

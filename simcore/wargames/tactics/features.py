@@ -8,12 +8,12 @@ from functools import cache, cached_property
 import numpy as np
 
 from ...arrays import Array, Mask, both, ones, only_if
-from .. import abilities as a
-from .. import sight
-from ..combat import CAPTURE_DEFENSE, hit_chances
-from ..settings import DiceRule
-from ..state import NONE, State
-from ..warriors import Warriors
+from ..engine.selection import Warriors
+from ..engine.state import NONE, State
+from ..model import abilities as a
+from ..model.settings import DiceRule
+from ..model.totals import CAPTURE_DEFENSE, hit_chances
+from ..rules import legality
 from .survey import measured
 
 DIE = 7  # the mean of a d6 in half clicks, which is what damage is reckoned in here
@@ -137,7 +137,7 @@ class Board:
     @cached_property
     def fighters(self) -> Mask:
         """Able to attack."""
-        return self._sections_fighting & sight.may_fight(self)
+        return self._sections_fighting & legality.may_fight(self)
 
     @cached_property
     def defense(self) -> Array:
@@ -159,13 +159,13 @@ class Board:
             return self.engaged  # there is nobody else to touch
         in_melee = self.foes & self.engaged
         targets = Warriors.all(self.state, in_melee)
-        in_melee.ravel()[targets.at] = sight.in_melee_with(targets, self.state.turn[targets.battles])
+        in_melee.ravel()[targets.at] = legality.in_melee_with(targets, self.state.turn[targets.battles])
         return self.of_body(in_melee)
 
     @cached_property
     def exposed_dials(self) -> Mask:
         """The enemy dials that are open to a shot, given a line of fire."""
-        return sight.may_be_shot(self, self.in_melee)
+        return legality.may_be_shot(self, self.in_melee)
 
     @cached_property
     def exposed(self) -> Mask:
@@ -174,7 +174,7 @@ class Board:
 
     @cached_property
     def may_fire(self) -> Mask:
-        return sight.may_fire(self)
+        return legality.may_fire(self)
 
     @cached_property
     def shooters(self) -> Mask:

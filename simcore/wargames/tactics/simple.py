@@ -3,11 +3,11 @@
 import numpy as np
 
 from ...arrays import both, either, only_if
-from .. import abilities as a
+from ..engine.state import State
+from ..model import abilities as a
 from ..orders import Orders
-from ..state import State
+from .actor_view import Outlook
 from .features import Board, choose, real
-from .outlook import Outlook
 
 
 def simple(state: State) -> Orders:

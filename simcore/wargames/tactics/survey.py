@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ...arrays import Array, Mask, at_most, ones, only_if
-from ..state import State
+from ..engine.state import State
 
 FAR = 127  # inches, for a figure with no such enemy
 

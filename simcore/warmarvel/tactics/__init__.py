@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import cache
 
 from ...scripts import Coded, Script
-from ..cast import Cast, Fight
-from .coded import Checked, kind_of_code
-from .roll_call import RollCall
-from .scripted import Scripted, Shared
+from ..engine.tables import Cast, Fight
+from .figure_names import RollCall
+from .python_tactic import Checked, kind_of_code
+from .script import Scripted, Shared
 from .simple import Simple
 from .tactic import Tactic
-from .tactician import Tactician
+from .tactician.choose import Tactician
 
 TACTICS: dict[str, type[Tactic]] = {"tactician": Tactician, "simple": Simple}  # the default first
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from ...arrays import Array, at_most, either, first_row, lowest, ones, pick, row_numbers
 from ..action import HELP, MOVE, PASS, Action
-from ..cast import Cast
-from ..ground import BEYOND, in_reach
-from ..order import DIRECT_ATTACKS
-from ..others import Others
-from ..situation import Situation
+from ..engine.fielded_figure import DIRECT_ATTACKS
+from ..engine.others import Others
+from ..engine.situation import Situation
+from ..engine.tables import Cast
+from ..model.distance import BEYOND, in_reach
 from .tactic import Tactic
 
 

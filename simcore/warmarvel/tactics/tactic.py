@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 
 from ..action import Action
-from ..cast import Cast
-from ..figures import Team
-from ..order import standard_order
-from ..settings import Settings
-from ..situation import Situation
+from ..engine.fielded_figure import standard_order
+from ..engine.situation import Situation
+from ..engine.tables import Cast
+from ..model.figures import Team
+from ..model.settings import Settings
 
 
 class Tactic(ABC):

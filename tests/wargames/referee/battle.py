@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from fractions import Fraction
 
-from simcore.wargames.abilities import ABILITIES
+from simcore.wargames.model.abilities import ABILITIES
 
 from . import fighting
 from .action import MOVE, Action

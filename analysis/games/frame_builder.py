@@ -1,0 +1,82 @@
+"""From a battle's transcript to frames. Each game says what its own events look like."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from simcore.contract import AnyMatchup
+
+from ..views.replay_frames import Actor, Aim, Film, Frame, Point, Pose, Shape
+from . import Part
+
+Event = Mapping[str, Any]
+
+
+class Scenes(ABC):
+    """A game's subclass has a method `on_KIND` for each kind of event that changes the picture."""
+
+    size: Point
+    grid: float
+    numbered: bool
+
+    def __init__(self, matchup: AnyMatchup) -> None:
+        self.sides: list[str] = [side.name for side in matchup.teams]
+        cast = [(side, figure) for side, team in enumerate(matchup.teams) for figure in team.figures]
+        self.figures = [figure for _, figure in cast]
+        self.actors = [self.actor(figure, side) for side, figure in cast]
+        self.poses = [self.waiting(figure, side) for side, figure in cast]
+        self.shapes: list[Shape] = []
+        self.frames = [Frame("Set-up", poses=dict(enumerate(self.poses)))]
+
+    @abstractmethod
+    def actor(self, figure: Any, side: int) -> Actor: ...
+
+    @abstractmethod
+    def waiting(self, figure: Any, side: int) -> Pose:
+        """A figure that has yet to be put on the table."""
+
+    def film(self, events: Sequence[Event], words: Sequence[str | None], ending: str) -> Film:
+        """`words` tells each event. One that changes nothing drawn is still told."""
+        for event, told in zip(events, words, strict=True):
+            if show := getattr(self, f"on_{event['kind']}", None):
+                show(event)
+            if told:
+                self.frame.lines.append(told)
+        self.frames[0].lines[:] = self.frames[0].lines or ["The figures take their places."]
+        self.cut("The end")
+        self.frame.lines.append(ending)
+        return Film(self.size, self.grid, self.numbered, self.sides, self.actors, self.frames)
+
+    @property
+    def frame(self) -> Frame:
+        return self.frames[-1]
+
+    def cut(self, heading: str | None = None) -> None:
+        """Begin a frame. One in which nothing was told is carried into it."""
+        heading = heading or self.frame.heading
+        if self.frame.lines or len(self.frames) == 1:
+            self.frames.append(Frame(heading))
+        else:
+            self.frames[-1] = Frame(heading, poses=self.frame.poses, shapes=self.frame.shapes)
+
+    def begin_turn(self, round: int, team: str) -> None:
+        self.cut(f"Round {round}: {team}")
+
+    def pose(self, figure: int, **changes: Any) -> None:
+        self.frame.poses[figure] = self.poses[figure] = replace(self.poses[figure], **changes)
+
+    def aim(self, figure: int, target: int) -> None:
+        aim = Aim(figure, target, friendly=self.poses[figure].side == self.poses[target].side)
+        if figure != target and aim not in self.frame.aims:
+            self.frame.aims.append(aim)
+
+    def lay(self, shape: Shape) -> None:
+        self.frame.shapes = self.shapes = [*self.shapes, shape]
+
+
+_scenes_of = Part[type[Scenes]]("show.replay_frames", "SCENES")
+
+
+def scenes_for(game: str, matchup: AnyMatchup) -> Scenes:
+    return _scenes_of(game)(matchup)

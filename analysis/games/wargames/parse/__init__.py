@@ -1,0 +1,1 @@
+"""These modules read what a designer writes for this game."""

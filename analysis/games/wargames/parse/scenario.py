@@ -1,0 +1,75 @@
+"""War Games' scenario keys: who sits where, fixed starts and late arrivals. Terrain is a setting."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar
+
+from simcore.wargames.model import start_areas
+from simcore.wargames.model.figures import Army, Entrance, Figure
+from simcore.wargames.model.settings import EDGES, Scenario, Settings
+
+from ....inputs.errors import Faults, InputError
+from ....inputs.forms import read_by
+from ....inputs.scenarios import Start, pair
+from ....inputs.values import each, one_of
+from ....loading.scenario import Stage
+from .notation import MOST_INCHES, measure
+
+
+def _place(value: object) -> tuple[float, float]:
+    x, y = pair(value, "inches from the west edge and from the south edge, such as [18, 9.5]")
+    return measure(x, 0, MOST_INCHES), measure(y, 0, MOST_INCHES)
+
+
+def _edges(value: object) -> tuple[int, ...]:
+    numbers = {edge: number for number, edge in enumerate(EDGES)}
+    written = re.split("[,;]", value) if isinstance(value, str) else value
+    edges = each(written, lambda edge: one_of(edge, numbers, "edge"), len(EDGES))
+    if len(set(edges)) < max(len(edges), 2):
+        raise InputError('give each army an edge of its own, such as ["south", "north"].')
+    return edges
+
+
+class _Start(Start):
+    at: Annotated[tuple[float, float] | None, read_by(_place)] = None
+
+
+class WarGamesStage(Stage):
+    rules: ClassVar[type] = Settings
+
+    start: Annotated[tuple[_Start, ...], read_by(_Start.read_all)] = ()
+    edges: Annotated[tuple[int, ...], read_by(_edges)] = ()
+
+    @property
+    def seats_fixed(self) -> bool:
+        """A fixed start means little unless its army's edge is known."""
+        return bool(self.edges) or self.fixes_table
+
+    @property
+    def numbers_teams(self) -> bool:
+        return super().numbers_teams or self.seats_fixed
+
+    def laid_out(self, settings: Settings, sides: Sequence[Army], together: bool) -> Settings:
+        faults, armies, table = Faults(), len(sides) if together else 2, settings.table
+        if 0 < len(self.edges) < armies:
+            faults.add("edges", f"there are {len(self.edges)} for {armies} armies. Give one for each, or none.")
+        for number, start in enumerate(self.start, 1):
+            if start.at and not (start.at[0] <= table.width and start.at[1] <= table.depth):
+                faults.add(f"start: number {number}: at", f"it is off a {table} table. Move it, or enlarge the table.")
+        faults.raise_any()
+        edges = self.edges or (tuple(start_areas.edges(armies)) if self.seats_fixed else ())
+        return replace(settings, scenario=Scenario(edges[:armies]))
+
+    def entered(self, figure: Figure, changes: Mapping[str, Any]) -> Figure:
+        return replace(figure, entrance=Entrance(**changes))
+
+    def told(self) -> list[str]:
+        lines = [f"Team {number} sits at the {EDGES[edge]} edge." for number, edge in enumerate(self.edges, 1)]
+        for start in self.start:
+            when = f"arrives in round {start.round}" if (start.round or 1) > 1 else "starts"
+            lines.append(f"{start} {when}{f' at {start.at[0]:g},{start.at[1]:g}' if start.at else ''}.")
+        return lines
+
+
+STAGE = WarGamesStage

@@ -1,0 +1,106 @@
+"""Exact odds, in words and tables."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import permutations, product
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field
+
+from simcore.contract import AnyMatchup
+from simcore.wargames.model.figures import Army
+from simcore.wargames.model.settings import DiceRule, Settings
+from simcore.wargames.rules import odds
+
+from ....inputs.forms import Form, read_by
+from ....inputs.values import whole
+from ....views import charts
+from ....views.document import Section, Table
+from ...adapter import Described
+from ...odds_display import chance, grid_chart
+from .roster import dial_name
+
+_DICE = {"wargames": "the War Games dice", "unlimited": "the printed dice"}
+Value = Annotated[int, read_by(whole, 0, 99)]
+
+
+class AttackForm(Form):
+    key_word: ClassVar[str] = "option"
+    missing: ClassVar[str] = "Give it, as in --{key} {example}."
+
+    attack: Annotated[Value, Field(examples=["9"])]
+    defense: Annotated[Value, Field(examples=["16"])]
+    damage: Value = 1
+
+    @classmethod
+    def advice(cls, unknown_key: object) -> str:
+        return "A War Games attack has attack, defense and damage."
+
+
+def attack_odds(given: Mapping[str, Any], settings: Settings) -> Described:
+    attack = AttackForm.read(given)
+    result = odds.attack_odds(settings.dice, attack.attack, attack.defense, [attack.damage])
+    shares, mean = result.clicks.tolist(), result.mean_clicks()
+    possible = {clicks: share for clicks, share in enumerate(shares) if share}
+    data = {
+        "hit": result.hit,
+        "damage": {str(clicks): share for clicks, share in enumerate(shares)},
+        "mean_damage": mean,
+        "critical_hit": result.critical_hit,
+        "critical_miss": result.critical_miss,
+        "values": dict(attack),
+    }
+    heading = f"Attack {attack.attack} against defense {attack.defense}, damage {attack.damage}, {_DICE[settings.dice]}"
+    answer = (
+        f"It hits {chance(result.hit)} of the time, for {mean:.2f} clicks an attack on average. "
+        f"A critical miss, which costs the attacker a click, comes {chance(result.critical_miss)} of the time."
+    )
+    table = Table(
+        ["Clicks", "Chance"], [[str(n), chance(share)] for n, share in possible.items()], "Misses are included."
+    )
+    percents = [("", [100 * share for share in shares])]
+    chart = charts.bars("The chance of each number of clicks.", range(len(shares)), percents, ("Clicks", "Chance (%)"))
+    rows = [{"health_lost": clicks, "chance": share} for clicks, share in enumerate(shares)]
+    return Described(data, rows, [Section(heading, answer, [table, chart])])
+
+
+def roster_odds(matchup: AnyMatchup) -> Described:
+    rows = [row for pair in permutations(matchup.teams, 2) for row in _best_attacks(*pair, matchup.settings.dice)]
+    sections = [_section(army.name, [row for row in rows if row["team"] == army.name]) for army in matchup.teams]
+    return Described({"attacks": rows}, rows, sections)
+
+
+def _best_attacks(army: Army, enemy: Army, dice: DiceRule) -> Iterator[dict[str, Any]]:
+    ours, theirs = ([(figure, dial) for figure in each.figures for dial in figure.dials] for each in (army, enemy))
+    for (figure, dial), (target, aimed_at) in product(ours, theirs):
+        options: list[dict[str, Any]] = []
+        for name, result in odds.opening_attacks(dice, dial, aimed_at.clicks[0]):
+            lost, fells = result.mean_clicks(aimed_at.life), math.fsum(result.clicks[aimed_at.life :])
+            options.append({"attack": name, "hit": result.hit, "mean_damage": lost, "fells": fells})
+        if options:
+            best = max(options, key=lambda option: option["mean_damage"])
+            names = {
+                "figure": dial_name(figure, dial),
+                "target_team": enemy.name,
+                "target": dial_name(target, aimed_at),
+            }
+            yield {"team": army.name, **names, **best}
+
+
+def _section(team: str, rows: Sequence[Mapping[str, Any]]) -> Section:
+    if not rows:
+        return Section(team, "None of its figures can attack.")
+    several = len({row["target_team"] for row in rows}) > 1
+    grid = {(row["figure"], row["target"] + f" ({row['target_team']})" * several): row for row in rows}
+    cells = [
+        [*pair, row["attack"], chance(row["hit"]), f"{row['mean_damage']:.2f}", chance(row["fells"])]
+        for pair, row in grid.items()
+    ]
+    top = max(rows, key=lambda row: row["mean_damage"])
+    answer = (
+        f"Its strongest attack is {top['figure']}'s on {top['target']}: {top['mean_damage']:.2f} clicks on average."
+    )
+    caption = "One figure on one, from the front, with no friend's help. Fells: turns a fresh dial to its end."
+    means = {pair: row["mean_damage"] for pair, row in grid.items()}
+    table = Table(["Figure", "Against", "Best attack", "Hits", "Clicks", "Fells"], cells, caption)
+    return Section(team, answer, [table, grid_chart(f"Clicks that each figure of {team} deals in one attack.", means)])

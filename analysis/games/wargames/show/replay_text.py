@@ -1,0 +1,194 @@
+"""A battle's events, told roll by roll."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from simcore.contract import AnyGame, AnyMatchup
+from simcore.wargames.model.abilities import ABILITIES, COMMAND, DEMORALIZED
+from simcore.wargames.model.figures import Figure
+from simcore.wargames.model.settings import EDGES, Ground
+from simcore.wargames.orders import Kind
+
+from ....views.document import Lines, Section, Table
+from ....views.formatting import counted
+from ...adapter import Described
+from .roster import dial_name
+
+Event = Mapping[str, Any]
+
+_ORDERS = {
+    Kind.MOVE: "{figure} takes a move action",
+    Kind.CLOSE: "{figure} attacks {target}",
+    Kind.RANGED: "{figure} shoots at {target}",
+    Kind.CAPTURE: "{figure} tries to capture {target}",
+    Kind.BRAINWASH: "{figure} tries to brainwash its captive",
+}
+_PLACED = {
+    "freed": "goes free",
+    "brainwashed": "joins its captor's army",
+    "Necromancy": "returns",
+    "arrived": "arrives",
+}
+
+
+def narrate(game: AnyGame, matchup: AnyMatchup, events: Sequence[Event]) -> Described:
+    story = _Story(game, matchup)
+    named = [story.add(event) for event in events]
+    return Described({"events": named}, [row for row in named if row["kind"] != "round"], story.sections())
+
+
+class _Story:
+    def __init__(self, game: AnyGame, matchup: AnyMatchup) -> None:
+        self.teams = [army.name for army in matchup.teams]
+        self.figures: list[Figure] = [figure for army in matchup.teams for figure in army.figures]
+        self.homes = [army.name for army in matchup.teams for _ in army.figures]
+        self.deeds = [game.deeds(army, place) for army in matchup.teams for place in range(len(army.figures))]
+        self.namesakes = Counter(figure.name for figure in self.figures)
+        self.round, self.ordered = 0, False
+        self.turns: list[tuple[str, list[str]]] = [("Set-up", [])]
+        self.score: Event = {}
+
+    def add(self, event: Event) -> dict[str, Any]:
+        """The event with names for its numbers, its round, and its words if it has any."""
+        tell = getattr(self, f"_on_{event['kind']}", None)
+        words = tell(event) if tell else None
+        lines = self.turns[-1][1]
+        if event["kind"] == "refused":
+            # Nothing came of the order, so the story leaves it out.
+            while lines and lines.pop().startswith(" "):
+                pass
+        elif words:
+            lines.append(f"    {words}" if self.ordered and event["kind"] != "order" else words)
+        return {"round": self.round, **event, **self._named(event), "text": words}
+
+    def sections(self) -> list[Section]:
+        told = [Section(heading, parts=[Lines(lines or ["Passes."])]) for heading, lines in self.turns]
+        points = [[team, str(_points(points))] for team, points in zip(self.teams, self.score["points"], strict=True)]
+        ending = "the round limit was reached" if self.score["round_limit"] else "at most one side could still fight"
+        return [*told, Section("Victory points", f"The game ended when {ending}.", [Table(["Army", "Points"], points)])]
+
+    def _named(self, event: Event) -> dict[str, Any]:
+        named: dict[str, Any] = {}
+        for role, team in (("figure", "team"), ("target", "target_team")):
+            if event.get(role, -1) >= 0:
+                named |= {role: self.figures[event[role]].name, team: self.homes[event[role]]}
+                named[f"{role}_number"] = event[role]
+        readers = {
+            "team": self.teams.__getitem__,
+            "winner": lambda team: self.teams[team] if team >= 0 else None,
+            "deed": lambda deed: self.deeds[event["figure"]][deed].name,
+            "order": lambda kind: Kind(kind).name.lower(),
+            "using": lambda number: ABILITIES[number - 1].name if number else None,
+            "ground": lambda ground: Ground(ground).name.lower(),
+            "path": lambda corners: [corner for corner, _ in groupby(corners)],
+            "partners": _figures,
+            "more_targets": _figures,
+            "points": lambda points: list(map(_points, points)),
+        }
+        return named | {key: read(event[key]) for key, read in readers.items() if key in event}
+
+    def _who(self, number: int, section: int | None = None) -> str:
+        figure = self.figures[number]
+        name = figure.name if section is None else dial_name(figure, figure.dials[section])
+        return f"{name} ({self.homes[number]})" if self.namesakes[figure.name] > 1 else name
+
+    def _on_seat(self, event: Event) -> str:
+        turn = ("first", "second", "third", "fourth")[event["place"]]
+        return f"{self.teams[event['team']]} plays {turn}, from the {EDGES[event['edge']]} edge."
+
+    def _on_terrain(self, event: Event) -> str:
+        width, depth = event["size"]
+        shape = f"a circle {width:.1f} wide" if event["circle"] else f"{width:.1f} by {depth:.1f}"
+        return f"Terrain: {Ground(event['ground']).name.lower().replace('_', ' ')}, {shape}, at {_point(event['at'])}."
+
+    def _on_placed(self, event: Event) -> str:
+        return f"{self._who(event['figure'])} {_PLACED.get(event['cause'], 'starts')} at {_point(event['at'])}."
+
+    def _on_begin(self, event: Event) -> None:
+        self.round, self.ordered = event["round"], False
+        self.turns.append((f"Round {self.round}: {self.teams[event['team']]}", []))
+
+    def _on_order(self, event: Event) -> str:
+        self.ordered, who = True, self._who(event["figure"], event["section"])
+        ability = ABILITIES[event["using"] - 1] if event["using"] else None
+        target = self._who(event["target"]) if event["target"] >= 0 else ""
+        if ability and (ability.heals or ability.area or event["order"] == Kind.RITE):
+            return (
+                f"{who} uses {ability}"
+                + f" on {target}" * (event["target"] != event["figure"] and not ability.area)
+                + "."
+            )
+        partners = ", ".join(self._who(number) for number in _figures(event["partners"]))
+        if event["order"] == Kind.RANGED and (more := _figures(event["more_targets"])):
+            target = " and ".join([target, *map(self._who, more)])
+        extras = [f" with {ability}" * bool(ability), ", moving first" * event["dash"]]
+        extras.append(f", in formation with {partners}" * bool(partners))
+        return _ORDERS[event["order"]].format(figure=who, target=target) + "".join(extras) + "."
+
+    def _on_break_away(self, event: Event) -> str:
+        outcome = "breaks away" if event["success"] else "fails to break away"
+        return f"{self._who(event['figure'])} rolls {event['roll']} and {outcome}."
+
+    def _on_move(self, event: Event) -> str:
+        return f"{self._who(event['figure'])} goes from {_point(event['path'][0])} to {_point(event['path'][-1])}."
+
+    def _on_turn(self, event: Event) -> str | None:
+        words = {"move": "turns on the spot", "free spin": "spins to face it"}.get(event["cause"])
+        return f"{self._who(event['figure'])} {words}." if words else None
+
+    def _on_attack(self, event: Event) -> str:
+        first, second, *guard = event["dice"]
+        attack = f"{event['attack']} + {first} + {second} = {event['attack'] + first + second}"
+        defense = f"{event['defense']}" + "".join(f" + {die} = {event['defense'] + die}" for die in guard)
+        hit = "a critical hit" if event["critical"] else "no defence, a hit" if guard == [1] else "a hit"
+        outcome = hit if event["hit"] else "a critical miss" if event["fumble"] else "a miss"
+        return f"Attack {attack} against {self._who(event['target'], event['section'])}, defense {defense}: {outcome}."
+
+    def _on_roll(self, event: Event) -> str | None:
+        outcome = {COMMAND.name: "one more action", "damage": "", "healing": ""}.get(event["reason"], "it works")
+        outcome = outcome if event["success"] else "no effect"
+        return (
+            f"{self._who(event['figure'])} rolls {event['roll']} for {event['reason']}{': ' * bool(outcome)}{outcome}."
+        )
+
+    def _on_dial(self, event: Event) -> str | None:
+        dial, change = self.figures[event["figure"]].dials[event["section"]], event["click"] - event["before"]
+        if event["cause"] == "Necromancy":
+            return None
+        shaken = event["click"] < dial.life and DEMORALIZED in dial.clicks[event["click"]].abilities
+        turned = f"{'takes' if change > 0 else 'heals'} {counted(abs(change), 'click')}"
+        cause = f" ({event['cause']})" * (event["cause"] != "attack")
+        left = f"{dial.life - event['click']} left{', Demoralized' * shaken}"
+        return f"{self._who(event['figure'], event['section'])} {turned}{cause}: {left}."
+
+    def _on_token(self, event: Event) -> str | None:
+        return None if event["cause"] == "action" else f"{self._who(event['figure'])} gains a token."
+
+    def _on_eliminated(self, event: Event) -> str:
+        return f"{self._who(event['figure'])} is eliminated."
+
+    def _on_captured(self, event: Event) -> str:
+        return f"{self._who(event['target'])} is taken captive."
+
+    def _on_brainwash(self, event: Event) -> str:
+        return (
+            f"It rolls {event['roll']}: {self._who(event['target'])} {'gives in' if event['success'] else 'holds out'}."
+        )
+
+    def _on_score(self, event: Event) -> None:
+        self.score = event
+
+
+def _figures(numbers: Sequence[int]) -> list[int]:
+    return [number for number in numbers if number >= 0]
+
+
+def _points(points: float) -> float:
+    """Victory points are whole, unless a kill was split."""
+    return int(points) if points == int(points) else round(points, 2)
+
+
+def _point(point: Sequence[float]) -> str:
+    return f"({point[0]:.1f}, {point[1]:.1f})"

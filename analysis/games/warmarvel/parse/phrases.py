@@ -1,0 +1,144 @@
+"""The grammar that skills and powers share: `[label:] head [amount] [option value]...`."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Container, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from simcore.warmarvel.skills import RULES, Ability, Boostable, Kind
+
+from ....inputs.errors import Faults, InputError
+from ....inputs.values import folded, hint, listed, name, notation, one_of, quoted, text, whole
+from .notation import ABILITIES
+
+LONGEST_SKILL = 200  # characters
+KINDS = {str(kind): kind for kind, rule in RULES.items() if rule.printable}
+KINDS |= {"Gun": Kind.BLAST, "Guns": Kind.BLAST, "Reach Attack": Kind.REACH, "K.O.": Kind.KO}
+POWERS = {power: power for power in ("Boost", "Regenerate", "Immune", "Actions", "Unsimulated")}
+POWERS |= {"Regeneration": "Regenerate", "Regenerates": "Regenerate", "Immunity": "Immune", "Action": "Actions"}
+HEADS: dict[str, str] = {folded(spelling): head for spelling, head in (KINDS | POWERS).items()}
+STATS: dict[str, Ability | Boostable] = ABILITIES | {str(roll): roll for roll in Boostable}
+
+Words = deque[str]
+Reader = Callable[[Words], object]  # takes an option's value off the front of the words
+
+_UNITS = re.compile(r"(?i)(?<=[0-9]) (turns?|areas?|(a|per) battle)\b")
+_TWO_WORDS = {r"\barmou?r class\b": "armor", r"\bto[ -]hit\b": "hit", r"\b(after|per)[-_]": r"\1 "}
+_OPTION_SPELLINGS = {"vs.": "vs", "v": "vs", "versus": "vs", "use": "uses", "target": "targets", "last": "lasts"}
+_OPTION_SPELLINGS |= {"recharges": "recharge", "pierces": "pierce", "drains": "drain", "revive": "revives"}
+
+
+def split(value: object) -> tuple[str | None, Words]:
+    """The label ends at the last colon that a head follows, so `Blast: 4D` has none and `Gun: Blast 4D` has one."""
+    phrase = text(value, LONGEST_SKILL)
+    starts = [place + 1 for place, character in enumerate(phrase) if character == ":"][::-1]
+    start = next((at for at in [*starts, 0] if head_length(_words(phrase[at:]))), None)
+    if start is None:
+        start = next((at for at in starts if re.match(r" ?[^\W\d]", phrase[at:])), 0)
+    return name(phrase[: start - 1]) if start else None, _words(phrase[start:])
+
+
+def head_length(words: Words) -> int:
+    """How many of the first words spell a kind of skill or a power."""
+    return next((size for size in (2, 1) if size <= len(words) and folded("".join([*words][:size])) in HEADS), 0)
+
+
+def starts_as_skill(phrase: str) -> bool:
+    """A quick test, before the work of reading it: whether a head stands at its start, or after a colon."""
+    return any(folded(part[:LONGEST_SKILL]).startswith(tuple(HEADS)) for part in phrase.split(":"))
+
+
+def take_head(words: Words) -> str | None:
+    return HEADS.get(folded("".join(words.popleft() for _ in range(head_length(words)))))
+
+
+def take_amount(words: Words) -> str:
+    """A pool or a number, however it is spaced."""
+    taken = []
+    while words and not is_word(words[0]):
+        taken.append(words.popleft())
+    return " ".join(taken)
+
+
+def take_stat(words: Words, stats: Mapping[str, Any], example: str) -> Any:
+    """Its change may follow with no space, as in `strength+2D`."""
+    if not words or not is_word(words[0]):
+        raise InputError(f'it needs a stat first, as in "{example}". Choose from: {listed(stats.values())}.')
+    stat, change = re.split(r"(?=[+-]|[0-9]|$)", words.popleft(), maxsplit=1)
+    words.extendleft([change] * bool(change))
+    return one_of(stat, stats, "stat")
+
+
+def take_word(words: Words, example: str) -> str:
+    if not words:
+        raise InputError(f'its value is missing. Write it as in "{example}".')
+    return words.popleft()
+
+
+def number(option: str, low: int, high: int) -> Reader:
+    return lambda words: whole(take_word(words, f"{option} 2"), low, high)
+
+
+def followed_by(example: str, *spellings: str) -> Reader:
+    """For an option of two words and no value, such as `after move`."""
+
+    def read(words: Words) -> bool:
+        if take_word(words, example).lower() not in spellings:
+            raise InputError(f'write it as "{example}".')
+        return True
+
+    return read
+
+
+def take_options(words: Words, readers: Mapping[str, Reader], head: str, known: Container[str] = ()) -> dict[str, Any]:
+    """All that is left, by option. `known` are the options that only other phrases take."""
+    faults, by_first_word = Faults(), {option.split()[0]: option for option in readers}
+    options: dict[str, Any] = {}
+    while words and not faults.found:  # after a fault, what follows can no longer be paired up
+        word = _OPTION_SPELLINGS.get(words[0].lower(), words[0].lower())
+        if word not in by_first_word:
+            raise InputError(_not_an_option(words, list(readers), head, word in known))
+        option = by_first_word[word]
+        words.popleft()
+        with faults.at(option):
+            if option in options:
+                raise InputError("it is given twice. Keep one.")
+            options[option] = readers[option](words)
+    faults.raise_any()
+    return options
+
+
+def tag(value: str) -> str:
+    if not re.fullmatch(r"\w[\w'-]*", value):
+        raise InputError(f"{quoted(value)} is not a tag. A tag is one word, such as fire or cold-iron.")
+    return name(value).casefold()
+
+
+def is_word(word: str) -> bool:
+    return word[0].isalpha() and not re.fullmatch(r"d6?([+-].*)?", word.lower())
+
+
+def _words(phrase: str) -> Words:
+    """Punctuation between the parts means nothing, and a rank may follow its kind with no space."""
+    spaced = _UNITS.sub("", " ".join(re.sub(r"[,:=()\[\]]", " ", notation(phrase)).split()))
+    for written, word in _TWO_WORDS.items():
+        spaced = re.sub(written, word, spaced, flags=re.IGNORECASE)
+    return deque(
+        re.sub(r"(?i)^([a-z]{2,}( [a-z]{2,})?)(?=[0-9])", r"\1 ", spaced).split() if _glued(spaced) else spaced.split()
+    )
+
+
+def _glued(phrase: str) -> bool:
+    """Whether the first digit follows the head itself, and not a tag such as k9."""
+    return folded(re.split("[0-9]", phrase)[0]) in HEADS
+
+
+def _not_an_option(words: Words, allowed: list[str], head: str, known: bool) -> str:
+    takes = f"{head} takes {'only ' + listed(allowed) if allowed else 'no options'}."
+    if head_length(words):
+        return f'{quoted(" ".join(words))} looks like another skill. List skills apart: ["Blast 4D", "Sneak 3D"].'
+    if known:
+        return f"{quoted(words[0].lower())} has no meaning on this skill. {takes}"
+    close = get_close_matches(words[0].lower(), allowed)
+    return f"unknown option {quoted(words[0])}. {hint(words[0], allowed) if close else takes}"

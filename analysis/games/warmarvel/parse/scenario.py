@@ -1,0 +1,169 @@
+"""WarMarvel's scenario keys: the map, entrances and the other ways to win."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field
+
+from simcore.warmarvel.model.figures import Figure, Side, seated
+from simcore.warmarvel.model.scenario import LARGEST_MAP, Area, Entrance, Hold, Scenario, Survive
+from simcore.warmarvel.model.settings import Board, Settings
+
+from ....inputs.errors import Faults, InputError
+from ....inputs.forms import Form, read_by
+from ....inputs.scenarios import MOST_TEAMS, Start, pair
+from ....inputs.values import notation, quoted, switch, whole
+from ....loading.scenario import Stage
+from ....views.document import Table
+from ....views.formatting import counted
+from .maps import BLOCKED, OBJECTIVE, ZONES, Map, read_map
+from .notation import MOST_AREAS, MOST_HEALTH, MOST_ROUNDS
+
+
+def _place(value: object) -> Area | str:
+    if isinstance(value, str) and len(letter := notation(value).upper()) == 1 and letter.isalpha():
+        return letter
+    column, row = pair(value, 'a column and a row, such as [3, 4], or a letter on the map, such as "A"')
+    return whole(column, 0, MOST_AREAS - 1), whole(row, 0, MOST_AREAS - 1)
+
+
+class _Start(Start):
+    at: Annotated[Area | str | None, read_by(_place)] = None
+    health: Annotated[int | None, read_by(whole, 1, MOST_HEALTH)] = None
+
+
+class _Survivor(Form):
+    missing: ClassVar[str] = "Add it, such as {key} = {example}."
+
+    team: Annotated[int, read_by(whole, 1, MOST_TEAMS), Field(examples=["1"])]
+    rounds: Annotated[int, read_by(whole, 1, MOST_ROUNDS), Field(examples=["8"])]
+
+
+def _survivors(value: object) -> tuple[_Survivor, ...]:
+    tables = value if isinstance(value, list | tuple) else [value]
+    if len(tables) > MOST_TEAMS or not all(isinstance(table, Mapping) for table in tables):
+        raise InputError("say who must last how long, as in survive = { team = 1, rounds = 8 }, once for a team.")
+    return tuple(map(_Survivor.read, tables))
+
+
+class WarMarvelStage(Stage):
+    rules: ClassVar[type] = Settings
+
+    start: Annotated[tuple[_Start, ...], read_by(_Start.read_all)] = ()
+    map: Annotated[Map | None, read_by(read_map, MOST_AREAS)] = None
+    leaders_must_stand: Annotated[bool, read_by(switch)] = False
+    hold: Annotated[int | None, read_by(whole, 1, MOST_ROUNDS)] = None
+    survive: Annotated[tuple[_Survivor, ...], read_by(_survivors)] = ()
+
+    @property
+    def marks(self) -> dict[str, tuple[Area, ...]]:
+        return self.map.marks if self.map else {}
+
+    @property
+    def zones(self) -> list[tuple[Area, ...]]:
+        return [areas for mark, areas in sorted(self.marks.items()) if mark in ZONES]
+
+    @property
+    def even(self) -> bool:
+        return not (super().numbers_teams or self.survive) and (self.map is None or self.map.even)
+
+    @property
+    def numbers_teams(self) -> bool:
+        return super().numbers_teams or bool(self.survive or self.zones)
+
+    @property
+    def fixes_table(self) -> bool:
+        return super().fixes_table or self.map is not None
+
+    @property
+    def needs_leaders(self) -> bool:
+        return super().needs_leaders or self.leaders_must_stand
+
+    def implied(self) -> dict[str, Any]:
+        return {"board": Board(*self.map.size)} if self.map else {}
+
+    def check(self) -> None:
+        faults, marks, posts = Faults(), self.marks, [start.at for start in self.start]
+        if BLOCKED in marks and (areas := sum(map(len, marks.values()))) > LARGEST_MAP:
+            faults.add("map", f"it has {areas:,} areas, and the limit with blocked ones is {LARGEST_MAP:,} (32x32).")
+        if gaps := [zone for zone in ZONES[: max(len(self.zones), 2)] if self.zones and zone not in marks]:
+            faults.add("map", f"it has no zone {gaps[0]}. Number the zones from 1, with one for each team.")
+        for mark, areas_marked in marks.items():
+            if mark.isalpha() and mark not in posts:
+                faults.add("map", f'no [[start]] has at = "{mark}". Add one, or draw . for open or # for blocked.')
+            elif (mark.isalpha() or mark == OBJECTIVE) and len(areas_marked) > 1:
+                faults.add("map", f"{mark} is drawn {len(areas_marked)} times, and stands for one area. Keep one.")
+        if self.hold and OBJECTIVE not in marks:
+            faults.add("hold", "there is no area to hold. Draw a * on the map.")
+        if OBJECTIVE in marks and not self.hold:
+            faults.add("map", "it has an objective, but no way to win there. Add hold = 3, for three rounds running.")
+        for number, at in enumerate(posts, 1):
+            if isinstance(at, str) and at not in marks:
+                faults.add(f"start: number {number}: at", f"there is no {quoted(at)} on the map. Draw it in.")
+            elif at in marks.get(BLOCKED, ()):
+                faults.add(f"start: number {number}: at", f"{at} is blocked. Rows count from 0, up from the bottom.")
+        faults.raise_any()
+
+    def laid_out(self, settings: Settings, sides: Sequence[Side], together: bool) -> Settings:
+        table, marks = seated(sides), self.marks
+        teams = len(table) if together else max(2, len(table) - len(sides) + 2)
+        self._check_fit(settings.board, [team for team, _ in table], teams)
+        scenario = Scenario(
+            self.name,
+            frozenset(marks.get(BLOCKED, ())),
+            tuple(self.zones[:teams]),
+            self.leaders_must_stand,
+            Hold(marks[OBJECTIVE][0], self.hold) if self.hold else None,
+            tuple(Survive(table[each.team - 1].side, each.rounds) for each in self.survive),
+        )
+        return replace(settings, scenario=scenario)
+
+    def _check_fit(self, board: Board, table: Sequence[Any], teams: int) -> None:
+        faults = Faults()
+        if self.map and board != (drawn := Board(*self.map.size)):
+            faults.add("map", f"it is {drawn}, so the board cannot be {board}. Leave board out, or redraw the map.")
+        if 0 < len(self.zones) < teams:
+            faults.add("map", f"it has {len(self.zones)} start zones for {teams} teams. Draw one for each, or none.")
+        if any(each.team > teams for each in self.survive):
+            faults.add("survive: team", f"there are only {teams} teams. Count them in the order given, from 1.")
+        for team in table if self.leaders_must_stand else ():
+            if team.leader is None:
+                fix = "Name one in its roster, or give --leader."
+                faults.add("leaders_must_stand", f"{quoted(team.name)} has no leader. {fix}")
+        for number, start in enumerate(self.start, 1):
+            if isinstance(at := start.at, tuple) and not (at[0] < board.width and at[1] < board.depth):
+                faults.add(f"start: number {number}: at", f"{at} is off a {board} board. Areas count from 0.")
+        faults.raise_any()
+
+    def entered(self, figure: Figure, changes: Mapping[str, Any]) -> Figure:
+        return replace(figure, entrance=Entrance(**{**changes, "at": self._area(changes.get("at"))}))
+
+    def _area(self, at: Area | str | None) -> Area | None:
+        return self.marks[at][0] if isinstance(at, str) else at
+
+    def drawn(self) -> list[Table]:
+        if not self.map:
+            return []
+        width, depth = self.map.size
+        rows = [[str(depth - number), *line] for number, line in enumerate(self.map.lines, 1)]
+        return [Table(["Row", *map(str, range(width))], rows, "# is blocked, * the objective, a number a start zone.")]
+
+    def told(self) -> list[str]:
+        lines = []
+        for start in self.start:
+            when = f"arrives in round {start.round}" if (start.round or 1) > 1 else "starts"
+            where = f" in {self._area(start.at)}" * (start.at is not None)
+            lines.append(f"{start} {when}{where}{f' with health {start.health} at most' * bool(start.health)}.")
+        if self.leaders_must_stand:
+            lines.append("A team is out when its leader stops standing.")
+        if self.hold:
+            area, rounds = self.marks[OBJECTIVE][0], counted(self.hold, "round")
+            lines.append(f"A side wins by holding {area} alone at the end of {rounds} running.")
+        survivals = (
+            f"Team {each.team} wins if it stands after {counted(each.rounds, 'round')}." for each in self.survive
+        )
+        return [*lines, *survivals]
+
+
+STAGE = WarMarvelStage

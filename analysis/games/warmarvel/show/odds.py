@@ -1,0 +1,141 @@
+"""Exact odds, in words and tables."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from simcore.arrays import Array
+from simcore.contract import AnyGame, AnyMatchup
+from simcore.dice import Pool
+from simcore.warmarvel.engine.fielded_figure import Basic
+from simcore.warmarvel.model.figures import members
+from simcore.warmarvel.model.settings import Settings
+from simcore.warmarvel.rules import odds
+
+from ....inputs.forms import Form, read_by
+from ....views import charts
+from ....views.document import Section, Table
+from ...adapter import Described
+from ...odds_display import chance, grid_chart, mean_of
+from ..parse import notation
+from .names import Names
+
+Rolled = Annotated[Pool, read_by(notation.pool), Field(examples=["3D"])]
+_LOSSES_SHOWN = 6  # the long tail after these is summed into one row
+_POWERS_COUNTED = (
+    "Powers count as they would for figures who are unhurt, on the ground, out of each other's `within`, "
+    "and whose last action was an attack."
+)
+_ROLES = ("hit_pool", "dodge_pool", "damage_pool", "resist_pool")
+
+
+class AttackForm(Form):
+    key_word: ClassVar[str] = "option"
+    missing: ClassVar[str] = "Give it, as in --{key} {example}."
+
+    hit: Rolled
+    dodge: Rolled
+    damage: Rolled
+    armor: Rolled
+
+    @classmethod
+    def advice(cls, unknown_key: object) -> str:
+        return "A WarMarvel attack has hit, dodge, damage and armor. For another game, give --game."
+
+
+def attack_odds(given: Mapping[str, Any], settings: Settings) -> Described:
+    attack = AttackForm.read(given)
+    hit, lost = odds.attack_odds(attack.hit, attack.dodge, attack.damage, attack.armor, settings)
+    data = {
+        "hit": hit,
+        "damage": {str(health): share for health, share in enumerate(lost.tolist())},
+        "mean_damage": mean_of(lost),
+        "pools": {role: str(pool) for role, pool in attack},
+    }
+    rows = [{"health_lost": health, "chance": share} for health, share in enumerate(lost.tolist())]
+    heading = f"{attack.hit} to hit against {attack.dodge}, then {attack.damage} damage against {attack.armor}"
+    answer = (
+        f"It hits {chance(hit)} of the time and takes health {chance(lost[1:].sum())} of the time: "
+        f"{mean_of(lost):.2f} health an attack on average."
+    )
+    return Described(data, rows, [Section(heading, answer, _losses(lost))])
+
+
+def roster_odds(game: AnyGame, matchup: AnyMatchup) -> Described:
+    names = Names(game, matchup)
+    options: dict[tuple[int, int], list[odds.FigureOdds]] = {}
+    for each in odds.matchup_odds(matchup):
+        options.setdefault((each.figure, each.target), []).append(each)
+    rows = [_row(max(attacks, key=_worth), names) | _steady(attacks, names) for attacks in options.values()]
+    sections = [
+        _team_section(team.name, [row for row in rows if row["team"] == team.name])
+        for side in matchup.teams
+        for team in members(side)
+    ]
+    if any(figure.powers for side in matchup.teams for figure in side.figures):
+        sections.append(Section("", parts=[_POWERS_COUNTED]))
+    return Described({"attacks": rows}, rows, sections)
+
+
+def _worth(attack: odds.FigureOdds) -> tuple[float, float]:
+    return mean_of(attack.odds.lost), attack.odds.lost[-1]
+
+
+def _losses(lost: Array) -> list[Any]:
+    shown = np.bincount(np.arange(len(lost)).clip(max=max(_LOSSES_SHOWN, 2 * round(mean_of(lost)))), weights=lost)
+    labels = [*map(str, range(len(shown) - 1)), f"{len(shown) - 1}{' or more' * (len(shown) < len(lost))}"]
+    rows = [[label, chance(shown[place]), chance(shown[place:].sum())] for place, label in enumerate(labels)]
+    axes = f"Health lost (the last bar is {labels[-1]})", "Chance (%)"
+    return [
+        Table(["Health lost", "Chance", "This or more"], rows, "Misses are included."),
+        charts.bars("The chance of each loss of health.", range(len(shown)), [("", list(100 * shown))], axes),
+    ]
+
+
+def _row(attack: odds.FigureOdds, names: Names) -> dict[str, Any]:
+    return {
+        "team": names.teams[attack.figure],
+        "figure": names.figures[attack.figure],
+        "target_team": names.teams[attack.target],
+        "target": names.figures[attack.target],
+        "attack": names.deed(attack.figure, attack.deed),
+        **dict.fromkeys(_ROLES),
+        **dict(zip(_ROLES, map(str, attack.pools), strict=False)),
+        "hit": attack.odds.hit,
+        "mean_damage": mean_of(attack.odds.lost),
+        "fells": float(attack.odds.lost[-1]),
+    }
+
+
+def _steady(attacks: Sequence[odds.FigureOdds], names: Names) -> dict[str, Any]:
+    """The best of those that need no recharging and never run out."""
+    printed = {each.deed: names.skill(each.figure, each.deed) for each in attacks if each.deed >= len(Basic)}
+    limited = {deed for deed, skill in printed.items() if skill.uses or skill.recharge}
+    best = max((each for each in attacks if each.deed not in limited), key=_worth)
+    return {"steady_attack": names.deed(best.figure, best.deed), "steady_mean_damage": mean_of(best.odds.lost)}
+
+
+def _team_section(team: str, rows: Sequence[Mapping[str, Any]]) -> Section:
+    several = len({row["target_team"] for row in rows}) > 1
+    targets = [f"{row['target']} ({row['target_team']})" if several else row["target"] for row in rows]
+    cells = [
+        [row["figure"], target, row["attack"], chance(row["hit"]), f"{row['mean_damage']:.2f}", chance(row["fells"])]
+        for row, target in zip(rows, targets, strict=True)
+    ]
+    figure, target, attack, _, mean, _ = max(cells, key=lambda cell: float(cell[4]))
+    caption = "The attack that takes most health from one target, overkill not counted. Fells: from full health."
+    table = Table(["Figure", "Against", "Best attack", "Hits", "Health taken", "Fells"], cells, caption)
+    grid = {(row["figure"], each): row["mean_damage"] for row, each in zip(rows, targets, strict=True)}
+    answer = f"Its strongest attack is {figure}'s on {target} ({attack}), which takes {mean} health on average."
+    fallbacks = [
+        [row["figure"], each, row["steady_attack"], f"{row['steady_mean_damage']:.2f}"]
+        for row, each in zip(rows, targets, strict=True)
+        if row["steady_attack"] != row["attack"]
+    ]
+    steady = Table(
+        ["Figure", "Against", "Next best", "Health taken"], fallbacks, "While the best is spent or recharging."
+    )
+    tables = [table, steady] if fallbacks else [table]
+    return Section(team, answer, [*tables, grid_chart(f"Health that each figure of {team} takes in one attack.", grid)])

@@ -1,0 +1,212 @@
+"""A battle's events, told roll by roll."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from simcore.contract import AnyGame, AnyMatchup
+from simcore.dice import Pool
+from simcore.warmarvel.engine.fielded_figure import Basic
+from simcore.warmarvel.model.figures import seated
+from simcore.warmarvel.model.totals import DEAD, KNOCKED_OUT, WOUNDED, wins
+
+from ....views.document import Lines, Section, Table
+from ....views.formatting import counted
+from ...adapter import Described
+from .names import Names
+from .roster import unsimulated
+
+Event = Mapping[str, Any]
+
+_CONDITIONS = {DEAD: "dead", KNOCKED_OUT: "knocked out", WOUNDED: "wounded, at health 1"}
+_ACTIONS = {
+    "pass": "{figure} passes.",
+    "help": "{figure} helps {target} up.",
+    "escape": "{figure} tries to escape from {target}.",
+    "heal": "{figure} uses {deed} on {target}.",
+    "attack": "{figure} attacks {target} with {deed}.",
+    "mass assault": "{figure} leads a mass assault on {target} with {deed}.",
+}
+_OPENINGS = {"move": "moved", "run": "moved", "regenerate": "healed"}  # the event that tells of it, if not its act
+_OPPOSED = {  # by the role of the second roll: the first roll's name, and the outcome if it wins and if it loses
+    "dodge": ("To hit", "a hit", "a miss"),
+    "notice": ("", "unseen, so the attack hits", "noticed"),
+    "hold": ("Escape", "it breaks the hold", "still held"),
+}
+
+
+def narrate(game: AnyGame, matchup: AnyMatchup, events: Sequence[Event]) -> Described:
+    story = _Story(game, matchup)
+    named = [story.add(event) for event in events]
+    unplayed = [row for side in matchup.teams for row in unsimulated(side)]
+    data = {"events": named, **({"unsimulated": unplayed} if unplayed else {})}
+    return Described(data, [row for row in named if row["kind"] != "round"], story.sections())
+
+
+class _Story:
+    """Follows the events, keeping what is needed to put the next into words."""
+
+    def __init__(self, game: AnyGame, matchup: AnyMatchup) -> None:
+        self.matchup, self.names = matchup, Names(game, matchup)
+        self.round = 0
+        self.turns: list[tuple[str, list[str]]] = []
+        self.starts: dict[int, dict[str, Any]] = {}
+        self.awaited: set[int] = set()
+        self.routed: set[int] = set()
+        self.places: dict[int, Event] = {}
+        self.health: dict[int, int] = {}
+        self.action: Event = {}
+        self.unanswered: dict[int, Event] = {}  # rolls, by the figure that has yet to roll against them
+        self.sneak = ""
+
+    def add(self, event: Event) -> dict[str, Any]:
+        """The event with names for its numbers, its round, and its words if it has any."""
+        tell = getattr(self, f"_on_{event['kind']}", None)
+        words = tell(event) if tell else None
+        if words:
+            begins_action = event["kind"] == _OPENINGS.get(self.action["action"], "act")
+            self.turns[-1][1].append(words if begins_action else f"    {words}")
+        return {"round": self.round, **event, **self._named(event), "text": words}
+
+    def sections(self) -> list[Section]:
+        rows = [
+            [
+                self.names.figures[figure],
+                self.names.teams[figure],
+                _area(start) + f", in round {start['arrives']}" * (start["arrives"] > 1),
+                str(start["health"]),
+                self._fate(figure),
+            ]
+            for figure, start in sorted(self.starts.items())
+        ]
+        caption = "An area is (column, row), counted from 0."
+        lineup = Section("The figures", parts=[Table(["Figure", "Team", "Starts in", "Health", "Ends"], rows, caption)])
+        return [lineup, *(Section(heading, parts=[Lines(lines)]) for heading, lines in self.turns)]
+
+    def _named(self, event: Event) -> dict[str, Any]:
+        named: dict[str, Any] = {"team": self._team(event)} if "team" in event else {}
+        for key, team_key in (("figure", "team"), ("target", "target_team"), ("against", "against_team")):
+            if key in event:
+                known = event[key] >= 0
+                named[key] = self.names.figures[event[key]] if known else None
+                named[team_key] = self.names.teams[event[key]] if known else None
+        if "deed" in event:
+            named["deed"] = self._deed(event) if event["deed"] >= 0 else None
+        return named
+
+    def _team(self, event: Event) -> str:
+        if "member" in event:
+            return seated(self.matchup.teams)[event["member"]].team.name
+        return str(self.matchup.teams[event["team"]].name)
+
+    def _who(self, event: Event, key: str = "figure") -> str:
+        return self.names.distinct(event[key])
+
+    def _deed(self, event: Event) -> str:
+        return self.names.deed(event["figure"], event["deed"])
+
+    def _fate(self, figure: int) -> str:
+        if figure in self.routed | self.awaited:
+            return "routed" if figure in self.routed else "yet to arrive"
+        return _CONDITIONS.get(self.health[figure], f"at health {self.health[figure]}")
+
+    def _on_start(self, event: Event) -> None:
+        self.starts[event["figure"]] = self.places[event["figure"]] = {**event, "flying": False}
+        self.health[event["figure"]] = event["health"]
+        self.awaited |= {event["figure"]} if event["arrives"] > 1 else set()
+
+    def _on_arrived(self, event: Event) -> str:
+        self.starts[event["figure"]] |= {"x": event["x"], "y": event["y"]}
+        self.places[event["figure"]] = {**event, "flying": False}
+        self.awaited.remove(event["figure"])
+        return f"{self._who(event)} arrives in {_area(event)}."
+
+    def _on_routed(self, event: Event) -> str:
+        self.routed.add(event["figure"])
+        return f"{self._who(event)} is out of the battle, for its leader has fallen."
+
+    def _on_turn(self, event: Event) -> None:
+        self.round = event["round"]
+        self.turns.append((f"Round {self.round}: {self._team(event)}", []))
+        self.action = {"action": "regenerate"}  # nothing else comes before a turn's first act
+
+    def _on_act(self, event: Event) -> str | None:
+        self.action = event
+        if event["action"] == "move":
+            return None  # told with its destination
+        target = "itself" if event["target"] == event["figure"] else self._who(event, "target")
+        return _ACTIONS[event["action"]].format(figure=self._who(event), target=target, deed=self._deed(event))
+
+    def _on_run(self, event: Event) -> None:
+        self.action = {**event, "action": "run", "deed": -1}
+
+    def _on_also(self, event: Event) -> str:
+        self.action = {**self.action, "target": -1}  # so that every roll names its target
+        return f"It also attacks {self._who(event, 'target')}."
+
+    def _on_immune(self, event: Event) -> str:
+        return f"{self._who(event)} is immune."
+
+    def _on_afflicted(self, event: Event) -> str:
+        change, stat = Pool(event["dice"], event["pips"]), self.names.skill(event["figure"], event["deed"]).stat
+        drained = f", and {self._who(event)} gains as much" * bool(event["drain"])
+        return (
+            f"{self._who(event, 'target')} has {stat} {change.signed} for {counted(event['turns'], 'turn')}{drained}."
+        )
+
+    def _on_join(self, event: Event) -> str:
+        return f"{self._who(event)} joins in with {self._deed(event)}."
+
+    def _on_sneak(self, event: Event) -> None:
+        self.sneak = f"Tries {self._deed(event)}:"
+
+    def _on_roll(self, event: Event) -> str | None:
+        """Rolls come in pairs, and are told when the second is made."""
+        if event["role"] not in (*_OPPOSED, "resist"):
+            self.unanswered[event["against"]] = event
+            return None
+        first = self.unanswered.pop(event["figure"])
+        aside = event["figure"] != self.action["target"]
+        rolls = f"{_roll(first)} against {f'{self._who(event)}, ' * aside}{_roll(event)}"
+        if event["role"] in _OPPOSED:
+            name, success, failure = _OPPOSED[event["role"]]
+            won = wins(first["total"], event["total"], self.matchup.settings)
+            return f"{name or self.sneak} {rolls}: {success if won else failure}."
+        return f"Damage {rolls}{': no harm' * (first['total'] < max(event['total'], 1))}."
+
+    def _on_harm(self, event: Event) -> str:
+        self.health[event["target"]] = event["health"]
+        return f"{self._who(event, 'target')} loses {event['lost']} health and is {self._fate(event['target'])}."
+
+    def _on_healed(self, event: Event) -> str:
+        self.health[event["target"]] = event["health"]
+        verb = "regenerates" if self.action["action"] == "regenerate" else "regains"
+        return f"{self._who(event, 'target')} {verb} {event['gained']} health and is {self._fate(event['target'])}."
+
+    def _on_held(self, event: Event) -> str:
+        return f"{self._who(event, 'target')} is held."
+
+    def _on_freed(self, event: Event) -> str:
+        return f"{self._who(event)} is no longer held."
+
+    def _on_moved(self, event: Event) -> str:
+        before, self.places[event["figure"]] = self.places[event["figure"]], event
+        who, area = self._who(event), _area(event)
+        if area == _area(before):
+            if before["flying"] == event["flying"]:
+                return f"{who} stays in {area}."
+            return (
+                f"{who} {'takes off' if event['flying'] else 'lands' if self.health[event['figure']] > 0 else 'falls'}."
+            )
+        if event["figure"] != self.action["figure"]:
+            return f"{who} is pushed to {area}."
+        then = ", to attack in the same action" * (self.action["action"] == "run")
+        verb = "charges" if self.action["deed"] == Basic.CHARGE else "flies" if event["flying"] else "moves"
+        return f"{who} {verb} to {area}{' and lands' * (before['flying'] and not event['flying'])}{then}."
+
+
+def _area(event: Event) -> str:
+    return f"({event['x']}, {event['y']})"
+
+
+def _roll(event: Event) -> str:
+    return f"{event['total']} on {Pool(event['dice'], event['pips'])}"

@@ -1,0 +1,117 @@
+"""Skills, powers and leadership in plain words, for players at the table."""
+
+from simcore.warmarvel.engine.fielded_figure import printed_rank
+from simcore.warmarvel.model.figures import Figure, Leadership, LeadershipSkill
+from simcore.warmarvel.model.powers import Actions, Boost, Condition, Immune, Power, Regenerate, When
+from simcore.warmarvel.model.settings import Settings
+from simcore.warmarvel.skills import AREAS, DAMAGING, DEFAULT_PUSH, Ability, Boostable, Effect, Kind, Skill
+
+from ....views.formatting import counted
+
+_ROLLS = {Boostable.HIT: "rolls to hit", Boostable.DODGE: "rolls to dodge", Boostable.DAMAGE: "damage rolls"}
+_SNEAK = "Once for each enemy, just before an attack, roll {rank} against its best of {}. Win, and the attack hits."
+_DEFENCES = {
+    Kind.SNEAK: _SNEAK.replace("{}", "Willpower, Danger Sense and Tracking"),
+    Kind.TELEPORT_ATTACK: _SNEAK.replace("{}", "Willpower and Danger Sense"),
+    Kind.CONFUSE: "May roll {rank} in place of its usual defence against an attack, but not against damage or a sneak.",
+    Kind.DANGER_SENSE: "May roll {rank} to notice a Sneak or a Teleport Attack.",
+    Kind.TRACKING: "May roll {rank} to notice a Sneak.",
+    Kind.IMMOVABLE: "May roll {rank} in place of Strength against being pushed.",
+}
+_WHOM = {"self": "its own", "allies": "its friends'", "team": "its own and its friends'", "enemies": "enemies'"}
+_LEADERSHIP = {
+    LeadershipSkill.MORALE: "Teammates with less Willpower get +1D Willpower.",
+    LeadershipSkill.INITIATIVE: "Its team goes first.",
+    LeadershipSkill.STRIKE_TEAM: "Knocked-out enemies cannot be helped up.",
+    LeadershipSkill.SUBTERFUGE: "Everyone on its team gains Sneak 1D, or +1D on the Sneak it has.",
+    LeadershipSkill.MASS_ASSAULT: "Teammates may join in one attack: the best pool, +1 pip for each die of the others.",
+}
+
+
+def skill_words(skill: Skill, figure: Figure, settings: Settings) -> str:
+    rank, areas = printed_rank(figure, skill), skill.range_under(settings)
+    if skill.kind is Kind.IMMOVABLE and skill.rank is None:
+        return "Cannot be pushed."
+    if skill.rule.effect is None:
+        return _DEFENCES[skill.kind].format(rank=rank)
+    if skill.kind is Kind.HEAL:
+        return f"It, or a standing friend {_near(areas)}, regains up to {rank.pips} health."
+    ability, against = skill.with_ or skill.rule.hit, (skill.vs or skill.rule.dodge).title()
+    roll = f"{ability.title()} {figure.ability(ability)}" if ability else str(rank)
+    pierced = f" less {skill.pierce}" if skill.pierce else ""
+    deals = skill.rule.effect in DAMAGING
+    sentences = [
+        f"{_victims(skill, areas)}: roll {roll} against {against}{pierced * (not deals)}.",
+        f"A hit deals {rank} against {skill.rule.resist.title()}{pierced}." if deals else _result(skill, figure),
+        skill.tag and f"Counts as {skill.tag}.",
+        skill.after_move and "May move first, in the same action.",
+        skill.recharge and f"Then rests for {counted(skill.recharge, 'turn')}.",
+        skill.uses and f"{counted(skill.uses, 'use')} a battle.",
+    ]
+    return " ".join(each for each in sentences if isinstance(each, str))
+
+
+def power_words(power: Power) -> str:
+    match power:
+        case Boost():
+            return _boost(power)
+        case Regenerate(amount=amount, revives=revives):
+            once = " Once, in place of being helped, this gets it up from 0."
+            return f"Regains up to {amount} health as its turn starts.{once * revives}"
+        case Immune(to="help"):
+            return "Cannot be helped up."
+        case Immune(to="wounded", when=when):
+            return f"Takes no penalty for being wounded{_while(when)}."
+        case Immune(to=to, when=when):
+            return f"{to[0].upper()}{to[1:]} attacks do nothing to it{_while(when)}."
+        case Actions(count=count):
+            return f"Takes {counted(count, 'action')} a turn."
+    return "Played by the designer's own rule. No simulated result counts it."
+
+
+def leadership_words(leadership: Leadership) -> str:
+    clauses = ", ".join(map(str, leadership.modifiers))
+    return _LEADERSHIP.get(leadership.skill) or f"{clauses[0].upper()}{clauses[1:]}."
+
+
+def _near(areas: int) -> str:
+    return f"within {counted(areas, 'area')}" if areas else "in its area"
+
+
+def _victims(skill: Skill, areas: int) -> str:
+    where = _near(areas) + ", flying or not" * (skill.kind is Kind.REACH and not areas)
+    if skill.effect in AREAS:
+        return f"An enemy {where}, and every enemy {f'{_near(skill.radius)} of' if skill.radius else 'with'} it"
+    return f"Up to {skill.targets} enemies {where}, each" if (skill.targets or 1) > 1 else f"An enemy {where}"
+
+
+def _result(skill: Skill, figure: Figure) -> str:
+    match skill.rule.effect:
+        case Effect.KNOCK_OUT:
+            return "A hit knocks it out."
+        case Effect.HOLD:
+            alone = ", and needs no holder" * (skill.lasts == "escape")
+            return f"A hit holds it until its Strength beats {printed_rank(figure, skill)}{alone}."
+        case Effect.PUSH:
+            return f"A hit pushes it {counted(skill.distance or DEFAULT_PUSH, 'area')} away."
+    assert skill.stat and skill.rank and isinstance(skill.lasts, int)
+    drained = f" {figure.name} gains as much, for as long." * skill.drain
+    return f"A hit gives {skill.rank.signed} to its {_stat(skill.stat)} for {counted(skill.lasts, 'turn')}.{drained}"
+
+
+def _boost(boost: Boost) -> str:
+    words = f"{boost.change.signed} to {_WHOM[boost.on]} {_stat(boost.stat)}"
+    words += "" if boost.within is None else f" {_near(boost.within)}"
+    words += f", in {boost.against} attacks" if boost.against else ""
+    return f"{words}{', for each health that it has lost' * boost.per_wound}{_while(boost.when)}."
+
+
+def _stat(stat: Ability | Boostable) -> str:
+    return _ROLLS[stat] if isinstance(stat, Boostable) else stat.title()
+
+
+def _while(when: When | None) -> str:
+    if when is None:
+        return ""
+    state = "its last action was an attack" if when.condition is Condition.ATTACKING else f"it is {when.condition}"
+    return f", {'while' if when.holds else 'unless'} {state}"

@@ -1,0 +1,1 @@
+"""These modules read teams from CSV files, workbooks and DataFrames."""

@@ -1,0 +1,1 @@
+"""These modules turn what a user names, such as rosters, tactics and a scenario, into a matchup."""

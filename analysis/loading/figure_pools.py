@@ -1,0 +1,62 @@
+"""The figures that `costs` and `draft` choose among."""
+
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
+from typing import Any
+
+from ..games.edits import editor_for
+from ..inputs.errors import Faults, InputError
+from ..inputs.rosters import Roster, value_of
+from ..inputs.values import folded
+from .collections import FigurePool, game_of, open_collection
+from .edits import Edits, edited
+from .sides import pick_in
+from .teams import RosterLike, expand, load_roster
+
+MOST_FIGURES = 500
+
+
+def load_pool(pool: RosterLike | Iterable[RosterLike], edit: Edits = None) -> FigurePool:
+    """Every figure of a collection, a catalogue, a roster, a folder of rosters, or a list of these."""
+    return FigurePool(pool_rosters(pool, edit))
+
+
+def pool_rosters(pool: RosterLike | Iterable[RosterLike], edit: Edits = None) -> list[Roster]:
+    """The rosters that a pool is made of, as edited."""
+    rosters = list(map(_opened, expand([pool])))  # type: ignore[list-item]
+    return edited(rosters, [str(value_of(roster, "name")) for roster in rosters], edit) if edit else rosters
+
+
+def collection_parts(roster: RosterLike) -> list[Roster]:
+    """Collectors' data, or more entries than a team may have, as rosters small enough. Nothing for any other."""
+    is_data = isinstance(roster, str | os.PathLike) and str(roster).lower().endswith(".json")
+    with nullcontext() if is_data else Faults().at():  # a roster's faults are told when it is read
+        written = _opened(roster)
+        figures, most = value_of(written, "figures"), editor_for(game_of(written)).most_figures
+        if is_data and not 0 < len(figures) <= MOST_FIGURES:
+            fix = "Check an army that takes figures from it."
+            raise InputError(
+                f"{roster}: it has {len(figures):,} figures, and from 1 to {MOST_FIGURES} can be shown. {fix}"
+            )
+        is_large = isinstance(figures, list) and most < len(figures) <= MOST_FIGURES
+        if is_data or (is_large and not value_of(written, "leader")):
+            return [_part(written, figures, first, most) for first in range(0, len(figures), most)]
+    return []
+
+
+def _part(collection: Roster, figures: list[Any], first: int, most: int) -> Roster:
+    """How many a collector owns is not how many a team takes."""
+    taken = [
+        {key: value for key, value in each.items() if folded(key) != "count"} if isinstance(each, Mapping) else each
+        for each in figures[first : first + most]
+    ]
+    name = f"{value_of(collection, 'name') or 'Collection'!s:.60}, {first + 1} to {first + len(taken)}"
+    keys = {key: value for key, value in collection.items() if folded(key) not in ("name", "game", "figures")}
+    return Roster.of(keys | {"name": name, "game": game_of(collection), "figures": taken}, collection.path)
+
+
+def _opened(roster: RosterLike) -> Roster:
+    if isinstance(roster, str | os.PathLike) and not pick_in(str(roster)):
+        return open_collection(roster)
+    return load_roster(roster)

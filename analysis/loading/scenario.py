@@ -1,0 +1,253 @@
+"""A scenario: settings, a table, where and when figures come in, and other ways to win. Each game adds its keys."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from typing import Annotated, Any, ClassVar, Self, TypeAlias
+
+from simcore.contract import AnyGame, AnyMatchup, teams_of
+
+from ..games import GAMES, Part, game_named, kit_for
+from ..games.adapter import Kit
+from ..inputs import values
+from ..inputs.errors import Faults, InputError
+from ..inputs.files import read_toml
+from ..inputs.forms import Form, read_by
+from ..inputs.rosters import value_of
+from ..inputs.scenarios import LEADER, Start, locate_scenario
+from ..inputs.settings import settable
+from ..inputs.values import folded, hint, quoted
+from ..views.document import Lines, Section, Table
+
+ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
+
+
+class Stage(Form):
+    """A scenario's keys, less its settings. A game's subclass says what they do."""
+
+    rules: ClassVar[type]  # the game's settings
+    other_spellings: ClassVar[Mapping[str, str]] = {"starts": "start"}
+
+    name: Annotated[str, read_by(values.name)] = "Scenario"
+    game: Annotated[str, read_by(game_named)]
+    description: Annotated[str, read_by(values.text)] = ""
+    start: tuple[Start, ...] = ()
+
+    @classmethod
+    def advice(cls, unknown_key: object) -> str:
+        for game in GAMES:
+            other = _stage_of(game)
+            if folded(unknown_key) in map(folded, [*other.model_fields, *settable(other.rules)]):
+                return f"Only a {kit_for(game).title} scenario has it."
+        return hint(unknown_key, [*cls.model_fields, *settable(cls.rules)])
+
+    def check(self) -> None:
+        """Raise `InputError` where keys contradict each other."""
+
+    def implied(self) -> dict[str, Any]:
+        """Settings that follow from the other keys."""
+        return {}
+
+    def laid_out(self, settings: Any, sides: Sequence[Any], together: bool) -> Any:
+        """The settings with the rest of the scenario in them, or `InputError` if it does not fit these sides."""
+        raise NotImplementedError
+
+    def entered(self, figure: Any, changes: Mapping[str, Any]) -> Any:
+        """The figure with the entrance that these keys of `[[start]]` give it."""
+        raise NotImplementedError
+
+    def told(self) -> list[str]:
+        """What it does, in lines for people."""
+        raise NotImplementedError
+
+    def drawn(self) -> list[Table]:
+        return []
+
+    @property
+    def numbers_teams(self) -> bool:
+        return any(start.team for start in self.start)
+
+    @property
+    def even(self) -> bool:
+        """It makes no difference which of two teams is given first."""
+        return not self.numbers_teams
+
+    @property
+    def fixes_table(self) -> bool:
+        return any("at" in start.changes for start in self.start)
+
+    @property
+    def needs_leaders(self) -> bool:
+        return any(folded(start.figure) == LEADER for start in self.start)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    stage: Stage
+    settings: Mapping[str, Any]  # as written
+    source: str  # as the user named it
+
+    @classmethod
+    def read(cls, scenario: ScenarioLike, kit: Kit) -> Self:
+        """Raises `InputError` with every fault that can be seen without rosters."""
+        game, faults = kit.game.name, Faults()
+        table, source = _written(scenario, game)
+        with faults.at(source, "game"):
+            if (its_own := game_named(value_of(table, "game") or game)) != game:
+                raise InputError(f"this scenario is for {kit_for(its_own).title}, but the rosters are for {kit.title}.")
+        if value_of(table, "figures") is not None:
+            faults.add(source, "this is a roster, not a scenario. A scenario places figures with [[start]].")
+        faults.raise_any()
+
+        form = _stage_of(game)
+        keys = {folded(key) for key in settable(form.rules)}
+        settings = {key: value for key, value in table.items() if folded(key) in keys}
+        rest = {key: value for key, value in table.items() if folded(key) not in {*keys, "game", "settings"}}
+        with faults.at(source):
+            settings = _with_table(settings, value_of(table, "settings") or {})
+            kit.read_settings(settings)
+        with faults.at(source):
+            stage = form.read(rest | {"game": game})
+            stage.check()
+        faults.raise_any()
+        return cls(stage, _over(stage.implied(), settings), source)
+
+    def set_up(self, matchup: AnyMatchup, together: bool = True) -> AnyMatchup:
+        """Raises `InputError` if it names teams or figures that the matchup lacks."""
+        faults, teams = Faults(), [team for side in matchup.teams for team in teams_of(side)]
+        for number, start in enumerate(self.stage.start, 1):
+            with faults.at(self.source, "start", f"number {number}"):
+                # Of teams that meet in pairs, the first meets each of the others.
+                in_pairs = [[*teams_of(matchup.teams[0]), *teams_of(side)] for side in matchup.teams[1:]]
+                for table in in_pairs if start.team and not together else [teams]:
+                    start.check(table)
+        with faults.at(self.source):
+            settings = self.stage.laid_out(matchup.settings, matchup.teams, together)
+        faults.raise_any()
+        return self.cast(replace(matchup, settings=settings))
+
+    def cast(self, matchup: AnyMatchup) -> AnyMatchup:
+        """With every figure's entrance."""
+        sides, number = [], 1
+        for side in matchup.teams:
+            teams = tuple(self._cast(team, each) for each, team in enumerate(teams_of(side), number))
+            sides.append(replace(side, members=teams) if hasattr(side, "members") else teams[0])
+            number += len(teams)
+        return replace(matchup, teams=tuple(sides))
+
+    def _cast(self, team: Any, number: int) -> Any:
+        changes: list[dict[str, Any]] = [{} for _ in team.figures]
+        for start in sorted(self.stage.start, key=lambda start: start.narrowness):
+            for place in start.meant(team, number):
+                changes[place] |= start.changes
+        return replace(team, figures=tuple(map(self.stage.entered, team.figures, changes)))
+
+    def directing(self, kit: Kit) -> Kit:
+        """A kit whose game gives entrances afresh, so that they follow a variant's leader, figures and order."""
+        if not self.stage.start:
+            return kit
+        directed: Any = copy(kit)
+        directed.game = _Directed(kit.game, self)
+        return directed  # type: ignore[no-any-return]
+
+    def require_even(self, *, anyone: bool = False) -> None:
+        """For questions in which no team comes first. With `anyone`, their teams are made at random."""
+        if not self.stage.even:
+            fault = "it treats the first and second teams differently, and here no team comes first"
+            raise InputError(f"{self.source}: {fault}. Use an even scenario, or ask match or compare.")
+        if anyone and (self.stage.needs_leaders or any(start.narrowness[0] for start in self.stage.start)):
+            fault = "it needs leaders or named figures, and these teams are made at random"
+            raise InputError(f"{self.source}: {fault}. Use another scenario.")
+
+    def record(self) -> dict[str, str]:
+        """The hash is of the scenario as understood, so comments, spacing and its name do not change it."""
+        # Plain data, less all defaults, so that neither a class's name nor a new setting changes it.
+        kit = kit_for(self.stage.game)
+        ours, usual = kit.read_settings(self.settings), kit.read_settings({})
+        settings = {key: str(value) for key in settable(ours) if (value := getattr(ours, key)) != getattr(usual, key)}
+        keys = {key: value for key, value in self.stage if value and key not in ("name", "description")}
+        understood = json.dumps([keys, settings], sort_keys=True, default=_given)
+        return {"name": self.stage.name, "hash": sha256(understood.encode()).hexdigest()[:16]}
+
+    def section(self) -> Section:
+        settings = ", ".join(f"{key}={_as_set(value)}" for key, value in self.settings.items())
+        lines = [*self.stage.told(), *[f"Its settings: {settings}."] * bool(settings)]
+        parts: list[Table | Lines] = [*self.stage.drawn(), *[Lines(lines)] * bool(lines)]
+        return Section(f"Scenario: {self.stage.name}", self.stage.description, parts)
+
+
+@dataclass(frozen=True, eq=False)
+class _Directed:
+    game: AnyGame
+    scenario: Scenario
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "game":  # asked for while it is being unpickled
+            raise AttributeError(name)
+        return getattr(self.game, name)
+
+    def check(self, matchup: AnyMatchup) -> None:
+        self.game.check(self.scenario.cast(matchup))
+
+    def arena(self, matchups: Sequence[AnyMatchup]) -> Any:
+        return self.game.arena(list(map(self.scenario.cast, matchups)))
+
+
+def read_rules(kit: Kit, settings: Mapping[str, Any] | None, scenario: ScenarioLike) -> tuple[Any, Scenario | None]:
+    """The game's settings and the scenario, if there is one. Settings given here win over the scenario's own."""
+    faults, read = Faults(), None
+    with faults.at():
+        rules = kit.read_settings(settings or {})
+    with faults.at():
+        read = None if _is_none(scenario) else Scenario.read(scenario, kit)
+    faults.raise_any()
+    return kit.read_settings(_over(read.settings, settings or {})) if read else rules, read
+
+
+def game_of(scenario: ScenarioLike) -> object:
+    """As it is written, or None."""
+    return None if _is_none(scenario) else value_of(_written(scenario)[0], "game")
+
+
+def _is_none(scenario: ScenarioLike) -> bool:
+    """The word lets a sweep include the plain table."""
+    return scenario is None or (isinstance(scenario, str) and folded(scenario) == "none")
+
+
+def _written(scenario: ScenarioLike, game: str = "*") -> tuple[Mapping[str, Any], str]:
+    """Its keys and values, and what to call it in a message. A file's name serves if it has no other."""
+    if isinstance(scenario, Mapping):
+        return scenario, "scenario"
+    if not isinstance(scenario, str | os.PathLike):
+        raise InputError(f"scenario: {quoted(scenario)} is not one. Give a path, a bundled name or a dict.")
+    table = read_toml(path := locate_scenario(scenario, game))
+    return _over({"name": path.stem[: values.LONGEST_NAME]}, table), os.fspath(scenario)
+
+
+def _over(under: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The changes win, however their keys are spelt."""
+    changed = set(map(folded, changes))
+    return {key: value for key, value in under.items() if folded(key) not in changed} | dict(changes)
+
+
+def _with_table(settings: Mapping[str, Any], table: object) -> dict[str, Any]:
+    """A study keeps its settings under [settings], so a scenario may too."""
+    if not isinstance(table, Mapping):
+        raise InputError(f"settings: expected a table of keys and values, not {quoted(table)}.")
+    if twice := [key for key in table if folded(key) in map(folded, settings)]:
+        raise InputError(f"setting {twice[0]}: it is given both at the top and under [settings]. Keep one.")
+    return {**settings, **table}
+
+
+def _given(form: Form) -> dict[str, Any]:
+    return {key: value for key, value in form if value is not None}
+
+
+def _as_set(value: object) -> str:
+    return " ".join(("; ".join(map(str, value)) if isinstance(value, list) else str(value)).lower().split())
+
+
+_stage_of = Part[type[Stage]]("parse.scenario", "STAGE")

@@ -1,0 +1,140 @@
+"""From a tactic as a user gives it (a name, a file or Python code) to one that the engine can play."""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Sequence
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from simcore.contract import AnyGame, Team
+from simcore.scripts import ENEMY, Authored, Chance, Coded, Group, Line, Script, is_called
+
+from ..inputs.errors import Faults, InputError
+from ..inputs.script_phrases import share
+from ..inputs.scripts import Named, ScriptFile, bundled_scripts
+from ..inputs.values import folded, hint, quoted
+
+Tactic: TypeAlias = str | os.PathLike[str] | Callable[..., Any]
+Tactics: TypeAlias = Tactic | Sequence[Tactic] | None
+
+SLOPPY, USUAL_SLOPPINESS = "sloppy", 0.2
+
+
+def tactics_in(given: Tactics) -> list[Tactic]:
+    if given is None or given == "":
+        return []
+    return list(given) if isinstance(given, Sequence) and not isinstance(given, str) else [given]
+
+
+def read_tactics(game: AnyGame, given: Tactics, teams: Sequence[Team]) -> tuple[str, ...]:
+    """One for each team."""
+    asked = tactics_in(given) or [game.tactics[0]]
+    if len(asked) not in (1, len(teams)):
+        raise InputError(f"{len(asked)} tactics for {len(teams)} teams. Give one for all, or one for each in order.")
+    asked *= len(teams) // len(asked)
+    faults, tactics = Faults(), list[str]()
+    for place, one in enumerate(asked):
+        with faults.at():
+            if one in asked[:place]:
+                tactics += tactics[asked.index(one) :][:1]
+                continue
+            tactic, named = _read(game, one)
+            _check_names(named, [team for team, its in zip(teams, asked, strict=True) if its == one], teams)
+            tactics.append(_named_apart(game, tactic, tactics))
+    faults.raise_any()
+    return tuple(tactics)
+
+
+def every_tactic(game: AnyGame) -> list[str]:
+    """Those that come with the game, the default first."""
+    return [*game.tactics, *(_bundled(game, name) for name in bundled_scripts(game.name)), _sloppy(game, SLOPPY)]
+
+
+def tactics_record(tactics: Sequence[str]) -> dict[str, Any]:
+    """A script is recorded by what it says, not by where it is kept."""
+    hashes = {str(each): _hash(each) for each in tactics if isinstance(each, Script)}
+    return {"tactics": list(map(str, tactics))} | ({"tactic_hashes": hashes} if hashes else {})
+
+
+def tactic_words(game: AnyGame, given: Tactics) -> list[str] | None:
+    """As a shell would give them, or None if one was made in Python."""
+    asked = tactics_in(given)
+    if any(callable(each) or (isinstance(each, Authored) and each not in every_tactic(game)) for each in asked):
+        return None
+    words = [str(each) for each in asked]
+    return words if len(set(words)) > 1 else words[:1]
+
+
+def tactic_file(game: AnyGame, given: str | os.PathLike[str]) -> Path | None:
+    """Return the user's file that this means, or None for a tactic that comes with the game.
+
+    A name comes before a file, which can always be given as `./rush.toml`.
+    """
+    word, names = folded(given), [*game.tactics, *bundled_scripts(game.name), SLOPPY]
+    if word in map(folded, names) or word.partition(":")[0] == SLOPPY:
+        return None
+    path = os.path.expanduser(given)
+    if found := next(filter(os.path.isfile, (path, f"{path}.toml")), None):
+        return Path(found)
+    raise InputError(f"unknown tactic {quoted(os.fspath(given))}: it is no file either. {hint(given, names)}")
+
+
+def _read(game: AnyGame, given: Tactic) -> tuple[str, list[Named]]:
+    if isinstance(given, Authored):
+        return given, []
+    if callable(given):
+        return Coded(getattr(given, "__name__", type(given).__name__).strip("<>"), given), []
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"{quoted(given)} is not a tactic. Give a name, a file or a function.")
+    if path := tactic_file(game, given):
+        file = ScriptFile(path, game)
+        return file.script, file.named
+    word, bundled = folded(given), {folded(name): name for name in bundled_scripts(game.name)}
+    if word in game.tactics:
+        return word, []
+    return _bundled(game, bundled[word]) if word in bundled else _sloppy(game, str(given)), []
+
+
+def _bundled(game: AnyGame, name: str) -> Script:
+    return ScriptFile(bundled_scripts(game.name)[name], game).script
+
+
+def _sloppy(game: AnyGame, written: str) -> Script:
+    """The best tactic, but some of its actions go on whichever enemy catches the eye."""
+    _, given, rate = written.partition(":")
+    faults = Faults()
+    with faults.at(quoted(written)):
+        chance = share(rate) if given else USUAL_SLOPPINESS
+    faults.raise_any()
+    line = Line("engage", Group(ENEMY, ("random",)), (Chance(chance),))
+    name = SLOPPY if chance == USUAL_SLOPPINESS else f"{SLOPPY}:{chance:g}"
+    return Script(name, [line], game.tactics[0], [f"when chance {100 * chance:g}%, engage random enemy"])
+
+
+def _named_apart(game: AnyGame, tactic: str, earlier: Sequence[str]) -> str:
+    """Results tell tactics apart by name."""
+    if isinstance(tactic, Authored):
+        for other in [*every_tactic(game), *earlier]:
+            if str(other) == str(tactic) and other != tactic:
+                mark = _hash(tactic)[:4] if isinstance(tactic, Script) else len(earlier) + 1
+                return tactic.renamed(f"{tactic} ({mark})")
+    return tactic
+
+
+def _hash(script: Script) -> str:
+    return sha256(json.dumps([script.lines, script.otherwise]).encode()).hexdigest()[:16]
+
+
+def _check_names(named: Sequence[Named], players: Sequence[Team], everyone: Sequence[Team]) -> None:
+    faults = Faults()
+    for name, where, side in named:
+        figures = list(_figures(everyone if side == ENEMY else players))
+        if not any(is_called(figure, [name]) for figure in figures):
+            whose = "in this fight" if side == ENEMY else "that plays this tactic"
+            faults.add(where, f"no figure {whose} is called {quoted(name)}. {hint(name, figures)}")
+    faults.raise_any()
+
+
+def _figures(teams: Sequence[Team]) -> Iterator[str]:
+    return (figure.name for team in teams for figure in team.figures)

@@ -1,0 +1,203 @@
+"""From what a user names (files, bundled rosters, folders, picks and allies) to teams."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
+
+from simcore.contract import Team
+
+from ..games import GAMES, game_named, kit_for
+from ..inputs.catalogues import catalogue_named, find_catalogue
+from ..inputs.errors import Faults, InputError
+from ..inputs.rosters import Roster, bundled_paths, rosters_in, value_of
+from ..inputs.scenarios import is_scenario
+from ..inputs.sheets.grids import is_frame, is_sheet
+from ..inputs.values import can_read, folded, hint, quoted
+from .collections import FigurePool, game_of, open_collection, picked
+from .edits import Edits, edited
+from .sides import Pick, allies_in, pick_in
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+# A tuple holds allies.
+RosterLike: TypeAlias = Union[str, os.PathLike[str], Mapping[str, Any], "DataFrame", Team, tuple["RosterLike", ...]]
+MOST_ROSTERS = 200
+
+
+def load_roster(roster: RosterLike) -> Roster:
+    """The keys and values of a path, a bundled roster, a pick such as `heroes:Ox,2xDrone`, a mapping or a team."""
+    if isinstance(roster, str) and (pick := pick_in(roster)):
+        return _team_or_figures(pick)
+    if isinstance(roster, str | os.PathLike) or is_frame(roster):
+        return Roster.load(roster)
+    if isinstance(roster, Mapping):
+        written = roster if isinstance(roster, Roster) else Roster.of(roster)
+        return _from_frame(written) if is_frame(value_of(written, "catalog")) else written
+    if not _is_team(roster):
+        raise InputError(f"{quoted(roster)} is not a roster. Give a path, a bundled name or a Roster.")
+    described = kit_for(getattr(roster, "game", None)).describe(roster).data
+    return Roster.of({key: value for key, value in described.items() if key != "points"})  # a total, never written
+
+
+def load_team(roster: RosterLike) -> Any:
+    if _is_team(roster):
+        return roster
+    written, faults = load_roster(roster).one_team(), Faults()
+    if is_scenario(written):
+        raise InputError(f"{written.source}: this is a scenario, not a roster. Give it with --scenario.")
+    with faults.at(written.source, "game"):
+        kit = kit_for(game_of(written))
+    faults.raise_any()
+    return kit.read_team(written, written.source, written.path.parent if written.path else Path())
+
+
+def load_teams(rosters: Iterable[RosterLike], edit: Edits = None) -> list[Any]:
+    """Every team named, allies too, with the faults of all at once. A folder, or a game, stands for its rosters."""
+    expanded = expand(rosters)
+    if len(expanded) > MOST_ROSTERS:
+        raise InputError(f"there are {len(expanded):,} rosters, and the limit is {MOST_ROSTERS}.")
+    faults, teams = Faults(), []
+    for roster in expanded:
+        with faults.at():
+            teams.append(load_team(roster))
+    faults.raise_any()
+    if not edit:
+        return teams
+    return load_teams(edited(list(map(load_roster, expanded)), [team.name for team in named_apart(teams)], edit))
+
+
+def sides_of(rosters: Iterable[RosterLike]) -> list[list[RosterLike]]:
+    """The rosters of each side: one, or several for allies, who are written `a+b` or as a tuple."""
+    sides: list[list[RosterLike]] = []
+    for argument in arguments_in(rosters):
+        members = expand([argument])
+        allied = isinstance(argument, tuple) or (isinstance(argument, str) and len(allies_in(argument, _can_load)) > 1)
+        sides += [members] if allied and members else [[member] for member in members]
+    return sides
+
+
+def arguments_in(rosters: Any) -> list[RosterLike]:
+    """As `as_list`, but allies stay together."""
+    if _is_one(rosters):
+        return [rosters]
+    return [each for given in rosters for each in ([given] if isinstance(given, tuple) else arguments_in(given))]
+
+
+def expand(rosters: Iterable[RosterLike]) -> list[RosterLike]:
+    expanded: list[RosterLike] = []
+    for roster in as_list(rosters):
+        if isinstance(roster, str | os.PathLike) and os.path.isdir(folder := os.path.expanduser(roster)):
+            if not (found := rosters_in(Path(folder))):
+                raise InputError(f"{os.fspath(roster)}: this folder holds no rosters, in TOML or in sheets.")
+            expanded += expand(found)
+        elif isinstance(roster, str) and roster in GAMES and not os.path.exists(roster):
+            expanded += bundled_names(roster)
+        elif isinstance(roster, str) and len(allies := allies_in(roster, _can_load)) > 1:
+            expanded += expand(allies)
+        else:
+            expanded += _teams_if_sheet(roster)
+    return expanded
+
+
+def unread_in(rosters: Iterable[RosterLike]) -> dict[str, Any]:
+    """The keys of a result's JSON that name what was left unread in these rosters' sheets and catalogues, if any."""
+    sources = [
+        pick.collection if isinstance(each, str) and (pick := pick_in(each)) else each for each in expand(rosters)
+    ]
+    written = [_as_written(each) for each in sources if not _is_team(each)]
+    catalogues = [value_of(each, "catalog") for each in written if is_frame(value_of(each, "catalog"))]
+    catalogues += dict.fromkeys(filter(_is_sheet, map(_catalogue_file, written)))
+    sheets = [
+        each.sheet for each in (*written, *map(Roster.load, catalogues)) if isinstance(each, Roster) and each.sheet
+    ]
+    unread = {
+        "own_columns": {label: own for sheet in sheets for label, own in sheet.own_columns.items()},
+        "unread_tabs": list(dict.fromkeys(tab for sheet in sheets for tab in sheet.unread_tabs)),
+    }
+    return {key: names for key, names in unread.items() if names}
+
+
+def _as_written(roster: Any) -> Any:
+    if isinstance(roster, str | os.PathLike):
+        return open_collection(roster)
+    return Roster.load(roster) if is_frame(roster) else roster
+
+
+def _catalogue_file(roster: Mapping[str, Any]) -> Path | None:
+    if is_frame(value_of(roster, "catalog")) or not (named := catalogue_named(roster)):
+        return None
+    return find_catalogue(named, roster.path.parent if isinstance(roster, Roster) and roster.path else Path())
+
+
+def bundled_names(game: str | None = None) -> list[str]:
+    """The names of the bundled rosters, of one game or of all."""
+    games = {name: game_named(value_of(Roster.load(path), "game")) for name, path in bundled_paths().items()}
+    return [name for name, its_game in games.items() if game is None or its_game == game_named(game)]
+
+
+def as_list(rosters: Any) -> list[RosterLike]:
+    """One roster, several, or lists of them, as a flat list."""
+    if _is_one(rosters):
+        return [rosters]
+    return [roster for each in rosters for roster in as_list(each)]
+
+
+def named_apart(teams: list[Any]) -> list[Any]:
+    """The second team of one name becomes "Name (2)"."""
+    names = [team.name for team in teams]
+    for place, name in enumerate(names):
+        if name in names[:place]:
+            names[place] = next(new for number in count(2) if (new := f"{name} ({number})") not in names)
+    return [replace(team, name=name) for team, name in zip(teams, names, strict=True)]
+
+
+def _teams_if_sheet(roster: RosterLike) -> Sequence[RosterLike]:
+    """A sheet with faults is left as it is, to be reported with the others', or to serve as a pool."""
+    if _is_sheet(roster) or isinstance(roster, Roster):
+        with Faults().at():
+            return load_roster(roster).teams()
+    return [roster]
+
+
+def _team_or_figures(pick: Pick) -> Roster:
+    """After the colon, a team of a sheet comes before a figure of the same name."""
+    names = sheet.names if is_sheet(Path(pick.collection)) and (sheet := Roster.load(pick.collection).sheet) else []
+    if folded(pick.figures) in map(folded, names):
+        return Roster.load(pick.collection, pick.figures)
+    try:
+        return picked(pick)
+    except InputError as error:
+        teams = f"{pick.collection}: nor is there a team {quoted(pick.figures)}. {hint(pick.figures, names)}"
+        raise InputError(*error.faults, *[teams] * (len(names) > 1)) from None
+
+
+def _can_load(roster: str) -> bool:
+    return can_read(load_roster, roster)
+
+
+def _from_frame(roster: Roster) -> Roster:
+    """A roster whose catalogue is a DataFrame, with its figures written out."""
+    pool = FigurePool([Roster.load(value_of(roster, "catalog"))])
+    keys = {key: value for key, value in roster.items() if folded(key) not in ("catalog", "figures")}
+    written = Roster.of({"game": pool.game} | keys)
+    for figure in value_of(roster, "figures") or ():
+        own = figure if isinstance(figure, Mapping) else {"name": figure}
+        name = value_of(own, "name")
+        written = written.add(pool.figure(name) if name in pool or len(own) <= 2 else {}, **own)
+    return written
+
+
+def _is_sheet(roster: object) -> bool:
+    return is_frame(roster) or (isinstance(roster, str | os.PathLike) and is_sheet(Path(roster)))
+
+
+def _is_one(rosters: object) -> bool:
+    return isinstance(rosters, str | Mapping) or is_frame(rosters) or not isinstance(rosters, Iterable)
+
+
+def _is_team(roster: object) -> bool:
+    return not is_frame(roster) and hasattr(roster, "figures") and hasattr(roster, "game")

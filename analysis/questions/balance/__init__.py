@@ -1,0 +1,339 @@
+"""What are the smallest edits that make this fight fair?"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...inputs.errors import Faults, InputError
+from ...inputs.rosters import Roster
+from ...inputs.values import folded, quoted, whole
+from ...loading.leaders import Leaders
+from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
+from ...saving.read_back import Measured, Rules, origins_of
+from ...saving.roster_files import RosterFiles, Written, file_names, uncopied_in
+from ...saving.sheet_copies import Origin
+from ...simulation.editable_team import LEADER, Lineup, asked_with, lineups_of
+from ...simulation.outcomes import Outcomes
+from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
+from ...simulation.simulator import Ledger, afresh, tracked
+from ...stats.intervals import Estimate, columns
+from ...views import charts
+from ...views.document import Chart, Document, Lines, Section, Table
+from ...views.files import Destination
+from ...views.formatting import counted, listed, percent
+from ...views.result import Result, Rows
+from .allowed_edits import allowed_steps
+from .search import ALTERNATIVES, Fix, FixSearch, by_team, differs, usual_search
+
+DEFAULT_EDITS, MOST_EDITS, DEFAULT_TOLERANCE = 3, 10, 2.5
+
+
+class Goal(NamedTuple):
+    target: float  # the first team's score
+    tolerance: float
+    most_edits: int
+
+
+class Limits(NamedTuple):
+    any_allowed: bool
+    terms: list[str]  # of the game, such as its build total, if an edit was passed over to keep them
+
+
+class Remedy(NamedTuple):
+    changes: list[dict[str, Any]]  # team, figure, field, old, new, and the change in words
+    rosters: list[Roster]
+    outcomes: Outcomes  # on fresh dice
+    steps: Fix
+    teams: Sequence[Any]  # as they were played
+
+    @property
+    def score(self) -> Estimate:
+        return self.outcomes.scores[0]
+
+    def miss(self, goal: Goal) -> float:
+        """A stalemate is further from the goal than any other fight."""
+        return round(abs(self.score.value - goal.target), 9) + self.outcomes.stalled
+
+    def meets(self, goal: Goal) -> bool:
+        return self.miss(goal) <= goal.tolerance
+
+    def does_as_well(self, other: "Remedy", goal: Goal) -> bool:
+        """It is as near, or it meets the goal too: beyond doubt, or as well as the dice can tell the two apart."""
+        margin = (self.score.high - self.score.low) / 2
+        enough = max(goal.tolerance - margin, other.miss(goal) + margin)
+        return self.miss(goal) <= (enough if self.meets(goal) else other.miss(goal))
+
+
+def balance(
+    *rosters: RosterLike,
+    out: Destination | None = None,
+    target: float | str = 50,
+    tolerance: float = DEFAULT_TOLERANCE,
+    max_edits: int = DEFAULT_EDITS,
+    lock: str | Sequence[str] = (),
+    only: str | int | None = None,
+    printed: bool = False,
+    battles: int | None = None,
+    precision: float | None = None,
+    seed: int = DEFAULT_SEED,
+    workers: int | None = None,
+    tactic: Tactics = None,
+    settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
+    leader: Leaders = None,
+    edit: Edits = None,
+    band: float = DEFAULT_BAND,
+) -> "BalanceResult":
+    """Find the fewest edits that bring the first team's score within `tolerance` points of `target` percent.
+
+    `lock` protects figures and stats, `only` names the one team that may change, and `printed` allows only changes
+    of leader and count. New rosters are written in the folder `out`. `precision` is that of the confirmed scores.
+    """
+    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
+    goal, locks = _goal(target, tolerance, max_edits), [lock] if isinstance(lock, str) else list(lock)
+    setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
+    if len(setup.matchup.teams) != 2:
+        raise InputError(f"balance takes two rosters, not {len(setup.matchup.teams)}.")
+    lineups = lineups_of(setup, rosters, edit)
+    steps = allowed_steps(lineups, locks, only, printed)
+    aims = {"target": f"{goal.target * 100:g}", "tolerance": f"{goal.tolerance * 100:g}", "max_edits": goal.most_edits}
+    setup = asked_with(setup, **aims, lock=locks, only=only, printed=printed)
+    run = Run("balance", setup, options, MATCH_POINTS)
+    identity = run.record(), run.battles(MATCH_POINTS), goal, steps
+    origins = origins_of(rosters)
+    files = None if out is None else RosterFiles.at(out, "balance", identity, any(origins))
+
+    confirming = run.battles(MATCH_POINTS)
+    with tracked(run, "Looking for a fix", (1 + ALTERNATIVES) * confirming + usual_search(confirming)) as ledger:
+        (before,) = remedies = _confirmed(run, ledger, lineups, [()])
+        search = FixSearch(run, ledger, lineups, steps, goal.target, goal.tolerance)
+        if steps and not before.meets(goal):
+            found = _confirmed(run, ledger, lineups, search.best(goal.most_edits))
+            found = [each for each in found if each.meets(goal)] or [_nearest([before, *found], goal)]
+            remedies = _distinct(
+                [_least(each, goal, search, partial(_confirmed, run, ledger, lineups)) for each in found]
+            )
+    limits = Limits(bool(steps), setup.kit.terms(run.matchup) if search.held_to_terms else [])
+    rules = Rules.of(run, tactic, scenario)
+    result = BalanceResult(run, goal, before.outcomes, remedies, limits, ledger.played, identity, origins, rules)
+    if files is None:
+        return result
+    try:
+        return replace(result, _written=result._write(files))
+    except InputError as error:
+        raise InputError(*error.faults, f"The answer was: {result._summary()}") from None
+
+
+def _goal(target: object, tolerance: object, edits: object) -> Goal:
+    faults = Faults()
+    with faults.at("target"):
+        score = _percentage(target, 1, 99, "Give the first team's score in percent, from 1 to 99, such as 60.")
+    with faults.at("tolerance"):
+        margin = _percentage(tolerance, 0.5, 50, "Give a number of points from 0.5 to 50.")
+    with faults.at("max_edits"):
+        most = whole(edits, 1, MOST_EDITS)
+    faults.raise_any()
+    return Goal(score, margin, most)
+
+
+def _percentage(value: object, low: float, high: float, advice: str) -> float:
+    try:
+        if low <= (number := float(str(value).strip().removesuffix("%"))) <= high:
+            return number / 100
+    except ValueError:
+        pass
+    raise InputError(f"{quoted(value)} cannot be used. {advice}")
+
+
+def _confirmed(run: Run, ledger: Ledger, lineups: Sequence[Lineup], fixes: Sequence[Fix]) -> list[Remedy]:
+    """What is played is read from the new rosters, so that they are what the figures describe. All share their dice."""
+    split = [by_team(lineups, fix) for fix in fixes]
+    rosters = [[lineup.rewritten(steps) for lineup, steps in sides] for sides in split]
+    teams = [tuple(lineup.reread(steps) for lineup, steps in sides) for sides in split]
+    outcomes = ledger.outcomes([afresh(replace(run.matchup, teams=pair)) for pair in teams], run.battles(MATCH_POINTS))
+    changes = [[row for lineup, steps in sides for row in lineup.changes(steps)] for sides in split]
+    return list(map(Remedy, changes, rosters, outcomes, fixes, teams))
+
+
+def _nearest(remedies: Sequence[Remedy], goal: Goal) -> Remedy:
+    return min(remedies, key=lambda each: each.miss(goal))
+
+
+def _least(remedy: Remedy, goal: Goal, search: FixSearch, confirm: Callable[[Sequence[Fix]], list[Remedy]]) -> Remedy:
+    """The remedy without any edit that it can do without."""
+    while len(remedy.steps) > 1:
+        if not (lesser := [each for each in confirm(search.lesser(remedy.steps)) if each.does_as_well(remedy, goal)]):
+            break
+        remedy = _nearest(lesser, goal)
+    return remedy
+
+
+def _distinct(remedies: Sequence[Remedy]) -> list[Remedy]:
+    kept: list[Remedy] = []
+    for remedy in sorted(remedies, key=lambda each: len(each.steps)):
+        if differs(remedy.steps, [each.steps for each in kept]):
+            kept.append(remedy)
+    return kept
+
+
+@dataclass(frozen=True, repr=False)
+class BalanceResult(Result):
+    """`table` has a row for each edit of each fix. `fixes` are the best one and its alternatives."""
+
+    _run: Run
+    _goal: Goal
+    _before: Outcomes
+    fixes: list[Remedy]
+    _limits: Limits
+    _played: int
+    _identity: object
+    _origins: Sequence[Origin | None]
+    _rules: Rules
+    _written: Written | None = None
+
+    @property
+    def found(self) -> bool:
+        """False if the first fix is only the nearest that the limits allow."""
+        return self.fixes[0].meets(self._goal)
+
+    @property
+    def changes(self) -> list[dict[str, Any]]:
+        return self.fixes[0].changes
+
+    @property
+    def rosters(self) -> list[Roster]:
+        """The two rosters after the best fix, ready for any other question."""
+        return self.fixes[0].rosters
+
+    def write(self, folder: Destination) -> list[Path]:
+        """Write the best fix's rosters in a new or empty folder, and each alternative's in a folder inside it.
+
+        A sheet that a team came from is copied into `sheets`, with the best fix marked. If its rows cannot hold the
+        fix, a warning says why it has no copy.
+        """
+        return self._write(RosterFiles.at(folder, "balance", self._identity, any(self._origins))).paths()
+
+    def rows(self) -> Rows:
+        return [
+            {"fix": number, **change, **self._figures(fix.outcomes)}
+            for number, fix in enumerate(self.fixes, 1)
+            for change in fix.changes or [{"change": "none"}]
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        best, *others = (
+            {"changes": fix.changes, **self._figures(fix.outcomes), "files": [f"{place}{name}" for name in names]}
+            for fix, place, names in zip(self.fixes, self._by_folder(), self._file_names(), strict=True)
+        )
+        goal = {"team": self._run.names[0], **self._goal._asdict()}
+        return {
+            "found": self.found,
+            "summary": self._summary(),
+            **best,
+            "alternatives": others,
+            "before": self._figures(self._before),
+            "goal": goal,
+            "uncopied": uncopied_in(self._written),
+            "battles_played": self._played,
+            **self._run.record(),
+        }
+
+    def document(self) -> Document:
+        rows = [
+            [str(number), *([row["team"], _said(row)] if row else ["", "none"]), "" if place else percent(fix.score)]
+            for number, fix in enumerate(self.fixes, 1)
+            for place, row in enumerate(fix.changes or [{}])
+        ]
+        caption = f"Each score is from {counted(self._before.battles, 'battle')} on dice that the search never saw."
+        table = Table(["Fix", "Team", "Edit", f"Score of {self._run.names[0]}"], rows, caption)
+        kept = [f"Edits that would change the game's terms ({terms}) were not tried." for terms in self._limits.terms]
+        section = Section("What would fix it?", self._summary(), [self._chart(), table, *kept, *self._where()])
+        title = f"Balancing {' v '.join(self._run.names)}"
+        return self._run.document(title, [section], f"{counted(self._played, 'battle')} in all")
+
+    def _by_folder(self) -> dict[str, Remedy]:
+        return {f"fix-{number}/" if number > 1 else "": fix for number, fix in enumerate(self.fixes, 1)}
+
+    def _file_names(self) -> list[list[str]]:
+        return [file_names(fix.rosters) for fix in self.fixes]
+
+    def _figures(self, outcomes: Outcomes) -> dict[str, Any]:
+        return columns("win_rate", outcomes.rate_of(0)) | outcomes.row(self._run.options.band)
+
+    def _summary(self) -> str:
+        run, goal, best = self._run, self._goal, self.fixes[0]
+        aim = f"within {goal.tolerance * 100:g} points of {goal.target * 100:g}%"
+        now = f"{run.names[0]} scores {percent(self._before.scores[0])} {run.play}"
+        if self._before.stalled:
+            now += f", in a stalemate: {percent(self._before.no_winner)} have no winner"
+        edits = listed([self._said(change) for change in best.changes])
+        if self.found:
+            is_sure = best.score.high - best.score.low <= 2 * goal.tolerance
+            doubt = "" if is_sure else f" So few battles cannot show that the true score is {aim}."
+            if not best.changes:
+                return f"No edit is needed: {now}, {aim}." if is_sure else f"No edit seems needed: {now}.{doubt}"
+            return f"{now}. With {counted(len(best.changes), 'edit')} it scores {percent(best.score)}: {edits}.{doubt}"
+        if not self._limits.any_allowed:
+            return f"No fix: the limits allow no edit at all. {now}."
+        nearest = f"The nearest scores {percent(best.score)}: {edits}." if best.changes else "No edit came nearer."
+        may_meet = best.score.low - goal.tolerance <= goal.target <= best.score.high + goal.tolerance
+        if best.outcomes.stalled and best.changes:
+            nearest += " That is a stalemate."
+        elif not best.outcomes.stalled and may_meet:
+            nearest += " More battles may show that score to be near enough."
+        return f"No fix of up to {counted(goal.most_edits, 'edit')} was found that comes {aim}. {now}. {nearest}"
+
+    def _chart(self) -> Chart:
+        scores = {"As written": self._before.scores[0]}
+        scores |= {f"Fix {number}": fix.score for number, fix in enumerate(self.fixes, 1) if fix.changes}
+        marks = [charts.Mark(name, score, percent(score, interval=False)) for name, score in scores.items()]
+        target, tolerance, _ = self._goal
+        aim = target - tolerance, target + tolerance
+        about = "The score before and after each fix. The band is the aim. A hollow dot cannot be told from its middle."
+        return charts.intervals(about, marks, charts.Scale(f"Score of {self._run.names[0]} (%)", target, band=aim))
+
+    def _write(self, files: RosterFiles) -> Written:
+        groups = {place: self._measured(fix) for place, fix in self._by_folder().items()}
+        return files.write(groups, sheets=groups[""])
+
+    def _measured(self, fix: Remedy) -> list[Measured]:
+        led = [any(step.stat == LEADER and step.team == team for step in fix.steps) for team in range(len(fix.teams))]
+        return list(map(Measured, fix.rosters, fix.teams, self._origins, led))
+
+    def _where(self) -> list[str | Lines]:
+        if (written := self._written) is None:
+            return ["No file was written. Name a folder with --out (out= in Python) to keep the new rosters."]
+        others = ", and each other fix has a folder there" if len(self.fixes) > 1 else ""
+        rosters, settings = written.rosters[""], self._run.matchup.settings
+        told = [
+            f"The rosters {listed([path.name for path in rosters])} are in {written.folder}{others}.",
+            *self._rules.told("them", "match", rosters, settings),
+            *written.told("the changes marked" if self.changes else "no fix to mark"),
+        ]
+        if written.copies:
+            told += self._rules.told("your sheet's copy", "match", self._from_copies(written), settings)
+        return told
+
+    def _from_copies(self, written: Written) -> list[str]:
+        """The arguments that name both teams. One that is in no copy is named by its roster."""
+        teams = [word for arguments in written.copies.values() for word in arguments]
+        copied = [bool(origin and origin.path not in written.uncopied) for origin in self._origins]
+        if not all(copied):
+            teams.insert(copied.index(False), str(written.rosters[""][copied.index(False)]))
+        leaders = [
+            f"{name}={written.leaders[team]}" for team, name in enumerate(self._run.names) if team in written.leaders
+        ]
+        return teams + [word for leader in leaders for word in ("--leader", leader)]
+
+    def _said(self, change: Mapping[str, Any]) -> str:
+        """With its team, if both have a figure of that name."""
+        teams = [{folded(figure.name) for figure in team.figures} for team in self._run.matchup.teams]
+        name = folded(change["figure"])
+        shared = all(name in names or f"{name}1" in names for names in teams)
+        return f"{_said(change)} in {change['team']}" if shared else _said(change)
+
+
+def _said(change: Mapping[str, Any]) -> str:
+    return str(change["change"]) if change["field"] == "leader" else f"{change['figure']}'s {change['change']}"

@@ -1,0 +1,256 @@
+"""Finding the fewest and smallest edits that bring a score to its target.
+
+Single edits are screened, their effects are added up on the log-odds scale to guess at combinations, and the most
+promising combinations are raced. Every result improves the next guess.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from simcore.arrays import Array
+from simcore.contract import AnyMatchup
+from simcore.scripts import is_called
+
+from ...inputs.errors import InputError
+from ...loading.teams import load_team
+from ...simulation.editable_team import COUNT, LEADER, Lineup, Step, playable
+from ...simulation.outcomes import Outcomes
+from ...simulation.request import Run
+from ...simulation.simulator import Ledger
+from ...simulation.successive_halving import Race
+from ...simulation.twins import names_in_scripts
+from ...stats.score_models import additive_effects, chance, log_odds
+
+Fix = tuple[Step, ...]  # sorted
+
+ALTERNATIVES = 3
+OPENING, SCREENING, SCREENED_EACH = 3000, 70_000, 1000  # battles
+HEATS = ((16, 750), (6, 2500), (3, 7000))  # candidates, and battles each
+PASSES = 2  # for each number of edits
+PARENTS = 80  # of the fixes played, how many are built on
+AIM = 0.6  # of the tolerance: the rest is kept for the search's own error
+REPEAT_SIZE = 4
+SIZE_COST = 0.006  # a fix that is a whole edit smaller may be this much further from the target
+
+
+class FixSearch:
+    def __init__(
+        self,
+        run: Run,
+        ledger: Ledger,
+        lineups: Sequence[Lineup],
+        steps: Sequence[Step],
+        target: float,
+        tolerance: float,
+    ) -> None:
+        self._run, self._lineups, self._steps, self._target = run, lineups, steps, target
+        self._tolerance, self._stats = tolerance, {stat.name: stat for stat in lineups[0].editor.stats}
+        self.held_to_terms = False  # whether it passed over an edit that would change the terms of the game
+        self._matchup = cache(self._matchup_after)
+        self.race = Race[Fix](run, ledger, lambda fix: [self._matchup(fix) or run.matchup])
+
+    def best(self, most_edits: int) -> list[Fix]:
+        """Different fixes, the best first, or else the nearest miss."""
+        self.race.heat([()], OPENING)
+        screened = [(step,) for step in self._steps if self._worth_screening(step) and self._matchup((step,))]
+        self.race.heat(screened, int(np.clip(SCREENING / max(1, len(screened)), 100, SCREENED_EACH)))
+        for edits in range(1, most_edits + 1):
+            for _ in range(PASSES):
+                if len(self._found()) < ALTERNATIVES:
+                    self.race.halve(self._promising(edits), HEATS, self._contenders)
+            if (found := self._found()) and len(found[0]) < edits:
+                break  # alternatives much larger than the best fix are of no use
+        return self._found()[:ALTERNATIVES] or self._nearest()
+
+    def lesser(self, fix: Fix) -> list[Fix]:
+        """Those fixes with one of its edits left out that may do as well."""
+        bar = max(self._tolerance, self._miss(fix) + self._doubt(fix))
+        fixes = [each for each in dict.fromkeys(combinations(fix, len(fix) - 1)) if self._matchup(each)]
+        for _, battles in HEATS[1:]:
+            known = [each for each in fixes if each in self.race.results]
+            enough = [each for each in known if self._outcomes(each).battles >= self.race.battles(battles)]
+            self.race.heat([each for each in fixes if each not in enough], battles)
+            fixes = [each for each in fixes if self._miss(each) - 2 * self._doubt(each) <= bar]
+        return fixes
+
+    def _matchup_after(self, fix: Fix) -> AnyMatchup | None:
+        teams = [each.variant(steps) for each, steps in by_team(self._lineups, fix)]
+        matchup = replace(self._run.matchup, teams=tuple(teams))
+        setup = self._run.setup
+        if None in teams or not playable(setup, matchup):
+            return None
+        if setup.kit.terms(matchup) != setup.kit.terms(self._run.matchup):
+            self.held_to_terms = True
+            return None
+        return matchup if self._keeps_named_figures(fix) else None
+
+    def _keeps_named_figures(self, fix: Fix) -> bool:
+        """One figure fewer may take away a name that the scenario or a script needs, such as Drone 3."""
+        scenario, matchup = self._run.setup.scenario, self._run.matchup
+        named = {name for names in names_in_scripts(matchup) for name in names}
+        if not (scenario or named) or not any(step.stat == COUNT for step in fix):
+            return True
+        teams = tuple(load_team(each.rewritten(steps)) for each, steps in by_team(self._lineups, fix))
+        if any(
+            _names_used(old, named) - _names_used(new, named) for old, new in zip(matchup.teams, teams, strict=True)
+        ):
+            return False
+        try:
+            return not scenario or bool(scenario.set_up(replace(matchup, teams=teams)))
+        except InputError:
+            return False
+
+    def _outcomes(self, fix: Fix) -> Outcomes:
+        return self.race.results[fix][0]
+
+    def _miss(self, fix: Fix) -> float:
+        """A stalemate's even score is no fix."""
+        return abs(self._outcomes(fix).scores[0].value - self._target) + self._outcomes(fix).stalled
+
+    def _doubt(self, fix: Fix) -> float:
+        return float(self._outcomes(fix).battles ** -0.5)
+
+    def _size(self, fix: Fix) -> float:
+        """In whole edits, counting every copy that changes. Editing one stat twice changes a figure most."""
+        repeats = len(fix) - len(_levers(fix))
+        return sum(abs(self._reach(step)) * self._copies(step) for step in fix) + REPEAT_SIZE * repeats
+
+    def _reach(self, step: Step) -> float:
+        return step.notches / self._stats[step.stat].notches if step.stat in self._stats else step.notches
+
+    def _copies(self, step: Step) -> int:
+        return len(self._lineups[step.team].entries[step.entry].figures) if step.stat in self._stats else 1
+
+    def _worth_screening(self, step: Step) -> bool:
+        """Whole edits that may go the right way. Smaller ones, and those the other way, are guessed from these."""
+        ahead = (self._outcomes(()).scores[0].value > self._target) == (step.team == 0)
+        unsure = step.stat not in self._stats or not self._stats[step.stat].helps or self._outcomes(()).stalled
+        return abs(self._reach(step)) == 1 and (unsure or (step.notches < 0) == ahead)
+
+    def _found(self) -> list[Fix]:
+        """Those measured well and on target, smallest first, and no two of the same figures' same stats."""
+        well = self.race.battles(HEATS[-1][1])
+        good = [
+            fix
+            for fix in self.race.results
+            if fix and self._outcomes(fix).battles >= well and self._miss(fix) <= AIM * self._tolerance
+        ]
+        found: list[Fix] = []
+        for fix in sorted(good, key=lambda fix: (len(fix), self._merit(fix))):
+            if differs(fix, found):
+                found.append(fix)
+        return found
+
+    def _nearest(self) -> list[Fix]:
+        def likely(fixes: Iterable[Fix]) -> list[Fix]:
+            return sorted(fixes, key=lambda fix: (self._miss(fix) + self._doubt(fix), len(fix)))
+
+        self.race.halve(likely(self.race.results), HEATS[1:], likely)
+        return likely(self.race.results)[:1]
+
+    def _merit(self, fix: Fix) -> float:
+        return self._miss(fix) + SIZE_COST * self._size(fix)
+
+    def _contenders(self, fixes: Sequence[Fix]) -> list[Fix]:
+        hopeful = (fix for fix in fixes if self._miss(fix) - self._doubt(fix) <= AIM * self._tolerance)
+        return sorted(hopeful, key=self._merit)
+
+    def _promising(self, edits: int) -> list[Fix]:
+        """The best guesses of this many edits, spread over different stats in case one guess is wrong."""
+        guesses, found, well = self._guesses(edits), self._found(), self.race.battles(HEATS[-1][1])
+        chosen: list[Fix] = []
+        uses = Counter[tuple[int, int, str]]()
+        for fix in sorted(guesses, key=lambda fix: guesses[fix] + SIZE_COST * self._size(fix)):
+            settled = fix in self.race.results and (self._outcomes(fix).battles >= well or not self._contenders([fix]))
+            crowded = any(uses[lever] >= HEATS[0][0] / 2 for lever in _levers(fix))
+            if not settled and not crowded and differs(fix, found) and self._matchup(fix):
+                chosen.append(fix)
+                uses.update(_levers(fix))
+            if len(chosen) == HEATS[0][0]:
+                break
+        return chosen
+
+    def _guesses(self, edits: int) -> dict[Fix, float]:
+        """How far from the target each fix is expected to be that is one edit away from a fix already played."""
+        start, effects = self._fitted()
+        played = sorted(self.race.results, key=self._miss)
+        parents = [fix[:at] + fix[at + 1 :] for fix in played if len(fix) == edits for at in range(edits)][
+            : PARENTS // 4
+        ]
+        parents += [fix for fix in played if len(fix) == edits - 1][:PARENTS]
+        fixes = dict.fromkeys(
+            tuple(sorted((*parent, step))) for parent in parents for step in self._steps if self._may_join(step, parent)
+        )
+        odds = np.array([start + sum(effects[step] for step in fix) for fix in fixes])
+        return dict(zip(fixes, np.abs(chance(odds) - self._target).round(6).tolist(), strict=True))
+
+    def _may_join(self, step: Step, fix: Fix) -> bool:
+        """A team has one leader, and a stat is edited again only to take it beyond one whole edit."""
+        if step.stat == LEADER:
+            return not any(each.stat == LEADER and each.team == step.team for each in fix)
+        reaches = [self._reach(each) for each in (*fix, step) if each[:3] == step[:3]]
+        return abs(sum(reaches)) > len(reaches) - 1
+
+    def _fitted(self) -> tuple[float, dict[Step, float]]:
+        """The unedited log-odds, and each edit's effect: its stat's slope, times its size, plus a part of its own."""
+        levers = {lever: place for place, lever in enumerate(dict.fromkeys(step[:3] for step in self._steps), 1)}
+        own = {step: place for place, step in enumerate(self._steps, 1 + len(levers))}
+        means, deviations = np.zeros((2, 1 + len(levers) + len(own)))
+        deviations[0] = 10
+        for step, place in own.items():
+            mean, deviation = self._expected(step)
+            means[levers[step[:3]]], deviations[levers[step[:3]]] = mean, deviation
+            deviations[place] = deviation / 5 * abs(self._reach(step))
+
+        def row(fix: Fix) -> Array:
+            features = np.zeros(len(means))
+            for step in fix:
+                features[[levers[step[:3]], own[step]]] += self._reach(step), 1
+            return features
+
+        played = list(self.race.results)
+        design = np.array(list(map(row, played)))
+        design[:, 0] = 1
+        scores, battles = np.array(
+            [(each.value, each.count) for each in (self._outcomes(f).scores[0] for f in played)]
+        ).T
+        means[0] = log_odds(scores[0], battles[0])
+        misfit = np.array([0.06 * max(0, len(fix) - 1) + 0.005 for fix in played])
+        fitted = additive_effects(design, scores, battles, (means, deviations), misfit)
+        return fitted[0], {step: float(row((step,)) @ fitted) for step in self._steps}
+
+    def _expected(self, step: Step) -> tuple[float, float]:
+        """What a whole edit usually does to the first team's log-odds, and how much that varies."""
+        side, share = 1 - 2 * step.team, 5 / len(self._lineups[step.team].team.figures)
+        if step.stat == COUNT:
+            return 1.5 * side * share, 1.5 * share
+        helps = step.stat in self._stats and self._stats[step.stat].helps
+        return 0.3 * side * helps * share * self._copies(step), 0.4 * share * self._copies(step)
+
+
+def by_team(lineups: Sequence[Lineup], fix: Fix) -> list[tuple[Lineup, list[Step]]]:
+    return [(each, [step for step in fix if step.team == team]) for team, each in enumerate(lineups)]
+
+
+def usual_search(confirming: int) -> int:
+    """Roughly how many battles a search plays, for its progress bar."""
+    return 2 * SCREENING * min(confirming, SCREENED_EACH) // SCREENED_EACH
+
+
+def _levers(fix: Fix) -> set[tuple[int, int, str]]:
+    return {step[:3] for step in fix}
+
+
+def differs(fix: Fix, others: Iterable[Fix]) -> bool:
+    """It is not another of them in other amounts, or with something added."""
+    return not any(_levers(other) <= _levers(fix) for other in others)
+
+
+def _names_used(team: Any, names: set[str]) -> set[str]:
+    return {name for name in names if any(is_called(figure.name, [name]) for figure in team.figures)}

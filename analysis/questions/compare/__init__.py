@@ -1,0 +1,199 @@
+"""What does an edit change, against one opponent or many? Or a setting, a tactic or a stat, in one matchup?"""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from simcore.random_keys import key_of
+
+from ...inputs.errors import InputError
+from ...loading.edits import edit_phrases, edited
+from ...loading.leaders import Leaders
+from ...loading.matchup import Edits, RosterLike, ScenarioLike, Setup, Tactics, prepare
+from ...loading.tactics import tactics_in
+from ...loading.teams import arguments_in, expand, load_roster, load_team, sides_of, unread_in
+from ...simulation.editable_team import asked_with
+from ...simulation.outcomes import Outcomes
+from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
+from ...simulation.simulator import Change, Comparison, Ledger
+from ...stats.intervals import Estimate, columns
+from ...views import charts
+from ...views.document import Document, Section, Table
+from ...views.formatting import counted, percent, points
+from ...views.result import Result, Rows
+from ..leaders.skill_effects import paired_spread
+from .roster_diff import differences, on_dice_of
+from .sweep import SweepResult, sweep
+from .variations import Variation
+
+_USAGE = (
+    "compare takes BEFORE AFTER --against OPPONENT, or BEFORE --edit CHANGE --against OPPONENT, "
+    "or a matchup and --vary KEY=VALUES."
+)
+
+
+class Meeting(NamedTuple):
+    opponent: str
+    before: Outcomes
+    after: Outcomes
+    change: Change
+
+
+def compare(
+    *rosters: RosterLike,
+    against: RosterLike | Sequence[RosterLike] = (),
+    vary: str | Mapping[str, Any] | None = None,
+    battles: int | None = None,
+    precision: float | None = None,
+    seed: int = DEFAULT_SEED,
+    workers: int | None = None,
+    tactic: Tactics = None,
+    settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
+    leader: Leaders = None,
+    edit: Edits = None,
+    band: float = DEFAULT_BAND,
+) -> "CompareResult | SweepResult":
+    """Play two versions of something on the same dice, and measure the difference.
+
+    `compare(old, new, against=rivals)` judges an edit, as does `compare(old, edit="Ox.armor=4D", against=rivals)`.
+    `compare(a, b, vary="Ox.strength=3D..8D")` plays one matchup at each value of a setting, `tactic` or a stat.
+    `precision` is the margin on each effect, in points (1 by default).
+    """
+    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
+    given, opponents = arguments_in(list(rosters)), [] if against == () else arguments_in([against])
+    if vary is not None:
+        asked = {"tactic": tactic, "settings": settings, "scenario": scenario, "leader": leader, "edit": edit}
+        return sweep(Variation.read(vary), [*given, *opponents], asked, options)
+    if edit and len(given) == (1 if opponents else 2):
+        given.insert(0, given[0])
+    if len(given) < 2 or len(expand(given[:2])) != 2 or not (opponents := [*given[2:], *opponents]):
+        raise InputError(_USAGE)
+
+    before, after = given[:2]
+    changed = _edited(after, edit) if edit else after
+    tactics = _for_each_opponent(tactic, len(sides_of(opponents)))
+    old, new = (
+        prepare([own, *opponents], tactic=tactics, settings=settings, scenario=scenario, leader=leader, together=False)
+        for own in (before, changed)
+    )
+    run = Run("compare", asked_with(_both(old, new, after), edit=edit_phrases(edit)), options, EFFECT_POINTS)
+    ledger, comparisons = Ledger(run.trials), _comparisons(run)
+    setup = replace(run.setup, edits=tuple(edit_phrases(edit)), unread=unread_in([*given, *opponents]))
+    baselines = (replace(each.baseline, settings=run.matchup.settings) for each in comparisons)
+    run = replace(run, setup=setup.on_terms_of(baselines))
+    notes = run.setup.other_terms(each.variant for each in comparisons)
+    pairs = run.battles(EFFECT_POINTS, paired_spread(len(comparisons)))
+    meetings = []
+    for (baseline, variant, _), change in zip(comparisons, ledger.changes(comparisons, pairs), strict=True):
+        was, now = ledger.outcomes([baseline, variant], pairs)
+        meetings.append(Meeting(baseline.teams[1].name, was, now, change))
+    return CompareResult(run, differences(old.kit, *run.matchup.teams[:2]), meetings, notes)
+
+
+def _edited(roster: RosterLike, edit: Edits) -> RosterLike:
+    team = load_team(roster).name
+    try:
+        return edited([load_roster(roster)], [team], edit)[0]
+    except InputError as error:
+        raise InputError(*error.faults, f"compare edits only the roster that is given first: {team}.") from None
+
+
+def _for_each_opponent(tactic: Tactics, opponents: int) -> Tactics:
+    """Of two tactics, the second is for every opponent."""
+    given = tactics_in(tactic)
+    return [given[0], *[given[1]] * opponents] if len(given) == 2 else given
+
+
+def _both(old: Setup, new: Setup, after: RosterLike) -> Setup:
+    """One setup of the team before, the team after, and the opponents."""
+    (before, *opponents), tactics = old.matchup.teams, old.matchup.tactics
+    teams = (before, on_dice_of(before, new.matchup.teams[0]), *opponents)
+    named = old.arguments and isinstance(after, str | os.PathLike)
+    arguments = (old.arguments[0], str(after), *old.arguments[1:]) if named else ()
+    return replace(old, matchup=replace(old.matchup, teams=teams, tactics=(tactics[0], *tactics)), arguments=arguments)
+
+
+def _comparisons(run: Run) -> list[Comparison]:
+    (before, after, *opponents), (own, _, *theirs) = run.matchup.teams, run.matchup.tactics
+    comparisons = []
+    for opponent, tactic in zip(opponents, theirs, strict=True):
+        meeting = replace(run.matchup, tactics=(own, tactic), stream=key_of("compare", opponent.key))
+        pair = [replace(meeting, teams=(team, opponent)) for team in (before, after)]
+        baseline, variant = run.setup.kit.on_equal_terms(pair, pair[0])
+        comparisons.append(Comparison(baseline, variant, 0))
+    return comparisons
+
+
+@dataclass(frozen=True, repr=False)
+class CompareResult(Result):
+    """`table` has a row for each opponent. `changes` lists what differs between the two rosters."""
+
+    _run: Run
+    changes: list[dict[str, Any]]
+    _meetings: list[Meeting]
+    _notes: list[str]
+
+    @property
+    def effect(self) -> Estimate:
+        """The change in score, averaged over the opponents."""
+        return sum((each.change for each in self._meetings), Change()).effect()
+
+    def rows(self) -> Rows:
+        band = self._run.options.band
+        return [
+            {"opponent": each.opponent}
+            | columns("effect", self._effect(each), "")
+            | columns("before", each.before.scores[0])
+            | columns("after", each.after.scores[0])
+            | {"verdict_before": str(each.before.verdict(band)), "verdict_after": str(each.after.verdict(band))}
+            | columns("activity", each.change.activity)
+            | {"battles": each.before.battles}
+            for each in self._meetings
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "summary": self._summary(),
+            "team": self._run.names[0],
+            "changes": self.changes,
+            **columns("effect", self.effect, ""),
+            "effects": self.rows(),
+            **self._run.record(),
+        }
+
+    def document(self) -> Document:
+        run, band = self._run, self._run.options.band
+        marks = [
+            charts.Mark(each.opponent, self._effect(each), points(self._effect(each), interval=False))
+            for each in self._meetings
+        ]
+        description = "What the edit does against each opponent. A hollow dot cannot be told from no effect."
+        chart = charts.intervals(description, marks, charts.Scale("Change in score (points)", 0))
+        rows = [
+            [
+                each.opponent,
+                *(percent(outcomes.scores[0]) for outcomes in (each.before, each.after)),
+                points(self._effect(each)),
+                " to ".join(dict.fromkeys(outcomes.verdict(band) for outcomes in (each.before, each.after))),
+            ]
+            for each in self._meetings
+        ]
+        table = Table(["Opponent", "Before", "After", "Effect (points)", "Verdict"], rows, "The effects hold jointly.")
+        edits = Table(["Figure", "Field", "Before", "After"], [list(row.values()) for row in self.changes])
+        changed = Section("What changed?", parts=[edits if self.changes else "No figure differs."])
+        sections = [Section("What does the edit do?", self._summary(), [chart, table, *self._notes]), changed]
+        battles = f"{counted(self._meetings[0].before.battles, 'pair')} of battles an opponent"
+        return run.document(f"{run.names[0]}, before and after", sections, battles)
+
+    def _effect(self, meeting: Meeting) -> Estimate:
+        return meeting.change.effect(len(self._meetings))
+
+    def _summary(self) -> str:
+        run, meetings, effect = self._run, self._meetings, self.effect
+        if not any(each.change.altered for each in meetings):
+            return f"Nothing: every battle went just as before {run.play}, so the effect is exactly 0."
+        whom = meetings[0].opponent if len(meetings) == 1 else f"{len(meetings)} opponents, on average"
+        moves = "changes by" if effect.excludes(0) else "shows no clear change, at"
+        return f"Against {whom}, the score of {run.names[0]} {moves} {points(effect, unit='points')} {run.play}."

@@ -1,0 +1,61 @@
+"""Two versions of one team: putting them on the same dice, and saying what differs."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from simcore.random_keys import key_of
+
+from ...games.adapter import Kit
+
+_LIKENESSES: tuple[Callable[[Any], object], ...] = (
+    lambda figure: (figure.name, figure.profile),
+    lambda figure: figure.profile,  # renamed
+    lambda figure: figure.name,  # edited
+    lambda figure: None,  # replaced
+)
+
+
+def on_dice_of(base: Any, team: Any) -> Any:
+    """The team with each figure rolling the dice of its counterpart in the base."""
+    if hasattr(base, "members"):
+        return replace(team, members=tuple(map(on_dice_of, base.members, team.members)))
+    spare, keys = sorted(base.figures, key=lambda figure: figure.key), {}
+    for likeness in _LIKENESSES:
+        for place, figure in sorted(enumerate(team.figures), key=lambda each: each[1].key):
+            if place not in keys and (twin := next((old for old in spare if likeness(old) == likeness(figure)), None)):
+                keys[place] = twin.key
+                spare.remove(twin)
+    figures = (replace(each, key=keys.get(place, key_of("added", each.key))) for place, each in enumerate(team.figures))
+    return replace(team, figures=tuple(figures), key=base.key)
+
+
+def differences(kit: Kit, before: Any, after: Any) -> list[dict[str, Any]]:
+    """Rows of figure, field, old and new."""
+    old, new = _printed(kit, before), _printed(kit, after)
+    rows: list[tuple[str, str, str | None, str | None]] = []
+    for name in old | new:
+        if name in old and name in new:
+            fields = [field for field in new[name] if old[name][field] != new[name][field]]
+            rows += [(name, field.replace("_", " "), old[name][field], new[name][field]) for field in fields]
+        else:
+            rows.append((name, "in the team", *(("yes", "no") if name in old else ("no", "yes"))))
+    return [dict(zip(("figure", "field", "old", "new"), row, strict=True)) for row in rows]
+
+
+def _printed(kit: Kit, team: Any) -> dict[str, dict[str, str]]:
+    """Each figure's fields in words. One that varies down a dial is given click by click."""
+    columns: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for row in kit.describe(team).rows:
+        for field in row.keys() - {"team", "name", "click"}:
+            columns[row["name"]][field].append(_word(row[field]))
+    return {name: {field: _column(fields[field]) for field in sorted(fields)} for name, fields in columns.items()}
+
+
+def _word(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else "none" if value in (None, "") else str(value)
+
+
+def _column(words: list[str]) -> str:
+    return words[0] if len(set(words)) == 1 and not words[0].isdigit() else "/".join(words)

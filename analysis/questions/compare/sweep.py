@@ -1,0 +1,163 @@
+"""How one matchup changes across the values of a setting, a tactic or a stat."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from simcore.contract import AnyMatchup
+from simcore.counters import Tally
+
+from ...games.edits import editor_for
+from ...loading.matchup import prepare
+from ...loading.teams import RosterLike
+from ...simulation.closeness import Closeness
+from ...simulation.editable_team import asked_with
+from ...simulation.figure_stats import Performances
+from ...simulation.outcomes import Outcomes, records_of
+from ...simulation.request import EFFECT_POINTS, Options, Run
+from ...simulation.simulator import Comparison, Ledger
+from ...stats.intervals import Estimate, columns, mean, rate
+from ...stats.verdicts import fair_range
+from ...views.charts import Mark, Scale
+from ...views.charts.effects import curve
+from ...views.document import Document, Section, Table
+from ...views.formatting import counted, number, percent, points
+from ...views.result import Result, Rows
+from ..leaders.skill_effects import paired_spread
+from .variations import Variation
+
+WATCHED = 3000  # battles at each value that hit rates and comebacks come from
+
+
+class Point(NamedTuple):
+    value: str
+    outcomes: Outcomes
+    effect: Estimate  # on the first team's score, against the first value
+    hit_rate: Estimate | None
+    comeback_rate: Estimate | None
+
+    @property
+    def upset_rate(self) -> Estimate:
+        """Battles won by any team but the favourite."""
+        wins = [self.outcomes.endings[team] for team in range(len(self.outcomes.parts))]
+        return rate(sum(wins) - max(wins), self.outcomes.battles)
+
+
+def sweep(
+    variation: Variation, rosters: Sequence[RosterLike], asked: Mapping[str, Any], options: Options
+) -> "SweepResult":
+    setup = prepare(rosters, **asked)
+    matchups = variation.matchups(setup, rosters, asked)
+    setup = setup if variation.changes_a_team else setup.on_terms_of(matchups)
+    run = Run("compare", asked_with(setup, vary=str(variation)), options, EFFECT_POINTS)
+    family, ledger = len(matchups) - 1, Ledger(run.trials)
+    battles = run.battles(EFFECT_POINTS, paired_spread(family))
+    changes = ledger.changes([Comparison(matchups[0], each, 0) for each in matchups], battles)
+    played = zip(variation.values, matchups, ledger.outcomes(matchups, battles), changes, strict=True)
+    found = [
+        Point(value, outcomes, change.effect(family), *_watched(run, matchup, battles))
+        for value, matchup, outcomes, change in played
+    ]
+    return SweepResult(
+        _naming_tactics(run, matchups),
+        variation,
+        found,
+        setup.other_terms(matchups) if variation.changes_a_team else [],
+    )
+
+
+def _naming_tactics(run: Run, matchups: Sequence[AnyMatchup]) -> Run:
+    """For the record: a team whose tactic varies played each of the values, and not the one that it was given."""
+    by_team = zip(*(matchup.tactics for matchup in matchups), strict=True)
+    tactics = tuple(" or ".join(dict.fromkeys(its)) if len(set(its)) > 1 else its[0] for its in by_team)
+    return replace(run, setup=replace(run.setup, matchup=replace(run.matchup, tactics=tactics)))
+
+
+def _watched(run: Run, matchup: AnyMatchup, battles: int) -> tuple[Estimate | None, Estimate | None]:
+    """The share of attacks that hit, and of wins that were comebacks."""
+    game = run.setup.kit.game
+    closeness, performances, editor = Closeness(run.names), Performances(game, matchup), editor_for(game.name)
+    for piece in run.trials.pieces([matchup], min(battles, WATCHED), partial(Tally, deeds=performances.most_deeds)):
+        closeness.add(records_of(piece), piece.listener)
+        performances.add(piece.listener)
+    attacks = {name for team in matchup.teams for figure in team.figures for name in editor.attacks(figure)}
+    uses, hits = (
+        sum(row[key] for row in performances.skill_rows() if row["skill"] in attacks) for key in ("uses", "hits")
+    )
+    return rate(hits, uses) if uses else None, closeness.measures["comeback_rate"]
+
+
+@dataclass(frozen=True, repr=False)
+class SweepResult(Result):
+    """`table` has a row for each value. Scores, win rates and effects are the first team's."""
+
+    _run: Run
+    _variation: Variation
+    _points: list[Point]
+    _notes: list[str]
+
+    def rows(self) -> Rows:
+        return [
+            {"value": each.value}
+            | columns("win_rate", each.outcomes.rate_of(0))
+            | columns("score", each.outcomes.scores[0])
+            | columns("effect", each.effect, "")
+            | columns("mean_rounds", mean(each.outcomes.rounds))
+            | columns("hit_rate", each.hit_rate)
+            | columns("upset_rate", each.upset_rate)
+            | columns("comeback_rate", each.comeback_rate)
+            | {"verdict": str(each.outcomes.verdict(self._run.options.band)), "battles": each.outcomes.battles}
+            for each in self._points
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        about = {"summary": self._summary(), "team": self._run.names[0], "vary": self._variation.key}
+        return {**about, "values": self.rows(), **self._run.record()}
+
+    def document(self) -> Document:
+        run, key, band = self._run, self._variation.key, self._run.options.band
+        scale = Scale("First team's score (%)", 1 / len(run.names), band=fair_range(len(run.names), band))
+        marks = [Mark(each.value, each.outcomes.scores[0], "") for each in self._points]
+        chart = curve(f"The score of {run.names[0]} at each value. The shaded band is fair.", marks, key, scale)
+        scores = [
+            [
+                each.value,
+                percent(each.outcomes.scores[0]),
+                points(each.effect) if place else "",
+                each.outcomes.verdict(band),
+            ]
+            for place, each in enumerate(self._points)
+        ]
+        feel = [
+            [
+                each.value,
+                number(mean(each.outcomes.rounds)),
+                *map(percent, (each.hit_rate, each.upset_rate, each.comeback_rate)),
+            ]
+            for each in self._points
+        ]
+        battles = self._points[0].outcomes.battles
+        caption = (
+            "An upset is a battle won by any team but the favourite, and a comeback a win from 20 points behind. "
+            f"Hits and comebacks are from {counted(min(battles, WATCHED), 'battle')}."
+        )
+        effects = "Each effect is against the first value, on the same dice."
+        parts = (
+            chart,
+            Table([key, "Score", "Effect (points)", "Verdict"], scores, effects),
+            Table([key, "Rounds", "Attacks that hit", "Upsets", "Comebacks"], feel, caption),
+        )
+        section = Section(f"What does {key} change?", self._summary(), [*parts, *self._notes])
+        return run.document(
+            f"{' v '.join(run.names)}, varying {key}", [section], f"{counted(battles, 'battle')} at each value"
+        )
+
+    def _summary(self) -> str:
+        run, key, first = self._run, self._variation.key, self._points[0]
+        furthest = max(self._points[1:], key=lambda each: abs(each.effect.value))
+        play = "" if key.casefold().endswith("tactic") else f" {run.play}"
+        start = f"{run.names[0]} scores {percent(first.outcomes.scores[0])} with {key}={first.value}{play}"
+        if not any(each.effect.excludes(0) for each in self._points):
+            return f"{start}, and no other value clearly changes that."
+        return f"{start}. The largest change is at {furthest.value}: {points(furthest.effect, unit='points')}."

@@ -1,0 +1,191 @@
+"""What should each figure of a collection cost?"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...inputs.errors import InputError
+from ...inputs.values import quoted
+from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics
+from ...saving.read_back import column_of, sheets_of_pool
+from ...saving.roster_files import RosterFiles, Written, uncopied_in
+from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
+from ...simulation.simulator import tracked
+from ...stats.intervals import Estimate, columns, critical
+from ...stats.score_models import CostModel
+from ...views import charts
+from ...views.charts.effects import Dot, against_equality
+from ...views.document import Chart, Document, Section, Table
+from ...views.files import Destination
+from ...views.formatting import counted, listed, number
+from ...views.result import Result, Rows
+from .candidates import Stock
+from .fit import BATTLES_A_FIGHT, Pricing
+from .validation import CHECKING, DUELS, CostCheck, Profile
+
+COLUMN = "Fair cost"  # in the copy of a sheet
+AVERAGE_POINTS = 100  # of a figure, where none are printed
+FIGHTS_A_FIGURE, FEWEST_FIGHTS, MOST_FIGHTS = 80, 1200, 6000
+QUICK_FIGHTS_A_FIGURE, FEWEST_QUICK_FIGHTS = 10, 600
+MOST_MARKS, MOST_NAMED = 40, 3
+
+
+def costs(
+    *pool: RosterLike,
+    out: Destination | None = None,
+    figure: str | None = None,
+    battles: int | None = None,
+    precision: float | None = None,
+    seed: int = DEFAULT_SEED,
+    workers: int | None = None,
+    tactic: Tactics = None,
+    settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
+    edit: Edits = None,
+) -> "CostsResult":
+    """Fit a cost to each figure, so that teams of equal cost are as near to even as adding points can make them.
+
+    Name a `figure` for a quick fit centred on it, with its peers and its duels. `battles` is the number that the
+    fit plays in all. `precision` scales the run: 0.5 halves the usual intervals, and 2 doubles them.
+    A sheet is copied, with the costs in it, into `sheets` in the folder `out`.
+    """
+    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=DEFAULT_BAND)
+    stock = Stock(pool, tactic, settings, scenario, edit)
+    focus = None if figure is None else stock.number_of(figure)
+    run = Run("costs", stock.setup(figure=figure), options, EFFECT_POINTS)
+    sheets = [] if out is None else sheets_of_pool(pool, edit)
+    if out is not None and not sheets:
+        raise InputError(
+            "out: it is for a copy of a sheet, and this pool has none. Keep the costs with --csv or --xlsx."
+        )
+    files = None if out is None else RosterFiles.at(out, "costs", run.record(), sheets=True)
+    figures = len(stock.figures)
+    usual = int(np.clip(FIGHTS_A_FIGURE * figures, FEWEST_FIGHTS, MOST_FIGHTS))
+    usual = usual if focus is None else max(FEWEST_QUICK_FIGHTS, QUICK_FIGHTS_A_FIGURE * figures)
+    wanted = (options.battles or usual * BATTLES_A_FIGHT / (options.precision or 1) ** 2) / BATTLES_A_FIGHT
+    fights = int(np.clip(wanted, QUICK_FIGHTS_A_FIGURE * figures, 10 * MOST_FIGHTS))
+    effort = min(1, fights / usual)
+    afterwards = effort * CHECKING if focus is None else 2 * DUELS
+
+    with tracked(run, "Fitting costs", fights * BATTLES_A_FIGHT + afterwards) as ledger:
+        pricing = Pricing(run, stock, ledger)
+        model = pricing.fit(fights, focus)
+        if pricing.unplayed:
+            names = listed(list(map(quoted, pricing.unplayed)))
+            raise InputError(f"no fight could be set up for {names} under these settings. Allow a larger game.")
+        check = CostCheck.of(pricing, model, effort) if focus is None else None
+        prices = _prices(model, stock, fights * BATTLES_A_FIGHT)
+        profile = None if focus is None else Profile.of(run, stock, ledger, prices, focus)
+    result = CostsResult(run, stock, prices, model.steepness, check, profile, ledger.played)
+    if files is None:
+        return result
+    column = column_of(COLUMN, stock.pool, {name: max(1, round(price.value)) for name, price in result.points.items()})
+    return replace(result, _written=files.write({}, sheets, column))
+
+
+def _prices(model: CostModel, stock: Stock, battles: int) -> list[Estimate]:
+    """They add up to the printed points, if there are any."""
+    scale, reach = np.mean(stock.printed or AVERAGE_POINTS), np.exp(critical() * model.errors)
+    ends = np.round(scale * model.costs * [np.ones_like(reach), 1 / reach, reach], 2).clip(min=0.01)
+    return [Estimate(value, low, high, battles) for value, low, high in ends.T.tolist()]
+
+
+@dataclass(frozen=True, repr=False)
+class CostsResult(Result):
+    """`table` has a row for each figure, the dearest first. `points` has the same costs by name."""
+
+    _run: Run
+    _stock: Stock
+    _prices: list[Estimate]
+    _steepness: float
+    _check: CostCheck | None
+    _profile: Profile | None
+    _played: int
+    _written: Written | None = None
+
+    @property
+    def points(self) -> dict[str, Estimate]:
+        return dict(sorted(zip(self._stock.names, self._prices, strict=True), key=lambda each: -each[1].value))
+
+    def rows(self) -> Rows:
+        return [
+            {"name": name, **columns("points", price, ""), **self._beside_printed(name, price), "battles": price.count}
+            for name, price in self.points.items()
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "figures": self.rows(),
+            "steepness": self._steepness,
+            "prediction": self._check.to_dict() if self._check else None,
+            "figure": self._profile.to_dict() if self._profile else None,
+            "uncopied": uncopied_in(self._written),
+            "battles_played": self._played,
+            **self._run.record(),
+        }
+
+    def document(self) -> Document:
+        sections = [self._profile.section(self._run.play)] if self._profile else []
+        sections += [self._price_list(), *([self._check.section()] if self._check else [])]
+        if self._written:
+            sections.append(Section("", parts=self._written.told(f"the costs under {COLUMN}")))
+        title = f"Costs of {counted(len(self._prices), 'figure')}"
+        return self._run.document(title, sections, f"{counted(self._played, 'battle')} in all")
+
+    def _beside_printed(self, name: str, price: Estimate) -> dict[str, Any]:
+        if not self._stock.printed:
+            return {}
+        printed = self._stock.printed[self._stock.names.index(name)]
+        verdict = "bargain" if price.low > printed else "overpriced" if price.high < printed else "about right"
+        return {"printed": printed, "worth_per_point": round(price.value / printed, 3), "verdict": verdict}
+
+    def _price_list(self) -> Section:
+        prices, printed = self.points, bool(self._stock.printed)
+        (dearest, most), *_, (cheapest, least) = prices.items()
+        scale = "on the scale of the printed points" if printed else f"where the average figure costs {AVERAGE_POINTS}"
+        answer = f"From {number(most)} for {dearest} to {number(least)} for {cheapest}, {self._run.play}, {scale}."
+        if most.value == least.value:
+            answer = f"Every figure costs the same: {number(most, interval=False)}."
+        rows = [
+            [row["name"], number(prices[row["name"]]), *([str(row["printed"]), row["verdict"]] if printed else [])]
+            for row in self.rows()
+        ]
+        edge = 100 / (1 + math.pow(1.1, -self._steepness))
+        caption = f"A team that costs 10% more than its enemy is expected to score about {edge:.0f}%."
+        headings = ["Figure", "Points", *(["Printed", "Verdict"] if printed else [])]
+        table = Table(headings, rows, "Every figure" if self._profile else caption, folded=bool(self._profile))
+        if self._profile:
+            return Section("", parts=[table])
+        return Section("What should each cost?", answer, [self._chart(), table, *self._mispriced()])
+
+    def _extremes(self) -> dict[str, list[Mapping[str, Any]]]:
+        rows = sorted(self.rows(), key=lambda row: -row["worth_per_point"])
+        return {
+            "The best bargains": [row for row in rows if row["verdict"] == "bargain"][:MOST_NAMED],
+            "The most overpriced": [row for row in rows[::-1] if row["verdict"] == "overpriced"][:MOST_NAMED],
+        }
+
+    def _mispriced(self) -> list[str]:
+        def worth(row: Mapping[str, Any]) -> str:
+            return f"{row['name']} (worth {number(self.points[row['name']], interval=False)}, printed {row['printed']})"
+
+        extremes = self._extremes() if self._stock.printed else {}
+        return [f"{words}: {listed(list(map(worth, rows)))}." for words, rows in extremes.items() if rows]
+
+    def _chart(self) -> Chart:
+        if self._stock.printed:
+            named = {row["name"] for rows in self._extremes().values() for row in rows}
+            dots = [
+                Dot(row["printed"], row["points"], row["name"] if row["name"] in named else "") for row in self.rows()
+            ]
+            description = "Figures above the line were fitted more than their printed points, and those below it less."
+            return against_equality(description, dots, ("Printed points", "Fitted points"))
+        marks = [charts.Mark(name, price, number(price, interval=False)) for name, price in self.points.items()]
+        description = "Each figure's cost. A hollow dot cannot be told from the average."
+        if len(marks) > MOST_MARKS:
+            marks[MOST_MARKS // 2 : -MOST_MARKS // 2] = []
+            description = f"The {MOST_MARKS // 2} dearest figures, and the {MOST_MARKS // 2} cheapest."
+        return charts.intervals(description, marks, charts.Scale("Points", AVERAGE_POINTS, factor=1))

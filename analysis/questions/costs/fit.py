@@ -1,0 +1,112 @@
+"""Fights between random teams, and the costs that explain them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from simcore.arrays import Array
+from simcore.contract import AnyMatchup
+from simcore.random_keys import key_of
+
+from ...inputs.errors import InputError
+from ...simulation.editable_team import playable
+from ...simulation.request import Run
+from ...simulation.simulator import Ledger
+from ...stats.score_models import CostModel
+from .candidates import Stock
+
+MIXED_SIZES, USUAL_SIZES = (2, 3, 4, 5, 6), (3, 4, 5, 6)
+BATTLES_A_FIGHT = 40  # beyond this, how its teams fit each other blurs a fight's score more than the dice do
+SPREAD = 0.7  # of the predicted log-odds of the fights that costs are fitted to
+RIVALS = 60  # teams drawn for each fight, of which the one nearest the wanted cost is taken
+EQUAL = 0.02  # the most by which "equal" costs differ
+_MOST_TRIES = 20
+
+
+@dataclass(frozen=True)
+class Fights:
+    """How many of each figure the two teams had, a row for each fight, and the first team's mean score."""
+
+    first: Array
+    second: Array
+    scores: Array
+
+    def __add__(self, other: "Fights") -> "Fights":
+        return Fights(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+
+
+class Pricing:
+    def __init__(self, run: Run, stock: Stock, ledger: Ledger) -> None:
+        self._run, self._stock, self._ledger = run, stock, ledger
+        self._random = np.random.default_rng(key_of("pricing", run.options.seed))
+        self._drawn = 0
+        kinds = np.unique([figure.profile for figure in stock.figures], return_inverse=True)[1]
+        self._twins = kinds[:, None] == kinds
+        self.unplayed = list(stock.names)  # the figures that the fit has not seen in any fight
+
+    def fit(self, fights: int, focus: int | None = None) -> CostModel:
+        """Close fights say most, so a rough fit picks the rest. One fight in three has the `focus` figure."""
+        flat, opening = CostModel.flat(len(self._stock.figures)), math.ceil(fights / 3)
+        played = self.play(flat, opening, BATTLES_A_FIGHT, MIXED_SIZES, SPREAD, focus)
+        rough = self._fitted(played)
+        played += self.play(rough, fights - opening, BATTLES_A_FIGHT, USUAL_SIZES, SPREAD, focus)
+        seen = (played.first + played.second).any(axis=0) @ self._twins
+        self.unplayed = [name for name, is_seen in zip(self._stock.names, seen, strict=True) if not is_seen]
+        return self._fitted(played)
+
+    def play(
+        self, model: CostModel, fights: int, battles: int, sizes: Sequence[int], spread: float, focus: int | None = None
+    ) -> Fights:
+        """Fights never played before, whose predicted log-odds scatter by `spread`. At 0 the costs are equal."""
+        drawn: list[tuple[list[int], list[int], AnyMatchup]] = []
+        for attempt in range(_MOST_TRIES * fights):
+            first, second = self._teams(model, sizes, spread, None if attempt % 3 else focus)
+            equal = abs(math.log(model.costs[first].sum() / model.costs[second].sum())) <= EQUAL
+            if (spread or equal) and playable(self._run.setup, matchup := self._matchup(first, second)):
+                drawn.append((first, second, matchup))
+            if len(drawn) == fights:
+                break
+        if spread and not drawn:
+            raise InputError("no team of these figures can be set up under these settings. Allow a larger game.")
+        outcomes = self._ledger.outcomes([matchup for _, _, matchup in drawn], battles)
+        firsts, seconds = [first for first, _, _ in drawn], [second for _, second, _ in drawn]
+        return Fights(
+            self._counts(firsts), self._counts(seconds), np.array([each.scores[0].value for each in outcomes])
+        )
+
+    def _fitted(self, played: Fights) -> CostModel:
+        """Figures with one profile share their fights evenly, and so have one cost."""
+        shares, first = self._twins / self._twins.sum(axis=0), self._twins.argmax(axis=0)
+        model = CostModel.fit(played.first @ shares, played.second @ shares, played.scores)
+        return replace(model, costs=model.costs[first], errors=model.errors[first])
+
+    def _teams(
+        self, model: CostModel, sizes: Sequence[int], spread: float, focus: int | None
+    ) -> tuple[list[int], list[int]]:
+        """Figures repeat only if the pool is too small to fill both teams."""
+        random, figures, longest = self._random, len(model.costs), max(sizes)
+        deck = random.permutation(figures)
+        if focus is not None:
+            deck = np.append(focus, deck[deck != focus])
+        size = random.choice(sizes)
+        if figures < 2 * longest:
+            deck = np.append(deck[0], random.integers(figures, size=size + RIVALS))
+        rivals = random.permuted(np.tile(deck[size:], (RIVALS, 1)), axis=1)[:, :longest]
+        lengths = random.choice(sizes, RIVALS)
+        costs = model.costs[rivals].cumsum(axis=1)[np.arange(RIVALS), lengths - 1]
+        wanted = np.log(model.costs[deck[:size]].sum()) + spread * random.normal() / model.steepness
+        best = np.abs(np.log(costs) - wanted).argmin()
+        return deck[:size].tolist(), rivals[best, : lengths[best]].tolist()
+
+    def _matchup(self, *sides: list[int]) -> AnyMatchup:
+        self._drawn += 1
+        choices = map(self._stock.could_lead, sides)
+        leaders = [int(self._random.choice(each)) if each else None for each in choices]
+        teams = list(map(self._stock.team, sides, leaders))
+        return self._stock.matchup(teams, ("pricing", self._drawn))
+
+    def _counts(self, teams: Sequence[list[int]]) -> Array:
+        figures = len(self._stock.figures)
+        return np.array([np.bincount(team, minlength=figures) for team in teams]).reshape(-1, figures)

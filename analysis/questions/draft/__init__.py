@@ -1,0 +1,270 @@
+"""How can a collection be dealt into even teams?"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from simcore.random_keys import key_of
+
+from ...inputs.errors import Faults, InputError
+from ...inputs.rosters import Roster
+from ...inputs.values import quoted, whole
+from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics
+from ...loading.sides import counts_in
+from ...loading.teams import load_team
+from ...saving.read_back import Measured, Rules, column_of, sheets_of_pool
+from ...saving.roster_files import RosterFiles, Written, file_names, uncopied_in
+from ...simulation.editable_team import playable
+from ...simulation.outcomes import Outcomes
+from ...simulation.request import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
+from ...simulation.simulator import afresh, tracked
+from ...stats.intervals import columns
+from ...stats.verdicts import fair_range
+from ...views import charts
+from ...views.document import Chart, Document, Lines, Section, Table
+from ...views.files import Destination
+from ...views.formatting import counted, listed, percent
+from ...views.result import Result, Rows
+from ..costs import AVERAGE_POINTS
+from ..costs.candidates import Stock
+from ..costs.fit import BATTLES_A_FIGHT, Pricing
+from .dealing import Deal, Dealer, Hand, Terms
+from .search import DealSearch, widest_miss
+
+Groups: TypeAlias = str | Sequence[str | Sequence[str]]  # each is "A,B" or a list of names
+COLUMN = "Drafted to"  # in the copy of a sheet
+MOST_TEAMS, MOST_POINTS = 16, 1_000_000
+FIGHTS_A_FIGURE, MOST_FIGHTS = 25, 1600  # for the costs that guide the deal
+
+
+def draft(
+    *pool: RosterLike,
+    out: Destination | None = None,
+    size: int | None = None,
+    points: int | None = None,
+    teams: int = 2,
+    together: Groups = (),
+    apart: Groups = (),
+    pairs: bool = False,
+    battles: int | None = None,
+    precision: float | None = None,
+    seed: int = DEFAULT_SEED,
+    workers: int | None = None,
+    tactic: Tactics = None,
+    settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
+    edit: Edits = None,
+    band: float = DEFAULT_BAND,
+) -> "DraftResult":
+    """Deal a pool into even teams of `size` figures, or of up to `points`, each with a leader.
+
+    `together=["Ox,Wasp"]` puts figures in one team, and `apart` in different ones. Three or more teams are made even
+    for one battle of them all or, with `pairs`, two at a time. Rosters are written in the folder `out`.
+    """
+    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
+    stock = Stock(pool, tactic, settings, scenario, edit)
+    terms = _terms(stock, teams, size, points, together, apart)
+    named = {
+        key: [",".join(stock.names[at] for at in each) for each in getattr(terms, key)] for key in ("together", "apart")
+    }
+    run = Run(
+        "draft",
+        stock.setup(teams=terms.teams, size=terms.size, points=terms.points, pairs=pairs, **named),
+        options,
+        MATCH_POINTS,
+    )
+    pairs = pairs or not playable(run.setup, stock.matchup([stock.team([0], None)] * terms.teams, 0))
+    confirming = run.battles(CELL_POINTS if pairs and terms.teams > 3 else MATCH_POINTS)
+    identity = run.record(), confirming, terms, pairs
+    sheets = sheets_of_pool(pool, edit)
+    files = None if out is None else RosterFiles.at(out, "draft", identity, bool(sheets))
+
+    fights = min(MOST_FIGHTS, FIGHTS_A_FIGURE * len(stock.figures), max(confirming // 10, 5 * len(stock.figures)))
+    expected = fights * BATTLES_A_FIGHT + (terms.teams**2 - 1) * run.battles(MATCH_POINTS)
+    with tracked(run, "Dealing", expected) as ledger:
+        model, search = Pricing(run, stock, ledger).fit(fights), DealSearch(run, ledger, stock, terms.teams, pairs)
+        prices = stock.printed or [max(1, round(cost * AVERAGE_POINTS)) for cost in model.costs.tolist()]
+        deal = search.best(Dealer(stock, terms, model, prices, key_of("draft", options.seed)))
+        rosters = [_roster(stock, hand, number) for number, hand in enumerate(deal, 1)]
+        measured = [Measured(roster, load_team(roster)) for roster in rosters]
+        matchups = search.matchups([each.team for each in measured])
+        tables = dict(zip(search.tables, ledger.outcomes(list(map(afresh, matchups)), confirming), strict=True))
+    run = replace(run, setup=run.setup.on_terms_of(matchups))
+    rules, played = Rules.of(run, tactic, scenario), matchups[0].settings
+    result = DraftResult(
+        run, stock, deal, prices, rosters, tables, ledger.played, identity, measured, played, sheets, rules
+    )
+    return replace(result, _written=result._write(files)) if files else result
+
+
+def _terms(stock: Stock, teams: object, size: object, points: object, together: Groups, apart: Groups) -> Terms:
+    faults, figures, most = Faults(), len(stock.figures), stock.editor.most_figures
+    with faults.at("teams"):
+        count = whole(teams, 2, MOST_TEAMS)
+    with faults.at("size"):
+        each = None if size is None else whole(size, 1, most)
+    with faults.at("points"):
+        budget = None if points is None else whole(points, 1, MOST_POINTS)
+    with faults.at("together"):
+        joined = _groups(stock, together)
+    with faults.at("apart"):
+        parted = _groups(stock, apart)
+    faults.raise_any()
+    terms = Terms(count, each or (None if budget else max(1, min(most, figures // count))), budget, joined, parted)
+    if (needed := count * (terms.size or 1)) > figures:
+        faults.add(f"{count} teams of {terms.size or 'at least 1'} need {needed} figures, and the pool has {figures}.")
+    for group in terms.groups(figures):
+        names = listed([quoted(stock.names[figure]) for figure in group])
+        if len(group) > (terms.size or most):
+            faults.add("together", f"{names} are more than a team of {terms.size or most} can hold.")
+        if any(len(set(group) & set(named)) > 1 for named in parted):
+            faults.add("apart", f"{names} are to be together, so no two of them can be kept apart.")
+    if any(len(named) > count for named in parted):
+        faults.add("apart", f"each figure named needs a team of its own, and there are only {count} teams.")
+    faults.raise_any()
+    return terms
+
+
+def _groups(stock: Stock, given: Groups) -> list[list[int]]:
+    """A plain list of names is one group."""
+    groups: list[str | Sequence[str]] = [given] if isinstance(given, str) else list(given)
+    if len(groups) > 1 and all(isinstance(each, str) and each in stock.pool for each in groups):
+        groups = [list(map(str, groups))]
+    numbered = []
+    for group in groups:
+        names = [name for name, _ in counts_in(group, stock.pool.__contains__)] if isinstance(group, str) else group
+        numbered.append(sorted(set(map(stock.number_of, names))))
+        if len(numbered[-1]) < 2:
+            raise InputError(f"{quoted(group)} names too few figures. Give two or more, with commas between.")
+    return numbered
+
+
+def _roster(stock: Stock, hand: Hand, number: int) -> Roster:
+    names = sorted((stock.names[figure] for figure in hand.members), key=str.casefold)
+    return stock.pool.roster(
+        names, f"Team {number}", **({} if hand.leader is None else {"leader": stock.names[hand.leader]})
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class DraftResult(Result):
+    """`table` has a row for each figure dealt. `rosters` are the teams, ready for any other question."""
+
+    _run: Run
+    _stock: Stock
+    _deal: Deal
+    _prices: Sequence[int]
+    rosters: list[Roster]
+    _tables: dict[tuple[int, ...], Outcomes]  # on fresh dice, by the teams that meet
+    _played: int
+    _identity: object
+    _measured: Sequence[Measured]
+    _settings: Any  # as played, which may fix a build total
+    _sheets: Sequence[Measured]
+    _rules: Rules
+    _written: Written | None = None
+
+    def write(self, folder: Destination) -> list[Path]:
+        """Write the rosters in a new or empty folder. A sheet is copied into `sheets`, with each figure's team."""
+        return self._write(RosterFiles.at(folder, "draft", self._identity, bool(self._sheets))).paths()
+
+    def rows(self) -> Rows:
+        return [
+            {"team": roster["name"], "figure": self._stock.names[figure], "points": self._prices[figure]}
+            | {"leader": figure == hand.leader}
+            for roster, hand in zip(self.rosters, self._deal, strict=True)
+            for figure in sorted(hand.members, key=lambda figure: -self._prices[figure])
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        band = self._run.options.band
+        fights = [
+            {"team": self.rosters[team]["name"], "against": self._names([each for each in table if each != team])}
+            | columns("win_rate", outcomes.rate_of(place))
+            | outcomes.row(band, place)
+            for table, outcomes in self._tables.items()
+            for place, team in enumerate(table)
+        ]
+        return {
+            "summary": self._summary(),
+            "teams": self._teams(),
+            "left_out": self._left_out(),
+            "scores": fights,
+            "widest_miss": widest_miss(list(self._tables.values())),
+            "uncopied": uncopied_in(self._written),
+            "battles_played": self._played,
+            **self._run.record(),
+        }
+
+    def document(self) -> Document:
+        rows = [
+            [each["name"], each["leader"] or "none", ", ".join(each["figures"]), str(each["points"])]
+            for each in self._teams()
+        ]
+        caption = (
+            "" if self._stock.printed else f"Points are roughly fitted: the average figure costs {AVERAGE_POINTS}."
+        )
+        teams = Table(["Team", "Leader", "Figures", "Points"], rows, caption)
+        names = self._left_out()
+        left = [f"Left out, {counted(len(names), 'figure')}: {listed(names)}."] if names else []
+        sections = [
+            Section("Are they even?", self._summary(), [self._chart()]),
+            Section("The teams", parts=[teams, *left, *self._where()]),
+        ]
+        return self._run.document(
+            f"A draft of {len(self._deal)} teams", sections, f"{counted(self._played, 'battle')} in all"
+        )
+
+    def _write(self, files: RosterFiles) -> Written:
+        column = column_of(COLUMN, self._stock.pool, {row["figure"]: row["team"] for row in self.rows()})
+        return files.write({"": self._measured}, self._sheets, column)
+
+    def _where(self) -> list[str | Lines]:
+        if (written := self._written) is None:
+            return ["No file was written. Name a folder with --out (out= in Python) to keep the rosters."]
+        rosters, question = written.rosters[""], "match" if len(self._tables) == 1 else "tournament"
+        return [
+            f"The rosters {listed([path.name for path in rosters])} are in {written.folder}.",
+            *self._rules.told("them", question, rosters, self._settings),
+            *written.told(f"each figure's new team under {COLUMN}"),
+        ]
+
+    def _names(self, table: Sequence[int]) -> list[str]:
+        return [self.rosters[team]["name"] for team in table]
+
+    def _teams(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "name": roster["name"],
+                "leader": roster.get("leader"),
+                "figures": [figure["name"] for figure in roster["figures"]],
+                "points": sum(self._prices[figure] for figure in hand.members),
+                "file": file,
+            }
+            for roster, hand, file in zip(self.rosters, self._deal, file_names(self.rosters), strict=True)
+        ]
+
+    def _left_out(self) -> list[str]:
+        dealt = {figure for hand in self._deal for figure in hand.members}
+        return sorted(name for figure, name in enumerate(self._stock.names) if figure not in dealt)
+
+    def _summary(self) -> str:
+        table, outcomes = max(self._tables.items(), key=lambda each: each[1].unevenness)
+        verdict = outcomes.sentence(self._names(table), self._run.options.band, self._run.play)
+        return (
+            f"The least even pair is {' v '.join(self._names(table))}. {verdict}" if len(self._tables) > 1 else verdict
+        )
+
+    def _chart(self) -> Chart:
+        if len(self._tables) == 1:
+            ((table, outcomes),) = self._tables.items()
+            scores = dict(zip(self._names(table), outcomes.scores, strict=True))
+        else:
+            scores = {" v ".join(self._names(table)): outcomes.scores[0] for table, outcomes in self._tables.items()}
+        table, outcomes = next(iter(self._tables.items()))
+        marks = [charts.Mark(name, score, percent(score, interval=False)) for name, score in scores.items()]
+        scale = charts.Scale("Score (%)", 1 / len(table), band=fair_range(len(table), self._run.options.band))
+        caption = f"Each from {counted(outcomes.battles, 'battle')} on dice that the search never saw."
+        instead = Table(["Team", "Score"], [[name, percent(score)] for name, score in scores.items()], caption)
+        return replace(charts.intervals(f"{caption} The shaded band is the fair range.", marks, scale), instead=instead)

@@ -1,0 +1,136 @@
+"""What each leadership skill is worth across a whole collection of teams."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from simcore.contract import AnyMatchup
+
+from ...games.adapter import Leadership
+from ...simulation.request import EFFECT_POINTS, Run
+from ...simulation.round_robin import League
+from ...simulation.simulator import Change, Comparison, Ledger, with_team
+from ...simulation.twins import twin_sides
+from ...views.document import Document, Section
+from ...views.formatting import counted, listed, points, some_of
+from ...views.result import Result, Rows, frame
+from .skill_effects import SkillEffect, best_first, best_gains, effects_chart, effects_table, paired_spread, unled
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MOST_OPPONENTS = 20  # for each team, so that the work does not grow with the square of the collection
+
+
+def skill_worth(run: Run) -> "SkillWorthResult":
+    leadership, league, ledger = run.setup.kit.leadership, League(run.matchup), Ledger(run.trials)
+    ring = league.seeding
+    meetings = [
+        (team, other) for at, team in enumerate(ring) for other in (ring[at + 1 :] + ring[:at])[:MOST_OPPONENTS]
+    ]
+    cases = [
+        (team, skill, comparison)
+        for team, other in meetings
+        for skill, comparison in _comparisons(leadership, league.meeting(team, other)).items()
+    ]
+    common = _common_skills(run)
+    battles = run.battles(EFFECT_POINTS, paired_spread(max(1, len(common))), len(meetings))
+    by_team: defaultdict[tuple[int, str], Change] = defaultdict(Change)
+    reasons = defaultdict(set)
+    for (team, skill, comparison), change in zip(
+        cases, ledger.changes([case[2] for case in cases], battles), strict=True
+    ):
+        by_team[team, skill] += change
+        reasons[team, skill].add(leadership.why_idle(skill, 0, comparison.variant))
+
+    def effect(name: str, teams: list[int], skill: str, family: int) -> SkillEffect:
+        why = "; or ".join(sorted({reason for team in teams for reason in reasons[team, skill]}))
+        return SkillEffect.of(name, skill, sum((by_team[team, skill] for team in teams), Change()), family, why)
+
+    overall = [effect("", ring, skill, len(common)) for skill in common]
+    twins = {ring[at]: [ring[twin] for twin in group] for group in twin_sides(run.matchup, ring) for at in group}
+    each = [
+        effect(run.names[team], [twin for twin in twins[team] if (twin, skill) in reasons], skill, len(by_team))
+        for team, skill in sorted(by_team, key=lambda key: key[0])
+    ]
+    return SkillWorthResult(run, overall, each, len(meetings), battles)
+
+
+def _comparisons(leadership: Leadership, meeting: AnyMatchup) -> dict[str, Comparison]:
+    """For the first side as a whole, so that an alliance is one entry of the collection."""
+    baseline, variants = unled(leadership, meeting), leadership.skills(meeting.teams[0])
+    return {skill: Comparison(baseline, with_team(baseline, 0, each), 0) for skill, each in variants.items()}
+
+
+def _common_skills(run: Run) -> list[str]:
+    """Those that every team could be given."""
+    skills = [run.setup.kit.leadership.skills(team) for team in run.matchup.teams]
+    return [skill for skill in skills[0] if all(skill in others for others in skills)]
+
+
+@dataclass(frozen=True, repr=False)
+class SkillWorthResult(Result):
+    """DataFrames: `worth` (a row a skill), and `table` or `effects` (a row for each team and skill)."""
+
+    _run: Run
+    _overall: list[SkillEffect]
+    _by_team: list[SkillEffect]
+    _matchups: int
+    battles: int  # of each matchup, under each skill
+
+    @property
+    def worth(self) -> "DataFrame":
+        return frame(self._worth_rows())
+
+    @property
+    def effects(self) -> "DataFrame":
+        return self.table
+
+    def rows(self) -> Rows:
+        return [each.row() for each in self._by_team]
+
+    def to_dict(self) -> dict[str, Any]:
+        counts = {"matchups": self._matchups, "battles": self.battles}
+        return {"worth": self._worth_rows(), "effects": self.rows(), **counts, **self._run.record()}
+
+    def document(self) -> Document:
+        run, answer = self._run, f"No skill clearly helps on average {self._run.play}."
+        if gains := best_gains(self._overall):
+            most = f"{points(gains[0].effect, unit='points')} on average"
+            if len(gains) > 1:
+                skills = listed([each.skill for each in gains])
+                answer = (
+                    f"No skill is clearly worth the most {run.play}: {skills} cannot be told apart, at up to {most}."
+                )
+            elif len(self._overall) > 1:
+                answer = f"{gains[0].skill} is worth the most {run.play}: {most}."
+            else:
+                answer = f"{gains[0].skill} is worth {most} {run.play}."
+        overall = Section(
+            "What is each skill worth?", answer, [effects_chart(self._overall), effects_table(self._overall)]
+        )
+        title = f"Leadership across {counted(len(run.names), 'team')}"
+        method = f"{counted(self.battles, 'battle')} of each skill in each of {counted(self._matchups, 'matchup')}"
+        document = run.document(title, [overall, self._who_gains()], method)
+        return replace(document, command=document.command and f"{document.command} --across")
+
+    def _who_gains(self) -> Section:
+        by_team = ([each for each in self._by_team if each.team == name] for name in self._run.names)
+        tops = [each for own in by_team for each in best_gains(own) or best_first(own)[:1]]
+        answer = "No skill clearly helps any team."
+        if gains := best_gains(self._by_team):
+            most, told = points(gains[0].effect, unit="points"), [f"{each.skill} on {each.team}" for each in gains]
+            answer = f"The largest gain is that of {told[0]}: {most}."
+            if len(gains) > 1:
+                answer = f"No gain is clearly the largest: {some_of(told)} cannot be told apart, at up to {most}."
+        everything = replace(effects_table(self._by_team), caption="Every skill for every team", folded=True)
+        note = (
+            "A team has a row for each skill that could be its best. "
+            "If no skill clearly helps it, it has one row, for the highest effect measured."
+        )
+        return Section("Which skill suits each team best?", answer, [effects_table(tops), note, everything])
+
+    def _worth_rows(self) -> Rows:
+        return [
+            {key: value for key, value in each.row().items() if key != "team"} for each in best_first(self._overall)
+        ]

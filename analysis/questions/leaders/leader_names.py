@@ -1,0 +1,27 @@
+"""Which figures of a team bring which leadership skills, for sentences that name a leader or a skill."""
+
+from typing import Any
+
+from ...games.adapter import Leadership
+from ...simulation.request import Run
+from ...simulation.twins import named_together
+
+NO_SKILL, NO_LEADER = "No skill", "No leader"
+
+
+def leader_names(team: Any, leader: str) -> list[str]:
+    """Return a leader's name and its twins', since only the first of them is tried."""
+    profiles = {figure.name: figure.profile for figure in team.figures}
+    return [name for name in profiles if profiles[name] == profiles[leader]] if leader in profiles else [leader]
+
+
+def with_skill(run: Run, team: Any, leader: str) -> str:
+    """Name a leader, its twins and its skill: `Ann or Bob (Morale)`."""
+    skill = run.setup.kit.leadership.leaders(team)[leader].leadership.skill
+    return f"{named_together(leader_names(team, leader), 'or')} ({skill})"
+
+
+def is_printed(leadership: Leadership, team: Any, skill: str) -> bool:
+    """Return whether the team could have this skill with no change to its roster."""
+    given = leadership.skills(team)[skill]
+    return given == team or any(led.leadership == given.leadership for led in leadership.leaders(team).values())

@@ -1,0 +1,148 @@
+"""Whom each team should make leader, when there are too many teams for a matrix of one against the other."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import product
+from typing import Any, Self
+
+from simcore.contract import AnyMatchup
+from simcore.random_keys import key_of
+
+from ...simulation.outcomes import Outcomes
+from ...simulation.request import EFFECT_POINTS, MATCH_POINTS, Run
+from ...simulation.seats import Seat, seats_of
+from ...simulation.simulator import Ledger, afresh
+from ...simulation.twins import named_together
+from ...stats.intervals import contenders
+from ...views.document import Section, Table
+from ...views.formatting import counted, listed, percent
+from .leader_names import NO_LEADER, leader_names, with_skill
+from .pairings import as_fair
+
+MOST_LINEUPS = 8  # of the other teams' leaders, for each team's choice
+Lineup = tuple[str, ...]  # a leader for each team
+
+
+@dataclass(frozen=True)
+class LeaderCouncil:
+    """Each of a team's leaders is tried against the same line-ups of the other teams' leaders."""
+
+    run: Run
+    seats: Sequence[Seat]
+    tried: Mapping[tuple[Seat, str], Outcomes]
+    picks: Mapping[Seat, list[str]]  # the best, whose score is from fresh dice, and those that cannot be told from it
+    fairest: tuple[Lineup, Outcomes]  # from fresh dice too
+    other_lineups: Sequence[Outcomes]
+
+    @classmethod
+    def search(cls, run: Run, ledger: Ledger) -> Self | None:
+        """None if no figure could lead."""
+        leadership, seats = run.setup.kit.leadership, seats_of(run.matchup)
+        options = [dict(leadership.leaders(seat.team)) or {NO_LEADER: leadership.without(seat.team)} for seat in seats]
+        if all(NO_LEADER in each for each in options):
+            return None
+
+        def matchup(lineup: Lineup, at: int) -> AnyMatchup:
+            """Line-ups that are pooled have dice of their own, and those that differ only at this seat share them."""
+            led = run.matchup
+            for seat, choices, leader in zip(seats, options, lineup, strict=True):
+                led = seat.taken_by(choices[leader], led)
+            others = [list(choices).index(leader) for choices, leader in zip(options, lineup, strict=True)]
+            return replace(led, stream=key_of("council", *others[:at], *others[at + 1 :]))
+
+        tried, picks = {}, {}
+        played: dict[Lineup, tuple[AnyMatchup, Outcomes]] = {}
+        for at, seat in enumerate(seats):
+            lineups = {leader: _lineups(options, at, leader) for leader in options[at] if leader != NO_LEADER}
+            for leader, group in lineups.items():
+                cells = [matchup(each, at) for each in group]
+                outcomes = ledger.outcomes(cells, run.battles(EFFECT_POINTS, matchups=len(cells)))
+                tried[seat, leader] = _pooled(outcomes)
+                played |= dict(zip(group, zip(cells, outcomes, strict=True), strict=True))
+            replayed = set()
+            while lineups:  # a replay can unseat the best, and then its successor is replayed
+                picks[seat] = contenders({leader: tried[seat, leader].scores[seat.side] for leader in lineups})
+                if (best := picks[seat][0]) in replayed:
+                    break
+                cells = [afresh(matchup(each, at)) for each in lineups[best]]
+                tried[seat, best] = _pooled(ledger.outcomes(cells, run.battles(MATCH_POINTS, matchups=len(cells))))
+                replayed.add(best)
+        fairest = min(played, key=lambda lineup: played[lineup][1].unevenness)
+        (confirmed,) = ledger.outcomes([afresh(played[fairest][0])], run.battles(MATCH_POINTS))
+        others = [outcomes for lineup, (_, outcomes) in played.items() if lineup != fairest]
+        return cls(run, seats, tried, picks, (fairest, confirmed), others)
+
+    def to_dict(self) -> dict[str, Any]:
+        band, (lineup, outcomes) = self.run.options.band, self.fairest
+
+        def row(seat: Seat, leader: str, result: Outcomes) -> dict[str, Any]:
+            scored = {key: value for key, value in result.row(band, seat.side).items() if key != "verdict"}
+            return {"team": seat.name, "leader": leader, **scored}
+
+        return {
+            "leader_scores": [row(*choice, result) for choice, result in self.tried.items()],
+            "best_leaders": [
+                row(seat, best, self.tried[seat, best]) | {"level_with": "; ".join(self._names(seat)[1:])}
+                for seat, (best, *_) in self.picks.items()
+            ],
+            "fairest_leaders": {
+                "leaders": [row(seat, leader, outcomes) for seat, leader in zip(self.seats, lineup, strict=True)],
+                "verdict": str(outcomes.verdict(band)),
+            },
+        }
+
+    def sections(self) -> list[Section]:
+        run, (lineup, outcomes) = self.run, self.fairest
+        rows = [
+            [seat.name, with_skill(run, seat.team, leader), percent(result.scores[seat.side]), f"{result.battles:,}"]
+            for (seat, leader), result in self.tried.items()
+        ]
+        caption = (
+            f"The score of the team's side, averaged over up to {counted(MOST_LINEUPS, 'line-up')} of the other "
+            "teams' leaders. Each team's highest score is from a second run, on fresh dice."
+        )
+        table = Table(["Team", "Leader", "Score", "Battles"], rows, caption)
+        led = [
+            f"{named_together(leader_names(seat.team, leader), 'or')} for {seat.name}"
+            for seat, leader in zip(self.seats, lineup, strict=True)
+            if seat in self.picks
+        ]
+        doubt = as_fair(outcomes, self.other_lineups, "line-up")
+        opening = "One of the fairest line-ups" if doubt else "The fairest line-up"
+        verdict = outcomes.sentence(run.names, run.options.band, run.play)
+        fairest = f"{opening} tried is {listed(led)}. {verdict}{doubt}"
+        return [
+            Section("Who should lead?", " ".join(map(self._best_words, self.picks)), [table]),
+            Section("Which leaders make the fairest fight?", fairest),
+        ]
+
+    def _names(self, seat: Seat) -> list[str]:
+        return [name for leader in self.picks[seat] for name in leader_names(seat.team, leader)]
+
+    def _best_words(self, seat: Seat) -> str:
+        told = [
+            f"{with_skill(self.run, seat.team, leader)}, at {percent(self.tried[seat, leader].scores[seat.side])}"
+            for leader in self.picks[seat]
+        ]
+        if len(told) > 1:
+            return f"No leader is clearly best for {seat.name}. These cannot be told apart: {'; '.join(told)}."
+        alone = sum(each == seat for each, _ in self.tried) == 1
+        return f"{'The only choice' if alone else 'The best on average'} for {seat.name} is {told[0]}."
+
+
+def _lineups(options: Sequence[Mapping[str, Any]], at: int, leader: str) -> list[Lineup]:
+    """All of them if they are few. If not, some in which each other team's leaders come up about equally often."""
+    choices = [[leader] if place == at else list(each) for place, each in enumerate(options)]
+    if math.prod(map(len, choices)) <= MOST_LINEUPS:
+        return list(product(*choices))
+    columns = [
+        [each[turn % len(each)] for turn in sorted(range(MOST_LINEUPS), key=lambda turn: key_of(place, turn))]
+        for place, each in enumerate(choices)
+    ]
+    return list(dict.fromkeys(zip(*columns, strict=True)))
+
+
+def _pooled(outcomes: Sequence[Outcomes]) -> Outcomes:
+    return reduce(Outcomes.plus, outcomes)

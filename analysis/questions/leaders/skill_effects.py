@@ -1,0 +1,95 @@
+"""What each leadership skill adds to a team's score, against having none, on the same dice."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from simcore.contract import AnyMatchup
+
+from ...games.adapter import Leadership
+from ...simulation.seats import Seat
+from ...simulation.simulator import Change, Comparison
+from ...stats.intervals import Estimate, columns, contenders, critical
+from ...views import charts
+from ...views.document import Chart, Table
+from ...views.formatting import counted, percent, points
+
+PAIRED_VARIANCE = 1 / 3  # allowed for in planning a run: that of a skill that reverses one result in three
+
+
+def paired_spread(family: int) -> float:
+    """The margin of one of a table's effects, times the root of its battles."""
+    return critical(family) * math.sqrt(PAIRED_VARIANCE)
+
+
+def unled(leadership: Leadership, matchup: AnyMatchup) -> AnyMatchup:
+    return replace(matchup, teams=tuple(map(leadership.without, matchup.teams)))
+
+
+def skill_comparisons(leadership: Leadership, matchup: AnyMatchup, seat: Seat) -> dict[str, Comparison]:
+    """By skill: the team has it, and nobody else has any, not even an ally."""
+    baseline = unled(leadership, matchup)
+    return {
+        skill: Comparison(baseline, seat.taken_by(variant, baseline), seat.side)
+        for skill, variant in leadership.skills(seat.team).items()
+    }
+
+
+@dataclass(frozen=True)
+class SkillEffect:
+    team: str
+    skill: str
+    effect: Estimate
+    activity: Estimate
+    why_idle: str | None
+
+    @classmethod
+    def of(cls, team: str, skill: str, change: Change, family: int, why_idle: str) -> "SkillEffect":
+        return cls(team, skill, change.effect(family), change.activity, None if change.altered else why_idle)
+
+    def row(self) -> dict[str, Any]:
+        return {
+            "team": self.team,
+            "skill": self.skill,
+            **columns("effect", self.effect, ""),
+            **columns("activity", self.activity),
+            "why_idle": self.why_idle,
+            "battles": self.effect.count,
+        }
+
+
+def best_first(effects: Sequence[SkillEffect]) -> list[SkillEffect]:
+    """Each team's effects together, in order of worth."""
+    teams = list(dict.fromkeys(each.team for each in effects))
+    return sorted(effects, key=lambda each: (teams.index(each.team), -each.effect.value))
+
+
+def best_gains(effects: Sequence[SkillEffect]) -> list[SkillEffect]:
+    """The largest effect and those that cannot be told from it, or none if no effect is clearly above zero."""
+    if not any(each.effect.low > 0 for each in effects):
+        return []
+    return contenders({each: each.effect for each in effects})
+
+
+def effects_chart(effects: Sequence[SkillEffect]) -> Chart:
+    marks = [
+        charts.Mark(each.skill, each.effect, points(each.effect, interval=False), each.team)
+        for each in best_first(effects)
+    ]
+    description = "What each skill adds to its team's score. A hollow dot cannot be told from no effect."
+    return charts.intervals(description, marks, charts.Scale("Change in score (points)", 0))
+
+
+def effects_table(effects: Sequence[SkillEffect]) -> Table:
+    headings = ["Skill", "Team", "Effect (points)", "Changed the battle"]
+    rows = [[each.skill, each.team, points(each.effect), _activity(each)] for each in best_first(effects)]
+    kept = [column for column in range(len(headings)) if any(row[column] for row in rows)]
+    fewest, *more = sorted({each.effect.count for each in effects})
+    pairs = f"at least {counted(fewest, 'pair')}" if more else counted(fewest, "pair")
+    caption = f"Each from {pairs} of battles. The effects' intervals hold jointly."
+    return Table([headings[column] for column in kept], [[row[column] for column in kept] for row in rows], caption)
+
+
+def _activity(effect: SkillEffect) -> str:
+    return percent(effect.activity) if effect.why_idle is None else f"never: {effect.why_idle}"

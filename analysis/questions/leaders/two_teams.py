@@ -1,0 +1,139 @@
+"""Which skill beats which, whom each of two teams should make leader, and the fairest pairing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from simcore.contract import AnyMatchup
+
+from ...simulation.outcomes import Outcomes
+from ...simulation.request import CELL_POINTS, MATCH_POINTS, Run
+from ...simulation.simulator import Ledger, afresh
+from ...simulation.twins import named_together
+from ...views.document import Section, Table
+from ...views.formatting import counted, listed, percent
+from .leader_names import NO_LEADER, NO_SKILL, is_printed, leader_names, with_skill
+from .pairings import TEAMS, Cell, Pairings, as_fair, play_pairings
+
+
+@dataclass(frozen=True)
+class LeaderPicks:
+    """Every cell that is picked has been played again on fresh dice, and the matrices hold that run."""
+
+    run: Run
+    skills: Pairings
+    leaders: Pairings | None  # None if neither team has a figure who could lead
+    fairest_skills: Cell
+    fairest_leaders: Cell | None
+
+    @classmethod
+    def search(cls, run: Run, ledger: Ledger) -> Self:
+        leadership, teams = run.setup.kit.leadership, run.matchup.teams
+        choices = [[{NO_SKILL: leadership.without(team), **leadership.skills(team)} for team in teams]]
+        if any(map(leadership.leaders, teams)):
+            choices.append([dict(leadership.leaders(team)) or {NO_LEADER: leadership.without(team)} for team in teams])
+        skills, *others = play_pairings(ledger, run.matchup, choices, run.battles(CELL_POINTS))
+        leaders = others[0] if others else None
+        fairest = skills.fairest(), leaders.fairest() if leaders else None
+        picks = [each.matchups[each.fairest()] for each in (skills, *others)]
+        replayed: dict[AnyMatchup, Outcomes] = {}
+        # A replay can unseat a best reply, and then its successor is replayed. A worst case is an enemy's best reply.
+        while due := [each for each in (*picks, *_best_replies(leaders)) if each not in replayed]:
+            replayed |= zip(due, ledger.outcomes(list(map(afresh, due)), run.battles(MATCH_POINTS)), strict=True)
+            leaders = leaders and leaders.updated(replayed)
+        return cls(run, skills.updated(replayed), leaders, *fairest)
+
+    def to_dict(self) -> dict[str, Any]:
+        leaders, band = self.leaders, self.run.options.band
+        return {
+            "skill_matrix": self.skills.rows(band),
+            "fairest_skills": self._fairest_row(self.skills, self.fairest_skills),
+            "leader_matrix": leaders.rows(band) if leaders else [],
+            "best_replies": self._reply_rows(leaders) if leaders else [],
+            "safest_picks": [self._pick_row(leaders, team, leaders.safest(team)) for team in TEAMS] if leaders else [],
+            "fairest_leaders": self._fairest_row(leaders, self.fairest_leaders),
+        }
+
+    def sections(self) -> list[Section]:
+        skills = Section("Skill against skill", self._fairest_skills_words(), self.skills.parts("leadership skill"))
+        if self.leaders is None or self.fairest_leaders is None:
+            return [skills]
+        names = [named_together(self._names(team, self.fairest_leaders[team]), "or") for team in TEAMS]
+        answer = self._fairest_words(self.leaders, self.fairest_leaders, Cell(*names))
+        return [self._who_should_lead(self.leaders), Section("Which leaders make the fairest fight?", answer), skills]
+
+    def _who_should_lead(self, leaders: Pairings) -> Section:
+        rows = []
+        for team, cell in leaders.replies():
+            _, *level = leaders.best_replies(team, cell[1 - team])
+            rows.append(
+                [
+                    self.run.names[team],
+                    *(named_together(self._names(side, cell[side]), "or") for side in (1 - team, team)),
+                    percent(leaders.outcomes[cell].scores[team]),
+                    listed([name for each in level for name in self._names(team, each[team])]),
+                ]
+            )
+        columns = ["Team", "Enemy leader", "Best reply", "Score", "May be as good"]
+        if not any(row[-1] for row in rows):
+            columns, rows = columns[:-1], [row[:-1] for row in rows]
+        battles = counted(leaders.outcomes[leaders.safest(0)[0]].battles, "fresh battle")
+        answer = " ".join(self._safest_words(leaders, team) for team in TEAMS)
+        caption = (
+            f"Each score is from {battles}. Here each figure leads with its own skill against an enemy leader's, "
+            "so the best leader need not have the skill that gains most against none."
+        )
+        return Section("Who should lead?", answer, [Table(columns, rows, caption), *leaders.parts("leader")])
+
+    def _safest_words(self, leaders: Pairings, team: int) -> str:
+        cells, name = leaders.safest(team), self.run.names[team]
+        if cells[0][team] == NO_LEADER:
+            return f"No figure of {name} has a leadership skill."
+        picks = [with_skill(self.run, self.run.matchup.teams[team], cell[team]) for cell in cells]
+        worst = [leaders.outcomes[cell].scores[team] for cell in cells]
+        if len(cells) > 1:
+            told = [f"{pick}, at {percent(score)}" for pick, score in zip(picks, worst, strict=True)]
+            return (
+                f"No blind pick for {name} is clearly the safest. "
+                f"These worst cases cannot be told apart: {'; '.join(told)}."
+            )
+        pick = "The safest blind pick" if len(leaders.options(team)) > 1 else "The only choice"
+        return f"{pick} for {name} is {picks[0]}, who scores {percent(worst[0])} at worst."
+
+    def _fairest_skills_words(self) -> str:
+        cell, leadership = self.fairest_skills, self.run.setup.kit.leadership
+        lacking = [
+            f"no figure of {team.name} has {skill}"
+            for team, skill in zip(self.run.matchup.teams, cell, strict=True)
+            if skill != NO_SKILL and not is_printed(leadership, team, skill)
+        ]
+        words = self._fairest_words(self.skills, cell, cell)
+        return f"{words} It needs a change of roster: {listed(lacking)}." if lacking else words
+
+    def _fairest_words(self, pairings: Pairings, cell: Cell, called: Cell) -> str:
+        run, outcomes = self.run, pairings.outcomes[cell]
+        others = [each for other, each in pairings.outcomes.items() if other != cell]
+        pairing = f"{called.first} for {run.names[0]} against {called.second} for {run.names[1]}"
+        doubt = as_fair(outcomes, others, "pairing")
+        opening = "One of the fairest pairings" if doubt else "The fairest pairing" if others else "The only pairing"
+        return f"{opening} is {pairing}. {outcomes.sentence(run.names, run.options.band, run.play)}{doubt}"
+
+    def _names(self, team: int, leader: str) -> list[str]:
+        return leader_names(self.run.matchup.teams[team], leader)
+
+    def _fairest_row(self, pairings: Pairings | None, cell: Cell | None) -> Mapping[str, Any] | None:
+        return cell._asdict() | pairings.outcomes[cell].row(self.run.options.band) if pairings and cell else None
+
+    def _reply_rows(self, leaders: Pairings) -> list[dict[str, Any]]:
+        replies = leaders.replies()
+        return [self._pick_row(leaders, team, leaders.best_replies(team, cell[1 - team])) for team, cell in replies]
+
+    def _pick_row(self, leaders: Pairings, team: int, cells: list[Cell]) -> dict[str, Any]:
+        """The first cell is the pick, and the others cannot be told from it."""
+        leader, *level = (name for cell in cells for name in self._names(team, cell[team]))
+        pick = {"team": self.run.names[team], "leader": leader, "enemy_leader": cells[0][1 - team]}
+        return pick | leaders.outcomes[cells[0]].row(self.run.options.band, team) | {"level_with": "; ".join(level)}
+
+
+def _best_replies(leaders: Pairings | None) -> list[AnyMatchup]:
+    return [leaders.matchups[cell] for _, cell in leaders.replies()] if leaders else []

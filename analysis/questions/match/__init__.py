@@ -1,0 +1,253 @@
+"""Is this a fair fight, is it a close one, and what goes with winning it?"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from simcore.counters import Tally
+from simcore.records import DRAW, TIMEOUT, Records
+
+from ...loading.leaders import Leaders
+from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
+from ...simulation.closeness import Closeness, course
+from ...simulation.figure_stats import Performances
+from ...simulation.outcomes import Outcomes, records_of
+from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
+from ...stats.intervals import Estimate, columns, mean, rate
+from ...stats.verdicts import Verdict, fair_range
+from ...views import charts
+from ...views.document import Document, Section, Table
+from ...views.formatting import counted, percent
+from ...views.result import Result, Rows, frame
+from ...workers.runner import Piece
+from .eliminations import Downfalls
+from .script_usage import Firings
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+WATCHED = 40_000  # battles that per-figure and closeness figures come from: listening slows the engine
+
+
+def match(
+    *rosters: RosterLike,
+    battles: int | None = None,
+    precision: float | None = None,
+    seed: int = DEFAULT_SEED,
+    workers: int | None = None,
+    tactic: Tactics = None,
+    settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
+    leader: Leaders = None,
+    edit: Edits = None,
+    band: float = DEFAULT_BAND,
+) -> "MatchResult":
+    """Play two or more teams against each other, and say whether the fight is fair.
+
+    A roster is a path, a bundled name, a `Roster`, or a dict with a roster file's keys.
+    `precision` is the margin on each score, in points (0.5 by default); or give the number of `battles`. Scores
+    within `band` points of even are fair.
+    """
+    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
+    run = Run(
+        "match",
+        prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit),
+        options,
+        MATCH_POINTS,
+    )
+    closeness, performances = Closeness(run.names), Performances(run.setup.kit.game, run.matchup)
+    outcomes, downfalls = None, Downfalls(run.names) if len(run.names) > 2 else None
+    firings = Firings(run.names, run.matchup.tactics)
+    for piece in _pieces(run, performances, WATCHED):
+        records = records_of(piece)
+        outcomes = Outcomes.of(records).plus(outcomes)
+        if piece.listener:
+            closeness.add(records, piece.listener)
+            performances.add(piece.listener)
+            firings.add(piece.listener)
+            if downfalls:
+                downfalls.add(records, piece.listener)
+    assert outcomes is not None
+    return MatchResult(run, outcomes, closeness, performances, downfalls, firings)
+
+
+def _pieces(run: Run, performances: Performances, watched: int | None) -> Iterator[Piece]:
+    watch = partial(Tally, deeds=performances.most_deeds)
+    return run.trials.pieces([run.matchup], run.battles(MATCH_POINTS), watch, watched)
+
+
+@dataclass(frozen=True, repr=False)
+class MatchResult(Result):
+    """DataFrames: `table` (a row a team), `figures`, `skills`, `rules` (of scripted tactics), `per_battle` and, with
+    three or more sides, `falls_first` and `fells`.
+    """
+
+    _run: Run
+    _outcomes: Outcomes
+    _closeness: Closeness
+    _performances: Performances
+    _downfalls: Downfalls | None  # with two sides, it is only who lost
+    _firings: Firings
+
+    @property
+    def verdict(self) -> Verdict:
+        return self._outcomes.verdict(self._run.options.band)
+
+    @property
+    def battles(self) -> int:
+        return self._outcomes.battles
+
+    @property
+    def scores(self) -> dict[str, Estimate]:
+        """By team: its wins, plus its share of the battles that nobody won."""
+        return dict(zip(self._run.names, self._outcomes.scores, strict=True))
+
+    @property
+    def closeness(self) -> dict[str, Estimate | None]:
+        return self._closeness.measures
+
+    @property
+    def figures(self) -> "DataFrame":
+        return frame(self._performances.figure_rows())
+
+    @property
+    def skills(self) -> "DataFrame":
+        return frame(self._performances.skill_rows())
+
+    @property
+    def rules(self) -> "DataFrame":
+        return frame(self._firings.rows())
+
+    @property
+    def falls_first(self) -> "DataFrame":
+        return frame(self._downfall_rows().get("falls_first", []))
+
+    @property
+    def fells(self) -> "DataFrame":
+        return frame(self._downfall_rows().get("fells", []))
+
+    @cached_property
+    def per_battle(self) -> "DataFrame":
+        """Row K is the battle that `replay` tells as K. The run is played again, since no battle of it was kept."""
+        pieces = [
+            self._battle_columns(records_of(each), each.listener)
+            for each in _pieces(self._run, self._performances, None)
+        ]
+        joined = {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
+        return frame(joined).rename_axis("battle")
+
+    def rows(self) -> Rows:
+        outcomes = self._outcomes
+        shared = {"battles": self.battles, "draws": outcomes.draws, "timeouts": outcomes.timeouts}
+        return [team | shared | {"verdict": str(self.verdict)} for team in self._teams()]
+
+    def to_dict(self) -> dict[str, Any]:
+        outcomes = self._outcomes
+        return {
+            "verdict": str(self.verdict),
+            "summary": self._summary(),
+            "battles": self.battles,
+            "teams": self._teams(),
+            "draws": outcomes.draws,
+            **columns("draw_rate", outcomes.rate_of(DRAW)),
+            "timeouts": outcomes.timeouts,
+            **columns("timeout_rate", outcomes.rate_of(TIMEOUT)),
+            **outcomes.counts,
+            **columns("mean_rounds", mean(outcomes.rounds)),
+            **columns("mean_actions", mean(outcomes.actions)),
+            "closeness": self._closeness.to_dict(),
+            **self._downfall_rows(),
+            "figures": self._performances.figure_rows(),
+            "skills": self._performances.skill_rows(),
+            "never_used": self._performances.never_used(),
+            "rules": self._firings.rows(),
+            **self._run.record(),
+        }
+
+    def document(self) -> Document:
+        work = self._performances.who_does_what()
+        sections = [
+            self._how_fair(),
+            *(self._downfalls.sections() if self._downfalls else []),
+            self._closeness.how_close(),
+            self._closeness.what_wins(),
+            replace(work, parts=[*work.parts, *self._rosters()]),
+            self._performances.what_is_used(),
+            *self._firings.sections(),
+        ]
+        return self._run.document(" v ".join(self._run.names), sections, counted(self.battles, "battle"))
+
+    def _rosters(self) -> Iterator[Table]:
+        """Folded away, so that a page says who fought to a reader who lacks the files."""
+        for side in self._run.matchup.teams:
+            for section in self._run.setup.kit.describe(side).sections:
+                for table in (part for part in section.parts if isinstance(part, Table)):
+                    about = table.caption or ", ".join(table.columns[1:]).lower()
+                    yield replace(table, caption=f"{section.heading}: {about}", folded=True)
+
+    def _downfall_rows(self) -> dict[str, Rows]:
+        falls = self._downfalls
+        return {"falls_first": falls.first_rows(), "fells": falls.felling_rows()} if falls else {}
+
+    def _summary(self) -> str:
+        return self._outcomes.sentence(self._run.names, self._run.options.band, self._run.play)
+
+    def _teams(self) -> list[dict[str, Any]]:
+        return [
+            {"name": name, "wins": self._outcomes.endings[team]}
+            | columns("win_rate", self._outcomes.rate_of(team), "")
+            | columns("score", score)
+            for team, (name, score) in enumerate(self.scores.items())
+        ]
+
+    def _how_fair(self) -> Section:
+        outcomes, teams = self._outcomes, len(self.scores)
+        endings = [*enumerate(self.scores), (DRAW, "Draws"), (TIMEOUT, "Time-outs")]
+        scores = [*map(percent, outcomes.scores), "", ""]
+        rows = [
+            [name, f"{outcomes.endings[ending]:,}", percent(outcomes.rate_of(ending)), score]
+            for (ending, name), score in zip(endings, scores, strict=True)
+        ]
+        caption = "A score is a team's wins plus its share of the battles that nobody won."
+        marks = [charts.Mark(name, score, percent(score, interval=False)) for name, score in self.scores.items()]
+        scale = charts.Scale("Score (%)", 1 / teams, band=fair_range(teams, self._run.options.band), limits=(0, 1))
+        chart = charts.intervals("Each team's score and its interval. The shaded band is the fair range.", marks, scale)
+        table = Table(["Outcome", "Battles", "Rate", "Score"], rows, caption)
+        return Section("Is it fair?", self._summary(), [chart, table, *self._game_counts()])
+
+    def _game_counts(self) -> list[str]:
+        counts = dict(self._outcomes.counts)
+        cut = counts.pop("round_limit", None)
+        totals = " and ".join(f"{count / self.battles:.1f} {name.replace('_', ' ')}" for name, count in counts.items())
+        return [
+            *([] if cut is None else [f"Scored at the round limit: {percent(rate(cut, self.battles))} of games."]),
+            *([f"A game has about {totals}."] if totals else []),
+        ]
+
+    def _battle_columns(self, records: Records, tally: Tally) -> dict[str, Any]:
+        names = np.array([*self._run.names, None, None], object)  # a negative number is nobody
+        went = course(records, tally)
+        return {
+            "winner": names[records.winner],
+            "outcome": np.array(["win", "timeout", "draw"], object)[records.winner.clip(max=0)],
+            "rounds": records.rounds.astype(int),
+            "actions": records.actions.astype(int),
+            "went_first": names[records.place.argmin(axis=0)],
+            "first_blood": names[tally.first_blood],
+            "lead_changes": went.lead_changes.astype(int),
+            "rout": went.rout,
+            "comeback": went.comeback,
+            **{name: values.astype(int) for name, values in records.counts.items()},
+            **{
+                f"{measure}: {name}": values if measure == "score" else values.astype(int)
+                for measure, teams in {
+                    "score": records.scores,
+                    "figures": records.figures,
+                    "health": records.health,
+                }.items()
+                for name, values in zip(self._run.names, teams, strict=True)
+            },
+        }

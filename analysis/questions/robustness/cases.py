@@ -1,0 +1,124 @@
+"""The variations of a matchup that its verdict is tested against."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from enum import StrEnum
+from itertools import combinations, product
+from typing import Any, NamedTuple
+
+from simcore.contract import AnyMatchup, RulesError
+
+from ...games.adapter import Allying
+from ...games.readings import TABLE_SCALES, other_readings, readings_for
+from ...loading.matchup import Setup
+from ...loading.tactics import every_tactic
+from ...views.formatting import listed
+
+
+class Kind(StrEnum):
+    BASELINE = "baseline"
+    READING = "reading"
+    TABLE = "table"
+    TACTIC = "tactic"
+    FIRST = "first move"
+    ALLIANCE = "alliance"
+    UNEQUAL = "unequal tactics"
+
+    @property
+    def tests_verdict(self) -> bool:
+        """The others hand one side an advantage, so it is no news if they move the verdict."""
+        return self in (Kind.READING, Kind.TABLE, Kind.TACTIC)
+
+
+class Case(NamedTuple):
+    """The first team, or the alliance that it is in, is the matchup's first side."""
+
+    kind: Kind
+    change: str  # for programs: `fliers_land=false`
+    words: str  # for people, to follow "unless": "fliers need not land"
+    matchup: AnyMatchup
+
+
+class Cases:
+    """`played` begins with the matchup as given. `not_run` has the reason for each change that is left out."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._kit, self._readings = setup.kit, readings_for(setup.kit.game.name)
+        self._base = setup.matchup
+        self._stage = setup.scenario.stage if setup.scenario else None
+        self.tactics = list(dict.fromkeys([*every_tactic(setup.kit.game), *self._base.tactics]))
+        self.not_run: dict[str, str] = {}
+        cases = [*self._rulings(), *self._tables(), *self._pairings(), *self._first_moves(), *self._alliances()]
+        cases.sort(key=lambda case: list(Kind).index(case.kind))
+        self.played = [Case(Kind.BASELINE, "as given", "as given", self._base), *filter(self._playable, cases)]
+
+    def pairing(self, mine: str, theirs: str) -> AnyMatchup:
+        """The first team plays one tactic, and every other team another."""
+        return replace(self._base, tactics=(mine, *[theirs] * (len(self._base.teams) - 1)))
+
+    def _playable(self, case: Case) -> bool:
+        try:
+            self._kit.game.check(case.matchup)
+        except RulesError as error:
+            self.not_run[case.change] = str(error).partition(". ")[0].rstrip(".")  # less its remedy
+            return False
+        return case.matchup != self._base
+
+    def _rulings(self) -> Iterator[Case]:
+        for key, value in other_readings(self._readings, self._base.settings):
+            if reason := self._readings.why_idle(key, self._base):
+                self.not_run[key] = reason
+            else:
+                yield self._with_settings(Kind.READING, {key: value})
+
+    def _tables(self) -> Iterator[Case]:
+        if self._stage and self._stage.fixes_table:
+            self.not_run["table"] = "the scenario is drawn for one table"
+            return
+        for scale in TABLE_SCALES:
+            yield self._with_settings(Kind.TABLE, self._readings.resized(self._base.settings, scale))
+
+    def _with_settings(self, kind: Kind, changes: dict[str, Any]) -> Case:
+        key, value = next((key, str(value).lower()) for key, value in changes.items())
+        change, known = f"{key}={value}", self._readings.words
+        words = known.get(change, known.get(key, f"{key} is {{}}")).format(value)
+        return Case(kind, change, words, replace(self._base, settings=replace(self._base.settings, **changes)))
+
+    def _pairings(self) -> Iterator[Case]:
+        everyone = "both sides play" if len(self._base.teams) == 2 else "every team plays"
+        for mine, theirs in product(self.tactics, repeat=2):
+            matchup = self.pairing(mine, theirs)
+            if mine == theirs:
+                yield Case(Kind.TACTIC, f"tactic={mine}", f"{everyone} {mine}", matchup)
+            else:
+                yield Case(Kind.UNEQUAL, f"tactic={mine} v {theirs}", f"{mine} against {theirs}", matchup)
+
+    def _first_moves(self) -> Iterator[Case]:
+        for place, team in enumerate(self._base.teams):
+            yield Case(Kind.FIRST, f"first={team.name}", f"{team.name} goes first", replace(self._base, first=place))
+
+    def _alliances(self) -> Iterator[Case]:
+        """Every pair of teams, and all but one."""
+        kit, teams = self._kit, self._base.teams
+        if len(teams) == 2:
+            return
+        if not isinstance(kit, Allying):
+            self.not_run["allies"] = f"{kit.title} has no alliances"
+            return
+        if self._stage and self._stage.numbers_teams:
+            self.not_run["allies"] = "the scenario gives each team its own part"
+            return
+        for size in sorted({2, len(teams) - 1}):
+            for gang in combinations(range(len(teams)), size):
+                allies = [team for each in gang for team in getattr(teams[each], "members", [teams[each]])]
+                yield self._ganged(gang, kit.ally(allies))
+
+    def _ganged(self, gang: Sequence[int], alliance: Any) -> Case:
+        base = self._base
+        places = [place for place in range(len(base.teams)) if place not in gang[1:]]
+        sides = tuple(alliance if place == gang[0] else base.teams[place] for place in places)
+        matchup = replace(base, teams=sides, tactics=tuple(base.tactics[place] for place in places), first=None)
+        victims = [side.name for side in sides if side is not alliance]
+        allies = listed([base.teams[each].name for each in gang])
+        words = f"all gang up on {victims[0]}" if len(victims) == 1 else f"{allies} are allied"
+        return Case(Kind.ALLIANCE, f"allies={alliance.name}", words, matchup)

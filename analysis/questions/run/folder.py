@@ -1,0 +1,104 @@
+"""A study's folder: its lock, its saved pieces, and the files made from them. No file of a user's is ever lost."""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from hashlib import file_digest
+from itertools import count
+from pathlib import Path
+from typing import Any, Self
+
+from ...inputs.errors import InputError
+from ...views.files import DRAFTS, write_whole
+from .jobs import FORMAT
+
+RESULTS, INDEX, REPORTS, STORE = "results.csv", "index.html", "reports", ".warbalance"
+
+
+class StudyFolder:
+    def __init__(self, path: Path) -> None:
+        self.path, self.reports = path, path / REPORTS
+        self.set_aside: list[Path] = []
+        self._store = path / STORE
+        self._pieces = self._store / f"format-{FORMAT}"
+        self._written = (
+            self._store / "written"
+        )  # an empty file for each output ever written, named by its content's hash
+
+    @contextmanager
+    def locked(self) -> Iterator[Self]:
+        """The system frees the lock however its holder ends, so there is never a stale one."""
+        self._claim()
+        with closing(sqlite3.connect(self._store / "lock", timeout=0)) as lock:
+            try:
+                lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+            except sqlite3.Error as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise OSError(None, f"it cannot be locked ({error})") from None
+                busy = "another run is using this folder, so nothing was changed. Wait for it, or name another."
+                raise InputError(f"{self.path}: {busy}") from None
+            for folder in (self._store, self._pieces):
+                for draft in folder.glob(DRAFTS):
+                    draft.unlink()
+            yield self
+
+    def saved(self, key: str) -> dict[str, Any] | None:
+        """One that a power cut left unfinished counts as missing."""
+        try:
+            piece: dict[str, Any] = json.loads((self._pieces / f"{key}.json").read_bytes())
+        except (FileNotFoundError, ValueError):
+            return None
+        return piece
+
+    def save(self, key: str, piece: dict[str, Any]) -> None:
+        write_whole(self._pieces / f"{key}.json", json.dumps({"format": FORMAT, **piece}).encode(), flush=False)
+
+    def publish(self, path: Path, content: bytes | Iterable[bytes]) -> None:
+        """Replace an output, unless it is the same. One that a user has changed is kept, under another name."""
+        write_whole(staged := self._store / "staged", content)
+        (receipt := self._receipt(staged)).touch()
+        try:
+            earlier = self._receipt(path) if path.exists() else None
+            if earlier == receipt:
+                return
+            if earlier and not earlier.exists():
+                names = (path.with_stem(f"{path.stem}-yours-{number}") for number in count(1))
+                self.set_aside.append(path.rename(next(name for name in names if not name.exists())))
+            path.parent.mkdir(exist_ok=True)
+            staged.replace(path)
+        except PermissionError as error:  # on Windows, an open file cannot be replaced
+            raise PermissionError(error.errno, f"{path.name} is read-only, or open in another program") from None
+        finally:
+            staged.unlink(missing_ok=True)
+
+    def reported(self) -> dict[str, str | None]:
+        """Return the name of each report, with the subject of its piece if that was saved."""
+        keys = {path.stem[:12]: path.stem for path in self._pieces.glob("*.json")}
+        pieces = {path.name: self.saved(keys.get(path.stem[-12:], "")) or {} for path in self._reports()}
+        return {name: piece.get("subject") for name, piece in pieces.items()}
+
+    def drop_reports_but(self, wanted: Collection[str]) -> None:
+        """Only those written here, and unchanged since, under the names they were given."""
+        for path in self._reports():
+            with suppress(PermissionError):  # it is open, and the next run will drop it
+                if path.name not in wanted and self._receipt(path).exists():
+                    path.unlink()
+
+    def _reports(self) -> list[Path]:
+        return sorted(path for path in self.reports.glob(f"*-{'[0-9a-f]' * 12}.html") if path.is_file())
+
+    def _claim(self) -> None:
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self.path} is a file. Name a folder for the study's results.")
+        taken = [name for name in (RESULTS, INDEX) if (self.path / name).exists()]
+        if taken and not self._store.exists():
+            raise InputError(
+                f"{self.path} has its own {taken[0]}, which is no study's. Move it, or name another folder."
+            )
+        for folder in (self._pieces, self._written):
+            folder.mkdir(parents=True, exist_ok=True)
+
+    def _receipt(self, path: Path) -> Path:
+        with path.open("rb") as file:
+            return self._written / file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,187 @@
+"""A study's results, read from its saved pieces one at a time: the table, the summary and the index."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from heapq import nlargest
+from itertools import permutations
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...inputs.errors import InputError
+from ...simulation.caveats import with_caveats
+from ...simulation.gate import JUDGING, Judged
+from ...stats.verdicts import Verdict, fair_range
+from ...version import VERSION
+from ...views import charts
+from ...views.document import Document, Lines, Section, Table
+from ...views.files import csv_line
+from ...views.formatting import counted, listed, percent
+from ...views.result import Result, Rows
+from .folder import INDEX, REPORTS, RESULTS, StudyFolder
+from .index_page import Entry, index_page
+from .jobs import FORMAT, QUESTIONS, Piece, Plan
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MOST_SHOWN = 15
+_NAMES = ("first", "second", "name", "team", "figure")  # text, even if a team is called 007
+_GUARD = r"^'(?=\s*[=+@-])"  # keeps a spreadsheet from taking text for a formula
+
+
+def load_results(study: str | os.PathLike[str]) -> "DataFrame":
+    """The results of a study that was run, from its folder or its `results.csv`."""
+    import pandas as pd
+
+    path = given / RESULTS if (given := Path(study).expanduser()).is_dir() else given
+    try:
+        names = dict.fromkeys(_NAMES, "str")
+        table = pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=names)
+        fractions = table.select_dtypes("float").columns  # older versions of pandas lose their last digits
+        table[fractions] = pd.read_csv(path, dtype=str)[fractions].astype(float)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be read as a study's results: {error}.") from None
+    if "format" not in table or (table["format"] != FORMAT).any():
+        raise InputError(f"{path}: these are not results in format {FORMAT}, which this version reads. Run it again.")
+    return table.replace(_GUARD, "", regex=True).rename(columns=lambda heading: re.sub(_GUARD, "", heading))
+
+
+@dataclass(frozen=True, repr=False)
+class StudyResult(Result):
+    """`table` is `results.csv`. `played` and `reused` count the pieces that this run played, and found saved."""
+
+    _plan: Plan
+    _folder: StudyFolder
+    played: int
+    reused: int
+
+    def judged(self) -> Iterator[Judged]:
+        """Give each matchup's verdict once: its match's if it has one, or else the tournament's."""
+        return iter(self._verdicts)
+
+    @cached_property
+    def _verdicts(self) -> list[Judged]:
+        found: dict[object, tuple[Judged, str, dict[str, Any]]] = {}
+        for question in JUDGING:
+            for piece, saved in self._saved(question):
+                pairs = {f"{a.name} v {b.name}": frozenset([a.hash, b.hash]) for a, b in permutations(piece.sides, 2)}
+                for judged in map(Judged._make, saved["judged"]):
+                    matchup, labels = (piece.inputs, pairs[judged.matchup]), piece.case.labels
+                    first, source, shared = found.get(matchup, (judged, question, labels))
+                    # A sweep that makes no difference to a pair is left out of its name.
+                    found[matchup] = first, source, {key: each for key, each in shared.items() if labels[key] == each}
+        return [_named(*each) for each in found.values()]
+
+    def rows(self) -> Rows:
+        return list(self._rows())
+
+    def to_dict(self) -> dict[str, Any]:
+        verdicts = Counter(each.verdict for each in self.judged())
+        return {
+            "name": self._plan.form.name,
+            "pieces": self.played + self.reused,
+            "verdicts": {str(verdict): verdicts[verdict] for verdict in Verdict},
+            "not_fair": [
+                {
+                    "matchup": each.matchup,
+                    "verdict": each.verdict,
+                    "score": each.value,
+                    "low": each.low,
+                    "high": each.high,
+                }
+                for each in self.judged()
+                if each.verdict != Verdict.FAIR
+            ],
+            "changes": self._changes(),
+            **self._plan.caveats,
+            "seed": self._plan.options.seed,
+            "format": FORMAT,
+            "version": VERSION,
+        }
+
+    def document(self) -> Document:
+        summary, folder = self._summary(), self._folder
+        answer = f"Played {counted(self.played, 'piece')}, and found {self.reused:,} already done."
+        files = [f"Results: {folder.path / RESULTS}", f"Index: {folder.path / INDEX}"]
+        files += [f"A file that you had changed is kept as {path}" for path in folder.set_aside]
+        return replace(summary, sections=[*summary.sections, Section("This run", answer, [Lines(files)])])
+
+    def publish(self) -> None:
+        """Neither file says anything of this run, so they are the same however often the study was stopped."""
+        plan, folder = self._plan, self._folder
+        folder.publish(folder.path / RESULTS, map(str.encode, self._csv_lines()))
+        folder.publish(folder.path / INDEX, map(str.encode, index_page(self._summary(), self._entries(), RESULTS)))
+        folder.drop_reports_but({piece.report for piece in plan.pieces() if plan.is_reported(piece)})
+
+    def _saved(self, question: str | None = None) -> Iterator[tuple[Piece, dict[str, Any]]]:
+        for piece in self._plan.pieces():
+            if question not in (None, piece.question):
+                continue
+            if (saved := self._folder.saved(piece.key)) is None:
+                raise InputError(f"{self._folder.path}: a saved piece has been removed. Run the study again.")
+            yield piece, saved
+
+    def _rows(self) -> Iterator[dict[str, Any]]:
+        for piece, saved in self._saved():
+            first, second = (None, None) if QUESTIONS[piece.question].of_league else (each.name for each in piece.sides)
+            asked = {"question": piece.question, "first": first, "second": second, **piece.case.labels}
+            record = {"seed": piece.options.seed, "piece": piece.key[:12], "version": VERSION, "format": FORMAT}
+            yield from (asked | row | asked | record for row in saved["rows"])
+
+    def _csv_lines(self) -> Iterator[str]:
+        headings = dict.fromkeys(column for row in self._rows() for column in row)
+        columns = sorted(headings, key=lambda column: column in ("seed", "piece", "version", "format"))
+        yield "\ufeff" + csv_line(columns)
+        yield from (csv_line(map(row.get, columns)) for row in self._rows())
+
+    def _summary(self) -> Document:
+        plan = self._plan
+        method = (
+            f"{counted(self.played + self.reused, 'piece')} of {listed(plan.questions)}; seed {plan.options.seed}. "
+        )
+        method += "Ranges are 95% intervals: they cover the dice, not the tactic."
+        sections = with_caveats(list(self._fairness()), plan.caveats)
+        return Document(plan.form.name, sections, method, record=[f"warbalance {VERSION}."], changes=self._changes())
+
+    def _changes(self) -> list[str]:
+        terms = [f"by matchup, {' or '.join(self._terms)}"] if len(self._terms) > 1 else self._terms
+        return [*self._plan.form.changes(), *terms]
+
+    @cached_property
+    def _terms(self) -> list[str]:
+        """Such as the build totals of its matchups."""
+        return sorted(
+            {each for _, saved in self._saved() for each in saved["terms"]}, key=lambda each: (len(each), each)
+        )
+
+    def _entries(self) -> Iterator[Entry]:
+        for piece, saved in self._saved():
+            notes = "; ".join(filter(None, [piece.swept, " or ".join(saved["terms"]) if len(self._terms) > 1 else ""]))
+            report = f"{REPORTS}/{piece.report}" if self._plan.is_reported(piece) else ""
+            yield Entry(f"{piece.question}: {piece.title}", notes, saved["answer"], report)
+
+    def _fairness(self) -> Iterator[Section]:
+        if not (verdicts := Counter(each.verdict for each in self.judged())):
+            return
+        counts = listed([f"{verdicts[verdict]:,} {verdict}" for verdict in Verdict if verdicts[verdict]])
+        worst = nlargest(MOST_SHOWN, self.judged(), lambda each: (each.verdict != Verdict.FAIR, abs(each.value - 0.5)))
+        caption = f"The {MOST_SHOWN} least fair." if verdicts.total() > MOST_SHOWN else "The least fair first."
+        marks = [charts.Mark(str(place), each, percent(each, interval=False)) for place, each in enumerate(worst, 1)]
+        rows = [
+            [mark.label, each.matchup, percent(each), each.verdict] for mark, each in zip(marks, worst, strict=True)
+        ]
+        scale = charts.Scale("First team's score (%)", 0.5, band=fair_range(2, self._plan.options.band), limits=(0, 1))
+        table = Table(["No.", "Matchup", "First team's score", "Verdict"], rows, caption)
+        chart = charts.intervals("The same matchups, by number. The shaded band is the fair range.", marks, scale)
+        yield Section("Are they fair?", f"Of {counted(verdicts.total(), 'matchup')}: {counts}.", [table, chart])
+
+
+def _named(judged: Judged, question: str, labels: dict[str, Any]) -> Judged:
+    notes = [f"{key}={value}" for key, value in labels.items()]
+    if question != "match":
+        notes.append(f"in the {question}")
+    return judged._replace(matchup=f"{judged.matchup} ({', '.join(notes)})") if notes else judged

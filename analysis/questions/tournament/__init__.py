@@ -1,0 +1,214 @@
+"""Who beats whom? Every pair of a league of rosters."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ...loading.leaders import Leaders
+from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
+from ...simulation.outcomes import Outcomes
+from ...simulation.request import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, Options, Run
+from ...stats.intervals import columns, contenders
+from ...views import charts
+from ...views.document import Chart, Document, Lines, Section, Table
+from ...views.formatting import MISSING, counted, listed, number, percent, some_of, whole_percent
+from ...views.result import Result, Rows, frame
+from ..leaders.pairings import as_fair, margin_note
+from .standings import Pair, Standings, play_league
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+CYCLES_SHOWN, CYCLES_LISTED = 5, 1000  # the clearest, for people and for programs
+
+
+def tournament(
+    *rosters: RosterLike,
+    battles: int | None = None,
+    precision: float | None = None,
+    seed: int = DEFAULT_SEED,
+    workers: int | None = None,
+    tactic: Tactics = None,
+    settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioLike = None,
+    leader: Leaders = None,
+    edit: Edits = None,
+    band: float = DEFAULT_BAND,
+) -> "TournamentResult":
+    """Play every pair of these rosters, or of the rosters in these folders, and rate the teams.
+
+    `precision` is the margin on each pair's score, in points (1.5 by default); or give the `battles` for each pair.
+    """
+    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
+    setup = prepare(
+        rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit, together=False
+    )
+    setup.require_even()
+    run = Run("tournament", setup, options, CELL_POINTS)
+    return TournamentResult(run, play_league(run))
+
+
+@dataclass(frozen=True, repr=False)
+class TournamentResult(Result):
+    """DataFrames: `table` or `ratings` (a row a team, best first), `matrix` and `pairs`."""
+
+    _run: Run
+    _standings: Standings
+
+    @property
+    def ratings(self) -> "DataFrame":
+        return self.table
+
+    @property
+    def matrix(self) -> "DataFrame":
+        """Each row's score against each column."""
+        names = self._standings.names
+        return frame([dict(zip(names, row, strict=True)) for row in self._cells()]).set_axis(names).astype(float)
+
+    @property
+    def pairs(self) -> "DataFrame":
+        return frame(self._pair_rows(self._standings.pairs))
+
+    @property
+    def cycles(self) -> list[list[str]]:
+        """The clearest first. Each team beats the next, and the last beats the first."""
+        return [[self._standings.names[team] for team in ring] for ring in self._standings.cycles]
+
+    def rows(self) -> Rows:
+        return [
+            {"name": team.name, **columns("rating", team.rating, ""), **columns("score", team.score)}
+            | {**columns("mix", team.mix), "unbeaten": team.unbeaten, "battles": team.score.count}
+            for team in self._standings.teams
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        standings = self._standings
+        return {
+            "ratings": self.rows(),
+            "battles": standings.battles,
+            "matrix": self._cells(),
+            "pairs": self._pair_rows(standings.pairs),
+            "cycles": self.cycles[:CYCLES_LISTED],
+            "cycle_count": len(standings.cycles),
+            "equilibrium": [{"name": team.name, **columns("share", team.mix, "")} for team in standings.played_teams],
+            "fairest": self._pair_rows(standings.fairest),
+            "least_fair": self._pair_rows(standings.least_fair),
+            **self._run.record(),
+        }
+
+    def document(self) -> Document:
+        standings = self._standings
+        sections = [self._strongest(), self._who_beats_whom(), self._what_to_bring(), self._fair_pairs()]
+        battles = f"{counted(standings.battles, 'battle')} for each of {counted(len(standings.pairs), 'pair')}"
+        return self._run.document(f"A tournament of {len(standings.teams)} teams", sections, battles)
+
+    def _strongest(self) -> Section:
+        teams = self._standings.teams
+        top, play = contenders({team: team.rating for team in teams}), self._run.play
+        names, score = [team.name for team in top], percent(top[0].score)
+        if len(top) == 1:
+            answer = f"{names[0]} rates highest {play}, scoring {score} against the field."
+        elif len(top) < len(teams) and len({team.kind for team in top}) == 1:
+            answer = (
+                f"{listed(names)}, which differ only in name, rate highest {play}, scoring {score} against the field."
+            )
+        else:
+            answer = f"No team is clearly strongest {play}: the ratings of {some_of(names)} cannot be told apart."
+        marks = [
+            charts.Mark(team.name, team.rating, number(team.rating, interval=False, signed=True)) for team in teams
+        ]
+        caption = "Ratings average 0, and a lead of 400 is odds of ten to one. Their intervals hold jointly."
+        if len({team.kind for team in teams}) < len(teams):
+            caption += " Teams that differ only in name share their figures."
+        chart = charts.intervals(
+            "Bradley-Terry ratings. A hollow dot cannot be told from the average.",
+            marks,
+            charts.Scale("Rating", 0, factor=1),
+        )
+        rows = [[team.name, number(team.rating, signed=True), percent(team.score)] for team in teams]
+        floors = [f"{team.name} won every battle, so its rating is only a floor." for team in teams if team.unbeaten]
+        floors += [
+            f"{team.name} lost every battle, so its rating is only a ceiling." for team in teams if not team.score.value
+        ]
+        return Section("Who is strongest?", answer, [chart, Table(["Team", "Rating", "Score"], rows, caption), *floors])
+
+    def _who_beats_whom(self) -> Section:
+        standings = self._standings
+        rings = [self._ring_words(ring) for ring in standings.cycles[:CYCLES_SHOWN]]
+        answer = "No rock-paper-scissors cycle stands out from the dice."
+        if rings:
+            answer = f"The ratings hide {counted(len(standings.cycles), 'rock-paper-scissors cycle')}."
+        if len(standings.cycles) > CYCLES_SHOWN:
+            answer += f" These are the {CYCLES_SHOWN} clearest."
+        every_pair = self._pairs_table(standings.pairs, "Every pair", folded=True)
+        return Section("Who beats whom?", answer, [*([Lines(rings)] if rings else []), self._heatmap(), every_pair])
+
+    def _ring_words(self, ring: tuple[int, ...]) -> str:
+        names, score = self._standings.names, self._standings.score
+        edges = zip(ring, (*ring[1:], ring[0]), strict=True)
+        wins = [f"beats {names[loser]} ({percent(score(winner, loser), interval=False)})" for winner, loser in edges]
+        return f"{names[ring[0]]} {', which '.join(wins)}."
+
+    def _heatmap(self) -> Chart:
+        names, cells = self._standings.names, self._cells()
+        numbers = [str(place) for place in range(1, len(names) + 1)]
+        labels = [f"{place} {name}" for place, name in zip(numbers, names, strict=True)]
+        description = f"Each row's score against each column. {margin_note(list(self._standings.pairs.values()))}"
+        texts = [[MISSING if cell is None else whole_percent(cell) for cell in row] for row in cells]
+        table = Table(["", *numbers], [[label, *row] for label, row in zip(labels, texts, strict=True)], description)
+        return charts.heatmap(description, cells, (labels, numbers), instead=table)
+
+    def _what_to_bring(self) -> Section:
+        standings, heading = self._standings, "Which team should you bring?"
+        teams = range(len(standings.teams))
+        safe = [team for team in teams if not any(standings.beats(other, team) for other in teams)]
+        names = [standings.names[team] for team in safe]
+        rest = [team for team in teams if team not in safe]
+        played = standings.played_teams
+        if not safe:
+            shares = listed([f"{team.name} {percent(team.mix, interval=False)}" for team in played])
+            answer = f"No one team is safe, but on these scores no team beats this mix: {shares}."
+        elif len(safe) > 1:
+            answer = f"No one team stands out: no team clearly beats {some_of(names, 'or')}."
+        elif level := [standings.names[other] for other in rest if not standings.beats(safe[0], other)]:
+            answer = f"{names[0]} is the only team that none clearly beats, but it may not beat {some_of(level, 'or')}."
+        else:
+            return Section(heading, f"{names[0]}: it clearly beats every other team.")
+        rows = [[team.name, percent(team.mix)] for team in standings.teams if team.mix.high]
+        caption = "The equilibrium of these scores. Its ranges come from redrawing every pair's score within its error."
+        return Section(heading, answer, [Table(["Team", "Share of games"], rows, caption)])
+
+    def _fair_pairs(self) -> Section:
+        standings, run = self._standings, self._run
+        (first, second), outcomes = next(iter(standings.fairest.items()))
+        latest = {**standings.pairs, **standings.least_fair, **standings.fairest}
+        others = [each for pair, each in latest.items() if pair != (first, second)]
+        doubt = as_fair(outcomes, others, "pair")
+        opening = "One of the most even pairs" if doubt else "The most even pair" if others else "The only pair"
+        answer = (
+            f"{opening} is {standings.names[first]} v {standings.names[second]}, which on fresh dice is "
+            f"{outcomes.verdict(run.options.band)}, at {percent(outcomes.scores[0])}.{doubt}"
+        )
+        extremes = {**standings.fairest, **dict(reversed(list(standings.least_fair.items())))}
+        caption = f"From {counted(outcomes.battles, 'fresh battle')}."
+        if standings.least_fair:
+            caption += (
+                f" These seemed the {len(standings.fairest)} fairest and the {len(standings.least_fair)} least fair."
+            )
+        return Section("Which pairs make a fair fight?", answer, [self._pairs_table(extremes, caption)])
+
+    def _pairs_table(self, pairs: Mapping[Pair, Outcomes], caption: str, folded: bool = False) -> Table:
+        names, band = self._standings.names, self._run.options.band
+        rows = [
+            [f"{names[first]} v {names[second]}", percent(outcomes.scores[0]), str(outcomes.verdict(band))]
+            for (first, second), outcomes in pairs.items()
+        ]
+        return Table(["Pair", "First team's score", "Verdict"], rows, caption, folded)
+
+    def _pair_rows(self, pairs: Mapping[Pair, Outcomes]) -> Rows:
+        names, band = self._standings.names, self._run.options.band
+        return [{"first": names[a], "second": names[b], **outcomes.row(band)} for (a, b), outcomes in pairs.items()]
+
+    def _cells(self) -> list[list[float | None]]:
+        teams, score = range(len(self._standings.teams)), self._standings.score
+        return [[None if row == column else score(row, column).value for column in teams] for row in teams]

@@ -1,0 +1,96 @@
+"""A roster as it was measured and where it came from, and the check that a written file holds just that."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from ..games import kit_for
+from ..games.edits import editor_for
+from ..inputs.errors import InputError
+from ..inputs.rosters import Roster
+from ..inputs.values import quoted
+from ..loading.collections import FigurePool, game_of, written_out
+from ..loading.edits import Edits
+from ..loading.figure_pools import pool_rosters
+from ..loading.matchup import ScenarioLike, settings_arguments, shell_line
+from ..loading.tactics import Tactics, tactic_words
+from ..loading.teams import RosterLike, expand, load_roster, load_team
+from ..simulation.request import DEFAULT_BAND, Run
+from ..views.document import Lines
+from .sheet_copies import Column, Origin
+
+
+class Measured(NamedTuple):
+    roster: Roster
+    team: Any = None  # as it was played; None for part of a pool, whose figures were played in teams of all kinds
+    origin: Origin | None = None
+    new_leader: bool = False  # a fix chose its leader
+
+    def check(self, written: RosterLike) -> str | None:
+        """Raise `InputError` unless this reads as what was measured. Returns any leader that `--leader` must name."""
+        if self.team is None:
+            _compare(_one_by_one(load_roster(written)), _one_by_one(self.roster))
+            return None
+        team = load_team(written)
+        _compare(team.figures, self.team.figures)
+        if _leader(team) == (leader := _leader(self.team)):
+            return None
+        if leader and self.origin and self.origin.pick and not self.new_leader:
+            return leader
+        raise InputError(f"{quoted(self.team.name)} would not be led by {quoted(leader) if leader else 'nobody'}.")
+
+
+class Rules(NamedTuple):
+    """How a run's battles were played, for a command that plays its written files in the same way."""
+
+    run: Run
+    tactics: list[str] | None  # as a shell gives them; None if one of them, or the scenario, was made in Python
+
+    @classmethod
+    def of(cls, run: Run, tactic: Tactics, scenario: ScenarioLike) -> Self:
+        return cls(run, None if isinstance(scenario, Mapping) else tactic_words(run.setup.kit.game, tactic))
+
+    def told(self, what: str, question: str, arguments: Sequence[object], settings: Any) -> list[str | Lines]:
+        """`what` is to be played by this question, with these settings."""
+        if self.tactics is None:
+            return [f"To play {what} as reported, give {question} the same tactic, settings and scenario."]
+        setup, band = self.run.setup, self.run.options.band
+        words = [*map(str, arguments), *(word for each in self.tactics for word in ("--tactic", each))]
+        words += settings_arguments(setup.kit, settings, setup.scenario)
+        command = shell_line(question, *words, band=None if band == DEFAULT_BAND else band)
+        return [f"To play {what} as reported:", Lines([command])]
+
+
+def origins_of(rosters: Iterable[RosterLike]) -> list[Origin | None]:
+    return list(map(Origin.of, expand(rosters)))
+
+
+def sheets_of_pool(pool: Sequence[RosterLike], edit: Edits) -> list[Measured]:
+    """Those of a pool's rosters that came from sheets, as edited."""
+    if not any(origins := origins_of(pool)):
+        return []
+    rosters = pool_rosters(pool, edit)
+    return [Measured(roster, origin=origin) for roster, origin in zip(rosters, origins, strict=True) if origin]
+
+
+def column_of(heading: str, pool: FigurePool, values: Mapping[str, object]) -> Column:
+    return Column(heading, [(pool.figure(name), value) for name, value in values.items()])
+
+
+def _one_by_one(roster: Roster) -> list[Any]:
+    game, figures = game_of(roster), written_out(roster)["figures"]
+    singles = ({"name": "Pool", "game": game, "figures": [each | {"count": 1}]} for each in figures)
+    return [kit_for(game).read_team(each, roster.source, Path()).figures[0] for each in singles]
+
+
+def _compare(read: Sequence[Any], measured: Sequence[Any]) -> None:
+    """The order of a roster's figures changes no battle."""
+    ours, theirs = (sorted((each.name, each.profile) for each in figures) for figures in (read, measured))
+    if ours != theirs:
+        name, _ = min(set(theirs) - set(ours) or set(ours) - set(theirs) or ours)
+        raise InputError(f"{quoted(name)} would not play as it was measured.")
+
+
+def _leader(team: Any) -> str | None:
+    place = editor_for(team.game).leader(team)
+    return None if place is None else str(team.figures[place].name)

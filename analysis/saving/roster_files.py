@@ -1,0 +1,159 @@
+"""The folder that new rosters and marked sheets are written to. No file that is already there is ever changed."""
+
+import os
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from simcore.random_keys import key_of
+
+from ..inputs.errors import Faults, InputError
+from ..inputs.rosters import Roster, rosters_in, value_of
+from ..loading.teams import expand
+from ..views.files import Destination, FileSet, check_folder, holds
+from .read_back import Measured
+from .roster_toml import as_toml, typed_in
+from .sheet_copies import Column, SheetCopy
+
+SHEETS = "sheets"  # a folder of their own, so that no team is in the main folder twice
+_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # names that Windows keeps for itself
+_ADVICE = "Nothing is ever overwritten: name a new or empty folder."
+
+
+@dataclass
+class Written:
+    """What was put in a folder."""
+
+    folder: Path
+    rosters: dict[str, list[Path]] = field(default_factory=dict)  # by subfolder
+    copies: dict[Path, list[str]] = field(default_factory=dict)  # each with the arguments that name its rosters
+    leaders: dict[int, str] = field(default_factory=dict)  # that figures picked from a copy need, by their place
+    uncopied: dict[Path, str] = field(default_factory=dict)  # why, by sheet
+
+    def told(self, marked: str) -> list[str]:
+        """What became of each sheet. `marked` says what a copy has."""
+        return [*(f"{path} is a copy of your sheet, with {marked}." for path in self.copies), *self._omissions()]
+
+    def paths(self) -> list[Path]:
+        """For a caller who sees no sentences, so it warns of each sheet that has no copy."""
+        for omission in self._omissions():
+            warnings.warn(omission, stacklevel=3)
+        return [*(path for paths in self.rosters.values() for path in paths), *self.copies]
+
+    def _omissions(self) -> list[str]:
+        return [f"No copy of {sheet.name} was written: {why}" for sheet, why in self.uncopied.items()]
+
+
+def uncopied_in(written: Written | None) -> list[dict[str, str]]:
+    """As the JSON has them."""
+    return [{"sheet": sheet.name, "reason": why} for sheet, why in written.uncopied.items()] if written else []
+
+
+@dataclass(frozen=True)
+class RosterFiles:
+    """Each roster's first line names its run, so that the same run may be repeated into the same folder."""
+
+    folder: Path
+    heading: str
+
+    @classmethod
+    def at(cls, folder: Destination, question: str, run: object, sheets: bool = False) -> "RosterFiles":
+        """Raises `InputError` at once if the folder will not do. `sheets` says that it is to hold copies too."""
+        files = cls(Path(folder).expanduser(), f"# Written by warbalance {question}, run {key_of(run):016x}.\n")
+        with files._reporting():
+            check_folder(files.folder)
+            if sheets:
+                check_folder(files.folder / SHEETS)
+            for path in rosters_in(files.folder):
+                if not _starts_with(path, files.heading):
+                    raise InputError(f"out: {files.folder} already holds {path.name}. {_ADVICE}")
+        return files
+
+    def write(
+        self, groups: Mapping[str, Sequence[Measured]], sheets: Sequence[Measured] = (), column: Column | None = None
+    ) -> Written:
+        """Write rosters by their subfolder ("" for the folder itself), and copy the sheets that `sheets` came from.
+
+        Each file is read back first. If a roster fails, nothing is written. If a copy fails, it is left out.
+        """
+        written, by_sheet = Written(self.folder), defaultdict[str, dict[int, Measured]](dict)
+        for number, each in enumerate(sheets):
+            if each.origin:
+                by_sheet[os.path.realpath(each.origin.path)][number] = each
+        with self._reporting(), FileSet() as files:
+            for place, teams in groups.items():
+                written.rosters[place] = [self.folder / place / name for name in file_names([t.roster for t in teams])]
+                for path, team in zip(written.rosters[place], teams, strict=True):
+                    self._add_roster(files, path, team)
+            for own in by_sheet.values():
+                self._add_copy(files, written, own, column)
+        return written
+
+    def _add_roster(self, files: FileSet, path: Path, team: Measured) -> None:
+        content = (self.heading + as_toml(team.roster, path.parent)).encode()
+        if os.path.lexists(path) and not holds(path, content):
+            raise InputError(f"out: {path} already exists, with other contents. {_ADVICE}")
+        draft, faults = files.add(path, content), Faults()
+        with faults.at(f"out: nothing was written, since {path} did not read back"):
+            team._replace(origin=None).check(draft)
+        faults.raise_any()
+
+    def _add_copy(self, files: FileSet, written: Written, teams: Mapping[int, Measured], column: Column | None) -> None:
+        rosters = [(each.origin, each.roster) for each in teams.values() if each.origin]
+        source, folder = rosters[0][0].path, self.folder / SHEETS
+        try:
+            copy = SheetCopy(rosters)
+            content = copy.content(folder, column)
+        except InputError as error:
+            written.uncopied[source] = error.faults[0]
+            return
+        paths = (folder / (f"{source.stem}-{n}{source.suffix}" if n > 1 else source.name) for n in count(1))
+        taken = [each.name.casefold() for each in written.copies]
+        path = next(
+            p for p in paths if p.name.casefold() not in taken and (not os.path.lexists(p) or holds(p, content))
+        )
+        draft = files.add(path, content)
+        try:
+            if len(read := expand(copy.arguments(draft))) != len(teams):
+                raise InputError("it would hold other teams.")
+            leaders = {number: teams[number].check(roster) for number, roster in zip(teams, read, strict=True)}
+        except InputError as error:
+            files.drop(path)
+            reason = error.faults[0].replace(str(draft), source.name).replace(draft.name, source.name)
+            written.uncopied[source] = f"in the copy, {reason}"
+        else:
+            written.copies[path] = copy.arguments(path)
+            written.leaders |= {number: leader for number, leader in leaders.items() if leader}
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(f"out: rosters cannot be written in {self.folder}: {error.strerror}.") from None
+
+
+def file_names(rosters: Sequence[Roster]) -> list[str]:
+    """Each roster's own file name, or one made from its team's name. No two are alike, whatever their case."""
+    names: list[str] = []
+    for stem in map(_stem, rosters):
+        choices = (f"{stem}-{number}.toml" if number > 1 else f"{stem}.toml" for number in count(1))
+        names.append(next(name for name in choices if name.casefold() not in map(str.casefold, names)))
+    return names
+
+
+def _stem(roster: Roster) -> str:
+    if (original := typed_in(roster)) and not original.name.startswith("."):
+        return original.stem
+    words = "-".join(re.findall(r"[^\W_]+", str(value_of(roster, "name")).casefold()))[:50]
+    return f"team-{words}".rstrip("-") if not words or _DEVICES.fullmatch(words) else words
+
+
+def _starts_with(path: Path, heading: str) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(heading)) == heading.encode()

@@ -1,0 +1,117 @@
+"""A roster as TOML again. If it came from a TOML file, all that has not changed stays as it was typed."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.items import AoT
+
+from ..inputs.catalogues import LARGEST_TOML, catalogue_named, find_catalogue
+from ..inputs.files import read_text
+from ..inputs.rosters import Roster, value_of
+from ..inputs.values import folded
+
+_LINE = 100  # a longer list has a line for each entry
+
+
+def typed_in(roster: Roster) -> Path | None:
+    """The TOML file that it came from."""
+    return roster.path if roster.path and roster.path.suffix.lower() == ".toml" and roster.path.is_file() else None
+
+
+def as_toml(roster: Roster, folder: Path) -> str:
+    """The text of a file that is to stand in this folder."""
+    original = typed_in(roster)
+    document = tomlkit.parse(read_text(original, LARGEST_TOML).replace("\u00a0", " ") if original else "")
+    _update(document, _plain(_seen_from(folder, roster)))
+    return tomlkit.dumps(document)
+
+
+def catalogue_seen_from(folder: Path, written: str, home: Path) -> str:
+    """A path to the catalogue of a file in `home`, which holds from another folder. A bundled one keeps its name."""
+    own_file = written and any(os.path.isfile(home / f"{written}{suffix}") for suffix in ("", ".toml"))
+    if not own_file or os.path.isabs(written):
+        return written
+    return path_from(os.path.realpath(folder), os.path.realpath(str(find_catalogue(written, home))))
+
+
+def path_from(folder: str, file: str) -> str:
+    """With forward slashes, which every system reads."""
+    with suppress(ValueError):  # no relative path leads to another drive
+        file = os.path.relpath(file, folder)
+    return file.replace(os.path.sep, "/")
+
+
+def _seen_from(folder: Path, roster: Roster) -> dict[str, Any]:
+    path = catalogue_seen_from(folder, catalogue_named(roster), roster.path.parent if roster.path else Path())
+    return {key: path if folded(key) in ("catalog", "catalogue") else value for key, value in roster.items()}
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): _plain(each) for key, each in value.items() if each is not None}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return int(value) if isinstance(value, Integral) else float(value)
+    return value if isinstance(value, bool) else str(value)
+
+
+def _update(table: Any, wanted: Mapping[str, Any]) -> None:
+    for key in [key for key in table if key not in wanted]:
+        del table[key]
+    for key, value in wanted.items():
+        if key in table:
+            _put(table, key, value)
+        else:
+            table[key] = _item(value)
+
+
+def _put(container: Any, place: str | int, value: Any) -> None:
+    old = container[place]
+    if old == value:
+        return
+    if isinstance(old, AoT) and isinstance(value, list) and all(isinstance(each, dict) for each in value):
+        _align(old, value)
+    if isinstance(old, Mapping) and isinstance(value, Mapping):
+        _update(old, value)
+    elif isinstance(old, list) and _same_shape(old, value):
+        for number, each in enumerate(value):
+            _put(old, number, each)
+    else:
+        container[place] = _item(value, inline=isinstance(place, int))
+
+
+def _same_shape(old: list[Any], value: object) -> bool:
+    if not isinstance(value, list) or len(old) != len(value):
+        return False
+    return not isinstance(old, AoT) or all(isinstance(each, dict) for each in value)
+
+
+def _align(tables: AoT, wanted: list[dict[str, Any]]) -> None:
+    """Drop the figures that have gone and make room for new ones, so that the rest keep their comments."""
+    names = [value_of(each, "name") for each in wanted]
+    for place in reversed(range(len(tables))):
+        if len(tables) > len(wanted) and value_of(tables[place], "name") not in names:
+            del tables[place]
+    for each in wanted[len(tables) :]:
+        tables.append(_item(each))
+
+
+def _item(value: Any, inline: bool = False) -> Any:
+    if isinstance(value, dict):
+        table = tomlkit.inline_table() if inline else tomlkit.table()
+        for key, each in value.items():
+            table[key] = _item(each, inline)
+        return table
+    if not isinstance(value, list):
+        return value
+    if value and not inline and all(isinstance(each, dict) and "abilities" not in each for each in value):
+        return AoT([_item(each) for each in value])
+    array = tomlkit.array()
+    array.extend(_item(each, inline=True) for each in value)
+    return array.multiline(not inline and len(array.as_string()) > _LINE)

@@ -1,0 +1,181 @@
+"""A team beside the roster that it was read from, so that one edit can be both played and written down."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+from simcore.contract import AnyMatchup, RulesError
+from simcore.random_keys import key_of
+
+from ..games.edits import editor_for
+from ..inputs.errors import Faults, InputError
+from ..inputs.rosters import Roster, value_of
+from ..inputs.values import folded, whole
+from ..loading.collections import figure_form, written_out
+from ..loading.edits import Edits, edited
+from ..loading.matchup import Setup
+from ..loading.teams import RosterLike, expand, load_roster, load_team
+
+COUNT, LEADER = "count", "leader"
+
+
+class Step(NamedTuple):
+    """One edit. A figure with a `count` is one entry of its roster, and a stat changes on all of its copies."""
+
+    team: int
+    entry: int
+    stat: str  # one of the game's, COUNT or LEADER
+    notches: int
+
+
+class Entry(NamedTuple):
+    name: str
+    figures: tuple[Any, ...]
+    keys: dict[str, Any]  # written out in full
+
+
+class Lineup:
+    def __init__(self, team: Any, roster: Roster) -> None:
+        self.team, self.roster, self.editor = team, roster, editor_for(team.game)
+        figures = iter(team.figures)
+        self.entries: list[Entry] = []
+        for keys in written_out(roster)["figures"]:
+            copies = tuple(islice(figures, whole(keys.get(COUNT, 1), 1, len(team.figures))))
+            self.entries.append(Entry(str(keys["name"]) if len(copies) > 1 else copies[0].name, copies, keys))
+        owners = [number for number, entry in enumerate(self.entries) for _ in entry.figures]
+        place = self.editor.leader(team)
+        self.leader = None if place is None else owners[place]
+
+    def steps(self, team: int) -> Iterator[Step]:
+        """Every single edit that it can take, as that team of its matchup."""
+        for number, (_, figures, keys) in enumerate(self.entries):
+            for stat in self.editor.stats:
+                for notches in range(-stat.notches, stat.notches + 1):
+                    if notches and self.editor.shifted(figures[0], stat.name, notches):
+                        yield Step(team, number, stat.name, notches)
+            for more in (-1, 1) if COUNT in keys else ():
+                if len(figures) + more and not self.editor.unique(figures[0]):
+                    yield Step(team, number, COUNT, more)
+            if self.editor.can_lead(figures[0]) and number != self.leader:
+                yield Step(team, number, LEADER, 1)
+
+    def with_figures(self, entry: int, figures: Sequence[Any]) -> Any:
+        """The team with these in place of one entry's figures. If that leaves out its leader, nobody leads."""
+        groups = [figures if number == entry else each.figures for number, each in enumerate(self.entries)]
+        return self._team_of(groups, self.leader)
+
+    def variant(self, steps: Sequence[Step]) -> Any | None:
+        """The team after these edits, on its old dice, or None if together they go too far."""
+        groups = self._groups(steps)
+        if groups is None or sum(map(len, groups)) > self.editor.most_figures:
+            return None
+        return self._team_of(groups, self._leader_after(steps)) if steps else self.team
+
+    def rewritten(self, steps: Sequence[Step]) -> Roster:
+        """The roster after these edits."""
+        groups, tables = self._groups(steps), list(value_of(self.roster, "figures"))
+        assert groups is not None
+        for _, entry, stat, _ in steps:
+            if stat != LEADER:
+                keys, figures = self.entries[entry].keys, groups[entry]
+                changes = {} if stat == COUNT else self.editor.written(figures[0], stat, keys)
+                tables[entry] = self._with_keys(
+                    tables[entry], changes | ({COUNT: len(figures)} if COUNT in keys else {})
+                )
+        table = {key: tables if folded(key) == "figures" else value for key, value in self.roster.items()}
+        roster, leader = Roster.of(table, self.roster.path), self._leader_after(steps)
+        return (
+            roster
+            if leader is None or self._leads_unaided(leader, groups)
+            else roster.led_by(self.entries[leader].name)
+        )
+
+    def reread(self, steps: Sequence[Step]) -> Any:
+        """The team that the rewritten roster gives, under its name in this run and on its old dice."""
+        team, groups = load_team(self.rewritten(steps)), self._groups(steps) or []
+        keys = [figure.key for group in groups for figure in group]
+        figures = tuple(replace(figure, key=key) for figure, key in zip(team.figures, keys, strict=True))
+        return replace(team, name=self.team.name, figures=figures, key=self.team.key)
+
+    def changes(self, steps: Sequence[Step]) -> list[dict[str, Any]]:
+        """Each edit as plain data. Two edits of one stat are told one after the other."""
+        rows = []
+        for done, (_, entry, stat, _) in enumerate(steps):
+            old, new = (self._value(steps[:end], entry, stat) for end in (done, done + 1))
+            name = self.entries[entry].name
+            words = f"{name} leads" + f" in place of {old}" * bool(old) if stat == LEADER else f"{stat} {old} to {new}"
+            rows.append(
+                {"team": self.team.name, "figure": name, "field": stat, "old": old, "new": new, "change": words}
+            )
+        return rows
+
+    def _value(self, steps: Sequence[Step], entry: int, stat: str) -> str | None:
+        if stat == LEADER:
+            leader = self._leader_after(steps)
+            return None if leader is None else self.entries[leader].name
+        figures = (self._groups(steps) or [])[entry]
+        return str(len(figures)) if stat == COUNT else self.editor.shown(figures[0], stat)
+
+    def _groups(self, steps: Sequence[Step]) -> list[list[Any]] | None:
+        groups = [list(entry.figures) for entry in self.entries]
+        for _, entry, stat, notches in steps:
+            figures = groups[entry]
+            if stat == COUNT:
+                twin = replace(figures[0], key=key_of("one more", figures[0].key, len(figures)))
+                groups[entry] = [*figures, twin] if notches > 0 else figures[:-1]
+            elif stat != LEADER:
+                groups[entry] = [self.editor.shifted(figure, stat, notches) for figure in figures]
+            if not groups[entry] or None in groups[entry]:
+                return None
+        return groups
+
+    def _team_of(self, groups: Sequence[Sequence[Any]], leader: int | None) -> Any:
+        figures, place = [figure for group in groups for figure in group], None
+        if leader is not None and groups[leader]:
+            # The same copy goes on leading, if it is still there, since the leader acts first among equals.
+            old = self.team.figures[self.editor.leader(self.team) or 0].key
+            copy = next((number for number, each in enumerate(groups[leader]) if each.key == old), 0)
+            place = sum(map(len, groups[:leader])) + copy
+        return self.editor.regrouped(self.team, figures, place)
+
+    def _leader_after(self, steps: Sequence[Step]) -> int | None:
+        return next((step.entry for step in steps if step.stat == LEADER), self.leader)
+
+    def _leads_unaided(self, leader: int, groups: Sequence[Sequence[Any]]) -> bool:
+        """Whether the roster, as it is written, already makes this entry the leader."""
+        if named := value_of(self.roster, LEADER):
+            return folded(named) == folded(self.entries[leader].name)
+        return [entry for entry, group in enumerate(groups) for each in group if self.editor.can_lead(each)] == [leader]
+
+    def _with_keys(self, table: Any, changes: dict[str, Any]) -> dict[str, Any]:
+        """A key that the designer spelt another way, such as `hp`, keeps that spelling."""
+        table, form = {"name": table} if isinstance(table, str) else table, figure_form(self.roster)
+        spellings = {field: key for key in table for field in form.entries({key: ""}, Faults())}
+        return {**table, **{spellings.get(field, field): value for field, value in changes.items()}}
+
+
+def lineups_of(setup: Setup, rosters: Iterable[RosterLike], edit: Edits) -> list[Lineup]:
+    teams, written = setup.matchup.teams, list(map(load_roster, expand(rosters)))
+    if len(written) != len(teams):
+        raise InputError("this question takes no alliances. Name each team on its own, or put allies in one roster.")
+    written = edited(written, [team.name for team in teams], edit) if edit else written
+    return [Lineup(team, roster) for team, roster in zip(teams, written, strict=True)]
+
+
+def playable(setup: Setup, matchup: AnyMatchup) -> bool:
+    try:
+        setup.kit.game.check(matchup)
+    except RulesError:
+        return False
+    return all(team.figures for team in matchup.teams)
+
+
+def asked_with(setup: Setup, **flags: object) -> Setup:
+    """With a question's own options in the command that repeats it. A list repeats its flag."""
+    words: list[str] = []
+    for name, given in flags.items():
+        flag = f"--{name.replace('_', '-')}"
+        for value in given if isinstance(given, list) else [given]:
+            words += [flag] if value is True else [] if value is None or value is False else [flag, str(value)]
+    return replace(setup, arguments=(*setup.arguments, *words)) if setup.arguments else setup

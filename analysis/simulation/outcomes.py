@@ -1,0 +1,148 @@
+"""How a matchup's battles ended, as whole counts, and the verdict on them in words."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import add
+from typing import Any, Self
+
+import numpy as np
+
+from simcore.arrays import Array
+from simcore.records import DRAW, TIMEOUT, Records
+
+from ..stats.intervals import Estimate, Sums, columns, rate, share
+from ..stats.verdicts import STALEMATE_SHARE, Verdict, fair_range, judge
+from ..views.formatting import percent
+from ..workers.runner import Piece
+
+WHOLE = 840  # parts of a battle's score: it divides evenly among any number of teams up to 8
+
+
+def parts(records: Records) -> Array:
+    """Each team's score in each battle, in whole parts."""
+    scores: Array = np.rint(records.scores * WHOLE).astype(np.int16)
+    return scores
+
+
+def records_of(piece: Piece, place: int = 0) -> Records:
+    """The records of one of a piece's matchups."""
+    return piece.records.map(lambda values: values[..., place, :])
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    endings: Counter[int]  # by the winner's number, DRAW or TIMEOUT
+    parts: tuple[Sums, ...]  # per team
+    rounds: Sums
+    actions: Sums
+    counts: dict[str, int]  # the game's own
+    looks: int = 1  # that might have been taken at the matchup; the intervals hold over them all
+
+    @classmethod
+    def of(cls, records: Records) -> Self:
+        return cls(
+            Counter(dict(enumerate(np.bincount(records.winner - TIMEOUT).tolist(), TIMEOUT))),
+            tuple(map(Sums.of, parts(records))),
+            Sums.of(records.rounds),
+            Sums.of(records.actions),
+            {name: int(values.sum(dtype=np.int64)) for name, values in records.counts.items()},
+        )
+
+    def plus(self, earlier: "Outcomes | None") -> "Outcomes":
+        if earlier is None:
+            return self
+        return Outcomes(
+            self.endings + earlier.endings,
+            tuple(map(add, self.parts, earlier.parts)),
+            self.rounds + earlier.rounds,
+            self.actions + earlier.actions,
+            {name: count + earlier.counts[name] for name, count in self.counts.items()},
+        )
+
+    @property
+    def battles(self) -> int:
+        return self.rounds.count
+
+    @property
+    def draws(self) -> int:
+        return self.endings[DRAW]
+
+    @property
+    def timeouts(self) -> int:
+        return self.endings[TIMEOUT]
+
+    @property
+    def no_winner(self) -> Estimate:
+        return rate(self.draws + self.timeouts, self.battles, self.looks)
+
+    @property
+    def scores(self) -> list[Estimate]:
+        return [share(sums, WHOLE, self.looks) for sums in self.parts]
+
+    @property
+    def stalled(self) -> bool:
+        return self.no_winner.value > STALEMATE_SHARE
+
+    @property
+    def near_stalemate(self) -> bool:
+        """Whether other dice could put it on either side of the line for a stalemate."""
+        return not self.no_winner.excludes(STALEMATE_SHARE)
+
+    @property
+    def unevenness(self) -> tuple[bool, float]:
+        """Sorts the fairest first. A stalemate's even scores are no fair fight, so those come last."""
+        return self.stalled, abs(max(sums.total for sums in self.parts) / WHOLE / self.battles - 1 / len(self.parts))
+
+    def may_be_as_even_as(self, other: "Outcomes") -> bool:
+        if self.stalled != other.stalled:
+            return other.stalled
+        return max(score.low for score in self.scores) <= max(score.high for score in other.scores)
+
+    def rate_of(self, ending: int) -> Estimate:
+        return rate(self.endings[ending], self.battles, self.looks)
+
+    def verdict(self, band: float) -> Verdict:
+        return judge(self.scores, self.no_winner.value, band)
+
+    def row(self, band: float, team: int = 0) -> dict[str, Any]:
+        """One team's side of it, for JSON and tables."""
+        return {
+            **columns("score", self.scores[team], ""),
+            "verdict": str(self.verdict(band)),
+            "battles": self.battles,
+            "draws": self.draws,
+            "timeouts": self.timeouts,
+        }
+
+    def sentence(self, names: Sequence[str], band: float, play: str) -> str:
+        """The verdict and its reason."""
+        verdict, scores = self.verdict(band), self.scores
+        low, high = fair_range(len(names), band)
+        fair = f"the fair range of {round(low * 100, 2):g} to {round(high * 100, 2):g}%"
+        team = _most_telling(scores, low, high)
+        scored = f"{names[team]} scores {percent(scores[team])} {play}"
+        doubt = f", though more battles could bring that under {STALEMATE_SHARE:.0%}" if self.near_stalemate else ""
+        reason = {
+            Verdict.STALEMATE: f"{percent(self.no_winner)} of battles have no winner {play}{doubt}.",
+            Verdict.FAIR: f"{scored}, and every team is inside {fair}.",
+            Verdict.UNFAIR: f"{scored}, outside {fair}.",
+            Verdict.UNDECIDED: f"{scored}, which could be inside or outside {fair}. More battles may tell.",
+        }[verdict]
+        return f"{verdict.capitalize()}: {reason}{self._cut_short()}"
+
+    def _cut_short(self) -> str:
+        cut = rate(self.counts.get("round_limit", 0), self.battles)
+        if cut.value <= STALEMATE_SHARE:
+            return ""
+        return f" {percent(cut)} of games reached the round limit, and were scored as they stood."
+
+
+def _most_telling(scores: Sequence[Estimate], low: float, high: float) -> int:
+    """The team that the verdict rests on: wholly outside the range if any is, else partly, and the highest of those."""
+
+    def weight(team: int) -> tuple[bool, bool, float]:
+        score = scores[team]
+        return score.high < low or high < score.low, score.low < low or high < score.high, score.value
+
+    return max(range(len(scores)), key=weight)

@@ -1,0 +1,186 @@
+"""The charts that questions choose from. Making one costs nothing, and imports nothing, until a view draws it."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, NamedTuple
+from unicodedata import east_asian_width
+
+from ..document import Chart, Table
+from ..formatting import Ranged, whole_percent
+from .palettes import COLOURS, DARK_INK, palette_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_NARROW_INCHES = 5
+
+
+class Mark(NamedTuple):
+    """A row of an interval chart. Rows of one group come together, and share a colour and a heading."""
+
+    label: str
+    estimate: Ranged
+    text: str
+    group: str = ""
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What the figures of a chart mean."""
+
+    label: str
+    reference: float  # the value that means "even" or "no effect"
+    factor: int = 100
+    band: tuple[float, float] | None = None
+    limits: tuple[float, float] | None = None
+
+
+def intervals(description: str, marks: Sequence[Mark], scale: Scale) -> Chart:
+    """A dot and a whisker for each mark. A hollow dot is one whose interval holds the reference."""
+    groups = list(dict.fromkeys(mark.group for mark in marks))
+    rows: list[Mark | str] = []
+    for group in groups:
+        rows += [*filter(None, [group]), *(mark for mark in marks if mark.group == group)]
+
+    def draw(ax: "Axes") -> None:
+        palette = palette_of(ax)
+        for y, row in enumerate(rows):
+            if isinstance(row, str):
+                _heading(ax, y, row, palette.colour(groups.index(row)))
+            else:
+                _whisker(ax, y, row, scale, palette.colour(groups.index(row.group)))
+        named = {y: _fitted(ax, row.label) for y, row in enumerate(rows) if isinstance(row, Mark)}
+        ax.set_yticks(list(named), list(named.values()))
+        ax.set_ylim(len(rows) - 0.4, -0.6)
+        value_axis(ax, scale)
+
+    return Chart(description, draw, 0.8 + 0.32 * len(rows))
+
+
+def heatmap(
+    description: str,
+    cells: Sequence[Sequence[float | None]],
+    labels: tuple[Sequence[str], Sequence[str]],
+    titles: tuple[str, str] = ("", ""),
+    instead: Table | None = None,
+) -> Chart:
+    """Scores of rows against columns: blue where the row is ahead, orange where it is behind."""
+    rows, columns = labels
+
+    def draw(ax: "Axes") -> None:
+        from matplotlib.colors import LinearSegmentedColormap
+
+        shades = LinearSegmentedColormap.from_list("ahead", [COLOURS[1], "#f7f7f7", COLOURS[0]])
+        values = [[float("nan") if cell is None else cell for cell in row] for row in cells]
+        ax.pcolormesh(values, cmap=shades, vmin=0, vmax=1, edgecolors=palette_of(ax).paper, linewidth=1)
+        room = (_inches(ax) - 1.5) * 72 / len(columns)  # points across a cell
+        _cell_texts(ax, cells, room)
+        slanted: dict[str, Any] = {"rotation": 90 if narrow(ax) or room < 25 else 40, "ha": "left", "va": "center"}
+        names = [clipped(name, 16) for name in columns]
+        level = all(len(name) <= 3 or name == clipped(name, int(room / 5.5)) for name in names)
+        style = {} if level else {"rotation_mode": "anchor", **slanted}
+        ax.xaxis.tick_top()
+        ax.xaxis.set_label_position("top")
+        ax.set_xticks([x + 0.5 for x in range(len(columns))], names, fontsize=min(9, max(2, room / 1.8)), **style)
+        names = [clipped(name, 18 if narrow(ax) else 30) for name in rows]
+        ax.set_yticks([y + 0.5 for y in range(len(rows))], names, fontsize=9)
+        ax.set_ylabel(clipped(titles[0], min(30, 8 + 4 * len(rows))))
+        ax.set_xlabel(clipped(titles[1], 20 if narrow(ax) else 45))
+        ax.set_ylim(len(rows), 0)
+        ax.tick_params(length=0)
+        ax.spines[:].set_visible(False)
+
+    return Chart(
+        description, draw, (1.7 if any(titles) else 0.6) + (0.36 if len(rows) < 12 else 0.24) * len(rows), instead
+    )
+
+
+def bars(
+    description: str, places: Sequence[float], series: Sequence[tuple[str, Sequence[float]]], labels: tuple[str, str]
+) -> Chart:
+    """Evenly spaced bars, with each series stacked on the last."""
+
+    def draw(ax: "Axes") -> None:
+        width = 0.88 * (places[1] - places[0] if len(places) > 1 else 1)
+        palette, tops, handles = palette_of(ax), [0.0] * len(places), []
+        for number, (_, heights) in enumerate(series):
+            colour, hatch = palette.colour(number), "///" if number % 2 else ""
+            handles.append(ax.bar(places, heights, width, bottom=tops, fc=colour, hatch=hatch, ec=palette.paper, lw=0))
+            tops = [top + height for top, height in zip(tops, heights, strict=True)]
+        if len(series) > 1:
+            names = [clipped(name, 18) for name, _ in series]
+            ax.legend(handles, names, ncols=2 if narrow(ax) else 4, loc="lower left", bbox_to_anchor=(0, 1))
+        ax.set(xlabel=labels[0], ylabel=labels[1], ylim=(0, max(tops) * 1.05 or 1))
+        ax.locator_params(axis="x", integer=True, min_n_ticks=1)
+        ax.grid(axis="y", color=palette.grid)
+
+    return Chart(description, draw, 2.4 + 0.1 * len(series))
+
+
+def _whisker(ax: "Axes", y: int, mark: Mark, scale: Scale, colour: str) -> None:
+    estimate = mark.estimate
+    clear = not estimate.low <= scale.reference <= estimate.high
+    ax.plot([estimate.low * scale.factor, estimate.high * scale.factor], [y, y], color=colour, lw=2, clip_on=False)
+    fill = colour if clear else palette_of(ax).paper
+    ax.plot(estimate.value * scale.factor, y, "o", ms=6, mew=1, mec=colour, mfc=fill, clip_on=False)
+    beside(ax, y, mark.text)
+
+
+def beside(ax: "Axes", y: int, text: str) -> None:
+    """Write a row's figure to the right of the axes."""
+    ink = palette_of(ax).outer_ink
+    ax.annotate(text, (1, y), (8, 0), ("axes fraction", "data"), "offset points", va="center", color=ink)
+
+
+def _heading(ax: "Axes", y: int, words: str, colour: str) -> None:
+    backing = {"facecolor": palette_of(ax).paper, "edgecolor": "none", "pad": 2}
+    words = clipped(words, 20 if narrow(ax) else 45)
+    ax.text(0, y + 0.1, words, transform=ax.get_yaxis_transform(), va="center", weight="bold", c=colour, bbox=backing)
+
+
+def value_axis(ax: "Axes", scale: Scale) -> None:
+    palette = palette_of(ax)
+    ax.axvline(scale.reference * scale.factor, color=palette.ink, lw=0.8, zorder=1)
+    if scale.band:
+        ax.axvspan(scale.band[0] * scale.factor, scale.band[1] * scale.factor, color=palette.band, lw=0, zorder=0)
+    if scale.limits:
+        ax.set_xlim(scale.limits[0] * scale.factor, scale.limits[1] * scale.factor)
+    ax.set_xlabel(scale.label)
+    ax.grid(axis="x", color=palette.grid)
+    ax.tick_params(axis="y", length=0)
+    ax.spines["left"].set_visible(False)
+
+
+def _cell_texts(ax: "Axes", cells: Sequence[Sequence[float | None]], room: float) -> None:
+    if room < 13:
+        return
+    for y, row in enumerate(cells):
+        for x, cell in enumerate(row):
+            if cell is not None:
+                colour = "white" if abs(cell - 0.5) > 0.35 else DARK_INK
+                size = min(9.5, room / 2.6)
+                ax.text(x + 0.5, y + 0.5, whole_percent(cell), ha="center", va="center", color=colour, size=size)
+
+
+def _inches(ax: "Axes") -> float:
+    return float(ax.figure.bbox.width / ax.figure.dpi)
+
+
+def narrow(ax: "Axes") -> bool:
+    return _inches(ax) < _NARROW_INCHES
+
+
+def _fitted(ax: "Axes", label: str) -> str:
+    width = 16 if narrow(ax) else 28
+    return "\n".join(clipped(line, width) for line in textwrap.wrap(label, width, max_lines=2, placeholder="…"))
+
+
+def clipped(label: str, width: int) -> str:
+    """No wider than that many ordinary letters, so that a long name cannot push a chart off the page."""
+    letters = (
+        1.8 if each in "MWmw" or east_asian_width(each) in ("W", "F") else 1 + each.isupper() / 4 for each in label
+    )
+    fits = sum(used <= width * 1.1 for used in accumulate(letters))
+    return label if fits == len(label) else label[: fits - 1] + "…"

@@ -1,0 +1,1 @@
+"""Battles are played here, in this process, in others or on a cluster."""

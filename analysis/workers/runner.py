@@ -1,0 +1,182 @@
+"""The only caller of the engine: it cuts a run into tasks, shares them among workers and shows progress."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simcore.contract import AnyGame, AnyMatchup, teams_of
+from simcore.events import Listener, Transcript
+from simcore.loop import play
+from simcore.records import Records
+from simcore.scripts import Coded
+
+from ..inputs.errors import InputError, RunError, described
+from ..views.progress import Advance, progress
+from .cluster import Cluster, cluster_in_use
+from .pickling import pickled
+from .processes import answer_in, ignore_progress, on_workers, reply_to
+
+Watch = Callable[[Sequence[AnyMatchup], int], Listener]
+"""Makes the listener for a task, from its matchups and the number of battles of each. It must pickle."""
+
+TASK_SECONDS = 40.0  # long, so that the last few battles of a task, played in a thin block, cost little
+WORKER_SECONDS = 0.6  # the least work that repays starting a worker
+PREPARING_SECONDS = 0.003  # for a matchup's tables, however few its battles
+PROGRESS_SECONDS = 2.0
+MOST_BATTLES = 1_000_000  # in one task, whose records are all held at once
+MOST_PAIRS = 30_000  # of figures in one task: an arena's tables grow with them
+
+
+class Piece(NamedTuple):
+    """Some battles of some matchups. The records' last two axes follow `matchups` and `numbers`."""
+
+    matchups: list[int]
+    numbers: range
+    records: Records
+    listener: Any
+
+
+class _Task(NamedTuple):
+    matchups: list[int]
+    numbers: range
+    watch: Watch | None
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Plays battles. Neither the workers nor how a run is cut into pieces ever changes a battle."""
+
+    game: AnyGame
+    seed: int
+    workers: int | None = None  # None: all that help
+    advance: Advance | None = None  # told of battles as they end, in place of a progress bar of its own
+
+    def pieces(
+        self, matchups: Sequence[AnyMatchup], battles: int, watch: Watch | None = None, watched: int | None = None
+    ) -> Iterator[Piece]:
+        """Play battles 0 to `battles` - 1 of every matchup, listening to the first `watched` (all, if None).
+
+        Each matchup's pieces come in battle order. Reduce them to whole counts as they come, and memory stays flat.
+        """
+        if not matchups:
+            return iter(())
+        for matchup in matchups:
+            self.game.check(matchup)
+        efforts = [self.game.effort(matchup) / 1e6 + PREPARING_SECONDS / battles for matchup in matchups]
+        seconds = battles * sum(efforts)
+        workers = self.workers or _workers_for(seconds)
+        task_seconds = seconds / (workers * math.ceil(seconds / TASK_SECONDS / workers))
+        shares = [max(effort / task_seconds, 1 / MOST_BATTLES) for effort in efforts]  # of a task, for one battle
+        heard = 0 if watch is None else min(battles, battles if watched is None else watched)
+        tasks = [
+            _Task(group, numbers, listening)
+            for group in _groups(matchups, [share * battles for share in shares])
+            for span, listening in ((range(heard), watch), (range(heard, battles), None))
+            for numbers in _cut(span, len(span) * sum(shares[each] for each in group))
+        ]
+        if self.advance or seconds < PROGRESS_SECONDS:
+            bar: AbstractContextManager[Advance | None] = nullcontext(self.advance)
+        else:
+            bar = progress(f"Playing {battles * len(matchups):,} battles", battles * len(matchups))
+        return self._run(matchups, tasks, min(workers, len(tasks)), bar)
+
+    def transcripts(self, matchup: AnyMatchup, numbers: Sequence[int]) -> tuple[Records, list[list[dict[str, Any]]]]:
+        """These battles of a run, with every event of each."""
+        self.game.check(matchup)
+        transcript = Transcript()
+        records = _battles(self.game, [matchup], np.array(numbers), self.seed, transcript)
+        return records.map(lambda values: values[..., 0, :]), [transcript.events[n] for n in range(len(numbers))]
+
+    def _run(
+        self,
+        matchups: Sequence[AnyMatchup],
+        tasks: list[_Task],
+        workers: int,
+        bar: AbstractContextManager[Advance | None],
+    ) -> Iterator[Piece]:
+        jobs = [
+            partial(_play, self.game, [matchups[each] for each in task.matchups], task, self.seed) for task in tasks
+        ]
+        coded = [tactic for matchup in matchups for tactic in matchup.tactics if isinstance(tactic, Coded)]
+        cluster = cluster_in_use()
+        with bar as shown:
+            advance = shown or ignore_progress
+            if not (cluster or workers > 1) or not _can_be_sent(coded, cluster):
+                yield from (job(advance) for job in jobs)
+                return
+            # A short watched task would leave one worker behind the rest, so it is played here as they start.
+            odd_one_out = not cluster and len(tasks) > workers and tasks[0].watch and not tasks[1].watch
+            here = jobs[:1] if odd_one_out else []
+            sent = [pickled(job, own_modules=bool(coded)) for job in jobs[len(here) :]]
+            with (
+                cluster.playing(reply_to, sent, bool(coded))
+                if cluster
+                else on_workers(sent, workers, advance) as replies
+            ):
+                yield from (job(advance) for job in here)
+                for piece in map(answer_in, replies):
+                    if cluster:  # its workers are only heard from when a task is done
+                        advance(len(piece.matchups) * len(piece.numbers))
+                    yield piece
+
+
+def _workers_for(seconds: float) -> int:
+    if (useful := int(seconds / WORKER_SECONDS)) < 2:
+        return 1
+    if cluster := cluster_in_use():
+        return min(useful, cluster.cores())
+    from joblib import cpu_count  # unlike os.cpu_count, it heeds CPU affinity and a container's quota
+
+    return min(useful, int(cpu_count()))
+
+
+def _can_be_sent(tactics: Sequence[Coded], cluster: Cluster | None) -> bool:
+    """A tactic that cannot be sent to other processes is played in this one, unless a cluster was asked for."""
+    for tactic in dict.fromkeys(tactics):
+        try:
+            pickled(tactic, own_modules=True)
+        except Exception as error:  # an object may refuse in any way
+            if cluster:
+                cause = f"the tactic '{tactic}' uses something that cannot be pickled ({described(error)})"
+                raise InputError(f"cluster: {cause}. Do without it, or play on this machine.") from None
+            return False
+    return True
+
+
+def _play(game: AnyGame, matchups: list[AnyMatchup], task: _Task, seed: int, advance: Advance) -> Piece:
+    listener = task.watch(matchups, len(task.numbers)) if task.watch else None
+    numbers = np.arange(task.numbers.start, task.numbers.stop)
+    records = _battles(game, matchups, numbers, seed, listener or Listener(), advance)
+    return Piece(task.matchups, task.numbers, records, listener)
+
+
+def _battles(*arguments: Any) -> Records:
+    try:
+        return play(*arguments)
+    except SystemExit as error:  # its code could pass for a verdict
+        raise RunError(f"a tactic called exit({error.code!r}) in the middle of a battle.") from error
+
+
+def _groups(matchups: Sequence[AnyMatchup], tasks_of_work: list[float]) -> Iterator[list[int]]:
+    """Matchups that can share an arena, about a task's worth at a time."""
+    alike = defaultdict(list)
+    for number, matchup in enumerate(matchups):
+        alike[matchup.settings, len(matchup.teams), sum(len(teams_of(side)) for side in matchup.teams)].append(number)
+    for numbers in alike.values():
+        pairs = max(sum(len(team.figures) for team in matchups[each].teams) for each in numbers) ** 2
+        parts = max(sum(tasks_of_work[each] for each in numbers), len(numbers) * pairs / MOST_PAIRS)
+        for span in _cut(range(len(numbers)), parts):
+            yield numbers[span.start : span.stop]
+
+
+def _cut(span: range, parts: float) -> list[range]:
+    """About that many nearly equal parts, none of them empty."""
+    edges = np.linspace(span.start, span.stop, min(len(span), max(1, round(parts))) + 1).round().astype(int)
+    return [range(start, stop) for start, stop in pairwise(edges.tolist())]

@@ -1,0 +1,86 @@
+"""What lies around some warriors, and the count that the state keeps of who touches an enemy."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Array, Mask, marked
+from ..model.geometry import AWAY, Vec, in_arc
+from .selection import Warriors, tally, touching_square
+
+
+class Around:
+    """Every other base as seen from each of some warriors, or from where they would be: (dials, warriors)."""
+
+    def __init__(self, warriors: Warriors, spot: Vec | None = None, *, whole_block: bool = False) -> None:
+        self.warriors, self.state, self._whole_block = warriors, warriors.state, whole_block
+        self.spot = spot = spot or warriors.spot
+        if whole_block:
+            self.offset = Vec(self.state.x - spot.x, self.state.y - spot.y)
+        else:
+            self.offset = Vec(self.of(self.state.x), self.of(self.state.y))
+            self.offset.x -= spot.x
+            self.offset.y -= spot.y
+        own = warriors.body.rows * len(warriors)
+        own += np.arange(len(warriors))
+        self.offset.x.ravel()[own] = AWAY
+
+    def of(self, values: Array) -> Array:
+        """The columns of a (dials, battles) array that go with these warriors."""
+        return values if self._whole_block else values.take(self.warriors.battles, axis=-1, mode="wrap")
+
+    @cached_property
+    def square(self) -> Array:
+        return self.offset.dot(self.offset)
+
+    @cached_property
+    def gap(self) -> Array:
+        gap: Array = np.sqrt(self.square)
+        return gap
+
+    @cached_property
+    def touching(self) -> Mask:
+        return self.square <= touching_square(self.state)
+
+    @cached_property
+    def in_front(self) -> Mask:
+        return in_arc(self.warriors.facing, self.warriors.arc, self.offset, self.gap)
+
+    def each(self, mask: Mask) -> tuple[Array, Warriors]:
+        """The figures that a mask marks, each with the index of the warrior that it is around."""
+        rows, index = marked(mask)
+        return index, Warriors(self.state, rows, self.warriors.battles.take(index, mode="wrap"))
+
+    def foes_touching(self) -> tuple[Array, Warriors]:
+        """As `each` gives them."""
+        index, touching = self.each(self.touching)
+        hostile = (touching.owner != self.warriors.owner.take(index)).nonzero()[0]
+        return index.take(hostile), touching[hostile]
+
+    @property
+    def meets_a_foe(self) -> Mask:
+        return tally(self.foes_touching()[0], len(self.warriors)) > 0
+
+
+def foes_touching(figures: Warriors) -> tuple[Array, Warriors]:
+    """As `Around.foes_touching`, looking only round those that have any."""
+    engaged = figures.engaged.nonzero()[0]
+    if not len(engaged):
+        return engaged, figures[engaged]
+    index, foes = Around(figures[engaged]).foes_touching()
+    return engaged.take(index), foes
+
+
+def break_contact(figures: Warriors) -> None:
+    """Before figures move or leave the table."""
+    if len(foes := foes_touching(figures)[1]):
+        np.subtract.at(figures.state.contacts.ravel(), foes.at, np.int8(1))
+        figures.body.contacts = 0
+
+
+def make_contact(figures: Warriors) -> tuple[Array, Warriors]:
+    """After figures, no two of them enemies in one battle, are set down. Returns their `foes_touching`."""
+    index, foes = Around(figures).foes_touching()
+    np.add.at(figures.state.contacts.ravel(), foes.at, np.int8(1))
+    figures.body.contacts = tally(index, len(figures))
+    return index, foes

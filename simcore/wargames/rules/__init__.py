@@ -1,0 +1,1 @@
+"""The rules, with a file for each chapter of the rules page."""

@@ -1,0 +1,54 @@
+"""Capture and brainwashing."""
+
+import numpy as np
+
+from ...arrays import Mask, at_least
+from ..engine.selection import Warriors
+from ..engine.state import Status
+from ..model import start_areas
+from ..model.abilities import DEMORALIZED
+from . import damage
+
+BRAINWASHES = 7
+
+
+def seize(captors: Warriors, targets: Warriors) -> None:
+    damage.take_off(targets, Status.CAPTIVE)
+    targets.stubborn = False
+    targets[~targets.converted].scores_for = captors.owner[~targets.converted]
+    captors.captive = targets.rows
+    captors.state.captures[captors.battles] += 1
+    captors.tell("captured", target=targets)
+
+
+def at_home(figures: Warriors) -> Mask:
+    """In its owner's starting area."""
+    return start_areas.holds(figures.state.settings.table, figures.edge, figures.spot)
+
+
+def may_try(captors: Warriors) -> Mask:
+    """To brainwash its captive, once it is home."""
+    captive = captors.others(at_least(captors.captive, 0))
+    allowed: Mask = captors.captor & ~captors.has(DEMORALIZED) & ~captive.stubborn
+    return allowed
+
+
+def may_brainwash(captors: Warriors) -> Mask:
+    return may_try(captors) & at_home(captors)
+
+
+def brainwash(captors: Warriors) -> Warriors:
+    """Returns those who could try."""
+    state, captors = captors.state, captors[may_brainwash(captors)]
+    roll = captors.roll("brainwash", 12)
+    won, captive = roll >= BRAINWASHES, captors.others(captors.captive)
+    captors.tell("brainwash", target=captive, roll=roll, success=won)
+    captors.tell_use("Brainwash", won)
+    captive.stubborn = np.bool_(not state.settings.brainwash_retry) & ~won
+
+    masters, converts = captors[won], captive[won]
+    converts.scores_for, converts.owner = converts.owner, masters.owner
+    converts.converted = True
+    state.brainwashings[masters.battles] += 1
+    damage.release(masters, masters.spot, "brainwashed")
+    return captors

@@ -1,0 +1,142 @@
+"""Turning dials: damage, healing and elimination, and what becomes of a captor's captive."""
+
+import numpy as np
+
+from ...arrays import Array, Mask, at_least, either, marked, only_if, put_columns, row_numbers, where_true
+from ..engine.neighbours import break_contact, make_contact
+from ..engine.selection import Dials, Warriors
+from ..engine.state import NONE, SHARES, Status
+from ..model.abilities import BERSERK, INVULNERABILITY, NEVER_CAPTOR, Ability
+from ..model.geometry import AWAY, Vec
+from . import paths
+
+FATAL_SKULLS = 6
+RINGS = 30  # how far to look for room for a figure that is put on the table
+
+
+def turn_to(dials: Warriors, cell: Array, cause: str) -> None:
+    state, before = dials.state, dials.click
+    dials.cell = cell
+    for kept, printed in ((state.face, state.cells.face), (state.planes, state.muster.planes)):
+        put_columns(kept.reshape(len(kept), state.cell.size), dials.at, printed.take(cell, axis=1))
+    if state.listener.wants("dial"):
+        dials.tell("dial", section=dials.section, before=before, click=dials.click, cause=cause)
+
+
+def wound(victims: Warriors, clicks: Array | int, source: Warriors, cause: str) -> None:
+    """Clicks that nothing reduces any further. No figure may be among the victims twice."""
+    if not len(victims):
+        return
+    lost = only_if(victims.standing, np.minimum(victims.life, clicks))
+    hurt = where_true(lost > 0)
+    if not len(hurt):
+        return
+    victims, source, lost = victims[hurt], source[hurt], lost.take(hurt)
+    turn_to(victims, victims.cell + lost, cause)
+    body, side = victims.body, source.owner
+    body.scores_for = either((side != victims.owner) & ~victims.converted, side, body.scores_for)
+
+    out = _out(victims)
+    if victims.state.listener.wants("harm"):
+        source.tell("harm", target=victims, lost=lost + only_if(out, health(victims)), felled=out)
+    captors = victims[victims.captor & (out | victims.has(NEVER_CAPTOR))]
+    last_stood = captors.spot
+    eliminate(victims[out])
+    _lose_captives(captors, last_stood)
+
+
+def afflict(victims: Warriors, source: Warriors, cause: Ability | str) -> None:
+    """One click from an ability or a shake off, less defences. Several on one figure land one after another."""
+    for index in victims.one_by_one():
+        struck = victims[index].section_facing(source[index])
+        if isinstance(cause, Ability):
+            source[index].tell_use(cause, struck.absorbs == 0)
+        wound(struck, at_least(1 - struck.absorbs, 0), source[index], str(cause))
+
+
+def can_heal(patients: Dials) -> Mask:
+    return patients.standing & ~patients.multi_dial & ~patients.has(INVULNERABILITY)
+
+
+def heal(patients: Warriors, clicks: Array | int, cause: str) -> None:
+    gained = only_if(can_heal(patients), np.minimum(patients.click, clicks))
+    patients, gained = patients[gained > 0], gained[gained > 0]
+    if len(patients):
+        turn_to(patients, patients.cell - gained, cause)
+        captors = patients[patients.captor & patients.has(NEVER_CAPTOR)]
+        _lose_captives(captors, captors.spot)
+
+
+def health(figures: Warriors) -> Array:
+    """The clicks left on all of each figure's dials."""
+    total = np.zeros(len(figures), np.int16)
+    for index, section in figures.each_section():
+        total[index] += section.life
+    return total
+
+
+def _out(victims: Warriors) -> Mask:
+    """Past the last live click or, with several dials, six skulls in all or one on every dial."""
+    out: Mask = victims.life == 0
+    if len(several := victims.with_sections):
+        figures = victims[several]
+        skulls, marked = np.zeros((2, len(figures)), np.int8)
+        for index, section in figures.each_section():
+            skulls[index] += section.skulls
+            marked[index] += section.skulls > 0
+        out[several] = (skulls >= FATAL_SKULLS) | (marked == figures.sections)
+    return out
+
+
+def take_off(figures: Warriors, status: Status) -> None:
+    """They keep their tokens, which clear as those of any figure that rests."""
+    break_contact(figures)
+    for _, section in figures.each_section():
+        section.status, section.intact, section.x = status.value, False, int(AWAY)
+
+
+def eliminate(figures: Warriors) -> None:
+    if len(figures):
+        take_off(figures, Status.ELIMINATED)
+        score_kills(figures)
+        figures.tell("eliminated")
+
+
+def score_kills(fallen: Warriors, sign: int = 1) -> None:
+    """Give each one's cost to the enemy to credit, or split it among the opponents. A sign of -1 takes it back."""
+    state, credited = fallen.state, fallen.body.scores_for
+    sides = row_numbers(len(state.order))
+    gains = np.where(credited == NONE, sides != fallen.owner, sides == credited)
+    shares = sign * SHARES * fallen.points.astype(np.int32) // gains.sum(axis=0, dtype=np.int32)
+    side, index = marked(gains)
+    np.add.at(state.kills, (side, fallen.battles[index]), shares[index])
+
+
+def put_on(figures: Warriors, spot: Vec, look: Vec, cause: str) -> None:
+    figures.status, figures.spot = Status.STANDING.value, spot
+    figures.face(look)
+    make_contact(figures)
+    figures.tell("placed", at=spot, facing=figures.front, cause=cause)
+
+
+def release(captors: Warriors, centre: Vec, cause: str) -> None:
+    """Put each one's captive on the table, touching where the captor stands or last stood."""
+    for index in captors.one_by_one():
+        captor = captors[index]
+        captive = captor.others(captor.captive)
+        spot, found = paths.beside(captive, centre[index], captor.facing, RINGS)
+        captor.captive = NONE
+        put_on(captive[found], spot[found], (spot + captor.facing)[found], cause)
+        eliminate(captive[~found])
+
+
+def _lose_captives(captors: Warriors, last_stood: Vec) -> None:
+    if not len(captors):
+        return
+    berserk = captors.has(BERSERK) & captors.standing
+    killers = captors[berserk]
+    slain = killers.others(killers.captive)
+    killers.tell("harm", target=slain, lost=slain.life, felled=np.ones(len(slain), np.bool_))
+    killers.captive = NONE
+    eliminate(slain)
+    release(captors[~berserk], last_stood[~berserk], "freed")

@@ -1,0 +1,128 @@
+"""How a movement formation gets to its goal. Its members move one by one, and must end as one touching group.
+
+On open ground they keep their shape. Otherwise the foremost walks, and each of the rest walks to one that has gone.
+"""
+
+import numpy as np
+
+from ...arrays import Array, Mask, marked, where_true
+from ..engine.neighbours import Around
+from ..engine.selection import Warriors, tally, touching_square
+from ..model.abilities import FORCED_MARCH
+from ..model.geometry import AWAY, Vec
+from ..orders import Orders, listed
+from . import paths, terrain
+
+_STRIDES = np.array([0.6, 1], np.float32)  # shares of the pace for the foremost to try, so that the rest can keep up
+_WORTH_IT = 0.1  # the share of the way that a formation must gain to give up its shape
+
+
+def plan(leaders: Warriors, orders: Orders, goal: Vec, enough: float) -> tuple[Warriors, Array, list[Vec]]:
+    """The members in the order in which they move, the index of each one's leader, and their paths.
+
+    A formation that can go further than `enough` in its shape looks for no better way.
+    """
+    index, partners = listed(orders.partners, leaders)
+    members, group = leaders + partners, np.append(np.arange(len(leaders)), index)
+    speed = _speed(members, group, len(leaders))
+    pace = np.minimum(speed, orders.pace[leaders.battles])
+    vacated = tally(index[(partners.spot - goal[index]).length < leaders.state.settings.base], len(leaders)) > 0
+    offset = goal.where(vacated, paths.standing_room(Around(leaders), goal, pace)) - leaders.spot
+    heading, distance = offset.polar()
+    # Those in front go first, so that in keeping their shape none crosses another.
+    order = np.lexsort((-members.spot.dot(heading[group]), group))
+    members, group = members[order], group[order]
+
+    wanted = np.minimum(distance, pace)
+    length = _straight_ahead(members, group, heading, wanted)
+    ends = members.spot + (heading * length)[group]
+    path = [ends.copy() for _ in range(paths.TRIES)]
+    to_beat = np.where(length > enough, np.float32(np.inf), length + _WORTH_IT * wanted)
+    paces = _STRIDES[:, None] * pace
+    stride, index = marked((to_beat < np.minimum(distance, paces))[:, group])
+    if len(index):
+        its = group[index]
+        trials = stride * len(leaders) + its
+        walked, done = _one_by_one(members[index], trials, offset[its], paces[stride, its], speed[its], to_beat[its])
+        for number in range(len(_STRIDES)):  # the longer stride comes last, and replaces the shorter
+            taken = where_true(done & (stride == number))
+            for corner, its_corner in zip(path, walked, strict=True):
+                corner[index[taken]] = its_corner[taken]
+    return members, group, path
+
+
+def _speed(members: Warriors, group: Array, groups: int) -> Array:
+    """The slowest member's speed, or that of one with Forced March."""
+    slowest, forced = np.full(groups, np.iinfo(np.int8).max, np.int8), np.zeros(groups, np.int8)
+    np.minimum.at(slowest, group, members.speed)
+    np.maximum.at(forced, group, members.speed * members.has(FORCED_MARCH))
+    speed = np.maximum(slowest, forced)
+    np.minimum.at(speed, group, terrain.slowed(members, speed[group]))
+    return speed.astype(np.float32)
+
+
+def _straight_ahead(members: Warriors, group: Array, heading: Vec, wanted: Array) -> Array:
+    """How far each formation can go in its shape, before a member meets a base, terrain or the table's edge."""
+    around, marching = Around(members), np.zeros(members.state.x.shape, np.bool_)
+    marching[members.rows, members.battles] = True
+    around.offset.x[around.of(marching)] = AWAY
+    start, heading, table = members.spot, heading[group], members.state.settings.table
+    way = paths.Way(around, heading, wanted[group])
+    room = way.passable
+    for place, step, size in ((start.x, heading.x, table.width), (start.y, heading.y, table.depth)):
+        room = np.minimum(room, np.where(step > 0, size - place, place) / (abs(step) + 1e-9))
+    length = wanted.copy()
+    np.minimum.at(length, group, room)
+    while ((room := way.last_room(length[group]).clip(min=0)) < length[group]).any():
+        np.minimum.at(length, group, room)
+    return length
+
+
+def _one_by_one(
+    members: Warriors, trials: Array, offset: Vec, pace: Array, speed: Array, to_beat: Array
+) -> tuple[list[Vec], Mask]:
+    """Try moves out, each trial on its own copy of the table. A trial's members come together, in the order of moving.
+
+    Returns their paths, and whether each one's formation ends touching with its foremost further on than `to_beat`.
+    """
+    _, firsts, column, sizes = np.unique(trials, return_index=True, return_inverse=True, return_counts=True)
+    trial = Warriors(members.state.only(members.battles[firsts]), members.rows, column)
+    start, table = members.spot, members.state.settings.table
+    path = [start.copy() for _ in range(paths.TRIES)]
+
+    def walk(index: Array, goal: Vec, budget: Array) -> None:
+        walkers = trial[index]
+        around = Around(walkers)
+        walked = paths.walk(around, paths.standing_room(around, goal, budget), budget)
+        for corner, its_corner in zip(path, walked, strict=True):
+            corner[index] = its_corner
+        walkers.spot = walked[-1]
+
+    walk(firsts, (start + offset)[firsts].within(table.width, table.depth), pace[firsts])
+    shift = (path[-1] - start)[firsts]
+    done = shift.length > to_beat[firsts]
+    for place in range(1, sizes.max()):
+        if not len(going := where_true(done & (sizes > place))):
+            break
+        index = firsts[going] + place
+        gone = path[-1][firsts[going] + np.arange(place)[:, None]]  # (earlier members, formations)
+        walk(index, _place_among(trial[index], gone, shift[going], speed[index]), speed[index])
+        done[going] = _touches_any(trial[index], path[-1][index], gone)
+    return path, done[column]
+
+
+def _place_among(members: Warriors, gone: Vec, shift: Vec, speed: Array) -> Vec:
+    """Each one's own place in the shape if it can get there, or else the nearest of those who have gone."""
+    start, settings = members.spot, members.state.settings
+    own, (heading, distance) = start + shift, shift.polar()
+    way = paths.Way(Around(members), heading, distance)
+    in_time = (way.passable == distance) | (way.reach == distance) & (distance + settings.base < speed)
+    keeps = in_time & (way.last_room(distance) == distance) & _touches_any(members, own, gone)
+    nearest = (gone - start).length.argmin(axis=0), np.arange(len(members))
+    return own.where(keeps & ~own.off(settings.table.width, settings.table.depth), gone[nearest])
+
+
+def _touches_any(members: Warriors, spot: Vec, others: Vec) -> Mask:
+    offset = others - spot
+    touches: Mask = offset.dot(offset).min(axis=0) <= touching_square(members.state)
+    return touches

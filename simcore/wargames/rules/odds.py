@@ -1,0 +1,65 @@
+"""Exact odds: the rule functions of `combat`, run over every roll.
+
+Ways are counted in whole numbers and means are added exactly, so every processor gives the same digits.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array
+from ..model import abilities as a
+from ..model import totals
+from ..model.figures import Click, Dial
+from ..model.settings import DiceRule
+
+_D6 = range(1, 7)
+
+
+class Odds(NamedTuple):
+    hit: float
+    critical_hit: float
+    critical_miss: float
+    clicks: Array  # the chance of each number from 0, misses included
+
+    def mean_clicks(self, most: float = math.inf) -> float:
+        return math.fsum(min(clicks, most) * share for clicks, share in enumerate(self.clicks.tolist()))
+
+
+def attack_odds(
+    dice: DiceRule, attack: int, defense: int, damage: Sequence[int], absorbed: int = 0, *, dodges: bool = False
+) -> Odds:
+    """`damage` lists the equally likely base damages."""
+    rolls = totals.every_roll(dice)
+    result = totals.outcome(dice, np.array(attack), np.array(defense), *rolls)
+    undodged = sum(roll < totals.DODGES or not dodges for roll in _D6)
+    lands = result.hit * np.where(result.automatic, len(_D6), undodged)  # for how many faces of the Dodge die
+    base, nothing = np.array(damage)[:, None], np.array(0)
+    dealt = totals.clicks(base, np.zeros(1, np.bool_), nothing, result.critical, np.array(absorbed))
+
+    ways = np.bincount(dealt.ravel(), np.broadcast_to(lands, dealt.shape).ravel())
+    every_way = dealt.size * len(_D6)
+    ways[0] += every_way - ways.sum()
+    fumbles = totals.fumbles(dice, rolls[0], rolls[1])
+    hit = int(lands.sum()) / (lands.size * len(_D6))
+    return Odds(hit, float(result.critical.mean()), float(fumbles.mean()), ways / every_way)
+
+
+def opening_attacks(dice: DiceRule, dial: Dial, target: Click) -> Iterator[tuple[str, Odds]]:
+    """Each way that a fresh dial can hurt one target on its own, face to face or across open ground."""
+    click, defences = dial.clicks[0], target.showing
+    shoots = dial.range and a.BERSERK not in click.showing and a.LIMITED_INVISIBILITY not in defences
+    ways: list[tuple[str, bool, Sequence[int]]] = [("Close attack", False, [click.damage or 0])]
+    ways += [("Ranged attack", True, [click.damage or 0])]
+    for ability in click.showing:
+        if ability.rolls_damage and not ability.heals and not (ability.magic and a.MAGIC_IMMUNITY in defences):
+            ways.append((ability.name, ability.action == "ranged", _D6))
+
+    for name, ranged, damage in ways:
+        if a.DEMORALIZED not in click.showing and (shoots or not ranged):
+            heeded = [] if ranged and a.PIERCE in click.showing else defences
+            defense = (target.defense or 0) + ranged * max((each.armor for each in heeded), default=0)
+            absorbed = max((each.absorbs for each in heeded), default=0)
+            yield name, attack_odds(dice, click.attack or 0, defense, damage, absorbed, dodges=a.DODGE in defences)

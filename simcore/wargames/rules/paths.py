@@ -1,0 +1,271 @@
+"""Where a figure gets to: on foot round bases and walls, through the air, or set down beside a spot.
+
+A walker's centre may not cross a base, or pass between two that touch. The rest of its base needs room only at the end.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...arrays import Array, Mask, marked, where_true
+from ..engine.neighbours import Around
+from ..engine.selection import Warriors
+from ..model.geometry import AWAY, SNUG, TOUCH, Vec
+from . import detours, terrain
+
+TRIES = 5  # straight legs looked at in one move
+_BERTH = 0.05  # left beside a base in going round it, or in stopping short of it
+_NEAR_ENOUGH = 0.3
+_CLUMP = 3  # in bases: how far beyond a blocker others are gone round along with it
+_OVERSHOOT = 0.85  # in bases: how far it goes on past one, which gives it room to stop there
+_SIDES = np.array([[1], [-1]], np.float32)  # left and right
+_WAYS = Vec.bearing(np.array(sorted(range(-150, 181, 30), key=abs)))
+_NOTHING = int(np.float32(AWAY).view(np.int32)) << 16
+
+
+class _Passed(NamedTuple):
+    """The bases that each mover's own would overlap on its way down a line, one entry for each."""
+
+    rows: Array
+    mover: Array  # its index
+    along: Array
+    across: Array
+
+    @classmethod
+    def by(cls, around: Around, heading: Vec, length: Array) -> "_Passed":
+        base = around.state.settings.base
+        along, across = around.offset.dot(heading), around.offset.cross(heading)
+        behind = np.where(length > 0, np.float32(-base), np.float32(np.inf))  # a line of no length has no direction
+        rows, index = marked((abs(across) < base + _BERTH) & (along > behind))
+        met = rows * along.shape[1] + index
+        return cls(rows, index, along.take(met), across.take(met))
+
+    def within(self, radius: float) -> tuple[Array, Array]:
+        """Where the mover's centre comes that near to each base's, and where it leaves. They are equal for a miss."""
+        half_chord = np.sqrt(np.maximum(radius**2 - self.across**2, 0))
+        return self.along - half_chord, self.along + half_chord
+
+
+def _last_room(length: Array, index: Array, enters: Array, leaves: Array, stops: Array) -> Array:
+    """Draw each line's end back from the stretches where there is no room, to the stop that is given for each."""
+    length = length.copy()
+    while len(taken := where_true((enters < length[index]) & (length[index] < leaves))):
+        np.minimum.at(length, index[taken], stops[taken])
+    return length
+
+
+class Way:
+    """What lies straight ahead of each mover, when it means to go so far."""
+
+    def __init__(self, around: Around, heading: Vec, length: Array) -> None:
+        self._movers = movers = around.warriors
+        self._base, self._passed = around.state.settings.base, _Passed.by(around, heading, length)
+        self.to_wall = self.to_halt = np.full(len(movers), AWAY, np.float32)
+        self.wall = np.zeros(len(movers), np.intp)
+        if terrain.laid(movers):
+            self.to_halt, walls = terrain.ahead(movers, around.spot, heading, length)
+            self.to_wall, self.wall = walls.min(axis=0), walls.argmin(axis=0)
+        self.reach = np.minimum(length, self.to_halt)
+        self._overlap = self._passed.within(self._base)
+        # Widening each base by the gap at which two still touch closes the way between them.
+        enters, leaves = self._passed.within(self._base / 2 + TOUCH)
+        self._crosses = np.where((enters < leaves) & (self._passed.along > 0), enters.clip(min=0), np.float32(AWAY))
+
+    def obstacle(self, stopping: Mask) -> tuple[Array, Array]:
+        """The distance and row of the first base across the line or, for those who stop, over the line's end."""
+        index, (enters, leaves) = self._passed.mover, self._overlap
+        end = self.reach.take(index)
+        covers_end = (enters < end) & (end < leaves) & stopping.take(index)
+        distances = np.where(covers_end, enters.clip(min=0), self._crosses)
+        # A distance's bits sort as it does, so one minimum finds the nearest base and its row.
+        nearest = np.full(len(self._movers), _NOTHING)
+        np.minimum.at(nearest, index, distances.view(np.int32).astype(np.int64) << 16 | self._passed.rows)
+        return (nearest >> 16).astype(np.int32).view(np.float32), nearest & 0xFFFF
+
+    @property
+    def passable(self) -> Array:
+        """How far its centre can go."""
+        length: Array = np.minimum(self.reach, self.to_wall)
+        np.minimum.at(length, self._passed.mover, self._crosses)
+        return length
+
+    def last_room(self, length: Array) -> Array:
+        """How far it can go, up to that length, and have room to stand. It is below 0 if there is no such place."""
+        short_of = self._passed.within(self._base + _BERTH)[0]
+        return _last_room(length, self._passed.mover, *self._overlap, short_of)
+
+
+def standing_room(around: Around, goal: Vec, budget: Array) -> Vec:
+    """Each goal or, where a base within reach covers it, the handiest free place that touches that base."""
+    base, start = around.state.settings.base, around.spot
+    heading, distance = (goal - start).polar()
+    if not len(index := where_true(distance < budget + 2 * base)):
+        return goal
+    there = Around(around.warriors[index], goal[index])
+    rows, covered = marked(there.square < base**2)
+    if not len(covered):
+        return goal
+    movers, index = there.warriors[covered], index.take(covered)
+    cover = movers.others(rows)
+    centre, start, heading = Vec(cover.x, cover.y), start[index], heading[index]
+    across = (centre - start).cross(heading)
+    touches = (centre - start).dot(heading) - np.sqrt((base + SNUG) ** 2 - across**2)
+    nearest = np.full(len(distance), AWAY, np.float32)  # of several bases over one goal
+    np.minimum.at(nearest, index, touches)
+    first = touches == nearest[index]
+
+    goal = goal.copy()
+    goal[index[first]] = spot = (start + heading * np.where(touches > TOUCH, touches, 0))[first]
+    if len(going := where_true(touches[first] > TOUCH)):
+        going, spot = where_true(first)[going], spot[going]
+        free, found = beside(movers[going], centre[going], (spot - centre[going]).polar()[0], rings=1)
+        goal[index[going]] = free.where(found, spot)
+    return goal
+
+
+class _Walkers(NamedTuple):
+    """Those still on their way."""
+
+    number: Array
+    movers: Warriors
+    here: Vec
+    aim: Vec
+    goal: Vec
+    budget: Array
+    detouring: Mask
+
+    def only(self, which: Array) -> "_Walkers":
+        parts: list[Any] = [each.take(which) if isinstance(each, np.ndarray) else each[which] for each in self]
+        return _Walkers(*parts)
+
+
+def walk(around: Around, goal: Vec, budget: Array) -> list[Vec]:
+    """The corners of each one's path, its end last and repeated. The end is the last place on it with room to stand."""
+    size, spot = len(around.warriors), around.spot
+    going = _Walkers(np.arange(size), around.warriors, spot, goal, goal, budget, np.zeros(size, np.bool_))
+    corners, end, last_leg = [spot], spot.copy(), np.zeros(size, np.int8)
+    for leg in range(TRIES):
+        index = going.number
+        reached, stands, has_room, going = _leg(around, going, may_swerve=leg < TRIES - 1)
+        end[index[has_room]], last_leg[index[has_room]] = stands[has_room], leg
+        if not len(going.number):
+            break
+        corners.append(corners[-1].copy())
+        corners[-1][index] = reached
+        around = Around(going.movers, going.here)
+    path = [corner.where(leg < last_leg, end) for leg, corner in enumerate(corners[1:])]
+    return path + [end] * (TRIES - len(path))
+
+
+def _leg(around: Around, going: _Walkers, *, may_swerve: bool) -> tuple[Vec, Vec, Mask, _Walkers]:
+    """Each goes straight on, or else turns aside.
+
+    Returns where they get to, the last place on the way with room to stand, whether there was one, and those with
+    further to go.
+    """
+    heading, distance = (going.aim - going.here).polar()
+    way = Way(around, heading, np.minimum(distance, going.budget))
+    passing = going.detouring & (way.reach == distance) & (distance < way.to_halt)
+    to_base, rows = way.obstacle(stopping=~passing & (way.reach < distance))
+    free, walled = np.minimum(to_base, way.to_wall), way.to_wall < to_base
+
+    swerves = (free < way.reach) & (~walled | (free < distance - _NEAR_ENOUGH)) & may_swerve
+    length = way.passable * (~swerves).astype(np.float32)
+    room = way.last_room(length)
+    here, stands = going.here + heading * length, going.here + heading * room
+
+    further = where_true(swerves | passing & (length == distance))
+    going = going._replace(here=here, aim=going.goal, budget=going.budget - length, detouring=swerves).only(further)
+    walled = walled.take(further)
+    if len(index := where_true(going.detouring & ~walled)):
+        swerving = further.take(index)
+        lengths = way.reach.take(swerving), distance.take(swerving)
+        going.aim[index] = _past(going.only(index), rows.take(swerving), heading[swerving], *lengths)
+    if len(index := where_true(going.detouring & walled)):
+        wall = way.wall.take(further.take(index))
+        going.aim[index] = detours.way_round(going.movers[index], wall, going.here[index], going.goal[index])
+    return here, stands, room > 0, going
+
+
+def _past(going: _Walkers, blocker: Array, heading: Vec, reach: Array, distance: Array) -> Vec:
+    """A point just past the clump of bases that a blocker is part of, on the side that promises the shorter way."""
+    movers, around = going.movers, Around(going.movers, going.here)
+    base, table, each = around.state.settings.base, around.state.settings.table, np.arange(len(movers))
+    nearest = around.square[blocker, each]
+    farthest = np.minimum(distance, np.sqrt(nearest) + _CLUMP * base)
+    rows, index = marked(around.square <= np.maximum(nearest, farthest**2))
+    toward, gap = around.offset[rows, index].polar()
+    # One whose move would end on the blocker leaves room to stop beside it.
+    ends_there = (rows == blocker[index]) & (reach < distance)[index] & (reach[index] < gap + base)
+    sine = np.minimum(np.where(ends_there, np.float32(base + _BERTH), np.float32(base / 2 + _BERTH)) / gap, 1)
+    cosine = np.sqrt(1 - sine * sine)
+    tangents = toward.turned(Vec(cosine, sine * _SIDES))
+
+    outermost, found = _outermost(tangents, heading[index], index, len(movers))
+    length = gap[outermost] * cosine[outermost] + _OVERSHOOT * base
+    aims = going.here + tangents[np.arange(2)[:, None], outermost] * length
+    shut = ~found | aims.off(table.width, table.depth)
+    if terrain.laid(movers):
+        shut |= np.array([terrain.barred(movers, aims[side]) for side in range(2)])
+    left, right = length + (going.goal - aims).length + shut * np.float32(AWAY)
+    aim: Vec = aims[0].where(left <= right, aims[1])
+    return aim.within(table.width, table.depth)
+
+
+def _outermost(tangents: Vec, heading: Vec, index: Array, size: int) -> tuple[Array, Mask]:
+    """Swing each mover's line to either side until it misses every base: the last base that it left, if there is one.
+
+    `tangents` is (sides, bases), and `index` gives each base's mover. The results are (sides, movers).
+    """
+    # How far each tangent is turned to its own side, from -2 to 2. This sorts as the angle does.
+    turn = np.copysign(1 - tangents.dot(heading), -tangents.cross(heading) * _SIDES)
+    begins = -turn[::-1]
+    ends = np.where(turn < begins, turn + 4, turn)  # a base behind the mover spans the ends of that scale
+    line = index + size * np.arange(2)[:, None]
+    swung = -_last_room(np.zeros(2 * size, np.float32), line.ravel(), -ends.ravel(), -begins.ravel(), -ends.ravel())
+    side, last = marked(ends == swung[line])
+    outermost = np.zeros((2, size), np.intp)
+    outermost[:, index] = np.arange(len(index))
+    outermost[side, index[last]] = last
+    return outermost, swung.reshape(2, size) > 0
+
+
+def fly(movers: Warriors, goal: Vec, budget: Array) -> Vec:
+    """The farthest spot on the straight line to the goal where there is room to land."""
+    start, base = movers.spot, movers.state.settings.base
+    heading, distance = (goal - start).polar()
+    length = np.minimum(distance, budget)
+    passed = _Passed.by(Around(movers), heading, length)
+    index, (enters, leaves), stops = passed.mover, passed.within(base), passed.within(base + SNUG)[0]
+    if terrain.laid(movers):
+        pieces = terrain.Pieces.near(movers)
+        near, far = pieces.span(start, heading)
+        walls = np.nonzero(pieces.impassable(movers) & (near < AWAY))
+        index, leaves = np.append(index, walls[1]), np.append(leaves, far[walls] + TOUCH)
+        enters, stops = (np.append(each, near[walls] - TOUCH) for each in (enters, stops))
+    return start + heading * _last_room(length, index, enters, leaves, stops).clip(min=0)
+
+
+def beside(newcomers: Warriors, centre: Vec, toward: Vec, rings: int, first_ring: int = 1) -> tuple[Vec, Mask]:
+    """Room for each, touching a base at the centre and as near that direction as may be, or else in a wider ring.
+
+    Ring 0 is the centre itself.
+    """
+    table, base = newcomers.state.settings.table, newcomers.state.settings.base
+    spot, found = centre.copy(), np.zeros(len(newcomers), np.bool_)
+    # Straight ahead is mostly free, and failing that the next two, so those are tried by themselves first.
+    every_way = np.arange(len(_WAYS.x))
+    nearest = [(first_ring, every_way[:1]), (1, every_way[:3])]
+    for ring, ways in (*nearest, *((ring, every_way) for ring in range(1, rings + 1))):
+        if not len(waiting := where_true(~found)):
+            break
+        index, tries = waiting.repeat(len(ways)), len(ways)
+        trying, turns = newcomers[index], _WAYS[np.tile(ways, len(waiting))]
+        tried = centre[index] + toward[index].turned(turns) * (ring * (base + SNUG))
+        room = Around(trying, tried).square.min(axis=0) >= base**2
+        room &= ~tried.off(table.width, table.depth)
+        if terrain.laid(trying):
+            room &= ~terrain.barred(trying, tried)
+        best = np.arange(len(waiting)) * tries + room.reshape(len(waiting), -1).argmax(axis=1)
+        spot[waiting], found[waiting] = tried[best], room[best]
+    return spot, found

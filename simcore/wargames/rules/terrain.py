@@ -1,0 +1,209 @@
+"""Terrain: laying it out, and what it does to a straight move or a line of fire.
+
+Each piece is kept as the overlap of a box and a disc, which serves for rectangles and circles alike.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array, Mask, ones, where_true
+from ...random_keys import below, fractions, nth, places, purpose
+from ..engine.selection import Warriors
+from ..model.abilities import AQUATIC
+from ..model.geometry import AWAY, TOUCH, Vec
+from ..model.settings import Ground, Piece, Table
+
+MARGIN, APART = 3.1, 2.0  # random pieces stay out of the starting areas, and this far from each other
+SMALLEST, LARGEST = 2.0, 6.0
+ROUND_CORNER = 0.3
+_RIM = Vec.bearing(np.arange(0, 360, 22.5)[:, None, None])  # points round a base, as directions from its centre
+
+
+def placed(pieces: tuple[Piece, ...], battles: int) -> Array:
+    """(x, y, half width, half depth, radius and kind; pieces; battles)."""
+    rows = [
+        (p.x, p.y, p.width / 2, (p.depth or p.width) / 2, p.width + p.depth if p.depth else p.width / 2, p.kind)
+        for p in pieces
+    ]
+    return np.repeat(np.array(rows, np.float32).reshape(-1, 6).T[:, :, None], battles, axis=2)
+
+
+def plots(table: Table, pieces: int) -> tuple[int, float, float]:
+    """Random pieces lie in different plots of a grid: how many plots a side, and the room in each."""
+    across = max(math.ceil(math.sqrt(pieces)), min(3, int(min(table.width, table.depth) // 10)))
+    width, depth = ((side - 2 * MARGIN + APART) / across - APART for side in (table.width, table.depth))
+    return across, width, depth
+
+
+def scattered(table: Table, pieces: int, luck: Array) -> Array:
+    across, *room = plots(table, pieces)
+    keys = luck + nth("terrain", np.arange(across**2))[:, None]
+    plot, keys = np.divmod(places(fractions(keys))[:pieces], across), keys[:pieces]
+    circle = below(keys + purpose("shape"), 2) == 0
+    sizes = [SMALLEST + (min(LARGEST, *room) - SMALLEST) * fractions(keys + purpose(side)) for side in ("w", "d")]
+    sizes[1] = np.where(circle, *sizes)
+    centres = [
+        MARGIN + number * (space + APART) + size / 2 + (space - size) * fractions(keys + purpose(axis))
+        for number, space, size, axis in zip(plot, room, sizes, "xy", strict=True)
+    ]
+    radius = np.where(circle, sizes[0] / 2, sizes[0] + sizes[1])
+    kind = below(keys + purpose("kind"), len(Ground))
+    return np.array([*centres, sizes[0] / 2, sizes[1] / 2, radius, kind], np.float32)
+
+
+class Pieces(NamedTuple):
+    """The terrain of some warriors' battles: (pieces, warriors)."""
+
+    x: Array
+    y: Array
+    half_width: Array
+    half_depth: Array
+    radius: Array
+    kind: Array
+
+    @classmethod
+    def near(cls, warriors: Warriors) -> "Pieces":
+        return cls(*warriors.state.terrain.take(warriors.battles, axis=-1))
+
+    def hold(self, point: Vec) -> Mask:
+        offset = Vec(self.x, self.y) - point
+        boxed = (abs(offset.x) < self.half_width) & (abs(offset.y) < self.half_depth)
+        held: Mask = boxed & (offset.length < self.radius)
+        return held
+
+    def underlie(self, centre: Vec, radius: float) -> Mask:
+        """Each is under any part of a base."""
+        offset = Vec(self.x, self.y) - centre
+        past_box = Vec((abs(offset.x) - self.half_width).clip(min=0), (abs(offset.y) - self.half_depth).clip(min=0))
+        under: Mask = (past_box.length < radius) & (offset.length < self.radius + radius)
+        return under
+
+    def corners(self) -> Vec:
+        """(4, pieces): the points just off them by which a figure goes round."""
+        across, up = np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]], np.float32)[:, :, None]
+        return Vec(self.x + across * (self.half_width + ROUND_CORNER), self.y + up * (self.half_depth + ROUND_CORNER))
+
+    def span(self, start: Vec, heading: Vec) -> tuple[Array, Array]:
+        """How far along a line it enters and leaves each piece: `AWAY` for one that it misses or has left behind."""
+        offset = Vec(self.x, self.y) - start
+        along, across = offset.dot(heading), offset.cross(heading)
+        half_chord = np.sqrt((self.radius**2 - across**2).clip(min=0))
+        enters, leaves = along - half_chord, along + half_chord
+        for centre, half, step in ((offset.x, self.half_width, heading.x), (offset.y, self.half_depth, heading.y)):
+            rate = 1 / np.where(abs(step) < 1e-9, np.float32(1e-9), step)
+            enters = np.maximum(enters, centre * rate - half * abs(rate))
+            leaves = np.minimum(leaves, centre * rate + half * abs(rate))
+        missed = (leaves <= enters) | (leaves <= 0)
+        return np.where(missed, np.float32(AWAY), enters), np.where(missed, np.float32(AWAY), leaves)
+
+    def impassable(self, movers: Warriors) -> Mask:
+        barred: Mask = (self.kind == Ground.BLOCKING.value) | (self.kind == Ground.DEEP_WATER.value) & _wades(movers)
+        return barred
+
+    def slowing(self, movers: Warriors) -> Mask:
+        slow: Mask = (self.kind == Ground.HINDERING.value) | (self.kind == Ground.SHALLOW_WATER.value) & _wades(movers)
+        return slow
+
+    def raise_up(self, point: Vec) -> Mask:
+        return _any(self.hold(point) & (self.kind == Ground.ELEVATED.value))
+
+
+def _wades(movers: Warriors) -> Mask:
+    return ~movers.has(AQUATIC)
+
+
+def _any(mask: Mask) -> Mask:
+    found: Mask = np.logical_or.reduce(mask, axis=0)
+    return found
+
+
+def _only(mask: Mask, distances: Array) -> Array:
+    return np.where(mask, distances, np.float32(AWAY))
+
+
+def laid(warriors: Warriors) -> bool:
+    return bool(warriors.state.terrain.shape[1])
+
+
+def slowed(movers: Warriors, speed: Array) -> Array:
+    """Half speed, rounded up, for a move that starts with any part of the base in hindering terrain."""
+    if not laid(movers):
+        return speed
+    return np.where(_hindered(movers), (speed + 1) // 2, speed)
+
+
+def _hindered(movers: Warriors) -> Mask:
+    pieces = Pieces.near(movers)
+    return _any(pieces.underlie(movers.spot, movers.state.settings.base / 2) & pieces.slowing(movers))
+
+
+def barred(movers: Warriors, spot: Vec) -> Mask:
+    pieces = Pieces.near(movers)
+    return _any(pieces.hold(spot) & pieces.impassable(movers))
+
+
+def ahead(movers: Warriors, start: Vec, heading: Vec, length: Array) -> tuple[Array, Array]:
+    """How far each may go before terrain ends its move, and before each impassable piece is in its way.
+
+    Hindering terrain beyond that length is not looked at.
+    """
+    pieces = Pieces.near(movers)
+    enters, leaves = pieces.span(start, heading)
+    outside, elevated = enters > 0, pieces.kind == Ground.ELEVATED.value
+    # Just over the edge, but never out through the far side of a corner.
+    entering = _only(outside & elevated, np.minimum(enters + TOUCH, (enters + leaves) / 2))
+    halt = np.minimum(entering, _only(~outside & elevated, leaves + TOUCH)).min(axis=0)
+    index = where_true(_any(pieces.slowing(movers) & (enters < length)))
+    if len(index) and len(index := index[~_hindered(movers[index])]):
+        halt[index] = np.minimum(halt[index], _wholly_hindered(movers[index], start[index], heading[index]))
+    # One that loses Aquatic in deep water may still climb out.
+    walls = pieces.impassable(movers) & (enters > -TOUCH)
+    return halt, _only(walls, (enters - TOUCH).clip(min=0))
+
+
+def _wholly_hindered(movers: Warriors, start: Vec, heading: Vec) -> Array:
+    """How far along its line each base first lies wholly in hindering terrain, which may be several joined pieces."""
+    pieces = Pieces.near(movers)
+    enters, leaves = pieces.span(start + _RIM * (movers.state.settings.base / 2), heading)
+    enters = _only(pieces.slowing(movers), enters)
+    reached = np.zeros(len(movers), np.float32)
+    while True:
+        # Go on until the last point of the rim is next in a piece. By then another may have left its own.
+        further = np.maximum(_only(leaves > reached, enters).min(axis=1).max(axis=0), reached)
+        if (further == reached).all():
+            return reached
+        reached = further
+
+
+def corner_round(movers: Warriors, piece: Array, start: Vec, goal: Vec) -> Vec:
+    """The corner of that piece to make for: one in plain view, on the shortest way to the goal."""
+    wall = Pieces(*movers.state.terrain[:, piece, movers.battles])
+    halves = Vec(wall.half_width + ROUND_CORNER, wall.half_depth + ROUND_CORNER)
+    table = movers.state.settings.table
+    corners = wall.corners().within(table.width, table.depth)
+    (out, first), (onward, second) = (corners - start).polar(), (goal - corners).polar()
+    hidden = (wall.span(start, out)[0] < first) | (first < ROUND_CORNER)
+    still_behind = wall.span(corners, onward)[0] < second
+    length = first + second + hidden * np.float32(AWAY) + still_behind * 2 * np.minimum(halves.x, halves.y)
+    return corners[length.argmin(axis=0), np.arange(len(movers))]
+
+
+def height_advantage(attackers: Warriors, targets: Warriors) -> Array:
+    """+1 defense for a raised target against the ground."""
+    pieces = Pieces.near(attackers)
+    return ones(pieces.raise_up(targets.spot) & ~pieces.raise_up(attackers.spot))
+
+
+def across_line(shooters: Warriors, targets: Warriors) -> tuple[Mask, Mask]:
+    """Whether terrain blocks each line of fire, and whether it hinders it."""
+    pieces, start, end = Pieces.near(shooters), shooters.spot, targets.spot
+    heading, distance = (end - start).polar()
+    enters, leaves = pieces.span(start, heading)
+    crossed = enters < distance
+
+    on_the_ground = ~pieces.raise_up(start) & ~pieces.raise_up(end)
+    firing_out = (enters <= 0) & (leaves <= shooters.state.settings.base / 2)
+    blocks = (pieces.kind == Ground.BLOCKING.value) | (pieces.kind == Ground.ELEVATED.value) & on_the_ground
+    return _any(crossed & blocks), _any(crossed & (pieces.kind == Ground.HINDERING.value) & ~firing_out)

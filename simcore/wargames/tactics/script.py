@@ -1,0 +1,71 @@
+"""A designer's script: each action goes to the first line that some figure can carry out."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...arrays import Array, Mask, both, where_true
+from ...scripts import Line, Presence, Script, Trait, Vocabulary, counts_lines
+from ..engine.state import NONE, State
+from ..orders import Kind, Orders
+from .actor_view import Outlook
+from .features import choose, real
+from .script_actions import FORMATION, FORMS, VERBS, Attempt
+from .script_conditions import MEASURES, RANKS, TRAITS, RollCall, Words
+from .tactician import formations
+from .tactician.figure_value import Plan
+
+VOCABULARY = Vocabulary({word: meaning.verb for word, meaning in VERBS.items()}, [*TRAITS], [*MEASURES], [*RANKS])
+_PUSHES = Trait("tired")
+
+
+class Scripted:
+    def __init__(self, script: Script, roll: RollCall, fallback: Callable[[State], Orders]) -> None:
+        self.lines, self.roll, self.fallback = script.lines, roll, fallback
+
+    def __call__(self, state: State) -> Orders:
+        words, orders = Words(state, self.roll), Orders(len(state))
+        undecided = state.live & words.ready.any(axis=0)
+        for number, line in enumerate(self.lines):
+            untried = _candidates(words, line, number)
+            while len(battles := where_true(undecided & untried.any(axis=0))):
+                rows, _ = choose((real(untried) * words.plain_urges).take(battles, axis=-1))
+                done, part = _try(words.only(battles), line, rows)
+                orders.fill(battles, part)
+                untried[rows, battles] = undecided[battles[done]] = False
+                _tell(state, battles[done], number)
+        if len(battles := where_true(undecided)):
+            orders.fill(battles, self.fallback(state if undecided.all() else state.only(battles)))
+            _tell(state, battles[orders.kind[battles] > Kind.WAIT], len(self.lines))
+        return orders
+
+
+def _candidates(words: Words, line: Line, number: int) -> Mask:
+    """Only a line that says `tired` pushes."""
+    able = (words.ready if _PUSHES in line.when else words.fresh) & VERBS[line.do].might(words)
+    if line.who:
+        able &= words.roll.called(line.who, words.state)
+    for ability in (FORMS[word] for word in line.using if word in FORMS):
+        able &= words.state.showing(ability)
+    for condition in line.when:
+        able = both(able, words.may_hold(condition, number))
+    return able
+
+
+def _try(words: Words, line: Line, rows: Array) -> tuple[Mask, Orders]:
+    outlook = Outlook(words, rows, np.ones(len(rows), np.bool_))
+    done, orders = VERBS[line.do].carry_out(Attempt(line, words, outlook))
+    for condition in line.when:
+        if isinstance(condition, Presence):
+            done = done & words.present(outlook, condition)
+    if FORMATION in line.using:
+        orders.kind[~done] = Kind.WAIT
+        formations.form_up(Plan(words, outlook, orders, real(done), np.zeros_like(outlook.gap)))
+        done = done & (orders.partners[0] != NONE)
+    return done & ((words.state.actions_left > 0) | (orders.kind <= Kind.MOVE)), orders  # Quickness moves for free
+
+
+def _tell(state: State, battles: Array, number: int) -> None:
+    if counts_lines(state.listener):
+        team = state.muster.team[state.turn[battles], state.variant[battles]]
+        state.listener.hear("line", state.ticket[battles], team=team, line=number)

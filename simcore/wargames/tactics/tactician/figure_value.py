@@ -1,0 +1,144 @@
+"""What the tactician thinks figures are worth, and the plan that it improves step by step."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ....arrays import Array, Mask, at_least, both, only_if, row_numbers, where_true
+from ...engine.selection import Warriors
+from ...engine.tables import FACE, Cells
+from ...model import abilities as a
+from ...model.geometry import Vec
+from ...orders import Kind, Orders
+from ...rules import damage as dials
+from ...rules import legality, support
+from ..actor_view import Outlook
+from ..features import DIE, Board
+from . import weights as w
+
+
+class Appraisal:
+    """By cell."""
+
+    def __init__(self, cells: Cells) -> None:
+        attack, damage, grit = (
+            cells.face[FACE.index(name)].astype(np.float32) for name in ("attack", "damage", "grit")
+        )
+        by_die = cells.bits & np.uint64(a.WEAPON_MASTER.bit | a.MAGIC_BLAST.bit) != 0
+        self.might = np.maximum(2 * damage, by_die * np.float32(DIE)) * (attack - 2).clip(min=0)
+        self.worth = (self.might + cells.points * np.float32(w.POINT)) * np.where(
+            grit > 0, 1, np.float32(w.DEMORALIZED_SHARE)
+        )
+        self.per_half_click = self.worth / (2 * grit.clip(min=1))
+
+
+_appraise = lru_cache(maxsize=1)(Appraisal)
+
+
+class Values(Board):
+    def might(self, figures: Warriors) -> Array:
+        """How hard each hits, as it stands."""
+        might: Array = _appraise(self.state.cells).might.take(figures.cell)
+        return might
+
+    def worth(self, figures: Warriors) -> Array:
+        """Of putting each out of the fight."""
+        worth: Array = _appraise(self.state.cells).worth.take(figures.cell)
+        return worth
+
+    def per_half_click(self, figures: Warriors) -> Array:
+        return figures.of(self.prices)
+
+    @cached_property
+    def prices(self) -> Array:
+        """The worth of a half click of damage to each."""
+        prices = self.whole(_appraise(self.state.cells).per_half_click.take(self.state.cell, mode="wrap"))
+        prices *= self.state.whim
+        return prices
+
+    @cached_property
+    def stamina(self) -> Array:
+        """The half clicks that would put it out of the fight."""
+        return at_least(self.whole(self.state.grit) * 2, 2)
+
+    @cached_property
+    def may_take(self) -> Mask:
+        return legality.may_take_captive(self)
+
+    @cached_property
+    def takeable(self) -> Mask:
+        """May be captured, and is worth it."""
+        return legality.may_be_captured(self) & self.fighting
+
+    @cached_property
+    def fallen(self) -> Mask:
+        """The friends that Necromancy may raise."""
+        return support.may_be_raised(self) & self.state.mine
+
+    @cached_property
+    def patient(self) -> Mask:
+        """Per battle: there is still time to heal. Later, healing would only put off the end."""
+        return self.state.round <= min(w.PATIENCE, self.state.settings.max_rounds // 2)
+
+    @cached_property
+    def lying_in_wait(self) -> Mask:
+        """Per battle: an enemy set out at once, so let it spend its actions on the walk and fight it near home."""
+        state = self.state
+        rushed = (state.set_out & (row_numbers(len(state.order)) != state.turn)).any(axis=0)
+        waiting: Mask = (state.round == 1) | rushed & (state.round <= w.OPENING) & self.patient
+        return waiting
+
+    @cached_property
+    def prey(self) -> Mask:
+        """Worth stepping into contact with. Whoever steps in is struck first, so a ready fighter is left to come."""
+        state = self.state
+        lull = state.round - at_least(state.last_blood, w.CROSSING)
+        wary = self.patient & (lull < w.LULL)
+        dangerous = self.fighters & ~self.engaged & ~self.shooters & (self.blow > w.HARMLESS)
+        return self.fighting & ~both(dangerous, wary)
+
+    @cached_property
+    def wounds(self) -> Array:
+        """The clicks that healing could give back to each friend."""
+        return only_if(self.friends & dials.can_heal(self), self.state.click)
+
+
+@dataclass
+class Plan:
+    """The best order found so far in each battle."""
+
+    board: Values
+    outlook: Outlook
+    orders: Orders
+    value: Array
+    gains: Array  # (dials, battles): the worth of one attack by the actor on each figure, times `CERTAIN`
+
+    def actors(self, mask: Mask) -> Warriors:
+        return self.outlook.actor[mask & self.outlook.acting]
+
+    def consider(self, options: Mapping[a.Ability, Callable[["Plan", Warriors], None]]) -> None:
+        """Weigh each ability's use, for the actors who show it."""
+        state = self.board.state
+        for ability, weigh in options.items():
+            if state.fields(ability):
+                actors = self.actors(self.outlook.actor.has(ability) & (state.actions_left > 0))
+                if len(actors):
+                    weigh(self, actors)
+
+    def offer(
+        self, actors: Warriors, value: Array, kind: Kind, using: a.Ability | None = None, target: Warriors | None = None
+    ) -> Array:
+        """Take this order wherever it is worth more. Returns the indices of the actors who do."""
+        index = where_true(value > self.value[actors.battles])
+        battles, orders = actors.battles[index], self.orders
+        self.value[battles], orders.kind[battles] = value[index], kind
+        orders.using[battles], orders.more_targets[:, battles] = using.number if using else 0, -1
+        if target is not None:
+            orders.target[battles] = target.rows[index]
+            self.head_for(battles, target[index].spot)
+        return index
+
+    def head_for(self, battles: Array, point: Vec) -> None:
+        self.orders.goal[battles] = self.orders.look[battles] = point

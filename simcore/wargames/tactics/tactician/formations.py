@@ -1,0 +1,90 @@
+"""When the tactician brings friends along."""
+
+import numpy as np
+
+from ....arrays import Array, Mask, both, count, marked, where_true
+from ...engine.neighbours import Around
+from ...engine.selection import Warriors
+from ...engine.state import NONE
+from ...model import abilities as a
+from ...orders import MOST_PARTNERS, Kind
+from ...rules import legality, movement
+from ..features import choose, real
+from . import weights as w
+from .figure_value import Plan
+
+_OPEN_GROUND = 3.0  # a formation marches only with this much room before the nearest enemy
+
+
+def form_up(plan: Plan, last_march: float = np.inf) -> None:
+    board, orders, outlook, actor = plan.board, plan.orders, plan.outlook, plan.outlook.actor
+    able = outlook.fighter & legality.may_form(actor) & ~orders.dash & (board.state.actions_left > 0)
+    able &= ~orders.uses(a.AREA, actor) & ~orders.uses(a.HEALS, actor) & (orders.more_targets[0] == NONE)
+    comrades = both(board.fresh & board.fighters & ~board.multi_dial & (board.state.faction == actor.faction), able)
+    comrades[actor.rows, actor.battles] = False
+
+    free = comrades & ~board.engaged
+    grouped = (free & outlook.around.touching).any(axis=0) & (count(free) >= 2) & ~outlook.engaged
+    roomy = outlook.nearest_foe + 0.5 > actor.speed + _OPEN_GROUND
+    roomy &= (orders.pace > _OPEN_GROUND) & (board.state.round <= last_march)
+    if len(leaders := plan.actors(grouped & orders.are(Kind.MOVE) & roomy & ~actor.has(a.QUICKNESS))):
+        _march(plan, leaders, free)
+    if len(leaders := plan.actors(grouped & orders.are(Kind.RANGED))):
+        _volley(plan, leaders, free & board.shooters)
+    close = orders.are(Kind.CLOSE) | orders.are(Kind.CAPTURE)
+    if len(leaders := plan.actors(close & (comrades & board.engaged).any(axis=0))):
+        _gang_up(plan, leaders, comrades & board.engaged)
+
+
+def _chain(plan: Plan, leaders: Warriors, willing: Mask) -> None:
+    """Join up to four of the willing, each touching an earlier member, if that makes three or more."""
+    partners = np.full((MOST_PARTNERS, len(leaders)), NONE, np.int16)
+    growing, newest, beside = np.arange(len(leaders)), leaders, np.zeros(willing.shape, np.bool_)
+    for place in range(MOST_PARTNERS):
+        beside |= Around(newest).touching
+        rows, found = choose(real(beside & willing))
+        index = where_true(found)
+        willing[rows[index], index] = False
+        growing, newest = growing[index], newest.others(rows)[index]
+        partners[place, growing] = newest.rows
+        willing, beside = willing.take(index, axis=-1), beside.take(index, axis=-1)
+        if not len(index):
+            break
+    enough = partners[1] != NONE
+    plan.orders.partners[:, leaders.battles[enough]] = partners[:, enough]
+
+
+def _columns(values: Array, leaders: Warriors) -> Array:
+    return values.take(leaders.battles, axis=-1)
+
+
+def _march(plan: Plan, leaders: Warriors, free: Mask) -> None:
+    """Leave behind those who would slow it much, unless the leader sets the pace. With no way on, it goes alone."""
+    slowest = (leaders.speed - w.SLOWER_BY) * ~leaders.has(a.FORCED_MARCH)
+    _chain(plan, leaders, _columns(free, leaders) & (_columns(leaders.state.speed, leaders) >= slowest))
+    if len(leaders := leaders[plan.orders.formed(leaders)]):
+        stuck = ~movement.may_march(leaders, plan.orders)
+        plan.orders.partners[:, leaders.battles[stuck]] = NONE
+
+
+def _volley(plan: Plan, leaders: Warriors, shooters: Mask) -> None:
+    willing = _columns(shooters, leaders)
+    willing &= count(willing) >= 2
+    rows, index = marked(willing)
+    if len(rows):
+        partners = Warriors(leaders.state, rows, leaders.battles[index])
+        targets = plan.orders.targets(partners)
+        willing[rows, index] = legality.in_sights(Around(partners), targets, np.zeros(len(rows), np.bool_))
+        _chain(plan, leaders, willing)
+
+
+def _gang_up(plan: Plan, leaders: Warriors, engaged: Mask) -> None:
+    """Friends on the same target join, unless they would do more with an action of their own."""
+    state, board = leaders.state, plan.board
+    rows, index = marked(_columns(engaged, leaders))
+    partners = Warriors(state, rows, leaders.battles[index])
+    spare = board.might(partners) < board.might(leaders)[index] * w.SPARE_MIGHT
+    joins = legality.in_reach(partners, plan.orders.targets(partners)) & spare
+    partners = partners[joins]
+    for place, batch in zip(range(legality.CLOSE[-1] - 1), partners.one_by_one(), strict=False):
+        plan.orders.partners[place, partners.battles[batch]] = partners.rows[batch]

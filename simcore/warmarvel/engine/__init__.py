@@ -1,0 +1,1 @@
+"""The arrays and caches that hold battles in play."""

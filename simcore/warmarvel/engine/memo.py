@@ -1,0 +1,60 @@
+"""Remembers an expensive function over many battles at once, where its inputs are too many to table."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Array
+from ...random_keys import key_of
+
+_SLOT_BITS = 19
+WorkOut = Callable[[tuple[Array, ...]], Iterable[Array]]  # from the index of some fingerprints to their planes
+
+
+def fingerprint(role: str, parts: Iterable[tuple[Hashable, Array]]) -> Array:
+    """64 bits that stand for some named whole numbers. A part that is 0 may as well be left out.
+
+    Two different sets share a fingerprint about once in 10**18.
+    """
+    terms = sorted((part * _weight(role, name) for name, part in parts), key=np.size)
+    return sum(terms[1:], terms[0])
+
+
+@cache
+def _weight(role: str, name: Hashable) -> np.int64:
+    return np.uint64(key_of(role, name) | 1).view(np.int64)
+
+
+class Memo:
+    """A fixed number of slots, each holding the latest fingerprint that fell in it. It never changes an answer."""
+
+    def __init__(self, planes: int, dtype: Any, shape: tuple[int, ...] = ()) -> None:
+        """Each fingerprint has a value of that shape in each plane."""
+        self.planes = planes
+        self._prints = np.zeros(1 << _SLOT_BITS, np.int64)
+        self._prints[0] = -1  # 0 belongs in this slot, and must not seem to be there already
+        self._claims = np.zeros(1 << _SLOT_BITS, np.int32)
+        self._values = np.zeros((planes, 1 << _SLOT_BITS, *shape), dtype)
+
+    def recall(self, prints: Array, planes: Sequence[int], work_out: WorkOut) -> list[Array]:
+        """These planes' values. A fingerprint's value is 0 in any plane that it was first asked for without."""
+        slots = (prints.view(np.uint64) >> np.uint64(64 - _SLOT_BITS)).view(np.intp)
+        recalled = [self._values[plane].take(slots, axis=0, mode="wrap") for plane in planes]
+        missed = np.flatnonzero(self._prints.take(slots, mode="wrap") != prints)
+        if len(missed):
+            new, homes, places = prints.take(missed), slots.take(missed), np.arange(len(missed))
+            # One of the entries that want a slot gets it, and answers for its equals. Sorting is ten times slower.
+            self._claims[homes] = places
+            owners = self._claims.take(homes)
+            answered_by = np.where(new.take(owners) == new, owners, places)
+            asked = np.flatnonzero(answered_by == places)
+            which, kept = np.cumsum(answered_by == places).take(answered_by) - 1, np.flatnonzero(owners[asked] == asked)
+            homes = homes[asked[kept]]
+            self._prints[homes], self._values[:, homes] = new[asked[kept]], 0
+            worked_out = work_out(np.unravel_index(missed[asked], prints.shape))
+            for plane, values, fresh in zip(planes, recalled, worked_out, strict=True):
+                values.reshape(prints.size, *fresh.shape[1:])[missed] = fresh.take(which, axis=0)
+                self._values[plane][homes] = fresh[kept]
+        return recalled

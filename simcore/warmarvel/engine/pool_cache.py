@@ -1,0 +1,81 @@
+"""What depends only on two figures and one detail, such as the pools of an attack, is worked out once."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Array, ones
+from ..model.totals import WOUNDED
+from ..skills import Effect
+from .memo import Memo
+from .selection import Figures
+from .stats import Fighter, every_pair, fresh
+from .tables import Cast
+
+LARGEST_TABLE = 4_000_000  # entries; past it, working a value out when it is needed is cheaper than tabling it
+_CONDITIONS = 8  # the figure is wounded, the other is, the other is held
+
+WorkOut = Callable[[Fighter, Array, Fighter], Sequence[Array]]
+"""From a figure, the detail and the other figure to some arrays, each with a last axis of the same length."""
+
+
+class PairTable:
+    """Beforehand, where wounds, holds and lapses are all that changes; otherwise as it is needed."""
+
+    def __init__(self, cast: Cast, details: int, work_out: WorkOut) -> None:
+        self._cast, self._work_out = cast, work_out
+        self._shape = len(cast.lapses), details, cast.size, cast.rows, 2, 2, 2
+        self._size = int(np.prod(self._shape))
+        self._type = np.min_scalar_type(self._size)
+
+    def look_up(self, figure: Figures, detail: Array, other: Figures) -> list[Array]:
+        cast = self._cast
+        if cast.influences.channels or self._size > LARGEST_TABLE:
+            return self._recall(figure.fighter, np.broadcast_to(detail, len(figure)), other.fighter)
+        condition = 4 * ones(figure.health == WOUNDED) + 2 * ones(other.health == WOUNDED)
+        if figure.state.anyone_grappled:
+            condition += ones(other.holder > 0)
+        per_figure, per_detail = cast.rows * _CONDITIONS, cast.size * cast.rows * _CONDITIONS
+        index = np.asarray(other.local if cast.gathered else other.rows).astype(self._type) * _CONDITIONS
+        index = index + condition.view(np.uint8)
+        index += detail.astype(self._type) * per_detail
+        index += figure.who.astype(self._type) * per_figure
+        if cast.lapsing:
+            era = cast.era.take(figure.of_battle(figure.state.lapsed))
+            index += era.astype(self._type) * (self._shape[1] * per_detail)
+        index = index.astype(np.intp)
+        return [plane.take(index, axis=0, mode="wrap") for plane in self._table]
+
+    @cached_property
+    def _table(self) -> list[Array]:
+        cast, (figure, other) = self._cast, every_pair(self._cast, conditions=3)
+        era, detail, _, _, wounded, other_wounded, held = np.indices(self._shape, sparse=True)
+        lapsed = cast.lapses[era]
+        pair = fresh(cast, figure, wounded > 0, lapsed=lapsed), fresh(cast, other, other_wounded > 0, held > 0, lapsed)
+        planes = self._work_out(pair[0], detail, pair[1])
+        return [np.broadcast_to(each, (*self._shape, each.shape[-1])).reshape(self._size, -1).copy() for each in planes]
+
+    def _recall(self, figure: Fighter, detail: Array, other: Fighter) -> list[Array]:
+        def work_out(index: tuple[Array, ...]) -> Sequence[Array]:
+            return self._work_out(figure.only(detail.shape, index), detail[index], other.only(detail.shape, index))
+
+        prints = figure.fingerprint("attacker", detail) + other.fingerprint("target")
+        return self._memo.recall(prints, range(self._memo.planes), work_out)
+
+    @cached_property
+    def _memo(self) -> Memo:
+        anyone = fresh(self._cast, np.zeros(1, np.intp))
+        sample = self._work_out(anyone, np.zeros(1, np.int8), anyone)
+        return Memo(len(sample), sample[0].dtype, sample[0].shape[1:])
+
+
+class HoldTable:
+    """The same for a function of a captive, its holder and the skill that took hold."""
+
+    def __init__(self, cast: Cast, work_out: Callable[[Fighter, Fighter, Array], Sequence[Array]]) -> None:
+        self._first, grips = cast.spans[Effect.HOLD].start, cast.spans[Effect.HOLD]
+        self._pairs = PairTable(cast, len(grips), lambda holder, n, captive: work_out(captive, holder, grips.start + n))
+
+    def look_up(self, captive: Figures, holder: Figures) -> list[Array]:
+        return self._pairs.look_up(holder, captive.grip - self._first, captive)

@@ -1,0 +1,153 @@
+"""How rule code sees the state: one figure in each of some battles, read and changed by plain attributes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Array, Mask, spread
+from ...dice import Dice
+from ...events import Listener
+from ...random_keys import nth, purpose
+from ..model.totals import WOUNDED
+from .modifiers import Sums
+from .pool_arrays import Pools
+from .state import State
+from .stats import Fighter
+from .tables import Cast
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What a turn's actions have to hand."""
+
+    state: State
+    dice: Dice
+    luck: Array  # each battle's key for this round, and for this action if a figure has several
+    listener: Listener
+
+
+class _Column:
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, figures: "Figures", owner: type) -> Array:
+        return figures.read(getattr(figures.state, self.name))
+
+    def __set__(self, figures: "Figures", values: Array | int) -> None:
+        figures.write(getattr(figures.state, self.name), values)
+
+
+class Figures:
+    x, y, health, helped, flying = _Column(), _Column(), _Column(), _Column(), _Column()
+    holder, holding, grip, who, local = _Column(), _Column(), _Column(), _Column(), _Column()
+
+    def __init__(self, scene: Scene, rows: Array | int, battles: Array) -> None:
+        self.scene, self.state, self.rows, self.battles = scene, scene.state, rows, battles
+
+    def __len__(self) -> int:
+        return len(self.battles)
+
+    @property
+    def cast(self) -> Cast:
+        return self.state.cast
+
+    @cached_property
+    def _cells(self) -> Array:
+        if isinstance(self.rows, int):
+            return self.battles + self.rows * len(self.state)
+        cells = spread(self.rows, len(self)).astype(np.intp)
+        cells *= len(self.state)
+        cells += self.battles
+        return cells
+
+    def read(self, values: Array) -> Array:
+        """These figures' entries in a (rows, battles) array. What all battles share stays a single value."""
+        if isinstance(self.rows, int):
+            return self.of_battle(values[self.rows])
+        return values.take(self.rows if values.shape[-1] == 1 else self._cells, mode="wrap")
+
+    def write(self, values: Array, new: Array | int) -> None:
+        if isinstance(self.rows, int):
+            values[self.rows][self.battles] = new
+        else:
+            values.ravel()[self._cells] = new
+
+    def of_battle(self, values: Array) -> Array:
+        """These battles' entries in an array with one for each battle."""
+        return values.copy() if len(values) == 1 and len(self) else values.take(self.battles, mode="wrap")
+
+    def each(self, values: Array) -> Array:
+        """The same, with an entry for every figure even if all battles share one."""
+        return spread(values, len(self)) if len(values) == 1 else values.take(self.battles, mode="wrap")
+
+    def where(self, condition: Mask) -> "Figures":
+        return self.repeated(spread(condition, len(self)).nonzero()[0])
+
+    def repeated(self, which: Array) -> "Figures":
+        """These figures in that order, where a battle may come up more than once."""
+        return Figures(
+            self.scene, self.rows if isinstance(self.rows, int) else self.rows.take(which), self.battles.take(which)
+        )
+
+    def beside(self, rows: Array | int) -> "Figures":
+        """Other figures in the same battles."""
+        return Figures(self.scene, rows, self.battles)
+
+    def stat(self, table: Array, row: Array | int = 0) -> Array:
+        return table.take(self.who if isinstance(row, int) and not row else self.cast.at(row, self.who))
+
+    @property
+    def number(self) -> Array:
+        return self.cast.number.take(self.who)
+
+    @property
+    def position(self) -> dict[str, Any]:
+        """As events tell it: in areas, which are whole unless a ruler is used."""
+        grain = self.cast.ground.grain
+        return {"x": self.x, "y": self.y} if grain == 1 else {"x": self.x / grain, "y": self.y / grain}
+
+    def shot_at(self, target: "Figures") -> Array:
+        """The distance to the target, if there is a line of fire."""
+        ground, dx, dy = self.cast.ground, target.x - self.x, target.y - self.y
+        return ground.shot(self.x, self.y, dx, dy, ground.distance(dx, dy), self.flying | target.flying)
+
+    @property
+    def fighter(self) -> Fighter:
+        lapsed = self.of_battle(self.state.lapsed)
+        return Fighter(self.cast, self.who, self.health == WOUNDED, self.holder > 0, lapsed, self._influences)
+
+    @cached_property
+    def _influences(self) -> Sums:
+        """They stay as they were when the action began."""
+        return self.state.influences.of(lambda amounts: amounts.reshape(len(amounts), -1).take(self._cells, axis=1))
+
+    def keys(self, reason: str) -> Array:
+        """The keys of the dice that these figures roll, for that reason, this round."""
+        keys: Array = self.scene.luck.take(self.battles, mode="wrap") + (self.cast.key.take(self.who) + purpose(reason))
+        return keys
+
+    @property
+    def key_as_target(self) -> Array:
+        return nth("target", self.stat(self.cast.key))
+
+    def wanted(self, kind: str) -> bool:
+        return len(self) > 0 and self.scene.listener.wants(kind)
+
+    def tell(self, kind: str, when: Mask | bool = True, **columns: "Array | int | str | Figures") -> None:
+        """An event about these figures, in those of the battles where `when` holds."""
+        if not self.wanted(kind):
+            return
+        keep = slice(None) if when is True else spread(when, len(self)).nonzero()[0]
+
+        def column(value: "Array | int | str | Figures") -> Array | str:
+            value = value.number if isinstance(value, Figures) else value
+            return value if isinstance(value, str) else spread(value, len(self))[keep]
+
+        if len(battles := self.battles[keep]):
+            told = {name: column(value) for name, value in ({"figure": self} | columns).items()}
+            self.scene.listener.hear(kind, self.state.ticket.take(battles), **told)
+
+    def tell_roll(self, role: str, against: "Figures", pool: Pools, total: Array, when: Mask | bool = True) -> None:
+        self.tell("roll", when, role=role, against=against, dice=pool.dice, pips=pool.pips, total=total)

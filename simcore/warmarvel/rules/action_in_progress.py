@@ -1,0 +1,56 @@
+"""One kind of action, in just the battles where a figure chose it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from ...arrays import Array, Mask
+from ..action import Action
+from ..engine.selection import Figures
+from ..engine.turn import Turn
+from . import effects as then
+from .rolls import PoolBook
+
+
+@dataclass(frozen=True)
+class Act:
+    """An attack on several figures has an entry for each, so a battle may come up more than once."""
+
+    actor: Figures
+    skill: Array
+    target: Figures
+    chosen: Action
+    turn: Turn
+    book: PoolBook
+
+    @classmethod
+    def of(cls, actor: Figures, chosen: Action, turn: Turn, book: PoolBook) -> Self:
+        return cls(actor, actor.each(chosen.what), actor.beside(actor.each(chosen.target)), chosen, turn, book)
+
+    @cached_property
+    def blow(self) -> Array:
+        return self.actor.cast.at(self.skill, self.actor.who)
+
+    def of_skill(self, table: Array) -> Array:
+        return table.take(self.blow)
+
+    def where(self, condition: Mask) -> Self:
+        keep = condition.nonzero()[0]
+        return self.aimed_at(keep, self.target.repeated(keep).rows)
+
+    def aimed_at(self, which: Array, rows: Array | int) -> Self:
+        """These entries, against the figures in those rows."""
+        actor = self.actor.repeated(which)
+        return type(self)(actor, self.skill.take(which), actor.beside(rows), self.chosen, self.turn, self.book)
+
+    def announce(self, action: str) -> None:
+        if self.actor.wanted("act"):
+            self.actor.tell("act", action=action, deed=self.of_skill(self.actor.cast.skills.deed), target=self.target)
+
+    def count_use(self, hit: Mask | bool) -> None:
+        if self.actor.wanted("use"):
+            self.actor.tell("use", deed=self.of_skill(self.actor.cast.skills.deed), hit=hit)
+
+    def land_if_touching(self) -> None:
+        if self.actor.state.anyone_flew and self.actor.flying.any():
+            then.land_to_touch(self.actor, self.target, self.of_skill(self.actor.cast.skills.range) == 0)

@@ -1,0 +1,131 @@
+"""What each action does. Each function gets only the battles in which the figure chose that action."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...arrays import at_least, at_most, either, only_if
+from ..engine.fielded_figure import FIRST_RANK, Basic
+from ..engine.pool_arrays import Pools
+from ..model.distance import heading
+from ..model.totals import WOUNDED
+from ..skills import Effect, Kind
+from . import effects as then
+from .action_in_progress import Act
+from .attack import area_attack, attack
+from .pools import Assault
+from .rolls import opposed, resolve, roll
+
+
+def help_up(act: Act) -> None:
+    helper, fallen = act.actor, act.target
+    helper.tell("act", action="help", deed=Basic.HELP, target=fallen)
+    then.land_to_touch(helper, fallen)
+    then.restore(helper, fallen, WOUNDED)
+    fallen.helped = True
+    helper.tell("use", deed=Basic.HELP, hit=True)
+
+
+def heal(act: Act) -> None:
+    healer, patient = act.actor, act.target
+    act.announce("heal")
+    act.land_if_touching()
+    amount = at_least(healer.fighter.rated(FIRST_RANK + act.skill.astype(np.intp)).pips, 0)
+    then.restore(healer, patient, at_most(patient.health + amount, patient.stat(healer.cast.health)))
+    act.count_use(True)
+
+
+def escape(act: Act) -> None:
+    captive = act.actor
+    holder = captive.beside(captive.holder - 1)
+    captive.tell("act", action="escape", deed=Basic.ESCAPE, target=holder)
+    breaks_free = opposed(captive, holder, ("escape", "hold"), act.book.escape(captive, holder))
+    captive.tell("use", deed=Basic.ESCAPE, hit=breaks_free)
+    then.free(captive.where(breaks_free))
+
+
+def strike(act: Act) -> None:
+    """Any attack that picks its targets."""
+    act, outcome = attack(act)
+    cast, lost = act.actor.cast, outcome.lost
+    if cast.spans[Effect.KNOCK_OUT]:
+        lost = either(outcome.hit & cast.effect_is(act.skill, Effect.KNOCK_OUT), act.target.health, lost)
+    highest, others = act.skill.max(initial=0), []
+    for effect, rule in ON_A_HIT.items():
+        if cast.spans[effect] and cast.spans[effect].start <= highest:
+            harmless = cast.effect_is(act.skill, effect)
+            lost = only_if(~harmless, lost)
+            others.append((rule, outcome.hit & harmless))
+    then.harm(act.actor, act.target, lost)
+    for rule, hit in others:
+        if hit.any():
+            rule(act.where(hit))
+
+
+def grapple(act: Act) -> None:
+    then.hold(act.actor, act.target, act.skill)
+
+
+def push(act: Act) -> None:
+    cast = act.actor.cast
+    anchored = act.target.stat(cast.anchored)
+    act.target.tell("use", anchored, deed=act.target.stat(cast.deeds[Kind.IMMOVABLE]), hit=True)
+    act = act.where(~anchored)
+    pusher, target = act.actor, act.target
+
+    dx, dy = target.x - pusher.x, target.y - pusher.y
+    same_area, (way_x, way_y) = cast.ground.distance(dx, dy) == 0, heading(dx, dy)
+    way_x = either(same_area, pusher.of_battle(act.chosen.push_x), way_x)
+    way_y = either(same_area, pusher.of_battle(act.chosen.push_y), way_y)
+    dx, dy = cast.ground.slide(target.x, target.y, way_x, way_y, act.of_skill(cast.skills.distance))
+
+    moved = (dx != 0) | (dy != 0)
+    then.place(target.where(moved), (target.x + dx)[moved], (target.y + dy)[moved])
+
+
+def afflict_area(act: Act) -> None:
+    act, outcome = area_attack(act)
+    afflict(act.where(outcome.hit))
+
+
+def afflict(act: Act) -> None:
+    own_turn = np.isin(act.target.rows, range(act.turn.team.start, act.turn.team.stop))
+    then.afflict(act.actor, act.target, act.skill, own_turn)
+
+
+def attack_area(act: Act) -> None:
+    act, outcome = area_attack(act)
+    then.harm(act.actor, act.target, outcome.lost)
+
+
+def mass_assault(act: Act) -> None:
+    leader, target, cast = act.actor, act.target, act.actor.cast
+    chosen = enumerate(act.chosen.joiners.take(leader.battles, axis=1), act.turn.team.start)
+    members = [(leader.beside(row), each > 0, at_least(each - 1, 0)) for row, each in chosen if each.any()]
+    act.announce("mass assault")
+    act.land_if_touching()
+
+    assault = Assault.of(leader.fighter, act.skill)
+    for member, joins, skill in members:
+        member.tell("join", joins, deed=member.stat(cast.skills.deed, skill))
+        then.land_to_touch(member, target, joins & (member.stat(cast.skills.range, skill) == 0))
+        assault = assault.joined(joins, Assault.of(member.fighter, skill))
+        act.turn.spend(member.where(joins))
+        then.note_attacking(member.where(joins))
+    pools = Pools.side_by_side(*assault.swing.at(target.fighter))
+    outcome = resolve(leader, lambda: assault.swing.blow, target, pools, roll(leader, leader.keys("attack"), pools))
+
+    act.count_use(outcome.hit)
+    for member, joins, skill in members:
+        member.tell("use", joins, deed=member.stat(cast.skills.deed, skill), hit=outcome.hit)
+    leader.tell("use", deed=Basic.MASS_ASSAULT, hit=outcome.hit)
+    then.harm(leader, target, outcome.lost)
+
+
+# What a `strike` does besides harm, and the skills that are not strikes.
+ON_A_HIT: dict[Effect, Callable[[Act], None]] = {Effect.HOLD: grapple, Effect.PUSH: push, Effect.AFFLICT: afflict}
+BY_EFFECT: dict[Effect, Callable[[Act], None]] = {
+    Effect.AREA_DAMAGE: attack_area,
+    Effect.AREA_AFFLICT: afflict_area,
+    Effect.HEAL: heal,
+}

@@ -1,0 +1,122 @@
+"""Rolling pools against each other, and telling the listener what came up."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array, Mask, only_if, spread
+from ..action import SNEAKS
+from ..engine.fielded_figure import SLOT, Basic
+from ..engine.pool_arrays import Pools
+from ..engine.pool_cache import HoldTable, PairTable
+from ..engine.selection import Figures
+from ..engine.stats import Fighter
+from ..engine.tables import Cast
+from ..model.totals import health_lost, total, wins
+from ..skills import Kind
+from .pools import NOTICED_BY, AttackPools, Defence, attack_pools, dodge, escape_pools, sneak_pools
+
+DEFENCES = (Kind.CONFUSE, Kind.DANGER_SENSE, Kind.TRACKING, Kind.IMMOVABLE)
+
+
+Blow = Callable[[], Array]  # asked for only by immunities and listeners
+
+
+class Outcome(NamedTuple):
+    hit: Mask
+    lost: Array  # 0 on a miss
+
+
+class PoolBook:
+    """The pools of each contest between two figures, side by side."""
+
+    def __init__(self, cast: Cast) -> None:
+        self._attacks = PairTable(cast, cast.skill_count, lambda *pair: _planes(*attack_pools(*pair)))
+        self._escapes = HoldTable(cast, lambda *hold: _planes(*escape_pools(*hold)))
+        self._sneaks = {kind: PairTable(cast, 1, partial(_sneak_planes, kind)) for kind in SNEAKS}
+
+    def attack(self, attacker: Figures, skill: Array, target: Figures) -> Pools:
+        return Pools(*self._attacks.look_up(attacker, skill, target))
+
+    def escape(self, captive: Figures, holder: Figures) -> Pools:
+        return Pools(*self._escapes.look_up(captive, holder))
+
+    def sneak(self, attacker: Figures, kind: Kind, target: Figures) -> Pools:
+        return Pools(*self._sneaks[kind].look_up(attacker, np.zeros(1, np.int8), target))
+
+
+def _planes(*pools: Pools) -> list[Array]:
+    together = Pools.side_by_side(*pools)
+    return [together.dice, together.pips]
+
+
+def _sneak_planes(kind: Kind, attacker: Fighter, detail: Array, target: Fighter) -> list[Array]:
+    stealth, alertness = sneak_pools(attacker, kind, target)
+    return _planes(stealth, alertness.pool)
+
+
+def roll(figure: Figures, keys: Array, pools: Pools) -> Array:
+    """The totals of pools that stand side by side, with the pools first."""
+    return total(figure.scene.dice.sums(keys, pools.dice), pools.pips).T
+
+
+def opposed(actor: Figures, other: Figures, roles: tuple[str, str], pools: Pools) -> Mask:
+    mine, theirs = roll(actor, actor.keys(roles[0]), pools)
+    if actor.wanted("roll"):
+        actor.tell_roll(roles[0], other, pools.column(0), mine)
+        other.tell_roll(roles[1], actor, pools.column(1), theirs)
+    return wins(mine, theirs, actor.cast.settings)
+
+
+def resolve(
+    attacker: Figures, blow: Blow, target: Figures, pools: Pools, totals: Array, unopposed: Mask | bool = False
+) -> Outcome:
+    """What the four totals of an attack come to."""
+    cast = attacker.cast
+    to_hit, to_dodge, damage, resistance = totals
+    hit = wins(to_hit, to_dodge, cast.settings)
+    if unopposed is not False:
+        hit |= unopposed
+    works = hit & ~target.fighter.shrugs_off(blow()) if cast.influences.immunities else hit
+
+    if attacker.wanted("roll"):
+        rollers = [(attacker, target), (target, attacker)] * 2
+        counts = [np.logical_not(unopposed)] * 2 + [works & cast.skills.harms.take(blow())] * 2
+        for n, role in enumerate(AttackPools._fields):
+            rollers[n][0].tell_roll(role, rollers[n][1], pools.column(n), totals[n], counts[n])
+        target.tell("immune", hit & ~works)
+    if attacker.wanted("use") and cast.may_stand_in.any():
+        _credit_dodges(target, blow(), ~hit, np.logical_not(unopposed))
+    return Outcome(works, only_if(works, health_lost(damage, resistance)))
+
+
+def _credit_dodges(target: Figures, blow: Array, held_off: Mask, rolled: Mask) -> None:
+    skilled = (spread(target.stat(target.cast.may_stand_in), len(target)) & rolled).nonzero()[0]
+    if defender := target.repeated(skilled):
+        credit(defender, dodge(defender.fighter, spread(blow, len(target))[skilled]), held_off[skilled])
+
+
+def sneak(attacker: Figures, kind: Kind, target: Figures, book: PoolBook) -> Mask:
+    """A free roll before an attack. The try is spent whether it works or not."""
+    state, cast = attacker.state, attacker.cast
+    assert isinstance(attacker.rows, int)
+    tries = state.tries[cast.sneakers.index(attacker.rows)]
+    target.write(tries, target.read(tries) | SNEAKS[kind])
+
+    deed = np.maximum(attacker.stat(cast.deeds[kind]), Basic.SNEAK)
+    attacker.tell("sneak", target=target, deed=deed)
+    unseen = opposed(attacker, target, ("sneak", "notice"), book.sneak(attacker, kind, target))
+    attacker.tell("use", deed=deed, hit=unseen)
+    if target.wanted("use") and any(cast.has[sense].any() for sense in NOTICED_BY[kind]):
+        credit(target, sneak_pools(attacker.fighter, kind, target.fighter)[1], ~unseen)
+    return unseen
+
+
+def credit(defender: Figures, defence: Defence, held_off: Mask) -> None:
+    """Count the use of a skill that stood in for the defender's own ability."""
+    for kind in DEFENCES if defender.wanted("use") else ():
+        used = defence.slot == SLOT[kind]
+        if used.any():
+            defender.tell("use", used, deed=defender.stat(defender.cast.deeds[kind]), hit=held_off)

@@ -1,0 +1,28 @@
+"""The name and tactic of every figure in an arena, which the rules themselves never need."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from ...arrays import Mask
+from ...scripts import is_called
+from ..engine.tables import Cast, Fight
+
+
+class RollCall:
+    """Tables are by `who`."""
+
+    def __init__(self, cast: Cast, matchups: Sequence[Fight]) -> None:
+        self._cast, self._matchups = cast, matchups
+        names = [[*(figure.name for side in each.teams for figure in side.figures), ""] for each in matchups]
+        self.names = [names[who // cast.rows][number] for who, number in enumerate(cast.number.tolist())]
+        self._called: dict[Collection[str], Mask] = {}
+
+    def playing(self, tactic: str) -> Mask:
+        sides = enumerate(self._cast.side.tolist())
+        return np.array([self._matchups[who // self._cast.rows].tactics[side] == tactic for who, side in sides])
+
+    def called(self, names: tuple[str, ...]) -> Mask:
+        if names not in self._called:
+            self._called[names] = np.array([is_called(name, names) for name in self.names])
+        return self._called[names]

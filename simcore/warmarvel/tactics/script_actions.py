@@ -1,0 +1,213 @@
+"""What a script's verbs do. Each gives the battles in which it can be done, and the action."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property, partial, reduce
+
+import numpy as np
+
+from ...arrays import Array, Mask, at_least, at_most, best, both, count, either, ones, only_if, pick
+from ...scripts import ENEMY, FRIEND, OBJECTIVE, Group, Line, Verb
+from ..action import ESCAPE, HELP, MOVE, PASS, Action
+from ..engine.fielded_figure import DIRECT_ATTACKS
+from ..engine.situation import Situation
+from ..model.obstacles import WAYS
+from ..rules import legality
+from ..skills import AREAS, RULES, Effect, Skill
+from .script_conditions import Words, side_of
+
+PLAIN, OPENLY, FLIGHT = "plain", "no sneak", "flight"
+Choice = tuple[Mask, Action]
+_WAYS = np.array(WAYS, np.int8).T[:, :, None]
+_NOBODY = np.zeros(1, np.bool_)
+
+
+class Order:
+    """One line of a script, for one arena."""
+
+    def __init__(self, line: Line, words: Words) -> None:
+        self.line, self.words, self.cast, self.group = line, words, words.cast, line.to or Group(ENEMY)
+
+    def attack(self, now: Situation, effects: tuple[Effect, ...]) -> Choice:
+        legal = self._legal(now, effects)
+        return self._attack(now, legal, self._whom(now, reduce(np.logical_or, legal.values(), _NOBODY)))
+
+    def engage(self, now: Situation) -> Choice:
+        """Settle on an enemy, in reach or not. Attack it, or else walk until the longest attack would reach it."""
+        enemies, skills = now.enemies, self._skills(now, DIRECT_ATTACKS)
+        if not skills:
+            return _NOBODY, Action.only(PASS)
+        ranges = [either(now.stat(self._allowed[skill]), now.range(skill), -1) for skill in skills]
+        longest, among = reduce(np.maximum, ranges), enemies.standing
+        if enemies.overhead is not None:
+            high = (
+                now.stat(self.cast.skills.reaches_fliers[s]) & (r >= 0) for s, r in zip(skills, ranges, strict=True)
+            )
+            among = among & (ones(enemies.overhead) <= ones(reduce(np.logical_or, high)))
+        target = self._whom(now, among)
+        attacks, attack = self._attack(now, self._legal(now, DIRECT_ATTACKS), target)
+        overhead = None if enemies.overhead is None else pick(target, enemies.overhead)
+        dx, dy = pick(target, enemies.dx), pick(target, enemies.dy)
+        moves, move = self._walk(now, dx, dy, at_least(longest, 0), overhead)
+        return attacks | both(moves, longest >= 0), move.unless(attacks, attack)
+
+    def mass_assault(self, now: Situation) -> Choice:
+        """Everyone who can join does."""
+        massable = self.cast.skills.massable
+        legal = {s: both(near, now.stat(massable[s])) for s, near in self._legal(now, (Effect.DAMAGE,)).items()}
+        target = self._whom(now, reduce(np.logical_or, legal.values(), _NOBODY))
+        attacks, action = self._attack(now, legal, target)
+        joiners = np.zeros((now.turn.team.stop - now.turn.team.start, len(now.state)), np.int8)
+        for place, skill, able in legality.possible_joiners(now, action.what, target):
+            joiners[place] = either(able, skill + 1, joiners[place])
+        return attacks & joiners.any(axis=0), Action(action.what, action.target, joiners=joiners)
+
+    def help(self, now: Situation) -> Choice:
+        if not (helpable := legality.helpable(now)).any():
+            return _NOBODY, Action.only(PASS)
+        fallen = self._whom(now, helpable)
+        return count(fallen) > 0, Action.only(HELP, target=pick(fallen, now.team.numbers))
+
+    def rescue(self, now: Situation) -> Choice:
+        """Walk to a friend who could be helped up."""
+        fallen = self._whom(now, now.helpable)
+        return self._walk(now, pick(fallen, now.team.dx), pick(fallen, now.team.dy), np.zeros(1, np.int8))
+
+    def heal(self, now: Situation) -> Choice:
+        hurt = now.team.health < now.team.stat(self.cast.health)
+        legal = {skill: legality.healable(now, skill) & hurt for skill in now.skills(Effect.HEAL)}
+        patient = self._whom(now, reduce(np.logical_or, legal.values(), _NOBODY))
+        what = _first_usable(legal, patient)
+        return what >= 0, Action(what, pick(patient, now.team.numbers))
+
+    def approach(self, now: Situation) -> Choice:
+        keep, hold = np.array([min(self.line.keep, 100)], np.int8), self.cast.settings.scenario.hold
+        if self.group.side != OBJECTIVE:
+            return self._walk(now, *self._offset(now)[1:], keep)
+        if not hold:
+            return _NOBODY, Action.only(PASS)
+        x, y = (self.cast.ground.grain * centre for centre in hold.area)
+        return self._walk(now, x - now.x, y - now.y, keep)
+
+    def retreat(self, now: Situation) -> Choice:
+        """Straight, in whichever of the eight directions ends farthest away."""
+        ground, (found, dx, dy) = self.cast.ground, self._offset(now)
+        move_x, move_y = ground.slide(now.x, now.y, _WAYS[0], _WAYS[1], now.movement)
+        gap, way = best(_squared(dx - move_x, dy - move_y))
+        return found & (gap > _squared(dx, dy)), self._move(now, pick(way, move_x), pick(way, move_y))
+
+    def take_off(self, now: Situation) -> Choice:
+        return both(~now.flying & ~now.held, now.stat(self.cast.flies)), Action.only(MOVE, aloft=np.ones(1, np.int8))
+
+    @cached_property
+    def _allowed(self) -> Mask:
+        """By (skill, who)."""
+        kinds = set(self.line.using) - {PLAIN, OPENLY, FLIGHT}
+
+        def allows(skill: Skill) -> bool:
+            return (not kinds or skill.kind in kinds) and (skill.plain or PLAIN not in self.line.using)
+
+        return self.cast.skill_table(allows, np.bool_)
+
+    def _skills(self, now: Situation, effects: tuple[Effect, ...]) -> list[int]:
+        return [skill for skill in now.skills(*effects) if now.stat(self._allowed[skill]).any()]
+
+    def _legal(self, now: Situation, effects: tuple[Effect, ...]) -> dict[int, Mask]:
+        """By skill, the best first: the enemies on whom it may be used."""
+        return {
+            skill: both(legality.attackable(now, skill, self._run(now, skill)), now.stat(self._allowed[skill]))
+            for skill in self._skills(now, effects)
+        }
+
+    def _run(self, now: Situation, skill: int) -> legality.Run | None:
+        """For an attack that may follow a move: the move that would bring each enemy into range."""
+        if skill not in self.cast.mobile:
+            return None
+        enemies, areas = now.enemies, at_least(now.range(skill), 0)
+        pace = only_if(now.stat(self.cast.skills.after_move[skill]), now.movement)
+        return *now.advance(enemies.dx, enemies.dy, areas, at_most(enemies.short_of(areas), pace)), now.flying
+
+    def _whom(self, now: Situation, among: Mask) -> Mask:
+        among = np.broadcast_to(among, side_of(now, self.group).health.shape)
+        return self.words.foremost(now, self.group, self.words.members(now, self.group, among))
+
+    def _offset(self, now: Situation) -> tuple[Mask, Array, Array]:
+        others = side_of(now, self.group)
+        target = self._whom(now, both(others.standing, others.numbers != now.row))
+        return count(target) > 0, pick(target, others.dx), pick(target, others.dy)
+
+    def _attack(self, now: Situation, legal: dict[int, Mask], target: Mask) -> Choice:
+        what = _first_usable(legal, target)
+        action = Action(what, pick(target, now.enemies.numbers))
+        if now.tries_left is not None and OPENLY not in self.line.using:
+            tries = pick(target, now.tries_left)
+            action = replace(action, sneak=tries & -tries)  # the lowest bit: Sneak before Teleport Attack
+        for skill in legal:
+            if run := self._run(now, skill):
+                dx, dy = (pick(target, each) for each in run[:2])
+                action = action.unless(what == skill, replace(action, dx=dx, dy=dy, aloft=ones(now.flying)))
+            if skill in self.cast.multiple:
+                also = self._further(now, skill, action, target)
+                action = action.unless(what == skill, replace(action, also=ones(also)))
+            if skill in self.cast.spans[Effect.PUSH]:  # within one area, toward the farther end of the board
+                west = now.x < self.cast.settings.board.width // 2 * self.cast.ground.grain
+                action = replace(action, push_x=either(west, 1, -1))
+        return what >= 0, action
+
+    def _further(self, now: Situation, skill: int, action: Action, target: Mask) -> Mask:
+        """The next in the line's own order."""
+        left = legality.attackable(now, skill, (action.dx, action.dy, now.flying)) & ~target
+        also, targets = np.zeros(left.shape, np.bool_), now.stat(self.cast.skills.targets[skill])
+        for taken in range(1, int(targets.max())):
+            also |= both(self._whom(now, left & ~also), targets > taken)
+        return also
+
+    def _walk(self, now: Situation, dx: Array, dy: Array, reach: Array, overhead: Mask | None = None) -> Choice:
+        short = now.short_of(dx, dy, self.cast.ground.distance(dx, dy), reach, overhead)
+        dx, dy = now.advance(dx, dy, reach, at_most(short, now.movement), overhead)
+        return (dx | dy) != 0, self._move(now, dx, dy)
+
+    def _move(self, now: Situation, dx: Array, dy: Array) -> Action:
+        return Action.only(MOVE, dx=dx, dy=dy, aloft=ones(now.stat(self.cast.flies) & (FLIGHT in self.line.using)))
+
+
+def _first_usable(legal: dict[int, Mask], target: Mask) -> Array:
+    what = np.array([PASS], np.int8)
+    for skill, near in reversed(legal.items()):
+        what = either(pick(target, near), skill, what)
+    return what
+
+
+def _squared(dx: Array, dy: Array) -> Array:
+    squared: Array = dx.astype(np.int32) ** 2 + dy.astype(np.int32) ** 2
+    return squared
+
+
+def _options(*effects: Effect) -> tuple[str, ...]:
+    kinds = [str(kind) for kind, rule in RULES.items() if rule.effect in effects]
+    return *(kinds if len(kinds) > 1 else ()), PLAIN, *(() if effects[0] in AREAS else (OPENLY,))
+
+
+def _attacking(*effects: Effect) -> tuple[Verb, Callable[[Order, Situation], Choice]]:
+    return Verb((ENEMY,), _options(*effects)), partial(Order.attack, effects=effects)
+
+
+VERBS: dict[str, tuple[Verb, Callable[[Order, Situation], Choice]]] = {
+    "attack": _attacking(*DIRECT_ATTACKS),
+    "engage": (Verb((ENEMY,), (*_options(*DIRECT_ATTACKS), FLIGHT)), Order.engage),
+    "attack area": _attacking(Effect.AREA_DAMAGE),
+    "charge": _attacking(Effect.CHARGE),
+    "grapple": _attacking(Effect.HOLD),
+    "push": _attacking(Effect.PUSH),
+    "afflict": _attacking(Effect.AFFLICT, Effect.AREA_AFFLICT),
+    "mass assault": (Verb((ENEMY,)), Order.mass_assault),
+    "help": (Verb((FRIEND,)), Order.help),
+    "rescue": (Verb((FRIEND,), (FLIGHT,)), Order.rescue),
+    "heal": (Verb((FRIEND,)), Order.heal),
+    "approach": (Verb((ENEMY, FRIEND, OBJECTIVE), (FLIGHT,)), Order.approach),
+    "retreat": (Verb((ENEMY, FRIEND), (FLIGHT,)), Order.retreat),
+    "take off": (Verb(), Order.take_off),
+    "land": (Verb(), lambda order, now: (now.flying & ~now.held, Action.only(MOVE))),
+    "escape": (Verb(), lambda order, now: (now.held, Action.only(ESCAPE))),
+    "pass": (Verb(), lambda order, now: (now.acting, Action.only(PASS))),
+}

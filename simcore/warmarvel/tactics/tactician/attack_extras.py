@@ -1,0 +1,124 @@
+"""Ways to improve an attack that the tactician has chosen: sneak first, bring teammates in, or add targets."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ....arrays import Array, Mask, best, both, either, marked, ones, only_if, pick
+from ...action import SNEAKS, Action
+from ...engine.selection import Figures
+from ...engine.situation import Situation
+from ...model.distance import in_reach
+from ...rules.pools import Assault, attack_pools, charge_pools
+from ...skills import Effect, Kind
+from .attack_value import Appraisal
+from .options import Option
+from .table_index import level
+
+MOST_ASKED = 8  # to join one mass assault
+_BOTH_TRIES = SNEAKS[Kind.SNEAK] | SNEAKS[Kind.TELEPORT_ATTACK]
+
+
+def with_sneak(now: Situation, appraisal: Appraisal, action: Action) -> Action:
+    """The likelier sneak. If failing loses the action, only when it is likelier than hitting."""
+    if now.tries_left is None:
+        return action
+    tries = only_if((action.what >= 0) & now.acting, pick(now.enemies.numbers == action.target, now.tries_left))
+    free_try = now.cast.settings.failed_sneak == "attack_normally"
+    if me := now.figures(tries == _BOTH_TRIES if free_try else tries > 0):
+        target, skill, left = me.beside(action.target[me.battles]), action.what[me.battles], tries[me.battles]
+        to_beat = np.full(len(me), -1.0) if free_try else _hit_chance(appraisal, me, skill, target)
+        chosen = np.zeros(len(me), np.int8)
+        for bit, chance in appraisal.sneak_chances(me.fighter, target.fighter).items():
+            better = (left & bit > 0) & (chance > to_beat)
+            chosen, to_beat = either(better, bit, chosen), np.where(better, chance, to_beat)
+        tries[me.battles] = chosen
+    return replace(action, sneak=tries)
+
+
+def _hit_chance(appraisal: Appraisal, me: Figures, skill: Array, target: Figures) -> Array:
+    pools = attack_pools(me.fighter, skill, target.fighter)
+    run_up = charge_pools(me.fighter, target.fighter, me.cast.ground.distance(target.x - me.x, target.y - me.y))
+    return appraisal.chances.to_win(pools.hit.unless(me.cast.effect_is(skill, Effect.CHARGE), run_up.hit), pools.dodge)
+
+
+def with_joiners(now: Situation, appraisal: Appraisal, action: Action) -> Action:
+    """Teammates join a mass assault only when it beats their attacking alone."""
+    cast, turn = now.cast, now.turn
+    if now.row + 1 == turn.team.stop or not now.stat(cast.massing).any():
+        return action
+    leader = now.figures(both(now.acting & cast.effect_is(action.what, Effect.DAMAGE), now.in_force(cast.massing)))
+    if not (leader := leader and leader.where(leader.stat(cast.skills.massable, leader.each(action.what)))):
+        return action
+    entry, members, skills = _able_to_join(now, leader, action)
+    if not members:
+        return action
+    _, first, offers = np.unique(entry, return_index=True, return_counts=True)
+    leader = leader.repeated(entry.take(first))
+    target = leader.beside(leader.each(action.target))
+    victim, health = target.fighter, level(target.health)
+
+    assault = Assault.of(leader.fighter, leader.each(action.what))
+    value = appraisal.value_together(assault.swing, victim, health)
+    joiners = np.zeros((turn.team.stop - turn.team.start, len(now.state)), np.int8)
+    each = Assault.of(members.fighter, skills)
+    aimed_at = members.beside(members.each(action.target))
+    alone = appraisal.value_together(each.best, aimed_at.fighter, level(aimed_at.health)) * appraisal.temper.joining
+    for asked in range(min(int(offers.max()), MOST_ASKED)):
+        able, which = offers > asked, first + np.minimum(asked, offers - 1)
+        theirs = each.take(which)
+        together = appraisal.value_together(assault.joined(able, theirs).swing, victim, health)
+        if (joins := able & (together - value > alone.take(which))).any():
+            assault, value = assault.joined(joins, theirs), either(joins, together, value)
+            joining = which[joins]
+            joiners[np.take(members.rows, joining) - turn.team.start, members.battles[joining]] = skills[joining] + 1
+    return replace(action, joiners=joiners)
+
+
+def _able_to_join(now: Situation, leader: Figures, action: Action) -> tuple[Array, Figures, Array]:
+    """Teammates who are yet to act, in order of their leader's entry, and the skill that each would bring."""
+    later = range(now.row + 1, now.turn.team.stop)
+    free = np.array([now.turn.may_act(row).take(leader.battles) for row in later])
+    entry, place = marked(free.T)
+    members = leader.repeated(entry).beside(place + later.start)
+    skills = _massable_skill(members, members.beside(members.each(action.target)))
+    able = np.flatnonzero(skills >= 0)
+    return entry.take(able), members.repeated(able), skills.take(able)
+
+
+def with_further_targets(now: Situation, options: Sequence[Option], action: Action) -> Action:
+    """The next best enemies in reach of where the attack is made."""
+    enemies, skills, also = now.enemies, now.cast.skills, None
+    for option in (option for option in options if option.what in now.cast.multiple):
+        runs = now.stat(skills.after_move[option.what])
+        dx, dy, aloft = (
+            only_if(runs, action.dx),
+            only_if(runs, action.dy),
+            either(runs, action.aloft, ones(now.flying)) > 0,
+        )
+        shot = now.shot_after(dx, dy, aloft, enemies.dx, enemies.dy, enemies.flying)
+        near = in_reach(shot, option.range, enemies.flying > aloft, option.reaches_fliers)
+        values = only_if(near & (enemies.numbers != action.target) & (action.what == option.what), option.values)
+        chosen = top_few(values, now.stat(skills.targets[option.what]) - 1)
+        also = chosen if also is None else also | chosen
+    return action if also is None else replace(action, also=ones(also))
+
+
+def top_few(values: Array, wanted: Array) -> Mask:
+    """In each battle, the rows with that many of the highest values above 0."""
+    chosen = np.zeros(values.shape, np.bool_)
+    for taken in range(int(wanted.max())):
+        top, row = best(only_if(~chosen, values))
+        chosen |= row & both(top > 0, wanted > taken)
+    return chosen
+
+
+def _massable_skill(member: Figures, target: Figures) -> Array:
+    """Its strongest attack that can be pooled and reaches the target, or -1."""
+    skills, chosen = member.cast.skills, np.array([-1], np.int8)
+    gap, overhead = member.shot_at(target), target.flying > member.flying
+    for skill in reversed(member.cast.spans[Effect.DAMAGE]):
+        reaches = in_reach(gap, member.stat(skills.range, skill), overhead, member.stat(skills.reaches_fliers, skill))
+        chosen = either(reaches & member.stat(skills.massable, skill), skill, chosen)
+    return chosen

@@ -1,0 +1,93 @@
+"""`tactician`: scores every kind of action from the exact odds, charges each for where it leaves the figure, and
+takes the best. It looks one action ahead.
+"""
+
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+
+from ....arrays import ones, only_if, where_true
+from ...action import ESCAPE, Action
+from ...engine.fielded_figure import longest_attack, printed_rank, standard_order, usable
+from ...engine.situation import Situation
+from ...engine.tables import Cast
+from ...model.figures import Team
+from ...model.settings import Settings
+from ...skills import Effect, Kind
+from ..tactic import Tactic
+from . import moves
+from .attack_extras import with_further_targets, with_joiners, with_sneak
+from .attack_table import Attacks
+from .attack_value import Appraisal
+from .best_options import weigh
+from .moves import Offer
+from .options import Options, inward
+from .packed_scores import bid, if_worthwhile, terms_of
+from .power_value import Leverage
+from .threats import Arsenals, Outlook, View
+from .weights import Temper
+
+# Where the figure acts in under this share of a block, and that spares so many cells, those battles are copied out.
+WORTH_NARROWING, LEAST_SAVING = 0.7, 10_000
+
+
+class Tactician(Tactic):
+    effort = 0.2
+    watches_lulls = True
+    temper = Temper()
+
+    def __init__(self, cast: Cast) -> None:
+        super().__init__(cast)
+        self.appraisal = Appraisal(cast, self.temper)
+        self.arsenals, self.leverage = Arsenals(self.appraisal), Leverage(self.appraisal)
+        self.attacks = Attacks(self.appraisal)
+
+    @staticmethod
+    def order(team: Team, settings: Settings) -> list[int]:
+        """Likely grapplers go first, so that the rest strike a held target; pushers last, once the rest have struck."""
+
+        def lateness(number: int) -> tuple[int, bool, float]:
+            figure = team.figures[number]
+            kinds = {skill.kind for skill in figure.skills}
+            shoots = longest_attack(figure, settings) > 1
+            grip = printed_rank(figure, usable(figure)[Effect.HOLD][0].skill).mean
+            return (Kind.MOVE_OPPONENT in kinds) - (Kind.GRAPPLE in kinds), shoots, figure.dexterity.mean - grip
+
+        return sorted(standard_order(team, settings), key=lateness)
+
+    def choose(self, now: Situation) -> Action:
+        view = now.turn.note(self, lambda: Outlook(now.turn, self.arsenals, self.temper)).view(now.row)
+        acting, block = np.count_nonzero(now.acting), len(now.state)
+        if (block - acting / WORTH_NARROWING) * self.cast.rows < LEAST_SAVING:
+            action = self._best(now, view)
+        else:
+            part = now.among(battles := where_true(now.acting))
+            action = self._best(part, view.among(battles, part.turn)).spread_over(battles, block)
+        return with_sneak(now, self.appraisal, with_joiners(now, self.appraisal, action))
+
+    def _best(self, now: Situation, view: View) -> Action:
+        options = Options(now, self.appraisal, view, self.leverage)
+        direct, charge, weighed = self.attacks.best(options)
+        indirect = list(options.indirect_attacks())
+        attack, prey = direct.or_better(weigh(options, now.enemies, indirect))
+        support, patient = weigh(options, now.team, options.for_teammates())
+        attack, goal = if_worthwhile(attack), moves.goal(options, prey, patient)
+
+        bids = [attack, if_worthwhile(support), moves.charge(options, charge), moves.wait(options, goal)]
+        if now.state.anyone_grappled and now.held.any():
+            bids.append(only_if(now.held, bid(options.escape(goal.value), ESCAPE)))
+        attacks = [*weighed, *indirect]
+        offers = [Offer(reduce(np.maximum, bids), ones(now.flying)), moves.walk(options, goal)]
+        offers += [moves.run_and_attack(options, each) for each in attacks if now.may_run_with(each.what)]
+        if now.stat(self.cast.flies).any():
+            offers.append(moves.take_off(options, attack))
+        chosen = reduce(Offer.or_better, offers)
+
+        what, place = terms_of(chosen.bid)
+        action = Action(what, now.turn.row_at(place), chosen.dx, chosen.dy, chosen.aloft)
+        action = with_further_targets(now, attacks, action)
+        if now.skills(Effect.PUSH):
+            push_x, push_y = inward(now)
+            action = replace(action, push_x=push_x, push_y=push_y)
+        return action

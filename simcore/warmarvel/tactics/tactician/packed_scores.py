@@ -1,0 +1,55 @@
+"""A score with what earns it, packed in one number, so that a plain maximum chooses among actions and targets.
+
+Ties go to the lower label, then to the earlier place. 0 is no bid at all.
+"""
+
+import numpy as np
+
+from ....arrays import Array, first_row, only_if
+from ...action import ESCAPE
+
+LOWEST = -(2**15) + 1  # of scores
+_PLACE_BITS = 9
+_EVEN = np.array(0x8000_FFFF, np.uint32)  # the best bid that scores 0
+_HALF, _SIGN = np.array(16, np.uint32), np.array(LOWEST - 1, np.int16)
+
+
+def bid(score: Array, label: Array | int, place: Array | int = 0) -> Array:
+    """`label` is an action or a range. `place` is a figure's, from `Turn.places`."""
+    terms = (np.asarray(label, np.int16) - ESCAPE << _PLACE_BITS) + place
+    bids: Array = _raised(score ^ _SIGN) | (~terms).view(np.uint16).astype(np.uint32)
+    return bids
+
+
+def _raised(scores: Array) -> Array:
+    high = scores.astype(np.uint32)
+    high <<= _HALF
+    return high
+
+
+def best_bid(scores: Array, label: Array | int, first_place: int) -> Array:
+    """From the scores on some figures, whose places run on from that one."""
+    top = np.maximum.reduce(scores, axis=0)
+    return bid(top, label, first_row(scores == top) + np.int16(first_place))
+
+
+def if_worthwhile(bids: Array) -> Array:
+    return only_if(bids > _EVEN, bids)
+
+
+def less(bids: Array, cost: Array) -> Array:
+    """No bid stays no bid."""
+    lowered: Array = bids - _raised(only_if(bids > 0, cost))
+    return lowered
+
+
+def score_of(bids: Array) -> Array:
+    """`LOWEST` - 1 for no bid."""
+    score: Array = (bids >> _HALF).astype(np.int16) ^ _SIGN
+    return score
+
+
+def terms_of(bids: Array) -> tuple[Array, Array]:
+    """The label and the place."""
+    code = ~bids.astype(np.uint16)
+    return (code >> _PLACE_BITS).astype(np.int8) + ESCAPE, (code & 2**_PLACE_BITS - 1).view(np.int16)
