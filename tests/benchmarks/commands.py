@@ -11,8 +11,8 @@ import psutil
 import tomlkit
 
 from tests.benchmarks.engine import UNTUNED, yardstick_rate
-from tests.random_rosters import team
-from tests.wargames.random_armies import random_roster
+from tests.simcore.wargames.random_armies import random_roster
+from tests.simcore.warmarvel.random_teams import team
 from warbalance.loading.teams import load_roster
 
 FROM_PYTHON = """

@@ -8,14 +8,14 @@ import numpy as np
 
 from simcore.dice import Pool
 from tests.benchmarks import yardstick
-from tests.random_rosters import heroes, team
-from tests.wargames.random_armies import random_army
+from tests.simcore.wargames.random_armies import random_army
+from tests.simcore.warmarvel.random_teams import heroes, team
 from warbalance.loading.matchup import prepare
 from warbalance.workers.runner import Trials
 
 ROSTERS = Path(__file__).parents[1] / "rosters"
 BASIC = [ROSTERS / "basic-a.toml", ROSTERS / "basic-b.toml"]
-SIMPLE_AS_A_SCRIPT = Path(__file__).parents[1] / "tactics" / "simple-warmarvel.toml"
+SIMPLE_AS_A_SCRIPT = Path(__file__).parents[1] / "simcore" / "simple-warmarvel.toml"
 TRIES, PATIENCE = 4, 25  # no further try of a case begins after so many seconds
 UNTUNED = 70_000  # no roster from here up was used to tune a tactic or the engine
 

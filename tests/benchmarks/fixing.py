@@ -13,7 +13,7 @@ from pathlib import Path
 
 import warbalance as wb
 from simcore.warmarvel.model.figures import Team
-from tests.random_rosters import team
+from tests.simcore.warmarvel.random_teams import team
 
 JUDGING_SEED = 987_654_321
 

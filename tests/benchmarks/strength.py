@@ -12,8 +12,8 @@ from simcore.warmarvel.game import WarMarvel
 from simcore.warmarvel.model.settings import Settings
 from simcore.warmarvel.skills import Ability
 from tests.benchmarks.engine import UNTUNED
-from tests.random_rosters import team
-from tests.wargames.random_armies import random_army
+from tests.simcore.wargames.random_armies import random_army
+from tests.simcore.warmarvel.random_teams import team
 from warbalance.games import kit_for
 from warbalance.loading.tactics import every_tactic
 from warbalance.workers.runner import Trials
