@@ -9,27 +9,27 @@ import numpy as np
 from .arrays import Array, Mask, put_columns
 
 
-class Tickets(NamedTuple):
+class BattleIds(NamedTuple):
     """Battles waiting to be played."""
 
-    ticket: Array  # the battle's place in the results, by which events name it
+    battle_id: Array  # the battle's place in the results, by which events name it
     variant: Array  # which of the arena's matchups it is
-    luck: Array  # the key that all its draws start from
+    battle_key: Array  # the key that all its draws start from
 
 
-class Battles:
+class BlockState:
     """A game's state subclasses this and adds arrays with battles last.
 
     Every writeable array attribute belongs to the battles and follows them as they come and go. Anything else,
     such as an array marked `shared`, is common to all.
     """
 
-    def __init__(self, tickets: Tickets) -> None:
-        self.ticket, self.variant, self.luck = tickets
-        self.live: Mask = np.ones(len(self.ticket), np.bool_)
+    def __init__(self, battle_ids: BattleIds) -> None:
+        self.battle_id, self.variant, self.battle_key = battle_ids
+        self.live: Mask = np.ones(len(self.battle_id), np.bool_)
 
     def __len__(self) -> int:
-        return len(self.ticket)
+        return len(self.battle_id)
 
     def only(self, columns: Array, without: Container[str] = ()) -> Self:
         """A copy with just these battles, and without any arrays that are not worth moving."""

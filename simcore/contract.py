@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from .arrays import Array
-from .block import Battles, Tickets
+from .block import BattleIds, BlockState
 from .events import Listener
 from .records import Records
 from .scripts import Vocabulary
@@ -44,7 +44,7 @@ def teams_of(side: Any) -> tuple[Any, ...]:
 
 TeamT = TypeVar("TeamT", bound=Team)
 SettingsT = TypeVar("SettingsT")
-StateT = TypeVar("StateT", bound=Battles)
+StateT = TypeVar("StateT", bound=BlockState)
 StepT = TypeVar("StepT")
 ActionT = TypeVar("ActionT")
 
@@ -77,7 +77,7 @@ class Arena(Protocol[StateT, StepT, ActionT]):
     def width(self) -> int:
         """How many battles to keep in play at once."""
 
-    def deal(self, tickets: Tickets, listener: Listener) -> StateT:
+    def start_battles(self, battle_ids: BattleIds, listener: Listener) -> StateT:
         """Set up these battles."""
 
     def steps(self, state: StateT, listener: Listener) -> Iterator[StepT]:

@@ -44,57 +44,57 @@ class Tally(Listener):
         self.first_blood, self.ahead = np.full((2, battles), NOBODY, np.int8)
         self.lead_changes = np.zeros(battles, np.int16)
 
-    def hear(self, kind: str, tickets: Array, **columns: Array | int | str) -> None:
-        if len(tickets):
-            told = {name: spread(np.asarray(column), len(tickets)) for name, column in columns.items()}
-            getattr(self, f"_{kind}")(tickets, **told)
+    def on_event(self, kind: str, battle_ids: Array, **columns: Array | int | str) -> None:
+        if len(battle_ids):
+            told = {name: spread(np.asarray(column), len(battle_ids)) for name, column in columns.items()}
+            getattr(self, f"_{kind}")(battle_ids, **told)
 
-    def _use(self, tickets: Array, figure: Array, deed: Array, hit: Array, **_: Any) -> None:
+    def _use(self, battle_ids: Array, figure: Array, deed: Array, hit: Array, **_: Any) -> None:
         cell = figure.astype(np.intp) * self.uses.shape[1] + deed
         misses, hits = np.bincount(2 * cell + hit, minlength=2 * self.uses.size).reshape(*self.uses.shape, 2).T
         self.uses += (misses + hits).T
         self.hits += hits.T
 
-    def _line(self, tickets: Array, team: Array, line: Array, **_: Any) -> None:
+    def _line(self, battle_ids: Array, team: Array, line: Array, **_: Any) -> None:
         cell = team.astype(np.intp) * self.fired.shape[1] + line
         self.fired += np.bincount(cell, minlength=self.fired.size).reshape(self.fired.shape)
 
-    def _harm(self, tickets: Array, figure: Array, target: Array, lost: Array, felled: Array, **_: Any) -> None:
+    def _harm(self, battle_ids: Array, figure: Array, target: Array, lost: Array, felled: Array, **_: Any) -> None:
         team = self._team_of.take(figure)
         on_enemy = team != self._team_of.take(target)
-        self._add(self.taken, target, tickets, lost)
-        self._add(self.dealt, figure, tickets, lost * on_enemy)
-        self._add(self.knockouts, figure, tickets, felled * on_enemy)
-        first = np.flatnonzero(on_enemy & (lost > 0) & (self.first_blood.take(tickets) == NOBODY))
-        self.first_blood[tickets[first]] = team[first]
+        self._add(self.taken, target, battle_ids, lost)
+        self._add(self.dealt, figure, battle_ids, lost * on_enemy)
+        self._add(self.knockouts, figure, battle_ids, felled * on_enemy)
+        first = np.flatnonzero(on_enemy & (lost > 0) & (self.first_blood.take(battle_ids) == NOBODY))
+        self.first_blood[battle_ids[first]] = team[first]
         if len(self.fells):
             down = np.flatnonzero(felled)
-            self._fall(tickets[down], team[down], self._team_of.take(target[down]))
+            self._fall(battle_ids[down], team[down], self._team_of.take(target[down]))
 
-    def _captured(self, tickets: Array, figure: Array, target: Array, **_: Any) -> None:
-        self.captures[figure, tickets] += 1
-        self.captured[target, tickets] += 1
+    def _captured(self, battle_ids: Array, figure: Array, target: Array, **_: Any) -> None:
+        self.captures[figure, battle_ids] += 1
+        self.captured[target, battle_ids] += 1
 
-    def _fall(self, tickets: Array, by: Array, team: Array) -> None:
-        np.add.at(self.fells, (by, team, tickets), 1)
-        self.last_fall[team, tickets] = self.last_fall[:, tickets].max(axis=0) + 1
-        self.last_felled_by[team, tickets] = by
+    def _fall(self, battle_ids: Array, by: Array, team: Array) -> None:
+        np.add.at(self.fells, (by, team, battle_ids), 1)
+        self.last_fall[team, battle_ids] = self.last_fall[:, battle_ids].max(axis=0) + 1
+        self.last_felled_by[team, battle_ids] = by
 
-    def _final(self, tickets: Array, figure: Array, standing: Array, **_: Any) -> None:
-        self.standing[figure, tickets] = standing
+    def _final(self, battle_ids: Array, figure: Array, standing: Array, **_: Any) -> None:
+        self.standing[figure, battle_ids] = standing
 
-    def _round(self, tickets: Array, round: Array, health: Array, **_: Any) -> None:
+    def _round(self, battle_ids: Array, round: Array, health: Array, **_: Any) -> None:
         """A team is ahead if it alone has the largest share of its starting health. A tie changes nothing."""
         if len(starting := where_true(round == 0)):
-            self.starting_health[:, tickets[starting]] = health[:, starting].clip(min=1)
-        left = health / self.starting_health.take(tickets, axis=1)
+            self.starting_health[:, battle_ids[starting]] = health[:, starting].clip(min=1)
+        left = health / self.starting_health.take(battle_ids, axis=1)
         most = left.max(axis=0)
         for far_behind, behind in zip(self.fell_far_behind, most - left, strict=True):
-            far_behind[tickets] |= behind > FAR_BEHIND - 1e-9
-        on_top, before = left == most, self.ahead.take(tickets)
-        self.ahead[tickets] = ahead = either(count(on_top) == 1, first_row(on_top), before)
-        self.lead_changes[tickets.take(where_true((before != NOBODY) & (before != ahead)))] += 1
+            far_behind[battle_ids] |= behind > FAR_BEHIND - 1e-9
+        on_top, before = left == most, self.ahead.take(battle_ids)
+        self.ahead[battle_ids] = ahead = either(count(on_top) == 1, first_row(on_top), before)
+        self.lead_changes[battle_ids.take(where_true((before != NOBODY) & (before != ahead)))] += 1
 
-    def _add(self, counts: Array, figure: Array, tickets: Array, amounts: Array) -> None:
+    def _add(self, counts: Array, figure: Array, battle_ids: Array, amounts: Array) -> None:
         # A ticket may repeat. `add.at` is fast only in one dimension and with no cast.
-        np.add.at(counts.reshape(-1), figure.astype(np.intp) * self._battles + tickets, amounts.astype(counts.dtype))
+        np.add.at(counts.reshape(-1), figure.astype(np.intp) * self._battles + battle_ids, amounts.astype(counts.dtype))

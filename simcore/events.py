@@ -30,7 +30,7 @@ class Listener:
     def wants(self, kind: str) -> bool:
         return kind in self.kinds
 
-    def hear(self, kind: str, tickets: Array, **columns: Array | int | str) -> None:
+    def on_event(self, kind: str, battle_ids: Array, **columns: Array | int | str) -> None:
         """A ticket may occur more than once. Arrays may be reused afterwards: copy what you keep."""
 
 
@@ -43,10 +43,10 @@ class Transcript(Listener):
     def wants(self, kind: str) -> bool:
         return True
 
-    def hear(self, kind: str, tickets: Array, **columns: Array | int | str) -> None:
-        values = {name: _by_battle(np.asarray(column), len(tickets)) for name, column in columns.items()}
-        for place, ticket in enumerate(tickets.tolist()):
-            self.events[ticket].append({"kind": kind} | {name: column[place] for name, column in values.items()})
+    def on_event(self, kind: str, battle_ids: Array, **columns: Array | int | str) -> None:
+        values = {name: _by_battle(np.asarray(column), len(battle_ids)) for name, column in columns.items()}
+        for place, battle_id in enumerate(battle_ids.tolist()):
+            self.events[battle_id].append({"kind": kind} | {name: column[place] for name, column in values.items()})
 
 
 def _by_battle(column: Array, battles: int) -> list[Any]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array
-from .block import Tickets
+from .block import BattleIds
 from .contract import AnyGame, AnyMatchup, Arena, ArenaFullError
 from .events import Listener
 from .random_keys import battle_keys
@@ -31,8 +31,8 @@ def play(
     _ballast = _warm_the_heap()
     parts = []
     for arena, packed in _arenas(game, matchups, range(len(matchups))):
-        luck = np.array([battle_keys(seed, matchups[each].stream, numbers) for each in packed])
-        parts.append(_play_out(arena, luck, packed.start * len(numbers), listener, on_ended))
+        battle_key = np.array([battle_keys(seed, matchups[each].stream, numbers) for each in packed])
+        parts.append(_play_out(arena, battle_key, packed.start * len(numbers), listener, on_ended))
     return Records.join(parts).map(lambda values: values.reshape(*values.shape[:-1], len(matchups), -1))
 
 
@@ -54,15 +54,15 @@ def _arenas(
 
 
 def _play_out(
-    arena: Arena[Any, Any, Any], luck: Array, first_ticket: int, listener: Listener, on_ended: Callable[[int], object]
+    arena: Arena[Any, Any, Any], battle_key: Array, first_id: int, listener: Listener, on_ended: Callable[[int], object]
 ) -> Records:
-    """Play a battle for each key of `luck`, which is (matchups, battles). The records are in the order of tickets."""
+    """Play a battle for each key of `battle_key`, which is (matchups, battles). The records are in order of id."""
 
-    def tickets(start: int, wanted: int) -> Tickets:
-        place = np.arange(start, min(start + wanted, luck.size))
-        return Tickets(first_ticket + place, place // luck.shape[1], luck.take(place))
+    def battle_ids(start: int, wanted: int) -> BattleIds:
+        place = np.arange(start, min(start + wanted, battle_key.size))
+        return BattleIds(first_id + place, place // battle_key.shape[1], battle_key.take(place))
 
-    state = arena.deal(tickets(0, arena.width), listener)
+    state = arena.start_battles(battle_ids(0, arena.width), listener)
     dealt, ended, records = len(state), [], []
     while len(state):
         for step in arena.steps(state, listener):
@@ -70,18 +70,18 @@ def _play_out(
         over = np.flatnonzero(~state.live)
         if len(over) < IDLE_SHARE * len(state):
             continue
-        ended.append(state.ticket[over])
+        ended.append(state.battle_id[over])
         records.append(arena.records(state, over, listener))
         on_ended(len(over))
-        waiting = min(len(over), luck.size - dealt)
+        waiting = min(len(over), battle_key.size - dealt)
         if waiting:
-            state.replace(over[:waiting], arena.deal(tickets(dealt, waiting), listener))
+            state.replace(over[:waiting], arena.start_battles(battle_ids(dealt, waiting), listener))
             dealt += waiting
         if waiting < len(over):
             state = state.only(np.delete(np.arange(len(state)), over[waiting:]))
 
-    order = np.empty(luck.size, np.intp)
-    order[np.concatenate(ended) - first_ticket] = np.arange(luck.size)
+    order = np.empty(battle_key.size, np.intp)
+    order[np.concatenate(ended) - first_id] = np.arange(battle_key.size)
     return Records.join(records).map(lambda values: values.take(order, axis=-1))
 
 

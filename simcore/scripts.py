@@ -96,14 +96,14 @@ class Vocabulary(NamedTuple):
     ranks: Collection[str]
 
 
-class Authored(str):
+class CustomTactic(str):
     """Equal only to a tactic of the same name that does the same."""
 
     def _content(self) -> tuple[Any, ...]:
         return tuple(vars(self).values())
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Authored) and str.__eq__(self, other) and self._content() == other._content()
+        return isinstance(other, CustomTactic) and str.__eq__(self, other) and self._content() == other._content()
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -118,7 +118,7 @@ class Authored(str):
         return type(self)(name, *self._content())
 
 
-class Script(Authored):
+class Script(CustomTactic):
     """The first line that can be carried out is. If none can, the built-in tactic `otherwise` chooses."""
 
     lines: tuple[Line, ...]
@@ -134,7 +134,7 @@ class Script(Authored):
         return any(isinstance(each, Comparison) and each.measure == word for line in self.lines for each in line.when)
 
 
-class Coded(Authored):
+class PythonTactic(CustomTactic):
     """`code` is whatever the game's own tactics are, or a function that chooses as they do."""
 
     code: Callable[..., Any]

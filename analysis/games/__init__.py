@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from ..inputs.sheets.headings import Layout
 from ..inputs.values import one_of
-from .adapter import Kit
+from .adapter import GameAdapter
 
 GAMES = ("warmarvel", "wargames")
 DEFAULT_GAME = GAMES[0]
@@ -30,5 +30,5 @@ class Part(Generic[T]):
         return part
 
 
-kit_for = Part[Kit]("adapter", "KIT")
+adapter_for = Part[GameAdapter]("adapter", "ADAPTER")
 layout_for = Part[Layout]("parse.sheets", "LAYOUT")

@@ -9,7 +9,7 @@ from simcore.contract import AnyGame, AnyMatchup
 from ..views.document import Section
 
 
-class Described(NamedTuple):
+class Description(NamedTuple):
     """The same facts for programs and for people."""
 
     data: dict[str, Any]  # the keys of --json
@@ -24,7 +24,7 @@ class Advice(NamedTuple):
     text: str
 
 
-class Leadership(Protocol):
+class LeadershipVariants(Protocol):
     """A game's leadership skills. The teams returned are variants of the one given, and share its dice."""
 
     def without(self, team: Any) -> Any:
@@ -59,7 +59,7 @@ class Advising(Protocol):
         """The team, figure and power of each power on this side that is named and not played."""
 
 
-class Kit(Protocol):
+class GameAdapter(Protocol):
     @property
     def game(self) -> AnyGame: ...
 
@@ -67,7 +67,7 @@ class Kit(Protocol):
     def title(self) -> str: ...
 
     @property
-    def leadership(self) -> Leadership: ...
+    def leadership(self) -> LeadershipVariants: ...
 
     def read_team(self, roster: Mapping[str, Any], source: str, folder: Path) -> Any:
         """Validate a roster's data, raising `InputError` with all of its faults."""
@@ -84,14 +84,14 @@ class Kit(Protocol):
     def on_equal_terms(self, matchups: Sequence[AnyMatchup], baseline: AnyMatchup | None = None) -> list[AnyMatchup]:
         """The matchups under the same terms, the baseline's if there is one, so that only their teams differ."""
 
-    def describe(self, team: Any) -> Described:
+    def describe(self, team: Any) -> Description:
         """The roster as understood."""
 
-    def attack_odds(self, attack: Mapping[str, Any], settings: Any) -> Described:
+    def attack_odds(self, attack: Mapping[str, Any], settings: Any) -> Description:
         """The exact odds of one attack, from the numbers that this game's attacks have."""
 
-    def roster_odds(self, matchup: AnyMatchup) -> Described:
+    def roster_odds(self, matchup: AnyMatchup) -> Description:
         """The exact odds of every figure's best attack on every enemy."""
 
-    def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Described:
+    def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Description:
         """A battle's transcript, told roll by roll."""

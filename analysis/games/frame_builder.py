@@ -7,13 +7,13 @@ from typing import Any
 
 from simcore.contract import AnyMatchup
 
-from ..views.replay_frames import Actor, Aim, Film, Frame, Point, Pose, Shape
+from ..views.replay_frames import Actor, Aim, Frame, Point, Pose, ReplayFrames, Shape
 from . import Part
 
 Event = Mapping[str, Any]
 
 
-class Scenes(ABC):
+class FrameBuilder(ABC):
     """A game's subclass has a method `on_KIND` for each kind of event that changes the picture."""
 
     size: Point
@@ -36,7 +36,7 @@ class Scenes(ABC):
     def waiting(self, figure: Any, side: int) -> Pose:
         """A figure that has yet to be put on the table."""
 
-    def film(self, events: Sequence[Event], words: Sequence[str | None], ending: str) -> Film:
+    def film(self, events: Sequence[Event], words: Sequence[str | None], ending: str) -> ReplayFrames:
         """`words` tells each event. One that changes nothing drawn is still told."""
         for event, told in zip(events, words, strict=True):
             if show := getattr(self, f"on_{event['kind']}", None):
@@ -46,7 +46,7 @@ class Scenes(ABC):
         self.frames[0].lines[:] = self.frames[0].lines or ["The figures take their places."]
         self.cut("The end")
         self.frame.lines.append(ending)
-        return Film(self.size, self.grid, self.numbered, self.sides, self.actors, self.frames)
+        return ReplayFrames(self.size, self.grid, self.numbered, self.sides, self.actors, self.frames)
 
     @property
     def frame(self) -> Frame:
@@ -75,8 +75,8 @@ class Scenes(ABC):
         self.frame.shapes = self.shapes = [*self.shapes, shape]
 
 
-_scenes_of = Part[type[Scenes]]("show.replay_frames", "SCENES")
+_scenes_of = Part[type[FrameBuilder]]("show.replay_frames", "SCENES")
 
 
-def scenes_for(game: str, matchup: AnyMatchup) -> Scenes:
+def scenes_for(game: str, matchup: AnyMatchup) -> FrameBuilder:
     return _scenes_of(game)(matchup)

@@ -9,7 +9,7 @@ from typing import Any
 from .errors import InputError
 from .files import read_toml
 from .rosters import Roster, bundled_catalogues, value_of
-from .values import folded, hint, listed, quoted
+from .values import comma_list, hint, normalized, quoted
 
 LARGEST_TOML = 2 * 1024 * 1024
 
@@ -22,17 +22,17 @@ class Catalogue:
         self.path, self.names = path, [str(value_of(figure, "name")) for figure in figures]
         self._named: defaultdict[str, list[Mapping[str, Any]]] = defaultdict(list)
         for name, figure in zip(self.names, figures, strict=True):
-            self._named[folded(name)].append(figure)
+            self._named[normalized(name)].append(figure)
 
     def __contains__(self, name: object) -> bool:
-        return folded(name) in self._named
+        return normalized(name) in self._named
 
     def entry(self, name: str) -> Mapping[str, Any]:
         """A figure's keys and values, as a roster would write them out."""
-        entries = list(map(self.as_written, self._named.get(folded(name), [])))
+        entries = list(map(self.as_written, self._named.get(normalized(name), [])))
         if not entries:
-            ranks = [each for each in self.names if folded(each).startswith(folded(name))]
-            advice = f"Choose from: {listed(map(quoted, ranks))}." if len(ranks) > 1 else hint(name, self.names)
+            ranks = [each for each in self.names if normalized(each).startswith(normalized(name))]
+            advice = f"Choose from: {comma_list(map(quoted, ranks))}." if len(ranks) > 1 else hint(name, self.names)
             raise InputError(f"{self.path.name} has no figure of this name. {advice}")
         if any(entry != entries[0] for entry in entries):
             raise InputError(f"{self.path.name} has {len(entries)} different figures of this name. Rename them.")
@@ -40,21 +40,21 @@ class Catalogue:
 
     def as_written(self, figure: Mapping[str, Any]) -> Mapping[str, Any]:
         """How many a collector owns is not how many a team takes."""
-        return {key: value for key, value in figure.items() if folded(key) != "count"}
+        return {key: value for key, value in figure.items() if normalized(key) != "count"}
 
 
 def find_catalogue(written: str, folder: Path, game: str = "*") -> Path | None:
     """A file, relative to this folder, or else a bundled catalogue by name."""
     path = folder / os.path.expanduser(written)
     own = (each for each in (path, Path(f"{path}.toml")) if os.path.isfile(each))
-    bundled = (each for name, each in bundled_catalogues(game).items() if folded(name) == folded(written))
+    bundled = (each for name, each in bundled_catalogues(game).items() if normalized(name) == normalized(written))
     return next(own, None) or next(bundled, None)
 
 
 def locate_catalogue(written: str, folder: Path, game: str) -> Path:
     if path := find_catalogue(written, folder, game):
         return path
-    missing, names = folder / os.path.expanduser(written), listed(bundled_catalogues(game))
+    missing, names = folder / os.path.expanduser(written), comma_list(bundled_catalogues(game))
     raise InputError(f"there is no file {missing}. Give a path from the roster's folder, or a bundled name: {names}.")
 
 

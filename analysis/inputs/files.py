@@ -9,7 +9,7 @@ from typing import Any
 from bs4 import UnicodeDammit
 
 from .errors import InputError
-from .values import folded, quoted
+from .values import normalized, quoted
 
 LARGEST_FILE = 256 * 1024  # bytes; a roster at every other limit is a quarter of this
 ENCODINGS = ["utf-8", "cp1252"]  # tried in this order, after any byte order mark
@@ -58,7 +58,7 @@ def with_plus_signs(path: Path, table: dict[str, Any], keys: Collection[str]) ->
     import tomlkit
 
     written = tomlkit.parse(content.replace("\u00a0", " "))
-    return table | {key: _signed(written[key]) for key in table if folded(key) in keys}
+    return table | {key: _signed(written[key]) for key in table if normalized(key) in keys}
 
 
 def _signed(item: Any) -> Any:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError
 from .amounts import added, is_change
 from .cells import Cell, place_of
 from .errors import Faults, InputError
-from .values import folded, hint, quoted
+from .values import hint, normalized, quoted
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
@@ -54,10 +54,10 @@ class Form(BaseModel):
         if not isinstance(table, Mapping):
             raise InputError(f"expected a table of keys and values, not {quoted(table)}.")
         spellings = {field: field for field in cls.model_fields} | dict(cls.other_spellings)
-        fields = {folded(spelling): field for spelling, field in spellings.items()}
+        fields = {normalized(spelling): field for spelling, field in spellings.items()}
         entries: dict[str, Any] = {}
         for key, value in table.items():
-            field = fields.get(folded(key))
+            field = fields.get(normalized(key))
             if field is None:
                 faults.add(f"unknown {cls.key_word} {quoted(key)}. {cls.advice(key)}")
             elif field in entries:

@@ -14,7 +14,7 @@ from .scenarios import is_scenario
 from .sheets.grids import SHEETS, TEXT_SHEETS, WORKBOOKS, is_sheet
 from .sheets.records import NoHeadingsError, read_sheets
 from .sheets.teams import SheetTeams, teams_in
-from .values import folded, hint, listed, one_of, quoted
+from .values import comma_list, hint, normalized, one_of, quoted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -56,7 +56,7 @@ class Roster(Mapping[str, Any]):
 
     def one_team(self) -> Self:
         if len(teams := self.teams()) > 1:
-            names = listed(quoted(team["name"]) for team in teams)
+            names = comma_list(quoted(team["name"]) for team in teams)
             fix = f"{self.path}:{teams[0]['name']}" if self.path else f"Roster.load(frame, {teams[0]['name']!r})"
             raise InputError(f"{self.source} holds several teams: {names}. Name one, as in {fix}")
         return self
@@ -88,8 +88,8 @@ class Roster(Mapping[str, Any]):
         """With other values for one figure. None removes a key, and text with a sign, such as "+1", adds to it."""
         figures, place = self._figures(), self._place_of(figure)
         for key, change in changes.items():
-            if is_change(change, folded(key)):
-                if (old := value_of(figures[place], folded(key))) is None:
+            if is_change(change, normalized(key)):
+                if (old := value_of(figures[place], normalized(key))) is None:
                     raise InputError(f"{quoted(figure)} has no key {key} to add to. Give its new value, or use edit=.")
                 changes[key] = added(old, change)
         figures[place] = _changed(figures[place], changes)
@@ -137,17 +137,17 @@ class Roster(Mapping[str, Any]):
         return one_of(figure, places, "figure")
 
     def _leads(self, figure: str) -> bool:
-        return folded(value_of(self, "leader") or "") == folded(figure)
+        return normalized(value_of(self, "leader") or "") == normalized(figure)
 
 
 def value_of(table: Mapping[str, Any], key: str) -> Any:
     """The value under a key, however the key was spelt, or None."""
-    return next((value for written, value in table.items() if folded(written) == key), None)
+    return next((value for written, value in table.items() if normalized(written) == key), None)
 
 
 def _changed(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    written = {folded(key): key for key in table}
-    merged = {**table, **{written.get(folded(key), key): value for key, value in changes.items()}}
+    written = {normalized(key): key for key in table}
+    merged = {**table, **{written.get(normalized(key), key): value for key, value in changes.items()}}
     return deepcopy({key: value for key, value in merged.items() if value is not None})
 
 
@@ -173,10 +173,10 @@ def locate(roster: str | os.PathLike[str]) -> Path:
             return candidate
     bundled = bundled_paths()
     for name, bundled_path in bundled.items():
-        if folded(name) == folded(path):
+        if normalized(name) == normalized(path):
             return bundled_path
     for name, catalogue in bundled_catalogues().items():
-        if folded(name) == folded(path):
+        if normalized(name) == normalized(path):
             example = f"{name}:{','.join(figure['name'] for figure in read_toml(catalogue)['figures'][:2])}"
             raise InputError(f"{quoted(name)} is a collection. Pick a team from it by name, as in {quoted(example)}.")
     neighbours = [str(each) for each in _files_in(path.parent)] if os.path.isdir(path.parent) else []

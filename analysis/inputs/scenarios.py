@@ -11,7 +11,7 @@ from . import values
 from .copy_names import without_number
 from .errors import Faults, InputError
 from .forms import Form, read_by
-from .values import folded, hint, notation, quoted
+from .values import hint, normalized, notation, quoted
 
 MOST_TEAMS, MOST_STARTS, LATEST_ROUND = 8, 400, 1000
 EVERYONE, LEADER = "all", "leader"
@@ -26,9 +26,9 @@ class Start(Form):
 
     other_spellings: ClassVar[Mapping[str, str]] = {"name": "figure", "arrives": "round"}
 
-    team: Annotated[int | None, read_by(values.whole, 1, MOST_TEAMS)] = None
+    team: Annotated[int | None, read_by(values.parse_int, 1, MOST_TEAMS)] = None
     figure: Annotated[str, read_by(values.name)] = EVERYONE
-    round: Annotated[int | None, read_by(values.whole, 1, LATEST_ROUND)] = None
+    round: Annotated[int | None, read_by(values.parse_int, 1, LATEST_ROUND)] = None
 
     @classmethod
     def advice(cls, unknown_key: object) -> str:
@@ -45,7 +45,7 @@ class Start(Form):
                 starts.append(cls.read(table))
                 if not starts[-1].changes:
                     keys = [key for key in cls.model_fields if key not in ("team", "figure")]
-                    raise InputError(f"it changes nothing. Give it one of: {values.listed(keys)}.")
+                    raise InputError(f"it changes nothing. Give it one of: {values.comma_list(keys)}.")
         faults.raise_any()
         return tuple(starts)
 
@@ -56,17 +56,17 @@ class Start(Form):
     @property
     def narrowness(self) -> tuple[int, bool]:
         """Where two disagree about a figure, the narrower counts."""
-        return {EVERYONE: 0, LEADER: 1}.get(folded(self.figure), 2), self.team is not None
+        return {EVERYONE: 0, LEADER: 1}.get(normalized(self.figure), 2), self.team is not None
 
     def meant(self, team: Any, number: int) -> Sequence[int]:
         """The places of its figures in that team. Plain `Drone` means Drone 1, Drone 2 and so on."""
-        wanted, names = folded(self.figure), [figure.name for figure in team.figures]
+        wanted, names = normalized(self.figure), [figure.name for figure in team.figures]
         if self.team not in (None, number):
             return []
         if wanted == EVERYONE:
             return range(len(names))
-        named = [place for place, name in enumerate(names) if folded(name) == wanted]
-        named = named or [place for place, name in enumerate(names) if folded(without_number(name)) == wanted]
+        named = [place for place, name in enumerate(names) if normalized(name) == wanted]
+        named = named or [place for place, name in enumerate(names) if normalized(without_number(name)) == wanted]
         leader = getattr(team, "leader", None)
         return [leader] if wanted == LEADER and leader is not None else named
 
@@ -75,7 +75,7 @@ class Start(Form):
             raise InputError(f"team: there are only {len(teams)} teams. Count them in the order given, from 1.")
         ours = teams[self.team - 1 : self.team] if self.team else teams
         missing = [team for team in ours if not self.meant(team, self.team or 0)]
-        if missing and folded(self.figure) == LEADER:
+        if missing and normalized(self.figure) == LEADER:
             raise InputError(f"figure: {quoted(missing[0].name)} has no leader. Give it one, or name a figure here.")
         if len(missing) == len(ours):
             whose = f"{quoted(ours[0].name)} has no" if self.team else "no team has a"
@@ -83,7 +83,7 @@ class Start(Form):
             raise InputError(f"figure: {whose} figure {quoted(self.figure)}. {hint(self.figure, names)}")
 
     def __str__(self) -> str:
-        who = {EVERYONE: "Every figure", LEADER: "The leader"}.get(folded(self.figure), self.figure)
+        who = {EVERYONE: "Every figure", LEADER: "The leader"}.get(normalized(self.figure), self.figure)
         named = self.narrowness[0] > 1
         return f"{who} of team {self.team}" if self.team else who if named else f"{who} of each team"
 
@@ -98,7 +98,7 @@ def pair(value: object, example: str) -> Sequence[object]:
 
 def is_scenario(table: Mapping[str, Any]) -> bool:
     """As against a roster, beside which it may be kept."""
-    keys = set(map(folded, table))
+    keys = set(map(normalized, table))
     return "figures" not in keys and not keys.isdisjoint(_TELLING_KEYS)
 
 
@@ -111,7 +111,7 @@ def locate_scenario(scenario: str | os.PathLike[str], game: str) -> Path:
     """A user's own file comes before a bundled one."""
     path = Path(os.path.expanduser(scenario))
     own = (each for each in (path, Path(f"{path}.toml")) if os.path.exists(each) and not os.path.isdir(each))
-    bundled = (each for name, each in bundled_scenarios().items() if folded(name) == folded(path))
+    bundled = (each for name, each in bundled_scenarios().items() if normalized(name) == normalized(path))
     if found := next(own, None) or next(bundled, None):
         return found
     advice = hint(path, bundled_scenarios(game))

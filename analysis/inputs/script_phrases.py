@@ -17,7 +17,7 @@ from simcore.scripts import (
 )
 
 from .errors import InputError
-from .values import folded, hint, listed, name, notation, one_of, quoted, text
+from .values import comma_list, hint, name, normalized, notation, one_of, quoted, text
 
 LARGEST_NUMBER = 1000
 _SIDES = dict.fromkeys(("enemy", "enemies"), ENEMY) | dict.fromkeys(("friend", "friends", "friendly"), FRIEND)
@@ -29,7 +29,7 @@ def word_of(value: object, words: list[str], what: str) -> str:
     try:
         return one_of(text(value), {word: word for word in words}, what)
     except InputError as error:
-        choices = f"Choose from: {listed(words)}."
+        choices = f"Choose from: {comma_list(words)}."
         raise InputError(error.faults[0].removesuffix(choices).strip() + f" {choices}") from None
 
 
@@ -61,12 +61,12 @@ def condition(value: object, vocabulary: Vocabulary) -> Condition:
         counted = re.fullmatch(r"(no )?(?:([1-9][0-9]?) )?(.*)", phrase)
         assert counted
         return Presence(group(counted[3], vocabulary, (ENEMY, FRIEND)), int(counted[2] or 1), not counted[1])
-    trait = {folded(word): word for word in vocabulary.traits}.get(folded(phrase.removeprefix("not ")))
+    trait = {normalized(word): word for word in vocabulary.traits}.get(normalized(phrase.removeprefix("not ")))
     if trait is None:
         close = hint(phrase.removeprefix("not "), vocabulary.traits).partition("Choose")[0]
         raise InputError(
-            f"unknown condition. {close + ' ' * bool(close)}Choose from: {listed(vocabulary.traits)}, with or without "
-            f"'not'; a comparison of {listed(vocabulary.measures)}, such as 'health <= 2'; who is there, such as "
+            f"unknown condition. {close + ' ' * bool(close)}Choose from: {comma_list(vocabulary.traits)}, with or without "
+            f"'not'; a comparison of {comma_list(vocabulary.measures)}, such as 'health <= 2'; who is there, such as "
             "'enemy within 2' or 'no hurt friend'; or 'chance 30%'."
         )
     return Trait(trait, not phrase.startswith("not "))
@@ -86,13 +86,13 @@ def group(value: object, vocabulary: Vocabulary, sides: tuple[str, ...]) -> Grou
         if word in vocabulary.traits:
             traits.append(Trait(word, before != "not"))
         elif before == "not":
-            raise InputError(f"'not' cannot go before {quoted(word)}. Choose from: {listed(vocabulary.traits)}.")
+            raise InputError(f"'not' cannot go before {quoted(word)}. Choose from: {comma_list(vocabulary.traits)}.")
         elif word in vocabulary.ranks:
             ranks.append(word)
         else:
             side.add(word)
     if len(side) > 1 or side - set(sides):
-        raise InputError(f"it must name one of: {listed(sides)}.")
+        raise InputError(f"it must name one of: {comma_list(sides)}.")
     if OBJECTIVE in side and (ranks or traits or near or named):
         raise InputError("there is only one objective. Write just 'objective'.")
     within, names = number(near[1]) if near else None, (name(named),) if named else ()

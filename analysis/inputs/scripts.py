@@ -15,7 +15,7 @@ from . import script_phrases as phrases
 from .errors import Faults, InputError
 from .files import read_text, read_toml
 from .forms import Form
-from .values import each, folded, quoted, text
+from .values import each, normalized, quoted, text
 from .values import name as as_name
 
 MOST_RULES, MOST_CONDITIONS, MOST_NAMES = 50, 10, 50
@@ -56,7 +56,7 @@ class ScriptFile:
         self.named: list[Named] = []
         table, self._text = read_toml(path), read_text(path).split("\n")
         with self._faults.at(str(path)):
-            if not {"rules", "rule"} & set(map(folded, table)):
+            if not {"rules", "rule"} & set(map(normalized, table)):
                 raise InputError("this is not a tactic: it has no [[rules]]. `warbalance new tactic` writes one.")
         self._faults.raise_any()
         self.script = self._read(table, game)
@@ -65,7 +65,7 @@ class ScriptFile:
         head, whole = self._entries(_Head, table, range(len(self._text))), range(len(self._text))
         name, otherwise, rules = self._path.stem, game.tactics[0], head.get("rules")
         with self._faults.at(self._where(whole, "game")):
-            if folded(head.get("game", game.name)) != game.name:
+            if normalized(head.get("game", game.name)) != game.name:
                 raise InputError(f"this tactic is for {quoted(head['game'])}, and the rosters are for {game.name}.")
         with self._faults.at(self._where(whole, "rules")):
             if not isinstance(rules, list) or not 0 < len(rules) <= MOST_RULES:
@@ -93,7 +93,7 @@ class ScriptFile:
             with self._faults.at(self._where(span, key)):
                 faults = Faults()
                 entry = form.entries({key: value}, faults)
-                if form is _Rule and folded(key) in _Head.model_fields:
+                if form is _Rule and normalized(key) in _Head.model_fields:
                     raise InputError(f"{quoted(key)} belongs at the top of the file, above the first [[rules]].")
                 faults.raise_any()
                 if entry.keys() & entries.keys():

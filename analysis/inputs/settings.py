@@ -10,7 +10,7 @@ from simcore.settings import Limits
 
 from .amounts import is_change
 from .errors import Faults, InputError
-from .values import folded, listed, notation, one_of, quoted, switch, whole
+from .values import comma_list, normalized, notation, one_of, parse_int, quoted, switch
 
 SettingsT = TypeVar("SettingsT")
 _USUAL_LIMIT = 100  # of a number that declares none: the engines keep most numbers in a byte
@@ -25,10 +25,10 @@ class Number(NamedTuple):
 
     def read(self, value: object) -> float | None:
         low, high, _ = self.limits
-        if self.optional and folded(value) == "none":
+        if self.optional and normalized(value) == "none":
             return None
         if self.is_whole:
-            return whole(value, int(low), int(high))
+            return parse_int(value, int(low), int(high))
         with suppress(ValueError, InputError):
             if low <= (number := float(notation(value))) <= high:
                 return number
@@ -109,4 +109,4 @@ def _by_type(value: object, kind: Any) -> object:
     try:
         return one_of(value, choices, "value")
     except InputError:
-        raise InputError(f"unknown value {quoted(value)}. Choose from: {listed(choices)}.") from None
+        raise InputError(f"unknown value {quoted(value)}. Choose from: {comma_list(choices)}.") from None

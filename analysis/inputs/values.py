@@ -31,12 +31,12 @@ def quoted(value: object) -> str:
         return "this value"
 
 
-def listed(choices: Iterable[object]) -> str:
+def comma_list(choices: Iterable[object]) -> str:
     words = list(dict.fromkeys(map(str, choices)))
     return ", ".join(words[:_MOST_LISTED] + ["..."] * (len(words) > _MOST_LISTED))
 
 
-def folded(word: object) -> str:
+def normalized(word: object) -> str:
     """What two spellings of one word share, whatever their case, spacing and hyphens."""
     return _folded(str(word))
 
@@ -49,15 +49,15 @@ def _folded(word: str) -> str:
 
 def hint(word: object, choices: Iterable[str], shown: Iterable[str] = ()) -> str:
     """The likely fix for a word that is none of the choices. If none is close, it lists them, or those `shown`."""
-    spellings = {folded(choice): choice for choice in choices}
+    spellings = {normalized(choice): choice for choice in choices}
     # Magus is nearer to Magus - Unique than to Demi-Magus, though it shares less of it.
     start = re.compile(rf"(?i){re.escape(str(word)[:LONGEST_NAME].strip())}\s")
     if longer := [choice for choice in spellings.values() if start.match(choice)]:
         return f"Did you mean {' or '.join(map(quoted, longer[:_MOST_SUGGESTED]))}?"
-    close = get_close_matches(folded(word)[:LONGEST_NAME], spellings, n=1)
+    close = get_close_matches(normalized(word)[:LONGEST_NAME], spellings, n=1)
     if close:
         return f"Did you mean {quoted(spellings[close[0]])}?"
-    return f"Choose from: {listed(list(shown) or spellings.values())}."
+    return f"Choose from: {comma_list(list(shown) or spellings.values())}."
 
 
 def main_spellings(choices: Mapping[str, object]) -> list[str]:
@@ -71,7 +71,7 @@ def one_of(value: object, choices: Mapping[str, T], what: str) -> T:
     if isinstance(value, str) and value in choices:
         return choices[value]
     for spelling, choice in choices.items():
-        if folded(spelling) == folded(value):
+        if normalized(spelling) == normalized(value):
             return choice
     raise InputError(f"unknown {what} {quoted(value)}. {hint(value, choices, main_spellings(choices))}")
 
@@ -101,7 +101,7 @@ def name(value: object) -> str:
     return line
 
 
-def whole(value: object, low: int, high: int) -> int:
+def parse_int(value: object, low: int, high: int) -> int:
     """A whole number within limits, written as a number or as text."""
     digits = re.fullmatch(r"([+-]?) ?([0-9]+)(?:\.0*)?", notation(value)) if _is_scalar(value) else None
     if not digits:
@@ -113,9 +113,9 @@ def whole(value: object, low: int, high: int) -> int:
 
 
 def switch(value: object) -> bool:
-    if folded(value) not in _SWITCH:
+    if normalized(value) not in _SWITCH:
         raise InputError(f"{quoted(value)} is neither true nor false.")
-    return _SWITCH[folded(value)]
+    return _SWITCH[normalized(value)]
 
 
 def each(value: object, read: Callable[[object], T], most: int) -> tuple[T, ...]:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..games import Part, game_named, kit_for
-from ..games.adapter import Kit
+from ..games import Part, adapter_for, game_named
+from ..games.adapter import GameAdapter
 from ..inputs.catalogues import catalogue_named, find_catalogue, read_catalogue
 from ..inputs.errors import Faults, InputError
 from ..inputs.forms import Form
 from ..inputs.rosters import Roster, value_of
-from ..inputs.values import LONGEST_NAME, folded, hint, quoted, whole
+from ..inputs.values import LONGEST_NAME, hint, normalized, parse_int, quoted
 from .sides import Pick, counts_in
 
 COLLECTORS_GAME = "wargames"  # the one whose figures have collectors' data, in JSON
@@ -30,15 +30,17 @@ class FigurePool:
         if len(games := {game_of(roster) for roster in rosters}) != 1:
             raise InputError("a pool needs figures, all of one game.")
         self.game, self.source = games.pop(), rosters[0].source
-        self.kit: Kit = kit_for(self.game)
+        self.adapter: GameAdapter = adapter_for(self.game)
         namesakes: dict[str, dict[str, tuple[dict[str, Any], object]]] = {}
         for roster in (team for each in rosters for team in each.parts()):
             for written in written_out(roster)["figures"]:
                 figure = {key: value for key, value in written.items() if key != "count"}
-                alike = namesakes.setdefault(folded(figure["name"]), {})
-                alike.setdefault(folded(sorted(figure.items(), key=str)), (figure, value_of(roster, "name")))
+                alike = namesakes.setdefault(normalized(figure["name"]), {})
+                alike.setdefault(normalized(sorted(figure.items(), key=str)), (figure, value_of(roster, "name")))
         self._figures = {
-            folded(figure["name"]): figure for each in namesakes.values() for figure in _told_apart(list(each.values()))
+            normalized(figure["name"]): figure
+            for each in namesakes.values()
+            for figure in _told_apart(list(each.values()))
         }
 
     @property
@@ -46,16 +48,16 @@ class FigurePool:
         return [str(figure["name"]) for figure in self._figures.values()]
 
     def __contains__(self, name: object) -> bool:
-        return folded(name) in self._figures
+        return normalized(name) in self._figures
 
     def figure(self, name: str) -> dict[str, Any]:
         """Its keys and values, in full."""
         if name not in self:
-            if namesakes := [each for each in self.names if folded(each).startswith(f"{folded(name)}(")]:
+            if namesakes := [each for each in self.names if normalized(each).startswith(f"{normalized(name)}(")]:
                 choices = " or ".join(map(quoted, namesakes))
                 raise InputError(f"{quoted(name)} is ambiguous: different figures have this name. Write {choices}.")
             raise InputError(f"there is no figure {quoted(name)}. {hint(name, self.names)}")
-        return dict(self._figures[folded(name)])
+        return dict(self._figures[normalized(name)])
 
     def roster(self, figures: Iterable[str] | Mapping[str, int], name: str = "", **keys: Any) -> Roster:
         """A roster that needs no other file. Repeat a figure's name, or give counts, for more than one of it."""
@@ -69,16 +71,16 @@ class FigurePool:
 
     def team(self, figures: Iterable[str] | Mapping[str, int], name: str = "", **keys: Any) -> Any:
         """That roster, read and checked."""
-        return self.kit.read_team(self.roster(figures, name, **keys), self.source, Path())
+        return self.adapter.read_team(self.roster(figures, name, **keys), self.source, Path())
 
 
 def _told_apart(namesakes: Sequence[tuple[dict[str, Any], object]]) -> list[dict[str, Any]]:
     """Different figures of one name are each called after their team, or else by a number."""
     if len(namesakes) == 1:
         return [namesakes[0][0]]
-    teams = [folded(team or "") for _, team in namesakes]
+    teams = [normalized(team or "") for _, team in namesakes]
     return [
-        figure | {"name": f"{figure['name']} ({team if team and teams.count(folded(team)) == 1 else number})"}
+        figure | {"name": f"{figure['name']} ({team if team and teams.count(normalized(team)) == 1 else number})"}
         for number, (figure, team) in enumerate(namesakes, 1)
     ]
 
@@ -105,15 +107,15 @@ def picked(pick: Pick) -> Roster:
     with faults.at(pick.collection):
         for name, count in counts_in(pick.figures, pool.__contains__):
             with faults.at(quoted(name)):
-                counts[name] += whole(count, 1, MOST_PICKED)
+                counts[name] += parse_int(count, 1, MOST_PICKED)
     faults.raise_any()
-    names = set(map(folded, counts))
+    names = set(map(normalized, counts))
     leaders = {
-        folded(name): pool.figure(name)["name"]
+        normalized(name): pool.figure(name)["name"]
         for team in collection.parts()
         if (leader := value_of(team, "leader"))
         for name in (leader, f"{leader} ({value_of(team, 'name')})")
-        if folded(name) in names and name in pool
+        if normalized(name) in names and name in pool
     }
     return pool.roster(counts, **({"leader": leaders.popitem()[1]} if len(leaders) == 1 else {}))
 
@@ -132,7 +134,7 @@ def written_out(roster: Roster) -> Roster:
         with faults.at(roster.source, f"figure {place + 1}"):
             figures.append(_in_full({"name": table} if isinstance(table, str) else table, _form_of(game), catalogue))
     faults.raise_any()
-    kept = {key: value for key, value in roster.items() if folded(key) not in ("figures", "catalog", "catalogue")}
+    kept = {key: value for key, value in roster.items() if normalized(key) not in ("figures", "catalog", "catalogue")}
     return Roster.of(kept | {"figures": figures}, roster.path)
 
 
@@ -153,7 +155,11 @@ def _in_full(table: object, form: type[Form], catalogue: Any) -> dict[str, Any]:
     own: dict[str, Any] = form.entries(table, faults)
     if "name" not in own:
         faults.add("name: it is missing. Add it.")
-    elif catalogue and not own.keys() & {"dial", "sections"} and folded(own["name"]) in map(folded, catalogue.names):
+    elif (
+        catalogue
+        and not own.keys() & {"dial", "sections"}
+        and normalized(own["name"]) in map(normalized, catalogue.names)
+    ):
         entry = form.entries(catalogue.entry(str(own.pop("name"))), faults)
         own = form.overlaid(entry, own)
     faults.raise_any()

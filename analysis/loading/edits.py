@@ -8,7 +8,7 @@ from ..inputs.amounts import AMOUNT, added, is_change
 from ..inputs.copy_names import copy_names, without_number
 from ..inputs.errors import Faults, InputError
 from ..inputs.rosters import Roster, value_of
-from ..inputs.values import folded, hint, listed, quoted, text
+from ..inputs.values import comma_list, hint, normalized, quoted, text
 from .collections import figure_form, written_out
 
 _LISTS = {"skill": "skills", "skills": "skills", "weakness": "weaknesses", "weaknesses": "weaknesses"}
@@ -26,10 +26,10 @@ class Edit(NamedTuple):
 
 
 def amend(edit: Edit, figure: dict[str, Any], form: Any) -> None:
-    key = next(iter(form.entries({_LISTS.get(folded(edit.key), edit.key): ""}, Faults())), None)
+    key = next(iter(form.entries({_LISTS.get(normalized(edit.key), edit.key): ""}, Faults())), None)
     if not edit.sign and key not in _LISTS and is_change(edit.value, key or ""):
         edit = edit._replace(sign="+")
-    if key is None and (changed := form.with_stat(figure, folded(edit.key), edit.sign, edit.value)):
+    if key is None and (changed := form.with_stat(figure, normalized(edit.key), edit.sign, edit.value)):
         figure.update(changed)
         return
     skills = _entries(figure.get("skills"))
@@ -64,22 +64,24 @@ def _relisted(entries: list[str], edit: Edit) -> list[str]:
 
 def _matching(written: str, entries: Sequence[str]) -> list[int]:
     """Those with this label or phrase or, failing that, those that start with these words."""
-    wanted, parts = folded(written), [(entry, *entry.partition(":")[::2]) for entry in entries]
-    exact = [place for place, each in enumerate(parts) if wanted in map(folded, each)]
+    wanted, parts = normalized(written), [(entry, *entry.partition(":")[::2]) for entry in entries]
+    exact = [place for place, each in enumerate(parts) if wanted in map(normalized, each)]
     starts = [(whole.split(), phrase.split()) for whole, _, phrase in parts]
     return exact[:1] or [
         place
         for place, each in enumerate(starts)
-        if any(wanted == folded("".join(words[:size])) for words in each for size in range(1, len(words)))
+        if any(wanted == normalized("".join(words[:size])) for words in each for size in range(1, len(words)))
     ]
 
 
 def _place_of(written: str, entries: Sequence[str]) -> int:
     places = _matching(written, entries)
     if len(places) > 1:
-        raise InputError(f"{quoted(written)} could be any of: {listed(entries[at] for at in places)}. Say more of it.")
+        raise InputError(
+            f"{quoted(written)} could be any of: {comma_list(entries[at] for at in places)}. Say more of it."
+        )
     if not places:
-        raise InputError(f"the figure has no {quoted(written)}. It has: {listed(entries) or 'none'}.")
+        raise InputError(f"the figure has no {quoted(written)}. It has: {comma_list(entries) or 'none'}.")
     return places[0]
 
 
@@ -120,7 +122,7 @@ def edited(rosters: Sequence[Roster], teams: Sequence[str], edits: Edits) -> lis
         with faults.at(f"edit {quoted(phrase)}"):
             edit = _read(phrase)
             meant = _meant(edit.figure, drafts)
-            if folded(edit.key) == "count" and len({id(draft) for draft, _ in meant}) < len(meant):
+            if normalized(edit.key) == "count" and len({id(draft) for draft, _ in meant}) < len(meant):
                 raise InputError(
                     "that would give each of several copies a count. Change the count before any one copy."
                 )
@@ -173,12 +175,15 @@ class _Draft:
         amend(edit, figure, figure_form(self.roster))
         if figure.get("name") != name:
             self._written[place] = str(figure.get("name"))
-            if self._leader and folded(name) in (folded(self._leader), folded(without_number(str(self._leader)))):
+            if self._leader and normalized(name) in (
+                normalized(self._leader),
+                normalized(without_number(str(self._leader))),
+            ):
                 self._leader = figure.get("name")
         self.is_changed = True
 
     def edited(self) -> Roster:
-        kept = {key: self._leader if folded(key) == "leader" else value for key, value in self.roster.items()}
+        kept = {key: self._leader if normalized(key) == "leader" else value for key, value in self.roster.items()}
         return _Edited.of(kept | {"figures": self.figures}, self.roster.path)
 
     def _shown(self) -> list[list[str]]:
@@ -191,10 +196,10 @@ class _Draft:
     def _set_copies_apart(self, name: str) -> None:
         entries = []
         for figure, written, names in zip(self.figures, self._written, self._shown(), strict=True):
-            if folded(written) != folded(name) or names == [figure.get("name")]:
+            if normalized(written) != normalized(name) or names == [figure.get("name")]:
                 entries.append((figure, written))
                 continue
-            if self._leader and folded(self._leader) == folded(figure.get("name")):
+            if self._leader and normalized(self._leader) == normalized(figure.get("name")):
                 self._leader = names[0]
             entries += [
                 (figure | {"name": each} | ({"count": 1} if "count" in figure else {}), written) for each in names
@@ -203,12 +208,12 @@ class _Draft:
 
     def _is_meant(self, name: str, wanted: str) -> bool:
         spellings = (name, *(f"{team}{joint}{name}" for team in self.team for joint in ".:=/"))
-        return folded(name) in wanted and wanted in map(folded, spellings)
+        return normalized(name) in wanted and wanted in map(normalized, spellings)
 
 
 def _meant(written: str, drafts: Sequence[_Draft]) -> list[tuple[_Draft, dict[str, Any]]]:
     for find in (_Draft.called, _Draft.numbered):
-        if meant := [(draft, figure) for draft in drafts for figure in find(draft, folded(written))]:
+        if meant := [(draft, figure) for draft in drafts for figure in find(draft, normalized(written))]:
             return meant
     is_qualified = any(joint in written for joint in ".:=/")
     names = [(draft.team[0], str(figure.get("name"))) for draft in drafts for figure in draft.figures]

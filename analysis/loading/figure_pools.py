@@ -8,7 +8,7 @@ from typing import Any
 from ..games.edits import editor_for
 from ..inputs.errors import Faults, InputError
 from ..inputs.rosters import Roster, value_of
-from ..inputs.values import folded
+from ..inputs.values import normalized
 from .collections import FigurePool, game_of, open_collection
 from .edits import Edits, edited
 from .sides import pick_in
@@ -48,11 +48,11 @@ def collection_parts(roster: RosterLike) -> list[Roster]:
 def _part(collection: Roster, figures: list[Any], first: int, most: int) -> Roster:
     """How many a collector owns is not how many a team takes."""
     taken = [
-        {key: value for key, value in each.items() if folded(key) != "count"} if isinstance(each, Mapping) else each
+        {key: value for key, value in each.items() if normalized(key) != "count"} if isinstance(each, Mapping) else each
         for each in figures[first : first + most]
     ]
     name = f"{value_of(collection, 'name') or 'Collection'!s:.60}, {first + 1} to {first + len(taken)}"
-    keys = {key: value for key, value in collection.items() if folded(key) not in ("name", "game", "figures")}
+    keys = {key: value for key, value in collection.items() if normalized(key) not in ("name", "game", "figures")}
     return Roster.of(keys | {"name": name, "game": game_of(collection), "figures": taken}, collection.path)
 
 

@@ -7,7 +7,7 @@ from simcore.contract import Team
 
 from ..inputs.copy_names import without_number
 from ..inputs.errors import InputError
-from ..inputs.values import folded, hint, one_of, quoted
+from ..inputs.values import hint, normalized, one_of, quoted
 
 Leaders: TypeAlias = str | Sequence[str] | Mapping[str, str] | None
 Lineups: TypeAlias = Mapping[str, Mapping[str, str]]  # by team: the figure that each name means
@@ -48,7 +48,7 @@ def _meanings(leader: str, lineups: Lineups) -> dict[str, str]:
     meant = {}
     for team, figures in lineups.items():
         spellings = {spelling: figure for name, figure in figures.items() for spelling in (name, f"{team}={name}")}
-        if folded(leader) in map(folded, spellings):
+        if normalized(leader) in map(normalized, spellings):
             meant[team] = one_of(leader, spellings, "leader")
     if not meant:
         choices = [f"{team}={each}" if "=" in str(leader) else each for team in lineups for each in lineups[team]]

@@ -10,8 +10,8 @@ from typing import Any
 
 from simcore.contract import AnyMatchup, Matchup, RulesError
 
-from ..games import kit_for
-from ..games.adapter import Allying, Kit
+from ..games import adapter_for
+from ..games.adapter import Allying, GameAdapter
 from ..inputs.errors import Faults, InputError
 from ..inputs.settings import settable
 from ..inputs.values import quoted
@@ -30,7 +30,7 @@ __all__ = ["Edits", "RosterLike", "ScenarioLike", "Setup", "Tactics", "prepare"]
 class Setup:
     """A matchup, its game's kit, and what a result needs to record and reproduce itself."""
 
-    kit: Kit
+    adapter: GameAdapter
     matchup: AnyMatchup
     arguments: tuple[str, ...]  # for the shell; empty if a roster or the scenario was made in Python
     scenario: Scenario | None = None
@@ -43,7 +43,7 @@ class Setup:
     def changes(self) -> list[str]:
         """Whatever makes this game other than the plain one, in words for a heading."""
         return [
-            *rule_changes(self.kit, self.matchup.settings, self.scenario),
+            *rule_changes(self.adapter, self.matchup.settings, self.scenario),
             *self.edits,
             *(f"{leader} leads {team}" for team, leader in self.leaders),
             *self.terms,
@@ -52,7 +52,7 @@ class Setup:
     def on_terms_of(self, matchups: Iterable[AnyMatchup]) -> "Setup":
         """For a question that plays these matchups, and not the one of all its teams."""
         terms = sorted(
-            {each for matchup in matchups for each in self.kit.terms(matchup)}, key=lambda each: (len(each), each)
+            {each for matchup in matchups for each in self.adapter.terms(matchup)}, key=lambda each: (len(each), each)
         )
         return replace(self, terms=(f"by matchup, {' or '.join(terms)}",) if len(terms) > 1 else tuple(terms))
 
@@ -67,12 +67,12 @@ class Setup:
         """The keys that every result's JSON carries. No path is among them: the same rosters give the same bytes."""
         return {
             "version": VERSION,
-            "game": self.kit.game.name,
+            "game": self.adapter.game.name,
             **({} if seed is None else {"seed": seed}),
             "settings": settings_record(self.matchup.settings),
             "scenario": self.scenario and self.scenario.record(),
             **tactics_record(self.matchup.tactics),
-            "rosters_hash": rosters_hash([self.kit.describe(team).data for team in self.matchup.teams]),
+            "rosters_hash": rosters_hash([self.adapter.describe(team).data for team in self.matchup.teams]),
             **({"terms": list(self.terms)} if self.terms else {}),
             **self.unread,
         }
@@ -104,29 +104,29 @@ def prepare(
     rosters = arguments_in(rosters)
     sides = sides_of(rosters)
     teams = named_apart(load_teams(as_list(sides), edit))
-    kit, faults = _common_kit(teams, len(sides)), Faults()
+    adapter, faults = _common_adapter(teams, len(sides)), Faults()
     with faults.at():
-        tactics = read_tactics(kit.game, tactic, _allied(kit, teams, list(map(len, sides))))
+        tactics = read_tactics(adapter.game, tactic, _allied(adapter, teams, list(map(len, sides))))
     with faults.at():
-        rules, staged = read_rules(kit, settings, scenario)
+        rules, staged = read_rules(adapter, settings, scenario)
         need_leaders |= bool(staged and staged.stage.needs_leaders)
     with faults.at():
         leaders = assign_leaders(leader, teams)
         for place, chosen in enumerate(leaders):
             if need_leaders or chosen:
                 with faults.at():
-                    teams[place] = kit.ready(teams[place], chosen)
+                    teams[place] = adapter.ready(teams[place], chosen)
     faults.raise_any()
-    matchup = Matchup(_allied(kit, teams, list(map(len, sides))), rules, tactics)
+    matchup = Matchup(_allied(adapter, teams, list(map(len, sides))), rules, tactics)
     if staged:
-        matchup, kit = staged.set_up(matchup, together), staged.directing(kit)
-    _check(kit, matchup, together)
+        matchup, adapter = staged.set_up(matchup, together), staged.directing(adapter)
+    _check(adapter, matchup, together)
     named = {team.name: chosen for team, chosen in zip(teams, leaders, strict=True) if chosen}
-    played = tactic_words(kit.game, tactic)
-    options = [*_flags(played or (), named, edit), *settings_arguments(kit, rules, staged)]
+    played = tactic_words(adapter.game, tactic)
+    options = [*_flags(played or (), named, edit), *settings_arguments(adapter, rules, staged)]
     words = [] if isinstance(scenario, Mapping) or played is None else _words(rosters)
     arguments, edits = (*words, *options) if words else (), tuple(edit_phrases(edit))
-    setup = Setup(kit, matchup, arguments, staged, edits, tuple(named.items()), unread=unread_in(as_list(sides)))
+    setup = Setup(adapter, matchup, arguments, staged, edits, tuple(named.items()), unread=unread_in(as_list(sides)))
     return setup.on_terms_of(_tables(matchup, together))
 
 
@@ -141,14 +141,17 @@ def settings_record(settings: Any) -> dict[str, Any]:
     return {key: value if isinstance(value, int | float | None) else str(value) for key, value in values.items()}
 
 
-def settings_arguments(kit: Kit, settings: Any, scenario: Scenario | None) -> list[str]:
+def settings_arguments(adapter: GameAdapter, settings: Any, scenario: Scenario | None) -> list[str]:
     named = ["--scenario", scenario.source] if scenario else []
-    return named + [word for setting in _changed_settings(kit, settings, scenario) for word in ("--set", setting)]
+    return named + [word for setting in _changed_settings(adapter, settings, scenario) for word in ("--set", setting)]
 
 
-def rule_changes(kit: Kit, settings: Any, scenario: Scenario | None) -> list[str]:
+def rule_changes(adapter: GameAdapter, settings: Any, scenario: Scenario | None) -> list[str]:
     """The scenario and the settings that were changed, in words for a heading."""
-    return [*([f"scenario: {scenario.stage.name}"] if scenario else []), *_changed_settings(kit, settings, scenario)]
+    return [
+        *([f"scenario: {scenario.stage.name}"] if scenario else []),
+        *_changed_settings(adapter, settings, scenario),
+    ]
 
 
 def shell_line(question: str, *arguments: str, **options: object) -> str:
@@ -156,30 +159,30 @@ def shell_line(question: str, *arguments: str, **options: object) -> str:
     return command_line(["warbalance", question, *arguments, *flags])
 
 
-def _changed_settings(kit: Kit, settings: Any, scenario: Scenario | None) -> list[str]:
-    defaults = settings_record(kit.read_settings(scenario.settings if scenario else {}))
+def _changed_settings(adapter: GameAdapter, settings: Any, scenario: Scenario | None) -> list[str]:
+    defaults = settings_record(adapter.read_settings(scenario.settings if scenario else {}))
     return [f"{key}={str(value).lower()}" for key, value in settings_record(settings).items() if value != defaults[key]]
 
 
-def _allied(kit: Kit, teams: Sequence[Any], sizes: Sequence[int]) -> tuple[Any, ...]:
+def _allied(adapter: GameAdapter, teams: Sequence[Any], sizes: Sequence[int]) -> tuple[Any, ...]:
     if max(sizes) == 1:
         return tuple(teams)
-    if not isinstance(kit, Allying):
-        raise InputError(f"{kit.title} has no alliances. Name each roster on its own, or put their figures in one.")
+    if not isinstance(adapter, Allying):
+        raise InputError(f"{adapter.title} has no alliances. Name each roster on its own, or put their figures in one.")
     remaining = iter(teams)
-    return tuple(kit.ally(tuple(islice(remaining, size))) if size > 1 else next(remaining) for size in sizes)
+    return tuple(adapter.ally(tuple(islice(remaining, size))) if size > 1 else next(remaining) for size in sizes)
 
 
-def _common_kit(teams: list[Any], sides: int) -> Kit:
+def _common_adapter(teams: list[Any], sides: int) -> GameAdapter:
     if sides == 1 and len(teams) > 1:
         raise InputError("these teams are all allies, and a fight needs two sides. Name their enemy too.")
     if sides < 2:
         raise InputError("a fight needs at least two rosters. For a mirror match, name the same one twice.")
     examples = {team.game: team for team in teams}
     if len(examples) > 1:
-        games = " but ".join(f"{quoted(team.name)} is for {kit_for(game).title}" for game, team in examples.items())
+        games = " but ".join(f"{quoted(team.name)} is for {adapter_for(game).title}" for game, team in examples.items())
         raise InputError(f"rosters of different games cannot meet: {games}.")
-    return kit_for(teams[0].game)
+    return adapter_for(teams[0].game)
 
 
 def _tables(matchup: AnyMatchup, together: bool) -> Iterator[AnyMatchup]:
@@ -190,10 +193,10 @@ def _tables(matchup: AnyMatchup, together: bool) -> Iterator[AnyMatchup]:
         yield replace(matchup, teams=teams, tactics=tactics)
 
 
-def _check(kit: Kit, matchup: AnyMatchup, together: bool) -> None:
+def _check(adapter: GameAdapter, matchup: AnyMatchup, together: bool) -> None:
     try:
         for table in _tables(matchup, together):
-            kit.game.check(table)
+            adapter.game.check(table)
     except RulesError as error:
         raise InputError(str(error)) from None
 

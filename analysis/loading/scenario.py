@@ -10,8 +10,8 @@ from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
 from simcore.contract import AnyGame, AnyMatchup, teams_of
 
-from ..games import GAMES, Part, game_named, kit_for
-from ..games.adapter import Kit
+from ..games import GAMES, Part, adapter_for, game_named
+from ..games.adapter import GameAdapter
 from ..inputs import values
 from ..inputs.errors import Faults, InputError
 from ..inputs.files import read_toml
@@ -19,13 +19,13 @@ from ..inputs.forms import Form, read_by
 from ..inputs.rosters import value_of
 from ..inputs.scenarios import LEADER, Start, locate_scenario
 from ..inputs.settings import settable
-from ..inputs.values import folded, hint, quoted
+from ..inputs.values import hint, normalized, quoted
 from ..views.document import Lines, Section, Table
 
 ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
 
 
-class Stage(Form):
+class ScenarioForm(Form):
     """A scenario's keys, less its settings. A game's subclass says what they do."""
 
     rules: ClassVar[type]  # the game's settings
@@ -40,8 +40,8 @@ class Stage(Form):
     def advice(cls, unknown_key: object) -> str:
         for game in GAMES:
             other = _stage_of(game)
-            if folded(unknown_key) in map(folded, [*other.model_fields, *settable(other.rules)]):
-                return f"Only a {kit_for(game).title} scenario has it."
+            if normalized(unknown_key) in map(normalized, [*other.model_fields, *settable(other.rules)]):
+                return f"Only a {adapter_for(game).title} scenario has it."
         return hint(unknown_key, [*cls.model_fields, *settable(cls.rules)])
 
     def check(self) -> None:
@@ -81,34 +81,36 @@ class Stage(Form):
 
     @property
     def needs_leaders(self) -> bool:
-        return any(folded(start.figure) == LEADER for start in self.start)
+        return any(normalized(start.figure) == LEADER for start in self.start)
 
 
 @dataclass(frozen=True)
 class Scenario:
-    stage: Stage
+    stage: ScenarioForm
     settings: Mapping[str, Any]  # as written
     source: str  # as the user named it
 
     @classmethod
-    def read(cls, scenario: ScenarioLike, kit: Kit) -> Self:
+    def read(cls, scenario: ScenarioLike, adapter: GameAdapter) -> Self:
         """Raises `InputError` with every fault that can be seen without rosters."""
-        game, faults = kit.game.name, Faults()
+        game, faults = adapter.game.name, Faults()
         table, source = _written(scenario, game)
         with faults.at(source, "game"):
             if (its_own := game_named(value_of(table, "game") or game)) != game:
-                raise InputError(f"this scenario is for {kit_for(its_own).title}, but the rosters are for {kit.title}.")
+                raise InputError(
+                    f"this scenario is for {adapter_for(its_own).title}, but the rosters are for {adapter.title}."
+                )
         if value_of(table, "figures") is not None:
             faults.add(source, "this is a roster, not a scenario. A scenario places figures with [[start]].")
         faults.raise_any()
 
         form = _stage_of(game)
-        keys = {folded(key) for key in settable(form.rules)}
-        settings = {key: value for key, value in table.items() if folded(key) in keys}
-        rest = {key: value for key, value in table.items() if folded(key) not in {*keys, "game", "settings"}}
+        keys = {normalized(key) for key in settable(form.rules)}
+        settings = {key: value for key, value in table.items() if normalized(key) in keys}
+        rest = {key: value for key, value in table.items() if normalized(key) not in {*keys, "game", "settings"}}
         with faults.at(source):
             settings = _with_table(settings, value_of(table, "settings") or {})
-            kit.read_settings(settings)
+            adapter.read_settings(settings)
         with faults.at(source):
             stage = form.read(rest | {"game": game})
             stage.check()
@@ -145,12 +147,12 @@ class Scenario:
                 changes[place] |= start.changes
         return replace(team, figures=tuple(map(self.stage.entered, team.figures, changes)))
 
-    def directing(self, kit: Kit) -> Kit:
+    def directing(self, adapter: GameAdapter) -> GameAdapter:
         """A kit whose game gives entrances afresh, so that they follow a variant's leader, figures and order."""
         if not self.stage.start:
-            return kit
-        directed: Any = copy(kit)
-        directed.game = _Directed(kit.game, self)
+            return adapter
+        directed: Any = copy(adapter)
+        directed.game = _Directed(adapter.game, self)
         return directed  # type: ignore[no-any-return]
 
     def require_even(self, *, anyone: bool = False) -> None:
@@ -165,8 +167,8 @@ class Scenario:
     def record(self) -> dict[str, str]:
         """The hash is of the scenario as understood, so comments, spacing and its name do not change it."""
         # Plain data, less all defaults, so that neither a class's name nor a new setting changes it.
-        kit = kit_for(self.stage.game)
-        ours, usual = kit.read_settings(self.settings), kit.read_settings({})
+        adapter = adapter_for(self.stage.game)
+        ours, usual = adapter.read_settings(self.settings), adapter.read_settings({})
         settings = {key: str(value) for key in settable(ours) if (value := getattr(ours, key)) != getattr(usual, key)}
         keys = {key: value for key, value in self.stage if value and key not in ("name", "description")}
         understood = json.dumps([keys, settings], sort_keys=True, default=_given)
@@ -196,15 +198,17 @@ class _Directed:
         return self.game.arena(list(map(self.scenario.cast, matchups)))
 
 
-def read_rules(kit: Kit, settings: Mapping[str, Any] | None, scenario: ScenarioLike) -> tuple[Any, Scenario | None]:
+def read_rules(
+    adapter: GameAdapter, settings: Mapping[str, Any] | None, scenario: ScenarioLike
+) -> tuple[Any, Scenario | None]:
     """The game's settings and the scenario, if there is one. Settings given here win over the scenario's own."""
     faults, read = Faults(), None
     with faults.at():
-        rules = kit.read_settings(settings or {})
+        rules = adapter.read_settings(settings or {})
     with faults.at():
-        read = None if _is_none(scenario) else Scenario.read(scenario, kit)
+        read = None if _is_none(scenario) else Scenario.read(scenario, adapter)
     faults.raise_any()
-    return kit.read_settings(_over(read.settings, settings or {})) if read else rules, read
+    return adapter.read_settings(_over(read.settings, settings or {})) if read else rules, read
 
 
 def game_of(scenario: ScenarioLike) -> object:
@@ -214,7 +218,7 @@ def game_of(scenario: ScenarioLike) -> object:
 
 def _is_none(scenario: ScenarioLike) -> bool:
     """The word lets a sweep include the plain table."""
-    return scenario is None or (isinstance(scenario, str) and folded(scenario) == "none")
+    return scenario is None or (isinstance(scenario, str) and normalized(scenario) == "none")
 
 
 def _written(scenario: ScenarioLike, game: str = "*") -> tuple[Mapping[str, Any], str]:
@@ -229,15 +233,15 @@ def _written(scenario: ScenarioLike, game: str = "*") -> tuple[Mapping[str, Any]
 
 def _over(under: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """The changes win, however their keys are spelt."""
-    changed = set(map(folded, changes))
-    return {key: value for key, value in under.items() if folded(key) not in changed} | dict(changes)
+    changed = set(map(normalized, changes))
+    return {key: value for key, value in under.items() if normalized(key) not in changed} | dict(changes)
 
 
 def _with_table(settings: Mapping[str, Any], table: object) -> dict[str, Any]:
     """A study keeps its settings under [settings], so a scenario may too."""
     if not isinstance(table, Mapping):
         raise InputError(f"settings: expected a table of keys and values, not {quoted(table)}.")
-    if twice := [key for key in table if folded(key) in map(folded, settings)]:
+    if twice := [key for key in table if normalized(key) in map(normalized, settings)]:
         raise InputError(f"setting {twice[0]}: it is given both at the top and under [settings]. Keep one.")
     return {**settings, **table}
 
@@ -250,4 +254,4 @@ def _as_set(value: object) -> str:
     return " ".join(("; ".join(map(str, value)) if isinstance(value, list) else str(value)).lower().split())
 
 
-_stage_of = Part[type[Stage]]("parse.scenario", "STAGE")
+_stage_of = Part[type[ScenarioForm]]("parse.scenario", "STAGE")

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from simcore.contract import AnyGame, Team
-from simcore.scripts import ENEMY, Authored, Chance, Coded, Group, Line, Script, is_called
+from simcore.scripts import ENEMY, Chance, CustomTactic, Group, Line, PythonTactic, Script, is_called
 
 from ..inputs.errors import Faults, InputError
 from ..inputs.script_phrases import share
 from ..inputs.scripts import Named, ScriptFile, bundled_scripts
-from ..inputs.values import folded, hint, quoted
+from ..inputs.values import hint, normalized, quoted
 
 Tactic: TypeAlias = str | os.PathLike[str] | Callable[..., Any]
 Tactics: TypeAlias = Tactic | Sequence[Tactic] | None
@@ -60,7 +60,7 @@ def tactics_record(tactics: Sequence[str]) -> dict[str, Any]:
 def tactic_words(game: AnyGame, given: Tactics) -> list[str] | None:
     """As a shell would give them, or None if one was made in Python."""
     asked = tactics_in(given)
-    if any(callable(each) or (isinstance(each, Authored) and each not in every_tactic(game)) for each in asked):
+    if any(callable(each) or (isinstance(each, CustomTactic) and each not in every_tactic(game)) for each in asked):
         return None
     words = [str(each) for each in asked]
     return words if len(set(words)) > 1 else words[:1]
@@ -71,8 +71,8 @@ def tactic_file(game: AnyGame, given: str | os.PathLike[str]) -> Path | None:
 
     A name comes before a file, which can always be given as `./rush.toml`.
     """
-    word, names = folded(given), [*game.tactics, *bundled_scripts(game.name), SLOPPY]
-    if word in map(folded, names) or word.partition(":")[0] == SLOPPY:
+    word, names = normalized(given), [*game.tactics, *bundled_scripts(game.name), SLOPPY]
+    if word in map(normalized, names) or word.partition(":")[0] == SLOPPY:
         return None
     path = os.path.expanduser(given)
     if found := next(filter(os.path.isfile, (path, f"{path}.toml")), None):
@@ -81,16 +81,16 @@ def tactic_file(game: AnyGame, given: str | os.PathLike[str]) -> Path | None:
 
 
 def _read(game: AnyGame, given: Tactic) -> tuple[str, list[Named]]:
-    if isinstance(given, Authored):
+    if isinstance(given, CustomTactic):
         return given, []
     if callable(given):
-        return Coded(getattr(given, "__name__", type(given).__name__).strip("<>"), given), []
+        return PythonTactic(getattr(given, "__name__", type(given).__name__).strip("<>"), given), []
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"{quoted(given)} is not a tactic. Give a name, a file or a function.")
     if path := tactic_file(game, given):
         file = ScriptFile(path, game)
         return file.script, file.named
-    word, bundled = folded(given), {folded(name): name for name in bundled_scripts(game.name)}
+    word, bundled = normalized(given), {normalized(name): name for name in bundled_scripts(game.name)}
     if word in game.tactics:
         return word, []
     return _bundled(game, bundled[word]) if word in bundled else _sloppy(game, str(given)), []
@@ -114,7 +114,7 @@ def _sloppy(game: AnyGame, written: str) -> Script:
 
 def _named_apart(game: AnyGame, tactic: str, earlier: Sequence[str]) -> str:
     """Results tell tactics apart by name."""
-    if isinstance(tactic, Authored):
+    if isinstance(tactic, CustomTactic):
         for other in [*every_tactic(game), *earlier]:
             if str(other) == str(tactic) and other != tactic:
                 mark = _hash(tactic)[:4] if isinstance(tactic, Script) else len(earlier) + 1

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from simcore.contract import Team
 
-from ..games import GAMES, game_named, kit_for
+from ..games import GAMES, adapter_for, game_named
 from ..inputs.catalogues import catalogue_named, find_catalogue
 from ..inputs.errors import Faults, InputError
 from ..inputs.rosters import Roster, bundled_paths, rosters_in, value_of
 from ..inputs.scenarios import is_scenario
 from ..inputs.sheets.grids import is_frame, is_sheet
-from ..inputs.values import can_read, folded, hint, quoted
+from ..inputs.values import can_read, hint, normalized, quoted
 from .collections import FigurePool, game_of, open_collection, picked
 from .edits import Edits, edited
 from .sides import Pick, allies_in, pick_in
@@ -39,7 +39,7 @@ def load_roster(roster: RosterLike) -> Roster:
         return _from_frame(written) if is_frame(value_of(written, "catalog")) else written
     if not _is_team(roster):
         raise InputError(f"{quoted(roster)} is not a roster. Give a path, a bundled name or a Roster.")
-    described = kit_for(getattr(roster, "game", None)).describe(roster).data
+    described = adapter_for(getattr(roster, "game", None)).describe(roster).data
     return Roster.of({key: value for key, value in described.items() if key != "points"})  # a total, never written
 
 
@@ -50,9 +50,9 @@ def load_team(roster: RosterLike) -> Any:
     if is_scenario(written):
         raise InputError(f"{written.source}: this is a scenario, not a roster. Give it with --scenario.")
     with faults.at(written.source, "game"):
-        kit = kit_for(game_of(written))
+        adapter = adapter_for(game_of(written))
     faults.raise_any()
-    return kit.read_team(written, written.source, written.path.parent if written.path else Path())
+    return adapter.read_team(written, written.source, written.path.parent if written.path else Path())
 
 
 def load_teams(rosters: Iterable[RosterLike], edit: Edits = None) -> list[Any]:
@@ -166,7 +166,7 @@ def _teams_if_sheet(roster: RosterLike) -> Sequence[RosterLike]:
 def _team_or_figures(pick: Pick) -> Roster:
     """After the colon, a team of a sheet comes before a figure of the same name."""
     names = sheet.names if is_sheet(Path(pick.collection)) and (sheet := Roster.load(pick.collection).sheet) else []
-    if folded(pick.figures) in map(folded, names):
+    if normalized(pick.figures) in map(normalized, names):
         return Roster.load(pick.collection, pick.figures)
     try:
         return picked(pick)
@@ -182,7 +182,7 @@ def _can_load(roster: str) -> bool:
 def _from_frame(roster: Roster) -> Roster:
     """A roster whose catalogue is a DataFrame, with its figures written out."""
     pool = FigurePool([Roster.load(value_of(roster, "catalog"))])
-    keys = {key: value for key, value in roster.items() if folded(key) not in ("catalog", "figures")}
+    keys = {key: value for key, value in roster.items() if normalized(key) not in ("catalog", "figures")}
     written = Roster.of({"game": pool.game} | keys)
     for figure in value_of(roster, "figures") or ():
         own = figure if isinstance(figure, Mapping) else {"name": figure}

@@ -8,8 +8,8 @@ from typing import Any
 
 from simcore.contract import Matchup, RulesError
 
-from ..games import game_named, kit_for
-from ..games.adapter import Advice, Advising, Allying, Described
+from ..games import adapter_for, game_named
+from ..games.adapter import Advice, Advising, Allying, Description
 from ..games.stat_cards import stat_cards
 from ..inputs.catalogues import read_catalogue
 from ..inputs.errors import InputError
@@ -22,13 +22,13 @@ from ..loading.matchup import Edits, RosterLike, ScenarioLike, prepare, rosters_
 from ..loading.scenario import Scenario, game_of, read_rules
 from ..loading.teams import as_list, bundled_names, load_teams, named_apart, sides_of, unread_in
 from ..simulation.caveats import unsimulated
-from ..simulation.exact_result import DescribedResult
+from ..simulation.exact_result import ExactResult
 from ..views.document import Lines, Section, Table
 
 
 def check(
     *rosters: RosterLike, scenario: ScenarioLike = None, leader: Leaders = None, edit: Edits = None
-) -> DescribedResult:
+) -> ExactResult:
     """Show the rosters as they were understood, or raise `InputError` with the faults of all of them.
 
     They may be of different games, and need name no leader. If they could meet at one table, the advice is about that
@@ -41,14 +41,16 @@ def check(
     ]
     could_meet = not any(collections)
     teams = load_teams(as_list(parts), edit)
-    staged = read_rules(kit_for(teams[0].game if teams else game_of(scenario)), None, scenario)[1]
+    staged = read_rules(adapter_for(teams[0].game if teams else game_of(scenario)), None, scenario)[1]
     if not teams and not staged:
         raise InputError("name at least one roster to check, or a scenario.")
     if staged and could_meet and len(sides) > 1:
         prepare(list(map(tuple, sides)), scenario=scenario, leader=leader, edit=edit, need_leaders=False)
     leaders = assign_leaders(leader, named_apart(teams))
-    teams = [kit_for(team.game).ready(team, each) if each else team for team, each in zip(teams, leaders, strict=True)]
-    described = [kit_for(team.game).describe(team) for team in teams]
+    teams = [
+        adapter_for(team.game).ready(team, each) if each else team for team, each in zip(teams, leaders, strict=True)
+    ]
+    described = [adapter_for(team.game).describe(team) for team in teams]
     advice = _advice(named_apart(teams), list(map(len, sides)) if could_meet else None) if teams else []
     data: dict[str, Any] = {"teams": [each.data for each in described], "advice": [each._asdict() for each in advice]}
     data |= unread_in(as_list(sides))
@@ -72,10 +74,10 @@ def check(
         *edit_phrases(edit),
         *(f"{each} leads {team.name}" for team, each in zip(teams, leaders, strict=True) if each),
     ]
-    return DescribedResult(title, Described(data, rows, sections), record=record, changes=changes)
+    return ExactResult(title, Description(data, rows, sections), record=record, changes=changes)
 
 
-def bundled(game: str | None = None) -> DescribedResult:
+def bundled(game: str | None = None) -> ExactResult:
     """List the rosters, collections and scenarios that come with warbalance. Each can be used by its name."""
     rosters = _listing("roster", {name: bundled_paths()[name] for name in bundled_names(game)})
     collections = _listing("collection", bundled_catalogues(game_named(game) if game else "*"))
@@ -90,7 +92,7 @@ def bundled(game: str | None = None) -> DescribedResult:
         "Pick a team from a collection as in paragons:Tor,Belljar,3xRivet."
     )
     data = {"rosters": rosters, "collections": collections, "scenarios": scenarios}
-    return DescribedResult("Bundled rosters", Described(data, rosters, [Section("", parts=[*tables, advice])]))
+    return ExactResult("Bundled rosters", Description(data, rosters, [Section("", parts=[*tables, advice])]))
 
 
 def _with_cards(section: Section, team: Any) -> Section:
@@ -106,7 +108,7 @@ def _listing(what: str, paths: dict[str, Any]) -> list[dict[str, Any]]:
 
 def _scenario_listing(game: str) -> list[dict[str, str]]:
     paths = bundled_scenarios(game)
-    stages = {name: Scenario.read(path, kit_for(game_of(path))).stage for name, path in paths.items()}
+    stages = {name: Scenario.read(path, adapter_for(game_of(path))).stage for name, path in paths.items()}
     return [
         {"scenario": name, "game": stage.game, "description": stage.description, "file": str(paths[name])}
         for name, stage in stages.items()
@@ -125,26 +127,26 @@ def _advice(teams: Sequence[Any], sizes: Sequence[int] | None) -> list[Advice]:
     return [
         each
         for table in tables
-        if isinstance(kit := kit_for(table.teams[0].game), Advising)
-        for each in kit.advise(table)
+        if isinstance(adapter := adapter_for(table.teams[0].game), Advising)
+        for each in adapter.advise(table)
     ]
 
 
 def _fight(teams: Sequence[Any], sizes: Sequence[int]) -> Matchup[Any, Any] | None:
-    kit, remaining = kit_for(teams[0].game), iter(teams)
-    if len({team.game for team in teams}) > 1 or not isinstance(kit, Allying):
+    adapter, remaining = adapter_for(teams[0].game), iter(teams)
+    if len({team.game for team in teams}) > 1 or not isinstance(adapter, Allying):
         return None
-    fight = _matchup([kit.ally(list(islice(remaining, size))) if size > 1 else next(remaining) for size in sizes])
+    fight = _matchup([adapter.ally(list(islice(remaining, size))) if size > 1 else next(remaining) for size in sizes])
     try:
-        kit.game.check(fight)
+        adapter.game.check(fight)
     except RulesError:
         return None
     return fight
 
 
 def _matchup(sides: Sequence[Any]) -> Matchup[Any, Any]:
-    kit = kit_for(sides[0].game)
-    return Matchup(tuple(sides), kit.read_settings({}), (kit.game.tactics[0],) * len(sides))
+    adapter = adapter_for(sides[0].game)
+    return Matchup(tuple(sides), adapter.read_settings({}), (adapter.game.tactics[0],) * len(sides))
 
 
 def _advice_sections(advice: Sequence[Advice]) -> list[Section]:

@@ -5,17 +5,17 @@ import os
 from pathlib import Path
 
 from ..games import game_named
-from ..games.adapter import Described
+from ..games.adapter import Description
 from ..inputs.errors import InputError
 from ..inputs.values import one_of
-from ..simulation.exact_result import DescribedResult
+from ..simulation.exact_result import ExactResult
 from ..views.document import Section
 from ..views.files import csv_line, tabs_bytes, write_whole
 from ..views.shell import command_line
 from .starters import STARTERS, Starter
 
 
-def new(kind: str, file: str | os.PathLike[str] | None = None, *, game: str | None = None) -> DescribedResult:
+def new(kind: str, file: str | os.PathLike[str] | None = None, *, game: str | None = None) -> ExactResult:
     """Write a starter roster, sheet, scenario or study that runs as it is. It never replaces a file."""
     starter = one_of(kind, STARTERS, "kind of file")[game_named(game)]
     path = Path(file or "").expanduser()
@@ -30,7 +30,7 @@ def new(kind: str, file: str | os.PathLike[str] | None = None, *, game: str | No
     except OSError as error:
         raise InputError(f"{path}: could not be written: {error.strerror}.") from None
     row = {"file": str(path), "command": f"warbalance {starter.usage.format(command_line([str(path)]))}"}
-    return DescribedResult(f"Wrote {path}", Described(row, [row], [Section("", parts=[f"Try: {row['command']}"])]))
+    return ExactResult(f"Wrote {path}", Description(row, [row], [Section("", parts=[f"Try: {row['command']}"])]))
 
 
 def _content(starter: Starter, path: Path) -> bytes:

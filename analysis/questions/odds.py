@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..games import game_named, kit_for
+from ..games import adapter_for, game_named
 from ..inputs.errors import InputError
-from ..inputs.values import listed
+from ..inputs.values import comma_list
 from ..loading.leaders import Leaders
 from ..loading.matchup import (
     Edits,
@@ -20,7 +20,7 @@ from ..loading.matchup import (
 )
 from ..loading.scenario import game_of, read_rules
 from ..simulation.caveats import unsimulated
-from ..simulation.exact_result import DescribedResult
+from ..simulation.exact_result import ExactResult
 
 _EXACT = "These odds are exact: no battle was played."
 
@@ -33,14 +33,14 @@ def odds(
     leader: Leaders = None,
     edit: Edits = None,
     **attack: str | int,
-) -> DescribedResult:
+) -> ExactResult:
     """The exact odds of every figure's best attack on every enemy or, with no rosters, of one attack.
 
     >>> odds(hit="3D+1", dodge="2D", damage="4D", armor="3D")
     >>> odds(game="wargames", attack=9, defense=16, damage=2)
     """
     if rosters and attack:
-        raise InputError(f"give either rosters or one attack's numbers ({listed(attack)}), not both.")
+        raise InputError(f"give either rosters or one attack's numbers ({comma_list(attack)}), not both.")
     if not rosters and not attack:
         raise InputError("give two rosters, or one attack, such as --hit 3D+1 --dodge 2D --damage 4D --armor 3D.")
     if leader and not rosters:
@@ -54,31 +54,31 @@ def odds(
 
 def _of_attack(
     attack: Mapping[str, Any], game: str | None, settings: Mapping[str, Any] | None, scenario: ScenarioLike
-) -> DescribedResult:
-    kit = kit_for(game or game_of(scenario))
-    rules, staged = read_rules(kit, settings, scenario)
-    words = settings_arguments(kit, rules, staged)
+) -> ExactResult:
+    adapter = adapter_for(game or game_of(scenario))
+    rules, staged = read_rules(adapter, settings, scenario)
+    words = settings_arguments(adapter, rules, staged)
     command = "" if isinstance(scenario, Mapping) else shell_line("odds", *words, game=game, **attack)
-    record = {"game": kit.game.name, "settings": settings_record(rules), "scenario": staged and staged.record()}
-    return DescribedResult(
-        f"The odds of one {kit.title} attack",
-        kit.attack_odds(attack, rules),
+    record = {"game": adapter.game.name, "settings": settings_record(rules), "scenario": staged and staged.record()}
+    return ExactResult(
+        f"The odds of one {adapter.title} attack",
+        adapter.attack_odds(attack, rules),
         _EXACT,
         command,
         record,
-        rule_changes(kit, rules, staged),
+        rule_changes(adapter, rules, staged),
     )
 
 
-def _of_rosters(setup: Setup, game: str | None) -> DescribedResult:
-    if game is not None and game_named(game) != setup.kit.game.name:
-        raise InputError(f"game: these rosters are for {setup.kit.title}. Leave it out.")
+def _of_rosters(setup: Setup, game: str | None) -> ExactResult:
+    if game is not None and game_named(game) != setup.adapter.game.name:
+        raise InputError(f"game: these rosters are for {setup.adapter.title}. Leave it out.")
     setup = setup.on_terms_of([])  # one attack does not depend on them
     record = {key: value for key, value in setup.record().items() if key != "tactics"} | unsimulated(
         setup.matchup.teams
     )
     title = f"Best attacks: {' v '.join(team.name for team in setup.matchup.teams)}"
     method = f"{_EXACT} They are for figures at full health, in range of each other."
-    return DescribedResult(
-        title, setup.kit.roster_odds(setup.matchup), method, setup.command("odds"), record, setup.changes
+    return ExactResult(
+        title, setup.adapter.roster_odds(setup.matchup), method, setup.command("odds"), record, setup.changes
     )

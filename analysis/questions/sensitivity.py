@@ -10,16 +10,16 @@ from simcore.random_keys import key_of
 
 from ..loading.leaders import Leaders
 from ..loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
-from ..simulation.editable_team import Lineup, lineups_of, playable
+from ..simulation.editable_team import EditableTeam, lineups_of, playable
 from ..simulation.outcomes import WHOLE, Outcomes
-from ..simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
-from ..simulation.simulator import Change, Comparison, Ledger, tracked, with_team
+from ..simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, PreparedRun, Request
+from ..simulation.simulator import PairedDifference, Simulator, VariantPair, tracked, with_team
 from ..simulation.twins import grouped, named_together, roles, unled_profile
 from ..stats.intervals import Estimate, columns, contenders, critical
 from ..views.charts import Mark, Scale
 from ..views.charts.effects import tornado
 from ..views.document import Chart, Document, Section, Table
-from ..views.formatting import counted, listed, margin, percent, points, semicolons
+from ..views.formatting import and_list, counted, margin, percent, points, semicolons
 from ..views.result import Result, Rows
 
 if TYPE_CHECKING:
@@ -32,16 +32,16 @@ LAPS = 6
 MOST_BARS = 30
 NOISE, ONE_FEWER = "lost in the noise", "one fewer"
 
-Twins = Sequence[Comparison]  # one change, made to each of some twins in turn
+Twins = Sequence[VariantPair]  # one change, made to each of some twins in turn
 
 
-class Case(NamedTuple):
+class TriedChange(NamedTuple):
     team: str
     figure: str
     copies: int  # that the change is made to
     change: str
     kind: str
-    comparison: Comparison
+    comparison: VariantPair
     likeness: Hashable  # equal for the same change to twins
 
     @property
@@ -49,10 +49,10 @@ class Case(NamedTuple):
         return f"{self.figure} (all {self.copies})" if self.copies > 1 else self.figure
 
 
-class Effect(NamedTuple):
+class ChangeEffect(NamedTuple):
     """The effect of one change, whichever of some twins it is made to."""
 
-    cases: list[Case]
+    cases: list[TriedChange]
     estimate: Estimate
     idle: bool  # no battle differed in any way
 
@@ -112,29 +112,29 @@ def sensitivity(
     By default a fixed number of battles is shared out where the doubt is. `precision` buys that margin, in points,
     for every effect, however long it takes.
     """
-    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=DEFAULT_BAND)
+    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=DEFAULT_BAND)
     setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
-    run = Run("sensitivity", setup, options, EFFECT_POINTS)
+    run = PreparedRun("sensitivity", setup, options, EFFECT_POINTS)
     cases = [case for team, lineup in enumerate(lineups_of(setup, rosters, edit)) for case in _cases(run, team, lineup)]
     cases = [case for case in cases if playable(setup, case.comparison.variant)]
     matchups = [run.matchup, *(case.comparison.variant for case in cases)]
-    baseline, *variants = setup.kit.on_equal_terms(matchups, run.matchup)
+    baseline, *variants = setup.adapter.on_equal_terms(matchups, run.matchup)
     groups = grouped(case.likeness for case in cases)
-    twins = [[Comparison(baseline, variants[each], cases[each].comparison.team) for each in group] for group in groups]
-    piloting = Ledger(run.trials)
+    twins = [[VariantPair(baseline, variants[each], cases[each].comparison.team) for each in group] for group in groups]
+    piloting = Simulator(run.runner)
     plan = _planned(run, piloting, twins)
     expected = sum(battles * len(group) for battles, group in zip(plan, groups, strict=True)) + max(plan)
-    with tracked(run, f"Trying {len(groups):,} changes", expected) as ledger:
-        changes, as_written = _measured(ledger, twins, plan)
+    with tracked(run, f"Trying {len(groups):,} changes", expected) as simulator:
+        changes, as_written = _measured(simulator, twins, plan)
     effects = [
-        Effect([cases[each] for each in group], change.effect(len(groups)), not change.altered)
+        ChangeEffect([cases[each] for each in group], change.effect(len(groups)), not change.altered)
         for group, change in zip(groups, changes, strict=True)
     ]
     effects.sort(key=lambda each: (not each.clear, -each.size.value))
-    return SensitivityResult(run, as_written, effects, piloting.played + ledger.played)
+    return SensitivityResult(run, as_written, effects, piloting.played + simulator.played)
 
 
-def _cases(run: Run, team: int, lineup: Lineup) -> Iterator[Case]:
+def _cases(run: PreparedRun, team: int, lineup: EditableTeam) -> Iterator[TriedChange]:
     remaining = iter(roles(run.matchup, run.matchup.teams[team]))
     for entry, (name, figures, _) in enumerate(lineup.entries):
         own = [next(remaining) for _ in figures]
@@ -146,15 +146,15 @@ def _cases(run: Run, team: int, lineup: Lineup) -> Iterator[Case]:
         variants.append((1, ONE_FEWER if len(figures) > 1 else "removed", "figure", list(figures[:-1]), own[-1]))
         for copies, change, kind, changed, alike in variants:
             variant = with_team(run.matchup, team, lineup.with_figures(entry, changed))
-            comparison = Comparison(run.matchup, variant, team)
-            yield Case(lineup.team.name, name, copies, change, kind, comparison, (team, alike))
+            comparison = VariantPair(run.matchup, variant, team)
+            yield TriedChange(lineup.team.name, name, copies, change, kind, comparison, (team, alike))
 
 
-def _planned(run: Run, ledger: Ledger, twins: Sequence[Twins]) -> list[int]:
+def _planned(run: PreparedRun, simulator: Simulator, twins: Sequence[Twins]) -> list[int]:
     """Battles for each twin of each change. The pilot is thrown away, so no run's length depends on its own results."""
     if run.options.battles:
         return [run.options.battles] * len(twins)
-    pilots, _ = _pooled(ledger, twins, "pilot", PILOT)
+    pilots, _ = _pooled(simulator, twins, "pilot", PILOT)
     precision, needs = run.options.precision, []
     for pilot, group in zip(pilots, twins, strict=True):
         aim = precision / 100 if precision else max(EFFECT_POINTS / 100, ROUGH_ENOUGH * abs(pilot.effect().value))
@@ -167,11 +167,13 @@ def _planned(run: Run, ledger: Ledger, twins: Sequence[Twins]) -> list[int]:
     return [lap * each for each in laps]
 
 
-def _measured(ledger: Ledger, twins: Sequence[Twins], plan: Sequence[int]) -> tuple[list[Change], Outcomes]:
-    changes, baseline, done = [Change()] * len(twins), None, 0
+def _measured(
+    simulator: Simulator, twins: Sequence[Twins], plan: Sequence[int]
+) -> tuple[list[PairedDifference], Outcomes]:
+    changes, baseline, done = [PairedDifference()] * len(twins), None, 0
     for goal in sorted(set(plan)):
         due = [number for number in range(len(twins)) if plan[number] >= goal]
-        more, as_written = _pooled(ledger, [twins[number] for number in due], goal, goal - done)
+        more, as_written = _pooled(simulator, [twins[number] for number in due], goal, goal - done)
         for number, change in zip(due, more, strict=True):
             changes[number] += change
         baseline, done = as_written.plus(baseline), goal
@@ -179,26 +181,28 @@ def _measured(ledger: Ledger, twins: Sequence[Twins], plan: Sequence[int]) -> tu
     return changes, baseline
 
 
-def _pooled(ledger: Ledger, twins: Sequence[Twins], lap: object, battles: int) -> tuple[list[Change], Outcomes]:
+def _pooled(
+    simulator: Simulator, twins: Sequence[Twins], lap: object, battles: int
+) -> tuple[list[PairedDifference], Outcomes]:
     """Return each change over all its twins, and the baseline. Twins have dice of their own, so their pairs add up."""
     comparisons = [_on_stream(each, lap, twin) for group in twins for twin, each in enumerate(group)]
-    changes = iter(ledger.changes(comparisons, battles))
-    pooled = [sum((next(changes) for _ in group), Change()) for group in twins]
-    return pooled, ledger.outcomes([comparisons[0].baseline], battles)[0]
+    changes = iter(simulator.changes(comparisons, battles))
+    pooled = [sum((next(changes) for _ in group), PairedDifference()) for group in twins]
+    return pooled, simulator.outcomes([comparisons[0].baseline], battles)[0]
 
 
-def _on_stream(comparison: Comparison, *names: object) -> Comparison:
+def _on_stream(comparison: VariantPair, *names: object) -> VariantPair:
     baseline, variant = (replace(each, stream=key_of("sensitivity", *names)) for each in comparison[:2])
-    return Comparison(baseline, variant, comparison.team)
+    return VariantPair(baseline, variant, comparison.team)
 
 
 @dataclass(frozen=True, repr=False)
 class SensitivityResult(Result):
     """`table`, or `effects`, has a row for each change, the largest clear effect first."""
 
-    _run: Run
+    _run: PreparedRun
     _baseline: Outcomes
-    _effects: list[Effect]
+    _effects: list[ChangeEffect]
     _played: int
 
     @property
@@ -244,7 +248,7 @@ class SensitivityResult(Result):
         scores = [f"{name} scores {percent(each)}" for name, each in zip(run.names, self._baseline.scores, strict=True)]
         counts = sorted(each.estimate.count for each in effects)
         method = (
-            f"As written, {listed(scores)}. An effect is the change in the score of the figure's own team, from "
+            f"As written, {and_list(scores)}. An effect is the change in the score of the figure's own team, from "
             f"{f'{counts[0]:,} to ' * (counts[0] < counts[-1])}{counted(counts[-1], 'pair')} of battles. The intervals "
             f"hold jointly, and {sum(not each.clear for each in effects)} of the {len(effects)} effects are {NOISE}."
         )
@@ -276,7 +280,7 @@ class SensitivityResult(Result):
         return Section(team, parts=[Table(["Change", *figures], grid, caption), *others])
 
 
-def _largest(among: str, effects: Sequence[Effect]) -> str:
+def _largest(among: str, effects: Sequence[ChangeEffect]) -> str:
     if not any(each.clear for each in effects):
         return ""
     top, *level = (effects[place] for place in contenders({place: each.size for place, each in enumerate(effects)}))
@@ -286,5 +290,5 @@ def _largest(among: str, effects: Sequence[Effect]) -> str:
     return f"{among}, none is clearly the largest. These cannot be told apart: {semicolons(told)}."
 
 
-def _cell(effect: Effect | None) -> str:
+def _cell(effect: ChangeEffect | None) -> str:
     return "" if effect is None else points(effect.estimate, interval=False) if effect.clear else "-"

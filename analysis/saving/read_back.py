@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from ..games import kit_for
+from ..games import adapter_for
 from ..games.edits import editor_for
 from ..inputs.errors import InputError
 from ..inputs.rosters import Roster
@@ -15,9 +15,9 @@ from ..loading.figure_pools import pool_rosters
 from ..loading.matchup import ScenarioLike, settings_arguments, shell_line
 from ..loading.tactics import Tactics, tactic_words
 from ..loading.teams import RosterLike, expand, load_roster, load_team
-from ..simulation.request import DEFAULT_BAND, Run
+from ..simulation.request import DEFAULT_BAND, PreparedRun
 from ..views.document import Lines
-from .sheet_copies import Column, Origin
+from .sheet_copies import NewColumn, Origin
 
 
 class Measured(NamedTuple):
@@ -43,12 +43,12 @@ class Measured(NamedTuple):
 class Rules(NamedTuple):
     """How a run's battles were played, for a command that plays its written files in the same way."""
 
-    run: Run
+    run: PreparedRun
     tactics: list[str] | None  # as a shell gives them; None if one of them, or the scenario, was made in Python
 
     @classmethod
-    def of(cls, run: Run, tactic: Tactics, scenario: ScenarioLike) -> Self:
-        return cls(run, None if isinstance(scenario, Mapping) else tactic_words(run.setup.kit.game, tactic))
+    def of(cls, run: PreparedRun, tactic: Tactics, scenario: ScenarioLike) -> Self:
+        return cls(run, None if isinstance(scenario, Mapping) else tactic_words(run.setup.adapter.game, tactic))
 
     def told(self, what: str, question: str, arguments: Sequence[object], settings: Any) -> list[str | Lines]:
         """`what` is to be played by this question, with these settings."""
@@ -56,7 +56,7 @@ class Rules(NamedTuple):
             return [f"To play {what} as reported, give {question} the same tactic, settings and scenario."]
         setup, band = self.run.setup, self.run.options.band
         words = [*map(str, arguments), *(word for each in self.tactics for word in ("--tactic", each))]
-        words += settings_arguments(setup.kit, settings, setup.scenario)
+        words += settings_arguments(setup.adapter, settings, setup.scenario)
         command = shell_line(question, *words, band=None if band == DEFAULT_BAND else band)
         return [f"To play {what} as reported:", Lines([command])]
 
@@ -73,14 +73,14 @@ def sheets_of_pool(pool: Sequence[RosterLike], edit: Edits) -> list[Measured]:
     return [Measured(roster, origin=origin) for roster, origin in zip(rosters, origins, strict=True) if origin]
 
 
-def column_of(heading: str, pool: FigurePool, values: Mapping[str, object]) -> Column:
-    return Column(heading, [(pool.figure(name), value) for name, value in values.items()])
+def column_of(heading: str, pool: FigurePool, values: Mapping[str, object]) -> NewColumn:
+    return NewColumn(heading, [(pool.figure(name), value) for name, value in values.items()])
 
 
 def _one_by_one(roster: Roster) -> list[Any]:
     game, figures = game_of(roster), written_out(roster)["figures"]
     singles = ({"name": "Pool", "game": game, "figures": [each | {"count": 1}]} for each in figures)
-    return [kit_for(game).read_team(each, roster.source, Path()).figures[0] for each in singles]
+    return [adapter_for(game).read_team(each, roster.source, Path()).figures[0] for each in singles]
 
 
 def _compare(read: Sequence[Any], measured: Sequence[Any]) -> None:

@@ -18,7 +18,7 @@ from ..loading.teams import expand
 from ..views.files import Destination, FileSet, check_folder, holds
 from .read_back import Measured
 from .roster_toml import as_toml, typed_in
-from .sheet_copies import Column, SheetCopy
+from .sheet_copies import NewColumn, SheetCopy
 
 SHEETS = "sheets"  # a folder of their own, so that no team is in the main folder twice
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # names that Windows keeps for itself
@@ -75,7 +75,7 @@ class RosterFiles:
         return files
 
     def write(
-        self, groups: Mapping[str, Sequence[Measured]], sheets: Sequence[Measured] = (), column: Column | None = None
+        self, groups: Mapping[str, Sequence[Measured]], sheets: Sequence[Measured] = (), column: NewColumn | None = None
     ) -> Written:
         """Write rosters by their subfolder ("" for the folder itself), and copy the sheets that `sheets` came from.
 
@@ -103,7 +103,9 @@ class RosterFiles:
             team._replace(origin=None).check(draft)
         faults.raise_any()
 
-    def _add_copy(self, files: FileSet, written: Written, teams: Mapping[int, Measured], column: Column | None) -> None:
+    def _add_copy(
+        self, files: FileSet, written: Written, teams: Mapping[int, Measured], column: NewColumn | None
+    ) -> None:
         rosters = [(each.origin, each.roster) for each in teams.values() if each.origin]
         source, folder = rosters[0][0].path, self.folder / SHEETS
         try:

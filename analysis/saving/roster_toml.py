@@ -13,7 +13,7 @@ from tomlkit.items import AoT
 from ..inputs.catalogues import LARGEST_TOML, catalogue_named, find_catalogue
 from ..inputs.files import read_text
 from ..inputs.rosters import Roster, value_of
-from ..inputs.values import folded
+from ..inputs.values import normalized
 
 _LINE = 100  # a longer list has a line for each entry
 
@@ -48,7 +48,7 @@ def path_from(folder: str, file: str) -> str:
 
 def _seen_from(folder: Path, roster: Roster) -> dict[str, Any]:
     path = catalogue_seen_from(folder, catalogue_named(roster), roster.path.parent if roster.path else Path())
-    return {key: path if folded(key) in ("catalog", "catalogue") else value for key, value in roster.items()}
+    return {key: path if normalized(key) in ("catalog", "catalogue") else value for key, value in roster.items()}
 
 
 def _plain(value: object) -> Any:

@@ -14,7 +14,7 @@ from ..inputs.sheets.grids import WORKBOOKS, is_sheet
 from ..inputs.sheets.headings import Record
 from ..inputs.sheets.records import DITTO_MARKS, Sheet
 from ..inputs.sheets.teams import SheetTeam
-from ..inputs.values import folded, quoted
+from ..inputs.values import normalized, quoted
 from ..loading.collections import written_out
 from ..loading.sides import pick_in
 from ..loading.teams import RosterLike, load_roster
@@ -44,7 +44,7 @@ class Origin(NamedTuple):
         return cls(path) if roster.sheet and len(roster.sheet.teams) > 1 else cls(path, str(value_of(roster, "name")))
 
 
-class Column(NamedTuple):
+class NewColumn(NamedTuple):
     """A column to add, with a value for each figure of a pool."""
 
     heading: str
@@ -88,13 +88,13 @@ class SheetCopy:
         parts = (origin.pick or (origin.team if several else None) for origin in self._origins)
         return [f"{copy}:{part}" if part else str(copy) for part in parts]
 
-    def content(self, folder: Path, column: Column | None = None) -> bytes:
+    def content(self, folder: Path, column: NewColumn | None = None) -> bytes:
         """The bytes of a copy that is to stand in this folder."""
         cells = _Cells([sheet for team in self._whole.teams for sheet, _ in team.parts])
         placed = [(entry, *each) for entry in self._entries for each in self._rewrite(entry, cells)]
         for place, team in enumerate(self._whole.teams):
             own = [(figure, rows) for entry, figure, rows in placed if entry.team is team]
-            if place in self._leaders and folded(self._leaders[place]) != folded(team.table.get("leader", "")):
+            if place in self._leaders and normalized(self._leaders[place]) != normalized(team.table.get("leader", "")):
                 _mark_leader(cells, team, own, self._leaders[place])
             if cells.tabs[team.sheet.grid.title].has_new_rows and any(record["team"] for record in team.records):
                 # A team's name that is written once holds for the rows below it, but a new row repeats it.
@@ -214,14 +214,14 @@ def _as_read(sheet: Sheet, record: Record) -> Iterator[str]:
 
 def _columns(sheet: Sheet, heading: str) -> list[int]:
     known = [column for column, key in sheet.keys.items() if key == heading]
-    own = (column for column, its_own in enumerate(sheet.headings) if folded(its_own) == folded(heading))
+    own = (column for column, its_own in enumerate(sheet.headings) if normalized(its_own) == normalized(heading))
     return known or [column for column in own if column not in sheet.keys][:1]
 
 
 def _mark_leader(cells: _Cells, team: SheetTeam, figures: list[tuple[Figure, list[Record]]], leader: object) -> None:
     cells.set(team.records, "leader", None)
-    rows = {folded(figure["name"]): own for figure, own in figures}
-    if own := rows.get(folded(leader)) or rows.get(folded(without_number(str(leader)))):
+    rows = {normalized(figure["name"]): own for figure, own in figures}
+    if own := rows.get(normalized(leader)) or rows.get(normalized(without_number(str(leader)))):
         cells.set(own[:1], "leader", "x")
 
 
@@ -231,11 +231,11 @@ def _entries(team: SheetTeam, source: Path) -> Iterator[_Entry]:
     for record in team.records:
         first = record if record["name"] else first
         if first["count"] != "0":
-            rows[folded(first["name"])].append(record)
-    listings = Counter(folded(each["name"]) for each in typed)
+            rows[normalized(first["name"])].append(record)
+    listings = Counter(normalized(each["name"]) for each in typed)
     sizes = {name: len(rows[name]) // times for name, times in listings.items()}
     for own, figure in zip(typed, _in_full(team, typed, source), strict=True):
-        name = folded(own["name"])
+        name = normalized(own["name"])
         yield _Entry(team, own, figure, rows[name][: sizes[name]])
         del rows[name][: sizes[name]]
 
@@ -246,18 +246,18 @@ def _in_full(team: SheetTeam, figures: Sequence[Mapping[str, Any]], source: Path
 
 def _successors(before: Sequence[Figure], roster: Roster) -> list[list[Figure]]:
     """What each figure became in this roster: itself, its copies one by one, a figure of another name, or nothing."""
-    left, names = list(written_out(roster)["figures"]), {folded(each["name"]) for each in before}
+    left, names = list(written_out(roster)["figures"]), {normalized(each["name"]) for each in before}
     successors = []
     for figure in before:
-        name, count = folded(figure["name"]), int(figure.get("count", 1))
-        same = [each for each in left if folded(each["name"]) == name]
-        copies = [each for each in left if folded(without_number(str(each["name"]))) == name]
-        successors.append(same[:1] or [each for each in copies if folded(each["name"]) not in names][:count])
+        name, count = normalized(figure["name"]), int(figure.get("count", 1))
+        same = [each for each in left if normalized(each["name"]) == name]
+        copies = [each for each in left if normalized(without_number(str(each["name"]))) == name]
+        successors.append(same[:1] or [each for each in copies if normalized(each["name"]) not in names][:count])
         for each in successors[-1]:
             left.remove(each)
     for figure, own in zip(before, successors, strict=True):
         missing = int(figure.get("count", 1)) - len(own)
-        if not own or (folded(own[0]["name"]) != folded(figure["name"]) and missing > 0):
+        if not own or (normalized(own[0]["name"]) != normalized(figure["name"]) and missing > 0):
             own += left[: missing if own else 1]
             left = [each for each in left if not any(each is taken for taken in own)]
     if left:
@@ -267,14 +267,14 @@ def _successors(before: Sequence[Figure], roster: Roster) -> list[list[Figure]]:
 
 def _is_pooled_as(figure: Figure, pooled: Figure) -> bool:
     """A pool has no counts, and calls different figures of one name `Name (Team)`."""
-    name, pooled_name = folded(figure["name"]), folded(pooled["name"])
+    name, pooled_name = normalized(figure["name"]), normalized(pooled["name"])
     if pooled_name != name and not pooled_name.startswith(f"{name}("):
         return False
     return _spelt(_uncounted(figure) | {"name": ""}) == _spelt(_uncounted(pooled) | {"name": ""})
 
 
 def _spelt(figure: Figure) -> dict[str, str]:
-    return {key: folded(value) for key, value in figure.items()}
+    return {key: normalized(value) for key, value in figure.items()}
 
 
 def _uncounted(figure: Figure) -> Figure:

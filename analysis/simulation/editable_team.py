@@ -11,7 +11,7 @@ from simcore.random_keys import key_of
 from ..games.edits import editor_for
 from ..inputs.errors import Faults, InputError
 from ..inputs.rosters import Roster, value_of
-from ..inputs.values import folded, whole
+from ..inputs.values import normalized, parse_int
 from ..loading.collections import figure_form, written_out
 from ..loading.edits import Edits, edited
 from ..loading.matchup import Setup
@@ -20,7 +20,7 @@ from ..loading.teams import RosterLike, expand, load_roster, load_team
 COUNT, LEADER = "count", "leader"
 
 
-class Step(NamedTuple):
+class StatEdit(NamedTuple):
     """One edit. A figure with a `count` is one entry of its roster, and a stat changes on all of its copies."""
 
     team: int
@@ -29,50 +29,50 @@ class Step(NamedTuple):
     notches: int
 
 
-class Entry(NamedTuple):
+class RosterEntry(NamedTuple):
     name: str
     figures: tuple[Any, ...]
     keys: dict[str, Any]  # written out in full
 
 
-class Lineup:
+class EditableTeam:
     def __init__(self, team: Any, roster: Roster) -> None:
         self.team, self.roster, self.editor = team, roster, editor_for(team.game)
         figures = iter(team.figures)
-        self.entries: list[Entry] = []
+        self.entries: list[RosterEntry] = []
         for keys in written_out(roster)["figures"]:
-            copies = tuple(islice(figures, whole(keys.get(COUNT, 1), 1, len(team.figures))))
-            self.entries.append(Entry(str(keys["name"]) if len(copies) > 1 else copies[0].name, copies, keys))
+            copies = tuple(islice(figures, parse_int(keys.get(COUNT, 1), 1, len(team.figures))))
+            self.entries.append(RosterEntry(str(keys["name"]) if len(copies) > 1 else copies[0].name, copies, keys))
         owners = [number for number, entry in enumerate(self.entries) for _ in entry.figures]
         place = self.editor.leader(team)
         self.leader = None if place is None else owners[place]
 
-    def steps(self, team: int) -> Iterator[Step]:
+    def steps(self, team: int) -> Iterator[StatEdit]:
         """Every single edit that it can take, as that team of its matchup."""
         for number, (_, figures, keys) in enumerate(self.entries):
             for stat in self.editor.stats:
                 for notches in range(-stat.notches, stat.notches + 1):
                     if notches and self.editor.shifted(figures[0], stat.name, notches):
-                        yield Step(team, number, stat.name, notches)
+                        yield StatEdit(team, number, stat.name, notches)
             for more in (-1, 1) if COUNT in keys else ():
                 if len(figures) + more and not self.editor.unique(figures[0]):
-                    yield Step(team, number, COUNT, more)
+                    yield StatEdit(team, number, COUNT, more)
             if self.editor.can_lead(figures[0]) and number != self.leader:
-                yield Step(team, number, LEADER, 1)
+                yield StatEdit(team, number, LEADER, 1)
 
     def with_figures(self, entry: int, figures: Sequence[Any]) -> Any:
         """The team with these in place of one entry's figures. If that leaves out its leader, nobody leads."""
         groups = [figures if number == entry else each.figures for number, each in enumerate(self.entries)]
         return self._team_of(groups, self.leader)
 
-    def variant(self, steps: Sequence[Step]) -> Any | None:
+    def variant(self, steps: Sequence[StatEdit]) -> Any | None:
         """The team after these edits, on its old dice, or None if together they go too far."""
         groups = self._groups(steps)
         if groups is None or sum(map(len, groups)) > self.editor.most_figures:
             return None
         return self._team_of(groups, self._leader_after(steps)) if steps else self.team
 
-    def rewritten(self, steps: Sequence[Step]) -> Roster:
+    def rewritten(self, steps: Sequence[StatEdit]) -> Roster:
         """The roster after these edits."""
         groups, tables = self._groups(steps), list(value_of(self.roster, "figures"))
         assert groups is not None
@@ -83,7 +83,7 @@ class Lineup:
                 tables[entry] = self._with_keys(
                     tables[entry], changes | ({COUNT: len(figures)} if COUNT in keys else {})
                 )
-        table = {key: tables if folded(key) == "figures" else value for key, value in self.roster.items()}
+        table = {key: tables if normalized(key) == "figures" else value for key, value in self.roster.items()}
         roster, leader = Roster.of(table, self.roster.path), self._leader_after(steps)
         return (
             roster
@@ -91,14 +91,14 @@ class Lineup:
             else roster.led_by(self.entries[leader].name)
         )
 
-    def reread(self, steps: Sequence[Step]) -> Any:
+    def reread(self, steps: Sequence[StatEdit]) -> Any:
         """The team that the rewritten roster gives, under its name in this run and on its old dice."""
         team, groups = load_team(self.rewritten(steps)), self._groups(steps) or []
         keys = [figure.key for group in groups for figure in group]
         figures = tuple(replace(figure, key=key) for figure, key in zip(team.figures, keys, strict=True))
         return replace(team, name=self.team.name, figures=figures, key=self.team.key)
 
-    def changes(self, steps: Sequence[Step]) -> list[dict[str, Any]]:
+    def changes(self, steps: Sequence[StatEdit]) -> list[dict[str, Any]]:
         """Each edit as plain data. Two edits of one stat are told one after the other."""
         rows = []
         for done, (_, entry, stat, _) in enumerate(steps):
@@ -110,14 +110,14 @@ class Lineup:
             )
         return rows
 
-    def _value(self, steps: Sequence[Step], entry: int, stat: str) -> str | None:
+    def _value(self, steps: Sequence[StatEdit], entry: int, stat: str) -> str | None:
         if stat == LEADER:
             leader = self._leader_after(steps)
             return None if leader is None else self.entries[leader].name
         figures = (self._groups(steps) or [])[entry]
         return str(len(figures)) if stat == COUNT else self.editor.shown(figures[0], stat)
 
-    def _groups(self, steps: Sequence[Step]) -> list[list[Any]] | None:
+    def _groups(self, steps: Sequence[StatEdit]) -> list[list[Any]] | None:
         groups = [list(entry.figures) for entry in self.entries]
         for _, entry, stat, notches in steps:
             figures = groups[entry]
@@ -139,13 +139,13 @@ class Lineup:
             place = sum(map(len, groups[:leader])) + copy
         return self.editor.regrouped(self.team, figures, place)
 
-    def _leader_after(self, steps: Sequence[Step]) -> int | None:
+    def _leader_after(self, steps: Sequence[StatEdit]) -> int | None:
         return next((step.entry for step in steps if step.stat == LEADER), self.leader)
 
     def _leads_unaided(self, leader: int, groups: Sequence[Sequence[Any]]) -> bool:
         """Whether the roster, as it is written, already makes this entry the leader."""
         if named := value_of(self.roster, LEADER):
-            return folded(named) == folded(self.entries[leader].name)
+            return normalized(named) == normalized(self.entries[leader].name)
         return [entry for entry, group in enumerate(groups) for each in group if self.editor.can_lead(each)] == [leader]
 
     def _with_keys(self, table: Any, changes: dict[str, Any]) -> dict[str, Any]:
@@ -155,17 +155,17 @@ class Lineup:
         return {**table, **{spellings.get(field, field): value for field, value in changes.items()}}
 
 
-def lineups_of(setup: Setup, rosters: Iterable[RosterLike], edit: Edits) -> list[Lineup]:
+def lineups_of(setup: Setup, rosters: Iterable[RosterLike], edit: Edits) -> list[EditableTeam]:
     teams, written = setup.matchup.teams, list(map(load_roster, expand(rosters)))
     if len(written) != len(teams):
         raise InputError("this question takes no alliances. Name each team on its own, or put allies in one roster.")
     written = edited(written, [team.name for team in teams], edit) if edit else written
-    return [Lineup(team, roster) for team, roster in zip(teams, written, strict=True)]
+    return [EditableTeam(team, roster) for team, roster in zip(teams, written, strict=True)]
 
 
 def playable(setup: Setup, matchup: AnyMatchup) -> bool:
     try:
-        setup.kit.game.check(matchup)
+        setup.adapter.game.check(matchup)
     except RulesError:
         return False
     return all(team.figures for team in matchup.teams)

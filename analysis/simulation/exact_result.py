@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..games.adapter import Described
+from ..games.adapter import Description
 from ..version import VERSION
 from ..views.document import Document
 from ..views.formatting import as_set
@@ -13,9 +13,9 @@ from .caveats import with_caveats
 
 
 @dataclass(frozen=True, repr=False)
-class DescribedResult(Result):
+class ExactResult(Result):
     title: str
-    described: Described
+    described: Description
     method: str = ""
     command: str = ""
     record: dict[str, Any] = field(default_factory=dict)

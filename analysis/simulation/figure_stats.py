@@ -12,7 +12,7 @@ from simcore.counters import Tally
 
 from ..stats.intervals import Estimate, Sums, columns, contenders, mean, rate, share
 from ..views.document import Lines, Section, Table
-from ..views.formatting import column, counted, listed, number, percent, semicolons
+from ..views.formatting import and_list, column, counted, number, percent, semicolons
 from .twins import mirrored_figures, named_together, twin_figures
 
 _CAPTURES = "captures", "captured"
@@ -27,7 +27,7 @@ class _Use(NamedTuple):
     hits: int
 
 
-class Performances:
+class FigureStats:
     """Whole counts over the battles that were watched. Figures are numbered as in events, and twins are pooled."""
 
     def __init__(self, game: AnyGame, matchup: AnyMatchup) -> None:
@@ -88,7 +88,7 @@ class Performances:
         )
         rows = [[name, team, *values] for (team, name), *values in zip(self._names, *cells, strict=True)]
         caption = (
-            f"Means of {counted(self.battles, 'battle')}, to {listed(margins)} or better. Overkill is not counted. "
+            f"Means of {counted(self.battles, 'battle')}, to {and_list(margins)} or better. Overkill is not counted. "
             "Taken includes harm from a figure's own side."
         )
         if len(self._groups) < len(self._names):
@@ -168,7 +168,7 @@ class Performances:
         for team, names in by_team.items():
             shared = any(name in names and other != team for other, name in self._names)
             parts.append(f"{named_together(names)} of {team}" if shared else named_together(names))
-        return listed(parts)
+        return and_list(parts)
 
 
 def _unlabelled(deeds: Sequence[Deed]) -> Iterator[tuple[str, int]]:

@@ -14,7 +14,7 @@ from simcore.records import DRAW, TIMEOUT, Records
 from ..stats.intervals import Estimate, Sums, columns, rate, share
 from ..stats.verdicts import STALEMATE_SHARE, Verdict, fair_range, judge
 from ..views.formatting import percent
-from ..workers.runner import Piece
+from ..workers.runner import Batch
 
 WHOLE = 840  # parts of a battle's score: it divides evenly among any number of teams up to 8
 
@@ -25,9 +25,9 @@ def parts(records: Records) -> Array:
     return scores
 
 
-def records_of(piece: Piece, place: int = 0) -> Records:
+def records_of(batch: Batch, place: int = 0) -> Records:
     """The records of one of a piece's matchups."""
-    return piece.records.map(lambda values: values[..., place, :])
+    return batch.records.map(lambda values: values[..., place, :])
 
 
 @dataclass(frozen=True)

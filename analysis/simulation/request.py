@@ -9,11 +9,11 @@ from typing import Any
 from simcore.contract import AnyMatchup
 
 from ..inputs.errors import Faults, InputError
-from ..inputs.values import quoted, whole
+from ..inputs.values import parse_int, quoted
 from ..loading.matchup import Setup
 from ..views.document import Document, Section
-from ..views.formatting import as_set, counted, listed
-from ..workers.runner import Trials
+from ..views.formatting import and_list, as_set, counted
+from ..workers.runner import BattleRunner
 from .caveats import unsimulated, with_caveats
 
 DEFAULT_SEED, DEFAULT_BAND = 1, 5.0
@@ -23,7 +23,7 @@ PRECISIONS = BANDS = (0.01, 50.0)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class Request:
     battles: int | None
     precision: float | None
     seed: int
@@ -39,7 +39,7 @@ class Options:
         }.items():
             if name == "seed" or getattr(self, name) is not None:
                 with faults.at(name):
-                    object.__setattr__(self, name, whole(getattr(self, name), *limits))
+                    object.__setattr__(self, name, parse_int(getattr(self, name), *limits))
         for name, span in {"precision": PRECISIONS, "band": BANDS}.items():
             if name == "band" or self.precision is not None:
                 with faults.at(name):
@@ -50,10 +50,10 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Run:
+class PreparedRun:
     question: str
     setup: Setup
-    options: Options
+    options: Request
     points: float  # the default precision of the question's main figures
 
     @property
@@ -65,8 +65,8 @@ class Run:
         return [team.name for team in self.matchup.teams]
 
     @property
-    def trials(self) -> Trials:
-        return Trials(self.setup.kit.game, self.options.seed, self.options.workers)
+    def runner(self) -> BattleRunner:
+        return BattleRunner(self.setup.adapter.game, self.options.seed, self.options.workers)
 
     @property
     def play(self) -> str:
@@ -94,14 +94,14 @@ class Run:
         tactics, scenario = self.matchup.tactics, self.setup.scenario
         sides = [f"{tactic} for {name}" for name, tactic in zip(self.names, tactics, strict=True)]
         method = (
-            f"{battles}; tactic: {listed(sides) if len(set(tactics)) > 1 else tactics[0]}; "
+            f"{battles}; tactic: {and_list(sides) if len(set(tactics)) > 1 else tactics[0]}; "
             f"{f'scenario: {scenario.stage.name}; ' if scenario else ''}seed {options.seed}. "
             "Ranges are 95% intervals: they cover the dice, not the tactic."
         )
         band = None if options.band == DEFAULT_BAND else options.band
         flags = {"battles": options.battles, "precision": options.precision, "band": band, "seed": options.seed}
         notes = [
-            f"warbalance {record['version']}, {self.setup.kit.title}, "
+            f"warbalance {record['version']}, {self.setup.adapter.title}, "
             f"{counted(len(self.names), 'roster')} with hash {record['rosters_hash']}.",
             f"Settings: {as_set(record['settings'])}.",
             *(["Scenario: {name}, with hash {hash}.".format(**record["scenario"])] if scenario else []),

@@ -14,14 +14,14 @@ from simcore.records import Records
 
 from ..stats.intervals import Estimate, Sums, paired, rate
 from ..views.progress import progress
-from ..workers.runner import Trials
+from ..workers.runner import BattleRunner
 from .outcomes import WHOLE, Outcomes, parts, records_of
-from .request import Run
+from .request import PreparedRun
 
 MOST_KEPT = 2_000_000  # battles whose records are held at once, to be paired
 
 
-class Comparison(NamedTuple):
+class VariantPair(NamedTuple):
     """What does the variant change for this team? The two matchups are on one stream."""
 
     baseline: AnyMatchup
@@ -30,7 +30,7 @@ class Comparison(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Change:
+class PairedDifference:
     """Pairs of battles on the same dice."""
 
     differences: Sums = field(default_factory=Sums)  # in the team's score
@@ -44,8 +44,8 @@ class Change:
         altered = np.concatenate(rows).any(axis=0)
         return cls(Sums.of(parts(variant)[team] - parts(baseline)[team]), int(altered.sum()))
 
-    def __add__(self, other: "Change") -> "Change":
-        return Change(self.differences + other.differences, self.altered + other.altered)
+    def __add__(self, other: "PairedDifference") -> "PairedDifference":
+        return PairedDifference(self.differences + other.differences, self.altered + other.altered)
 
     def effect(self, family: int = 1) -> Estimate:
         """The change in score, with an interval that holds together with those of a table of `family` effects."""
@@ -56,7 +56,7 @@ class Change:
         return rate(self.altered, self.differences.count)
 
 
-def afresh(matchup: AnyMatchup) -> AnyMatchup:
+def on_fresh_dice(matchup: AnyMatchup) -> AnyMatchup:
     """The matchup on dice that no search has seen, for confirming what a search picked."""
     return replace(matchup, stream=key_of("confirmation", matchup.stream))
 
@@ -65,11 +65,11 @@ def with_team(matchup: AnyMatchup, place: int, team: object) -> AnyMatchup:
     return replace(matchup, teams=(*matchup.teams[:place], team, *matchup.teams[place + 1 :]))
 
 
-class Ledger:
+class Simulator:
     """Remembers what it has played. Ask for all matchups in one call, so that they share blocks."""
 
-    def __init__(self, trials: Trials) -> None:
-        self._trials = trials
+    def __init__(self, runner: BattleRunner) -> None:
+        self._runner = runner
         self._known: dict[AnyMatchup, Outcomes] = {}
         self.played = 0
 
@@ -84,15 +84,15 @@ class Ledger:
         self._known |= {new[number]: outcomes for number, outcomes in totals.items()}
         return [self._known[matchup] for matchup in matchups]
 
-    def changes(self, comparisons: Sequence[Comparison], battles: int) -> list[Change]:
+    def changes(self, comparisons: Sequence[VariantPair], battles: int) -> list[PairedDifference]:
         numbers: dict[AnyMatchup, int] = {}
         pairs = [[numbers.setdefault(side, len(numbers)) for side in each[:2]] for each in comparisons]
-        changes = [Change()] * len(comparisons)
+        changes = [PairedDifference()] * len(comparisons)
         totals: dict[int, Outcomes] = {}
         for lap in self._laps(list(numbers), battles):
             totals = {number: Outcomes.of(records).plus(totals.get(number)) for number, records in lap.items()}
             changes = [
-                so_far + Change.between(lap[baseline], lap[variant], comparison.team)
+                so_far + PairedDifference.between(lap[baseline], lap[variant], comparison.team)
                 for so_far, (baseline, variant), comparison in zip(changes, pairs, comparisons, strict=True)
             ]
         self._known |= {matchup: totals[number] for matchup, number in numbers.items()}
@@ -103,23 +103,23 @@ class Ledger:
         length = max(1, MOST_KEPT // max(1, len(matchups)))
         for start in range(0, battles, length):
             lap = [replace(each, stream=key_of("lap", start, each.stream)) if start else each for each in matchups]
-            pieces = defaultdict(list)
+            batches = defaultdict(list)
             for number, records in self._play(lap, min(length, battles - start)):
-                pieces[number].append(records)
-            yield {number: Records.join(records) for number, records in pieces.items()}
+                batches[number].append(records)
+            yield {number: Records.join(records) for number, records in batches.items()}
 
     def _play(self, matchups: list[AnyMatchup], battles: int) -> Iterator[tuple[int, Records]]:
         self.played += battles * len(matchups)
-        for piece in self._trials.pieces(matchups, battles):
-            for place, number in enumerate(piece.matchups):
-                yield number, records_of(piece, place)
+        for batch in self._runner.batches(matchups, battles):
+            for place, number in enumerate(batch.matchups):
+                yield number, records_of(batch, place)
 
 
 NEARLY_DONE = 0.95  # where the bar waits, if a search needs more battles than expected
 
 
 @contextmanager
-def tracked(run: Run, doing: str, expected_battles: float) -> Iterator[Ledger]:
+def tracked(run: PreparedRun, doing: str, expected_battles: float) -> Iterator[Simulator]:
     left = NEARLY_DONE * expected_battles
     with progress(doing, expected_battles, overall=True) as advance:
 
@@ -128,4 +128,4 @@ def tracked(run: Run, doing: str, expected_battles: float) -> Iterator[Ledger]:
             advance(min(battles, left))
             left -= min(battles, left)
 
-        yield Ledger(replace(run.trials, advance=at_most))
+        yield Simulator(replace(run.runner, advance=at_most))

@@ -8,18 +8,20 @@ from simcore.contract import AnyMatchup
 from simcore.random_keys import key_of
 
 from .outcomes import Outcomes
-from .request import MATCH_POINTS, Run
-from .simulator import Ledger
+from .request import MATCH_POINTS, PreparedRun
+from .simulator import Simulator
 
 Candidate = TypeVar("Candidate", bound=Hashable)
 USUAL_CONFIRMATION = 40_000  # battles, at the default precision
 
 
-class Race(Generic[Candidate]):
+class SuccessiveHalving(Generic[Candidate]):
     """Each heat plays all its candidates on the same dice, which no other heat, and no confirmation, sees."""
 
-    def __init__(self, run: Run, ledger: Ledger, matchups: Callable[[Candidate], Sequence[AnyMatchup]]) -> None:
-        self._ledger, self._matchups, self._heats = ledger, matchups, 0
+    def __init__(
+        self, run: PreparedRun, simulator: Simulator, matchups: Callable[[Candidate], Sequence[AnyMatchup]]
+    ) -> None:
+        self._simulator, self._matchups, self._heats = simulator, matchups, 0
         self._confirming = run.battles(MATCH_POINTS)
         self.results: dict[Candidate, list[Outcomes]] = {}
 
@@ -35,7 +37,7 @@ class Race(Generic[Candidate]):
             for _, its in entries
             for matchup in its
         ]
-        played = iter(self._ledger.outcomes(matchups, self.battles(usual_battles)))
+        played = iter(self._simulator.outcomes(matchups, self.battles(usual_battles)))
         for candidate, its in entries:
             earlier: Sequence[Outcomes | None] = self.results.get(candidate) or [None] * len(its)
             self.results[candidate] = [next(played).plus(so_far) for so_far in earlier]

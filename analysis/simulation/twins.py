@@ -13,7 +13,7 @@ from simcore.contract import AnyMatchup, teams_of
 from simcore.scripts import Presence, Script, is_called
 
 from ..games.edits import editor_for
-from ..views.formatting import listed
+from ..views.formatting import and_list
 
 
 def grouped(keys: Iterable[Hashable]) -> list[list[int]]:
@@ -72,7 +72,7 @@ def named_together(names: Sequence[str], joint: str = "and") -> str:
         numbers = range(int(first[2]), int(first[2]) + len(names))
         if list(names) == [f"{first[1]} {number}" for number in numbers]:
             return f"{names[0]} to {numbers[-1]}"
-    return listed(names, joint)
+    return and_list(names, joint)
 
 
 def _figure_keys(matchup: AnyMatchup) -> Iterator[tuple[int, Hashable]]:

@@ -79,8 +79,8 @@ def critical(family: int = 1) -> float:
     return round(NormalDist().inv_cdf((1 + round(CONFIDENCE ** (1 / family), _DIGITS)) / 2), _DIGITS)
 
 
-def rate(successes: int, trials: int, family: int = 1) -> Estimate:
-    return share(Sums(trials, successes, successes), family=family)
+def rate(successes: int, runner: int, family: int = 1) -> Estimate:
+    return share(Sums(runner, successes, successes), family=family)
 
 
 def share(sums: Sums, whole: int = 1, family: int = 1) -> Estimate:

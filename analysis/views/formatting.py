@@ -65,14 +65,14 @@ def margin(estimates: Sequence[Ranged], scale: int = 100, decimals: int = 1) -> 
     return f"±{math.ceil(round(reach * scale * 10**decimals, 9)) / 10**decimals:,.{decimals}f}"
 
 
-def listed(words: Sequence[str], joint: str = "and") -> str:
+def and_list(words: Sequence[str], joint: str = "and") -> str:
     """`A, B and C`."""
     return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def some_of(words: Sequence[str], joint: str = "and") -> str:
     """`A, B, C and 5 more`, where the whole list would swamp a sentence."""
-    return listed(_first_few(words), joint)
+    return and_list(_first_few(words), joint)
 
 
 def semicolons(phrases: Sequence[str]) -> str:

@@ -91,7 +91,7 @@ class Frame:
 
 
 @dataclass(frozen=True)
-class Film:
+class ReplayFrames:
     size: Point
     grid: float  # between the table's lines
     numbered: bool  # its squares go by column and row, and not by distance

@@ -8,14 +8,14 @@ from typing import Any
 from .charts.palettes import COLOURS
 from .document import Document
 from .html import templates
-from .replay_frames import Film
+from .replay_frames import ReplayFrames
 
 
-def replay_page(document: Document, film: Film) -> str:
+def replay_page(document: Document, film: ReplayFrames) -> str:
     return _render("replay.html.jinja", document, film, framed=False)
 
 
-def notebook_replay(document: Document, film: Film) -> str:
+def notebook_replay(document: Document, film: ReplayFrames) -> str:
     """The player has a frame to itself, so that neither the notebook nor another player takes its keys or ids."""
     player = _render("replay.html.jinja", document, film, framed=True)
     return templates().get_template("replay-notebook.html.jinja").render(document=document, player=player)
@@ -34,6 +34,6 @@ def _initials(words: Sequence[str]) -> str:
     return words[-2][0] + (words[-1][-2:] if words[-1].isdigit() else words[-1][0])
 
 
-def _render(template: str, document: Document, film: Film, **more: Any) -> str:
+def _render(template: str, document: Document, film: ReplayFrames, **more: Any) -> str:
     data = asdict(film) | {"colours": COLOURS, "badges": badges([actor.name for actor in film.actors])}
     return templates().get_template(template).render(document=document, film=data, **more)

@@ -15,7 +15,7 @@ from simcore.contract import AnyGame, AnyMatchup, teams_of
 from simcore.events import Listener, Transcript
 from simcore.loop import play
 from simcore.records import Records
-from simcore.scripts import Coded
+from simcore.scripts import PythonTactic
 
 from ..inputs.errors import InputError, RunError, described
 from ..views.progress import Advance, progress
@@ -34,7 +34,7 @@ MOST_BATTLES = 1_000_000  # in one task, whose records are all held at once
 MOST_PAIRS = 30_000  # of figures in one task: an arena's tables grow with them
 
 
-class Piece(NamedTuple):
+class Batch(NamedTuple):
     """Some battles of some matchups. The records' last two axes follow `matchups` and `numbers`."""
 
     matchups: list[int]
@@ -50,7 +50,7 @@ class _Task(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trials:
+class BattleRunner:
     """Plays battles. Neither the workers nor how a run is cut into pieces ever changes a battle."""
 
     game: AnyGame
@@ -58,9 +58,9 @@ class Trials:
     workers: int | None = None  # None: all that help
     advance: Advance | None = None  # told of battles as they end, in place of a progress bar of its own
 
-    def pieces(
+    def batches(
         self, matchups: Sequence[AnyMatchup], battles: int, watch: Watch | None = None, watched: int | None = None
-    ) -> Iterator[Piece]:
+    ) -> Iterator[Batch]:
         """Play battles 0 to `battles` - 1 of every matchup, listening to the first `watched` (all, if None).
 
         Each matchup's pieces come in battle order. Reduce them to whole counts as they come, and memory stays flat.
@@ -100,11 +100,11 @@ class Trials:
         tasks: list[_Task],
         workers: int,
         bar: AbstractContextManager[Advance | None],
-    ) -> Iterator[Piece]:
+    ) -> Iterator[Batch]:
         jobs = [
             partial(_play, self.game, [matchups[each] for each in task.matchups], task, self.seed) for task in tasks
         ]
-        coded = [tactic for matchup in matchups for tactic in matchup.tactics if isinstance(tactic, Coded)]
+        coded = [tactic for matchup in matchups for tactic in matchup.tactics if isinstance(tactic, PythonTactic)]
         cluster = cluster_in_use()
         with bar as shown:
             advance = shown or ignore_progress
@@ -121,10 +121,10 @@ class Trials:
                 else on_workers(sent, workers, advance) as replies
             ):
                 yield from (job(advance) for job in here)
-                for piece in map(answer_in, replies):
+                for batch in map(answer_in, replies):
                     if cluster:  # its workers are only heard from when a task is done
-                        advance(len(piece.matchups) * len(piece.numbers))
-                    yield piece
+                        advance(len(batch.matchups) * len(batch.numbers))
+                    yield batch
 
 
 def _workers_for(seconds: float) -> int:
@@ -137,7 +137,7 @@ def _workers_for(seconds: float) -> int:
     return min(useful, int(cpu_count()))
 
 
-def _can_be_sent(tactics: Sequence[Coded], cluster: Cluster | None) -> bool:
+def _can_be_sent(tactics: Sequence[PythonTactic], cluster: Cluster | None) -> bool:
     """A tactic that cannot be sent to other processes is played in this one, unless a cluster was asked for."""
     for tactic in dict.fromkeys(tactics):
         try:
@@ -150,11 +150,11 @@ def _can_be_sent(tactics: Sequence[Coded], cluster: Cluster | None) -> bool:
     return True
 
 
-def _play(game: AnyGame, matchups: list[AnyMatchup], task: _Task, seed: int, advance: Advance) -> Piece:
+def _play(game: AnyGame, matchups: list[AnyMatchup], task: _Task, seed: int, advance: Advance) -> Batch:
     listener = task.watch(matchups, len(task.numbers)) if task.watch else None
     numbers = np.arange(task.numbers.start, task.numbers.stop)
     records = _battles(game, matchups, numbers, seed, listener or Listener(), advance)
-    return Piece(task.matchups, task.numbers, records, listener)
+    return Batch(task.matchups, task.numbers, records, listener)
 
 
 def _battles(*arguments: Any) -> Records:

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..arrays import Array, where_true
-from ..block import Tickets
+from ..block import BattleIds
 from ..contract import Deed, RulesError
 from ..events import Listener
 from ..records import Records
-from ..scripts import Authored
+from ..scripts import CustomTactic
 from .engine.state import State
-from .engine.tables import PLAIN_DEEDS, Game, Muster, build_total, deeds_of
+from .engine.tables import PLAIN_DEEDS, FigureTables, WarGamesMatchup, build_total, deeds_of
 from .model import start_areas
 from .model.figures import Army, Figure
-from .model.settings import Ground, Piece, Settings
+from .model.settings import Settings, TerrainKind, TerrainPiece
 from .orders import Orders
 from .rules import actions, setup, terrain, victory
 from .tactics import TACTICS, prepared
@@ -23,21 +23,21 @@ from .tactics.script import VOCABULARY
 PLAYERS = range(2, 5)
 MOST_DIALS = 250  # in one army: tactics pack a row's number into ten bits
 DIALS_IN_PLAY = 640_000
-_IMPASSABLE = (Ground.BLOCKING, Ground.DEEP_WATER)
+_IMPASSABLE = (TerrainKind.BLOCKING, TerrainKind.DEEP_WATER)
 _STEPS = 4  # between the loop's looks for finished battles
 
 
 class Arena:
-    def __init__(self, matchups: Sequence[Game]) -> None:
-        self.muster = Muster(matchups)
+    def __init__(self, matchups: Sequence[WarGamesMatchup]) -> None:
+        self.muster = FigureTables(matchups)
         self.width = max(1, DIALS_IN_PLAY // len(self.muster.home))
         names = sorted({name for matchup in matchups for name in matchup.tactics})
         self._tactics = [prepared(name, self.muster, matchups) for name in names]
         by_team = np.array([[names.index(name) for name in matchup.tactics] for matchup in matchups]).T
         self._tactic_of = np.take_along_axis(by_team, self.muster.team, axis=0)
 
-    def deal(self, tickets: Tickets, listener: Listener) -> State:
-        state = State(tickets, self.muster, listener)
+    def start_battles(self, battle_ids: BattleIds, listener: Listener) -> State:
+        state = State(battle_ids, self.muster, listener)
         setup.set_up(state)
         return state
 
@@ -68,11 +68,11 @@ class WarGames:
     tactics = tuple(TACTICS)
     vocabulary = VOCABULARY
 
-    def check(self, matchup: Game) -> None:
+    def check(self, matchup: WarGamesMatchup) -> None:
         settings, players = matchup.settings, len(matchup.teams)
         if players not in PLAYERS:
             raise RulesError(f"War Games is for 2 to 4 armies, not {players}.")
-        if unknown := [name for name in matchup.tactics if name not in TACTICS and not isinstance(name, Authored)]:
+        if unknown := [name for name in matchup.tactics if name not in TACTICS and not isinstance(name, CustomTactic)]:
             raise RulesError(f"War Games has no tactic '{unknown[0]}'. Choose from: {', '.join(TACTICS)}.")
         if min(settings.table.width, settings.table.depth) < 2 * start_areas.FLANK + settings.base:
             raise RulesError(f"A {settings.table} table has no room for starting areas. Use a larger table.")
@@ -88,11 +88,11 @@ class WarGames:
         printed = [Deed(ability.name, True) for ability in deeds_of(team.figures[figure])]
         return [*(Deed(name, False) for name in PLAIN_DEEDS), *printed]
 
-    def effort(self, matchup: Game) -> float:
+    def effort(self, matchup: WarGamesMatchup) -> float:
         dials = sum(len(figure.dials) for army in matchup.teams for figure in army.figures)
         return dials * (5 + 0.6 * dials) * (2 if matchup.settings.terrain else 1)
 
-    def arena(self, matchups: Sequence[Game]) -> Arena:
+    def arena(self, matchups: Sequence[WarGamesMatchup]) -> Arena:
         return Arena(matchups)
 
 
@@ -132,7 +132,7 @@ def _check_terrain(settings: Settings, players: int) -> None:
         raise RulesError(f"{settings.terrain} pieces of terrain do not fit a {settings.table} table. Ask for fewer.")
 
 
-def _in_starting_area(piece: Piece, settings: Settings, players: int) -> bool:
+def _in_starting_area(piece: TerrainPiece, settings: Settings, players: int) -> bool:
     edge = setup.edges_in_use(settings, players)
     facing, length = start_areas.inward(edge), start_areas.half_length(settings.table, edge)
     centre = start_areas.middle(settings.table, edge) + facing * (start_areas.DEPTH / 2)
@@ -141,7 +141,7 @@ def _in_starting_area(piece: Piece, settings: Settings, players: int) -> bool:
     return _covers(piece, across, up)
 
 
-def _covers(piece: Piece, across: Array, up: Array) -> bool:
+def _covers(piece: TerrainPiece, across: Array, up: Array) -> bool:
     """Any of the points that lie this far from its centre."""
     if piece.depth is None:
         return bool((np.hypot(across, up) < piece.width / 2).any())

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from ..arrays import Array, Mask, marked
-from .engine.selection import Warriors
+from .engine.selection import Selection
 from .engine.state import NONE
-from .model.abilities import ABILITIES, Ability, Trait
+from .model.abilities import ABILITIES, Ability, AbilityTrait
 from .model.figures import MOST_TARGETS
 from .model.geometry import AWAY, Vec
 
@@ -56,28 +56,28 @@ class Orders:
         same: Mask = self.kind == kind.value
         return same
 
-    def uses(self, ability: Ability | Trait, actors: Warriors) -> Mask:
+    def uses(self, ability: Ability | AbilityTrait, actors: Selection) -> Mask:
         if not actors.state.fields(ability):
             return np.zeros(len(actors), np.bool_)
         using = self.using.take(actors.battles)
         used: Mask = using == ability.number if isinstance(ability, Ability) else _numbers_of(ability).take(using)
         return used
 
-    def targets(self, actors: Warriors) -> Warriors:
+    def targets(self, actors: Selection) -> Selection:
         return actors.others(self.target.take(actors.battles)).body
 
-    def formed(self, actors: Warriors) -> Mask:
+    def formed(self, actors: Selection) -> Mask:
         formed: Mask = self.partners[0].take(actors.battles) != NONE
         return formed
 
 
 @cache
-def _numbers_of(trait: Trait) -> Mask:
+def _numbers_of(trait: AbilityTrait) -> Mask:
     return np.array([trait.bit >> number & 1 for number in range(len(ABILITIES) + 1)], np.bool_)
 
 
-def listed(rows: Array, actors: Warriors) -> tuple[Array, Warriors]:
+def listed(rows: Array, actors: Selection) -> tuple[Array, Selection]:
     """The partners or further targets of these actors, each with its actor's index."""
     named = rows.take(actors.battles, axis=-1)
     place, index = marked(named != NONE)
-    return index, Warriors(actors.state, named[place, index], actors.battles.take(index))
+    return index, Selection(actors.state, named[place, index], actors.battles.take(index))

@@ -6,21 +6,21 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from ..arrays import Array, Mask, at_least, count, either, marked, narrowest, ones, only_if, where_true
-from ..block import Tickets
+from ..block import BattleIds
 from ..dice import Dice
 from ..events import Listener
 from ..random_keys import nth, places
 from ..records import DRAW, TIMEOUT, Records
 from .action import ESCAPE, HELP, MOVE, NOTHING, PASS, Action
-from .engine.selection import Figures, Scene
+from .engine.selection import Selection, TurnContext
 from .engine.situation import Situation
 from .engine.state import State
-from .engine.tables import Cast, Fight
+from .engine.tables import FigureTables, WarMarvelMatchup
 from .engine.turn import Turn
 from .rules import actions, effects, victory
 from .rules import turn as upkeep
-from .rules.action_in_progress import Act
-from .rules.rolls import PoolBook
+from .rules.action_in_progress import ActionInProgress
+from .rules.rolls import PoolCache
 from .skills import Effect
 from .tactics import kind_of, prepared
 
@@ -29,9 +29,9 @@ MOST_BATTLES = 131_072
 
 
 class Arena:
-    def __init__(self, matchups: Sequence[Fight]) -> None:
+    def __init__(self, matchups: Sequence[WarMarvelMatchup]) -> None:
         names = sorted({name for matchup in matchups for name in matchup.tactics})
-        self.cast = cast = Cast(matchups, {name: kind_of(name).order for name in names})
+        self.cast = cast = FigureTables(matchups, {name: kind_of(name).order for name in names})
         self.tactics = prepared(names, cast, matchups)
         by_side = np.array(
             [[names.index(name) for name in matchup.tactics] for matchup in matchups], narrowest(len(names))
@@ -39,12 +39,12 @@ class Arena:
         self.tactic_of = np.take_along_axis(by_side, cast.team_sides, axis=0)
         by_count = (cast.rows_with(cast.actions > repeat) for repeat in range(cast.actions.max()))
         self.repeats = Counter(row for rows in by_count for row in rows)
-        self.book = PoolBook(cast)
+        self.book = PoolCache(cast)
         self.dice = Dice(cast.most_dice)
         self.width = min(MOST_BATTLES, BLOCK_CELLS // cast.rows)
 
-    def deal(self, tickets: Tickets, listener: Listener) -> State:
-        state = State(self.cast, tickets)
+    def start_battles(self, battle_ids: BattleIds, listener: Listener) -> State:
+        state = State(self.cast, battle_ids)
         if listener.wants("start"):
             everyone = self._everyone(state, listener)
             health, arrives = everyone.read(state.counted_health()), everyone.stat(self.cast.arrives)
@@ -57,7 +57,7 @@ class Arena:
         upkeep.look_round(state)
         for seat, team in enumerate(self.cast.teams):
             round_number = state.turns // teams
-            scene = Scene(state, self.dice, state.luck + nth("round", round_number), listener)
+            scene = TurnContext(state, self.dice, state.battle_key + nth("round", round_number), listener)
             turn = Turn(scene, seat, state.live & (state.turns >= 0))
             if listener.wants("turn"):
                 self._tell_turn(turn, round_number + 1)
@@ -94,9 +94,9 @@ class Arena:
         self._move(step, action, what == MOVE)
         self._use_powers(step, action, what)
 
-        def carry_out(rule: Callable[[Act], None], chose: Mask) -> None:
+        def carry_out(rule: Callable[[ActionInProgress], None], chose: Mask) -> None:
             if np.count_nonzero(chose):
-                rule(Act.of(step.figures(chose), action, step.turn, self.book))
+                rule(ActionInProgress.of(step.figures(chose), action, step.turn, self.book))
 
         carry_out(actions.help_up, what == HELP)
         if state.anyone_grappled:
@@ -186,7 +186,9 @@ class Arena:
         side, member = (
             np.broadcast_to(each, len(state))[begins] for each in (state.side[turn.team.start], state.team[turn.seat])
         )
-        turn.scene.listener.hear("turn", state.ticket[begins], team=side, member=member, round=round_number[begins])
+        turn.scene.listener.on_event(
+            "turn", state.battle_id[begins], team=side, member=member, round=round_number[begins]
+        )
 
     def _end_turn(self, turn: Turn) -> None:
         state, teams = turn.state, len(self.cast.teams)
@@ -202,12 +204,16 @@ class Arena:
 
     def _tell_round(self, state: State, ended: Mask, listener: Listener) -> None:
         if listener.wants("round") and ended.any():
-            columns = state.ticket, at_least(state.turns, 0) // len(self.cast.teams), state.by_side(state.team_health())
+            columns = (
+                state.battle_id,
+                at_least(state.turns, 0) // len(self.cast.teams),
+                state.by_side(state.team_health()),
+            )
             battles = where_true(ended)
-            tickets, number, health = (each.take(battles, axis=-1) for each in columns)
-            listener.hear("round", tickets, round=number, health=health)
+            battle_ids, number, health = (each.take(battles, axis=-1) for each in columns)
+            listener.on_event("round", battle_ids, round=number, health=health)
 
-    def _everyone(self, state: State, listener: Listener) -> Figures:
+    def _everyone(self, state: State, listener: Listener) -> Selection:
         present = np.broadcast_to(state.stat(self.cast.present, slice(None)), state.health.shape)
         rows, battles = marked(present)
-        return Figures(Scene(state, self.dice, state.luck, listener), rows, battles)
+        return Selection(TurnContext(state, self.dice, state.battle_key, listener), rows, battles)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from ..contract import Deed, RulesError
 from .arena import Arena
-from .engine.fielded_figure import STATS, Basic, Card
+from .engine.fielded_figure import STATS, Basic, FieldedFigure
 from .engine.modifiers import greatest_influence
-from .engine.tables import Fight, skill_counts
+from .engine.tables import WarMarvelMatchup, skill_counts
 from .model.figures import Seated, Side, seated
 from .model.leadership import bonuses
 from .model.powers import Regenerate
@@ -27,7 +27,7 @@ class WarMarvel:
     def tactics(self) -> Sequence[str]:
         return list(TACTICS)
 
-    def check(self, matchup: Fight) -> None:
+    def check(self, matchup: WarMarvelMatchup) -> None:
         table, board = seated(matchup.teams), matchup.settings.board
         if len(matchup.teams) < FEWEST_TEAMS or len(table) > MOST_TEAMS:
             given = len(table) if len(table) > MOST_TEAMS else len(matchup.teams)
@@ -48,20 +48,22 @@ class WarMarvel:
         printed = [*its.skills, *(power for power in its.powers if isinstance(power, Regenerate))]
         return basics + [Deed(str(each), printed=True) for each in printed]
 
-    def effort(self, matchup: Fight) -> float:
+    def effort(self, matchup: WarMarvelMatchup) -> float:
         figures = sum(len(team.figures) for team in matchup.teams)
         per_action = max(kind_of(name).effort for name in matchup.tactics) * (0.5 + figures / 20)
         gathered = len(seated(matchup.teams)) > FEWEST_TEAMS
         powered = any(figure.powers for team in matchup.teams for figure in team.figures)
         return 11 * figures * per_action * (3 if gathered or powered else 1)
 
-    def arena(self, matchups: Sequence[Fight]) -> Arena:
+    def arena(self, matchups: Sequence[WarMarvelMatchup]) -> Arena:
         return Arena(matchups)
 
 
 def _check_sizes(table: Sequence[Seated]) -> None:
     cards = [
-        Card(each, tuple(bonuses(table, own, each))) for own, (team, _) in enumerate(table) for each in team.figures
+        FieldedFigure(each, tuple(bonuses(table, own, each)))
+        for own, (team, _) in enumerate(table)
+        for each in team.figures
     ]
     for card in cards:
         pools = [card.pool(what) for what in (*STATS, *card.figure.skills)] if card.bonuses else []
@@ -78,7 +80,7 @@ def _check_sizes(table: Sequence[Seated]) -> None:
         )
 
 
-def _check_scenario(matchup: Fight, table: Sequence[Seated]) -> None:
+def _check_scenario(matchup: WarMarvelMatchup, table: Sequence[Seated]) -> None:
     board, scenario = matchup.settings.board, matchup.settings.scenario
     starts = [figure.entrance.at for team, _ in table for figure in team.figures if figure.entrance.at]
     places = [

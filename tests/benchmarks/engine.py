@@ -11,7 +11,7 @@ from tests.benchmarks import yardstick
 from tests.simcore.wargames.random_armies import random_army
 from tests.simcore.warmarvel.random_teams import heroes, team
 from warbalance.loading.matchup import prepare
-from warbalance.workers.runner import Trials
+from warbalance.workers.runner import BattleRunner
 
 ROSTERS = Path(__file__).parents[1] / "rosters"
 BASIC = [ROSTERS / "basic-a.toml", ROSTERS / "basic-b.toml"]
@@ -32,14 +32,16 @@ def yardstick_rate(battles=150_000):
 def timed(game, matchups, battles, workers=1):
     """Seconds and actions, through the same call that every question makes."""
     began = time.perf_counter()
-    actions = sum(int(piece.records.actions.sum()) for piece in Trials(game, 1, workers).pieces(matchups, battles))
+    actions = sum(
+        int(batch.records.actions.sum()) for batch in BattleRunner(game, 1, workers).batches(matchups, battles)
+    )
     return time.perf_counter() - began, actions
 
 
 def rate(fights, battles, **options):
     """Over several fights, each played by itself."""
     setups = [prepare(rosters, **options) for rosters in fights]
-    seconds, actions = np.sum([timed(each.kit.game, [each.matchup], battles) for each in setups], axis=0)
+    seconds, actions = np.sum([timed(each.adapter.game, [each.matchup], battles) for each in setups], axis=0)
     return actions / seconds
 
 
@@ -69,7 +71,7 @@ RATES = {
 
 def two_cores(tactic, battles):
     setup = prepare(BASIC if tactic == "simple" else pairs(team, 5, 1)[0], tactic=tactic)
-    tries = [[timed(setup.kit.game, [setup.matchup], battles, workers)[0] for workers in (1, 2)] for _ in range(2)]
+    tries = [[timed(setup.adapter.game, [setup.matchup], battles, workers)[0] for workers in (1, 2)] for _ in range(2)]
     one, two = np.min(tries, axis=0)
     return one / two
 
@@ -85,7 +87,7 @@ def variants(tactic):
         figures[place] = replace(figures[place], **{stat: getattr(figures[place], stat) + Pool(0, number // 20 - 4)})
         return replace(setup.matchup, teams=(replace(changed, figures=tuple(figures)), other))
 
-    game = setup.kit.game
+    game = setup.adapter.game
     return timed(game, list(map(variant, range(200))), 500)[0] / timed(game, [setup.matchup], 100_000)[0]
 
 

@@ -14,9 +14,9 @@ from simcore.warmarvel.skills import Ability
 from tests.benchmarks.engine import UNTUNED
 from tests.simcore.wargames.random_armies import random_army
 from tests.simcore.warmarvel.random_teams import team
-from warbalance.games import kit_for
+from warbalance.games import adapter_for
 from warbalance.loading.tactics import every_tactic
-from warbalance.workers.runner import Trials
+from warbalance.workers.runner import BattleRunner
 
 WARMARVEL = WarMarvel()
 SEEDS = range(UNTUNED, UNTUNED + 300)
@@ -26,9 +26,9 @@ BOTH = "tactician", "tactician"
 def played(matchups, battles, game=WARMARVEL):
     """The first team's score, and the share of time-outs, in each matchup."""
     scores, timeouts = np.zeros((2, len(matchups)))
-    for piece in Trials(game, 1).pieces(matchups, battles):
-        scores[piece.matchups] += piece.records.scores[0].sum(axis=-1)
-        timeouts[piece.matchups] += (piece.records.winner == TIMEOUT).sum(axis=-1)
+    for batch in BattleRunner(game, 1).batches(matchups, battles):
+        scores[batch.matchups] += batch.records.scores[0].sum(axis=-1)
+        timeouts[batch.matchups] += (batch.records.winner == TIMEOUT).sum(axis=-1)
     return scores / battles, timeouts / battles
 
 
@@ -51,12 +51,12 @@ def run():
         ("WarMarvel", [team(n) for n in SEEDS[:60]], 100),
         ("War Games", [random_army(n) for n in SEEDS[:40]], 20),
     ):
-        kit = kit_for(teams[0].game)
-        tactics = every_tactic(kit.game)[1:]
-        settings = kit.read_settings({})
+        adapter = adapter_for(teams[0].game)
+        tactics = every_tactic(adapter.game)[1:]
+        settings = adapter.read_settings({})
         for tactic in tactics:
             scores, _ = played(
-                [Matchup((each, each), settings, (tactic, "tactician")) for each in teams], battles, kit.game
+                [Matchup((each, each), settings, (tactic, "tactician")) for each in teams], battles, adapter.game
             )
             margin = 1.96 * scores.std(ddof=1) / np.sqrt(len(scores))
             print(f"{game}, {tactic} against the tactician: {100 * scores.mean():.0f} ± {100 * margin:.0f}", flush=True)

@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 from tests.paths import ROOT
 from warbalance.cli.commands import app
 from warbalance.loading.teams import load_team
-from warbalance.simulation.request import Options
-from warbalance.simulation.simulator import Ledger
+from warbalance.simulation.request import Request
+from warbalance.simulation.simulator import Simulator
 
 DOCS = ROOT / "docs"
 HERD = """name = "{name}"
@@ -49,7 +49,7 @@ def readers_folder(tmp_path, monkeypatch):
     Path("rivals").mkdir()
     for number, (file, figure) in enumerate(READERS_OWN.items()):
         Path(file).write_text(HERD.format(name=Path(file).stem, figure=figure, strength=f"{4 + number % 2}D"))
-    check, play = Options.__post_init__, Ledger.outcomes
+    check, play = Request.__post_init__, Simulator.outcomes
 
     def check_and_shorten(options):
         check(options)
@@ -61,8 +61,8 @@ def readers_folder(tmp_path, monkeypatch):
             matchups = [replace(each, settings=replace(each.settings, max_rounds=2)) for each in matchups]
         return play(ledger, matchups, min(battles, 2))
 
-    monkeypatch.setattr(Options, "__post_init__", check_and_shorten)
-    monkeypatch.setattr(Ledger, "outcomes", play_briefly)
+    monkeypatch.setattr(Request, "__post_init__", check_and_shorten)
+    monkeypatch.setattr(Simulator, "outcomes", play_briefly)
 
 
 @pytest.mark.parametrize("page", pages_with("sh"))

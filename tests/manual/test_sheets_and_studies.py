@@ -6,7 +6,7 @@ import pytest
 
 from tests.paths import ROOT
 from warbalance.loading.teams import load_team
-from warbalance.questions.run.jobs import Plan
+from warbalance.questions.run.jobs import StudyPlan
 
 
 def examples(page, language):
@@ -26,4 +26,4 @@ def test_the_dataframe():
 
 def test_the_study(tmp_path):
     (tmp_path / "study.toml").write_text(examples("studies.md", "toml")[0])
-    assert all(piece.effort() > 0 for piece in Plan(tmp_path / "study.toml", 1).pieces())
+    assert all(piece.effort() > 0 for piece in StudyPlan(tmp_path / "study.toml", 1).pieces())

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simcore.records import Records
-from warbalance.workers.runner import Trials
+from warbalance.workers.runner import BattleRunner
 
 
 class Sampler(NamedTuple):
@@ -25,9 +25,9 @@ class Sampler(NamedTuple):
 def records_of(game, matchups, battles, seed=1, workers=1):
     """Each matchup's records, in battle order."""
     parts = [[] for _ in matchups]
-    for piece in Trials(game, seed, workers).pieces(matchups, battles):
-        for place, number in enumerate(piece.matchups):
-            parts[number].append(piece.records.map(lambda values, place=place: values[..., place, :]))
+    for batch in BattleRunner(game, seed, workers).batches(matchups, battles):
+        for place, number in enumerate(batch.matchups):
+            parts[number].append(batch.records.map(lambda values, place=place: values[..., place, :]))
     return [Records.join(each) for each in parts]
 
 

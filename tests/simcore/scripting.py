@@ -19,7 +19,7 @@ from tests.simcore.playing import plain
 from tests.simcore.wargames.random_armies import random_army
 from tests.simcore.warmarvel import random_teams
 from tests.simcore.warmarvel.tables import allies
-from warbalance.games.wargames.adapter import KIT
+from warbalance.games.wargames.adapter import ADAPTER
 from warbalance.inputs.scripts import ScriptFile
 
 WARMARVEL = WarMarvel()
@@ -80,7 +80,7 @@ def games(tactics, sides=2, variants=5, **settings):
     return [
         Matchup(
             tuple(random_army(10 * variant + side, often=0.7) for side in range(sides)),
-            KIT.read_settings({"max_rounds": 14, "table": "24x24"} | settings),
+            ADAPTER.read_settings({"max_rounds": 14, "table": "24x24"} | settings),
             tuple(tactics[(variant + side) % len(tactics)] for side in range(sides)),
         )
         for variant in range(variants)

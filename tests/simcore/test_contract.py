@@ -16,8 +16,8 @@ from tests.simcore.playing import Sampler, assert_mean, assert_share, plain, rec
 from tests.simcore.wargames.random_armies import army_of, random_roster
 from tests.simcore.warmarvel.tables import ALLIES, HEROES
 from tests.simcore.warmarvel.tables import SAMPLER as WARMARVEL
-from warbalance.games.wargames.adapter import KIT
-from warbalance.workers.runner import Trials
+from warbalance.games.wargames.adapter import ADAPTER
+from warbalance.workers.runner import BattleRunner
 
 ROSTERS = {}  # of the armies made so far
 
@@ -34,8 +34,8 @@ def army_rewritten(original):
     return army_of({"name": "Aliases", "figures": figures})
 
 
-SKIRMISH = KIT.read_settings({"table": "24x24", "max_rounds": 6, "dice": "unlimited"})
-WARGAMES = Sampler("wargames", KIT.game, SKIRMISH, army, army_rewritten, most_teams=2, decisive=0)
+SKIRMISH = ADAPTER.read_settings({"table": "24x24", "max_rounds": 6, "dice": "unlimited"})
+WARGAMES = Sampler("wargames", ADAPTER.game, SKIRMISH, army, army_rewritten, most_teams=2, decisive=0)
 GAMES = [WARMARVEL, HEROES, ALLIES, WARGAMES]
 BATTLES = 60
 
@@ -67,7 +67,7 @@ def usual(sampler, tactic, teams):
 @cases(2, 3)
 def test_a_battle_is_the_same_alone_and_when_listened_to(sampler, tactic, teams):
     for numbers in ([17], [40, 3, 17]):
-        records, _ = Trials(sampler.game, 1).transcripts(fight(sampler, tactic, teams), numbers)
+        records, _ = BattleRunner(sampler.game, 1).transcripts(fight(sampler, tactic, teams), numbers)
         assert plain(records) == plain(usual(sampler, tactic, teams).map(lambda values, at=numbers: values[..., at]))
 
 
@@ -113,7 +113,7 @@ def test_a_team_made_to_go_first_does_so_alone_or_packed(sampler, tactic, teams)
 @cases(2, games=[WARMARVEL, WARGAMES])
 def test_a_battle_is_the_same_on_two_workers(sampler, tactic, teams):
     matchups = [fight(sampler, tactic, teams)]
-    assert len(list(Trials(sampler.game, 1, workers=2).pieces(matchups, BATTLES))) > 1
+    assert len(list(BattleRunner(sampler.game, 1, workers=2).batches(matchups, BATTLES))) > 1
     assert plain(records_of(sampler.game, matchups, BATTLES, workers=2)[0]) == plain(usual(sampler, tactic, teams))
 
 
@@ -162,7 +162,7 @@ def test_the_events_of_every_game_agree_with_the_records(sampler, tactic, teams)
     matchup = fight(sampler, tactic, teams)
     figures = [(number, place) for number, team in enumerate(matchup.teams) for place in range(len(team.figures))]
     deeds = [sampler.game.deeds(matchup.teams[number], place) for number, place in figures]
-    records, transcripts = Trials(sampler.game, 1).transcripts(matchup, range(10))
+    records, transcripts = BattleRunner(sampler.game, 1).transcripts(matchup, range(10))
     for events, left in zip(transcripts, records.figures.T, strict=True):
         finals = [event for event in events if event["kind"] == "final"]
         assert sorted(final["figure"] for final in finals) == list(range(len(figures)))

@@ -21,11 +21,11 @@ class WithLines(Transcript):
         super().__init__()
         self.fired = Counter()
 
-    def hear(self, kind, tickets, **columns):
+    def on_event(self, kind, battle_ids, **columns):
         if kind == "line":
-            self.fired[int(np.max(columns["line"]))] += len(tickets)
+            self.fired[int(np.max(columns["line"]))] += len(battle_ids)
         else:
-            super().hear(kind, tickets, **columns)
+            super().on_event(kind, battle_ids, **columns)
 
 
 def simple_script(game):

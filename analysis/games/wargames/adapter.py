@@ -14,9 +14,9 @@ from simcore.wargames.model.settings import Settings
 
 from ...inputs.errors import InputError
 from ...inputs.settings import read_settings
-from ...inputs.values import whole
+from ...inputs.values import parse_int
 from ...views.formatting import counted
-from ..adapter import Described, Kit
+from ..adapter import Description, GameAdapter
 from .leadership import WarGamesLeadership
 from .parse import notation
 from .parse.roster import read_army
@@ -28,12 +28,12 @@ _SETTINGS: dict[str, Callable[[object], object]] = {
     "table": notation.table,
     "build": partial(notation.auto_or_whole, low=100, high=10_000),
     "actions": partial(notation.auto_or_whole, low=1, high=100),
-    "max_rounds": partial(whole, low=1, high=notation.MOST_ROUNDS),
+    "max_rounds": partial(parse_int, low=1, high=notation.MOST_ROUNDS),
     "terrain": notation.terrain,
 }
 
 
-class WarGamesKit:
+class WarGamesAdapter:
     title = "War Games"
     game = WarGames()
     leadership = WarGamesLeadership()
@@ -57,17 +57,17 @@ class WarGamesKit:
         terms = {"build": max(map(build_total, matchups))} | ({"actions": actions_a_turn(baseline)} if baseline else {})
         return [replace(each, settings=replace(each.settings, **terms)) for each in matchups]
 
-    def describe(self, team: Army) -> Described:
+    def describe(self, team: Army) -> Description:
         return description.describe(team)
 
-    def attack_odds(self, attack: Mapping[str, Any], settings: Settings) -> Described:
+    def attack_odds(self, attack: Mapping[str, Any], settings: Settings) -> Description:
         return odds.attack_odds(attack, settings)
 
-    def roster_odds(self, matchup: AnyMatchup) -> Described:
+    def roster_odds(self, matchup: AnyMatchup) -> Description:
         return odds.roster_odds(matchup)
 
-    def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Described:
+    def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Description:
         return replay_text.narrate(self.game, matchup, events)
 
 
-KIT: Kit = WarGamesKit()
+ADAPTER: GameAdapter = WarGamesAdapter()

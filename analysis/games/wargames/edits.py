@@ -8,7 +8,7 @@ from typing import Any
 from simcore.wargames.engine.tables import PLAIN_DEEDS
 from simcore.wargames.model.figures import MOST_STAT, STATS, Army, Click, Dial, Figure
 
-from ...inputs.values import folded
+from ...inputs.values import normalized
 from ..edits import Editor, Probe, Stat
 from .parse.notation import MOST_FIGURES, written_stats
 
@@ -33,7 +33,7 @@ class WarGamesEditor:
         if "sections" not in entry:
             return {**entry, "dial": _lines(figure.dials[0])}
         sections = [
-            {key: _lines(dial) if folded(key) == "dial" else value for key, value in section.items()}
+            {key: _lines(dial) if normalized(key) == "dial" else value for key, value in section.items()}
             for section, dial in zip(entry["sections"], figure.dials, strict=True)
         ]
         return {**entry, "sections": sections}

@@ -10,7 +10,7 @@ from typing import Any
 from simcore.contract import AnyMatchup
 from simcore.wargames.model.abilities import NECROMANCY, Ability
 from simcore.wargames.model.figures import MAGE_SPAWN, Army
-from simcore.wargames.model.settings import Settings, Table, Terrain
+from simcore.wargames.model.settings import Settings, TableSize, Terrain
 from simcore.wargames.rules.legality import RANGED
 
 from ..readings import Readings
@@ -36,7 +36,7 @@ class WarGamesReadings:
     def resized(self, settings: Settings, scale: float) -> dict[str, Any]:
         """Placed terrain keeps its size, and its place in proportion."""
         old = settings.table
-        new = Table(*(min(MOST_INCHES, round(side * scale)) for side in (old.width, old.depth)))
+        new = TableSize(*(min(MOST_INCHES, round(side * scale)) for side in (old.width, old.depth)))
         if not isinstance(settings.terrain, Terrain):
             return {"table": new}
         across, up = new.width / old.width, new.depth / old.depth

@@ -10,7 +10,7 @@ from simcore.warmarvel.model.figures import Alliance, Side, Team
 from simcore.warmarvel.model.settings import Settings
 
 from ...inputs.settings import read_settings
-from ..adapter import Advice, Described, Kit
+from ..adapter import Advice, Description, GameAdapter
 from .leadership import WarMarvelLeadership
 from .parse import notation
 from .parse.roster import read_team, ready
@@ -18,7 +18,7 @@ from .show import odds, replay_text, warnings
 from .show import roster as description
 
 
-class WarMarvelKit:
+class WarMarvelAdapter:
     title = "WarMarvel"
     game = WarMarvel()
     leadership = WarMarvelLeadership()
@@ -41,7 +41,7 @@ class WarMarvelKit:
     def ally(self, teams: Sequence[Team]) -> Alliance:
         return Alliance(tuple(teams))
 
-    def describe(self, team: Side) -> Described:
+    def describe(self, team: Side) -> Description:
         return description.describe(team)
 
     def advise(self, matchup: AnyMatchup) -> Iterable[Advice]:
@@ -50,14 +50,14 @@ class WarMarvelKit:
     def unsimulated(self, side: Side) -> list[dict[str, str]]:
         return description.unsimulated(side)
 
-    def attack_odds(self, attack: Mapping[str, Any], settings: Settings) -> Described:
+    def attack_odds(self, attack: Mapping[str, Any], settings: Settings) -> Description:
         return odds.attack_odds(attack, settings)
 
-    def roster_odds(self, matchup: AnyMatchup) -> Described:
+    def roster_odds(self, matchup: AnyMatchup) -> Description:
         return odds.roster_odds(self.game, matchup)
 
-    def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Described:
+    def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Description:
         return replay_text.narrate(self.game, matchup, events)
 
 
-KIT: Kit = WarMarvelKit()
+ADAPTER: GameAdapter = WarMarvelAdapter()

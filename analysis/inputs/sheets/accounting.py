@@ -10,11 +10,11 @@ from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 from ..errors import Faults
-from ..values import folded, listed, quoted
+from ..values import comma_list, normalized, quoted
 from .columns import Column, columns_of, key_of, why_not_own
 from .grids import ROWS_ABOVE_HEADINGS, SEPARATORS, Grid
 from .headings import OWN, TEAM_KEYS, Layout
-from .tables import Table, is_comment
+from .tables import SheetTable, is_comment
 
 _IF_OWN = f"If the column is your own, start its heading with {OWN}."
 _IF_A_NOTE = f"If the row is a note, start it with {quoted(OWN + ' ')}."
@@ -26,7 +26,7 @@ class Account(NamedTuple):
     own: list[str]  # the names of the rest
 
 
-def account_for_table(table: Table) -> Account:
+def account_for_table(table: SheetTable) -> Account:
     """Raises `InputError` for a column or a row that may have been meant otherwise than it would be read."""
     faults, keys, columns = Faults(), dict[int, str](), columns_of(table)
     for column in columns:
@@ -44,7 +44,7 @@ def account_for_table(table: Table) -> Account:
     return Account(keys, list(dict.fromkeys(column.name for column in unread)))
 
 
-def account_for_rows_above(table: Table, faults: Faults) -> None:
+def account_for_rows_above(table: SheetTable, faults: Faults) -> None:
     """Above a tab's first headings there may be titles and notes, but no figure and no value for all of them."""
     missing = {*table.layout.numbers, "leader", "count", "catalog"} - set(table.headed_keys.values())
     for number, row in takewhile(lambda each: each[0] < table.first_row, table.grid.rows.items()):
@@ -57,14 +57,14 @@ def account_for_rows_above(table: Table, faults: Faults) -> None:
             faults.add(table.place(number), f"{key} is not read above the headings. Give it a column. {_IF_A_NOTE}")
 
 
-def account_for_tab(grid: Grid, label: str, tables: Sequence[Table], faults: Faults) -> None:
+def account_for_tab(grid: Grid, label: str, tables: Sequence[SheetTable], faults: Faults) -> None:
     """A tab with no table is the designer's own, unless it holds figures or more about those of the other tabs."""
     layout, top = tables[0].layout, dict(islice(grid.rows.items(), ROWS_ABOVE_HEADINGS))
     if_own = "If the tab is your own, hide it."
     read = {key for table in tables for key in table.headed_keys.values()} - set(layout.lists)
-    names = {folded(name) for table in tables for name in _names(table)}
+    names = {normalized(name) for table in tables for name in _names(table)}
     rows = {number: row for number, row in top.items() if not is_comment(row)}
-    about_figures = [number for number, row in rows.items() if not names.isdisjoint(map(folded, row))]
+    about_figures = [number for number, row in rows.items() if not names.isdisjoint(map(normalized, row))]
     for number, row in rows.items():
         if number in about_figures:
             found = ((cell, layout.notation_of(cell)) for cell in row if cell)
@@ -88,12 +88,12 @@ def _more_headings(row: Sequence[str], layout: Layout, read: set[str]) -> list[s
     return [heading for heading, key in keys.items() if key in wanted - read]
 
 
-def _names(table: Table) -> Iterator[str]:
+def _names(table: SheetTable) -> Iterator[str]:
     columns = [column for column, key in table.headed_keys.items() if key == "name"]
     return (name for number in table.rows for column in columns if (name := table.grid.text(number, column)))
 
 
-def _check_keys(table: Table, keys: dict[int, str], faults: Faults) -> None:
+def _check_keys(table: SheetTable, keys: dict[int, str], faults: Faults) -> None:
     """Each key that is needed has a column, and only a list has several. A merged heading is one heading."""
     layout, present = table.layout, list(keys.values())
     headings = Counter(key for key, _ in {(key, table.grid.origin(table.first_row, at)) for at, key in keys.items()})
@@ -104,10 +104,10 @@ def _check_keys(table: Table, keys: dict[int, str], faults: Faults) -> None:
     ways = [()] if "catalog" in present else layout.required
     missing = min(([key for key in ("name", *way) if key not in present] for way in ways), key=len)
     if missing and not any("Did you mean" in fault for fault in faults.found):
-        faults.add(table.place(table.heading_row), f"there is no column for {listed(missing)}. Add the heading.")
+        faults.add(table.place(table.heading_row), f"there is no column for {comma_list(missing)}. Add the heading.")
 
 
-def _check_side_tables(table: Table, columns: Sequence[Column], keys: dict[int, str], faults: Faults) -> None:
+def _check_side_tables(table: SheetTable, columns: Sequence[Column], keys: dict[int, str], faults: Faults) -> None:
     """Beyond a blank column there may be another table, whose rows have nothing to do with the figures'."""
     gaps = [right.number for left, right in pairwise(columns) if right.number > left.number + 1]
     for gap in gaps:
@@ -121,7 +121,7 @@ def _check_side_tables(table: Table, columns: Sequence[Column], keys: dict[int, 
     return None
 
 
-def _check_swallowed_rows(table: Table, columns: Sequence[Column], keys: dict[int, str], faults: Faults) -> None:
+def _check_swallowed_rows(table: SheetTable, columns: Sequence[Column], keys: dict[int, str], faults: Faults) -> None:
     """A stray quote makes one cell of everything up to the next, and a spreadsheet program then saves it so."""
     separators, least = SEPARATORS if table.grid.title else table.grid.separator, max(2, *keys, 0)
     for column in columns:
@@ -136,7 +136,7 @@ def _check_swallowed_rows(table: Table, columns: Sequence[Column], keys: dict[in
                 faults.add(table.place(number, column.number), fault)
 
 
-def _check_rows(table: Table, keys: dict[int, str], faults: Faults) -> None:
+def _check_rows(table: SheetTable, keys: dict[int, str], faults: Faults) -> None:
     """A row of totals would pass for a figure or a click, and a title over some figures may mean a team."""
     names = [column for column, key in keys.items() if key == "name"]
     for number, row in table.rows.items():
@@ -150,7 +150,7 @@ def _check_rows(table: Table, keys: dict[int, str], faults: Faults) -> None:
             faults.add(table.place(number), f"{fault} {_IF_A_NOTE}")
 
 
-def _is_title(table: Table, number: int) -> bool:
+def _is_title(table: SheetTable, number: int) -> bool:
     """One text alone in its row, which is merged across the figures below it or stands over another table."""
     if len(list(filter(None, table.rows[number]))) > 1:
         return False

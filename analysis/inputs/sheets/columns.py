@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from ..values import folded, quoted
+from ..values import normalized, quoted
 from .grids import letters
 from .headings import COUNT_OR_SERIAL, NOT_TICKS, NOTHING, OWN, TICKS, Layout, Notation, plain_heading
 from .own_headings import is_note_heading, is_own_heading, is_own_word, is_set_aside, words_in
-from .tables import Table
+from .tables import SheetTable
 
 _LARGEST_STAT, _LARGEST_COUNT, _LARGEST_USUAL_COUNT = 30, 100, 6
 _LEAST_SERIAL = 4  # figures, before 1, 2, 3... under Number is taken for a numbering
@@ -30,7 +30,7 @@ class Column:
     @cached_property
     def values(self) -> list[str]:
         """Its texts, without those such as a dash that stand for nothing."""
-        return [text for text in self.texts.values() if folded(text) not in NOTHING]
+        return [text for text in self.texts.values() if normalized(text) not in NOTHING]
 
     @cached_property
     def numbers(self) -> list[int]:
@@ -45,10 +45,10 @@ class Column:
 
     @property
     def is_ticks_or_numbers(self) -> bool:
-        return all(folded(text) in (*TICKS, *NOT_TICKS) or text.lstrip("+-")[:1].isdigit() for text in self.values)
+        return all(normalized(text) in (*TICKS, *NOT_TICKS) or text.lstrip("+-")[:1].isdigit() for text in self.values)
 
 
-def columns_of(table: Table) -> list[Column]:
+def columns_of(table: SheetTable) -> list[Column]:
     columns = {number: Column(number, heading, {}) for number, heading in enumerate(table.headings) if heading}
     for row_number, row in table.rows.items():
         for number, text in enumerate(row):
@@ -59,7 +59,7 @@ def columns_of(table: Table) -> list[Column]:
     return [columns[number] for number in sorted(columns)]
 
 
-def key_of(column: Column, table: Table, neighbour: str) -> str | None:
+def key_of(column: Column, table: SheetTable, neighbour: str) -> str | None:
     """The key that a column is read as. A vague heading counts only where the cells bear it out."""
     layout, key = table.layout, table.headed_keys.get(column.number)
     if is_set_aside(column.heading):
@@ -73,13 +73,13 @@ def key_of(column: Column, table: Table, neighbour: str) -> str | None:
     if key == "count" and plain_heading(column.heading) in COUNT_OR_SERIAL and _may_be_serial(column, layout):
         return None
     fits = (
-        folded(text) in TICKS or re.fullmatch(r"[x\u00d7]? ?[0-9]{1,3}([.,]0+)?(\W*[^\W\d].*|\W*)", text)
+        normalized(text) in TICKS or re.fullmatch(r"[x\u00d7]? ?[0-9]{1,3}([.,]0+)?(\W*[^\W\d].*|\W*)", text)
         for text in column.values
     )
     return key if any(fits) else None
 
 
-def why_not_own(column: Column, table: Table, keys: dict[int, str]) -> str | None:
+def why_not_own(column: Column, table: SheetTable, keys: dict[int, str]) -> str | None:
     """Why a column that is not read may have been meant to be, or None if it is plainly the designer's own."""
     layout, heading, present = table.layout, column.heading, list(keys.values())
     if (heading.startswith(OWN) and not plain_heading(heading)) or is_set_aside(heading):
@@ -88,7 +88,7 @@ def why_not_own(column: Column, table: Table, keys: dict[int, str]) -> str | Non
         return f"unknown heading {quoted(heading)}. Did you mean {quoted(meant)}?"
     if heading[:1].isdigit() and layout.notation_of(heading):
         return f"{quoted(heading)} is a value, in a row of headings. Put each table below the last, not beside it."
-    if all(folded(text) in NOT_TICKS for text in column.values):
+    if all(normalized(text) in NOT_TICKS for text in column.values):
         return None
     called = quoted(heading) if heading else "this column has no heading. It"
     fault = _holds_game_words(column, layout, present) or _holds_stats(column, table, keys)
@@ -115,7 +115,7 @@ def _holds_game_words(column: Column, layout: Layout, present: Collection[str]) 
     return None
 
 
-def _holds_stats(column: Column, table: Table, keys: dict[int, str]) -> str | None:
+def _holds_stats(column: Column, table: SheetTable, keys: dict[int, str]) -> str | None:
     layout, heading, present = table.layout, column.heading, keys.values()
     missing = [] if "catalog" in present else [key for key in layout.numbers if key not in present]
     named = {layout.key_of(word) or layout.stands_in_for(word) for word in words_in(heading)}
@@ -158,7 +158,7 @@ def _game_notation(column: Column, layout: Layout, present: Collection[str]) -> 
     return next(iter(telling or (found if is_mostly else ())), None)
 
 
-def _rival(heading: str, table: Table, keys: dict[int, str]) -> str | None:
+def _rival(heading: str, table: SheetTable, keys: dict[int, str]) -> str | None:
     """The key that a heading has as good a claim to as the column that was taken for it: `Wounds` beside `Life`.
 
     So has one that names a stat among other words, as `Speed 2` and `Armor bonus` do.

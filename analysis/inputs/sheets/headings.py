@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..cells import Cell
 from ..errors import InputError
-from ..values import LONGEST_NAME, folded, quoted
+from ..values import LONGEST_NAME, normalized, quoted
 
 OWN = "#"  # starts a heading that is the designer's own, or a row that is a comment
 TEAM_KEYS = ("team", "game", "catalog")
@@ -147,15 +147,15 @@ class Layout:
 def agreed(records: Sequence[Record], key: str) -> Cell | None:
     """A value that any or all of these rows may give, so long as they give the same."""
     given = [cell for record in records if (cell := record.cells.get(key))]
-    if other := next((cell for cell in given[1:] if folded(cell) != folded(given[0])), None):
+    if other := next((cell for cell in given[1:] if normalized(cell) != normalized(given[0])), None):
         raise InputError(f"{other.place}: {key} is {quoted(other)}, but {quoted(given[0])} in {given[0].place}.")
     return given[0] if given else None
 
 
 def is_marked(cell: Cell) -> bool:
-    if folded(cell) not in (*TICKS, *NOT_TICKS):
+    if normalized(cell) not in (*TICKS, *NOT_TICKS):
         raise InputError(f"{cell.place}: {quoted(cell)} is neither yes nor no. Write yes or x, or leave it empty.")
-    return folded(cell) in TICKS
+    return normalized(cell) in TICKS
 
 
 @lru_cache(maxsize=4096)
@@ -164,7 +164,7 @@ def plain_heading(heading: str) -> str:
     heading = re.sub(f"(?i)^{OWN} ?of ", "number of ", heading)
     if not heading or heading.startswith(OWN):
         return ""
-    return re.sub(r"\(.*?\)|\[.*?\]|\W", "", folded(heading[:LONGEST_NAME]))
+    return re.sub(r"\(.*?\)|\[.*?\]|\W", "", normalized(heading[:LONGEST_NAME]))
 
 
 def _without_number(word: str) -> str:

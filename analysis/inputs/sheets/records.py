@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..cells import Cell
 from ..errors import Faults, InputError
-from ..values import folded, listed, one_of, quoted
+from ..values import comma_list, normalized, one_of, quoted
 from .accounting import Account, account_for_rows_above, account_for_tab, account_for_table
 from .grids import Grid, frame_grid, grids_in, letters, read_sheet_file
 from .headings import NOTHING, OWN, Layout, Record
-from .tables import Table, is_comment, tables_in
+from .tables import SheetTable, is_comment, tables_in
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -28,7 +28,7 @@ class NoHeadingsError(InputError):
 
 
 @dataclass(frozen=True)
-class Sheet(Table):
+class Sheet(SheetTable):
     """A table whose cells have been accounted for. A tab with a second row of headings has a second one."""
 
     @property
@@ -90,7 +90,7 @@ class Sheet(Table):
             # A cell merged across two columns of one value, or across a stat and its ability, counts once.
             is_repeat = origin in seen and (is_list or seen[origin] == key)
             text = "" if is_repeat else _as_typed(texts[column])
-            cell = Cell.at(self.place(*origin), "" if is_list and folded(text) in NOTHING else text)
+            cell = Cell.at(self.place(*origin), "" if is_list and normalized(text) in NOTHING else text)
             cells[key] = cells[key].joined(cell, "\n" if is_list else " ") if key in cells else cell
             seen[origin] = key
             if cell and origin[0] == number:
@@ -141,7 +141,7 @@ def _sheets_in(grids: Sequence[Grid], file: str) -> Sheets:
             account_for_tab(grid, label, sheets, faults)
     faults.raise_any()
     if not sheets:
-        examples = " or ".join(f"name, {listed(layout.required[0])}" for layout in _layouts())
+        examples = " or ".join(f"name, {comma_list(layout.required[0])}" for layout in _layouts())
         raise NoHeadingsError(f"{file}: no row of headings was found. It needs a row such as {examples}.")
     return Sheets(sheets, [label for label in labelled if not found[label]])
 
@@ -157,16 +157,16 @@ def _likeness(headings: Sequence[str]) -> int:
     return max(len(layout.keys_of(headings)) for layout in _layouts())
 
 
-def _sheet(table: Table) -> Sheet:
+def _sheet(table: SheetTable) -> Sheet:
     return Sheet(table.grid, table.label, _layout(table), table.headings, table.first_row, table.heading_row, table.end)
 
 
-def _layout(table: Table) -> Layout:
+def _layout(table: SheetTable) -> Layout:
     """A column called Game overrules what the headings suggest."""
     column = next((column for column, key in table.headed_keys.items() if key == "game"), None)
     if column is None:
         return table.layout
-    games = {folded(row[column]) for row in table.rows.values() if row[column:] and row[column]}
+    games = {normalized(row[column]) for row in table.rows.values() if row[column:] and row[column]}
     if len(games) > 1:
         fix = "Give each game a sheet of its own."
         raise InputError(f"{table.label}: column {letters(column)} names several games. {fix}")

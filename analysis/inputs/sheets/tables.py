@@ -13,7 +13,7 @@ from .own_headings import is_note_heading
 
 
 @dataclass(frozen=True)
-class Table:
+class SheetTable:
     grid: Grid
     label: str  # the file, and any tab
     layout: Layout
@@ -53,7 +53,7 @@ class Table:
         return row[: min(origins)[1] + 1] if len(origins) == 1 else row
 
 
-def tables_in(grid: Grid, label: str, layouts: Sequence[Layout]) -> list[Table]:
+def tables_in(grid: Grid, label: str, layouts: Sequence[Layout]) -> list[SheetTable]:
     """A grid has none unless the first is near its top."""
     if not any(_layout_of(row, layouts) for row in islice(grid.rows.values(), ROWS_ABOVE_HEADINGS)):
         return []
@@ -85,9 +85,9 @@ def _layout_of(row: Sequence[str], layouts: Sequence[Layout]) -> Layout | None:
     return likeness[max(likeness)] if likeness else None
 
 
-def _headed(grid: Grid, label: str, layout: Layout, number: int) -> Table:
+def _headed(grid: Grid, label: str, layout: Layout, number: int) -> SheetTable:
     """The table whose headings are in this row, and perhaps in the one above or below it."""
-    table = Table(grid, label, layout, grid.rows[number], number, number)
+    table = SheetTable(grid, label, layout, grid.rows[number], number, number)
     above, below = grid.rows.get(number - 1), grid.rows.get(number + 1)
     if above and not is_comment(above) and _is_words(above, layout):
         both = replace(table, headings=list(_combined(above, table.headings, layout)), first_row=number - 1)
@@ -103,7 +103,7 @@ def _is_words(row: Sequence[str], layout: Layout) -> bool:
     return not any(cell[:1].isdigit() or (layout.notation_of(cell) and not layout.key_of(cell)) for cell in row if cell)
 
 
-def _are_subheadings(number: int, table: Table) -> bool:
+def _are_subheadings(number: int, table: SheetTable) -> bool:
     """Such as Value and Ability under Speed, or 1 and 2 under Skills. A row with a name or a team is no heading."""
     grid = table.grid
     row = [text if grid.origin(number, column)[0] == number else "" for column, text in enumerate(grid.rows[number])]
@@ -133,6 +133,6 @@ def _combined(upper: Sequence[str], lower: Sequence[str], layout: Layout) -> Ite
             yield top
 
 
-def _is_legend(table: Table) -> bool:
+def _is_legend(table: SheetTable) -> bool:
     keys = table.headed_keys.values()
     return "catalog" not in keys and not any(table.has_stats(row, 1) for row in table.rows.values())

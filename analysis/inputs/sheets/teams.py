@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from ..errors import MOST_FAULTS_SHOWN, Faults, InputError
-from ..values import folded, one_of, quoted
+from ..values import normalized, one_of, quoted
 from .headings import TEAM_KEYS, Record, agreed, is_marked
 from .records import Sheet, read_sheets
 
@@ -49,7 +49,7 @@ class SheetTeams:
         return own
 
     def only(self, name: str) -> Self:
-        named = [team for team in self.teams if folded(team.table["name"]) == folded(name)]
+        named = [team for team in self.teams if normalized(team.table["name"]) == normalized(name)]
         if len(named) > 1:
             raise InputError(
                 f"{quoted(name)} is in both {named[0].sheet.label} and {named[1].sheet.label}. Rename one."
@@ -114,7 +114,7 @@ def _by_team(tables: Sequence[Sheet], strays: Faults) -> dict[str, list[tuple[Sh
 
 def _team_key(name: str) -> str:
     """A stray full stop makes no other team."""
-    return folded(name).rstrip(_STOPS)
+    return normalized(name).rstrip(_STOPS)
 
 
 def _team(name: str, parts: Sequence[tuple[Sheet, list[Record]]], strays: list[str]) -> Iterator[SheetTeam]:
@@ -135,13 +135,13 @@ def _team(name: str, parts: Sequence[tuple[Sheet, list[Record]]], strays: list[s
 
 def _leader(records: Sequence[Record]) -> dict[str, str]:
     """Marked by a tick in its row, or by its name in any row."""
-    names, leaders = {folded(record["name"]) for record in records}, dict[str, Record]()
+    names, leaders = {normalized(record["name"]) for record in records}, dict[str, Record]()
     for record in records:
-        if (mark := record["leader"]) and folded(mark) in names and len(mark) > 1:
+        if (mark := record["leader"]) and normalized(mark) in names and len(mark) > 1:
             leaders.setdefault(str(mark), record)
-        elif folded(mark) == "leader" or is_marked(mark):
+        elif normalized(mark) == "leader" or is_marked(mark):
             leaders.setdefault(str(record["name"]), record)
-    if len(set(map(folded, leaders))) > 1:
+    if len(set(map(normalized, leaders))) > 1:
         first, *_, last = leaders.values()
         raise InputError(f"{last['leader'].place}: a team has one leader, and row {first.number} marks another.")
     return {"leader": min(leaders)} if leaders else {}

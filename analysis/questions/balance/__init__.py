@@ -8,21 +8,21 @@ from typing import Any, NamedTuple
 
 from ...inputs.errors import Faults, InputError
 from ...inputs.rosters import Roster
-from ...inputs.values import folded, quoted, whole
+from ...inputs.values import normalized, parse_int, quoted
 from ...loading.leaders import Leaders
 from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
 from ...saving.read_back import Measured, Rules, origins_of
 from ...saving.roster_files import RosterFiles, Written, file_names, uncopied_in
 from ...saving.sheet_copies import Origin
-from ...simulation.editable_team import LEADER, Lineup, asked_with, lineups_of
+from ...simulation.editable_team import LEADER, EditableTeam, asked_with, lineups_of
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
-from ...simulation.simulator import Ledger, afresh, tracked
+from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, PreparedRun, Request
+from ...simulation.simulator import Simulator, on_fresh_dice, tracked
 from ...stats.intervals import Estimate, columns
 from ...views import charts
 from ...views.document import Chart, Document, Lines, Section, Table
 from ...views.files import Destination
-from ...views.formatting import counted, listed, percent
+from ...views.formatting import and_list, counted, percent
 from ...views.result import Result, Rows
 from .allowed_edits import allowed_steps
 from .search import ALTERNATIVES, Fix, FixSearch, by_team, differs, usual_search
@@ -30,18 +30,18 @@ from .search import ALTERNATIVES, Fix, FixSearch, by_team, differs, usual_search
 DEFAULT_EDITS, MOST_EDITS, DEFAULT_TOLERANCE = 3, 10, 2.5
 
 
-class Goal(NamedTuple):
+class ScoreTarget(NamedTuple):
     target: float  # the first team's score
     tolerance: float
     most_edits: int
 
 
-class Limits(NamedTuple):
+class SearchLimits(NamedTuple):
     any_allowed: bool
     terms: list[str]  # of the game, such as its build total, if an edit was passed over to keep them
 
 
-class Remedy(NamedTuple):
+class ConfirmedFix(NamedTuple):
     changes: list[dict[str, Any]]  # team, figure, field, old, new, and the change in words
     rosters: list[Roster]
     outcomes: Outcomes  # on fresh dice
@@ -52,14 +52,14 @@ class Remedy(NamedTuple):
     def score(self) -> Estimate:
         return self.outcomes.scores[0]
 
-    def miss(self, goal: Goal) -> float:
+    def miss(self, goal: ScoreTarget) -> float:
         """A stalemate is further from the goal than any other fight."""
         return round(abs(self.score.value - goal.target), 9) + self.outcomes.stalled
 
-    def meets(self, goal: Goal) -> bool:
+    def meets(self, goal: ScoreTarget) -> bool:
         return self.miss(goal) <= goal.tolerance
 
-    def does_as_well(self, other: "Remedy", goal: Goal) -> bool:
+    def does_as_well(self, other: "ConfirmedFix", goal: ScoreTarget) -> bool:
         """It is as near, or it meets the goal too: beyond doubt, or as well as the dice can tell the two apart."""
         margin = (self.score.high - self.score.low) / 2
         enough = max(goal.tolerance - margin, other.miss(goal) + margin)
@@ -91,7 +91,7 @@ def balance(
     `lock` protects figures and stats, `only` names the one team that may change, and `printed` allows only changes
     of leader and count. New rosters are written in the folder `out`. `precision` is that of the confirmed scores.
     """
-    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
+    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
     goal, locks = _goal(target, tolerance, max_edits), [lock] if isinstance(lock, str) else list(lock)
     setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
     if len(setup.matchup.teams) != 2:
@@ -100,24 +100,24 @@ def balance(
     steps = allowed_steps(lineups, locks, only, printed)
     aims = {"target": f"{goal.target * 100:g}", "tolerance": f"{goal.tolerance * 100:g}", "max_edits": goal.most_edits}
     setup = asked_with(setup, **aims, lock=locks, only=only, printed=printed)
-    run = Run("balance", setup, options, MATCH_POINTS)
+    run = PreparedRun("balance", setup, options, MATCH_POINTS)
     identity = run.record(), run.battles(MATCH_POINTS), goal, steps
     origins = origins_of(rosters)
     files = None if out is None else RosterFiles.at(out, "balance", identity, any(origins))
 
     confirming = run.battles(MATCH_POINTS)
-    with tracked(run, "Looking for a fix", (1 + ALTERNATIVES) * confirming + usual_search(confirming)) as ledger:
-        (before,) = remedies = _confirmed(run, ledger, lineups, [()])
-        search = FixSearch(run, ledger, lineups, steps, goal.target, goal.tolerance)
+    with tracked(run, "Looking for a fix", (1 + ALTERNATIVES) * confirming + usual_search(confirming)) as simulator:
+        (before,) = remedies = _confirmed(run, simulator, lineups, [()])
+        search = FixSearch(run, simulator, lineups, steps, goal.target, goal.tolerance)
         if steps and not before.meets(goal):
-            found = _confirmed(run, ledger, lineups, search.best(goal.most_edits))
+            found = _confirmed(run, simulator, lineups, search.best(goal.most_edits))
             found = [each for each in found if each.meets(goal)] or [_nearest([before, *found], goal)]
             remedies = _distinct(
-                [_least(each, goal, search, partial(_confirmed, run, ledger, lineups)) for each in found]
+                [_least(each, goal, search, partial(_confirmed, run, simulator, lineups)) for each in found]
             )
-    limits = Limits(bool(steps), setup.kit.terms(run.matchup) if search.held_to_terms else [])
+    limits = SearchLimits(bool(steps), setup.adapter.terms(run.matchup) if search.held_to_terms else [])
     rules = Rules.of(run, tactic, scenario)
-    result = BalanceResult(run, goal, before.outcomes, remedies, limits, ledger.played, identity, origins, rules)
+    result = BalanceResult(run, goal, before.outcomes, remedies, limits, simulator.played, identity, origins, rules)
     if files is None:
         return result
     try:
@@ -126,16 +126,16 @@ def balance(
         raise InputError(*error.faults, f"The answer was: {result._summary()}") from None
 
 
-def _goal(target: object, tolerance: object, edits: object) -> Goal:
+def _goal(target: object, tolerance: object, edits: object) -> ScoreTarget:
     faults = Faults()
     with faults.at("target"):
         score = _percentage(target, 1, 99, "Give the first team's score in percent, from 1 to 99, such as 60.")
     with faults.at("tolerance"):
         margin = _percentage(tolerance, 0.5, 50, "Give a number of points from 0.5 to 50.")
     with faults.at("max_edits"):
-        most = whole(edits, 1, MOST_EDITS)
+        most = parse_int(edits, 1, MOST_EDITS)
     faults.raise_any()
-    return Goal(score, margin, most)
+    return ScoreTarget(score, margin, most)
 
 
 def _percentage(value: object, low: float, high: float, advice: str) -> float:
@@ -147,21 +147,27 @@ def _percentage(value: object, low: float, high: float, advice: str) -> float:
     raise InputError(f"{quoted(value)} cannot be used. {advice}")
 
 
-def _confirmed(run: Run, ledger: Ledger, lineups: Sequence[Lineup], fixes: Sequence[Fix]) -> list[Remedy]:
+def _confirmed(
+    run: PreparedRun, simulator: Simulator, lineups: Sequence[EditableTeam], fixes: Sequence[Fix]
+) -> list[ConfirmedFix]:
     """What is played is read from the new rosters, so that they are what the figures describe. All share their dice."""
     split = [by_team(lineups, fix) for fix in fixes]
     rosters = [[lineup.rewritten(steps) for lineup, steps in sides] for sides in split]
     teams = [tuple(lineup.reread(steps) for lineup, steps in sides) for sides in split]
-    outcomes = ledger.outcomes([afresh(replace(run.matchup, teams=pair)) for pair in teams], run.battles(MATCH_POINTS))
+    outcomes = simulator.outcomes(
+        [on_fresh_dice(replace(run.matchup, teams=pair)) for pair in teams], run.battles(MATCH_POINTS)
+    )
     changes = [[row for lineup, steps in sides for row in lineup.changes(steps)] for sides in split]
-    return list(map(Remedy, changes, rosters, outcomes, fixes, teams))
+    return list(map(ConfirmedFix, changes, rosters, outcomes, fixes, teams))
 
 
-def _nearest(remedies: Sequence[Remedy], goal: Goal) -> Remedy:
+def _nearest(remedies: Sequence[ConfirmedFix], goal: ScoreTarget) -> ConfirmedFix:
     return min(remedies, key=lambda each: each.miss(goal))
 
 
-def _least(remedy: Remedy, goal: Goal, search: FixSearch, confirm: Callable[[Sequence[Fix]], list[Remedy]]) -> Remedy:
+def _least(
+    remedy: ConfirmedFix, goal: ScoreTarget, search: FixSearch, confirm: Callable[[Sequence[Fix]], list[ConfirmedFix]]
+) -> ConfirmedFix:
     """The remedy without any edit that it can do without."""
     while len(remedy.steps) > 1:
         if not (lesser := [each for each in confirm(search.lesser(remedy.steps)) if each.does_as_well(remedy, goal)]):
@@ -170,8 +176,8 @@ def _least(remedy: Remedy, goal: Goal, search: FixSearch, confirm: Callable[[Seq
     return remedy
 
 
-def _distinct(remedies: Sequence[Remedy]) -> list[Remedy]:
-    kept: list[Remedy] = []
+def _distinct(remedies: Sequence[ConfirmedFix]) -> list[ConfirmedFix]:
+    kept: list[ConfirmedFix] = []
     for remedy in sorted(remedies, key=lambda each: len(each.steps)):
         if differs(remedy.steps, [each.steps for each in kept]):
             kept.append(remedy)
@@ -182,11 +188,11 @@ def _distinct(remedies: Sequence[Remedy]) -> list[Remedy]:
 class BalanceResult(Result):
     """`table` has a row for each edit of each fix. `fixes` are the best one and its alternatives."""
 
-    _run: Run
-    _goal: Goal
+    _run: PreparedRun
+    _goal: ScoreTarget
     _before: Outcomes
-    fixes: list[Remedy]
-    _limits: Limits
+    fixes: list[ConfirmedFix]
+    _limits: SearchLimits
     _played: int
     _identity: object
     _origins: Sequence[Origin | None]
@@ -253,7 +259,7 @@ class BalanceResult(Result):
         title = f"Balancing {' v '.join(self._run.names)}"
         return self._run.document(title, [section], f"{counted(self._played, 'battle')} in all")
 
-    def _by_folder(self) -> dict[str, Remedy]:
+    def _by_folder(self) -> dict[str, ConfirmedFix]:
         return {f"fix-{number}/" if number > 1 else "": fix for number, fix in enumerate(self.fixes, 1)}
 
     def _file_names(self) -> list[list[str]]:
@@ -268,7 +274,7 @@ class BalanceResult(Result):
         now = f"{run.names[0]} scores {percent(self._before.scores[0])} {run.play}"
         if self._before.stalled:
             now += f", in a stalemate: {percent(self._before.no_winner)} have no winner"
-        edits = listed([self._said(change) for change in best.changes])
+        edits = and_list([self._said(change) for change in best.changes])
         if self.found:
             is_sure = best.score.high - best.score.low <= 2 * goal.tolerance
             doubt = "" if is_sure else f" So few battles cannot show that the true score is {aim}."
@@ -298,7 +304,7 @@ class BalanceResult(Result):
         groups = {place: self._measured(fix) for place, fix in self._by_folder().items()}
         return files.write(groups, sheets=groups[""])
 
-    def _measured(self, fix: Remedy) -> list[Measured]:
+    def _measured(self, fix: ConfirmedFix) -> list[Measured]:
         led = [any(step.stat == LEADER and step.team == team for step in fix.steps) for team in range(len(fix.teams))]
         return list(map(Measured, fix.rosters, fix.teams, self._origins, led))
 
@@ -308,7 +314,7 @@ class BalanceResult(Result):
         others = ", and each other fix has a folder there" if len(self.fixes) > 1 else ""
         rosters, settings = written.rosters[""], self._run.matchup.settings
         told = [
-            f"The rosters {listed([path.name for path in rosters])} are in {written.folder}{others}.",
+            f"The rosters {and_list([path.name for path in rosters])} are in {written.folder}{others}.",
             *self._rules.told("them", "match", rosters, settings),
             *written.told("the changes marked" if self.changes else "no fix to mark"),
         ]
@@ -329,8 +335,8 @@ class BalanceResult(Result):
 
     def _said(self, change: Mapping[str, Any]) -> str:
         """With its team, if both have a figure of that name."""
-        teams = [{folded(figure.name) for figure in team.figures} for team in self._run.matchup.teams]
-        name = folded(change["figure"])
+        teams = [{normalized(figure.name) for figure in team.figures} for team in self._run.matchup.teams]
+        name = normalized(change["figure"])
         shared = all(name in names or f"{name}1" in names for names in teams)
         return f"{_said(change)} in {change['team']}" if shared else _said(change)
 

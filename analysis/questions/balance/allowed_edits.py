@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from ...inputs.errors import Faults, InputError
-from ...inputs.values import folded, hint, one_of, quoted
+from ...inputs.values import hint, normalized, one_of, quoted
 from ...loading.collections import figure_form
-from ...simulation.editable_team import COUNT, LEADER, Lineup, Step
+from ...simulation.editable_team import COUNT, LEADER, EditableTeam, StatEdit
 
 
-def allowed_steps(lineups: Sequence[Lineup], locks: Sequence[str], only: str | int | None, printed: bool) -> list[Step]:
+def allowed_steps(
+    lineups: Sequence[EditableTeam], locks: Sequence[str], only: str | int | None, printed: bool
+) -> list[StatEdit]:
     """In an order that depends on neither names nor rows, since it settles the search's ties."""
     steps = [step for team, lineup in enumerate(lineups) for step in lineup.steps(team)]
     faults = Faults()
@@ -25,7 +27,7 @@ def allowed_steps(lineups: Sequence[Lineup], locks: Sequence[str], only: str | i
     return sorted(steps, key=lambda step: (lineups[step.team].entries[step.entry].figures[0].key, step))
 
 
-def _team_meant(written: str | int, lineups: Sequence[Lineup]) -> int:
+def _team_meant(written: str | int, lineups: Sequence[EditableTeam]) -> int:
     """By its name, its place from 1, or its file."""
     teams = {lineup.team.name: team for team, lineup in enumerate(lineups)}
     for team, lineup in enumerate(lineups):
@@ -35,7 +37,7 @@ def _team_meant(written: str | int, lineups: Sequence[Lineup]) -> int:
     return one_of(written, teams, "team")
 
 
-def stats_meant(lock: str, lineups: Sequence[Lineup]) -> set[tuple[int, int, str]]:
+def stats_meant(lock: str, lineups: Sequence[EditableTeam]) -> set[tuple[int, int, str]]:
     """The teams, entries and stats named by `TEAM`, or by `[TEAM.]` and then `FIGURE`, `STAT` or `FIGURE.STAT`."""
     stats = [*(stat.name for stat in lineups[0].editor.stats), COUNT, LEADER]
     short = {word: stat for word, stat in figure_form(lineups[0].roster).other_spellings.items() if stat in stats}
@@ -46,7 +48,7 @@ def stats_meant(lock: str, lineups: Sequence[Lineup]) -> set[tuple[int, int, str
                 names = dict.fromkeys([entry.name, str(entry.keys["name"]), *(each.name for each in entry.figures)])
                 own = [word, *names, *(f"{name}.{word}" for name in names)]
                 spellings = [*own, lineup.team.name, *(f"{lineup.team.name}.{each}" for each in own)]
-                if folded(lock) in map(folded, spellings):
+                if normalized(lock) in map(normalized, spellings):
                     locked.add((team, number, str(stat)))
     if not locked:
         figures = [entry.name for lineup in lineups for entry in lineup.entries]

@@ -19,15 +19,15 @@ from simcore.scripts import is_called
 
 from ...inputs.errors import InputError
 from ...loading.teams import load_team
-from ...simulation.editable_team import COUNT, LEADER, Lineup, Step, playable
+from ...simulation.editable_team import COUNT, LEADER, EditableTeam, StatEdit, playable
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import Run
-from ...simulation.simulator import Ledger
-from ...simulation.successive_halving import Race
+from ...simulation.request import PreparedRun
+from ...simulation.simulator import Simulator
+from ...simulation.successive_halving import SuccessiveHalving
 from ...simulation.twins import names_in_scripts
 from ...stats.score_models import additive_effects, chance, log_odds
 
-Fix = tuple[Step, ...]  # sorted
+Fix = tuple[StatEdit, ...]  # sorted
 
 ALTERNATIVES = 3
 OPENING, SCREENING, SCREENED_EACH = 3000, 70_000, 1000  # battles
@@ -42,10 +42,10 @@ SIZE_COST = 0.006  # a fix that is a whole edit smaller may be this much further
 class FixSearch:
     def __init__(
         self,
-        run: Run,
-        ledger: Ledger,
-        lineups: Sequence[Lineup],
-        steps: Sequence[Step],
+        run: PreparedRun,
+        simulator: Simulator,
+        lineups: Sequence[EditableTeam],
+        steps: Sequence[StatEdit],
         target: float,
         tolerance: float,
     ) -> None:
@@ -53,7 +53,7 @@ class FixSearch:
         self._tolerance, self._stats = tolerance, {stat.name: stat for stat in lineups[0].editor.stats}
         self.held_to_terms = False  # whether it passed over an edit that would change the terms of the game
         self._matchup = cache(self._matchup_after)
-        self.race = Race[Fix](run, ledger, lambda fix: [self._matchup(fix) or run.matchup])
+        self.race = SuccessiveHalving[Fix](run, simulator, lambda fix: [self._matchup(fix) or run.matchup])
 
     def best(self, most_edits: int) -> list[Fix]:
         """Different fixes, the best first, or else the nearest miss."""
@@ -85,7 +85,7 @@ class FixSearch:
         setup = self._run.setup
         if None in teams or not playable(setup, matchup):
             return None
-        if setup.kit.terms(matchup) != setup.kit.terms(self._run.matchup):
+        if setup.adapter.terms(matchup) != setup.adapter.terms(self._run.matchup):
             self.held_to_terms = True
             return None
         return matchup if self._keeps_named_figures(fix) else None
@@ -121,13 +121,13 @@ class FixSearch:
         repeats = len(fix) - len(_levers(fix))
         return sum(abs(self._reach(step)) * self._copies(step) for step in fix) + REPEAT_SIZE * repeats
 
-    def _reach(self, step: Step) -> float:
+    def _reach(self, step: StatEdit) -> float:
         return step.notches / self._stats[step.stat].notches if step.stat in self._stats else step.notches
 
-    def _copies(self, step: Step) -> int:
+    def _copies(self, step: StatEdit) -> int:
         return len(self._lineups[step.team].entries[step.entry].figures) if step.stat in self._stats else 1
 
-    def _worth_screening(self, step: Step) -> bool:
+    def _worth_screening(self, step: StatEdit) -> bool:
         """Whole edits that may go the right way. Smaller ones, and those the other way, are guessed from these."""
         ahead = (self._outcomes(()).scores[0].value > self._target) == (step.team == 0)
         unsure = step.stat not in self._stats or not self._stats[step.stat].helps or self._outcomes(()).stalled
@@ -190,14 +190,14 @@ class FixSearch:
         odds = np.array([start + sum(effects[step] for step in fix) for fix in fixes])
         return dict(zip(fixes, np.abs(chance(odds) - self._target).round(6).tolist(), strict=True))
 
-    def _may_join(self, step: Step, fix: Fix) -> bool:
+    def _may_join(self, step: StatEdit, fix: Fix) -> bool:
         """A team has one leader, and a stat is edited again only to take it beyond one whole edit."""
         if step.stat == LEADER:
             return not any(each.stat == LEADER and each.team == step.team for each in fix)
         reaches = [self._reach(each) for each in (*fix, step) if each[:3] == step[:3]]
         return abs(sum(reaches)) > len(reaches) - 1
 
-    def _fitted(self) -> tuple[float, dict[Step, float]]:
+    def _fitted(self) -> tuple[float, dict[StatEdit, float]]:
         """The unedited log-odds, and each edit's effect: its stat's slope, times its size, plus a part of its own."""
         levers = {lever: place for place, lever in enumerate(dict.fromkeys(step[:3] for step in self._steps), 1)}
         own = {step: place for place, step in enumerate(self._steps, 1 + len(levers))}
@@ -225,7 +225,7 @@ class FixSearch:
         fitted = additive_effects(design, scores, battles, (means, deviations), misfit)
         return fitted[0], {step: float(row((step,)) @ fitted) for step in self._steps}
 
-    def _expected(self, step: Step) -> tuple[float, float]:
+    def _expected(self, step: StatEdit) -> tuple[float, float]:
         """What a whole edit usually does to the first team's log-odds, and how much that varies."""
         side, share = 1 - 2 * step.team, 5 / len(self._lineups[step.team].team.figures)
         if step.stat == COUNT:
@@ -234,7 +234,7 @@ class FixSearch:
         return 0.3 * side * helps * share * self._copies(step), 0.4 * share * self._copies(step)
 
 
-def by_team(lineups: Sequence[Lineup], fix: Fix) -> list[tuple[Lineup, list[Step]]]:
+def by_team(lineups: Sequence[EditableTeam], fix: Fix) -> list[tuple[EditableTeam, list[StatEdit]]]:
     return [(each, [step for step in fix if step.team == team]) for team, each in enumerate(lineups)]
 
 

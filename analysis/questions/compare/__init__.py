@@ -15,8 +15,8 @@ from ...loading.tactics import tactics_in
 from ...loading.teams import arguments_in, expand, load_roster, load_team, sides_of, unread_in
 from ...simulation.editable_team import asked_with
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
-from ...simulation.simulator import Change, Comparison, Ledger
+from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, PreparedRun, Request
+from ...simulation.simulator import PairedDifference, Simulator, VariantPair
 from ...stats.intervals import Estimate, columns
 from ...views import charts
 from ...views.document import Document, Section, Table
@@ -37,7 +37,7 @@ class Meeting(NamedTuple):
     opponent: str
     before: Outcomes
     after: Outcomes
-    change: Change
+    change: PairedDifference
 
 
 def compare(
@@ -61,7 +61,7 @@ def compare(
     `compare(a, b, vary="Ox.strength=3D..8D")` plays one matchup at each value of a setting, `tactic` or a stat.
     `precision` is the margin on each effect, in points (1 by default).
     """
-    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
+    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
     given, opponents = arguments_in(list(rosters)), [] if against == () else arguments_in([against])
     if vary is not None:
         asked = {"tactic": tactic, "settings": settings, "scenario": scenario, "leader": leader, "edit": edit}
@@ -78,18 +78,18 @@ def compare(
         prepare([own, *opponents], tactic=tactics, settings=settings, scenario=scenario, leader=leader, together=False)
         for own in (before, changed)
     )
-    run = Run("compare", asked_with(_both(old, new, after), edit=edit_phrases(edit)), options, EFFECT_POINTS)
-    ledger, comparisons = Ledger(run.trials), _comparisons(run)
+    run = PreparedRun("compare", asked_with(_both(old, new, after), edit=edit_phrases(edit)), options, EFFECT_POINTS)
+    simulator, comparisons = Simulator(run.runner), _comparisons(run)
     setup = replace(run.setup, edits=tuple(edit_phrases(edit)), unread=unread_in([*given, *opponents]))
     baselines = (replace(each.baseline, settings=run.matchup.settings) for each in comparisons)
     run = replace(run, setup=setup.on_terms_of(baselines))
     notes = run.setup.other_terms(each.variant for each in comparisons)
     pairs = run.battles(EFFECT_POINTS, paired_spread(len(comparisons)))
     meetings = []
-    for (baseline, variant, _), change in zip(comparisons, ledger.changes(comparisons, pairs), strict=True):
-        was, now = ledger.outcomes([baseline, variant], pairs)
+    for (baseline, variant, _), change in zip(comparisons, simulator.changes(comparisons, pairs), strict=True):
+        was, now = simulator.outcomes([baseline, variant], pairs)
         meetings.append(Meeting(baseline.teams[1].name, was, now, change))
-    return CompareResult(run, differences(old.kit, *run.matchup.teams[:2]), meetings, notes)
+    return CompareResult(run, differences(old.adapter, *run.matchup.teams[:2]), meetings, notes)
 
 
 def _edited(roster: RosterLike, edit: Edits) -> RosterLike:
@@ -115,14 +115,14 @@ def _both(old: Setup, new: Setup, after: RosterLike) -> Setup:
     return replace(old, matchup=replace(old.matchup, teams=teams, tactics=(tactics[0], *tactics)), arguments=arguments)
 
 
-def _comparisons(run: Run) -> list[Comparison]:
+def _comparisons(run: PreparedRun) -> list[VariantPair]:
     (before, after, *opponents), (own, _, *theirs) = run.matchup.teams, run.matchup.tactics
     comparisons = []
     for opponent, tactic in zip(opponents, theirs, strict=True):
         meeting = replace(run.matchup, tactics=(own, tactic), stream=key_of("compare", opponent.key))
         pair = [replace(meeting, teams=(team, opponent)) for team in (before, after)]
-        baseline, variant = run.setup.kit.on_equal_terms(pair, pair[0])
-        comparisons.append(Comparison(baseline, variant, 0))
+        baseline, variant = run.setup.adapter.on_equal_terms(pair, pair[0])
+        comparisons.append(VariantPair(baseline, variant, 0))
     return comparisons
 
 
@@ -130,7 +130,7 @@ def _comparisons(run: Run) -> list[Comparison]:
 class CompareResult(Result):
     """`table` has a row for each opponent. `changes` lists what differs between the two rosters."""
 
-    _run: Run
+    _run: PreparedRun
     changes: list[dict[str, Any]]
     _meetings: list[Meeting]
     _notes: list[str]
@@ -138,7 +138,7 @@ class CompareResult(Result):
     @property
     def effect(self) -> Estimate:
         """The change in score, averaged over the opponents."""
-        return sum((each.change for each in self._meetings), Change()).effect()
+        return sum((each.change for each in self._meetings), PairedDifference()).effect()
 
     def rows(self) -> Rows:
         band = self._run.options.band

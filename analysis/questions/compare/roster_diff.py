@@ -7,7 +7,7 @@ from typing import Any
 
 from simcore.random_keys import key_of
 
-from ...games.adapter import Kit
+from ...games.adapter import GameAdapter
 
 _LIKENESSES: tuple[Callable[[Any], object], ...] = (
     lambda figure: (figure.name, figure.profile),
@@ -31,9 +31,9 @@ def on_dice_of(base: Any, team: Any) -> Any:
     return replace(team, figures=tuple(figures), key=base.key)
 
 
-def differences(kit: Kit, before: Any, after: Any) -> list[dict[str, Any]]:
+def differences(adapter: GameAdapter, before: Any, after: Any) -> list[dict[str, Any]]:
     """Rows of figure, field, old and new."""
-    old, new = _printed(kit, before), _printed(kit, after)
+    old, new = _printed(adapter, before), _printed(adapter, after)
     rows: list[tuple[str, str, str | None, str | None]] = []
     for name in old | new:
         if name in old and name in new:
@@ -44,10 +44,10 @@ def differences(kit: Kit, before: Any, after: Any) -> list[dict[str, Any]]:
     return [dict(zip(("figure", "field", "old", "new"), row, strict=True)) for row in rows]
 
 
-def _printed(kit: Kit, team: Any) -> dict[str, dict[str, str]]:
+def _printed(adapter: GameAdapter, team: Any) -> dict[str, dict[str, str]]:
     """Each figure's fields in words. One that varies down a dial is given click by click."""
     columns: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for row in kit.describe(team).rows:
+    for row in adapter.describe(team).rows:
         for field in row.keys() - {"team", "name", "click"}:
             columns[row["name"]][field].append(_word(row[field]))
     return {name: {field: _column(fields[field]) for field in sorted(fields)} for name, fields in columns.items()}

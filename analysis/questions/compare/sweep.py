@@ -13,10 +13,10 @@ from ...loading.matchup import prepare
 from ...loading.teams import RosterLike
 from ...simulation.closeness import Closeness
 from ...simulation.editable_team import asked_with
-from ...simulation.figure_stats import Performances
+from ...simulation.figure_stats import FigureStats
 from ...simulation.outcomes import Outcomes, records_of
-from ...simulation.request import EFFECT_POINTS, Options, Run
-from ...simulation.simulator import Comparison, Ledger
+from ...simulation.request import EFFECT_POINTS, PreparedRun, Request
+from ...simulation.simulator import Simulator, VariantPair
 from ...stats.intervals import Estimate, columns, mean, rate
 from ...stats.verdicts import fair_range
 from ...views.charts import Mark, Scale
@@ -45,16 +45,16 @@ class Point(NamedTuple):
 
 
 def sweep(
-    variation: Variation, rosters: Sequence[RosterLike], asked: Mapping[str, Any], options: Options
+    variation: Variation, rosters: Sequence[RosterLike], asked: Mapping[str, Any], options: Request
 ) -> "SweepResult":
     setup = prepare(rosters, **asked)
     matchups = variation.matchups(setup, rosters, asked)
     setup = setup if variation.changes_a_team else setup.on_terms_of(matchups)
-    run = Run("compare", asked_with(setup, vary=str(variation)), options, EFFECT_POINTS)
-    family, ledger = len(matchups) - 1, Ledger(run.trials)
+    run = PreparedRun("compare", asked_with(setup, vary=str(variation)), options, EFFECT_POINTS)
+    family, simulator = len(matchups) - 1, Simulator(run.runner)
     battles = run.battles(EFFECT_POINTS, paired_spread(family))
-    changes = ledger.changes([Comparison(matchups[0], each, 0) for each in matchups], battles)
-    played = zip(variation.values, matchups, ledger.outcomes(matchups, battles), changes, strict=True)
+    changes = simulator.changes([VariantPair(matchups[0], each, 0) for each in matchups], battles)
+    played = zip(variation.values, matchups, simulator.outcomes(matchups, battles), changes, strict=True)
     found = [
         Point(value, outcomes, change.effect(family), *_watched(run, matchup, battles))
         for value, matchup, outcomes, change in played
@@ -67,20 +67,20 @@ def sweep(
     )
 
 
-def _naming_tactics(run: Run, matchups: Sequence[AnyMatchup]) -> Run:
+def _naming_tactics(run: PreparedRun, matchups: Sequence[AnyMatchup]) -> PreparedRun:
     """For the record: a team whose tactic varies played each of the values, and not the one that it was given."""
     by_team = zip(*(matchup.tactics for matchup in matchups), strict=True)
     tactics = tuple(" or ".join(dict.fromkeys(its)) if len(set(its)) > 1 else its[0] for its in by_team)
     return replace(run, setup=replace(run.setup, matchup=replace(run.matchup, tactics=tactics)))
 
 
-def _watched(run: Run, matchup: AnyMatchup, battles: int) -> tuple[Estimate | None, Estimate | None]:
+def _watched(run: PreparedRun, matchup: AnyMatchup, battles: int) -> tuple[Estimate | None, Estimate | None]:
     """The share of attacks that hit, and of wins that were comebacks."""
-    game = run.setup.kit.game
-    closeness, performances, editor = Closeness(run.names), Performances(game, matchup), editor_for(game.name)
-    for piece in run.trials.pieces([matchup], min(battles, WATCHED), partial(Tally, deeds=performances.most_deeds)):
-        closeness.add(records_of(piece), piece.listener)
-        performances.add(piece.listener)
+    game = run.setup.adapter.game
+    closeness, performances, editor = Closeness(run.names), FigureStats(game, matchup), editor_for(game.name)
+    for batch in run.runner.batches([matchup], min(battles, WATCHED), partial(Tally, deeds=performances.most_deeds)):
+        closeness.add(records_of(batch), batch.listener)
+        performances.add(batch.listener)
     attacks = {name for team in matchup.teams for figure in team.figures for name in editor.attacks(figure)}
     uses, hits = (
         sum(row[key] for row in performances.skill_rows() if row["skill"] in attacks) for key in ("uses", "hits")
@@ -92,7 +92,7 @@ def _watched(run: Run, matchup: AnyMatchup, battles: int) -> tuple[Estimate | No
 class SweepResult(Result):
     """`table` has a row for each value. Scores, win rates and effects are the first team's."""
 
-    _run: Run
+    _run: PreparedRun
     _variation: Variation
     _points: list[Point]
     _notes: list[str]

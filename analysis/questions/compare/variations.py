@@ -9,7 +9,7 @@ from simcore.contract import AnyMatchup
 
 from ...inputs.amounts import with_signs_alike
 from ...inputs.errors import Faults, InputError
-from ...inputs.values import folded, notation, one_of, quoted, text
+from ...inputs.values import normalized, notation, one_of, quoted, text
 from ...loading.edits import edit_phrases
 from ...loading.matchup import Setup, prepare
 from ...loading.teams import RosterLike
@@ -51,23 +51,25 @@ class Variation:
             with faults.at(f"vary {self.key}"):
                 matchups.append(self._at(value, base, rosters, asked))
         faults.raise_any()
-        return base.kit.on_equal_terms(matchups, base.matchup) if self.changes_a_team else matchups
+        return base.adapter.on_equal_terms(matchups, base.matchup) if self.changes_a_team else matchups
 
     def _at(self, value: str, base: Setup, rosters: Sequence[RosterLike], asked: Mapping[str, Any]) -> AnyMatchup:
         def asking(**changes: Any) -> AnyMatchup:
             return prepare(rosters, **{**asked, **changes}).matchup
 
         owner, _, field = self.key.rpartition(".")
-        if folded(field) == "tactic":
+        if normalized(field) == "tactic":
             teams = {str(name): at for at, team in enumerate(base.matchup.teams) for name in (team.name, at + 1)}
             meant = [one_of(owner, teams, "team")] if owner else teams.values()
             return asking(tactic=[value if at in meant else old for at, old in enumerate(base.matchup.tactics)])
-        if folded(self.key) == "scenario":
+        if normalized(self.key) == "scenario":
             if base.scenario:
                 raise InputError("a scenario is given as well. List it among the values instead.")
             return asking(scenario=value)
         if not owner:
-            kept = {key: each for key, each in (asked["settings"] or {}).items() if folded(key) != folded(field)}
+            kept = {
+                key: each for key, each in (asked["settings"] or {}).items() if normalized(key) != normalized(field)
+            }
             return asking(settings=kept | {field: value})
         changed = asking(edit=[*edit_phrases(asked["edit"]), f"{self.key}={value}"]).teams
         return replace(base.matchup, teams=tuple(map(on_dice_of, base.matchup.teams, changed)))

@@ -12,7 +12,7 @@ from ...inputs.values import quoted
 from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics
 from ...saving.read_back import column_of, sheets_of_pool
 from ...saving.roster_files import RosterFiles, Written, uncopied_in
-from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
+from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, PreparedRun, Request
 from ...simulation.simulator import tracked
 from ...stats.intervals import Estimate, columns, critical
 from ...stats.score_models import CostModel
@@ -20,9 +20,9 @@ from ...views import charts
 from ...views.charts.effects import Dot, against_equality
 from ...views.document import Chart, Document, Section, Table
 from ...views.files import Destination
-from ...views.formatting import counted, listed, number
+from ...views.formatting import and_list, counted, number
 from ...views.result import Result, Rows
-from .candidates import Stock
+from .candidates import CandidateFigures
 from .fit import BATTLES_A_FIGHT, Pricing
 from .validation import CHECKING, DUELS, CostCheck, Profile
 
@@ -52,10 +52,10 @@ def costs(
     fit plays in all. `precision` scales the run: 0.5 halves the usual intervals, and 2 doubles them.
     A sheet is copied, with the costs in it, into `sheets` in the folder `out`.
     """
-    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=DEFAULT_BAND)
-    stock = Stock(pool, tactic, settings, scenario, edit)
+    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=DEFAULT_BAND)
+    stock = CandidateFigures(pool, tactic, settings, scenario, edit)
     focus = None if figure is None else stock.number_of(figure)
-    run = Run("costs", stock.setup(figure=figure), options, EFFECT_POINTS)
+    run = PreparedRun("costs", stock.setup(figure=figure), options, EFFECT_POINTS)
     sheets = [] if out is None else sheets_of_pool(pool, edit)
     if out is not None and not sheets:
         raise InputError(
@@ -70,23 +70,23 @@ def costs(
     effort = min(1, fights / usual)
     afterwards = effort * CHECKING if focus is None else 2 * DUELS
 
-    with tracked(run, "Fitting costs", fights * BATTLES_A_FIGHT + afterwards) as ledger:
-        pricing = Pricing(run, stock, ledger)
+    with tracked(run, "Fitting costs", fights * BATTLES_A_FIGHT + afterwards) as simulator:
+        pricing = Pricing(run, stock, simulator)
         model = pricing.fit(fights, focus)
         if pricing.unplayed:
-            names = listed(list(map(quoted, pricing.unplayed)))
+            names = and_list(list(map(quoted, pricing.unplayed)))
             raise InputError(f"no fight could be set up for {names} under these settings. Allow a larger game.")
         check = CostCheck.of(pricing, model, effort) if focus is None else None
         prices = _prices(model, stock, fights * BATTLES_A_FIGHT)
-        profile = None if focus is None else Profile.of(run, stock, ledger, prices, focus)
-    result = CostsResult(run, stock, prices, model.steepness, check, profile, ledger.played)
+        profile = None if focus is None else Profile.of(run, stock, simulator, prices, focus)
+    result = CostsResult(run, stock, prices, model.steepness, check, profile, simulator.played)
     if files is None:
         return result
     column = column_of(COLUMN, stock.pool, {name: max(1, round(price.value)) for name, price in result.points.items()})
     return replace(result, _written=files.write({}, sheets, column))
 
 
-def _prices(model: CostModel, stock: Stock, battles: int) -> list[Estimate]:
+def _prices(model: CostModel, stock: CandidateFigures, battles: int) -> list[Estimate]:
     """They add up to the printed points, if there are any."""
     scale, reach = np.mean(stock.printed or AVERAGE_POINTS), np.exp(critical() * model.errors)
     ends = np.round(scale * model.costs * [np.ones_like(reach), 1 / reach, reach], 2).clip(min=0.01)
@@ -97,8 +97,8 @@ def _prices(model: CostModel, stock: Stock, battles: int) -> list[Estimate]:
 class CostsResult(Result):
     """`table` has a row for each figure, the dearest first. `points` has the same costs by name."""
 
-    _run: Run
-    _stock: Stock
+    _run: PreparedRun
+    _stock: CandidateFigures
     _prices: list[Estimate]
     _steepness: float
     _check: CostCheck | None
@@ -173,7 +173,7 @@ class CostsResult(Result):
             return f"{row['name']} (worth {number(self.points[row['name']], interval=False)}, printed {row['printed']})"
 
         extremes = self._extremes() if self._stock.printed else {}
-        return [f"{words}: {listed(list(map(worth, rows)))}." for words, rows in extremes.items() if rows]
+        return [f"{words}: {and_list(list(map(worth, rows)))}." for words, rows in extremes.items() if rows]
 
     def _chart(self) -> Chart:
         if self._stock.printed:

@@ -8,7 +8,7 @@ from typing import Any
 from simcore.contract import AnyMatchup
 from simcore.random_keys import distinct_keys, key_of
 
-from ...games import kit_for
+from ...games import adapter_for
 from ...games.edits import editor_for
 from ...inputs import values
 from ...inputs.errors import Faults, InputError
@@ -21,7 +21,7 @@ from ...loading.teams import RosterLike, as_list, unread_in
 from ...simulation.editable_team import asked_with
 
 
-class Stock:
+class CandidateFigures:
     """Figures are numbered in an order that depends on neither their names nor their rows."""
 
     def __init__(
@@ -46,12 +46,12 @@ class Stock:
         self.figures = sorted((team.figures[0] for team in singles), key=lambda figure: (figure.key, figure.name))
         self.names: list[str] = [figure.name for figure in self.figures]
         self.printed = [points for each in self.figures if (points := self.editor.printed_points(each))]
-        if staged := read_rules(kit_for(self.pool.game), settings, scenario)[1]:
+        if staged := read_rules(adapter_for(self.pool.game), settings, scenario)[1]:
             staged.require_even(anyone=True)
-        read, *_ = read_tactics(self.pool.kit.game, chosen, singles)  # a script may name any figure of the pool
+        read, *_ = read_tactics(self.pool.adapter.game, chosen, singles)  # a script may name any figure of the pool
         setup = prepare(singles[:1] * 2, tactic=read, settings=settings, scenario=scenario).on_terms_of([])
         self._setup = replace(setup, edits=tuple(edit_phrases(edit)), unread=unread_in(pools))
-        played = tactic_words(setup.kit.game, chosen)
+        played = tactic_words(setup.adapter.game, chosen)
         self._asked = [os.fspath(each) if isinstance(each, str | os.PathLike) else None for each in as_list(pools)]
         if played is None or isinstance(scenario, Mapping):
             self._asked.append(None)  # no command can say what was made in Python
@@ -63,7 +63,7 @@ class Stock:
         everyone = replace(everyone, tactics=everyone.tactics[:1])
         words = (
             *filter(None, self._asked),
-            *settings_arguments(self._setup.kit, everyone.settings, self._setup.scenario),
+            *settings_arguments(self._setup.adapter, everyone.settings, self._setup.scenario),
         )
         return asked_with(
             replace(self._setup, matchup=everyone, arguments=words if all(self._asked) else ()), **self._flags, **flags

@@ -12,10 +12,10 @@ from simcore.random_keys import key_of
 
 from ...inputs.errors import InputError
 from ...simulation.editable_team import playable
-from ...simulation.request import Run
-from ...simulation.simulator import Ledger
+from ...simulation.request import PreparedRun
+from ...simulation.simulator import Simulator
 from ...stats.score_models import CostModel
-from .candidates import Stock
+from .candidates import CandidateFigures
 
 MIXED_SIZES, USUAL_SIZES = (2, 3, 4, 5, 6), (3, 4, 5, 6)
 BATTLES_A_FIGHT = 40  # beyond this, how its teams fit each other blurs a fight's score more than the dice do
@@ -38,8 +38,8 @@ class Fights:
 
 
 class Pricing:
-    def __init__(self, run: Run, stock: Stock, ledger: Ledger) -> None:
-        self._run, self._stock, self._ledger = run, stock, ledger
+    def __init__(self, run: PreparedRun, stock: CandidateFigures, simulator: Simulator) -> None:
+        self._run, self._stock, self._simulator = run, stock, simulator
         self._random = np.random.default_rng(key_of("pricing", run.options.seed))
         self._drawn = 0
         kinds = np.unique([figure.profile for figure in stock.figures], return_inverse=True)[1]
@@ -70,7 +70,7 @@ class Pricing:
                 break
         if spread and not drawn:
             raise InputError("no team of these figures can be set up under these settings. Allow a larger game.")
-        outcomes = self._ledger.outcomes([matchup for _, _, matchup in drawn], battles)
+        outcomes = self._simulator.outcomes([matchup for _, _, matchup in drawn], battles)
         firsts, seconds = [first for first, _, _ in drawn], [second for _, second, _ in drawn]
         return Fights(
             self._counts(firsts), self._counts(seconds), np.array([each.scores[0].value for each in outcomes])

@@ -8,14 +8,14 @@ from typing import Any, Self
 import numpy as np
 
 from ...simulation.editable_team import playable
-from ...simulation.request import Run
-from ...simulation.simulator import Ledger, afresh
+from ...simulation.request import PreparedRun
+from ...simulation.simulator import Simulator, on_fresh_dice
 from ...stats.intervals import Estimate, columns, rate
 from ...stats.score_models import CostModel
 from ...views import charts
 from ...views.document import Section, Table
-from ...views.formatting import counted, listed, number, percent
-from .candidates import Stock
+from ...views.formatting import and_list, counted, number, percent
+from .candidates import CandidateFigures
 from .fit import USUAL_SIZES, Pricing
 
 EQUAL_FIGHTS, UNEQUAL_FIGHTS, BATTLES_EACH = 200, 100, 400
@@ -85,16 +85,18 @@ class Profile:
     worst: dict[str, Estimate]
 
     @classmethod
-    def of(cls, run: Run, stock: Stock, ledger: Ledger, prices: Sequence[Estimate], focus: int) -> Self:
+    def of(
+        cls, run: PreparedRun, stock: CandidateFigures, simulator: Simulator, prices: Sequence[Estimate], focus: int
+    ) -> Self:
         alone = [stock.team([each], next(iter(stock.could_lead([each])), None)) for each in range(len(prices))]
         # Opponents with one profile are met on the same dice, and so have one score.
         streams = [("duel", figure.profile) for figure in stock.figures]
         duels = {each: stock.matchup([alone[focus], team], streams[each]) for each, team in enumerate(alone)}
         duels = {each: duel for each, duel in duels.items() if each != focus and playable(run.setup, duel)}
-        screened = ledger.outcomes(list(duels.values()), max(100, DUELS // len(prices)))
+        screened = simulator.outcomes(list(duels.values()), max(100, DUELS // len(prices)))
         ranked = [each for _, each in sorted(zip((-one.scores[0].value for one in screened), duels, strict=True))]
         picks = ranked[: min(OPPONENTS, (len(ranked) + 1) // 2)], ranked[::-1][: min(OPPONENTS, len(ranked) // 2)]
-        fresh = ledger.outcomes([afresh(duels[each]) for group in picks for each in group], CONFIRMED_DUELS)
+        fresh = simulator.outcomes([on_fresh_dice(duels[each]) for group in picks for each in group], CONFIRMED_DUELS)
         scores = (outcomes.scores[0] for outcomes in fresh)
         best, worst = ({stock.names[each]: next(scores) for each in group} for group in picks)
         peers = sorted(
@@ -117,7 +119,7 @@ class Profile:
         }
 
     def section(self, play: str) -> Section:
-        peers = listed([f"{name} at {number(price)}" for name, price in self.peers.items()])
+        peers = and_list([f"{name} at {number(price)}" for name, price in self.peers.items()])
         answer = f"{self.name} is worth {number(self.price, unit='points')} {play}. Its nearest peers: {peers}."
         scores = sorted((self.best | self.worst).items(), key=lambda each: -each[1].value)
         duels = [(_outcome(score), name, score) for name, score in scores]

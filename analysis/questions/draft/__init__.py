@@ -9,7 +9,7 @@ from simcore.random_keys import key_of
 
 from ...inputs.errors import Faults, InputError
 from ...inputs.rosters import Roster
-from ...inputs.values import quoted, whole
+from ...inputs.values import parse_int, quoted
 from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics
 from ...loading.sides import counts_in
 from ...loading.teams import load_team
@@ -17,19 +17,19 @@ from ...saving.read_back import Measured, Rules, column_of, sheets_of_pool
 from ...saving.roster_files import RosterFiles, Written, file_names, uncopied_in
 from ...simulation.editable_team import playable
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
-from ...simulation.simulator import afresh, tracked
+from ...simulation.request import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, PreparedRun, Request
+from ...simulation.simulator import on_fresh_dice, tracked
 from ...stats.intervals import columns
 from ...stats.verdicts import fair_range
 from ...views import charts
 from ...views.document import Chart, Document, Lines, Section, Table
 from ...views.files import Destination
-from ...views.formatting import counted, listed, percent
+from ...views.formatting import and_list, counted, percent
 from ...views.result import Result, Rows
 from ..costs import AVERAGE_POINTS
-from ..costs.candidates import Stock
+from ..costs.candidates import CandidateFigures
 from ..costs.fit import BATTLES_A_FIGHT, Pricing
-from .dealing import Deal, Dealer, Hand, Terms
+from .dealing import Deal, Dealer, DraftConstraints, DraftedTeam
 from .search import DealSearch, widest_miss
 
 Groups: TypeAlias = str | Sequence[str | Sequence[str]]  # each is "A,B" or a list of names
@@ -62,13 +62,13 @@ def draft(
     `together=["Ox,Wasp"]` puts figures in one team, and `apart` in different ones. Three or more teams are made even
     for one battle of them all or, with `pairs`, two at a time. Rosters are written in the folder `out`.
     """
-    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
-    stock = Stock(pool, tactic, settings, scenario, edit)
+    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
+    stock = CandidateFigures(pool, tactic, settings, scenario, edit)
     terms = _terms(stock, teams, size, points, together, apart)
     named = {
         key: [",".join(stock.names[at] for at in each) for each in getattr(terms, key)] for key in ("together", "apart")
     }
-    run = Run(
+    run = PreparedRun(
         "draft",
         stock.setup(teams=terms.teams, size=terms.size, points=terms.points, pairs=pairs, **named),
         options,
@@ -82,40 +82,49 @@ def draft(
 
     fights = min(MOST_FIGHTS, FIGHTS_A_FIGURE * len(stock.figures), max(confirming // 10, 5 * len(stock.figures)))
     expected = fights * BATTLES_A_FIGHT + (terms.teams**2 - 1) * run.battles(MATCH_POINTS)
-    with tracked(run, "Dealing", expected) as ledger:
-        model, search = Pricing(run, stock, ledger).fit(fights), DealSearch(run, ledger, stock, terms.teams, pairs)
+    with tracked(run, "Dealing", expected) as simulator:
+        model, search = (
+            Pricing(run, stock, simulator).fit(fights),
+            DealSearch(run, simulator, stock, terms.teams, pairs),
+        )
         prices = stock.printed or [max(1, round(cost * AVERAGE_POINTS)) for cost in model.costs.tolist()]
         deal = search.best(Dealer(stock, terms, model, prices, key_of("draft", options.seed)))
         rosters = [_roster(stock, hand, number) for number, hand in enumerate(deal, 1)]
         measured = [Measured(roster, load_team(roster)) for roster in rosters]
         matchups = search.matchups([each.team for each in measured])
-        tables = dict(zip(search.tables, ledger.outcomes(list(map(afresh, matchups)), confirming), strict=True))
+        tables = dict(
+            zip(search.tables, simulator.outcomes(list(map(on_fresh_dice, matchups)), confirming), strict=True)
+        )
     run = replace(run, setup=run.setup.on_terms_of(matchups))
     rules, played = Rules.of(run, tactic, scenario), matchups[0].settings
     result = DraftResult(
-        run, stock, deal, prices, rosters, tables, ledger.played, identity, measured, played, sheets, rules
+        run, stock, deal, prices, rosters, tables, simulator.played, identity, measured, played, sheets, rules
     )
     return replace(result, _written=result._write(files)) if files else result
 
 
-def _terms(stock: Stock, teams: object, size: object, points: object, together: Groups, apart: Groups) -> Terms:
+def _terms(
+    stock: CandidateFigures, teams: object, size: object, points: object, together: Groups, apart: Groups
+) -> DraftConstraints:
     faults, figures, most = Faults(), len(stock.figures), stock.editor.most_figures
     with faults.at("teams"):
-        count = whole(teams, 2, MOST_TEAMS)
+        count = parse_int(teams, 2, MOST_TEAMS)
     with faults.at("size"):
-        each = None if size is None else whole(size, 1, most)
+        each = None if size is None else parse_int(size, 1, most)
     with faults.at("points"):
-        budget = None if points is None else whole(points, 1, MOST_POINTS)
+        budget = None if points is None else parse_int(points, 1, MOST_POINTS)
     with faults.at("together"):
         joined = _groups(stock, together)
     with faults.at("apart"):
         parted = _groups(stock, apart)
     faults.raise_any()
-    terms = Terms(count, each or (None if budget else max(1, min(most, figures // count))), budget, joined, parted)
+    terms = DraftConstraints(
+        count, each or (None if budget else max(1, min(most, figures // count))), budget, joined, parted
+    )
     if (needed := count * (terms.size or 1)) > figures:
         faults.add(f"{count} teams of {terms.size or 'at least 1'} need {needed} figures, and the pool has {figures}.")
     for group in terms.groups(figures):
-        names = listed([quoted(stock.names[figure]) for figure in group])
+        names = and_list([quoted(stock.names[figure]) for figure in group])
         if len(group) > (terms.size or most):
             faults.add("together", f"{names} are more than a team of {terms.size or most} can hold.")
         if any(len(set(group) & set(named)) > 1 for named in parted):
@@ -126,7 +135,7 @@ def _terms(stock: Stock, teams: object, size: object, points: object, together: 
     return terms
 
 
-def _groups(stock: Stock, given: Groups) -> list[list[int]]:
+def _groups(stock: CandidateFigures, given: Groups) -> list[list[int]]:
     """A plain list of names is one group."""
     groups: list[str | Sequence[str]] = [given] if isinstance(given, str) else list(given)
     if len(groups) > 1 and all(isinstance(each, str) and each in stock.pool for each in groups):
@@ -140,7 +149,7 @@ def _groups(stock: Stock, given: Groups) -> list[list[int]]:
     return numbered
 
 
-def _roster(stock: Stock, hand: Hand, number: int) -> Roster:
+def _roster(stock: CandidateFigures, hand: DraftedTeam, number: int) -> Roster:
     names = sorted((stock.names[figure] for figure in hand.members), key=str.casefold)
     return stock.pool.roster(
         names, f"Team {number}", **({} if hand.leader is None else {"leader": stock.names[hand.leader]})
@@ -151,8 +160,8 @@ def _roster(stock: Stock, hand: Hand, number: int) -> Roster:
 class DraftResult(Result):
     """`table` has a row for each figure dealt. `rosters` are the teams, ready for any other question."""
 
-    _run: Run
-    _stock: Stock
+    _run: PreparedRun
+    _stock: CandidateFigures
     _deal: Deal
     _prices: Sequence[int]
     rosters: list[Roster]
@@ -207,7 +216,7 @@ class DraftResult(Result):
         )
         teams = Table(["Team", "Leader", "Figures", "Points"], rows, caption)
         names = self._left_out()
-        left = [f"Left out, {counted(len(names), 'figure')}: {listed(names)}."] if names else []
+        left = [f"Left out, {counted(len(names), 'figure')}: {and_list(names)}."] if names else []
         sections = [
             Section("Are they even?", self._summary(), [self._chart()]),
             Section("The teams", parts=[teams, *left, *self._where()]),
@@ -225,7 +234,7 @@ class DraftResult(Result):
             return ["No file was written. Name a folder with --out (out= in Python) to keep the rosters."]
         rosters, question = written.rosters[""], "match" if len(self._tables) == 1 else "tournament"
         return [
-            f"The rosters {listed([path.name for path in rosters])} are in {written.folder}.",
+            f"The rosters {and_list([path.name for path in rosters])} are in {written.folder}.",
             *self._rules.told("them", question, rosters, self._settings),
             *written.told(f"each figure's new team under {COLUMN}"),
         ]

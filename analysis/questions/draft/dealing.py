@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ...stats.score_models import CostModel
-from ..costs.candidates import Stock
+from ..costs.candidates import CandidateFigures
 
 BENCH = -1
 FULL_ENOUGH = 0.9  # of the points allowed
@@ -17,16 +17,16 @@ _TRIAL_DEALS = 20
 _BROKEN = 100  # a broken term outweighs any unevenness
 
 
-class Hand(NamedTuple):
+class DraftedTeam(NamedTuple):
     members: tuple[int, ...]
     leader: int | None
 
 
-Deal = tuple[Hand, ...]
+Deal = tuple[DraftedTeam, ...]
 
 
 @dataclass(frozen=True)
-class Terms:
+class DraftConstraints:
     teams: int
     size: int | None
     points: int | None
@@ -42,15 +42,17 @@ class Terms:
 
 
 class Dealer:
-    def __init__(self, stock: Stock, terms: Terms, model: CostModel, points: Sequence[float], seed: int) -> None:
+    def __init__(
+        self, stock: CandidateFigures, terms: DraftConstraints, model: CostModel, points: Sequence[float], seed: int
+    ) -> None:
         self._stock, self._terms, self._points, self._random = stock, terms, points, random.Random(seed)
         self._costs, self._steepness = model.costs.tolist(), model.steepness
         self._groups = terms.groups(len(points))
         self._named = {figure for group in (*terms.together, *terms.apart) for figure in group}
         # Two half-empty teams can be even too. A few trial deals show how full this pool can make them.
         self._least_load = 0.0
-        trials = filter(None, (self.fresh() for _ in range(_TRIAL_DEALS)))
-        fullest = max((min(self._load(hand.members) for hand in deal) for deal in trials), default=0)
+        runner = filter(None, (self.fresh() for _ in range(_TRIAL_DEALS)))
+        fullest = max((min(self._load(hand.members) for hand in deal) for deal in runner), default=0)
         self._least_load = min(FULL_ENOUGH, 0.95 * fullest)
 
     def fresh(self) -> Deal | None:
@@ -82,7 +84,9 @@ class Dealer:
                 places, flaw = tried, other
         if self._breaches(teams := self._teams(places), places) or min(map(self._load, teams)) < self._least_load:
             return None
-        return tuple(Hand(tuple(team), self._leader(team, old)) for team, old in zip(teams, leaders, strict=True))
+        return tuple(
+            DraftedTeam(tuple(team), self._leader(team, old)) for team, old in zip(teams, leaders, strict=True)
+        )
 
     def _changed(self, places: list[int]) -> list[int]:
         """A group goes elsewhere, and mostly others come back in its stead."""

@@ -11,11 +11,11 @@ from simcore.contract import AnyMatchup
 from ...inputs.errors import InputError
 from ...simulation.editable_team import playable
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import Run
-from ...simulation.simulator import Ledger
-from ...simulation.successive_halving import Race
+from ...simulation.request import PreparedRun
+from ...simulation.simulator import Simulator
+from ...simulation.successive_halving import SuccessiveHalving
 from ...stats.score_models import log_odds
-from ..costs.candidates import Stock
+from ..costs.candidates import CandidateFigures
 from .dealing import Deal, Dealer
 
 HEATS = ((40, 300), (14, 1000), (5, 3500), (2, 9000))  # deals, and battles each
@@ -26,18 +26,22 @@ PATIENCE = 50  # tries without a new deal, after which a small pool is taken to 
 
 
 class DealSearch:
-    def __init__(self, run: Run, ledger: Ledger, stock: Stock, teams: int, pairs: bool) -> None:
+    def __init__(
+        self, run: PreparedRun, simulator: Simulator, stock: CandidateFigures, teams: int, pairs: bool
+    ) -> None:
         self._run, self._stock = run, stock
         everyone = tuple(range(teams))
         self.tables: list[tuple[int, ...]] = list(combinations(everyone, 2)) if pairs else [everyone]
-        self.race = Race[Deal](run, ledger, lambda deal: self.matchups([stock.team(*hand) for hand in deal]))
+        self.race = SuccessiveHalving[Deal](
+            run, simulator, lambda deal: self.matchups([stock.team(*hand) for hand in deal])
+        )
         self._heats = [(places, max(50, battles * 2 // max(2, len(self.tables)))) for places, battles in HEATS]
 
     def matchups(self, teams: Sequence[Any]) -> list[AnyMatchup]:
         """All pairs play by the same terms, such as a build total, as they would in one league."""
-        kit = self._run.setup.kit
+        adapter = self._run.setup.adapter
         own = [self._stock.matchup([teams[team] for team in table], ("deal", table)) for table in self.tables]
-        return own if len({tuple(kit.terms(each)) for each in own}) == 1 else kit.on_equal_terms(own)
+        return own if len({tuple(adapter.terms(each)) for each in own}) == 1 else adapter.on_equal_terms(own)
 
     def best(self, dealer: Dealer) -> Deal:
         for _ in range(WAVES if self.tables == [(0, 1)] else MORE_WAVES):

@@ -9,16 +9,16 @@ from ...loading.leaders import Leaders
 from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
 from ...loading.teams import sides_of
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, Options, Run
+from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, PreparedRun, Request
 from ...simulation.seats import Seat, seats_of
-from ...simulation.simulator import Ledger
+from ...simulation.simulator import Simulator
 from ...stats.intervals import columns
 from ...views.document import Document, Section
-from ...views.formatting import counted, listed, percent, points
+from ...views.formatting import and_list, counted, percent, points
 from ...views.result import Result, Rows, frame
 from .across_rosters import SkillWorthResult, skill_worth
 from .leader_names import is_printed
-from .many_teams import LeaderCouncil
+from .many_teams import ManyTeamLeaders
 from .skill_effects import (
     SkillEffect,
     best_gains,
@@ -28,7 +28,7 @@ from .skill_effects import (
     skill_comparisons,
     unled,
 )
-from .two_teams import LeaderPicks
+from .two_teams import TwoTeamLeaders
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -53,7 +53,7 @@ def leaders(
     No leader need be named. `precision` is the margin on each effect, in points (1 by default). Given a folder of
     rosters, or `across=True`, the teams meet in pairs, and the answer is each skill's worth across them all.
     """
-    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
+    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
     across = across or any(_is_folder(each) for each in rosters if isinstance(each, str | os.PathLike))
     setup = prepare(
         rosters,
@@ -67,7 +67,7 @@ def leaders(
     )
     if across:
         setup.require_even()
-    run = Run("leaders", setup, options, EFFECT_POINTS)
+    run = PreparedRun("leaders", setup, options, EFFECT_POINTS)
     return skill_worth(run) if across else _in_one_matchup(run)
 
 
@@ -76,19 +76,19 @@ def _is_folder(roster: RosterLike) -> bool:
     return len(sides[0]) == 1 and sides != [[roster]]
 
 
-def _in_one_matchup(run: Run) -> "LeadersResult":
-    leadership, ledger = run.setup.kit.leadership, Ledger(run.trials)
+def _in_one_matchup(run: PreparedRun) -> "LeadersResult":
+    leadership, simulator = run.setup.adapter.leadership, Simulator(run.runner)
     seats = seats_of(run.matchup)
     cases = [(seat, *case) for seat in seats for case in skill_comparisons(leadership, run.matchup, seat).items()]
     battles = run.battles(EFFECT_POINTS, paired_spread(len(cases)))
-    changes = ledger.changes([comparison for *_, comparison in cases], battles)
+    changes = simulator.changes([comparison for *_, comparison in cases], battles)
     effects = [
         SkillEffect.of(seat.name, skill, change, len(cases), leadership.why_idle(skill, team, variant))
         for (seat, skill, (_, variant, team)), change in zip(cases, changes, strict=True)
     ]
-    (baseline,) = ledger.outcomes([unled(leadership, run.matchup)], battles)
-    picks = (LeaderPicks if len(seats) == 2 else LeaderCouncil).search(run, ledger)
-    return LeadersResult(run, baseline, effects, picks, ledger.played)
+    (baseline,) = simulator.outcomes([unled(leadership, run.matchup)], battles)
+    picks = (TwoTeamLeaders if len(seats) == 2 else ManyTeamLeaders).search(run, simulator)
+    return LeadersResult(run, baseline, effects, picks, simulator.played)
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,10 +97,10 @@ class LeadersResult(Result):
     more, `leader_scores`.
     """
 
-    _run: Run
+    _run: PreparedRun
     _baseline: Outcomes
     _effects: list[SkillEffect]
-    _picks: LeaderPicks | LeaderCouncil | None
+    _picks: TwoTeamLeaders | ManyTeamLeaders | None
     _played: int
 
     @property
@@ -148,7 +148,7 @@ class LeadersResult(Result):
     def _worth(self) -> Section:
         run, baseline = self._run, self._baseline
         gains = "; ".join(map(self._best_for, seats_of(run.matchup)))
-        scores = listed(
+        scores = and_list(
             [f"{name} scores {percent(score)}" for name, score in zip(run.names, baseline.scores, strict=True)]
         )
         against = f"Each effect is against the same battles with no leadership skill on any side, where {scores}."
@@ -158,7 +158,7 @@ class LeadersResult(Result):
         return Section("What is each skill worth?", f"{run.play[0].upper()}{run.play[1:]}, {gains}.", parts)
 
     def _best_for(self, seat: Seat) -> str:
-        own, leadership = [each for each in self._effects if each.team == seat.name], self._run.setup.kit.leadership
+        own, leadership = [each for each in self._effects if each.team == seat.name], self._run.setup.adapter.leadership
         if not (gains := best_gains(own)):
             return f"no skill clearly helps {seat.name}"
         skills = [
@@ -167,7 +167,7 @@ class LeadersResult(Result):
         ]
         most = points(gains[0].effect, unit="points")
         if len(gains) > 1:
-            return f"{seat.name} gains up to {most}, from {listed(skills, 'or')}, which cannot be told apart"
+            return f"{seat.name} gains up to {most}, from {and_list(skills, 'or')}, which cannot be told apart"
         return f"{seat.name} {'gains' if len(own) == 1 else 'gains most'} from {skills[0]}, at {most}"
 
     def _matrix(self, key: str) -> "DataFrame":

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from simcore.contract import AnyMatchup
 
-from ...games.adapter import Leadership
-from ...simulation.request import EFFECT_POINTS, Run
+from ...games.adapter import LeadershipVariants
+from ...simulation.request import EFFECT_POINTS, PreparedRun
 from ...simulation.round_robin import League
-from ...simulation.simulator import Change, Comparison, Ledger, with_team
+from ...simulation.simulator import PairedDifference, Simulator, VariantPair, with_team
 from ...simulation.twins import twin_sides
 from ...views.document import Document, Section
-from ...views.formatting import counted, listed, points, some_of
+from ...views.formatting import and_list, counted, points, some_of
 from ...views.result import Result, Rows, frame
 from .skill_effects import SkillEffect, best_first, best_gains, effects_chart, effects_table, paired_spread, unled
 
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 MOST_OPPONENTS = 20  # for each team, so that the work does not grow with the square of the collection
 
 
-def skill_worth(run: Run) -> "SkillWorthResult":
-    leadership, league, ledger = run.setup.kit.leadership, League(run.matchup), Ledger(run.trials)
+def skill_worth(run: PreparedRun) -> "SkillWorthResult":
+    leadership, league, simulator = run.setup.adapter.leadership, League(run.matchup), Simulator(run.runner)
     ring = league.seeding
     meetings = [
         (team, other) for at, team in enumerate(ring) for other in (ring[at + 1 :] + ring[:at])[:MOST_OPPONENTS]
@@ -35,17 +35,19 @@ def skill_worth(run: Run) -> "SkillWorthResult":
     ]
     common = _common_skills(run)
     battles = run.battles(EFFECT_POINTS, paired_spread(max(1, len(common))), len(meetings))
-    by_team: defaultdict[tuple[int, str], Change] = defaultdict(Change)
+    by_team: defaultdict[tuple[int, str], PairedDifference] = defaultdict(PairedDifference)
     reasons = defaultdict(set)
     for (team, skill, comparison), change in zip(
-        cases, ledger.changes([case[2] for case in cases], battles), strict=True
+        cases, simulator.changes([case[2] for case in cases], battles), strict=True
     ):
         by_team[team, skill] += change
         reasons[team, skill].add(leadership.why_idle(skill, 0, comparison.variant))
 
     def effect(name: str, teams: list[int], skill: str, family: int) -> SkillEffect:
         why = "; or ".join(sorted({reason for team in teams for reason in reasons[team, skill]}))
-        return SkillEffect.of(name, skill, sum((by_team[team, skill] for team in teams), Change()), family, why)
+        return SkillEffect.of(
+            name, skill, sum((by_team[team, skill] for team in teams), PairedDifference()), family, why
+        )
 
     overall = [effect("", ring, skill, len(common)) for skill in common]
     twins = {ring[at]: [ring[twin] for twin in group] for group in twin_sides(run.matchup, ring) for at in group}
@@ -56,15 +58,15 @@ def skill_worth(run: Run) -> "SkillWorthResult":
     return SkillWorthResult(run, overall, each, len(meetings), battles)
 
 
-def _comparisons(leadership: Leadership, meeting: AnyMatchup) -> dict[str, Comparison]:
+def _comparisons(leadership: LeadershipVariants, meeting: AnyMatchup) -> dict[str, VariantPair]:
     """For the first side as a whole, so that an alliance is one entry of the collection."""
     baseline, variants = unled(leadership, meeting), leadership.skills(meeting.teams[0])
-    return {skill: Comparison(baseline, with_team(baseline, 0, each), 0) for skill, each in variants.items()}
+    return {skill: VariantPair(baseline, with_team(baseline, 0, each), 0) for skill, each in variants.items()}
 
 
-def _common_skills(run: Run) -> list[str]:
+def _common_skills(run: PreparedRun) -> list[str]:
     """Those that every team could be given."""
-    skills = [run.setup.kit.leadership.skills(team) for team in run.matchup.teams]
+    skills = [run.setup.adapter.leadership.skills(team) for team in run.matchup.teams]
     return [skill for skill in skills[0] if all(skill in others for others in skills)]
 
 
@@ -72,7 +74,7 @@ def _common_skills(run: Run) -> list[str]:
 class SkillWorthResult(Result):
     """DataFrames: `worth` (a row a skill), and `table` or `effects` (a row for each team and skill)."""
 
-    _run: Run
+    _run: PreparedRun
     _overall: list[SkillEffect]
     _by_team: list[SkillEffect]
     _matchups: int
@@ -98,7 +100,7 @@ class SkillWorthResult(Result):
         if gains := best_gains(self._overall):
             most = f"{points(gains[0].effect, unit='points')} on average"
             if len(gains) > 1:
-                skills = listed([each.skill for each in gains])
+                skills = and_list([each.skill for each in gains])
                 answer = (
                     f"No skill is clearly worth the most {run.play}: {skills} cannot be told apart, at up to {most}."
                 )

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ...games.adapter import Leadership
-from ...simulation.request import Run
+from ...games.adapter import LeadershipVariants
+from ...simulation.request import PreparedRun
 from ...simulation.twins import named_together
 
 NO_SKILL, NO_LEADER = "No skill", "No leader"
@@ -15,13 +15,13 @@ def leader_names(team: Any, leader: str) -> list[str]:
     return [name for name in profiles if profiles[name] == profiles[leader]] if leader in profiles else [leader]
 
 
-def with_skill(run: Run, team: Any, leader: str) -> str:
+def with_skill(run: PreparedRun, team: Any, leader: str) -> str:
     """Name a leader, its twins and its skill: `Ann or Bob (Morale)`."""
-    skill = run.setup.kit.leadership.leaders(team)[leader].leadership.skill
+    skill = run.setup.adapter.leadership.leaders(team)[leader].leadership.skill
     return f"{named_together(leader_names(team, leader), 'or')} ({skill})"
 
 
-def is_printed(leadership: Leadership, team: Any, skill: str) -> bool:
+def is_printed(leadership: LeadershipVariants, team: Any, skill: str) -> bool:
     """Return whether the team could have this skill with no change to its roster."""
     given = leadership.skills(team)[skill]
     return given == team or any(led.leadership == given.leadership for led in leadership.leaders(team).values())

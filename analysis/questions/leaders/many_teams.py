@@ -11,13 +11,13 @@ from simcore.contract import AnyMatchup
 from simcore.random_keys import key_of
 
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import EFFECT_POINTS, MATCH_POINTS, Run
+from ...simulation.request import EFFECT_POINTS, MATCH_POINTS, PreparedRun
 from ...simulation.seats import Seat, seats_of
-from ...simulation.simulator import Ledger, afresh
+from ...simulation.simulator import Simulator, on_fresh_dice
 from ...simulation.twins import named_together
 from ...stats.intervals import contenders
 from ...views.document import Section, Table
-from ...views.formatting import counted, listed, percent
+from ...views.formatting import and_list, counted, percent
 from .leader_names import NO_LEADER, leader_names, with_skill
 from .pairings import as_fair
 
@@ -26,10 +26,10 @@ Lineup = tuple[str, ...]  # a leader for each team
 
 
 @dataclass(frozen=True)
-class LeaderCouncil:
+class ManyTeamLeaders:
     """Each of a team's leaders is tried against the same line-ups of the other teams' leaders."""
 
-    run: Run
+    run: PreparedRun
     seats: Sequence[Seat]
     tried: Mapping[tuple[Seat, str], Outcomes]
     picks: Mapping[Seat, list[str]]  # the best, whose score is from fresh dice, and those that cannot be told from it
@@ -37,9 +37,9 @@ class LeaderCouncil:
     other_lineups: Sequence[Outcomes]
 
     @classmethod
-    def search(cls, run: Run, ledger: Ledger) -> Self | None:
+    def search(cls, run: PreparedRun, simulator: Simulator) -> Self | None:
         """None if no figure could lead."""
-        leadership, seats = run.setup.kit.leadership, seats_of(run.matchup)
+        leadership, seats = run.setup.adapter.leadership, seats_of(run.matchup)
         options = [dict(leadership.leaders(seat.team)) or {NO_LEADER: leadership.without(seat.team)} for seat in seats]
         if all(NO_LEADER in each for each in options):
             return None
@@ -58,7 +58,7 @@ class LeaderCouncil:
             lineups = {leader: _lineups(options, at, leader) for leader in options[at] if leader != NO_LEADER}
             for leader, group in lineups.items():
                 cells = [matchup(each, at) for each in group]
-                outcomes = ledger.outcomes(cells, run.battles(EFFECT_POINTS, matchups=len(cells)))
+                outcomes = simulator.outcomes(cells, run.battles(EFFECT_POINTS, matchups=len(cells)))
                 tried[seat, leader] = _pooled(outcomes)
                 played |= dict(zip(group, zip(cells, outcomes, strict=True), strict=True))
             replayed = set()
@@ -66,11 +66,11 @@ class LeaderCouncil:
                 picks[seat] = contenders({leader: tried[seat, leader].scores[seat.side] for leader in lineups})
                 if (best := picks[seat][0]) in replayed:
                     break
-                cells = [afresh(matchup(each, at)) for each in lineups[best]]
-                tried[seat, best] = _pooled(ledger.outcomes(cells, run.battles(MATCH_POINTS, matchups=len(cells))))
+                cells = [on_fresh_dice(matchup(each, at)) for each in lineups[best]]
+                tried[seat, best] = _pooled(simulator.outcomes(cells, run.battles(MATCH_POINTS, matchups=len(cells))))
                 replayed.add(best)
         fairest = min(played, key=lambda lineup: played[lineup][1].unevenness)
-        (confirmed,) = ledger.outcomes([afresh(played[fairest][0])], run.battles(MATCH_POINTS))
+        (confirmed,) = simulator.outcomes([on_fresh_dice(played[fairest][0])], run.battles(MATCH_POINTS))
         others = [outcomes for lineup, (_, outcomes) in played.items() if lineup != fairest]
         return cls(run, seats, tried, picks, (fairest, confirmed), others)
 
@@ -112,7 +112,7 @@ class LeaderCouncil:
         doubt = as_fair(outcomes, self.other_lineups, "line-up")
         opening = "One of the fairest line-ups" if doubt else "The fairest line-up"
         verdict = outcomes.sentence(run.names, run.options.band, run.play)
-        fairest = f"{opening} tried is {listed(led)}. {verdict}{doubt}"
+        fairest = f"{opening} tried is {and_list(led)}. {verdict}{doubt}"
         return [
             Section("Who should lead?", " ".join(map(self._best_words, self.picks)), [table]),
             Section("Which leaders make the fairest fight?", fairest),

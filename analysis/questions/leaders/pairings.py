@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 from simcore.contract import AnyMatchup
 
 from ...simulation.outcomes import Outcomes
-from ...simulation.simulator import Ledger
+from ...simulation.simulator import Simulator
 from ...stats.intervals import contenders
 from ...views import charts
 from ...views.document import Chart, Table
@@ -17,7 +17,7 @@ from ...views.formatting import counted, margin, percent, whole_percent
 TEAMS = (0, 1)
 
 
-class Cell(NamedTuple):
+class Pairing(NamedTuple):
     """The first team's option, and the second's."""
 
     first: str
@@ -29,27 +29,27 @@ class Pairings:
     """Picks are made from the cells as searched. Confirm them afresh before reporting their scores."""
 
     teams: Sequence[str]
-    matchups: Mapping[Cell, AnyMatchup]
-    outcomes: Mapping[Cell, Outcomes]
+    matchups: Mapping[Pairing, AnyMatchup]
+    outcomes: Mapping[Pairing, Outcomes]
 
     def options(self, team: int) -> list[str]:
         return list(dict.fromkeys(cell[team] for cell in self.matchups))
 
-    def best_replies(self, team: int, enemy_option: str) -> list[Cell]:
+    def best_replies(self, team: int, enemy_option: str) -> list[Pairing]:
         """The best reply, and after it those that cannot be told from it."""
         facing = [cell for cell in self.matchups if cell[1 - team] == enemy_option]
         return contenders({cell: self.outcomes[cell].scores[team] for cell in facing})
 
-    def replies(self) -> list[tuple[int, Cell]]:
+    def replies(self) -> list[tuple[int, Pairing]]:
         """Each team's best reply to each of the enemy's options."""
         return [(team, self.best_replies(team, enemy)[0]) for team in TEAMS for enemy in self.options(1 - team)]
 
-    def safest(self, team: int) -> list[Cell]:
+    def safest(self, team: int) -> list[Pairing]:
         """The worst case of the option for which that is best, and then of those that cannot be told from it."""
         worst_cases = [self.best_replies(1 - team, option)[0] for option in self.options(team)]
         return contenders({cell: self.outcomes[cell].scores[team] for cell in worst_cases})
 
-    def fairest(self) -> Cell:
+    def fairest(self) -> Pairing:
         return min(self.matchups, key=lambda cell: self.outcomes[cell].unevenness)
 
     def updated(self, replayed: Mapping[AnyMatchup, Outcomes]) -> Self:
@@ -62,7 +62,7 @@ class Pairings:
 
     def parts(self, what: str) -> list[Chart | Table]:
         rows, columns = self.options(0), self.options(1)
-        cells = [[self._score(Cell(row, column), 0) for column in columns] for row in rows]
+        cells = [[self._score(Pairing(row, column), 0) for column in columns] for row in rows]
         description = f"The score of {self.teams[0]} (rows) against {self.teams[1]} (columns), by {what}. "
         description += margin_note(list(self.outcomes.values()))
         texts = [[row, *map(whole_percent, scores)] for row, scores in zip(rows, cells, strict=True)]
@@ -74,19 +74,19 @@ class Pairings:
             Table([*self.teams, "First team's score"], pairings, "Every cell with its interval", folded=True),
         ]
 
-    def _score(self, cell: Cell, team: int) -> float:
+    def _score(self, cell: Pairing, team: int) -> float:
         return self.outcomes[cell].scores[team].value
 
 
 def play_pairings(
-    ledger: Ledger, matchup: AnyMatchup, choices: Sequence[Sequence[Mapping[str, Any]]], battles: int
+    simulator: Simulator, matchup: AnyMatchup, choices: Sequence[Sequence[Mapping[str, Any]]], battles: int
 ) -> list[Pairings]:
     """A matrix for each choice, which holds both teams' variants by name."""
     grids = [
-        {Cell(a, b): replace(matchup, teams=(first[a], second[b])) for a, b in product(first, second)}
+        {Pairing(a, b): replace(matchup, teams=(first[a], second[b])) for a, b in product(first, second)}
         for first, second in choices
     ]
-    outcomes = iter(ledger.outcomes([each for grid in grids for each in grid.values()], battles))
+    outcomes = iter(simulator.outcomes([each for grid in grids for each in grid.values()], battles))
     return [
         Pairings([team.name for team in matchup.teams], grid, {cell: next(outcomes) for cell in grid}) for grid in grids
     ]

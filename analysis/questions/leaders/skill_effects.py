@@ -7,9 +7,9 @@ from typing import Any
 
 from simcore.contract import AnyMatchup
 
-from ...games.adapter import Leadership
+from ...games.adapter import LeadershipVariants
 from ...simulation.seats import Seat
-from ...simulation.simulator import Change, Comparison
+from ...simulation.simulator import PairedDifference, VariantPair
 from ...stats.intervals import Estimate, columns, contenders, critical
 from ...views import charts
 from ...views.document import Chart, Table
@@ -23,15 +23,15 @@ def paired_spread(family: int) -> float:
     return critical(family) * math.sqrt(PAIRED_VARIANCE)
 
 
-def unled(leadership: Leadership, matchup: AnyMatchup) -> AnyMatchup:
+def unled(leadership: LeadershipVariants, matchup: AnyMatchup) -> AnyMatchup:
     return replace(matchup, teams=tuple(map(leadership.without, matchup.teams)))
 
 
-def skill_comparisons(leadership: Leadership, matchup: AnyMatchup, seat: Seat) -> dict[str, Comparison]:
+def skill_comparisons(leadership: LeadershipVariants, matchup: AnyMatchup, seat: Seat) -> dict[str, VariantPair]:
     """By skill: the team has it, and nobody else has any, not even an ally."""
     baseline = unled(leadership, matchup)
     return {
-        skill: Comparison(baseline, seat.taken_by(variant, baseline), seat.side)
+        skill: VariantPair(baseline, seat.taken_by(variant, baseline), seat.side)
         for skill, variant in leadership.skills(seat.team).items()
     }
 
@@ -45,7 +45,7 @@ class SkillEffect:
     why_idle: str | None
 
     @classmethod
-    def of(cls, team: str, skill: str, change: Change, family: int, why_idle: str) -> "SkillEffect":
+    def of(cls, team: str, skill: str, change: PairedDifference, family: int, why_idle: str) -> "SkillEffect":
         return cls(team, skill, change.effect(family), change.activity, None if change.altered else why_idle)
 
     def row(self) -> dict[str, Any]:

@@ -7,39 +7,41 @@ from typing import Any, Self
 from simcore.contract import AnyMatchup
 
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import CELL_POINTS, MATCH_POINTS, Run
-from ...simulation.simulator import Ledger, afresh
+from ...simulation.request import CELL_POINTS, MATCH_POINTS, PreparedRun
+from ...simulation.simulator import Simulator, on_fresh_dice
 from ...simulation.twins import named_together
 from ...views.document import Section, Table
-from ...views.formatting import counted, listed, percent
+from ...views.formatting import and_list, counted, percent
 from .leader_names import NO_LEADER, NO_SKILL, is_printed, leader_names, with_skill
-from .pairings import TEAMS, Cell, Pairings, as_fair, play_pairings
+from .pairings import TEAMS, Pairing, Pairings, as_fair, play_pairings
 
 
 @dataclass(frozen=True)
-class LeaderPicks:
+class TwoTeamLeaders:
     """Every cell that is picked has been played again on fresh dice, and the matrices hold that run."""
 
-    run: Run
+    run: PreparedRun
     skills: Pairings
     leaders: Pairings | None  # None if neither team has a figure who could lead
-    fairest_skills: Cell
-    fairest_leaders: Cell | None
+    fairest_skills: Pairing
+    fairest_leaders: Pairing | None
 
     @classmethod
-    def search(cls, run: Run, ledger: Ledger) -> Self:
-        leadership, teams = run.setup.kit.leadership, run.matchup.teams
+    def search(cls, run: PreparedRun, simulator: Simulator) -> Self:
+        leadership, teams = run.setup.adapter.leadership, run.matchup.teams
         choices = [[{NO_SKILL: leadership.without(team), **leadership.skills(team)} for team in teams]]
         if any(map(leadership.leaders, teams)):
             choices.append([dict(leadership.leaders(team)) or {NO_LEADER: leadership.without(team)} for team in teams])
-        skills, *others = play_pairings(ledger, run.matchup, choices, run.battles(CELL_POINTS))
+        skills, *others = play_pairings(simulator, run.matchup, choices, run.battles(CELL_POINTS))
         leaders = others[0] if others else None
         fairest = skills.fairest(), leaders.fairest() if leaders else None
         picks = [each.matchups[each.fairest()] for each in (skills, *others)]
         replayed: dict[AnyMatchup, Outcomes] = {}
         # A replay can unseat a best reply, and then its successor is replayed. A worst case is an enemy's best reply.
         while due := [each for each in (*picks, *_best_replies(leaders)) if each not in replayed]:
-            replayed |= zip(due, ledger.outcomes(list(map(afresh, due)), run.battles(MATCH_POINTS)), strict=True)
+            replayed |= zip(
+                due, simulator.outcomes(list(map(on_fresh_dice, due)), run.battles(MATCH_POINTS)), strict=True
+            )
             leaders = leaders and leaders.updated(replayed)
         return cls(run, skills.updated(replayed), leaders, *fairest)
 
@@ -59,7 +61,7 @@ class LeaderPicks:
         if self.leaders is None or self.fairest_leaders is None:
             return [skills]
         names = [named_together(self._names(team, self.fairest_leaders[team]), "or") for team in TEAMS]
-        answer = self._fairest_words(self.leaders, self.fairest_leaders, Cell(*names))
+        answer = self._fairest_words(self.leaders, self.fairest_leaders, Pairing(*names))
         return [self._who_should_lead(self.leaders), Section("Which leaders make the fairest fight?", answer), skills]
 
     def _who_should_lead(self, leaders: Pairings) -> Section:
@@ -71,7 +73,7 @@ class LeaderPicks:
                     self.run.names[team],
                     *(named_together(self._names(side, cell[side]), "or") for side in (1 - team, team)),
                     percent(leaders.outcomes[cell].scores[team]),
-                    listed([name for each in level for name in self._names(team, each[team])]),
+                    and_list([name for each in level for name in self._names(team, each[team])]),
                 ]
             )
         columns = ["Team", "Enemy leader", "Best reply", "Score", "May be as good"]
@@ -101,16 +103,16 @@ class LeaderPicks:
         return f"{pick} for {name} is {picks[0]}, who scores {percent(worst[0])} at worst."
 
     def _fairest_skills_words(self) -> str:
-        cell, leadership = self.fairest_skills, self.run.setup.kit.leadership
+        cell, leadership = self.fairest_skills, self.run.setup.adapter.leadership
         lacking = [
             f"no figure of {team.name} has {skill}"
             for team, skill in zip(self.run.matchup.teams, cell, strict=True)
             if skill != NO_SKILL and not is_printed(leadership, team, skill)
         ]
         words = self._fairest_words(self.skills, cell, cell)
-        return f"{words} It needs a change of roster: {listed(lacking)}." if lacking else words
+        return f"{words} It needs a change of roster: {and_list(lacking)}." if lacking else words
 
-    def _fairest_words(self, pairings: Pairings, cell: Cell, called: Cell) -> str:
+    def _fairest_words(self, pairings: Pairings, cell: Pairing, called: Pairing) -> str:
         run, outcomes = self.run, pairings.outcomes[cell]
         others = [each for other, each in pairings.outcomes.items() if other != cell]
         pairing = f"{called.first} for {run.names[0]} against {called.second} for {run.names[1]}"
@@ -121,14 +123,14 @@ class LeaderPicks:
     def _names(self, team: int, leader: str) -> list[str]:
         return leader_names(self.run.matchup.teams[team], leader)
 
-    def _fairest_row(self, pairings: Pairings | None, cell: Cell | None) -> Mapping[str, Any] | None:
+    def _fairest_row(self, pairings: Pairings | None, cell: Pairing | None) -> Mapping[str, Any] | None:
         return cell._asdict() | pairings.outcomes[cell].row(self.run.options.band) if pairings and cell else None
 
     def _reply_rows(self, leaders: Pairings) -> list[dict[str, Any]]:
         replies = leaders.replies()
         return [self._pick_row(leaders, team, leaders.best_replies(team, cell[1 - team])) for team, cell in replies]
 
-    def _pick_row(self, leaders: Pairings, team: int, cells: list[Cell]) -> dict[str, Any]:
+    def _pick_row(self, leaders: Pairings, team: int, cells: list[Pairing]) -> dict[str, Any]:
         """The first cell is the pick, and the others cannot be told from it."""
         leader, *level = (name for cell in cells for name in self._names(team, cell[team]))
         pick = {"team": self.run.names[team], "leader": leader, "enemy_leader": cells[0][1 - team]}

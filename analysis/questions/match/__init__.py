@@ -13,18 +13,18 @@ from simcore.records import DRAW, TIMEOUT, Records
 from ...loading.leaders import Leaders
 from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
 from ...simulation.closeness import Closeness, course
-from ...simulation.figure_stats import Performances
+from ...simulation.figure_stats import FigureStats
 from ...simulation.outcomes import Outcomes, records_of
-from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, Options, Run
+from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, PreparedRun, Request
 from ...stats.intervals import Estimate, columns, mean, rate
 from ...stats.verdicts import Verdict, fair_range
 from ...views import charts
 from ...views.document import Document, Section, Table
 from ...views.formatting import counted, percent
 from ...views.result import Result, Rows, frame
-from ...workers.runner import Piece
-from .eliminations import Downfalls
-from .script_usage import Firings
+from ...workers.runner import Batch
+from .eliminations import Eliminations
+from .script_usage import ScriptUsage
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -51,32 +51,32 @@ def match(
     `precision` is the margin on each score, in points (0.5 by default); or give the number of `battles`. Scores
     within `band` points of even are fair.
     """
-    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
-    run = Run(
+    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
+    run = PreparedRun(
         "match",
         prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit),
         options,
         MATCH_POINTS,
     )
-    closeness, performances = Closeness(run.names), Performances(run.setup.kit.game, run.matchup)
-    outcomes, downfalls = None, Downfalls(run.names) if len(run.names) > 2 else None
-    firings = Firings(run.names, run.matchup.tactics)
-    for piece in _pieces(run, performances, WATCHED):
-        records = records_of(piece)
+    closeness, performances = Closeness(run.names), FigureStats(run.setup.adapter.game, run.matchup)
+    outcomes, downfalls = None, Eliminations(run.names) if len(run.names) > 2 else None
+    firings = ScriptUsage(run.names, run.matchup.tactics)
+    for batch in _pieces(run, performances, WATCHED):
+        records = records_of(batch)
         outcomes = Outcomes.of(records).plus(outcomes)
-        if piece.listener:
-            closeness.add(records, piece.listener)
-            performances.add(piece.listener)
-            firings.add(piece.listener)
+        if batch.listener:
+            closeness.add(records, batch.listener)
+            performances.add(batch.listener)
+            firings.add(batch.listener)
             if downfalls:
-                downfalls.add(records, piece.listener)
+                downfalls.add(records, batch.listener)
     assert outcomes is not None
     return MatchResult(run, outcomes, closeness, performances, downfalls, firings)
 
 
-def _pieces(run: Run, performances: Performances, watched: int | None) -> Iterator[Piece]:
+def _pieces(run: PreparedRun, performances: FigureStats, watched: int | None) -> Iterator[Batch]:
     watch = partial(Tally, deeds=performances.most_deeds)
-    return run.trials.pieces([run.matchup], run.battles(MATCH_POINTS), watch, watched)
+    return run.runner.batches([run.matchup], run.battles(MATCH_POINTS), watch, watched)
 
 
 @dataclass(frozen=True, repr=False)
@@ -85,12 +85,12 @@ class MatchResult(Result):
     three or more sides, `falls_first` and `fells`.
     """
 
-    _run: Run
+    _run: PreparedRun
     _outcomes: Outcomes
     _closeness: Closeness
-    _performances: Performances
-    _downfalls: Downfalls | None  # with two sides, it is only who lost
-    _firings: Firings
+    _performances: FigureStats
+    _downfalls: Eliminations | None  # with two sides, it is only who lost
+    _firings: ScriptUsage
 
     @property
     def verdict(self) -> Verdict:
@@ -132,11 +132,11 @@ class MatchResult(Result):
     @cached_property
     def per_battle(self) -> "DataFrame":
         """Row K is the battle that `replay` tells as K. The run is played again, since no battle of it was kept."""
-        pieces = [
+        batches = [
             self._battle_columns(records_of(each), each.listener)
             for each in _pieces(self._run, self._performances, None)
         ]
-        joined = {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
+        joined = {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
         return frame(joined).rename_axis("battle")
 
     def rows(self) -> Rows:
@@ -183,7 +183,7 @@ class MatchResult(Result):
     def _rosters(self) -> Iterator[Table]:
         """Folded away, so that a page says who fought to a reader who lacks the files."""
         for side in self._run.matchup.teams:
-            for section in self._run.setup.kit.describe(side).sections:
+            for section in self._run.setup.adapter.describe(side).sections:
                 for table in (part for part in section.parts if isinstance(part, Table)):
                     about = table.caption or ", ".join(table.columns[1:]).lower()
                     yield replace(table, caption=f"{section.heading}: {about}", folded=True)

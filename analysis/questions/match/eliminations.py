@@ -13,10 +13,10 @@ from simcore.records import Records
 from ...simulation.outcomes import WHOLE
 from ...stats.intervals import Estimate, Sums, columns, contenders, mean, rate, share
 from ...views.document import Section, Table
-from ...views.formatting import MISSING, column, counted, listed, number, percent, some_of
+from ...views.formatting import MISSING, and_list, column, counted, number, percent, some_of
 
 
-class Downfalls:
+class Eliminations:
     """Whole counts over the battles that were watched. A side falls with its last figure."""
 
     def __init__(self, names: Sequence[str]) -> None:
@@ -62,7 +62,7 @@ class Downfalls:
         rates = {name: self._falls_first(side) for side, name in enumerate(self._names)}
         most, *level = contenders(rates)
         if level:
-            answer = f"No side is clearly the first out most often: {listed([most, *level])} cannot be told apart."
+            answer = f"No side is clearly the first out most often: {and_list([most, *level])} cannot be told apart."
         else:
             answer = f"{most} is the first side out most often, in {percent(rates[most])} of battles."
         rows = [[name, percent(each)] for name, each in rates.items()]

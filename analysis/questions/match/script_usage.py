@@ -9,10 +9,10 @@ from simcore.counters import Tally
 from simcore.scripts import Script
 
 from ...views.document import Section, Table
-from ...views.formatting import counted, listed
+from ...views.formatting import and_list, counted
 
 
-class Firings:
+class ScriptUsage:
     def __init__(self, names: Sequence[str], tactics: Sequence[str]) -> None:
         sides = enumerate(zip(names, tactics, strict=True))
         self._scripts = [(team, name, tactic) for team, (name, tactic) in sides if isinstance(tactic, Script)]
@@ -35,7 +35,7 @@ class Firings:
         ]
         caption = f"Counted in {counted(self._battles, 'battle')}."
         table = Table(["Team", "Rule", "Says", "Fired", "A battle"], cells, caption)
-        answer = f"Never fired: {listed(idle)}." if idle else "Every rule fired."
+        answer = f"Never fired: {and_list(idle)}." if idle else "Every rule fired."
         return [Section("Which rules of the tactics fired?", answer, [table])]
 
     def _rows(self, team: int, name: str, script: Script) -> Iterator[dict[str, Any]]:

@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING, Any
 
 from simcore.records import DRAW, Records
 
-from ...games.adapter import Described
+from ...games.adapter import Description
 from ...games.frame_builder import scenes_for
 from ...inputs.errors import Faults
-from ...inputs.values import one_of, whole
+from ...inputs.values import one_of, parse_int
 from ...loading.leaders import Leaders
 from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
 from ...simulation.caveats import unsimulated
-from ...simulation.exact_result import DescribedResult
-from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, MOST_BATTLES, Options
+from ...simulation.exact_result import ExactResult
+from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, MOST_BATTLES, Request
 from ...views.charts.palettes import COLOURS
 from ...views.document import Chart, Section
 from ...views.formatting import counted
-from ...views.replay_frames import Film
-from ...workers.runner import Trials
+from ...views.replay_frames import ReplayFrames
+from ...workers.runner import BattleRunner
 from .picks import MOST_SEARCHED, PICKS, SEARCHED, Picked, survey
 
 if TYPE_CHECKING:
@@ -29,10 +29,10 @@ _MARKERS = "os^Dv<>P"
 
 
 @dataclass(frozen=True, repr=False)
-class ReplayResult(DescribedResult):
+class ReplayResult(ExactResult):
     """Its report, and its output in a notebook, are a player on which to watch the battle."""
 
-    film: Film = field(kw_only=True)
+    film: ReplayFrames = field(kw_only=True)
 
     @property
     def battle(self) -> int:
@@ -77,27 +77,30 @@ def replay(
 
     Or `pick` the "typical" or "closest" one, or an "upset", from the run's first `battles` (2,000 by default).
     """
-    options = Options(battles=None, precision=None, seed=seed, workers=workers, band=DEFAULT_BAND)
+    options = Request(battles=None, precision=None, seed=seed, workers=workers, band=DEFAULT_BAND)
     battle, pick, battles = _which(battle, pick, battles)
     setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
-    trials, names = Trials(setup.kit.game, options.seed, options.workers), [team.name for team in setup.matchup.teams]
-    picked = PICKS[pick](survey(trials, setup.matchup, battles), names) if pick else Picked(battle, "")
-    records, (events,) = trials.transcripts(setup.matchup, [picked.battle])
-    ending, story = _ending(records, names), setup.kit.narrate(setup.matchup, events)
+    runner, names = (
+        BattleRunner(setup.adapter.game, options.seed, options.workers),
+        [team.name for team in setup.matchup.teams],
+    )
+    picked = PICKS[pick](survey(runner, setup.matchup, battles), names) if pick else Picked(battle, "")
+    records, (events,) = runner.transcripts(setup.matchup, [picked.battle])
+    ending, story = _ending(records, names), setup.adapter.narrate(setup.matchup, events)
     answer = f"{_in_words(ending)} {picked.why}".rstrip()
     summary = Section("", answer, [_health_chart(names, events, records)])
     data = {"battle": picked.battle, "pick": pick, "summary": answer, **ending, **story.data}
     words = [event["text"] for event in story.data["events"]]
     return ReplayResult(
         f"Battle {picked.battle}: {' v '.join(names)}",
-        Described(
+        Description(
             data, story.rows, [summary, *([setup.scenario.section()] if setup.scenario else []), *story.sections]
         ),
         f"Battle {picked.battle} of seed {options.seed}; tactic: {' v '.join(dict.fromkeys(setup.matchup.tactics))}.",
         setup.command("replay", battle=picked.battle, seed=options.seed),
         setup.record(options.seed) | unsimulated(setup.matchup.teams),
         setup.changes,
-        film=scenes_for(setup.kit.game.name, setup.matchup).film(events, words, _in_words(ending)),
+        film=scenes_for(setup.adapter.game.name, setup.matchup).film(events, words, _in_words(ending)),
     )
 
 
@@ -108,9 +111,9 @@ def _which(battle: int | None, pick: str | None, battles: int | None) -> tuple[i
     if pick is None and battles is not None:
         faults.add("battles says how many to pick from. Give a pick too, or name one battle by its number with battle.")
     with faults.at("battle"):
-        battle = whole(0 if battle is None else battle, 0, MOST_BATTLES - 1)
+        battle = parse_int(0 if battle is None else battle, 0, MOST_BATTLES - 1)
     with faults.at("battles"):
-        battles = whole(SEARCHED if battles is None else battles, 1, MOST_SEARCHED)
+        battles = parse_int(SEARCHED if battles is None else battles, 1, MOST_SEARCHED)
     with faults.at():
         pick = None if pick is None else one_of(pick, {name: name for name in PICKS}, "pick")
     faults.raise_any()

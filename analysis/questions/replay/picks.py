@@ -11,10 +11,10 @@ from simcore.contract import AnyMatchup
 from simcore.counters import Tally
 
 from ...simulation.closeness import course
-from ...simulation.figure_stats import Performances
+from ...simulation.figure_stats import FigureStats
 from ...simulation.outcomes import records_of
 from ...views.formatting import counted
-from ...workers.runner import Trials
+from ...workers.runner import BattleRunner
 
 SEARCHED, MOST_SEARCHED = 2_000, 1_000_000
 
@@ -33,13 +33,13 @@ class Survey(NamedTuple):
     lead_changes: Array
 
 
-def survey(trials: Trials, matchup: AnyMatchup, battles: int) -> Survey:
-    watch, parts = partial(Tally, deeds=Performances(trials.game, matchup).most_deeds), []
-    for piece in trials.pieces([matchup], battles, watch):
-        records = records_of(piece)
-        left = np.sort(records.health / piece.listener.starting_health, axis=0)
+def survey(runner: BattleRunner, matchup: AnyMatchup, battles: int) -> Survey:
+    watch, parts = partial(Tally, deeds=FigureStats(runner.game, matchup).most_deeds), []
+    for batch in runner.batches([matchup], battles, watch):
+        records = records_of(batch)
+        left = np.sort(records.health / batch.listener.starting_health, axis=0)
         parts.append(
-            (records.winner, records.rounds, left[-1] - left[-2], course(records, piece.listener).lead_changes)
+            (records.winner, records.rounds, left[-1] - left[-2], course(records, batch.listener).lead_changes)
         )
     return Survey(*map(np.concatenate, zip(*parts, strict=True)))
 

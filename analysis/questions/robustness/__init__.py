@@ -6,27 +6,27 @@ from typing import Any
 
 from ...loading.leaders import Leaders
 from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
-from ...simulation.request import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, Options, Run
-from ...simulation.simulator import Ledger
+from ...simulation.request import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, PreparedRun, Request
+from ...simulation.simulator import Simulator
 from ...stats.intervals import Estimate
 from ...stats.verdicts import Verdict, fair_range
 from ...views import charts
 from ...views.document import Chart, Document, Lines, Section, Table
-from ...views.formatting import counted, listed, percent, some_of
+from ...views.formatting import and_list, counted, percent, some_of
 from ...views.result import Result, Rows
 from .best_tactics import BestPlay, best_play
-from .cases import Cases, Kind
-from .findings import Bearing, Finding, Plan, try_cases
+from .cases import CaseKind, Cases
+from .findings import BattleBudget, Bearing, Finding, try_cases
 
 _MOST_TOLD = 3  # hinges in the sentence; the table has them all
 _HEADINGS = {
-    Kind.BASELINE: "",
-    Kind.READING: "Readings",
-    Kind.TABLE: "Tables",
-    Kind.TACTIC: "Shared tactics",
-    Kind.FIRST: "Apart: first move",
-    Kind.ALLIANCE: "Apart: alliances",
-    Kind.UNEQUAL: "Apart: mixed tactics",
+    CaseKind.BASELINE: "",
+    CaseKind.READING: "Readings",
+    CaseKind.TABLE: "Tables",
+    CaseKind.TACTIC: "Shared tactics",
+    CaseKind.FIRST: "Apart: first move",
+    CaseKind.ALLIANCE: "Apart: alliances",
+    CaseKind.UNEQUAL: "Apart: mixed tactics",
 }
 _NOTES = {Bearing.BREAKS: "breaks it", Bearing.DECIDES: "would decide it"}
 
@@ -49,20 +49,20 @@ def robustness(
     `precision` is the margin on each case, in points (1.5 by default). A case that is open, or seems to break the
     verdict, is played again with more battles. Or give the number of `battles` for all, which no case then exceeds.
     """
-    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
+    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
     setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
-    run = Run("robustness", setup, options, CELL_POINTS)
-    cases, ledger, plan = Cases(run.setup), Ledger(run.trials), Plan.of(run)
-    findings = try_cases(ledger, cases.played, options.band, plan)
-    best = best_play(ledger, cases, findings, plan.second)
-    return RobustnessResult(run, findings, cases.not_run, best, ledger.played)
+    run = PreparedRun("robustness", setup, options, CELL_POINTS)
+    cases, simulator, plan = Cases(run.setup), Simulator(run.runner), BattleBudget.of(run)
+    findings = try_cases(simulator, cases.played, options.band, plan)
+    best = best_play(simulator, cases, findings, plan.second)
+    return RobustnessResult(run, findings, cases.not_run, best, simulator.played)
 
 
 @dataclass(frozen=True, repr=False)
 class RobustnessResult(Result):
     """`table` has a row a case. `not_run` gives the reason for each change that was left out."""
 
-    _run: Run
+    _run: PreparedRun
     _findings: Sequence[Finding]
     not_run: Mapping[str, str]
     _best: BestPlay
@@ -200,17 +200,17 @@ class RobustnessResult(Result):
         return "open" if finding.is_open(self._baseline) else _NOTES.get(finding.bearing(self._baseline), "")
 
     def _apart(self) -> Section:
-        forced = [each for each in self._findings if each.case.kind in (Kind.FIRST, Kind.ALLIANCE)]
+        forced = [each for each in self._findings if each.case.kind in (CaseKind.FIRST, CaseKind.ALLIANCE)]
         shown = forced + [each for each in self._stalemates if each not in forced]
-        kinds = ["forced first moves", *["alliances"] * any(each.case.kind is Kind.ALLIANCE for each in forced)]
-        caption = f"{listed([*kinds, 'stalemates', 'unequal tactics']).capitalize()} never count against the verdict."
+        kinds = ["forced first moves", *["alliances"] * any(each.case.kind is CaseKind.ALLIANCE for each in forced)]
+        caption = f"{and_list([*kinds, 'stalemates', 'unequal tactics']).capitalize()} never count against the verdict."
         return Section("What else moves the odds?", parts=[self._table(shown, caption)])
 
     def _table(self, findings: Sequence[Finding], caption: str) -> Table:
         rows = [
             [
                 each.case.words,
-                each.case.change if each.case.kind in (Kind.READING, Kind.TABLE) else "",
+                each.case.change if each.case.kind in (CaseKind.READING, CaseKind.TABLE) else "",
                 percent(each.score),
                 each.verdict + f", favours {each.favourite}" * self._has_news(each),
                 self._note(each),
@@ -227,7 +227,7 @@ class RobustnessResult(Result):
         return bool(finding.favourite) and (finding is self._baseline or finding.favourite != self._baseline.favourite)
 
     def _chart(self) -> Chart:
-        unequal = [each for each in self._findings if each.case.kind is Kind.UNEQUAL and not each.outcomes.stalled]
+        unequal = [each for each in self._findings if each.case.kind is CaseKind.UNEQUAL and not each.outcomes.stalled]
         middling = sorted(unequal, key=lambda each: each.score.value)[2:-2]
         stalemates = self._stalemates
         marks = [
@@ -238,7 +238,7 @@ class RobustnessResult(Result):
                 "Apart: stalemates" if each in stalemates else _HEADINGS[each.case.kind],
             )
             for each in self._findings
-            if each not in middling and not (each.case.kind is Kind.UNEQUAL and each.outcomes.stalled)
+            if each not in middling and not (each.case.kind is CaseKind.UNEQUAL and each.outcomes.stalled)
         ]
         marks.sort(key=lambda mark: mark.group.startswith("Apart"))
         teams = len(self._run.names)
@@ -251,7 +251,7 @@ class RobustnessResult(Result):
 
 
 def _whose(findings: Sequence[Finding]) -> str:
-    return findings[0].sides[0] + " (with its allies)" * any(each.case.kind is Kind.ALLIANCE for each in findings)
+    return findings[0].sides[0] + " (with its allies)" * any(each.case.kind is CaseKind.ALLIANCE for each in findings)
 
 
 def _standing(finding: Finding) -> str:

@@ -11,12 +11,12 @@ import numpy as np
 from simcore.arrays import Array
 from simcore.random_keys import key_of
 
-from ...simulation.simulator import Ledger
+from ...simulation.simulator import Simulator
 from ...stats.equilibria import equilibrium
 from ...stats.intervals import Estimate, columns, contenders
 from ...views import charts
 from ...views.document import Section, Table
-from ...views.formatting import listed, margin, percent, whole_percent
+from ...views.formatting import and_list, margin, percent, whole_percent
 from .cases import Cases
 from .findings import Finding
 
@@ -54,7 +54,7 @@ class BestPlay:
         wins, score = percent(self.win_rate), percent(self.score)
         does = f"{mine} wins {wins}" if score == wins else f"{mine} wins {wins} and scores {score}"
         playing = f"{_in_words(self.mixes[0])} against {_in_words(self.mixes[1])}"
-        doubts = [f"{listed(level)} for {name}" for name, level in zip(self.names, self.rivals, strict=True) if level]
+        doubts = [f"{and_list(level)} for {name}" for name, level in zip(self.names, self.rivals, strict=True) if level]
         if doubts:
             answer = (
                 f"Which tactics are best is open. One choice is {playing}, where {does}. "
@@ -65,7 +65,7 @@ class BestPlay:
         return Section("What if both sides pick their tactics well?", answer, [chart])
 
 
-def best_play(ledger: Ledger, cases: Cases, findings: Sequence[Finding], battles: int) -> BestPlay:
+def best_play(simulator: Simulator, cases: Cases, findings: Sequence[Finding], battles: int) -> BestPlay:
     """The mixes come from the findings. What they score is measured on fresh dice, as precisely as by `battles`."""
     found = {finding.case.matchup: finding for finding in findings}
     cells = [[found[cases.pairing(mine, theirs)] for theirs in cases.tactics] for mine in cases.tactics]
@@ -74,7 +74,7 @@ def best_play(ledger: Ledger, cases: Cases, findings: Sequence[Finding], battles
     each = math.ceil(battles * sum(weight**2 for weight in weights.values()))
     # Cells on one stream would share their luck, and their errors would not average out.
     apart = [replace(cell, stream=key_of("best play", n, cell.stream)) for n, cell in enumerate(weights)]
-    outcomes = ledger.outcomes(apart, each)
+    outcomes = simulator.outcomes(apart, each)
     columns_of = list(zip(*cells, strict=True))
     first, *others = findings[0].sides
     return BestPlay(
@@ -129,4 +129,4 @@ def _blend(estimates: Sequence[Estimate], weights: Sequence[float]) -> Estimate:
 
 def _in_words(mix: Mapping[str, float]) -> str:
     shares = [f"{tactic} {whole_percent(share)}%" for tactic, share in sorted(mix.items(), key=lambda each: -each[1])]
-    return next(iter(mix)) if len(mix) == 1 else f"a mix of about {listed(shares)}"
+    return next(iter(mix)) if len(mix) == 1 else f"a mix of about {and_list(shares)}"

@@ -12,10 +12,10 @@ from ...games.adapter import Allying
 from ...games.readings import TABLE_SCALES, other_readings, readings_for
 from ...loading.matchup import Setup
 from ...loading.tactics import every_tactic
-from ...views.formatting import listed
+from ...views.formatting import and_list
 
 
-class Kind(StrEnum):
+class CaseKind(StrEnum):
     BASELINE = "baseline"
     READING = "reading"
     TABLE = "table"
@@ -27,13 +27,13 @@ class Kind(StrEnum):
     @property
     def tests_verdict(self) -> bool:
         """The others hand one side an advantage, so it is no news if they move the verdict."""
-        return self in (Kind.READING, Kind.TABLE, Kind.TACTIC)
+        return self in (CaseKind.READING, CaseKind.TABLE, CaseKind.TACTIC)
 
 
 class Case(NamedTuple):
     """The first team, or the alliance that it is in, is the matchup's first side."""
 
-    kind: Kind
+    kind: CaseKind
     change: str  # for programs: `fliers_land=false`
     words: str  # for people, to follow "unless": "fliers need not land"
     matchup: AnyMatchup
@@ -43,14 +43,14 @@ class Cases:
     """`played` begins with the matchup as given. `not_run` has the reason for each change that is left out."""
 
     def __init__(self, setup: Setup) -> None:
-        self._kit, self._readings = setup.kit, readings_for(setup.kit.game.name)
+        self._adapter, self._readings = setup.adapter, readings_for(setup.adapter.game.name)
         self._base = setup.matchup
         self._stage = setup.scenario.stage if setup.scenario else None
-        self.tactics = list(dict.fromkeys([*every_tactic(setup.kit.game), *self._base.tactics]))
+        self.tactics = list(dict.fromkeys([*every_tactic(setup.adapter.game), *self._base.tactics]))
         self.not_run: dict[str, str] = {}
         cases = [*self._rulings(), *self._tables(), *self._pairings(), *self._first_moves(), *self._alliances()]
-        cases.sort(key=lambda case: list(Kind).index(case.kind))
-        self.played = [Case(Kind.BASELINE, "as given", "as given", self._base), *filter(self._playable, cases)]
+        cases.sort(key=lambda case: list(CaseKind).index(case.kind))
+        self.played = [Case(CaseKind.BASELINE, "as given", "as given", self._base), *filter(self._playable, cases)]
 
     def pairing(self, mine: str, theirs: str) -> AnyMatchup:
         """The first team plays one tactic, and every other team another."""
@@ -58,7 +58,7 @@ class Cases:
 
     def _playable(self, case: Case) -> bool:
         try:
-            self._kit.game.check(case.matchup)
+            self._adapter.game.check(case.matchup)
         except RulesError as error:
             self.not_run[case.change] = str(error).partition(". ")[0].rstrip(".")  # less its remedy
             return False
@@ -69,16 +69,16 @@ class Cases:
             if reason := self._readings.why_idle(key, self._base):
                 self.not_run[key] = reason
             else:
-                yield self._with_settings(Kind.READING, {key: value})
+                yield self._with_settings(CaseKind.READING, {key: value})
 
     def _tables(self) -> Iterator[Case]:
         if self._stage and self._stage.fixes_table:
             self.not_run["table"] = "the scenario is drawn for one table"
             return
         for scale in TABLE_SCALES:
-            yield self._with_settings(Kind.TABLE, self._readings.resized(self._base.settings, scale))
+            yield self._with_settings(CaseKind.TABLE, self._readings.resized(self._base.settings, scale))
 
-    def _with_settings(self, kind: Kind, changes: dict[str, Any]) -> Case:
+    def _with_settings(self, kind: CaseKind, changes: dict[str, Any]) -> Case:
         key, value = next((key, str(value).lower()) for key, value in changes.items())
         change, known = f"{key}={value}", self._readings.words
         words = known.get(change, known.get(key, f"{key} is {{}}")).format(value)
@@ -89,21 +89,23 @@ class Cases:
         for mine, theirs in product(self.tactics, repeat=2):
             matchup = self.pairing(mine, theirs)
             if mine == theirs:
-                yield Case(Kind.TACTIC, f"tactic={mine}", f"{everyone} {mine}", matchup)
+                yield Case(CaseKind.TACTIC, f"tactic={mine}", f"{everyone} {mine}", matchup)
             else:
-                yield Case(Kind.UNEQUAL, f"tactic={mine} v {theirs}", f"{mine} against {theirs}", matchup)
+                yield Case(CaseKind.UNEQUAL, f"tactic={mine} v {theirs}", f"{mine} against {theirs}", matchup)
 
     def _first_moves(self) -> Iterator[Case]:
         for place, team in enumerate(self._base.teams):
-            yield Case(Kind.FIRST, f"first={team.name}", f"{team.name} goes first", replace(self._base, first=place))
+            yield Case(
+                CaseKind.FIRST, f"first={team.name}", f"{team.name} goes first", replace(self._base, first=place)
+            )
 
     def _alliances(self) -> Iterator[Case]:
         """Every pair of teams, and all but one."""
-        kit, teams = self._kit, self._base.teams
+        adapter, teams = self._adapter, self._base.teams
         if len(teams) == 2:
             return
-        if not isinstance(kit, Allying):
-            self.not_run["allies"] = f"{kit.title} has no alliances"
+        if not isinstance(adapter, Allying):
+            self.not_run["allies"] = f"{adapter.title} has no alliances"
             return
         if self._stage and self._stage.numbers_teams:
             self.not_run["allies"] = "the scenario gives each team its own part"
@@ -111,7 +113,7 @@ class Cases:
         for size in sorted({2, len(teams) - 1}):
             for gang in combinations(range(len(teams)), size):
                 allies = [team for each in gang for team in getattr(teams[each], "members", [teams[each]])]
-                yield self._ganged(gang, kit.ally(allies))
+                yield self._ganged(gang, adapter.ally(allies))
 
     def _ganged(self, gang: Sequence[int], alliance: Any) -> Case:
         base = self._base
@@ -119,6 +121,6 @@ class Cases:
         sides = tuple(alliance if place == gang[0] else base.teams[place] for place in places)
         matchup = replace(base, teams=sides, tactics=tuple(base.tactics[place] for place in places), first=None)
         victims = [side.name for side in sides if side is not alliance]
-        allies = listed([base.teams[each].name for each in gang])
+        allies = and_list([base.teams[each].name for each in gang])
         words = f"all gang up on {victims[0]}" if len(victims) == 1 else f"{allies} are allied"
-        return Case(Kind.ALLIANCE, f"allies={alliance.name}", words, matchup)
+        return Case(CaseKind.ALLIANCE, f"allies={alliance.name}", words, matchup)

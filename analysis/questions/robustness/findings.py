@@ -10,8 +10,8 @@ from simcore.contract import AnyMatchup
 from simcore.random_keys import key_of
 
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import CELL_POINTS, MATCH_POINTS, Run
-from ...simulation.simulator import Ledger
+from ...simulation.request import CELL_POINTS, MATCH_POINTS, PreparedRun
+from ...simulation.simulator import Simulator
 from ...stats.intervals import Estimate, columns, contenders, critical
 from ...stats.verdicts import Verdict, judge
 from .cases import Case
@@ -31,7 +31,7 @@ class Bearing(Enum):
     DECIDES = auto()  # it has a verdict where the baseline has none
 
 
-class Plan(NamedTuple):
+class BattleBudget(NamedTuple):
     """The battles of each look at a case. Intervals are widened to hold over that many `looks`."""
 
     apart: int  # for a case that is no test of the verdict
@@ -41,7 +41,7 @@ class Plan(NamedTuple):
     looks: int
 
     @classmethod
-    def of(cls, run: Run) -> Self:
+    def of(cls, run: PreparedRun) -> Self:
         if battles := run.options.battles:
             return cls(battles, battles, battles, None, 1)
         cell = run.battles(CELL_POINTS)
@@ -138,7 +138,7 @@ class Finding:
         return moved and self.verdict in (Verdict.FAIR, Verdict.UNFAIR)
 
 
-def try_cases(ledger: Ledger, cases: Sequence[Case], band: float, plan: Plan) -> list[Finding]:
+def try_cases(simulator: Simulator, cases: Sequence[Case], band: float, plan: BattleBudget) -> list[Finding]:
     """Play the cases, of which the first is the baseline, and look again at those that are open or are news.
 
     Each look has dice of its own, and only a case's latest is judged.
@@ -146,7 +146,7 @@ def try_cases(ledger: Ledger, cases: Sequence[Case], band: float, plan: Plan) ->
     findings: dict[int, Finding] = {}
 
     def play(places: list[int], battles: int, look: int = 1, looks: int = plan.looks) -> None:
-        played = ledger.outcomes([_on_dice_of(look, cases[place].matchup) for place in places], battles)
+        played = simulator.outcomes([_on_dice_of(look, cases[place].matchup) for place in places], battles)
         for place, outcomes in zip(places, played, strict=True):
             findings[place] = Finding(cases[place], replace(outcomes, looks=looks), band, fresh=look > 1)
 

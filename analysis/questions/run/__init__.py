@@ -9,7 +9,7 @@ from ...simulation.gate import JUDGING, required
 from ...views.formatting import counted
 from ...views.progress import progress
 from .folder import StudyFolder
-from .jobs import Piece, Plan
+from .jobs import StudyPiece, StudyPlan
 from .play import Finished, play
 from .results import StudyResult
 
@@ -25,7 +25,7 @@ def run(
 
     With `require`, a study that gives no verdicts is refused. Its result's `judged()` has each matchup's.
     """
-    plan, folder = Plan(Path(study).expanduser(), workers), StudyFolder(Path(out).expanduser())
+    plan, folder = StudyPlan(Path(study).expanduser(), workers), StudyFolder(Path(out).expanduser())
     if require is not None and required(require) and not set(JUDGING) & set(plan.questions):
         raise InputError(f"{study}: no verdict can be required of it, since it asks neither match nor tournament.")
     efforts = _efforts(plan, str(study))
@@ -41,7 +41,7 @@ def run(
     return result
 
 
-def _efforts(plan: Plan, source: str) -> dict[str, float]:
+def _efforts(plan: StudyPlan, source: str) -> dict[str, float]:
     """By key. Every piece is checked here, before any battle is played."""
     faults, efforts = Faults(), {}
     for piece in plan.pieces():
@@ -53,7 +53,7 @@ def _efforts(plan: Plan, source: str) -> dict[str, float]:
     return efforts
 
 
-def _play_missing(plan: Plan, folder: StudyFolder, efforts: dict[str, float]) -> int:
+def _play_missing(plan: StudyPlan, folder: StudyFolder, efforts: dict[str, float]) -> int:
     missing = {piece.key for piece in plan.pieces() if not _is_done(piece, plan, folder)}
     if number := len(missing):
         doing = f"Playing {number:,} of {counted(len(efforts), 'piece')}"
@@ -65,11 +65,11 @@ def _play_missing(plan: Plan, folder: StudyFolder, efforts: dict[str, float]) ->
     return number
 
 
-def _is_done(piece: Piece, plan: Plan, folder: StudyFolder) -> bool:
+def _is_done(piece: StudyPiece, plan: StudyPlan, folder: StudyFolder) -> bool:
     return bool(folder.saved(piece.key)) and (not plan.is_reported(piece) or (folder.reports / piece.report).exists())
 
 
-def _once_each(plan: Plan, keys: set[str]) -> Iterator[Piece]:
+def _once_each(plan: StudyPlan, keys: set[str]) -> Iterator[StudyPiece]:
     for piece in plan.pieces():
         if piece.key in keys:
             keys.remove(piece.key)

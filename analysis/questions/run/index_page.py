@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...views.document import Document
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     """One piece of the study."""
 
     asked: str
@@ -15,7 +15,7 @@ class Entry(NamedTuple):
     report: str  # its address, if it has one
 
 
-def index_page(document: Document, entries: Iterable[Entry], results: str) -> Iterator[str]:
+def index_page(document: Document, entries: Iterable[IndexEntry], results: str) -> Iterator[str]:
     from ...views.html import templates
 
     return templates().get_template("index.html.jinja").generate(document=document, entries=entries, results=results)

@@ -17,21 +17,29 @@ from typing import Any, NamedTuple
 
 from simcore.contract import AnyGame
 
-from ...games import kit_for
+from ...games import adapter_for
 from ...inputs.errors import Faults, InputError
 from ...inputs.files import read_bytes
 from ...inputs.scenarios import locate_scenario
 from ...inputs.scripts import bundled_scripts
-from ...inputs.values import folded, one_of
+from ...inputs.values import normalized, one_of
 from ...loading.edits import edit_phrases
 from ...loading.matchup import Setup, prepare, rosters_hash, settings_record
 from ...loading.tactics import tactic_file
 from ...loading.teams import as_list, load_teams, named_apart, sides_of, unread_in
 from ...simulation.caveats import unsimulated
-from ...simulation.request import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, MATCH_POINTS, Options, Run
+from ...simulation.request import (
+    CELL_POINTS,
+    DEFAULT_BAND,
+    DEFAULT_SEED,
+    EFFECT_POINTS,
+    MATCH_POINTS,
+    PreparedRun,
+    Request,
+)
 from ...version import VERSION
 from ...workers.installed import code_hash
-from .study_file import FILE_OPTIONS, Case, StudyForm, globbed, read_study
+from .study_file import FILE_OPTIONS, StudyForm, SweepPoint, globbed, read_study
 
 FORMAT = 1  # of results.csv and of the saved pieces
 MOST_PIECES = 100_000
@@ -66,11 +74,11 @@ class Side(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Piece:
+class StudyPiece:
     question: str
     sides: Sequence[Side]
-    case: Case
-    options: Options
+    case: SweepPoint
+    options: Request
     inputs: str  # all else that the result depends on
     unedited: Sequence[Side]
 
@@ -105,14 +113,16 @@ class Piece:
     def report(self) -> str:
         return f"{self.stem}-{self.key[:12]}.html"
 
-    def prepared(self) -> Run:
+    def prepared(self) -> PreparedRun:
         """Raises `InputError` if it cannot be played."""
-        return Run(self.question, self._setup(self.sides, self._asked), self.options, QUESTIONS[self.question].points)
+        return PreparedRun(
+            self.question, self._setup(self.sides, self._asked), self.options, QUESTIONS[self.question].points
+        )
 
     def effort(self) -> float:
         run, question = self.prepared(), QUESTIONS[self.question]
         meetings = question.variants * (len(self.sides) - 1)
-        return run.battles(question.points) * run.setup.kit.game.effort(run.matchup) * meetings
+        return run.battles(question.points) * run.setup.adapter.game.effort(run.matchup) * meetings
 
     def ask(self) -> Any:
         ask = _function(self.question)
@@ -132,7 +142,7 @@ class Piece:
         before, after = (self._setup(sides, options) for sides in (self.unedited, self.sides))
         if before.terms == after.terms:
             return options
-        _, held = after.kit.on_equal_terms([before.matchup, after.matchup], before.matchup)
+        _, held = after.adapter.on_equal_terms([before.matchup, after.matchup], before.matchup)
         return options | {"settings": settings_record(held.settings)}
 
     def _setup(self, sides: Sequence[Side], options: Mapping[str, Any]) -> Setup:
@@ -140,7 +150,7 @@ class Piece:
         return prepare(teams, need_leaders=question.need_leaders, together=not question.of_league, **options)
 
 
-class Plan:
+class StudyPlan:
     """Every roster is read here, once, so that editing a file during a run changes nothing in it."""
 
     def __init__(self, path: Path, workers: int | None) -> None:
@@ -156,20 +166,20 @@ class Plan:
             with faults.at(str(path)):
                 seed, band = DEFAULT_SEED if form.seed is None else form.seed, form.band
                 band = DEFAULT_BAND if band is None else band
-                self.options = Options(
+                self.options = Request(
                     battles=form.battles, precision=form.precision, seed=seed, band=band, workers=workers
                 )
             self._read_cases()
         faults.raise_any()
 
-    def pieces(self) -> Iterator[Piece]:
+    def pieces(self) -> Iterator[StudyPiece]:
         """In the order of the results. Two that no sweep tells apart have the same key."""
         for question, (case, sides, inputs) in product(self.questions, self._cases):
             for table in [range(len(sides))] if QUESTIONS[question].of_league else self._pairs:
                 edited, unedited = ([each[place] for place in table] for each in (sides, self._sides({})))
-                yield Piece(question, edited, case, self.options, inputs, unedited)
+                yield StudyPiece(question, edited, case, self.options, inputs, unedited)
 
-    def is_reported(self, piece: Piece) -> bool:
+    def is_reported(self, piece: StudyPiece) -> bool:
         if self.form.reports is not None:
             return self.form.reports
         few = len(self._pairs) * len(self._cases) <= MOST_REPORTED
@@ -181,7 +191,7 @@ class Plan:
         A report that is out of date goes to the match with its subject or, failing that, to one of the same teams.
         """
         unclaimed, matches = dict(earlier), [piece for piece in self.pieces() if piece.question == "match"]
-        likenesses: list[tuple[Callable[[str], object], Callable[[Piece], str]]] = [
+        likenesses: list[tuple[Callable[[str], object], Callable[[StudyPiece], str]]] = [
             (str, attrgetter("report")),
             (earlier.get, attrgetter("subject")),
             (_stem_of, attrgetter("stem")),
@@ -222,11 +232,14 @@ class Plan:
         cases = list(self.form.cases())
         if (pieces := len(self._pairs) * len(cases) * len(self.form.questions)) > MOST_PIECES:
             raise InputError(f"pairs, cases and questions make {pieces:,} pieces, and the limit is {MOST_PIECES:,}.")
-        game = kit_for(plain[0].teams[0].game).game
+        game = adapter_for(plain[0].teams[0].game).game
         # Robustness plays every bundled tactic, whichever the study names.
         tactics = [_digest(path) for path in bundled_scripts(game.name).values()]
         lengths = [getattr(self.form, key) for key in ("battles", "precision", "seed", "band")]
-        common, self._cases = [FORMAT, VERSION, code_hash(), tactics, lengths], list[tuple[Case, list[Side], str]]()
+        common, self._cases = (
+            [FORMAT, VERSION, code_hash(), tactics, lengths],
+            list[tuple[SweepPoint, list[Side], str]](),
+        )
         for case in cases:
             options = {key: _located(key, value, game) for key, value in case.options.items()}
             inputs = json.dumps([common, options], sort_keys=True, default=self._by_content)
@@ -253,7 +266,9 @@ class Plan:
 
     def _side(self, teams: tuple[Any, ...]) -> Side:
         if teams not in self._known:
-            self._known[teams] = Side(teams, rosters_hash([kit_for(team.game).describe(team).data for team in teams]))
+            self._known[teams] = Side(
+                teams, rosters_hash([adapter_for(team.game).describe(team).data for team in teams])
+            )
         return self._known[teams]
 
     def _by_content(self, value: object) -> str:
@@ -271,7 +286,7 @@ def _located(option: str, value: object, game: AnyGame) -> object:
         return value
     if isinstance(value, list):
         return [_located(option, each, game) for each in value]
-    if not isinstance(value, str) or (option == "scenario" and folded(value) == "none"):
+    if not isinstance(value, str) or (option == "scenario" and normalized(value) == "none"):
         return value
     path = tactic_file(game, value) if option == "tactic" else locate_scenario(value, game.name)
     return path.absolute() if path else value

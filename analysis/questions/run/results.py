@@ -19,11 +19,11 @@ from ...version import VERSION
 from ...views import charts
 from ...views.document import Document, Lines, Section, Table
 from ...views.files import csv_line
-from ...views.formatting import counted, listed, percent
+from ...views.formatting import and_list, counted, percent
 from ...views.result import Result, Rows
 from .folder import INDEX, REPORTS, RESULTS, StudyFolder
-from .index_page import Entry, index_page
-from .jobs import FORMAT, QUESTIONS, Piece, Plan
+from .index_page import IndexEntry, index_page
+from .jobs import FORMAT, QUESTIONS, StudyPiece, StudyPlan
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -54,7 +54,7 @@ def load_results(study: str | os.PathLike[str]) -> "DataFrame":
 class StudyResult(Result):
     """`table` is `results.csv`. `played` and `reused` count the pieces that this run played, and found saved."""
 
-    _plan: Plan
+    _plan: StudyPlan
     _folder: StudyFolder
     played: int
     reused: int
@@ -117,7 +117,7 @@ class StudyResult(Result):
         folder.publish(folder.path / INDEX, map(str.encode, index_page(self._summary(), self._entries(), RESULTS)))
         folder.drop_reports_but({piece.report for piece in plan.pieces() if plan.is_reported(piece)})
 
-    def _saved(self, question: str | None = None) -> Iterator[tuple[Piece, dict[str, Any]]]:
+    def _saved(self, question: str | None = None) -> Iterator[tuple[StudyPiece, dict[str, Any]]]:
         for piece in self._plan.pieces():
             if question not in (None, piece.question):
                 continue
@@ -141,7 +141,7 @@ class StudyResult(Result):
     def _summary(self) -> Document:
         plan = self._plan
         method = (
-            f"{counted(self.played + self.reused, 'piece')} of {listed(plan.questions)}; seed {plan.options.seed}. "
+            f"{counted(self.played + self.reused, 'piece')} of {and_list(plan.questions)}; seed {plan.options.seed}. "
         )
         method += "Ranges are 95% intervals: they cover the dice, not the tactic."
         sections = with_caveats(list(self._fairness()), plan.caveats)
@@ -158,16 +158,16 @@ class StudyResult(Result):
             {each for _, saved in self._saved() for each in saved["terms"]}, key=lambda each: (len(each), each)
         )
 
-    def _entries(self) -> Iterator[Entry]:
+    def _entries(self) -> Iterator[IndexEntry]:
         for piece, saved in self._saved():
             notes = "; ".join(filter(None, [piece.swept, " or ".join(saved["terms"]) if len(self._terms) > 1 else ""]))
             report = f"{REPORTS}/{piece.report}" if self._plan.is_reported(piece) else ""
-            yield Entry(f"{piece.question}: {piece.title}", notes, saved["answer"], report)
+            yield IndexEntry(f"{piece.question}: {piece.title}", notes, saved["answer"], report)
 
     def _fairness(self) -> Iterator[Section]:
         if not (verdicts := Counter(each.verdict for each in self.judged())):
             return
-        counts = listed([f"{verdicts[verdict]:,} {verdict}" for verdict in Verdict if verdicts[verdict]])
+        counts = and_list([f"{verdicts[verdict]:,} {verdict}" for verdict in Verdict if verdicts[verdict]])
         worst = nlargest(MOST_SHOWN, self.judged(), lambda each: (each.verdict != Verdict.FAIR, abs(each.value - 0.5)))
         caption = f"The {MOST_SHOWN} least fair." if verdicts.total() > MOST_SHOWN else "The least fair first."
         marks = [charts.Mark(str(place), each, percent(each, interval=False)) for place, each in enumerate(worst, 1)]

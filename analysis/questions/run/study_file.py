@@ -15,14 +15,14 @@ from ...inputs.errors import InputError
 from ...inputs.files import read_toml, with_plus_signs
 from ...inputs.forms import Form, read_by
 from ...inputs.rosters import could_be_roster
-from ...inputs.values import folded, quoted, switch, text
 from ...inputs.values import name as as_name
+from ...inputs.values import normalized, quoted, switch, text
 
 MOST_CASES, MOST_ENTRIES = 1000, 1000
 FILE_OPTIONS = ("tactic", "scenario")  # passed to the questions as they are. Their values may name files.
 
 
-class Case(NamedTuple):
+class SweepPoint(NamedTuple):
     """One value of each sweep."""
 
     labels: dict[str, Any]  # by sweep, for results' columns
@@ -51,7 +51,7 @@ def _table(value: object, within: str = "") -> dict[str, Any]:
 def _sweeps(value: object) -> dict[str, list[Any]]:
     sweeps = {key.removeprefix("settings."): values for key, values in _table(value).items()}
     for key, values in sweeps.items():
-        if folded(key) in StudyForm.model_fields and folded(key) not in FILE_OPTIONS:
+        if normalized(key) in StudyForm.model_fields and normalized(key) not in FILE_OPTIONS:
             raise InputError(f"{key} cannot be swept. It belongs at the top of the file, above [sweep].")
         if not isinstance(values, list) or not values:
             raise InputError(f"{quoted(key)} needs a list of values, in square brackets.")
@@ -60,7 +60,7 @@ def _sweeps(value: object) -> dict[str, list[Any]]:
             sweeps[key] = [value if str(value) == alike else alike for value, alike in signed]
     if (cases := math.prod(map(len, sweeps.values()))) > MOST_CASES:
         raise InputError(f"the values combine into {cases:,} cases, and the limit is {MOST_CASES:,}.")
-    return {folded(key) if folded(key) in FILE_OPTIONS else key: values for key, values in sweeps.items()}
+    return {normalized(key) if normalized(key) in FILE_OPTIONS else key: values for key, values in sweeps.items()}
 
 
 class StudyForm(Form):
@@ -83,21 +83,23 @@ class StudyForm(Form):
 
     def changes(self) -> list[str]:
         """Return whatever makes this study's games other than plain ones, for its heading."""
-        swept, options = set(map(folded, self.sweep)), {key: getattr(self, key) for key in FILE_OPTIONS}
+        swept, options = set(map(normalized, self.sweep)), {key: getattr(self, key) for key in FILE_OPTIONS}
         given = self.settings | {key: value for key, value in options.items() if value}
-        fixed = [f"{key}={_label(key, value)}" for key, value in given.items() if folded(key) not in swept]
+        fixed = [f"{key}={_label(key, value)}" for key, value in given.items() if normalized(key) not in swept]
         return [*fixed, f"sweeping {', '.join(self.sweep)}"] if self.sweep else fixed
 
-    def cases(self) -> Iterator[Case]:
+    def cases(self) -> Iterator[SweepPoint]:
         """A sweep's value takes the place of one given at the top."""
         for values in product(*self.sweep.values()):
             swept = dict(zip(self.sweep, values, strict=True))
             edits = {key: value for key, value in swept.items() if "." in key}
-            settings = {key: value for key, value in self.settings.items() if folded(key) not in map(folded, swept)}
+            settings = {
+                key: value for key, value in self.settings.items() if normalized(key) not in map(normalized, swept)
+            }
             settings |= {key: value for key, value in swept.items() if key not in (*edits, *FILE_OPTIONS)}
             options = {"settings": settings} | {key: swept.get(key, getattr(self, key)) for key in FILE_OPTIONS}
             labels = {key: _label(key, value) for key, value in swept.items()}
-            yield Case(labels, {key: value for key, value in options.items() if value}, edits)
+            yield SweepPoint(labels, {key: value for key, value in options.items() if value}, edits)
 
 
 def read_study(path: Path) -> dict[str, Any]:

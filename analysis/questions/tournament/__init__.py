@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 from ...loading.leaders import Leaders
 from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, Options, Run
+from ...simulation.request import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, PreparedRun, Request
 from ...stats.intervals import columns, contenders
 from ...views import charts
 from ...views.document import Chart, Document, Lines, Section, Table
-from ...views.formatting import MISSING, counted, listed, number, percent, some_of, whole_percent
+from ...views.formatting import MISSING, and_list, counted, number, percent, some_of, whole_percent
 from ...views.result import Result, Rows, frame
 from ..leaders.pairings import as_fair, margin_note
 from .standings import Pair, Standings, play_league
@@ -39,12 +39,12 @@ def tournament(
 
     `precision` is the margin on each pair's score, in points (1.5 by default); or give the `battles` for each pair.
     """
-    options = Options(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
+    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
     setup = prepare(
         rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit, together=False
     )
     setup.require_even()
-    run = Run("tournament", setup, options, CELL_POINTS)
+    run = PreparedRun("tournament", setup, options, CELL_POINTS)
     return TournamentResult(run, play_league(run))
 
 
@@ -52,7 +52,7 @@ def tournament(
 class TournamentResult(Result):
     """DataFrames: `table` or `ratings` (a row a team, best first), `matrix` and `pairs`."""
 
-    _run: Run
+    _run: PreparedRun
     _standings: Standings
 
     @property
@@ -110,7 +110,7 @@ class TournamentResult(Result):
             answer = f"{names[0]} rates highest {play}, scoring {score} against the field."
         elif len(top) < len(teams) and len({team.kind for team in top}) == 1:
             answer = (
-                f"{listed(names)}, which differ only in name, rate highest {play}, scoring {score} against the field."
+                f"{and_list(names)}, which differ only in name, rate highest {play}, scoring {score} against the field."
             )
         else:
             answer = f"No team is clearly strongest {play}: the ratings of {some_of(names)} cannot be told apart."
@@ -166,7 +166,7 @@ class TournamentResult(Result):
         rest = [team for team in teams if team not in safe]
         played = standings.played_teams
         if not safe:
-            shares = listed([f"{team.name} {percent(team.mix, interval=False)}" for team in played])
+            shares = and_list([f"{team.name} {percent(team.mix, interval=False)}" for team in played])
             answer = f"No one team is safe, but on these scores no team beats this mix: {shares}."
         elif len(safe) > 1:
             answer = f"No one team stands out: no team clearly beats {some_of(names, 'or')}."

@@ -11,9 +11,9 @@ import numpy as np
 from simcore.arrays import Array
 
 from ...simulation.outcomes import WHOLE, Outcomes
-from ...simulation.request import CELL_POINTS, MATCH_POINTS, Run
+from ...simulation.request import CELL_POINTS, MATCH_POINTS, PreparedRun
 from ...simulation.round_robin import League
-from ...simulation.simulator import Ledger, afresh
+from ...simulation.simulator import Simulator, on_fresh_dice
 from ...simulation.twins import grouped, twin_sides
 from ...stats.equilibria import league_mix
 from ...stats.intervals import Estimate, Sums, share
@@ -71,20 +71,22 @@ class Standings:
         return self.pairs[min(team, against), max(team, against)].scores[team > against]
 
 
-def play_league(run: Run) -> Standings:
-    league, ledger = League(run.matchup), Ledger(run.trials)
+def play_league(run: PreparedRun) -> Standings:
+    league, simulator = League(run.matchup), Simulator(run.runner)
     # All is worked out in the order of seeding, so that not even a rounding depends on the order of the files.
     seeds = league.seeding
     meetings = {(a, b): league.meeting(seeds[a], seeds[b]) for a, b in combinations(range(len(seeds)), 2)}
     battles, twins = run.battles(CELL_POINTS), twin_sides(run.matchup, seeds)
     kinds = [kind for _, kind in sorted((team, kind) for kind, group in enumerate(twins) for team in group)]
-    played = dict(zip(meetings, ledger.outcomes(list(meetings.values()), battles), strict=True))
+    played = dict(zip(meetings, simulator.outcomes(list(meetings.values()), battles), strict=True))
     pooled = _pooled(played, kinds)
     distinct = [group[0] for group in _alike(list(played), kinds)]
     by_fairness = sorted(distinct, key=lambda pair: pooled[pair].unevenness)
     few = min(MOST_CONFIRMED, len(distinct) // 2)
     fairest, least_fair = by_fairness[: max(1, few)], by_fairness[::-1][:few]
-    fresh = ledger.outcomes([afresh(meetings[pair]) for pair in fairest + least_fair], run.battles(MATCH_POINTS))
+    fresh = simulator.outcomes(
+        [on_fresh_dice(meetings[pair]) for pair in fairest + least_fair], run.battles(MATCH_POINTS)
+    )
     confirmed = dict(zip(fairest + least_fair, fresh, strict=True))
     fairest.sort(key=lambda pair: confirmed[pair].unevenness)
     least_fair.sort(key=lambda pair: confirmed[pair].unevenness, reverse=True)

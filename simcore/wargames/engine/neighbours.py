@@ -6,13 +6,13 @@ import numpy as np
 
 from ...arrays import Array, Mask, marked
 from ..model.geometry import AWAY, Vec, in_arc
-from .selection import Warriors, tally, touching_square
+from .selection import Selection, tally, touching_square
 
 
-class Around:
+class Neighbours:
     """Every other base as seen from each of some warriors, or from where they would be: (dials, warriors)."""
 
-    def __init__(self, warriors: Warriors, spot: Vec | None = None, *, whole_block: bool = False) -> None:
+    def __init__(self, warriors: Selection, spot: Vec | None = None, *, whole_block: bool = False) -> None:
         self.warriors, self.state, self._whole_block = warriors, warriors.state, whole_block
         self.spot = spot = spot or warriors.spot
         if whole_block:
@@ -46,12 +46,12 @@ class Around:
     def in_front(self) -> Mask:
         return in_arc(self.warriors.facing, self.warriors.arc, self.offset, self.gap)
 
-    def each(self, mask: Mask) -> tuple[Array, Warriors]:
+    def each(self, mask: Mask) -> tuple[Array, Selection]:
         """The figures that a mask marks, each with the index of the warrior that it is around."""
         rows, index = marked(mask)
-        return index, Warriors(self.state, rows, self.warriors.battles.take(index, mode="wrap"))
+        return index, Selection(self.state, rows, self.warriors.battles.take(index, mode="wrap"))
 
-    def foes_touching(self) -> tuple[Array, Warriors]:
+    def foes_touching(self) -> tuple[Array, Selection]:
         """As `each` gives them."""
         index, touching = self.each(self.touching)
         hostile = (touching.owner != self.warriors.owner.take(index)).nonzero()[0]
@@ -62,25 +62,25 @@ class Around:
         return tally(self.foes_touching()[0], len(self.warriors)) > 0
 
 
-def foes_touching(figures: Warriors) -> tuple[Array, Warriors]:
-    """As `Around.foes_touching`, looking only round those that have any."""
+def foes_touching(figures: Selection) -> tuple[Array, Selection]:
+    """As `Neighbours.foes_touching`, looking only round those that have any."""
     engaged = figures.engaged.nonzero()[0]
     if not len(engaged):
         return engaged, figures[engaged]
-    index, foes = Around(figures[engaged]).foes_touching()
+    index, foes = Neighbours(figures[engaged]).foes_touching()
     return engaged.take(index), foes
 
 
-def break_contact(figures: Warriors) -> None:
+def break_contact(figures: Selection) -> None:
     """Before figures move or leave the table."""
     if len(foes := foes_touching(figures)[1]):
         np.subtract.at(figures.state.contacts.ravel(), foes.at, np.int8(1))
         figures.body.contacts = 0
 
 
-def make_contact(figures: Warriors) -> tuple[Array, Warriors]:
+def make_contact(figures: Selection) -> tuple[Array, Selection]:
     """After figures, no two of them enemies in one battle, are set down. Returns their `foes_touching`."""
-    index, foes = Around(figures).foes_touching()
+    index, foes = Neighbours(figures).foes_touching()
     np.add.at(figures.state.contacts.ravel(), foes.at, np.int8(1))
     figures.body.contacts = tally(index, len(figures))
     return index, foes

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...arrays import Array, Mask, first_of_each, marked, row_numbers
 from ...random_keys import purpose
-from ..model.abilities import Ability, Trait
+from ..model.abilities import Ability, AbilityTrait
 from ..model.figures import MOST_SECTIONS
 from ..model.geometry import REAR_ARC, TOUCH, Vec, in_arc
 from .state import NONE, State, Status, any_bit
@@ -22,7 +22,7 @@ _AS_TARGET = purpose("target") | np.uint64(1)
 
 
 class Dials(Protocol):
-    """What the rules of who may do what read. `Warriors` has it for a few dials, and the tactics' `Board` for all."""
+    """What the rules of who may do what read. `Selection` has it for a few dials, and the tactics' `Board` for all."""
 
     @property
     def range(self) -> Array: ...
@@ -36,7 +36,7 @@ class Dials(Protocol):
     def captor(self) -> Mask: ...
     @property
     def multi_dial(self) -> Mask: ...
-    def has(self, ability: Ability | Trait) -> Mask: ...
+    def has(self, ability: Ability | AbilityTrait) -> Mask: ...
 
 
 class _Kept:
@@ -45,11 +45,11 @@ class _Kept:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, warriors: "Warriors", owner: type) -> Array:
+    def __get__(self, warriors: "Selection", owner: type) -> Array:
         values: Array = getattr(warriors.state, self.name).take(warriors.at, mode="wrap")
         return values
 
-    def __set__(self, warriors: "Warriors", values: Array | int) -> None:
+    def __set__(self, warriors: "Selection", values: Array | int) -> None:
         getattr(warriors.state, self.name).ravel()[warriors.at] = values
 
 
@@ -59,12 +59,12 @@ class _Printed:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, warriors: "Warriors", owner: type) -> Array:
+    def __get__(self, warriors: "Selection", owner: type) -> Array:
         values: Array = getattr(warriors.state.cells, self.name).take(warriors.cell, mode="wrap")
         return values
 
 
-class Warriors:
+class Selection:
     speed, attack, defense, damage, life, grit, click = _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept()
     armor, absorbs, cell, range, points, faction = _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept()
     section, sections, contacts, acted, moved, finished = _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept()
@@ -81,29 +81,29 @@ class Warriors:
         self.state, self.rows, self.battles, self.at = state, rows, battles, at
 
     @classmethod
-    def all(cls, state: State, mask: Mask) -> "Warriors":
+    def all(cls, state: State, mask: Mask) -> "Selection":
         return cls(state, *marked(mask))
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, which: Array) -> "Warriors":
+    def __getitem__(self, which: Array) -> "Selection":
         if which.dtype.kind == "b":
             which = which.nonzero()[0]
             if len(which) == len(self.rows):
                 return self
         rows, battles, at = self.rows, self.battles, self.at
-        return Warriors(self.state, rows.take(which), battles.take(which), at.take(which))
+        return Selection(self.state, rows.take(which), battles.take(which), at.take(which))
 
-    def __add__(self, more: "Warriors") -> "Warriors":
+    def __add__(self, more: "Selection") -> "Selection":
         if not len(more):
             return self
         parts = zip((self.rows, self.battles, self.at), (more.rows, more.battles, more.at), strict=True)
-        return Warriors(self.state, *map(np.concatenate, parts))
+        return Selection(self.state, *map(np.concatenate, parts))
 
-    def others(self, rows: Array) -> "Warriors":
+    def others(self, rows: Array) -> "Selection":
         """Other dials of the same battles."""
-        return Warriors(self.state, rows, self.battles)
+        return Selection(self.state, rows, self.battles)
 
     def one_by_one(self) -> Iterator[Array]:
         """Their indices, in batches that never hold two of one battle."""
@@ -122,7 +122,7 @@ class Warriors:
         """Their entries of a (dials, battles) array."""
         return values.take(self.at, mode="wrap")
 
-    def has(self, ability: Ability | Trait) -> Mask:
+    def has(self, ability: Ability | AbilityTrait) -> Mask:
         found = [
             self.state.planes[plane].take(self.at, mode="wrap") & mask
             for plane, mask in self.state.muster.find(ability.bit)
@@ -160,20 +160,20 @@ class Warriors:
         return touching
 
     @property
-    def body(self) -> "Warriors":
+    def body(self) -> "Selection":
         """The rows that hold their figures' places."""
         body = self._other_body if self.state.muster.multi_dial else None
         return self if body is None else body
 
     @cached_property
-    def _other_body(self) -> "Warriors | None":
+    def _other_body(self) -> "Selection | None":
         if not np.count_nonzero(section := self.section):
             return None
         body = self.others(self.rows - section)
         body._other_body = None
         return body
 
-    def each_section(self) -> Iterator[tuple[Array, "Warriors"]]:
+    def each_section(self) -> Iterator[tuple[Array, "Selection"]]:
         """The first sections, then the second, and so on, each with the indices of the figures that have one."""
         index, section = np.arange(len(self)), self.body
         yield index, section
@@ -181,7 +181,7 @@ class Warriors:
             index, section = index.take(more), section[more]
             yield index, (section := section.others(section.rows + 1))
 
-    def section_facing(self, source: "Warriors") -> "Warriors":
+    def section_facing(self, source: "Selection") -> "Selection":
         """Of each figure, the active section nearest to facing the other."""
         if not len(several := self.with_sections):
             return self
@@ -189,7 +189,7 @@ class Warriors:
         offset, rows = source[several].spot - figures.spot, self.rows.copy()
         # All of a figure's sections at once: (sections, figures). A row past its last stands in for the last.
         sections = np.minimum(row_numbers(MOST_SECTIONS), figures.sections - 1)
-        each = Warriors(self.state, figures.body.rows + sections, figures.battles)
+        each = Selection(self.state, figures.body.rows + sections, figures.battles)
         aligned = np.where(each.life > 0, each.facing.dot(offset), -np.inf)
         rows[several] = np.where(
             aligned.max(axis=0) > -np.inf, figures.body.rows + aligned.argmax(axis=0), figures.rows
@@ -236,16 +236,16 @@ class Warriors:
             figures = self[several]
             figures.front = figures.front
 
-    def fronts(self, others: "Warriors") -> Mask:
+    def fronts(self, others: "Selection") -> Mask:
         offset = others.spot - self.spot
         return in_arc(self.facing, self.arc, offset, offset.length)
 
-    def behind(self, others: "Warriors") -> Mask:
+    def behind(self, others: "Selection") -> Mask:
         """In the other's rear arc."""
         offset = others.spot - self.spot
         return in_arc(others.facing, REAR_ARC, offset, offset.length) & ~others.multi_dial
 
-    def touches(self, others: "Warriors") -> Mask:
+    def touches(self, others: "Selection") -> Mask:
         offset = others.spot - self.spot
         touching: Mask = (offset.dot(offset) <= touching_square(self.state)) & (self.body.rows != others.body.rows)
         return touching
@@ -256,17 +256,17 @@ class Warriors:
         values: Array = table.take(self.rows * table.shape[1] + self.state.variant.take(self.battles, mode="wrap"))
         return values
 
-    def roll(self, reason: str, sides: int = 6, against: "Warriors | None" = None) -> Array:
+    def roll(self, reason: str, sides: int = 6, against: "Selection | None" = None) -> Array:
         keys = self.state.moment.take(self.battles, mode="wrap") + self._mustered(self.state.muster.key)
         if against is not None:
             keys += against._mustered(self.state.muster.key) * _AS_TARGET
         return self.state.dice(reason, sides, keys)
 
     def tell(self, kind: str, **columns: Any) -> None:
-        """An event about these figures. Warriors are told by their numbers, and points as [x, y]."""
+        """An event about these figures. Selection are told by their numbers, and points as [x, y]."""
         if self.state.listener.wants(kind) and len(self):
             told = {name: _plain(column) for name, column in {"figure": self, **columns}.items()}
-            self.state.listener.hear(kind, self.state.ticket[self.battles], **told)
+            self.state.listener.on_event(kind, self.state.battle_id[self.battles], **told)
 
     def tell_turn(self, cause: str) -> None:
         if self.state.listener.wants("turn"):
@@ -289,7 +289,7 @@ class Warriors:
 
 
 def _plain(column: Any) -> Any:
-    if isinstance(column, Warriors):
+    if isinstance(column, Selection):
         return column._mustered(column.state.muster.number)
     return np.stack([column.x, column.y]).astype(float).round(4) if isinstance(column, Vec) else column
 

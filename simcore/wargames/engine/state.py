@@ -7,12 +7,12 @@ from functools import reduce
 import numpy as np
 
 from ...arrays import Array, Mask, ones
-from ...block import Battles, Tickets
+from ...block import BattleIds, BlockState
 from ...events import Listener
 from ...random_keys import below, purpose
-from ..model.abilities import DEMORALIZED, Ability, Trait
+from ..model.abilities import DEMORALIZED, Ability, AbilityTrait
 from ..model.geometry import AWAY
-from .tables import FACE, Muster
+from .tables import FACE, FigureTables
 
 NONE = -1  # in place of a row or a side
 SHARES = 6  # of a victory point, so that two or three opponents can split a kill exactly
@@ -49,12 +49,12 @@ class Shown:
         return shown
 
 
-class State(Battles):
+class State(BlockState):
     speed, attack, defense, damage = Shown(), Shown(), Shown(), Shown()
     life, grit, click, armor, absorbs = Shown(), Shown(), Shown(), Shown(), Shown()
 
-    def __init__(self, tickets: Tickets, muster: Muster, listener: Listener) -> None:
-        super().__init__(tickets)
+    def __init__(self, battle_ids: BattleIds, muster: FigureTables, listener: Listener) -> None:
+        super().__init__(battle_ids)
         self.muster, self.cells, self.settings, self.listener = muster, muster.cells, muster.settings, listener
         self.dice: Roller = fair_dice
         self._deal_dials()
@@ -86,7 +86,7 @@ class State(Battles):
         self.set_out = np.zeros(sides, np.bool_)  # it acted in the first round
         self.round, self.place = np.ones(battles, np.int32), np.zeros(battles, np.int8)
         self.turn = np.zeros(battles, np.int8)  # the side whose turn it is
-        self.moment = self.luck.copy()  # the key of this turn's dice
+        self.moment = self.battle_key.copy()  # the key of this turn's dice
         self.actions_left = np.zeros(battles, np.int16)
         self.actions, self.captures, self.brainwashings = (np.zeros(battles, np.int32) for _ in range(3))
         self.last_blood = np.zeros(battles, np.int32)  # the last round in which an attack hit an enemy
@@ -103,11 +103,11 @@ class State(Battles):
         self.faction, self.section = by_battle(self.cells.faction), by_battle(self.cells.section)
         self.sections = by_battle(self.cells.sections)
 
-    def fields(self, ability: Ability | Trait) -> bool:
+    def fields(self, ability: Ability | AbilityTrait) -> bool:
         """Whether any dial in the arena has it. If none has, its rule is skipped."""
         return bool(self.muster.abilities & ability.bit)
 
-    def showing(self, ability: Ability | Trait) -> Mask:
+    def showing(self, ability: Ability | AbilityTrait) -> Mask:
         return any_bit([self.planes[plane] & mask for plane, mask in self.muster.find(ability.bit)], self.cell.shape)
 
     @property

@@ -19,7 +19,7 @@ from ..model.figures import MAGE_SPAWN, SPENT, STATS, Army, Dial, Entrance, Figu
 from ..model.geometry import Vec, half_arc
 from ..model.settings import Settings
 
-Game = Matchup[Army, Settings]
+WarGamesMatchup = Matchup[Army, Settings]
 
 FACE = (*STATS, "life", "grit", "click", "armor", "absorbs")
 """What the state keeps of the click that each dial shows. `grit` is the clicks until it is Demoralized or out."""
@@ -33,15 +33,15 @@ def deeds_of(figure: Figure) -> list[Ability]:
     return [ability for ability in figure.abilities if ability.action or ability.counted]
 
 
-def build_total(matchup: Game) -> int:
+def build_total(matchup: WarGamesMatchup) -> int:
     return matchup.settings.build or -(-max(army.points for army in matchup.teams) // 100) * 100
 
 
-def actions_a_turn(matchup: Game) -> int:
+def actions_a_turn(matchup: WarGamesMatchup) -> int:
     return matchup.settings.actions or max(1, build_total(matchup) // 100)
 
 
-class Cells:
+class DialCells:
     """Everything printed, by cell. A dial's cells are its live clicks and then the one that puts it out."""
 
     def __init__(self, figures: Sequence[Figure]) -> None:
@@ -99,12 +99,12 @@ def _clicks(dial: Dial) -> Iterator[dict[str, int]]:
         }
 
 
-class Muster:
+class FigureTables:
     """Per-row and per-side tables have the arena's matchups last. A side is an army's place in key order."""
 
-    def __init__(self, matchups: Sequence[Game]) -> None:
+    def __init__(self, matchups: Sequence[WarGamesMatchup]) -> None:
         self.settings = matchups[0].settings
-        self.cells = Cells([figure for matchup in matchups for army in matchup.teams for figure in army.figures])
+        self.cells = DialCells([figure for matchup in matchups for army in matchup.teams for figure in army.figures])
         orders = [
             sorted(range(len(each.teams)), key=[army.key for army in each.teams].__getitem__) for each in matchups
         ]
@@ -133,7 +133,7 @@ class Muster:
         self._row_abilities = np.bitwise_or.reduce(by_dial[np.searchsorted(starts, self.start)], axis=1)
         self._pack_abilities()
 
-    def _enrol(self, variant: int, matchup: Game) -> None:
+    def _enrol(self, variant: int, matchup: WarGamesMatchup) -> None:
         firsts = list(accumulate((len(army.figures) for army in matchup.teams), initial=0))
         for rank, team, side_key in zip(self.ranks, self.team[:, variant], self.side_key[:, variant], strict=True):
             figures = sorted(enumerate(matchup.teams[team].figures, firsts[team]), key=lambda each: each[1].key)

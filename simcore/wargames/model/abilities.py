@@ -90,24 +90,24 @@ ABILITIES = tuple(each for each in list(globals().values()) if isinstance(each, 
 
 
 @dataclass(frozen=True)
-class Trait:
+class AbilityTrait:
     """Any of several abilities."""
 
     bit: int
 
     @classmethod
-    def of(cls, test: Callable[[Ability], object]) -> "Trait":
+    def of(cls, test: Callable[[Ability], object]) -> "AbilityTrait":
         return cls(sum(ability.bit for ability in ABILITIES if test(ability)))
 
 
-DASHES = Trait.of(lambda ability: ability.dash)
-DASHES_TO_STRIKE = Trait.of(lambda ability: ability.dash == "close")
-DASHES_TO_SHOOT = Trait.of(lambda ability: ability.dash == "ranged")
-SLIPPERY = Trait.of(lambda ability: ability.slippery)
-NEVER_CAPTIVE = Trait.of(lambda ability: ability.never_captive)
-NEVER_CAPTOR = Trait.of(lambda ability: ability.never_captor)
-ROLLS_DAMAGE = Trait.of(lambda ability: ability.rolls_damage)
-AREA = Trait.of(lambda ability: ability.area)
-SPREADS = Trait.of(lambda ability: ability.spreads)
-HEALS = Trait.of(lambda ability: ability.heals)
-MAGIC = Trait.of(lambda ability: ability.magic)
+DASHES = AbilityTrait.of(lambda ability: ability.dash)
+DASHES_TO_STRIKE = AbilityTrait.of(lambda ability: ability.dash == "close")
+DASHES_TO_SHOOT = AbilityTrait.of(lambda ability: ability.dash == "ranged")
+SLIPPERY = AbilityTrait.of(lambda ability: ability.slippery)
+NEVER_CAPTIVE = AbilityTrait.of(lambda ability: ability.never_captive)
+NEVER_CAPTOR = AbilityTrait.of(lambda ability: ability.never_captor)
+ROLLS_DAMAGE = AbilityTrait.of(lambda ability: ability.rolls_damage)
+AREA = AbilityTrait.of(lambda ability: ability.area)
+SPREADS = AbilityTrait.of(lambda ability: ability.spreads)
+HEALS = AbilityTrait.of(lambda ability: ability.heals)
+MAGIC = AbilityTrait.of(lambda ability: ability.magic)

@@ -8,7 +8,7 @@ DiceRule = Literal["wargames", "unlimited"]
 
 
 @dataclass(frozen=True)
-class Table:
+class TableSize:
     """In inches. x runs across the width and y up the depth, from a corner."""
 
     width: float
@@ -18,7 +18,7 @@ class Table:
         return f"{self.width:g}x{self.depth:g}"
 
 
-class Ground(IntEnum):
+class TerrainKind(IntEnum):
     HINDERING = 0
     BLOCKING = 1
     SHALLOW_WATER = 2
@@ -27,10 +27,10 @@ class Ground(IntEnum):
 
 
 @dataclass(frozen=True)
-class Piece:
+class TerrainPiece:
     """A piece of terrain, by its centre: a rectangle square to the table or, with no depth, a circle that wide."""
 
-    kind: Ground
+    kind: TerrainKind
     x: float
     y: float
     width: float
@@ -41,7 +41,7 @@ class Piece:
         return f"{self.kind.name.lower().replace('_', ' ')} {size} at {self.x:g},{self.y:g}"
 
 
-class Terrain(tuple[Piece, ...]):
+class Terrain(tuple[TerrainPiece, ...]):
     def __str__(self) -> str:
         return "; ".join(map(str, self))
 
@@ -58,7 +58,7 @@ class Scenario:
 class Settings:
     dice: DiceRule = "wargames"
     base: float = 1.4
-    table: Table = Table(36, 36)
+    table: TableSize = TableSize(36, 36)
     build: int | None = None  # None: the dearest army's cost, rounded up to 100
     actions: int | None = None  # a turn. None: one for each 100 points of the build total
     ranged_formation_bonus: Literal[2, 1] = 2

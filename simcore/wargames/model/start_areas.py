@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Array, Mask
 from .geometry import Vec
-from .settings import Table
+from .settings import TableSize
 
 DEPTH, FLANK = 3.0, 8.0
 _INWARD = Vec(np.array([0, 1, 0, -1], np.float32), np.array([1, 0, -1, 0], np.float32))
@@ -20,30 +20,30 @@ def inward(edge: Array) -> Vec:
     return _INWARD[edge]
 
 
-def middle(table: Table, edge: Array) -> Vec:
+def middle(table: TableSize, edge: Array) -> Vec:
     """The middle of the table's edge."""
     facing = inward(edge)
     return Vec((1 - facing.x) * (table.width / 2), (1 - facing.y) * (table.depth / 2))
 
 
-def half_length(table: Table, edge: Array) -> Array:
+def half_length(table: TableSize, edge: Array) -> Array:
     return np.where(edge % 2 == 0, np.float32(table.width / 2 - FLANK), np.float32(table.depth / 2 - FLANK))
 
 
-def holds(table: Table, edge: Array, point: Vec) -> Mask:
+def holds(table: TableSize, edge: Array, point: Vec) -> Mask:
     left, right, near, far = _bounds(table, 0).take(edge, axis=1)
     inside: Mask = (left <= point.x) & (point.x <= right) & (near <= point.y) & (point.y <= far)
     return inside
 
 
-def nearest(table: Table, edge: Array, point: Vec, margin: float) -> Vec:
+def nearest(table: TableSize, edge: Array, point: Vec, margin: float) -> Vec:
     """The nearest point that is this far inside the area."""
     left, right, near, far = _bounds(table, margin).take(edge, axis=1)
     return Vec(np.minimum(np.maximum(point.x, left), right), np.minimum(np.maximum(point.y, near), far))
 
 
 @lru_cache(maxsize=16)
-def _bounds(table: Table, margin: float) -> Array:
+def _bounds(table: TableSize, margin: float) -> Array:
     """By edge, the least and most x and then y: of its area or, with a margin, of a line that far inside it."""
     edge = np.arange(len(_INWARD.x))
     origin, facing = middle(table, edge), inward(edge)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Mask, where_true
-from ..engine.selection import Warriors
+from ..engine.selection import Selection
 from ..engine.state import State
 from ..model import abilities as a
 from ..orders import Kind, Orders, listed
@@ -15,7 +15,7 @@ _KIND_USING = np.array([Kind.PASS, *(_KINDS[ability.action] for ability in a.ABI
 
 
 def apply(state: State, orders: Orders) -> None:
-    named = Warriors(state, orders.actor, np.arange(len(state)))
+    named = Selection(state, orders.actor, np.arange(len(state)))
     ordered = state.live & ~orders.are(Kind.PASS) & named.of(state.ready)
     _nimble(named, ordered, orders)
     _tell_orders(named, ordered, orders)
@@ -38,7 +38,7 @@ def apply(state: State, orders: Orders) -> None:
     turn.pass_on(state, ~ordered | orders.last)
 
 
-def _tell_orders(named: Warriors, ordered: Mask, orders: Orders) -> None:
+def _tell_orders(named: Selection, ordered: Mask, orders: Orders) -> None:
     state = named.state
     if state.listener.wants("order"):
         actors = named[ordered & ~orders.are(Kind.WAIT)]
@@ -50,7 +50,7 @@ def _tell_orders(named: Warriors, ordered: Mask, orders: Orders) -> None:
         actors.tell("order", section=actors.section, order=how, target=orders.targets(actors), **told)
 
 
-def _able(named: Warriors, orders: Orders) -> Mask:
+def _able(named: Selection, orders: Orders) -> Mask:
     """It shows the ability that the order names, and that ability goes with this kind of action."""
     able: Mask = orders.using == 0
     if len(index := where_true(~able)):
@@ -60,14 +60,14 @@ def _able(named: Warriors, orders: Orders) -> Mask:
     return able
 
 
-def _nimble(named: Warriors, ordered: Mask, orders: Orders) -> None:
+def _nimble(named: Selection, ordered: Mask, orders: Orders) -> None:
     """A free turn before anything but a move, which turns anyway."""
     if named.state.fields(a.NIMBLE) and len(nimble := named[ordered & named.has(a.NIMBLE) & ~orders.are(Kind.MOVE)]):
         nimble.face(orders.look[nimble.battles])
         nimble.tell_turn(str(a.NIMBLE))
 
 
-def _carry_out(named: Warriors, allowed: Mask, orders: Orders) -> Mask:
+def _carry_out(named: Selection, allowed: Mask, orders: Orders) -> Mask:
     """Returns the battles in which an action was really given."""
     given, formed = np.zeros(len(named), np.bool_), orders.formed(named)
     attacking = allowed & (orders.are(Kind.CLOSE) | orders.are(Kind.RANGED) | orders.are(Kind.CAPTURE))
@@ -93,7 +93,7 @@ def _carry_out(named: Warriors, allowed: Mask, orders: Orders) -> Mask:
     return given
 
 
-def _may_dash(named: Warriors, wanted: Mask, orders: Orders) -> Mask:
+def _may_dash(named: Selection, wanted: Mask, orders: Orders) -> Mask:
     """Charge and Bound: a move and then an attack, for one that began the turn out of contact."""
     if not wanted.any():
         return wanted
@@ -106,7 +106,7 @@ def _may_dash(named: Warriors, wanted: Mask, orders: Orders) -> Mask:
     return wanted
 
 
-def _take_tokens(actors: Warriors, orders: Orders) -> None:
+def _take_tokens(actors: Selection, orders: Orders) -> None:
     """One that fell in its own action takes its token too, and has it if it is raised."""
     members = actors + listed(orders.partners, actors[orders.formed(actors)])[1]
     members.acted = members.finished = True

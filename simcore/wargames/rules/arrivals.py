@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Mask, both
-from ..engine.selection import Warriors
+from ..engine.selection import Selection
 from ..engine.state import State, Status
 from ..model import start_areas
 from ..model.geometry import Vec
@@ -17,13 +17,13 @@ def hold_back(state: State) -> None:
 
 def take_posts(state: State) -> None:
     if state.muster.last_due:
-        _enter(Warriors.all(state, _due(state)), "posted")
+        _enter(Selection.all(state, _due(state)), "posted")
 
 
 def arrive(state: State, starting: Mask) -> None:
     """As its owner's turn begins, so it may act at once."""
     if state.muster.last_due > 1:
-        _enter(Warriors.all(state, both(_due(state) & state.mine, starting)), "arrived")
+        _enter(Selection.all(state, both(_due(state) & state.mine, starting)), "arrived")
 
 
 def _due(state: State) -> Mask:
@@ -33,7 +33,7 @@ def _due(state: State) -> Mask:
     return due
 
 
-def _enter(figures: Warriors, cause: str) -> None:
+def _enter(figures: Selection, cause: str) -> None:
     """At its post or as near as there is room, facing away from its own edge. With no room it waits a turn."""
     state = figures.state
     for index in figures.one_by_one():

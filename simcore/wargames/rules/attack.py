@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array, Mask, either, marked, ones, only_if, where_true
-from ..engine.neighbours import Around
-from ..engine.selection import Warriors, tally
+from ..engine.neighbours import Neighbours
+from ..engine.selection import Selection, tally
 from ..model import abilities as a
 from ..model import totals
 from ..model.geometry import TOUCH
@@ -20,13 +20,13 @@ _FIXED_DAMAGE = np.array(
 )
 
 
-def attack_dice(attackers: Warriors) -> tuple[Array, Array]:
+def attack_dice(attackers: Selection) -> tuple[Array, Array]:
     first, second = totals.SIDES[attackers.state.settings.dice][:2]
     return attackers.roll("attack", first), attackers.roll("second attack die", second)
 
 
 def contest(
-    attackers: Warriors, targets: Warriors, attack: Array, defense: Array, rolled: tuple[Array, Array], orders: Orders
+    attackers: Selection, targets: Selection, attack: Array, defense: Array, rolled: tuple[Array, Array], orders: Orders
 ) -> totals.Outcome:
     """Roll each target's own die, if it has one, against the attacker's."""
     dice = attackers.state.settings.dice
@@ -40,12 +40,12 @@ def contest(
     return result
 
 
-def suffer_fumbles(attackers: Warriors, rolled: tuple[Array, Array]) -> None:
+def suffer_fumbles(attackers: Selection, rolled: tuple[Array, Array]) -> None:
     fumblers = attackers[totals.fumbles(attackers.state.settings.dice, *rolled)]
     damage.wound(fumblers, 1, fumblers, "critical miss")
 
 
-class Blows:
+class TargetAttacks:
     """Attacks as they fall on their targets, one entry for each target. Making them rolls the dice."""
 
     def __init__(self, declared: Declared, rolled: tuple[Array, Array], orders: Orders, *, aimed: bool = True) -> None:
@@ -63,7 +63,7 @@ class Blows:
         self.clicks = only_if(self.hit & ~self.capture & ~self.uses(a.MAGIC_CONFUSION), self._damage(result.critical))
         self.retaliates = (self.clicks > 0) & self.heeded & self.targets.has(a.MAGIC_RETALIATION)
 
-    def uses(self, ability: a.Ability | a.Trait) -> Mask:
+    def uses(self, ability: a.Ability | a.AbilityTrait) -> Mask:
         return self.orders.uses(ability, self.attackers)
 
     @cached_property
@@ -111,7 +111,7 @@ class Blows:
         return tally(index, len(self.by))
 
 
-def _helpers(figures: Warriors, wanted: Mask, ability: a.Ability) -> tuple[Array, Warriors]:
+def _helpers(figures: Selection, wanted: Mask, ability: a.Ability) -> tuple[Array, Selection]:
     """The friends with an ability that touch these figures, each with its figure's index."""
     state = figures.state
     if not state.fields(ability) or not wanted.any():
@@ -119,7 +119,7 @@ def _helpers(figures: Warriors, wanted: Mask, ability: a.Ability) -> tuple[Array
     rows = state.muster.rows_with(ability.bit)
     places, index = marked((state.showing(ability) & state.standing)[rows].take(figures.battles, axis=-1) & wanted)
     rows = rows.take(places)
-    helpers, helped = Warriors(state, rows, figures.battles[index]), figures[index]
+    helpers, helped = Selection(state, rows, figures.battles[index]), figures[index]
     helping = (helpers.owner == helped.owner) & helpers.touches(helped)
     return index[helping], helpers[helping]
 
@@ -127,7 +127,7 @@ def _helpers(figures: Warriors, wanted: Mask, ability: a.Ability) -> tuple[Array
 def resolve(declared: Declared, orders: Orders) -> None:
     attackers = declared.attackers
     rolled = attack_dice(attackers)
-    aimed = Blows(declared, rolled, orders)
+    aimed = TargetAttacks(declared, rolled, orders)
     waves = [aimed, *_flame_lightning(declared, aimed, rolled)]
     _tell_uses(attackers, aimed, orders)
     bloodied = aimed.attackers.battles.take(where_true(aimed.hit))
@@ -149,7 +149,7 @@ def resolve(declared: Declared, orders: Orders) -> None:
     suffer_fumbles(attackers, rolled)
 
 
-def _tell_uses(attackers: Warriors, blows: Blows, orders: Orders) -> None:
+def _tell_uses(attackers: Selection, blows: TargetAttacks, orders: Orders) -> None:
     if attackers.state.listener.wants("use"):
         using, hit = orders.using[attackers.battles], tally(blows.by[blows.hit], len(attackers)) > 0
         for kind, deed in ((Kind.CLOSE, "Close attack"), (Kind.RANGED, "Ranged attack"), (Kind.CAPTURE, "Capture")):
@@ -159,24 +159,24 @@ def _tell_uses(attackers: Warriors, blows: Blows, orders: Orders) -> None:
             attackers[using == number].tell_use(a.ABILITIES[number - 1], hit[using == number])
 
 
-def _flame_lightning(declared: Declared, aimed: Blows, rolled: tuple[Array, Array]) -> list[Blows]:
+def _flame_lightning(declared: Declared, aimed: TargetAttacks, rolled: tuple[Array, Array]) -> list[TargetAttacks]:
     """The roll attacks all who touch a target that it hit, and nobody twice."""
     if not len(struck := where_true(aimed.hit & aimed.uses(a.FLAME_LIGHTNING))):
         return []
-    around = Around(aimed.targets[struck])
+    around = Neighbours(aimed.targets[struck])
     index, splashed = around.each(around.touching)
     new = (declared.targets + splashed).distinct[len(declared.targets) :]
     index, splashed = index[new], splashed[new]
     splash = Declared(declared.attackers, aimed.by[struck[index]], splashed, declared.bonus[struck[index]])
-    return [Blows(splash, rolled, aimed.orders, aimed=False)] if len(splashed) else []
+    return [TargetAttacks(splash, rolled, aimed.orders, aimed=False)] if len(splashed) else []
 
 
-def _vampirism(blows: Blows, attackers: Warriors) -> Warriors:
+def _vampirism(blows: TargetAttacks, attackers: Selection) -> Selection:
     drew_blood = (blows.clicks > 0) & ~blows.ranged & blows.attackers.has(a.VAMPIRISM)
     return attackers[tally(blows.by[drew_blood], len(attackers)) > 0]
 
 
-def _magic_retaliation(blows: Blows, retaliates: Mask) -> None:
+def _magic_retaliation(blows: TargetAttacks, retaliates: Mask) -> None:
     if retaliates.any():
         retaliates = retaliates & blows.attackers.standing
         attackers, mages = blows.attackers[retaliates], blows.targets[retaliates]
@@ -186,7 +186,7 @@ def _magic_retaliation(blows: Blows, retaliates: Mask) -> None:
             damage.wound(stung, ones(stung.absorbs == 0), mages[index], str(a.MAGIC_RETALIATION))
 
 
-def _magic_freeze(blows: Blows) -> None:
+def _magic_freeze(blows: TargetAttacks) -> None:
     if not (hit := blows.hit & blows.uses(a.MAGIC_FREEZE)).any():
         return
     hit &= blows.targets.standing & (blows.targets.tokens < 2)
@@ -197,12 +197,12 @@ def _magic_freeze(blows: Blows) -> None:
     damage.wound(frozen, frozen.take_token(str(a.MAGIC_FREEZE)) - 1, mages, "pushing")
 
 
-def _magic_confusion(blows: Blows) -> None:
+def _magic_confusion(blows: TargetAttacks) -> None:
     if not (hit := blows.hit & blows.uses(a.MAGIC_CONFUSION)).any():
         return
     mages, confused, orders = blows.attackers[hit], blows.targets[hit], blows.orders
-    path = movement.route(Around(confused), orders.goal[mages.battles], confused.speed, orders.pace[mages.battles])
-    around = Around(confused, path[-1])
+    path = movement.route(Neighbours(confused), orders.goal[mages.battles], confused.speed, orders.pace[mages.battles])
+    around = Neighbours(confused, path[-1])
     meets_mages_side = (around.touching & (around.of(mages.state.owner) == mages.owner)).any(axis=0)
     goes = ~meets_mages_side & ((path[-1] - confused.spot).length > TOUCH)
     path = [corner.where(goes, confused.spot) for corner in path]

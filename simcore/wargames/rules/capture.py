@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Mask, at_least
-from ..engine.selection import Warriors
+from ..engine.selection import Selection
 from ..engine.state import Status
 from ..model import start_areas
 from ..model.abilities import DEMORALIZED
@@ -12,7 +12,7 @@ from . import damage
 BRAINWASHES = 7
 
 
-def seize(captors: Warriors, targets: Warriors) -> None:
+def seize(captors: Selection, targets: Selection) -> None:
     damage.take_off(targets, Status.CAPTIVE)
     targets.stubborn = False
     targets[~targets.converted].scores_for = captors.owner[~targets.converted]
@@ -21,23 +21,23 @@ def seize(captors: Warriors, targets: Warriors) -> None:
     captors.tell("captured", target=targets)
 
 
-def at_home(figures: Warriors) -> Mask:
+def at_home(figures: Selection) -> Mask:
     """In its owner's starting area."""
     return start_areas.holds(figures.state.settings.table, figures.edge, figures.spot)
 
 
-def may_try(captors: Warriors) -> Mask:
+def may_try(captors: Selection) -> Mask:
     """To brainwash its captive, once it is home."""
     captive = captors.others(at_least(captors.captive, 0))
     allowed: Mask = captors.captor & ~captors.has(DEMORALIZED) & ~captive.stubborn
     return allowed
 
 
-def may_brainwash(captors: Warriors) -> Mask:
+def may_brainwash(captors: Selection) -> Mask:
     return may_try(captors) & at_home(captors)
 
 
-def brainwash(captors: Warriors) -> Warriors:
+def brainwash(captors: Selection) -> Selection:
     """Returns those who could try."""
     state, captors = captors.state, captors[may_brainwash(captors)]
     roll = captors.roll("brainwash", 12)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Array, Mask, at_least, either, marked, only_if, put_columns, row_numbers, where_true
 from ..engine.neighbours import break_contact, make_contact
-from ..engine.selection import Dials, Warriors
+from ..engine.selection import Dials, Selection
 from ..engine.state import NONE, SHARES, Status
 from ..model.abilities import BERSERK, INVULNERABILITY, NEVER_CAPTOR, Ability
 from ..model.geometry import AWAY, Vec
@@ -14,7 +14,7 @@ FATAL_SKULLS = 6
 RINGS = 30  # how far to look for room for a figure that is put on the table
 
 
-def turn_to(dials: Warriors, cell: Array, cause: str) -> None:
+def turn_to(dials: Selection, cell: Array, cause: str) -> None:
     state, before = dials.state, dials.click
     dials.cell = cell
     for kept, printed in ((state.face, state.cells.face), (state.planes, state.muster.planes)):
@@ -23,7 +23,7 @@ def turn_to(dials: Warriors, cell: Array, cause: str) -> None:
         dials.tell("dial", section=dials.section, before=before, click=dials.click, cause=cause)
 
 
-def wound(victims: Warriors, clicks: Array | int, source: Warriors, cause: str) -> None:
+def wound(victims: Selection, clicks: Array | int, source: Selection, cause: str) -> None:
     """Clicks that nothing reduces any further. No figure may be among the victims twice."""
     if not len(victims):
         return
@@ -45,7 +45,7 @@ def wound(victims: Warriors, clicks: Array | int, source: Warriors, cause: str) 
     _lose_captives(captors, last_stood)
 
 
-def afflict(victims: Warriors, source: Warriors, cause: Ability | str) -> None:
+def afflict(victims: Selection, source: Selection, cause: Ability | str) -> None:
     """One click from an ability or a shake off, less defences. Several on one figure land one after another."""
     for index in victims.one_by_one():
         struck = victims[index].section_facing(source[index])
@@ -58,7 +58,7 @@ def can_heal(patients: Dials) -> Mask:
     return patients.standing & ~patients.multi_dial & ~patients.has(INVULNERABILITY)
 
 
-def heal(patients: Warriors, clicks: Array | int, cause: str) -> None:
+def heal(patients: Selection, clicks: Array | int, cause: str) -> None:
     gained = only_if(can_heal(patients), np.minimum(patients.click, clicks))
     patients, gained = patients[gained > 0], gained[gained > 0]
     if len(patients):
@@ -67,7 +67,7 @@ def heal(patients: Warriors, clicks: Array | int, cause: str) -> None:
         _lose_captives(captors, captors.spot)
 
 
-def health(figures: Warriors) -> Array:
+def health(figures: Selection) -> Array:
     """The clicks left on all of each figure's dials."""
     total = np.zeros(len(figures), np.int16)
     for index, section in figures.each_section():
@@ -75,7 +75,7 @@ def health(figures: Warriors) -> Array:
     return total
 
 
-def _out(victims: Warriors) -> Mask:
+def _out(victims: Selection) -> Mask:
     """Past the last live click or, with several dials, six skulls in all or one on every dial."""
     out: Mask = victims.life == 0
     if len(several := victims.with_sections):
@@ -88,21 +88,21 @@ def _out(victims: Warriors) -> Mask:
     return out
 
 
-def take_off(figures: Warriors, status: Status) -> None:
+def take_off(figures: Selection, status: Status) -> None:
     """They keep their tokens, which clear as those of any figure that rests."""
     break_contact(figures)
     for _, section in figures.each_section():
         section.status, section.intact, section.x = status.value, False, int(AWAY)
 
 
-def eliminate(figures: Warriors) -> None:
+def eliminate(figures: Selection) -> None:
     if len(figures):
         take_off(figures, Status.ELIMINATED)
         score_kills(figures)
         figures.tell("eliminated")
 
 
-def score_kills(fallen: Warriors, sign: int = 1) -> None:
+def score_kills(fallen: Selection, sign: int = 1) -> None:
     """Give each one's cost to the enemy to credit, or split it among the opponents. A sign of -1 takes it back."""
     state, credited = fallen.state, fallen.body.scores_for
     sides = row_numbers(len(state.order))
@@ -112,14 +112,14 @@ def score_kills(fallen: Warriors, sign: int = 1) -> None:
     np.add.at(state.kills, (side, fallen.battles[index]), shares[index])
 
 
-def put_on(figures: Warriors, spot: Vec, look: Vec, cause: str) -> None:
+def put_on(figures: Selection, spot: Vec, look: Vec, cause: str) -> None:
     figures.status, figures.spot = Status.STANDING.value, spot
     figures.face(look)
     make_contact(figures)
     figures.tell("placed", at=spot, facing=figures.front, cause=cause)
 
 
-def release(captors: Warriors, centre: Vec, cause: str) -> None:
+def release(captors: Selection, centre: Vec, cause: str) -> None:
     """Put each one's captive on the table, touching where the captor stands or last stood."""
     for index in captors.one_by_one():
         captor = captors[index]
@@ -130,7 +130,7 @@ def release(captors: Warriors, centre: Vec, cause: str) -> None:
         eliminate(captive[~found])
 
 
-def _lose_captives(captors: Warriors, last_stood: Vec) -> None:
+def _lose_captives(captors: Selection, last_stood: Vec) -> None:
     if not len(captors):
         return
     berserk = captors.has(BERSERK) & captors.standing

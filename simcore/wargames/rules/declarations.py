@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array, Mask, either, ones, where_true
-from ..engine.neighbours import Around, foes_touching
-from ..engine.selection import Warriors, tally
+from ..engine.neighbours import Neighbours, foes_touching
+from ..engine.selection import Selection, tally
 from ..model.abilities import AREA, MAGIC_BLAST, MAGIC_CONFUSION, MAGIC_FREEZE, SHOCKWAVE, SPREADS, SWEEP
 from ..orders import Kind, Orders, listed
 from . import legality, terrain
@@ -15,13 +15,13 @@ from . import legality, terrain
 class Declared(NamedTuple):
     """Legal attacks. Each target comes with the index of its attacker."""
 
-    attackers: Warriors
+    attackers: Selection
     by: Array
-    targets: Warriors
+    targets: Selection
     bonus: Array  # to attack, for each target
 
     @classmethod
-    def of(cls, attackers: Warriors, legal: Mask, by: Array, targets: Warriors, bonus: Array) -> "Declared":
+    def of(cls, attackers: Selection, legal: Mask, by: Array, targets: Selection, bonus: Array) -> "Declared":
         if legal.all():
             return cls(attackers, by, targets, bonus.astype(np.int16))
         kept = where_true(legal[by])
@@ -34,7 +34,7 @@ class Declared(NamedTuple):
         )
 
 
-def declare(attackers: Warriors, orders: Orders) -> Declared:
+def declare(attackers: Selection, orders: Orders) -> Declared:
     ranged, area = orders.are(Kind.RANGED)[attackers.battles], orders.uses(AREA, attackers)
     alone = ~orders.formed(attackers)
     declared = _close(attackers[~ranged & ~area], orders)
@@ -48,12 +48,12 @@ def declare(attackers: Warriors, orders: Orders) -> Declared:
     return declared
 
 
-def _hostile(attackers: Warriors, targets: Warriors) -> Mask:
+def _hostile(attackers: Selection, targets: Selection) -> Mask:
     hostile: Mask = targets.standing & (targets.owner != attackers.owner)
     return hostile
 
 
-def _close(attackers: Warriors, orders: Orders) -> Declared:
+def _close(attackers: Selection, orders: Orders) -> Declared:
     targets = orders.targets(attackers)
     legal = _hostile(attackers, targets) & legality.in_reach(attackers, targets)
     takeable = legality.may_take_captive(attackers) & legality.may_be_captured(targets)
@@ -70,7 +70,7 @@ def _close(attackers: Warriors, orders: Orders) -> Declared:
     return Declared.of(attackers, legal, np.arange(len(attackers)), targets, helpers + ones(from_behind))
 
 
-def _ranged(shooters: Warriors, orders: Orders) -> Declared:
+def _ranged(shooters: Selection, orders: Orders) -> Declared:
     more_by, more = listed(orders.more_targets, shooters)
     by, targets = np.append(np.arange(len(shooters)), more_by), orders.targets(shooters) + more.body
     aiming = shooters[by]
@@ -93,13 +93,13 @@ def _ranged(shooters: Warriors, orders: Orders) -> Declared:
     return Declared.of(shooters, legal, by, targets, helpers[by] * shooters.state.settings.ranged_formation_bonus)
 
 
-def most_targets(shooters: Warriors, orders: Orders) -> Array:
+def most_targets(shooters: Selection, orders: Orders) -> Array:
     """How many figures each may aim at, with the kind of shot that it is ordered to make."""
     spreads = (orders.using[shooters.battles] == 0) | orders.uses(SPREADS, shooters)
     return either(spreads & ~orders.formed(shooters), shooters.targets, 1)
 
 
-def _affects(shooters: Warriors, targets: Warriors, orders: Orders) -> Mask:
+def _affects(shooters: Selection, targets: Selection, orders: Orders) -> Mask:
     affected = np.ones(len(shooters), np.bool_)
     for ability in (MAGIC_BLAST, MAGIC_FREEZE, MAGIC_CONFUSION):
         if len(index := where_true(orders.uses(ability, shooters))):
@@ -107,7 +107,7 @@ def _affects(shooters: Warriors, targets: Warriors, orders: Orders) -> Mask:
     return affected
 
 
-def _sweep(attackers: Warriors, orders: Orders) -> Declared:
+def _sweep(attackers: Selection, orders: Orders) -> Declared:
     by, targets = foes_touching(attackers)
     faced = attackers[by].fronts(targets)
     by, targets = by[faced], targets[faced]
@@ -115,7 +115,7 @@ def _sweep(attackers: Warriors, orders: Orders) -> Declared:
     return Declared.of(attackers, legal, by, targets, attackers[by].behind(targets))
 
 
-def in_shockwave(around: Around) -> tuple[Array, Warriors]:
+def in_shockwave(around: Neighbours) -> tuple[Array, Selection]:
     """Everyone within half range whom terrain does not shelter."""
     by, targets = around.each(around.gap * 2 <= around.warriors.range)
     if not terrain.laid(targets):
@@ -124,8 +124,8 @@ def in_shockwave(around: Around) -> tuple[Array, Warriors]:
     return by[exposed], targets[exposed]
 
 
-def _shockwave(attackers: Warriors, orders: Orders) -> Declared:
-    around = Around(attackers)
+def _shockwave(attackers: Selection, orders: Orders) -> Declared:
+    around = Neighbours(attackers)
     by, targets = in_shockwave(around)
     legal = legality.may_fire(attackers) & (tally(by, len(attackers)) > 0)
     return Declared.of(attackers, legal, by, targets, np.zeros(len(by), np.int16))

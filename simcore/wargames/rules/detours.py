@@ -8,15 +8,15 @@ from functools import lru_cache
 import numpy as np
 
 from ...arrays import Array
-from ..engine.selection import Warriors
+from ..engine.selection import Selection
 from ..model.abilities import AQUATIC
 from ..model.geometry import AWAY, Vec
-from ..model.settings import Ground, Piece, Table
+from ..model.settings import TableSize, TerrainKind, TerrainPiece
 from . import terrain
 
 
 class _Network:
-    def __init__(self, pieces: tuple[Piece, ...], table: Table) -> None:
+    def __init__(self, pieces: tuple[TerrainPiece, ...], table: TableSize) -> None:
         laid = terrain.placed(pieces, 1)
         self._walls = [terrain.Pieces(*wall) for wall in laid.swapaxes(0, 1)]
         corners = terrain.Pieces(*laid[:, :, 0]).corners()
@@ -51,13 +51,13 @@ class _Network:
 _network = lru_cache(maxsize=16)(_Network)
 
 
-def way_round(movers: Warriors, piece: Array, start: Vec, goal: Vec) -> Vec:
+def way_round(movers: Selection, piece: Array, start: Vec, goal: Vec) -> Vec:
     """Where to make for, with that piece in the way."""
     settings = movers.state.settings
     if not isinstance(settings.terrain, tuple):
         return terrain.corner_round(movers, piece, start, goal)  # random pieces lie apart
     aim, swims = goal.copy(), movers.has(AQUATIC)
-    for these, barring in ((swims, {Ground.BLOCKING}), (~swims, {Ground.BLOCKING, Ground.DEEP_WATER})):
+    for these, barring in ((swims, {TerrainKind.BLOCKING}), (~swims, {TerrainKind.BLOCKING, TerrainKind.DEEP_WATER})):
         if these.any():
             walls = tuple(each for each in settings.terrain if each.kind in barring)
             aim[these] = _network(walls, settings.table).next_corner(start[these], goal[these])

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...arrays import Array, Mask, ones
-from ..engine.neighbours import Around, foes_touching
-from ..engine.selection import Dials, Warriors, tally, touching_square
+from ..engine.neighbours import Neighbours, foes_touching
+from ..engine.selection import Dials, Selection, tally, touching_square
 from ..engine.state import NONE
 from ..model.abilities import (
     BERSERK,
@@ -30,7 +30,7 @@ def may_fire(shooters: Dials) -> Mask:
     return may_fight(shooters) & (shooters.range > 0) & ~shooters.has(BERSERK) & ~shooters.engaged
 
 
-def in_reach(attackers: Warriors, targets: Warriors) -> Mask:
+def in_reach(attackers: Selection, targets: Selection) -> Mask:
     """The target touches the front arc."""
     offset = targets.spot - attackers.spot
     square = offset.dot(offset)
@@ -46,7 +46,7 @@ def may_be_captured(targets: Dials) -> Mask:
     return ~targets.has(NEVER_CAPTIVE) & ~targets.multi_dial & ~targets.captor
 
 
-def in_melee_with(targets: Warriors, side: Array) -> Mask:
+def in_melee_with(targets: Selection, side: Array) -> Mask:
     """Each touches a figure of that side, which is not its own."""
     index, rivals = foes_touching(targets)
     return tally(index[rivals.owner == side.take(index)], len(targets)) > 0
@@ -63,7 +63,7 @@ def open_to_magic(targets: Dials, ability: Ability) -> Mask:
     return affected if ability is MAGIC_BLAST else affected & ~targets.multi_dial
 
 
-def blocked(around: Around, targets: Warriors) -> Mask:
+def blocked(around: Neighbours, targets: Selection) -> Mask:
     """A third base or terrain lies on the line of fire."""
     shooters = around.warriors
     heading, distance = (targets.spot - around.spot).polar()
@@ -78,7 +78,7 @@ def blocked(around: Around, targets: Warriors) -> Mask:
     return cut
 
 
-def in_sights(around: Around, targets: Warriors, unblockable: Mask) -> Mask:
+def in_sights(around: Neighbours, targets: Selection, unblockable: Mask) -> Mask:
     """In range and in the front arc, with a line of fire."""
     shooters = around.warriors
     offset = targets.spot - around.spot
@@ -88,13 +88,13 @@ def in_sights(around: Around, targets: Warriors, unblockable: Mask) -> Mask:
     return seen
 
 
-def has_shot(shooters: Warriors, targets: Warriors, unblockable: Mask) -> Mask:
+def has_shot(shooters: Selection, targets: Selection, unblockable: Mask) -> Mask:
     exposed = may_be_shot(targets.section_facing(shooters), in_melee_with(targets, shooters.owner))
-    legal: Mask = may_fire(shooters) & exposed & in_sights(Around(shooters), targets, unblockable)
+    legal: Mask = may_fire(shooters) & exposed & in_sights(Neighbours(shooters), targets, unblockable)
     return legal
 
 
-def cover(attackers: Warriors, targets: Warriors, ranged: Mask) -> Array:
+def cover(attackers: Selection, targets: Selection, ranged: Mask) -> Array:
     """What terrain adds to the target's defense."""
     if not terrain.laid(attackers):
         return np.zeros(len(targets), np.int8)
@@ -104,13 +104,13 @@ def cover(attackers: Warriors, targets: Warriors, ranged: Mask) -> Array:
 MOVEMENT, RANGED, CLOSE = range(3, 6), range(3, 6), range(2, 4)  # how many members
 
 
-def may_form(members: Warriors) -> Mask:
+def may_form(members: Selection) -> Mask:
     """Faction 0 is the Mage Spawn."""
     allowed: Mask = (members.faction != 0) & ~members.multi_dial
     return allowed
 
 
-def sound(leaders: Warriors, orders: Orders, sizes: range, *, touching: bool) -> Mask:
+def sound(leaders: Selection, orders: Orders, sizes: range, *, touching: bool) -> Mask:
     """The right number of different figures of one faction, all able to act and, if need be, in one touching group."""
     index, partners = listed(orders.partners, leaders)
     fit = partners.of(leaders.state.ready) & may_form(partners) & (partners.faction == leaders.faction[index])

@@ -6,8 +6,8 @@ On open ground they keep their shape. Otherwise the foremost walks, and each of 
 import numpy as np
 
 from ...arrays import Array, Mask, marked, where_true
-from ..engine.neighbours import Around
-from ..engine.selection import Warriors, tally, touching_square
+from ..engine.neighbours import Neighbours
+from ..engine.selection import Selection, tally, touching_square
 from ..model.abilities import FORCED_MARCH
 from ..model.geometry import AWAY, Vec
 from ..orders import Orders, listed
@@ -17,7 +17,7 @@ _STRIDES = np.array([0.6, 1], np.float32)  # shares of the pace for the foremost
 _WORTH_IT = 0.1  # the share of the way that a formation must gain to give up its shape
 
 
-def plan(leaders: Warriors, orders: Orders, goal: Vec, enough: float) -> tuple[Warriors, Array, list[Vec]]:
+def plan(leaders: Selection, orders: Orders, goal: Vec, enough: float) -> tuple[Selection, Array, list[Vec]]:
     """The members in the order in which they move, the index of each one's leader, and their paths.
 
     A formation that can go further than `enough` in its shape looks for no better way.
@@ -27,7 +27,7 @@ def plan(leaders: Warriors, orders: Orders, goal: Vec, enough: float) -> tuple[W
     speed = _speed(members, group, len(leaders))
     pace = np.minimum(speed, orders.pace[leaders.battles])
     vacated = tally(index[(partners.spot - goal[index]).length < leaders.state.settings.base], len(leaders)) > 0
-    offset = goal.where(vacated, paths.standing_room(Around(leaders), goal, pace)) - leaders.spot
+    offset = goal.where(vacated, paths.standing_room(Neighbours(leaders), goal, pace)) - leaders.spot
     heading, distance = offset.polar()
     # Those in front go first, so that in keeping their shape none crosses another.
     order = np.lexsort((-members.spot.dot(heading[group]), group))
@@ -51,7 +51,7 @@ def plan(leaders: Warriors, orders: Orders, goal: Vec, enough: float) -> tuple[W
     return members, group, path
 
 
-def _speed(members: Warriors, group: Array, groups: int) -> Array:
+def _speed(members: Selection, group: Array, groups: int) -> Array:
     """The slowest member's speed, or that of one with Forced March."""
     slowest, forced = np.full(groups, np.iinfo(np.int8).max, np.int8), np.zeros(groups, np.int8)
     np.minimum.at(slowest, group, members.speed)
@@ -61,9 +61,9 @@ def _speed(members: Warriors, group: Array, groups: int) -> Array:
     return speed.astype(np.float32)
 
 
-def _straight_ahead(members: Warriors, group: Array, heading: Vec, wanted: Array) -> Array:
+def _straight_ahead(members: Selection, group: Array, heading: Vec, wanted: Array) -> Array:
     """How far each formation can go in its shape, before a member meets a base, terrain or the table's edge."""
-    around, marching = Around(members), np.zeros(members.state.x.shape, np.bool_)
+    around, marching = Neighbours(members), np.zeros(members.state.x.shape, np.bool_)
     marching[members.rows, members.battles] = True
     around.offset.x[around.of(marching)] = AWAY
     start, heading, table = members.spot, heading[group], members.state.settings.table
@@ -79,20 +79,20 @@ def _straight_ahead(members: Warriors, group: Array, heading: Vec, wanted: Array
 
 
 def _one_by_one(
-    members: Warriors, trials: Array, offset: Vec, pace: Array, speed: Array, to_beat: Array
+    members: Selection, trials: Array, offset: Vec, pace: Array, speed: Array, to_beat: Array
 ) -> tuple[list[Vec], Mask]:
     """Try moves out, each trial on its own copy of the table. A trial's members come together, in the order of moving.
 
     Returns their paths, and whether each one's formation ends touching with its foremost further on than `to_beat`.
     """
     _, firsts, column, sizes = np.unique(trials, return_index=True, return_inverse=True, return_counts=True)
-    trial = Warriors(members.state.only(members.battles[firsts]), members.rows, column)
+    trial = Selection(members.state.only(members.battles[firsts]), members.rows, column)
     start, table = members.spot, members.state.settings.table
     path = [start.copy() for _ in range(paths.TRIES)]
 
     def walk(index: Array, goal: Vec, budget: Array) -> None:
         walkers = trial[index]
-        around = Around(walkers)
+        around = Neighbours(walkers)
         walked = paths.walk(around, paths.standing_room(around, goal, budget), budget)
         for corner, its_corner in zip(path, walked, strict=True):
             corner[index] = its_corner
@@ -111,18 +111,18 @@ def _one_by_one(
     return path, done[column]
 
 
-def _place_among(members: Warriors, gone: Vec, shift: Vec, speed: Array) -> Vec:
+def _place_among(members: Selection, gone: Vec, shift: Vec, speed: Array) -> Vec:
     """Each one's own place in the shape if it can get there, or else the nearest of those who have gone."""
     start, settings = members.spot, members.state.settings
     own, (heading, distance) = start + shift, shift.polar()
-    way = paths.Way(Around(members), heading, distance)
+    way = paths.Way(Neighbours(members), heading, distance)
     in_time = (way.passable == distance) | (way.reach == distance) & (distance + settings.base < speed)
     keeps = in_time & (way.last_room(distance) == distance) & _touches_any(members, own, gone)
     nearest = (gone - start).length.argmin(axis=0), np.arange(len(members))
     return own.where(keeps & ~own.off(settings.table.width, settings.table.depth), gone[nearest])
 
 
-def _touches_any(members: Warriors, spot: Vec, others: Vec) -> Mask:
+def _touches_any(members: Selection, spot: Vec, others: Vec) -> Mask:
     offset = others - spot
     touches: Mask = offset.dot(offset).min(axis=0) <= touching_square(members.state)
     return touches

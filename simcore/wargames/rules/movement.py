@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...arrays import Array, Mask, either, first_of_each, ones, where_true
-from ..engine.neighbours import Around, break_contact, foes_touching, make_contact
-from ..engine.selection import Warriors, tally
+from ..engine.neighbours import Neighbours, break_contact, foes_touching, make_contact
+from ..engine.selection import Selection, tally
 from ..model.abilities import DASHES, DEMORALIZED, FLIGHT, POLE_ARM, RAM, SLIPPERY, SNEAK_ATTACK
 from ..model.geometry import TOUCH, Vec
 from ..orders import Orders
@@ -14,12 +14,12 @@ from .damage import afflict
 BREAKS_AWAY, SLIPS_AWAY = 4, 2
 
 
-def on_table(movers: Warriors, goal: Vec) -> Vec:
+def on_table(movers: Selection, goal: Vec) -> Vec:
     table = movers.state.settings.table
     return goal.within(table.width, table.depth)
 
 
-def route(around: Around, goal: Vec, speed: Array, pace: Array) -> list[Vec]:
+def route(around: Neighbours, goal: Vec, speed: Array, pace: Array) -> list[Vec]:
     """The path that each would take alone."""
     movers = around.warriors
     goal, flying = paths.standing_room(around, on_table(movers, goal), np.minimum(speed, pace)), movers.has(FLIGHT)
@@ -32,9 +32,9 @@ def route(around: Around, goal: Vec, speed: Array, pace: Array) -> list[Vec]:
     return path
 
 
-def move(movers: Warriors, orders: Orders) -> tuple[Mask, Mask]:
+def move(movers: Selection, orders: Orders) -> tuple[Mask, Mask]:
     """Move figures alone. Returns which moves were legal, and which of those may go on to an attack."""
-    around, battles = Around(movers), movers.battles
+    around, battles = Neighbours(movers), movers.battles
     dashing, start, look = orders.dash.take(battles), around.spot, orders.look[battles]
     speed = movers.speed << ones(movers.has(DASHES) & ~dashing)
     path = route(around, orders.goal[battles], speed, orders.pace.take(battles))
@@ -56,27 +56,27 @@ def move(movers: Warriors, orders: Orders) -> tuple[Mask, Mask]:
     return legal, carries_on
 
 
-def _shrinks_from(movers: Warriors, end: Vec, goes: Mask) -> Mask:
+def _shrinks_from(movers: Selection, end: Vec, goes: Mask) -> Mask:
     """Demoralized: never into contact with an enemy."""
     timid = movers.has(DEMORALIZED) & goes
     if len(index := where_true(timid)):
-        timid[index] = Around(movers[index], end[index]).meets_a_foe
+        timid[index] = Neighbours(movers[index], end[index]).meets_a_foe
     return timid
 
 
-def _turn_on_the_spot(movers: Warriors, orders: Orders) -> None:
+def _turn_on_the_spot(movers: Selection, orders: Orders) -> None:
     if len(movers):
         movers.face(orders.look[movers.battles])
         movers.tell_turn("move")
 
 
-def _unwieldy(movers: Warriors) -> Mask:
+def _unwieldy(movers: Selection) -> Mask:
     """A mount or a multi-dial figure fails to break away only on a 1, but then cannot turn."""
     unwieldy: Mask = movers.mounted | movers.multi_dial
     return unwieldy
 
 
-def _held(movers: Warriors, going: Mask, slippery: Mask) -> Mask:
+def _held(movers: Selection, going: Mask, slippery: Mask) -> Mask:
     """Who fails to break away."""
     held = movers.engaged & going
     if not len(index := where_true(held)):
@@ -88,7 +88,7 @@ def _held(movers: Warriors, going: Mask, slippery: Mask) -> Mask:
     return held
 
 
-def _shake_off(leaving: Warriors) -> None:
+def _shake_off(leaving: Selection) -> None:
     """A mount that breaks away hurts the enemies outside its front arc."""
     if len(riders := leaving[leaving.mounted & leaving.engaged & ~leaving.has(RAM)]):
         rider, foes = foes_touching(riders)
@@ -96,7 +96,7 @@ def _shake_off(leaving: Warriors) -> None:
         afflict(foes[shaken], riders[rider][shaken], "shake off")
 
 
-def travel(movers: Warriors, path: list[Vec], look: Vec, *, ramming: bool = False) -> Mask:
+def travel(movers: Selection, path: list[Vec], look: Vec, *, ramming: bool = False) -> Mask:
     """Put figures at the ends of their paths and play out their arrival. Returns whose action that ends."""
     if not len(movers):
         return np.zeros(0, np.bool_)
@@ -122,7 +122,7 @@ def travel(movers: Warriors, path: list[Vec], look: Vec, *, ramming: bool = Fals
     return stopped
 
 
-def _square_up(movers: Warriors, index: Array, foes: Warriors) -> None:
+def _square_up(movers: Selection, index: Array, foes: Selection) -> None:
     """A move that ends against enemies, none of them where it meant to face, faces the first instead."""
     facing_none = tally(index[movers[index].fronts(foes)], len(movers)) == 0
     if len(pair := where_true(facing_none[index])):
@@ -130,7 +130,7 @@ def _square_up(movers: Warriors, index: Array, foes: Warriors) -> None:
         movers[index[first]].face(foes[first].spot)
 
 
-def _free_spin(foes: Warriors, movers: Warriors) -> None:
+def _free_spin(foes: Selection, movers: Selection) -> None:
     spins = ~foes.mounted & ~movers.has(SNEAK_ATTACK)
     spinning, mover = foes[spins], movers[spins]
     spinning, mover = spinning[once := spinning.distinct], mover[once]
@@ -138,7 +138,7 @@ def _free_spin(foes: Warriors, movers: Warriors) -> None:
     spinning.tell_turn("free spin")
 
 
-def _pole_arm(foes: Warriors, movers: Warriors) -> Mask:
+def _pole_arm(foes: Selection, movers: Selection) -> Mask:
     if not foes.state.fields(POLE_ARM):
         return np.zeros(len(foes), np.bool_)
     guards = foes.section_facing(movers)
@@ -148,16 +148,16 @@ def _pole_arm(foes: Warriors, movers: Warriors) -> Mask:
     return met
 
 
-def _ram(movers: Warriors, foes: Warriors) -> None:
+def _ram(movers: Selection, foes: Selection) -> None:
     struck = movers.fronts(foes)
     afflict(foes[struck], movers[struck], RAM)
 
 
-def may_march(leaders: Warriors, orders: Orders) -> Mask:
+def may_march(leaders: Selection, orders: Orders) -> Mask:
     return _plan_march(leaders, orders, enough=TOUCH)[0]
 
 
-def _plan_march(leaders: Warriors, orders: Orders, enough: float = np.inf) -> tuple[Mask, Warriors, list[Vec]]:
+def _plan_march(leaders: Selection, orders: Orders, enough: float = np.inf) -> tuple[Mask, Selection, list[Vec]]:
     """Which formations can move as ordered, their members in the order in which they go, and each one's path."""
     legal = legality.sound(leaders, orders, legality.MOVEMENT, touching=True)
     if not legal.any():
@@ -170,7 +170,7 @@ def _plan_march(leaders: Warriors, orders: Orders, enough: float = np.inf) -> tu
     return legal, members[able[group]], [corner[able[group]] for corner in path]
 
 
-def march(leaders: Warriors, orders: Orders) -> Mask:
+def march(leaders: Selection, orders: Orders) -> Mask:
     """Move formations. Returns which were legal. If a member fails to break away, the rest stay to keep touching it."""
     legal, members, path = _plan_march(leaders, orders)
     held = _held(members, np.ones(len(members), np.bool_), slippery=np.zeros(len(members), np.bool_))

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Array, Mask, marked, where_true
-from ..engine.neighbours import Around
-from ..engine.selection import Warriors
+from ..engine.neighbours import Neighbours
+from ..engine.selection import Selection
 from ..model.geometry import AWAY, SNUG, TOUCH, Vec
 from . import detours, terrain
 
@@ -32,7 +32,7 @@ class _Passed(NamedTuple):
     across: Array
 
     @classmethod
-    def by(cls, around: Around, heading: Vec, length: Array) -> "_Passed":
+    def by(cls, around: Neighbours, heading: Vec, length: Array) -> "_Passed":
         base = around.state.settings.base
         along, across = around.offset.dot(heading), around.offset.cross(heading)
         behind = np.where(length > 0, np.float32(-base), np.float32(np.inf))  # a line of no length has no direction
@@ -57,7 +57,7 @@ def _last_room(length: Array, index: Array, enters: Array, leaves: Array, stops:
 class Way:
     """What lies straight ahead of each mover, when it means to go so far."""
 
-    def __init__(self, around: Around, heading: Vec, length: Array) -> None:
+    def __init__(self, around: Neighbours, heading: Vec, length: Array) -> None:
         self._movers = movers = around.warriors
         self._base, self._passed = around.state.settings.base, _Passed.by(around, heading, length)
         self.to_wall = self.to_halt = np.full(len(movers), AWAY, np.float32)
@@ -95,13 +95,13 @@ class Way:
         return _last_room(length, self._passed.mover, *self._overlap, short_of)
 
 
-def standing_room(around: Around, goal: Vec, budget: Array) -> Vec:
+def standing_room(around: Neighbours, goal: Vec, budget: Array) -> Vec:
     """Each goal or, where a base within reach covers it, the handiest free place that touches that base."""
     base, start = around.state.settings.base, around.spot
     heading, distance = (goal - start).polar()
     if not len(index := where_true(distance < budget + 2 * base)):
         return goal
-    there = Around(around.warriors[index], goal[index])
+    there = Neighbours(around.warriors[index], goal[index])
     rows, covered = marked(there.square < base**2)
     if not len(covered):
         return goal
@@ -127,7 +127,7 @@ class _Walkers(NamedTuple):
     """Those still on their way."""
 
     number: Array
-    movers: Warriors
+    movers: Selection
     here: Vec
     aim: Vec
     goal: Vec
@@ -139,7 +139,7 @@ class _Walkers(NamedTuple):
         return _Walkers(*parts)
 
 
-def walk(around: Around, goal: Vec, budget: Array) -> list[Vec]:
+def walk(around: Neighbours, goal: Vec, budget: Array) -> list[Vec]:
     """The corners of each one's path, its end last and repeated. The end is the last place on it with room to stand."""
     size, spot = len(around.warriors), around.spot
     going = _Walkers(np.arange(size), around.warriors, spot, goal, goal, budget, np.zeros(size, np.bool_))
@@ -152,12 +152,12 @@ def walk(around: Around, goal: Vec, budget: Array) -> list[Vec]:
             break
         corners.append(corners[-1].copy())
         corners[-1][index] = reached
-        around = Around(going.movers, going.here)
+        around = Neighbours(going.movers, going.here)
     path = [corner.where(leg < last_leg, end) for leg, corner in enumerate(corners[1:])]
     return path + [end] * (TRIES - len(path))
 
 
-def _leg(around: Around, going: _Walkers, *, may_swerve: bool) -> tuple[Vec, Vec, Mask, _Walkers]:
+def _leg(around: Neighbours, going: _Walkers, *, may_swerve: bool) -> tuple[Vec, Vec, Mask, _Walkers]:
     """Each goes straight on, or else turns aside.
 
     Returns where they get to, the last place on the way with room to stand, whether there was one, and those with
@@ -189,7 +189,7 @@ def _leg(around: Around, going: _Walkers, *, may_swerve: bool) -> tuple[Vec, Vec
 
 def _past(going: _Walkers, blocker: Array, heading: Vec, reach: Array, distance: Array) -> Vec:
     """A point just past the clump of bases that a blocker is part of, on the side that promises the shorter way."""
-    movers, around = going.movers, Around(going.movers, going.here)
+    movers, around = going.movers, Neighbours(going.movers, going.here)
     base, table, each = around.state.settings.base, around.state.settings.table, np.arange(len(movers))
     nearest = around.square[blocker, each]
     farthest = np.minimum(distance, np.sqrt(nearest) + _CLUMP * base)
@@ -230,12 +230,12 @@ def _outermost(tangents: Vec, heading: Vec, index: Array, size: int) -> tuple[Ar
     return outermost, swung.reshape(2, size) > 0
 
 
-def fly(movers: Warriors, goal: Vec, budget: Array) -> Vec:
+def fly(movers: Selection, goal: Vec, budget: Array) -> Vec:
     """The farthest spot on the straight line to the goal where there is room to land."""
     start, base = movers.spot, movers.state.settings.base
     heading, distance = (goal - start).polar()
     length = np.minimum(distance, budget)
-    passed = _Passed.by(Around(movers), heading, length)
+    passed = _Passed.by(Neighbours(movers), heading, length)
     index, (enters, leaves), stops = passed.mover, passed.within(base), passed.within(base + SNUG)[0]
     if terrain.laid(movers):
         pieces = terrain.Pieces.near(movers)
@@ -246,7 +246,7 @@ def fly(movers: Warriors, goal: Vec, budget: Array) -> Vec:
     return start + heading * _last_room(length, index, enters, leaves, stops).clip(min=0)
 
 
-def beside(newcomers: Warriors, centre: Vec, toward: Vec, rings: int, first_ring: int = 1) -> tuple[Vec, Mask]:
+def beside(newcomers: Selection, centre: Vec, toward: Vec, rings: int, first_ring: int = 1) -> tuple[Vec, Mask]:
     """Room for each, touching a base at the centre and as near that direction as may be, or else in a wider ring.
 
     Ring 0 is the centre itself.
@@ -262,7 +262,7 @@ def beside(newcomers: Warriors, centre: Vec, toward: Vec, rings: int, first_ring
         index, tries = waiting.repeat(len(ways)), len(ways)
         trying, turns = newcomers[index], _WAYS[np.tile(ways, len(waiting))]
         tried = centre[index] + toward[index].turned(turns) * (ring * (base + SNUG))
-        room = Around(trying, tried).square.min(axis=0) >= base**2
+        room = Neighbours(trying, tried).square.min(axis=0) >= base**2
         room &= ~tried.off(table.width, table.depth)
         if terrain.laid(trying):
             room &= ~terrain.barred(trying, tried)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Array, pick
 from ...random_keys import below, bits, fractions, places, purpose
-from ..engine.selection import Warriors
+from ..engine.selection import Selection
 from ..engine.state import State
 from ..model import start_areas
 from ..model.geometry import SNUG, TOUCH
@@ -32,7 +32,7 @@ def room(settings: Settings, players: int) -> int:
 def set_up(state: State) -> None:
     _draw_seats(state)
     _lay_terrain(state)
-    keys = state.luck + state.muster.key[:, state.variant]
+    keys = state.battle_key + state.muster.key[:, state.variant]
     state.whim += fractions(keys + purpose("whim")).astype(np.float32) / 50
     arrivals.hold_back(state)
     for side, rank in enumerate(state.muster.ranks):
@@ -47,13 +47,15 @@ def set_up(state: State) -> None:
 def _draw_seats(state: State) -> None:
     """Play goes clockwise from the winner of the roll-off. Seats are drawn too, unless a scenario fixes them."""
     players = len(state.order)
-    place = places(bits(state.luck + state.muster.side_key[:, state.variant] + purpose("roll-off")))
+    place = places(bits(state.battle_key + state.muster.side_key[:, state.variant] + purpose("roll-off")))
     if fixed := state.settings.scenario.edges:
         edge = np.array(fixed)[state.muster.team[:, state.variant]]
         place = (places(edge) - pick(place == 0, places(edge))) % players
     place = (place - pick(state.muster.goes_first[:, state.variant], place)) % players
     if not fixed:
-        edge = np.array(start_areas.edges(players))[(place + below(state.luck + purpose("seat"), players)) % players]
+        edge = np.array(start_areas.edges(players))[
+            (place + below(state.battle_key + purpose("seat"), players)) % players
+        ]
     state.order[:], state.edge[:] = place.argsort(axis=0), edge
 
 
@@ -62,13 +64,15 @@ def _lay_terrain(state: State) -> None:
     if isinstance(asked, tuple):
         state.terrain = terrain.placed(asked, len(state))
     elif asked:
-        state.terrain = terrain.scattered(state.settings.table, asked, state.luck)
+        state.terrain = terrain.scattered(state.settings.table, asked, state.battle_key)
 
 
 def _line_up(state: State, side: int, rank: slice, keys: Array) -> None:
     """Centred at the front of the area in touching rows, faction by faction, in an order drawn for the battle."""
     present = state.standing[rank] & (state.section[rank] == 0)
-    faction = bits(state.luck + state.muster.side_key[side, state.variant] + state.cells.faction_key[state.cell[rank]])
+    faction = bits(
+        state.battle_key + state.muster.side_key[side, state.variant] + state.cells.faction_key[state.cell[rank]]
+    )
     draws = faction >> np.uint64(33) << np.uint64(32) | bits(keys + purpose("line")) >> np.uint64(32)
     number = places(np.where(present, draws, np.iinfo(np.uint64).max))
 
@@ -78,7 +82,7 @@ def _line_up(state: State, side: int, rank: slice, keys: Array) -> None:
     line, file = np.divmod(number[rows, battles], abreast)
     # The second row runs back the other way, so that a faction stays together round the bend.
     across = ((file - (abreast - 1) / 2) * (1 - line % 2 * 2)).astype(np.float32) * pitch
-    facing, figures = start_areas.inward(edge), Warriors(state, rows + rank.start, battles)
+    facing, figures = start_areas.inward(edge), Selection(state, rows + rank.start, battles)
     front = start_areas.middle(state.settings.table, edge) + facing * (_FRONT - line.astype(np.float32) * pitch)
     figures.spot = front + facing.left * across
     figures.front = facing
@@ -89,11 +93,11 @@ def _tell(state: State) -> None:
     if listener.wants("seat"):
         for place, side in enumerate(state.order):
             team, edge = state.muster.team[side, state.variant], state.edge[side, np.arange(len(state))]
-            listener.hear("seat", state.ticket, team=team, place=place, edge=edge)
+            listener.on_event("seat", state.battle_id, team=team, place=place, edge=edge)
     if listener.wants("terrain"):
         for x, y, half_width, half_depth, radius, kind in state.terrain.astype(float).round(4).swapaxes(0, 1):
             shape = {"at": np.array([x, y]), "size": 2 * np.array([half_width, half_depth])}
-            listener.hear("terrain", state.ticket, ground=kind.astype(int), circle=radius <= half_width, **shape)
+            listener.on_event("terrain", state.battle_id, ground=kind.astype(int), circle=radius <= half_width, **shape)
     if listener.wants("placed"):
-        figures = Warriors.all(state, state.standing & (state.section == 0))
+        figures = Selection.all(state, state.standing & (state.section == 0))
         figures.tell("placed", at=figures.spot, facing=figures.front, cause="start")

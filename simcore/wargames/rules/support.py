@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Mask, at_least, ones, only_if
-from ..engine.neighbours import Around
-from ..engine.selection import Dials, Warriors
+from ..engine.neighbours import Neighbours
+from ..engine.selection import Dials, Selection
 from ..engine.state import Status
 from ..model import abilities as a
 from ..model.geometry import TOUCH, Vec
@@ -29,13 +29,13 @@ def may_be_healed(patients: Dials, ability: a.Ability) -> Mask:
     return treatable & ~patients.has(a.MAGIC_IMMUNITY) & ~patients.captor if ability.magic else treatable
 
 
-def reaches(healers: Warriors, patients: Warriors, ability: a.Ability) -> Mask:
+def reaches(healers: Selection, patients: Selection, ability: a.Ability) -> Mask:
     if ability.magic:
-        return legality.in_sights(Around(healers), patients, np.zeros(len(healers), np.bool_))
+        return legality.in_sights(Neighbours(healers), patients, np.zeros(len(healers), np.bool_))
     return legality.in_reach(healers, patients)
 
 
-def heal(ability: a.Ability, healers: Warriors, orders: Orders) -> Warriors:
+def heal(ability: a.Ability, healers: Selection, orders: Orders) -> Selection:
     """An unmodified roll against a friend."""
     patients = orders.targets(healers)
     legal = (patients.owner == healers.owner) & (patients.rows != healers.body.rows) & ~orders.formed(healers)
@@ -55,7 +55,7 @@ def heal(ability: a.Ability, healers: Warriors, orders: Orders) -> Warriors:
     return healers
 
 
-def regeneration(actors: Warriors, orders: Orders) -> Warriors:
+def regeneration(actors: Selection, orders: Orders) -> Selection:
     actors = actors[damage.can_heal(actors)]
     roll = actors.roll("regeneration")
     actors.tell("roll", reason=str(a.REGENERATION), roll=roll, success=roll > REGENERATION_LESS)
@@ -74,12 +74,12 @@ def may_be_raised(fallen: Dials) -> Mask:
     return eliminated & ~fallen.multi_dial
 
 
-def room_to_rise(actors: Warriors, fallen: Warriors) -> tuple[Vec, Mask]:
+def room_to_rise(actors: Selection, fallen: Selection) -> tuple[Vec, Mask]:
     """Where each would return, and whether there is such a place."""
     return paths.beside(fallen, actors.spot, actors.facing, rings=1)
 
 
-def necromancy(actors: Warriors, orders: Orders) -> Warriors:
+def necromancy(actors: Selection, orders: Orders) -> Selection:
     fallen = orders.targets(actors)
     spot, room = room_to_rise(actors, fallen)
     legal = may_raise(actors) & may_be_raised(fallen) & (fallen.owner == actors.owner) & room
@@ -102,14 +102,14 @@ def may_be_lifted(lifted: Dials) -> Mask:
     return lifted.standing & ~lifted.multi_dial & ~lifted.has(a.MAGIC_IMMUNITY)
 
 
-def set_down(lifted: Warriors, orders: Orders) -> tuple[Vec, Mask]:
+def set_down(lifted: Selection, orders: Orders) -> tuple[Vec, Mask]:
     """Where Levitation would put each, and whether that is anywhere else."""
     goal = movement.on_table(lifted, orders.goal[lifted.battles])
     end = paths.fly(lifted, goal, orders.pace[lifted.battles].clip(max=LEVITATES))
     return end, (end - lifted.spot).length > TOUCH
 
 
-def magic_levitation(actors: Warriors, orders: Orders) -> Warriors:
+def magic_levitation(actors: Selection, orders: Orders) -> Selection:
     lifted = orders.targets(actors)
     legal = actors.touches(lifted) & may_be_lifted(lifted)
     actors, lifted = actors[legal], lifted[legal]
@@ -121,7 +121,7 @@ def magic_levitation(actors: Warriors, orders: Orders) -> Warriors:
     return actors
 
 
-ACTIONS: dict[a.Ability, Callable[[Warriors, Orders], Warriors]] = {
+ACTIONS: dict[a.Ability, Callable[[Selection, Orders], Selection]] = {
     a.HEALING: partial(heal, a.HEALING),
     a.MAGIC_HEALING: partial(heal, a.MAGIC_HEALING),
     a.REGENERATION: regeneration,

@@ -10,10 +10,10 @@ import numpy as np
 
 from ...arrays import Array, Mask, ones, where_true
 from ...random_keys import below, fractions, nth, places, purpose
-from ..engine.selection import Warriors
+from ..engine.selection import Selection
 from ..model.abilities import AQUATIC
 from ..model.geometry import AWAY, TOUCH, Vec
-from ..model.settings import Ground, Piece, Table
+from ..model.settings import TableSize, TerrainKind, TerrainPiece
 
 MARGIN, APART = 3.1, 2.0  # random pieces stay out of the starting areas, and this far from each other
 SMALLEST, LARGEST = 2.0, 6.0
@@ -21,7 +21,7 @@ ROUND_CORNER = 0.3
 _RIM = Vec.bearing(np.arange(0, 360, 22.5)[:, None, None])  # points round a base, as directions from its centre
 
 
-def placed(pieces: tuple[Piece, ...], battles: int) -> Array:
+def placed(pieces: tuple[TerrainPiece, ...], battles: int) -> Array:
     """(x, y, half width, half depth, radius and kind; pieces; battles)."""
     rows = [
         (p.x, p.y, p.width / 2, (p.depth or p.width) / 2, p.width + p.depth if p.depth else p.width / 2, p.kind)
@@ -30,16 +30,16 @@ def placed(pieces: tuple[Piece, ...], battles: int) -> Array:
     return np.repeat(np.array(rows, np.float32).reshape(-1, 6).T[:, :, None], battles, axis=2)
 
 
-def plots(table: Table, pieces: int) -> tuple[int, float, float]:
+def plots(table: TableSize, pieces: int) -> tuple[int, float, float]:
     """Random pieces lie in different plots of a grid: how many plots a side, and the room in each."""
     across = max(math.ceil(math.sqrt(pieces)), min(3, int(min(table.width, table.depth) // 10)))
     width, depth = ((side - 2 * MARGIN + APART) / across - APART for side in (table.width, table.depth))
     return across, width, depth
 
 
-def scattered(table: Table, pieces: int, luck: Array) -> Array:
+def scattered(table: TableSize, pieces: int, battle_key: Array) -> Array:
     across, *room = plots(table, pieces)
-    keys = luck + nth("terrain", np.arange(across**2))[:, None]
+    keys = battle_key + nth("terrain", np.arange(across**2))[:, None]
     plot, keys = np.divmod(places(fractions(keys))[:pieces], across), keys[:pieces]
     circle = below(keys + purpose("shape"), 2) == 0
     sizes = [SMALLEST + (min(LARGEST, *room) - SMALLEST) * fractions(keys + purpose(side)) for side in ("w", "d")]
@@ -49,7 +49,7 @@ def scattered(table: Table, pieces: int, luck: Array) -> Array:
         for number, space, size, axis in zip(plot, room, sizes, "xy", strict=True)
     ]
     radius = np.where(circle, sizes[0] / 2, sizes[0] + sizes[1])
-    kind = below(keys + purpose("kind"), len(Ground))
+    kind = below(keys + purpose("kind"), len(TerrainKind))
     return np.array([*centres, sizes[0] / 2, sizes[1] / 2, radius, kind], np.float32)
 
 
@@ -64,7 +64,7 @@ class Pieces(NamedTuple):
     kind: Array
 
     @classmethod
-    def near(cls, warriors: Warriors) -> "Pieces":
+    def near(cls, warriors: Selection) -> "Pieces":
         return cls(*warriors.state.terrain.take(warriors.battles, axis=-1))
 
     def hold(self, point: Vec) -> Mask:
@@ -98,19 +98,23 @@ class Pieces(NamedTuple):
         missed = (leaves <= enters) | (leaves <= 0)
         return np.where(missed, np.float32(AWAY), enters), np.where(missed, np.float32(AWAY), leaves)
 
-    def impassable(self, movers: Warriors) -> Mask:
-        barred: Mask = (self.kind == Ground.BLOCKING.value) | (self.kind == Ground.DEEP_WATER.value) & _wades(movers)
+    def impassable(self, movers: Selection) -> Mask:
+        barred: Mask = (self.kind == TerrainKind.BLOCKING.value) | (self.kind == TerrainKind.DEEP_WATER.value) & _wades(
+            movers
+        )
         return barred
 
-    def slowing(self, movers: Warriors) -> Mask:
-        slow: Mask = (self.kind == Ground.HINDERING.value) | (self.kind == Ground.SHALLOW_WATER.value) & _wades(movers)
+    def slowing(self, movers: Selection) -> Mask:
+        slow: Mask = (self.kind == TerrainKind.HINDERING.value) | (
+            self.kind == TerrainKind.SHALLOW_WATER.value
+        ) & _wades(movers)
         return slow
 
     def raise_up(self, point: Vec) -> Mask:
-        return _any(self.hold(point) & (self.kind == Ground.ELEVATED.value))
+        return _any(self.hold(point) & (self.kind == TerrainKind.ELEVATED.value))
 
 
-def _wades(movers: Warriors) -> Mask:
+def _wades(movers: Selection) -> Mask:
     return ~movers.has(AQUATIC)
 
 
@@ -123,35 +127,35 @@ def _only(mask: Mask, distances: Array) -> Array:
     return np.where(mask, distances, np.float32(AWAY))
 
 
-def laid(warriors: Warriors) -> bool:
+def laid(warriors: Selection) -> bool:
     return bool(warriors.state.terrain.shape[1])
 
 
-def slowed(movers: Warriors, speed: Array) -> Array:
+def slowed(movers: Selection, speed: Array) -> Array:
     """Half speed, rounded up, for a move that starts with any part of the base in hindering terrain."""
     if not laid(movers):
         return speed
     return np.where(_hindered(movers), (speed + 1) // 2, speed)
 
 
-def _hindered(movers: Warriors) -> Mask:
+def _hindered(movers: Selection) -> Mask:
     pieces = Pieces.near(movers)
     return _any(pieces.underlie(movers.spot, movers.state.settings.base / 2) & pieces.slowing(movers))
 
 
-def barred(movers: Warriors, spot: Vec) -> Mask:
+def barred(movers: Selection, spot: Vec) -> Mask:
     pieces = Pieces.near(movers)
     return _any(pieces.hold(spot) & pieces.impassable(movers))
 
 
-def ahead(movers: Warriors, start: Vec, heading: Vec, length: Array) -> tuple[Array, Array]:
+def ahead(movers: Selection, start: Vec, heading: Vec, length: Array) -> tuple[Array, Array]:
     """How far each may go before terrain ends its move, and before each impassable piece is in its way.
 
     Hindering terrain beyond that length is not looked at.
     """
     pieces = Pieces.near(movers)
     enters, leaves = pieces.span(start, heading)
-    outside, elevated = enters > 0, pieces.kind == Ground.ELEVATED.value
+    outside, elevated = enters > 0, pieces.kind == TerrainKind.ELEVATED.value
     # Just over the edge, but never out through the far side of a corner.
     entering = _only(outside & elevated, np.minimum(enters + TOUCH, (enters + leaves) / 2))
     halt = np.minimum(entering, _only(~outside & elevated, leaves + TOUCH)).min(axis=0)
@@ -163,7 +167,7 @@ def ahead(movers: Warriors, start: Vec, heading: Vec, length: Array) -> tuple[Ar
     return halt, _only(walls, (enters - TOUCH).clip(min=0))
 
 
-def _wholly_hindered(movers: Warriors, start: Vec, heading: Vec) -> Array:
+def _wholly_hindered(movers: Selection, start: Vec, heading: Vec) -> Array:
     """How far along its line each base first lies wholly in hindering terrain, which may be several joined pieces."""
     pieces = Pieces.near(movers)
     enters, leaves = pieces.span(start + _RIM * (movers.state.settings.base / 2), heading)
@@ -177,7 +181,7 @@ def _wholly_hindered(movers: Warriors, start: Vec, heading: Vec) -> Array:
         reached = further
 
 
-def corner_round(movers: Warriors, piece: Array, start: Vec, goal: Vec) -> Vec:
+def corner_round(movers: Selection, piece: Array, start: Vec, goal: Vec) -> Vec:
     """The corner of that piece to make for: one in plain view, on the shortest way to the goal."""
     wall = Pieces(*movers.state.terrain[:, piece, movers.battles])
     halves = Vec(wall.half_width + ROUND_CORNER, wall.half_depth + ROUND_CORNER)
@@ -190,13 +194,13 @@ def corner_round(movers: Warriors, piece: Array, start: Vec, goal: Vec) -> Vec:
     return corners[length.argmin(axis=0), np.arange(len(movers))]
 
 
-def height_advantage(attackers: Warriors, targets: Warriors) -> Array:
+def height_advantage(attackers: Selection, targets: Selection) -> Array:
     """+1 defense for a raised target against the ground."""
     pieces = Pieces.near(attackers)
     return ones(pieces.raise_up(targets.spot) & ~pieces.raise_up(attackers.spot))
 
 
-def across_line(shooters: Warriors, targets: Warriors) -> tuple[Mask, Mask]:
+def across_line(shooters: Selection, targets: Selection) -> tuple[Mask, Mask]:
     """Whether terrain blocks each line of fire, and whether it hinders it."""
     pieces, start, end = Pieces.near(shooters), shooters.spot, targets.spot
     heading, distance = (end - start).polar()
@@ -205,5 +209,5 @@ def across_line(shooters: Warriors, targets: Warriors) -> tuple[Mask, Mask]:
 
     on_the_ground = ~pieces.raise_up(start) & ~pieces.raise_up(end)
     firing_out = (enters <= 0) & (leaves <= shooters.state.settings.base / 2)
-    blocks = (pieces.kind == Ground.BLOCKING.value) | (pieces.kind == Ground.ELEVATED.value) & on_the_ground
-    return _any(crossed & blocks), _any(crossed & (pieces.kind == Ground.HINDERING.value) & ~firing_out)
+    blocks = (pieces.kind == TerrainKind.BLOCKING.value) | (pieces.kind == TerrainKind.ELEVATED.value) & on_the_ground
+    return _any(crossed & blocks), _any(crossed & (pieces.kind == TerrainKind.HINDERING.value) & ~firing_out)

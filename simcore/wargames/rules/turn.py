@@ -5,9 +5,9 @@ import numpy as np
 from ...arrays import Array, Mask, both, count, marked, ones, where_true
 from ...random_keys import nth
 from ..engine.neighbours import foes_touching
-from ..engine.selection import Warriors
+from ..engine.selection import Selection
 from ..engine.state import State
-from ..model.abilities import COMMAND, DASHES, DEMORALIZED, QUICKNESS, VENOM, Ability, Trait
+from ..model.abilities import COMMAND, DASHES, DEMORALIZED, QUICKNESS, VENOM, Ability, AbilityTrait
 from . import arrivals, damage, victory
 
 COMMANDS = 6
@@ -44,16 +44,18 @@ def begin(state: State, starting: Mask) -> None:
     battles = where_true(starting)
     place, variant = state.place[battles].astype(np.intp), state.variant[battles]
     state.turn[battles] = side = state.order.take(place * len(state) + battles)
-    state.moment[battles] = state.luck[battles] + nth("round", state.round[battles])
+    state.moment[battles] = state.battle_key[battles] + nth("round", state.round[battles])
     state.actions_left[battles] = state.muster.actions[variant]
     if state.listener.wants("begin"):
         team, actions = state.muster.team[side, variant], state.actions_left[battles]
-        state.listener.hear("begin", state.ticket[battles], round=state.round[battles], team=team, actions=actions)
+        state.listener.on_event(
+            "begin", state.battle_id[battles], round=state.round[battles], team=team, actions=actions
+        )
 
     arrivals.arrive(state, starting)
 
-    def with_ability(ability: Ability | Trait) -> Warriors:
-        return Warriors.all(state, both(state.showing(ability) & state.standing & state.mine, starting))
+    def with_ability(ability: Ability | AbilityTrait) -> Selection:
+        return Selection.all(state, both(state.showing(ability) & state.standing & state.mine, starting))
 
     if state.fields(DASHES):
         state.began_engaged ^= both(state.began_engaged != (state.contacts > 0), starting)
@@ -64,7 +66,7 @@ def begin(state: State, starting: Mask) -> None:
         check_end(state)
 
 
-def _command(commanders: Warriors) -> None:
+def _command(commanders: Selection) -> None:
     state = commanders.state
     roll = commanders.roll("command")
     commanders.tell("roll", reason=str(COMMAND), roll=roll, success=roll == COMMANDS)
@@ -73,13 +75,13 @@ def _command(commanders: Warriors) -> None:
 
     shaken: Array = state.showing(DEMORALIZED) & state.standing & state.mine
     rows, index = marked(shaken.take(commanders.battles, axis=-1))
-    friends = Warriors(state, rows, commanders.battles[index])
+    friends = Selection(state, rows, commanders.battles[index])
     rallied = friends[friends.touches(commanders[index])]
     if len(rallied):
         damage.heal(rallied[rallied.distinct], 1, str(COMMAND))
 
 
-def _venom(venomous: Warriors) -> None:
+def _venom(venomous: Selection) -> None:
     index, foes = foes_touching(venomous)
     bitten = venomous[index].fronts(foes) & ~foes.multi_dial
     damage.afflict(foes[bitten], venomous[index[bitten]], VENOM)

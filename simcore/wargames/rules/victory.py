@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Array, Mask, only_if
 from ...records import DRAW, Records
-from ..engine.selection import Warriors
+from ..engine.selection import Selection
 from ..engine.state import NONE, SHARES, State, Status
 from . import capture, damage
 
@@ -27,7 +27,7 @@ def victory_points(state: State) -> Array:
     )
     points = only_if(still_fighting(state), survivors)
 
-    captors = Warriors.all(state, state.captive != NONE)
+    captors = Selection.all(state, state.captive != NONE)
     captors = captors[capture.at_home(captors)]
     np.add.at(points, (captors.owner, captors.battles), 2 * captors.others(captors.captive).points.astype(np.int32))
     total: Array = (points * SHARES + state.kills) / SHARES
@@ -52,7 +52,7 @@ def _health(state: State) -> Array:
 def tell_round(state: State, battles: Array, *, played: bool = True) -> None:
     if state.listener.wants("round") and len(battles):
         number = state.round[battles] * played
-        state.listener.hear("round", state.ticket[battles], round=number, health=_health(state)[:, battles])
+        state.listener.on_event("round", state.battle_id[battles], round=number, health=_health(state)[:, battles])
 
 
 def records(state: State) -> Records:
@@ -79,8 +79,8 @@ def records(state: State) -> Records:
 
 def _tell_end(state: State, points: Array, winner: Array) -> None:
     if state.listener.wants("final"):
-        figures = Warriors.all(state, (state.status != Status.ABSENT.value) & (state.section == 0))
+        figures = Selection.all(state, (state.status != Status.ABSENT.value) & (state.section == 0))
         standing = figures.of(_loyal(state))
         figures.tell("final", health=only_if(standing, damage.health(figures)), standing=standing)
     if state.listener.wants("score"):
-        state.listener.hear("score", state.ticket, points=points, winner=winner, round_limit=state.round_limit)
+        state.listener.on_event("score", state.battle_id, points=points, winner=winner, round_limit=state.round_limit)

@@ -3,20 +3,20 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from ...scripts import Coded, Script
+from ...scripts import PythonTactic, Script
 from ..engine.state import State
-from ..engine.tables import Game, Muster
+from ..engine.tables import FigureTables, WarGamesMatchup
 from ..orders import Orders
 from .python_tactic import checked
 from .script import Scripted
-from .script_conditions import RollCall
+from .script_conditions import FigureNames
 from .simple import simple
 from .tactician.choose import tactician
 
 TACTICS: dict[str, Callable[[State], Orders]] = {"tactician": tactician, "simple": simple}
 
 
-def prepared(tactic: str, muster: Muster, matchups: Sequence[Game]) -> Callable[[State], Orders]:
+def prepared(tactic: str, muster: FigureTables, matchups: Sequence[WarGamesMatchup]) -> Callable[[State], Orders]:
     if isinstance(tactic, Script):
-        return Scripted(tactic, RollCall(muster, matchups), TACTICS[tactic.otherwise])
-    return partial(checked, tactic) if isinstance(tactic, Coded) else TACTICS[tactic]
+        return Scripted(tactic, FigureNames(muster, matchups), TACTICS[tactic.otherwise])
+    return partial(checked, tactic) if isinstance(tactic, PythonTactic) else TACTICS[tactic]

@@ -5,22 +5,22 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array, Mask, at_least, both, marked, ones, only_if
-from ..engine.neighbours import Around
-from ..engine.selection import Warriors
+from ..engine.neighbours import Neighbours
+from ..engine.selection import Selection
 from ..model import abilities as a
 from ..model.geometry import AWAY, Vec, in_arc
 from ..orders import Kind, Orders
 from ..rules import legality
-from .features import IN_A_FIGHT, Board, choose, real
+from .features import IN_A_FIGHT, Features, choose, real
 
 
-class Outlook:
+class ActorView:
     """What one actor in each battle can do to every other figure: (dials, battles), or (battles,) about the actor."""
 
-    def __init__(self, board: Board, rows: Array, acting: Mask) -> None:
+    def __init__(self, board: Features, rows: Array, acting: Mask) -> None:
         self.board, self.state, self.acting = board, board.state, acting
-        self.actor = Warriors(board.state, rows, np.arange(len(rows)))
-        self.around = Around(self.actor, whole_block=True)
+        self.actor = Selection(board.state, rows, np.arange(len(rows)))
+        self.around = Neighbours(self.actor, whole_block=True)
         self.gap = self.around.gap
         self.engaged, self.fighter = self.actor.of(board.engaged), acting & self.actor.of(board.fighters)
         self.shooter = self.fighter & self.actor.of(board.shooters)
@@ -51,7 +51,7 @@ class Outlook:
         """These marks on dials, with each multi-dial enemy given that of the section which the actor would hit."""
         if not self.state.muster.multi_dial:
             return marks
-        marks, targets = marks.copy(), Warriors.all(self.state, self.board.foes & self.board.multi_dial)
+        marks, targets = marks.copy(), Selection.all(self.state, self.board.foes & self.board.multi_dial)
         marks.ravel()[targets.at] = targets.section_facing(self.actor[targets.battles]).of(marks)
         return marks
 
@@ -82,24 +82,24 @@ class Outlook:
         """Those of these figures, given for only these battles, to which it has a line of fire."""
         rows, index = marked(among)
         shooters, clear = self.actor[battles.take(index)], np.zeros(among.shape, np.bool_)
-        clear[rows, index] = ~legality.blocked(Around(shooters), shooters.others(rows))
+        clear[rows, index] = ~legality.blocked(Neighbours(shooters), shooters.others(rows))
         return clear
 
-    def in_arc_with(self, first: Warriors) -> Mask:
+    def in_arc_with(self, first: Selection) -> Mask:
         """For the battles of these first targets: who else is in its front arc, once Nimble has turned it to them."""
         actor = self.actor[first.battles]
-        around = Around(actor)
+        around = Neighbours(actor)
         facing = (first.spot - actor.spot).polar()[0].where(actor.has(a.NIMBLE), actor.facing)
         return in_arc(facing, actor.arc, around.offset, around.gap)
 
-    def aim(self, scores: Array, unblockable: Mask | None = None) -> tuple[Warriors, Array]:
+    def aim(self, scores: Array, unblockable: Mask | None = None) -> tuple[Selection, Array]:
         """The target with the best score among those that it can attack now, and that score, or else 0."""
         scores = scores * real(self.can_strike | self.can_shoot)
         rows, best = choose(scores)
         # The first choice is mostly in plain view, so the other lines are looked at only where it is not.
         if len(shooters := self.actor[(best > 0) & ~self.engaged]):
             targets = shooters.others(rows[shooters.battles])
-            hidden = legality.blocked(Around(shooters), targets)
+            hidden = legality.blocked(Neighbours(shooters), targets)
             if len(battles := shooters.battles[hidden if unblockable is None else hidden & ~targets.of(unblockable)]):
                 scores[rows[battles], battles] = 0
                 scores = scores.take(battles, axis=-1)
@@ -109,7 +109,7 @@ class Outlook:
                 rows[battles], best[battles] = choose(scores * real(seen))
         return self.actor.others(rows), best
 
-    def orders(self, attacks: Mask, moves: Mask, target: Warriors) -> Orders:
+    def orders(self, attacks: Mask, moves: Mask, target: Selection) -> Orders:
         """Attack the target, or go straight at it, or else wait."""
         orders = Orders(len(self.state))
         if self.state.muster.multi_dial:

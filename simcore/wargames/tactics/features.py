@@ -1,6 +1,6 @@
 """Named features that tactics choose by, each computed on demand and once a step.
 
-A tactic picks an actor from the `Board`, which looks at every figure, and then an order from that actor's `Outlook`.
+A tactic picks an actor from the `Features`, which looks at every figure, and then an order from that actor's `Outlook`.
 """
 
 from functools import cache, cached_property
@@ -8,7 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from ...arrays import Array, Mask, both, ones, only_if
-from ..engine.selection import Warriors
+from ..engine.selection import Selection
 from ..engine.state import NONE, State
 from ..model import abilities as a
 from ..model.settings import DiceRule
@@ -46,7 +46,7 @@ def _chances(dice: DiceRule) -> tuple[Array, Array]:
     return hit_chances(dice).astype(np.float32), (rough | np.roll(rough, -CAPTURE_DEFENSE) << 8).astype(np.uint16)
 
 
-class Board:
+class Features:
     """(dials, battles), as the player whose turn it is sees them.
 
     It is a `Dials`, so what is legal is asked of the rules' own functions, for every dial at once.
@@ -55,7 +55,7 @@ class Board:
     def __init__(self, state: State) -> None:
         self.state, self.base = state, state.settings.base
 
-    def has(self, ability: a.Ability | a.Trait) -> Mask:
+    def has(self, ability: a.Ability | a.AbilityTrait) -> Mask:
         return self.state.showing(ability)
 
     @property
@@ -158,7 +158,7 @@ class Board:
         if len(self.state.sides) == 2:
             return self.engaged  # there is nobody else to touch
         in_melee = self.foes & self.engaged
-        targets = Warriors.all(self.state, in_melee)
+        targets = Selection.all(self.state, in_melee)
         in_melee.ravel()[targets.at] = legality.in_melee_with(targets, self.state.turn[targets.battles])
         return self.of_body(in_melee)
 

@@ -3,13 +3,13 @@
 import numpy as np
 
 from ...contract import RulesError
-from ...scripts import Coded
+from ...scripts import PythonTactic
 from ..engine.state import NONE, State
 from ..model.abilities import ABILITIES
 from ..orders import Kind, Orders
 
 
-def checked(coded: Coded, state: State) -> Orders:
+def checked(coded: PythonTactic, state: State) -> Orders:
     orders, last_row = coded.code(state), len(state.x) - 1
     if not isinstance(orders, Orders) or np.shape(orders.kind) != (len(state),):
         raise RulesError(f"The tactic '{coded}' must return Orders(len(state)), with an order for each battle.")

@@ -8,10 +8,10 @@ from ...arrays import Array, Mask, both, where_true
 from ...scripts import Line, Presence, Script, Trait, Vocabulary, counts_lines
 from ..engine.state import NONE, State
 from ..orders import Kind, Orders
-from .actor_view import Outlook
+from .actor_view import ActorView
 from .features import choose, real
 from .script_actions import FORMATION, FORMS, VERBS, Attempt
-from .script_conditions import MEASURES, RANKS, TRAITS, RollCall, Words
+from .script_conditions import MEASURES, RANKS, TRAITS, FigureNames, ScriptConditions
 from .tactician import formations
 from .tactician.figure_value import Plan
 
@@ -20,11 +20,11 @@ _PUSHES = Trait("tired")
 
 
 class Scripted:
-    def __init__(self, script: Script, roll: RollCall, fallback: Callable[[State], Orders]) -> None:
+    def __init__(self, script: Script, roll: FigureNames, fallback: Callable[[State], Orders]) -> None:
         self.lines, self.roll, self.fallback = script.lines, roll, fallback
 
     def __call__(self, state: State) -> Orders:
-        words, orders = Words(state, self.roll), Orders(len(state))
+        words, orders = ScriptConditions(state, self.roll), Orders(len(state))
         undecided = state.live & words.ready.any(axis=0)
         for number, line in enumerate(self.lines):
             untried = _candidates(words, line, number)
@@ -40,7 +40,7 @@ class Scripted:
         return orders
 
 
-def _candidates(words: Words, line: Line, number: int) -> Mask:
+def _candidates(words: ScriptConditions, line: Line, number: int) -> Mask:
     """Only a line that says `tired` pushes."""
     able = (words.ready if _PUSHES in line.when else words.fresh) & VERBS[line.do].might(words)
     if line.who:
@@ -52,8 +52,8 @@ def _candidates(words: Words, line: Line, number: int) -> Mask:
     return able
 
 
-def _try(words: Words, line: Line, rows: Array) -> tuple[Mask, Orders]:
-    outlook = Outlook(words, rows, np.ones(len(rows), np.bool_))
+def _try(words: ScriptConditions, line: Line, rows: Array) -> tuple[Mask, Orders]:
+    outlook = ActorView(words, rows, np.ones(len(rows), np.bool_))
     done, orders = VERBS[line.do].carry_out(Attempt(line, words, outlook))
     for condition in line.when:
         if isinstance(condition, Presence):
@@ -68,4 +68,4 @@ def _try(words: Words, line: Line, rows: Array) -> tuple[Mask, Orders]:
 def _tell(state: State, battles: Array, number: int) -> None:
     if counts_lines(state.listener):
         team = state.muster.team[state.turn[battles], state.variant[battles]]
-        state.listener.hear("line", state.ticket[battles], team=team, line=number)
+        state.listener.on_event("line", state.battle_id[battles], team=team, line=number)

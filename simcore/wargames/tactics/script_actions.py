@@ -8,17 +8,17 @@ import numpy as np
 
 from ...arrays import Array, Mask, both, either
 from ...scripts import ENEMY, FRIEND, Group, Line, Verb
-from ..engine.neighbours import Around
-from ..engine.selection import Warriors
+from ..engine.neighbours import Neighbours
+from ..engine.selection import Selection
 from ..model import abilities as a
 from ..model import start_areas
 from ..model.geometry import TOUCH, Vec
 from ..orders import Kind, Orders
 from ..rules import capture, damage, legality, movement, support, terrain
 from ..rules.declarations import declare, most_targets
-from .actor_view import Outlook
+from .actor_view import ActorView
 from .features import DIE, choose, real
-from .script_conditions import Words
+from .script_conditions import ScriptConditions
 
 PLAIN, SPREAD, FORMATION = "plain", "spread", "formation"
 FORMS = {each.name: each for each in a.ABILITIES if each.action in ("close", "ranged") and not each.heals}
@@ -29,7 +29,7 @@ Choice = tuple[Mask, Orders]
 class Attempt:
     """One line, for one actor in each battle."""
 
-    def __init__(self, line: Line, words: Words, outlook: Outlook) -> None:
+    def __init__(self, line: Line, words: ScriptConditions, outlook: ActorView) -> None:
         self.line, self.words, self.outlook, self.group = line, words, outlook, line.to or Group(ENEMY)
         self.state, self.actor = words.state, outlook.actor
         self.form = next((FORMS[word] for word in line.using if word in FORMS), None)
@@ -151,21 +151,21 @@ class Attempt:
     def _scores(self, among: Mask) -> Array:
         return self.words.scores(self.outlook, self.group, among)
 
-    def _first(self, among: Mask) -> tuple[Mask, Warriors]:
+    def _first(self, among: Mask) -> tuple[Mask, Selection]:
         rows, score = choose(self._scores(among))
         return score > 0, self.actor.others(rows)
 
-    def _order(self, kind: Kind, target: Warriors, using: a.Ability | None = None) -> Orders:
+    def _order(self, kind: Kind, target: Selection, using: a.Ability | None = None) -> Orders:
         orders = Orders(len(self.state))
         orders.kind[:], orders.using[:] = kind, using.number if using else 0
         orders.actor, orders.target, orders.goal, orders.look = self.actor.rows, target.rows, target.spot, target.spot
         return orders
 
-    def _turned(self, acting: Mask, orders: Orders) -> Warriors:
+    def _turned(self, acting: Mask, orders: Orders) -> Selection:
         """These actors as they will stand to attack. Nimble ones are turned on a copy of the table."""
         actors = self.actor[acting]
         if (nimble := actors.has(a.NIMBLE)).any():
-            actors = Warriors(self.state.only(self.actor.battles), actors.rows, actors.battles)
+            actors = Selection(self.state.only(self.actor.battles), actors.rows, actors.battles)
             actors[nimble].face(orders.look[actors.battles[nimble]])
         return actors
 
@@ -173,7 +173,7 @@ class Attempt:
         seen = self.outlook.may_shoot
         return seen if self.form is a.MAGIC_BLAST else self.outlook.in_line(seen, self.actor.battles)
 
-    def _arm(self, orders: Orders, attacks: Mask, target: Warriors) -> None:
+    def _arm(self, orders: Orders, attacks: Mask, target: Selection) -> None:
         """With the ability that the line names or, as `simple` does, with any that rolls for damage."""
         if self.form:
             orders.using[attacks] = self.form.number
@@ -192,7 +192,7 @@ class Attempt:
             rows, further = target.rows, found & (most > number)
             more[further] = rows[further]
 
-    def _beyond(self, figures: Warriors, start: Warriors) -> Vec:
+    def _beyond(self, figures: Selection, start: Selection) -> Vec:
         """Further than they can move, straight away from the others."""
         point: Vec = figures.spot + (figures.spot - start.spot).polar()[0] * (2 * real(figures.speed) + 1)
         return point
@@ -202,9 +202,9 @@ class Attempt:
         goes, movers = np.zeros_like(wanted), self.actor[wanted & ~self.actor.body.moved]
         if len(movers):
             battles = movers.battles
-            end = movement.route(Around(movers), orders.goal[battles], movers.speed, orders.pace[battles])[-1]
+            end = movement.route(Neighbours(movers), orders.goal[battles], movers.speed, orders.pace[battles])[-1]
             goes[battles] = ((end - movers.spot).length > TOUCH) & ~(
-                movers.has(a.DEMORALIZED) & Around(movers, end).meets_a_foe
+                movers.has(a.DEMORALIZED) & Neighbours(movers, end).meets_a_foe
             )
         return goes
 
@@ -212,32 +212,32 @@ class Attempt:
 class Meaning(NamedTuple):
     verb: Verb
     carry_out: Callable[[Attempt], Choice]
-    might: Callable[[Words], Mask] = lambda words: words.ready  # who is worth trying
+    might: Callable[[ScriptConditions], Mask] = lambda words: words.ready  # who is worth trying
 
 
-def _willing(words: Words) -> Mask:
+def _willing(words: ScriptConditions) -> Mask:
     spent = both(words.in_action, words.state.actions_left == 0)
     return words.fighters & ((words.blow > 0) | words.shooters) & ~spent
 
 
-def _close(words: Words) -> Mask:
+def _close(words: ScriptConditions) -> Mask:
     return words.fighters & words.engaged
 
 
-def _may_shoot(words: Words) -> Mask:
+def _may_shoot(words: ScriptConditions) -> Mask:
     in_range: Mask = words.distances[0] <= words.range
     return words.may_fire & in_range
 
 
-def _may_attack(words: Words) -> Mask:
+def _may_attack(words: ScriptConditions) -> Mask:
     return _close(words) | _may_shoot(words) & words.shooters
 
 
-def _free(ability: a.Ability | a.Trait) -> Callable[[Words], Mask]:
+def _free(ability: a.Ability | a.AbilityTrait) -> Callable[[ScriptConditions], Mask]:
     return lambda words: words.fighters & ~words.engaged & words.state.showing(ability)
 
 
-def _showing(ability: a.Ability) -> Callable[[Words], Mask]:
+def _showing(ability: a.Ability) -> Callable[[ScriptConditions], Mask]:
     return lambda words: words.state.showing(ability)
 
 

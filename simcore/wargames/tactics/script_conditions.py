@@ -8,19 +8,19 @@ import numpy as np
 from ...arrays import Array, Mask, both, count
 from ...random_keys import fractions, nth, purpose
 from ...scripts import ENEMY, Chance, Comparison, Condition, Group, Presence, Trait, is_called
-from ..engine.neighbours import Around
+from ..engine.neighbours import Neighbours
 from ..engine.state import State
-from ..engine.tables import Game, Muster
+from ..engine.tables import FigureTables, WarGamesMatchup
 from ..model import abilities as a
-from .actor_view import Outlook
+from .actor_view import ActorView
 from .features import choose, real
 from .tactician.figure_value import Values
 
 
-class RollCall:
+class FigureNames:
     """Figures' names, which the rules themselves never need."""
 
-    def __init__(self, muster: Muster, matchups: Sequence[Game]) -> None:
+    def __init__(self, muster: FigureTables, matchups: Sequence[WarGamesMatchup]) -> None:
         names = [[*(figure.name for army in each.teams for figure in army.figures), ""] for each in matchups]
         self._names = [[its[number] for its, number in zip(names, row, strict=True)] for row in muster.number.tolist()]
         self._called: dict[tuple[str, ...], Mask] = {}
@@ -31,16 +31,16 @@ class RollCall:
         return self._called[names].take(state.variant, axis=-1)
 
 
-class Words(Values):
-    def __init__(self, state: State, roll: RollCall) -> None:
+class ScriptConditions(Values):
+    def __init__(self, state: State, roll: FigureNames) -> None:
         super().__init__(state)
         self.roll = roll
 
-    def only(self, battles: Array) -> "Words":
+    def only(self, battles: Array) -> "ScriptConditions":
         """These battles, with what has been worked out for them."""
         if len(battles) == len(self.state):
             return self
-        part = Words(self.state.only(battles), self.roll)
+        part = ScriptConditions(self.state.only(battles), self.roll)
         known = {name: values for name, values in vars(self).items() if isinstance(values, np.ndarray)}
         vars(part).update({name: values.take(battles, axis=-1) for name, values in known.items()})
         return part
@@ -59,7 +59,7 @@ class Words(Values):
                 return near
         return np.ones(len(self.state), np.bool_)
 
-    def present(self, outlook: Outlook, condition: Presence) -> Mask:
+    def present(self, outlook: ActorView, condition: Presence) -> Mask:
         there: Mask = count(self.members(outlook, condition.group)) >= condition.fewest
         return there if condition.wanted else ~there
 
@@ -67,7 +67,7 @@ class Words(Values):
         has = TRAITS[trait.word](self)
         return has if trait.wanted else ~has
 
-    def members(self, outlook: Outlook, group: Group, among: Mask | None = None) -> Mask:
+    def members(self, outlook: ActorView, group: Group, among: Mask | None = None) -> Mask:
         """Of the standing figures on that side but the actor, unless others are given."""
         if among is None:
             among = (self.foes if group.side == ENEMY else self.friends).copy()
@@ -81,9 +81,9 @@ class Words(Values):
         if not group.of_leader:
             return among & (outlook.gap <= group.within)
         rows, found = choose(real(self.leaders & self.friends))
-        return both(among & (Around(outlook.actor.others(rows), whole_block=True).gap <= group.within), found > 0)
+        return both(among & (Neighbours(outlook.actor.others(rows), whole_block=True).gap <= group.within), found > 0)
 
-    def scores(self, outlook: Outlook, group: Group, among: Mask) -> Array:
+    def scores(self, outlook: ActorView, group: Group, among: Mask) -> Array:
         """Highest for the first of these. Ties go to the nearest."""
         for rank in group.ranks:
             if rank == "nearest":
@@ -109,11 +109,11 @@ class Words(Values):
         return leaders
 
 
-def _lots(words: Words, outlook: Outlook) -> Array:
+def _lots(words: ScriptConditions, outlook: ActorView) -> Array:
     return fractions(words.keys + words.state.muster.key.take(words.state.variant, axis=-1))
 
 
-TRAITS: dict[str, Callable[[Words], Mask]] = {
+TRAITS: dict[str, Callable[[ScriptConditions], Mask]] = {
     "leader": lambda words: words.leaders,
     "hurt": lambda words: words.whole(words.state.click) > 0,
     "engaged": lambda words: words.engaged,
@@ -124,7 +124,7 @@ TRAITS: dict[str, Callable[[Words], Mask]] = {
     "shooter": lambda words: words.state.range > int(words.base),
     "healer": lambda words: words.state.showing(a.HEALS),
 }
-MEASURES: dict[str, Callable[[Words], Array]] = {
+MEASURES: dict[str, Callable[[ScriptConditions], Array]] = {
     "health": lambda words: words.state.life,
     "range": lambda words: words.state.range,
     "speed": lambda words: words.state.speed,
@@ -135,7 +135,7 @@ MEASURES: dict[str, Callable[[Words], Array]] = {
     "round": lambda words: words.state.round,
     "quiet": lambda words: (words.state.round - words.state.last_blood - 1).clip(min=0),
 }
-RANKS: dict[str, Callable[[Words, Outlook], Array]] = {
+RANKS: dict[str, Callable[[ScriptConditions, ActorView], Array]] = {
     "nearest": lambda words, outlook: outlook.gap,
     "farthest": lambda words, outlook: -outlook.gap,
     "weakest": lambda words, outlook: words.whole(words.state.life),

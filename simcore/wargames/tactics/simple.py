@@ -6,18 +6,18 @@ from ...arrays import both, either, only_if
 from ..engine.state import State
 from ..model import abilities as a
 from ..orders import Orders
-from .actor_view import Outlook
-from .features import Board, choose, real
+from .actor_view import ActorView
+from .features import Features, choose, real
 
 
 def simple(state: State) -> Orders:
     """Of the figures with no token, one that can attack goes first, and otherwise the one nearest to the enemy."""
-    board = Board(state)
+    board = Features(state)
     willing = board.fresh & board.fighters & ((board.blow > 0) | board.shooters)
     if state.fields(a.QUICKNESS):
         willing &= ~both(board.in_action, state.actions_left == 0)
     rows, urge = choose(real(willing) * board.plain_urges)
-    outlook = Outlook(board, rows, urge > 0)
+    outlook = ActorView(board, rows, urge > 0)
 
     nearness = state.whim / (outlook.gap + 1)
     victim, found = outlook.aim(nearness)

@@ -43,7 +43,7 @@ class Usable(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Card:
+class FieldedFigure:
     figure: Figure
     bonuses: tuple[Bonus, ...]
 
@@ -85,7 +85,7 @@ class Card:
         return next((len(Basic) + n for n, skill in enumerate(self.figure.skills) if skill.kind is kind), -1)
 
 
-NOBODY = Card(Figure("", Pool(), Pool(), Pool(), Pool(), health=0, movement=0), ())
+NOBODY = FieldedFigure(Figure("", Pool(), Pool(), Pool(), Pool(), health=0, movement=0), ())
 
 
 def rests_on(skill: Skill) -> Ability | None:

@@ -22,7 +22,7 @@ IMMUNE: Literal["immune"] = "immune"
 CHANNEL_STATS = (*Ability, *Boostable, IMMUNE)  # an ability's number here is its slot
 
 
-class Channel(NamedTuple):
+class ModifierKey(NamedTuple):
     stat: Ability | Boostable | Literal["immune"]
     against: Kind | str | None = None
     pips: bool = False  # it counts pips, not dice
@@ -37,7 +37,7 @@ class Circumstance(NamedTuple):
     per_wound: bool = False
 
 
-class Table(NamedTuple):
+class ModifierTable(NamedTuple):
     """What powers look at. Arrays are (rows, battles)."""
 
     ground: Ground
@@ -51,19 +51,19 @@ class Table(NamedTuple):
     attacking: Mask
 
 
-def parts(stat: Ability | Boostable, change: Pool, against: Kind | str | None = None) -> dict[Channel, int]:
-    amounts = {Channel(stat, against): change.dice, Channel(stat, against, pips=True): change.pips}
+def parts(stat: Ability | Boostable, change: Pool, against: Kind | str | None = None) -> dict[ModifierKey, int]:
+    amounts = {ModifierKey(stat, against): change.dice, ModifierKey(stat, against, pips=True): change.pips}
     return {channel: amount for channel, amount in amounts.items() if amount}
 
 
-def lent_by(figure: Figure) -> dict[Circumstance, Counter[Channel]]:
-    lent: dict[Circumstance, Counter[Channel]] = {}
+def lent_by(figure: Figure) -> dict[Circumstance, Counter[ModifierKey]]:
+    lent: dict[Circumstance, Counter[ModifierKey]] = {}
     for power in figure.powers:
         if isinstance(power, Boost):
             circumstance = Circumstance(power.on, power.within, power.when, power.per_wound)
             lent.setdefault(circumstance, Counter()).update(parts(power.stat, power.change, power.against))
         elif isinstance(power, Immune):
-            lent.setdefault(Circumstance(when=power.when), Counter())[Channel(IMMUNE, power.to)] = 1
+            lent.setdefault(Circumstance(when=power.when), Counter())[ModifierKey(IMMUNE, power.to)] = 1
     return lent
 
 
@@ -83,31 +83,35 @@ def greatest_influence(figures: Sequence[tuple[Figure, int]]) -> int:
     return own + spread + 2 * afflicted
 
 
-class Sums(NamedTuple):
+class ActiveModifiers(NamedTuple):
     """What is in force on some figures. A channel that is left out is 0 throughout."""
 
     channels: Array  # their numbers
     amounts: Array  # with the channels first
 
-    def of(self, figures: Callable[[Array], Array]) -> "Sums":
+    def of(self, figures: Callable[[Array], Array]) -> "ActiveModifiers":
         """For some of the figures, which the function picks from an array like `amounts`."""
         if not len(self.channels):
             return self
         amounts = figures(self.amounts)
         in_play = amounts.reshape(len(amounts), -1).any(axis=1)
-        return Sums(self.channels, amounts) if in_play.all() else Sums(self.channels[in_play], amounts[in_play])
+        return (
+            ActiveModifiers(self.channels, amounts)
+            if in_play.all()
+            else ActiveModifiers(self.channels[in_play], amounts[in_play])
+        )
 
 
-NO_SUMS = Sums(np.zeros(0, np.intp), np.zeros((0, 1), np.int8))
+NO_SUMS = ActiveModifiers(np.zeros(0, np.intp), np.zeros((0, 1), np.int8))
 
 
 class Source(NamedTuple):
     circumstance: Circumstance
     lends: Mask  # for each `who`, whether it has such a power
-    amounts: dict[Channel, Array]  # for each `who`
+    amounts: dict[ModifierKey, Array]  # for each `who`
 
 
-class Influences:
+class Modifiers:
     def __init__(self, figures: list[Figure], dealt: Array, health: Array, most: int) -> None:
         lent = [lent_by(figure) for figure in figures]
         afflicted = [(stat, change) for figure in figures for stat, change in afflictions(figure)]
@@ -124,9 +128,11 @@ class Influences:
             amounts = {channel: np.array([each[channel] for each in by_figure], self.dtype)[dealt] for channel in used}
             self.sources.append(Source(circumstance, np.array([bool(each) for each in by_figure])[dealt], amounts))
 
-    def in_force(self, table: Table, sources: Iterable[tuple[Source, list[int]]]) -> defaultdict[Channel, Array]:
+    def in_force(
+        self, table: ModifierTable, sources: Iterable[tuple[Source, list[int]]]
+    ) -> defaultdict[ModifierKey, Array]:
         """Each channel's sum of boosts and immunities, from sources and the rows that they may be in."""
-        sums: defaultdict[Channel, Array] = defaultdict(lambda: np.zeros(table.health.shape, self.dtype))
+        sums: defaultdict[ModifierKey, Array] = defaultdict(lambda: np.zeros(table.health.shape, self.dtype))
         for (circumstance, _, amounts), rows in sources:
             strength, who = self._strength(circumstance, table, rows), table.who[rows]
             given = {
@@ -140,12 +146,14 @@ class Influences:
                 sums[channel][rows] += amount
         return sums
 
-    def stacked(self, sums: Mapping[Channel, Array]) -> Sums:
+    def stacked(self, sums: Mapping[ModifierKey, Array]) -> ActiveModifiers:
         return (
-            Sums(np.array([self.channels[each] for each in sums]), np.array(list(sums.values()))) if sums else NO_SUMS
+            ActiveModifiers(np.array([self.channels[each] for each in sums]), np.array(list(sums.values())))
+            if sums
+            else NO_SUMS
         )
 
-    def _strength(self, circumstance: Circumstance, table: Table, rows: list[int]) -> Array:
+    def _strength(self, circumstance: Circumstance, table: ModifierTable, rows: list[int]) -> Array:
         """How many times over a figure's power counts. It needs no standing to be immune to Help."""
         health = table.health[rows]
         counts = health >= (0 if circumstance.on == "self" else 1)
@@ -156,7 +164,7 @@ class Influences:
         return only_if(counts, lost).astype(self.dtype, copy=False)
 
 
-def _reached(circumstance: Circumstance, table: Table, row: int) -> Mask:
+def _reached(circumstance: Circumstance, table: ModifierTable, row: int) -> Mask:
     friendly = table.side == table.side[row]
     reached: Mask = ~friendly if circumstance.on == "enemies" else friendly
     if circumstance.on == "allies":

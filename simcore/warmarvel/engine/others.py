@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 from ...arrays import Array, Mask, either, row_numbers
 from ..model.distance import in_reach
 from ..model.totals import DEAD
-from .stats import Fighter
-from .turn import Notebook
+from .stats import CurrentStats
+from .turn import StepCache
 
 if TYPE_CHECKING:
     from .situation import Situation
 
 
-class Others(Notebook):
+class Others(StepCache):
     """Some rows of figures, as seen by one figure. Arrays are (rows, battles)."""
 
     def __init__(self, me: "Situation", rows: slice | Array, friends: bool) -> None:
@@ -103,7 +103,7 @@ class Others(Notebook):
         return self.flying > self.me.flying if self.state.anyone_flew else None
 
     @cached_property
-    def fighter(self) -> Fighter:
+    def fighter(self) -> CurrentStats:
         return self.me.fighters(self.rows)
 
     def in_reach_of(self, skill: int) -> Mask:

@@ -9,27 +9,27 @@ from ...arrays import Array, ones
 from ..model.totals import WOUNDED
 from ..skills import Effect
 from .memo import Memo
-from .selection import Figures
-from .stats import Fighter, every_pair, fresh
-from .tables import Cast
+from .selection import Selection
+from .stats import CurrentStats, every_pair, fresh
+from .tables import FigureTables
 
 LARGEST_TABLE = 4_000_000  # entries; past it, working a value out when it is needed is cheaper than tabling it
 _CONDITIONS = 8  # the figure is wounded, the other is, the other is held
 
-WorkOut = Callable[[Fighter, Array, Fighter], Sequence[Array]]
+WorkOut = Callable[[CurrentStats, Array, CurrentStats], Sequence[Array]]
 """From a figure, the detail and the other figure to some arrays, each with a last axis of the same length."""
 
 
-class PairTable:
+class PairCache:
     """Beforehand, where wounds, holds and lapses are all that changes; otherwise as it is needed."""
 
-    def __init__(self, cast: Cast, details: int, work_out: WorkOut) -> None:
+    def __init__(self, cast: FigureTables, details: int, work_out: WorkOut) -> None:
         self._cast, self._work_out = cast, work_out
         self._shape = len(cast.lapses), details, cast.size, cast.rows, 2, 2, 2
         self._size = int(np.prod(self._shape))
         self._type = np.min_scalar_type(self._size)
 
-    def look_up(self, figure: Figures, detail: Array, other: Figures) -> list[Array]:
+    def look_up(self, figure: Selection, detail: Array, other: Selection) -> list[Array]:
         cast = self._cast
         if cast.influences.channels or self._size > LARGEST_TABLE:
             return self._recall(figure.fighter, np.broadcast_to(detail, len(figure)), other.fighter)
@@ -56,7 +56,7 @@ class PairTable:
         planes = self._work_out(pair[0], detail, pair[1])
         return [np.broadcast_to(each, (*self._shape, each.shape[-1])).reshape(self._size, -1).copy() for each in planes]
 
-    def _recall(self, figure: Fighter, detail: Array, other: Fighter) -> list[Array]:
+    def _recall(self, figure: CurrentStats, detail: Array, other: CurrentStats) -> list[Array]:
         def work_out(index: tuple[Array, ...]) -> Sequence[Array]:
             return self._work_out(figure.only(detail.shape, index), detail[index], other.only(detail.shape, index))
 
@@ -70,12 +70,14 @@ class PairTable:
         return Memo(len(sample), sample[0].dtype, sample[0].shape[1:])
 
 
-class HoldTable:
+class HoldCache:
     """The same for a function of a captive, its holder and the skill that took hold."""
 
-    def __init__(self, cast: Cast, work_out: Callable[[Fighter, Fighter, Array], Sequence[Array]]) -> None:
+    def __init__(
+        self, cast: FigureTables, work_out: Callable[[CurrentStats, CurrentStats, Array], Sequence[Array]]
+    ) -> None:
         self._first, grips = cast.spans[Effect.HOLD].start, cast.spans[Effect.HOLD]
-        self._pairs = PairTable(cast, len(grips), lambda holder, n, captive: work_out(captive, holder, grips.start + n))
+        self._pairs = PairCache(cast, len(grips), lambda holder, n, captive: work_out(captive, holder, grips.start + n))
 
-    def look_up(self, captive: Figures, holder: Figures) -> list[Array]:
+    def look_up(self, captive: Selection, holder: Selection) -> list[Array]:
         return self._pairs.look_up(holder, captive.grip - self._first, captive)

@@ -11,20 +11,20 @@ from ...dice import Dice
 from ...events import Listener
 from ...random_keys import nth, purpose
 from ..model.totals import WOUNDED
-from .modifiers import Sums
+from .modifiers import ActiveModifiers
 from .pool_arrays import Pools
 from .state import State
-from .stats import Fighter
-from .tables import Cast
+from .stats import CurrentStats
+from .tables import FigureTables
 
 
 @dataclass(frozen=True)
-class Scene:
+class TurnContext:
     """What a turn's actions have to hand."""
 
     state: State
     dice: Dice
-    luck: Array  # each battle's key for this round, and for this action if a figure has several
+    battle_key: Array  # each battle's key for this round, and for this action if a figure has several
     listener: Listener
 
 
@@ -32,25 +32,25 @@ class _Column:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, figures: "Figures", owner: type) -> Array:
+    def __get__(self, figures: "Selection", owner: type) -> Array:
         return figures.read(getattr(figures.state, self.name))
 
-    def __set__(self, figures: "Figures", values: Array | int) -> None:
+    def __set__(self, figures: "Selection", values: Array | int) -> None:
         figures.write(getattr(figures.state, self.name), values)
 
 
-class Figures:
+class Selection:
     x, y, health, helped, flying = _Column(), _Column(), _Column(), _Column(), _Column()
     holder, holding, grip, who, local = _Column(), _Column(), _Column(), _Column(), _Column()
 
-    def __init__(self, scene: Scene, rows: Array | int, battles: Array) -> None:
+    def __init__(self, scene: TurnContext, rows: Array | int, battles: Array) -> None:
         self.scene, self.state, self.rows, self.battles = scene, scene.state, rows, battles
 
     def __len__(self) -> int:
         return len(self.battles)
 
     @property
-    def cast(self) -> Cast:
+    def cast(self) -> FigureTables:
         return self.state.cast
 
     @cached_property
@@ -82,18 +82,18 @@ class Figures:
         """The same, with an entry for every figure even if all battles share one."""
         return spread(values, len(self)) if len(values) == 1 else values.take(self.battles, mode="wrap")
 
-    def where(self, condition: Mask) -> "Figures":
+    def where(self, condition: Mask) -> "Selection":
         return self.repeated(spread(condition, len(self)).nonzero()[0])
 
-    def repeated(self, which: Array) -> "Figures":
+    def repeated(self, which: Array) -> "Selection":
         """These figures in that order, where a battle may come up more than once."""
-        return Figures(
+        return Selection(
             self.scene, self.rows if isinstance(self.rows, int) else self.rows.take(which), self.battles.take(which)
         )
 
-    def beside(self, rows: Array | int) -> "Figures":
+    def beside(self, rows: Array | int) -> "Selection":
         """Other figures in the same battles."""
-        return Figures(self.scene, rows, self.battles)
+        return Selection(self.scene, rows, self.battles)
 
     def stat(self, table: Array, row: Array | int = 0) -> Array:
         return table.take(self.who if isinstance(row, int) and not row else self.cast.at(row, self.who))
@@ -108,24 +108,26 @@ class Figures:
         grain = self.cast.ground.grain
         return {"x": self.x, "y": self.y} if grain == 1 else {"x": self.x / grain, "y": self.y / grain}
 
-    def shot_at(self, target: "Figures") -> Array:
+    def shot_at(self, target: "Selection") -> Array:
         """The distance to the target, if there is a line of fire."""
         ground, dx, dy = self.cast.ground, target.x - self.x, target.y - self.y
         return ground.shot(self.x, self.y, dx, dy, ground.distance(dx, dy), self.flying | target.flying)
 
     @property
-    def fighter(self) -> Fighter:
+    def fighter(self) -> CurrentStats:
         lapsed = self.of_battle(self.state.lapsed)
-        return Fighter(self.cast, self.who, self.health == WOUNDED, self.holder > 0, lapsed, self._influences)
+        return CurrentStats(self.cast, self.who, self.health == WOUNDED, self.holder > 0, lapsed, self._influences)
 
     @cached_property
-    def _influences(self) -> Sums:
+    def _influences(self) -> ActiveModifiers:
         """They stay as they were when the action began."""
         return self.state.influences.of(lambda amounts: amounts.reshape(len(amounts), -1).take(self._cells, axis=1))
 
     def keys(self, reason: str) -> Array:
         """The keys of the dice that these figures roll, for that reason, this round."""
-        keys: Array = self.scene.luck.take(self.battles, mode="wrap") + (self.cast.key.take(self.who) + purpose(reason))
+        keys: Array = self.scene.battle_key.take(self.battles, mode="wrap") + (
+            self.cast.key.take(self.who) + purpose(reason)
+        )
         return keys
 
     @property
@@ -135,19 +137,19 @@ class Figures:
     def wanted(self, kind: str) -> bool:
         return len(self) > 0 and self.scene.listener.wants(kind)
 
-    def tell(self, kind: str, when: Mask | bool = True, **columns: "Array | int | str | Figures") -> None:
+    def tell(self, kind: str, when: Mask | bool = True, **columns: "Array | int | str | Selection") -> None:
         """An event about these figures, in those of the battles where `when` holds."""
         if not self.wanted(kind):
             return
         keep = slice(None) if when is True else spread(when, len(self)).nonzero()[0]
 
-        def column(value: "Array | int | str | Figures") -> Array | str:
-            value = value.number if isinstance(value, Figures) else value
+        def column(value: "Array | int | str | Selection") -> Array | str:
+            value = value.number if isinstance(value, Selection) else value
             return value if isinstance(value, str) else spread(value, len(self))[keep]
 
         if len(battles := self.battles[keep]):
             told = {name: column(value) for name, value in ({"figure": self} | columns).items()}
-            self.scene.listener.hear(kind, self.state.ticket.take(battles), **told)
+            self.scene.listener.on_event(kind, self.state.battle_id.take(battles), **told)
 
-    def tell_roll(self, role: str, against: "Figures", pool: Pools, total: Array, when: Mask | bool = True) -> None:
+    def tell_roll(self, role: str, against: "Selection", pool: Pools, total: Array, when: Mask | bool = True) -> None:
         self.tell("roll", when, role=role, against=against, dice=pool.dice, pips=pool.pips, total=total)

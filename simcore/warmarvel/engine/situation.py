@@ -13,13 +13,13 @@ from ..model.distance import UNSCREENED
 from ..model.totals import KNOCKED_OUT, WOUNDED
 from ..skills import Effect, Kind
 from .others import Others
-from .selection import Figures
+from .selection import Selection
 from .state import Rows
-from .stats import Fighter
-from .turn import Notebook, Turn
+from .stats import CurrentStats
+from .turn import StepCache, Turn
 
 
-class Situation(Notebook):
+class Situation(StepCache):
     """One figure's place in the order, in every battle. What a tactic chooses counts only where `acting` holds."""
 
     whole: "Situation | None" = None  # what this is part of, and in which of its battles
@@ -29,7 +29,9 @@ class Situation(Notebook):
         self.turn, self.state, self.cast, self.row = turn, turn.state, turn.state.cast, row
         self.acting = turn.may_act(row, repeat)
         self.scene = (
-            replace(turn.scene, luck=turn.scene.luck + nth("action", np.array([repeat]))) if repeat else turn.scene
+            replace(turn.scene, battle_key=turn.scene.battle_key + nth("action", np.array([repeat])))
+            if repeat
+            else turn.scene
         )
 
     # Its views hold it weakly, or their arrays would outlive the step until garbage is collected.
@@ -44,7 +46,7 @@ class Situation(Notebook):
 
     def among(self, battles: Array) -> "Situation":
         """To look at, in only some of the battles in which the figure acts."""
-        unread = "luck", "actions", "lowest_health", "place", "tries", "helped", "holding", "grip"
+        unread = "battle_key", "actions", "lowest_health", "place", "tries", "helped", "holding", "grip"
         state = self.state.only(battles, without=unread)
         state.influences = state.influences.of(lambda amounts: amounts.take(battles, axis=-1, mode="wrap"))
         part = Situation(Turn(replace(self.scene, state=state), self.turn.seat, state.live), self.row)
@@ -54,23 +56,23 @@ class Situation(Notebook):
             setattr(part, feature, None if values is None else values.take(battles, axis=-1, mode="wrap"))
         return part
 
-    def in_whole(self, battles: Array) -> Figures:
+    def in_whole(self, battles: Array) -> Selection:
         """This figure in those of these battles, with all of the state to hand."""
         scene = (self.whole or self).scene
-        return Figures(scene, self.row, battles if self.battles is None else self.battles.take(battles))
+        return Selection(scene, self.row, battles if self.battles is None else self.battles.take(battles))
 
-    def figures(self, where: Mask) -> Figures:
+    def figures(self, where: Mask) -> Selection:
         """This figure, in those battles."""
-        return Figures(self.scene, self.row, where.nonzero()[0])
+        return Selection(self.scene, self.row, where.nonzero()[0])
 
     def stat(self, table: Array) -> Array:
         return self.state.stat(table, self.row)
 
-    def fighters(self, rows: Rows) -> Fighter:
+    def fighters(self, rows: Rows) -> CurrentStats:
         state = self.state
         wounded, held = state.health[rows] == WOUNDED, state.holder[rows] > 0
         influences = state.influences.of(lambda amounts: amounts[:, rows])
-        return Fighter(self.cast, state.who[rows], wounded, held, state.lapsed, influences)
+        return CurrentStats(self.cast, state.who[rows], wounded, held, state.lapsed, influences)
 
     def in_force(self, leadership: Array) -> Mask:
         """Whether any leader in one of the cast's sets of teams still has that effect on this figure."""
@@ -99,7 +101,7 @@ class Situation(Notebook):
         return [skill for effect in effects for skill in self.cast.spans[effect] if self.row in knowing[skill]]
 
     @cached_property
-    def fighter(self) -> Fighter:
+    def fighter(self) -> CurrentStats:
         return self.fighters(self.row)
 
     @property

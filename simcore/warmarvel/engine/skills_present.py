@@ -6,11 +6,11 @@ import numpy as np
 
 from ...arrays import Array, Mask
 from .modifiers import Source
-from .tables import Cast
+from .tables import FigureTables
 
 
-class Lineup:
-    def __init__(self, cast: Cast, variant: Array) -> None:
+class SkillsPresent:
+    def __init__(self, cast: FigureTables, variant: Array) -> None:
         self._cast = cast
         self.variants = np.bincount(variant, minlength=cast.variants) > 0 if cast.variants > 1 else np.ones(1, np.bool_)
 

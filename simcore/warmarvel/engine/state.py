@@ -3,26 +3,26 @@
 import numpy as np
 
 from ...arrays import Array, Mask, at_least, either, narrowest, only_if, shared
-from ...block import Battles, Tickets
+from ...block import BattleIds, BlockState
 from ..model.totals import DEAD
 from ..rules.setup import deploy, turn_places
 from .modifiers import NO_SUMS
-from .skills_present import Lineup
-from .tables import Cast
+from .skills_present import SkillsPresent
+from .tables import FigureTables
 
 Rows = int | slice | Array
 WORTH_CHECKING = 10_000  # battles, from which it pays to look whether a stat is the same in all
 DICE, PIPS, TURNS = range(3)  # the parts of an affliction
 
 
-class State(Battles):
-    def __init__(self, cast: Cast, tickets: Tickets) -> None:
-        super().__init__(tickets)
+class State(BlockState):
+    def __init__(self, cast: FigureTables, battle_ids: BattleIds) -> None:
+        super().__init__(battle_ids)
         self.cast = cast
-        self.lineup = Lineup(cast, self.variant)
-        self.place = turn_places(cast, tickets)  # of each team, in the matchup's order
+        self.lineup = SkillsPresent(cast, self.variant)
+        self.place = turn_places(cast, battle_ids)  # of each team, in the matchup's order
         self._take_seats()
-        x, y = deploy(cast, tickets)
+        x, y = deploy(cast, battle_ids)
         self.x, self.y = (np.take_along_axis(z, self.local, axis=0) if cast.gathered else z for z in (x, y))
 
         shape = cast.rows, len(self)

@@ -1,7 +1,7 @@
 """A figure as its pools see it. Wounds, holds, leadership and powers are all modifiers: summed, then floored.
 
-A `Fighter` holds arrays of any shape that broadcast, so the rules built on it serve the battles in play and, run over
-a grid of every figure and condition, the tables that make both the engine and the tactician fast.
+A `CurrentStats` holds arrays of any shape that broadcast, so the rules built on it serve the battles in play and,
+run over a grid of every figure and condition, the tables that make the engine and the tactician fast.
 """
 
 from dataclasses import dataclass
@@ -16,14 +16,14 @@ from ...dice import Pool
 from ..skills import Boostable
 from .fielded_figure import SLOT
 from .memo import fingerprint
-from .modifiers import CHANNEL_STATS, IMMUNE, Channel, Sums
+from .modifiers import CHANNEL_STATS, IMMUNE, ActiveModifiers, ModifierKey
 from .pool_arrays import Pools
-from .tables import Cast, movement_allowance
+from .tables import FigureTables, movement_allowance
 
 WOUND_PENALTY = {"die": Pool(dice=-1), "pip": Pool(pips=-1)}
 
 
-class Roll(Enum):
+class RollPurpose(Enum):
     ACT = auto()
     OPPOSE = auto()
     DAMAGE = auto()
@@ -31,23 +31,27 @@ class Roll(Enum):
 
 
 WOUNDS_FALL_ON = {
-    "own_action": {Roll.ACT, Roll.DAMAGE},
-    "opposed_rolls": {Roll.ACT, Roll.OPPOSE},
-    "every_roll": set(Roll),
+    "own_action": {RollPurpose.ACT, RollPurpose.DAMAGE},
+    "opposed_rolls": {RollPurpose.ACT, RollPurpose.OPPOSE},
+    "every_roll": set(RollPurpose),
 }
-IN_AN_ATTACK = {Roll.ACT: Boostable.HIT, Roll.OPPOSE: Boostable.DODGE, Roll.DAMAGE: Boostable.DAMAGE}
+IN_AN_ATTACK = {
+    RollPurpose.ACT: Boostable.HIT,
+    RollPurpose.OPPOSE: Boostable.DODGE,
+    RollPurpose.DAMAGE: Boostable.DAMAGE,
+}
 
 
 @dataclass(frozen=True)
-class Fighter:
+class CurrentStats:
     """A `blow` is an attack: the place of the attacker's skill in the cast's flattened skill tables."""
 
-    cast: Cast
+    cast: FigureTables
     who: Array
     wounded: Mask
     held: Mask
     lapsed: Array  # the teams whose leadership no longer counts, as bits
-    influences: Sums
+    influences: ActiveModifiers
 
     def stat(self, table: Array, row: Array | int = 0) -> Array:
         return table.take(self.cast.at(row, self.who))
@@ -62,7 +66,7 @@ class Fighter:
         start: Array = self.cast.era.take(self.lapsed) * self.cast.pools.dice.size
         return start
 
-    def pool(self, slot: Array | int, roll: Roll, blow: Array | None = None) -> Pools:
+    def pool(self, slot: Array | int, roll: RollPurpose, blow: Array | None = None) -> Pools:
         """Not yet floored."""
         settings = self.cast.settings
         suffers = self.wounded & (roll in WOUNDS_FALL_ON[settings.wounds])
@@ -71,7 +75,7 @@ class Fighter:
         pool = self.rated(slot).plus_if(suffers, WOUND_PENALTY[settings.wound_penalty])
         return pool + self._powers(slot, roll, blow) if len(self.influences.channels) else pool
 
-    def _powers(self, slot: Array | int, roll: Roll, blow: Array | None) -> Pools:
+    def _powers(self, slot: Array | int, roll: RollPurpose, blow: Array | None) -> Pools:
         """The channels that change the pool's ability or, in an attack, its roll. They are the last axis here."""
         cast, channels = self.cast, self.influences.channels
         stats, pips = cast.channel_stat[channels], cast.channel_pips[channels]
@@ -95,7 +99,7 @@ class Fighter:
         return pool.floored(self.cast.settings.min_dice)
 
     def immune_to(self, what: str) -> Mask:
-        return self._counted([self.cast.influences.channels.get(Channel(IMMUNE, what), -1)], None)
+        return self._counted([self.cast.influences.channels.get(ModifierKey(IMMUNE, what), -1)], None)
 
     def shrugs_off(self, blow: Array) -> Mask:
         return self._counted(np.flatnonzero(self.cast.channel_stat == CHANNEL_STATS.index(IMMUNE)).tolist(), blow)
@@ -124,7 +128,7 @@ class Fighter:
             role, [*parts.items(), *zip(self.influences.channels.tolist(), self.influences.amounts, strict=True)]
         )
 
-    def only(self, shape: tuple[int, ...], index: tuple[Array, ...]) -> "Fighter":
+    def only(self, shape: tuple[int, ...], index: tuple[Array, ...]) -> "CurrentStats":
         """Some of the figures, picked from the shape that the arrays broadcast to."""
 
         def picked(values: Array, *spare: int) -> Array:
@@ -136,10 +140,10 @@ class Fighter:
             lambda amounts: picked(amounts if amounts.ndim > len(shape) else amounts[:, None], len(amounts))
         )
         who, wounded, held, lapsed = map(picked, (self.who, self.wounded, self.held, self.lapsed))
-        return Fighter(self.cast, who, wounded, held, lapsed, influences)
+        return CurrentStats(self.cast, who, wounded, held, lapsed, influences)
 
 
-def every_pair(cast: Cast, conditions: int) -> tuple[Array, Array]:
+def every_pair(cast: FigureTables, conditions: int) -> tuple[Array, Array]:
     """`who` of every figure and of everyone in its matchup, as (who, local), with axes to spare for conditions."""
     who = np.arange(cast.size)[:, None]
     spare = (..., *[None] * conditions)
@@ -147,9 +151,9 @@ def every_pair(cast: Cast, conditions: int) -> tuple[Array, Array]:
 
 
 def fresh(
-    cast: Cast, who: Array, wounded: Mask | bool = False, held: Mask | bool = False, lapsed: Array | int = 0
-) -> Fighter:
+    cast: FigureTables, who: Array, wounded: Mask | bool = False, held: Mask | bool = False, lapsed: Array | int = 0
+) -> CurrentStats:
     """Figures under their usual powers and, unless told otherwise, leadership that has not lapsed."""
     influences = cast.usual_influences.of(lambda amounts: amounts.take(who, axis=1))
     wounds, holds, lapses = np.atleast_1d(wounded, held, np.asarray(lapsed, np.uint8))
-    return Fighter(cast, who, wounds, holds, lapses, influences)
+    return CurrentStats(cast, who, wounds, holds, lapses, influences)

@@ -30,7 +30,7 @@ from .fielded_figure import (
     NOBODY,
     SLOT,
     STATS,
-    Card,
+    FieldedFigure,
     SkillRow,
     Usable,
     basis,
@@ -39,25 +39,25 @@ from .fielded_figure import (
     standard_order,
     usable,
 )
-from .modifiers import CHANNEL_STATS, Influences, Sums, Table, greatest_influence
+from .modifiers import CHANNEL_STATS, ActiveModifiers, Modifiers, ModifierTable, greatest_influence
 from .pool_arrays import Pools
 
 
 class Deck:
-    def __init__(self, cards: list[Card], settings: Settings) -> None:
+    def __init__(self, cards: list[FieldedFigure], settings: Settings) -> None:
         self.settings, self.size = settings, len(cards)
-        numbers: dict[Card, int] = {}
+        numbers: dict[FieldedFigure, int] = {}
         self.card = np.array([numbers.setdefault(card, len(numbers)) for card in cards])
         self.cards = list(numbers)
         self.present = self.table(lambda card: card is not NOBODY)
         self._read_skills()
         self._read_stats()
 
-    def table(self, read: Callable[[Card], Any], dtype: Any = None) -> Array:
+    def table(self, read: Callable[[FieldedFigure], Any], dtype: Any = None) -> Array:
         """Something read off every card."""
         return self._by_who([read(card) for card in self.cards], dtype)
 
-    def pool_table(self, read: Callable[[Card], list[Pool]]) -> Pools:
+    def pool_table(self, read: Callable[[FieldedFigure], list[Pool]]) -> Pools:
         numbers = self.table(lambda card: [(pool.dice, pool.pips) for pool in read(card)], np.int16)
         return Pools(numbers[:, 0].copy(), numbers[:, 1].copy())
 
@@ -115,7 +115,9 @@ class Deck:
         self.teleports = self.table(lambda card: card.figure.gait is Gait.TELEPORT)
         self.hops = self.flies | self.teleports
 
-        self.deeds = {kind: self.table(partial(Card.deed, kind=kind), np.int8) for kind in Kind if kind in SLOT}
+        self.deeds = {
+            kind: self.table(partial(FieldedFigure.deed, kind=kind), np.int8) for kind in Kind if kind in SLOT
+        }
         self.has = {kind: deeds >= 0 for kind, deeds in self.deeds.items()}
         self.may_stand_in = self.has[Kind.CONFUSE] | self.has[Kind.IMMOVABLE]  # for its usual defence
         self.anchored = self.table(lambda card: Skill(Kind.IMMOVABLE).phrase in (s.phrase for s in card.figure.skills))
@@ -126,16 +128,16 @@ class Deck:
         self.revives = self.table(lambda card: card.power(Regenerate(0)).revives)
         self.regeneration_deed = self.table(lambda card: card.deed_count, np.int8)
 
-    def _actions(self, card: Card) -> Iterator[Usable | None]:
+    def _actions(self, card: FieldedFigure) -> Iterator[Usable | None]:
         by_effect = usable(card.figure)
         for effect, span in self.spans.items():
             actions = [] if card is NOBODY else by_effect[effect]
             yield from actions + [None] * (len(span) - len(actions))
 
-    def _slots(self, card: Card) -> list[Stat | Skill | None]:
+    def _slots(self, card: FieldedFigure) -> list[Stat | Skill | None]:
         return [*STATS, *(action.skill if action else None for action in self._actions(card))]
 
-    def _skill_rows(self, card: Card) -> list[SkillRow]:
+    def _skill_rows(self, card: FieldedFigure) -> list[SkillRow]:
         return [
             skill_row(action, FIRST_RANK + number, self.tags, self.settings) if action else SkillRow()
             for number, action in enumerate(self._actions(card))
@@ -166,7 +168,7 @@ def _weakness(figure: Figure, tag: str | None) -> Pool:
     return sum((weakness.extra for weakness in figure.weaknesses if weakness.tag == tag), Pool())
 
 
-Fight = Matchup[Side, Settings]
+WarMarvelMatchup = Matchup[Side, Settings]
 ActingOrder = Callable[[Team, Settings], list[int]]
 FORCED, INITIATIVE, ROLLS = 0, 1, 2  # claims to go first, the strongest lowest
 
@@ -174,7 +176,7 @@ FORCED, INITIATIVE, ROLLS = 0, 1, 2  # claims to go first, the strongest lowest
 class _Entry(NamedTuple):
     """A row's figure, and what its matchup adds to its card."""
 
-    card: Card = NOBODY
+    card: FieldedFigure = NOBODY
     number: int = -1
     key: int = 0
     precedence: int = -1
@@ -184,8 +186,8 @@ class _Entry(NamedTuple):
     subterfuge: int = 0
 
 
-class Cast(Deck):
-    def __init__(self, matchups: Sequence[Fight], orders: dict[str, ActingOrder]) -> None:
+class FigureTables(Deck):
+    def __init__(self, matchups: Sequence[WarMarvelMatchup], orders: dict[str, ActingOrder]) -> None:
         self.settings, self.variants, self.sides = matchups[0].settings, len(matchups), len(matchups[0].teams)
         self.ground = ground_for(self.settings)
         self._seat_teams(matchups)
@@ -224,16 +226,16 @@ class Cast(Deck):
         )
 
     @cached_property
-    def usual_influences(self) -> Sums:
+    def usual_influences(self) -> ActiveModifiers:
         """For each `who`, when everyone is unhurt, on the ground, apart and fighting."""
         who = np.arange(self.size).reshape(-1, self.rows).T
         apart, no = np.arange(self.rows)[:, None] * 10_000 + 0 * who, np.zeros(who.shape, np.bool_)
         health = np.where(self.present, self.health, -1)[who]
-        table = Table(Ground(self.settings.board), who, self.side[who], apart, apart, health, no, no, ~no)
+        table = ModifierTable(Ground(self.settings.board), who, self.side[who], apart, apart, health, no, no, ~no)
         sums = self.influences.in_force(table, [(each, self.rows_with(each.lends)) for each in self.influences.sources])
         return self.influences.stacked({channel: amounts.T.ravel() for channel, amounts in sums.items()})
 
-    def _seat_teams(self, matchups: Sequence[Fight]) -> None:
+    def _seat_teams(self, matchups: Sequence[WarMarvelMatchup]) -> None:
         """Tables by (team, variant), and which rows are whose."""
         tables = [seated(matchup.teams) for matchup in matchups]
         self.sizes = np.array([[len(team.figures) for team, _ in table] for table in tables]).T
@@ -250,7 +252,7 @@ class Cast(Deck):
         self.team = np.tile(np.repeat(range(len(widths)), widths), self.variants)
         self.side = np.repeat(self.team_sides, widths, axis=0).T.ravel()
 
-    def _entries(self, variant: int, matchup: Fight, orders: dict[str, ActingOrder]) -> Iterator[_Entry]:
+    def _entries(self, variant: int, matchup: WarMarvelMatchup, orders: dict[str, ActingOrder]) -> Iterator[_Entry]:
         table, first_number = seated(matchup.teams), 0
         for own, ((team, side), rows) in enumerate(zip(table, self.teams, strict=True)):
             rivals = (number for number, (_, its_side) in enumerate(table) if its_side != side)
@@ -260,7 +262,7 @@ class Cast(Deck):
             standard, team_key = standard_order(team, self.settings), int(self.team_keys[own, variant])
             for number in orders[matchup.tactics[side]](team, self.settings):
                 figure = team.figures[number]
-                card = Card(figure, tuple(bonuses(table, own, figure)))
+                card = FieldedFigure(figure, tuple(bonuses(table, own, figure)))
                 identity = first_number + number, key_of(team_key, figure.key), standard.index(number)
                 yield _Entry(card, *identity, number == team.leader, barred_by, massing, subterfuge)
             yield from [_Entry()] * (rows.stop - rows.start - len(team.figures))
@@ -289,7 +291,7 @@ class Cast(Deck):
             everyone = [(figures[card], health) for card, health in zip(self.card, self.health.tolist(), strict=True)]
             by_variant = (everyone[start : start + self.rows] for start in range(0, self.size, self.rows))
             self._most_influence = max(map(greatest_influence, by_variant))
-        self.influences = Influences(figures, self.card, self.health, self._most_influence)
+        self.influences = Modifiers(figures, self.card, self.health, self._most_influence)
         channels = list(self.influences.channels)
         # By channel: the stat that it changes, whether in pips, and whether it counts outside any attack.
         self.channel_stat = np.array([CHANNEL_STATS.index(channel.stat) for channel in channels], np.int8)
@@ -305,5 +307,5 @@ class Cast(Deck):
         self.afflicts = self.skill_table(lambda skill: stats.index(skill.stat) if skill.stat else 0, np.int8)
 
 
-def _claim(team: Team, side: int, matchup: Fight) -> int:
+def _claim(team: Team, side: int, matchup: WarMarvelMatchup) -> int:
     return FORCED if side == matchup.first else INITIATIVE if led_with(team, LeadershipSkill.INITIATIVE) else ROLLS

@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...arrays import Array, Mask, both, narrowest, only_if
-from .selection import Figures, Scene
+from .selection import Selection, TurnContext
 
 Note = TypeVar("Note")
 
 
-class Notebook:
+class StepCache:
     """Somewhere for a tactic to keep what it has worked out, for as long as this object lasts."""
 
     @cached_property
@@ -26,10 +26,10 @@ class Notebook:
         return noted
 
 
-class Turn(Notebook):
+class Turn(StepCache):
     """One team's turn, in the battles where `playing` holds."""
 
-    def __init__(self, scene: Scene, seat: int, playing: Mask) -> None:
+    def __init__(self, scene: TurnContext, seat: int, playing: Mask) -> None:
         self.scene, self.state, self.seat, self.playing = scene, scene.state, seat, playing
         cast = self.state.cast
         self.team = cast.teams[seat]
@@ -63,7 +63,7 @@ class Turn(Notebook):
         rows: Array = past_the_last + only_if(past_the_last < 0, np.array(len(self.places), self.places.dtype))
         return rows
 
-    def spend(self, figures: Figures) -> None:
+    def spend(self, figures: Selection) -> None:
         assert isinstance(figures.rows, int)
         self.spent.setdefault(figures.rows, np.zeros(len(self.state), np.int8))[figures.battles] += 1
         self.state.actions[figures.battles] += 1

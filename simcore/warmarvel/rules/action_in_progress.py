@@ -6,25 +6,25 @@ from typing import Self
 
 from ...arrays import Array, Mask
 from ..action import Action
-from ..engine.selection import Figures
+from ..engine.selection import Selection
 from ..engine.turn import Turn
 from . import effects as then
-from .rolls import PoolBook
+from .rolls import PoolCache
 
 
 @dataclass(frozen=True)
-class Act:
+class ActionInProgress:
     """An attack on several figures has an entry for each, so a battle may come up more than once."""
 
-    actor: Figures
+    actor: Selection
     skill: Array
-    target: Figures
+    target: Selection
     chosen: Action
     turn: Turn
-    book: PoolBook
+    book: PoolCache
 
     @classmethod
-    def of(cls, actor: Figures, chosen: Action, turn: Turn, book: PoolBook) -> Self:
+    def of(cls, actor: Selection, chosen: Action, turn: Turn, book: PoolCache) -> Self:
         return cls(actor, actor.each(chosen.what), actor.beside(actor.each(chosen.target)), chosen, turn, book)
 
     @cached_property

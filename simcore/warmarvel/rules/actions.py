@@ -11,13 +11,13 @@ from ..model.distance import heading
 from ..model.totals import WOUNDED
 from ..skills import Effect, Kind
 from . import effects as then
-from .action_in_progress import Act
+from .action_in_progress import ActionInProgress
 from .attack import area_attack, attack
 from .pools import Assault
 from .rolls import opposed, resolve, roll
 
 
-def help_up(act: Act) -> None:
+def help_up(act: ActionInProgress) -> None:
     helper, fallen = act.actor, act.target
     helper.tell("act", action="help", deed=Basic.HELP, target=fallen)
     then.land_to_touch(helper, fallen)
@@ -26,7 +26,7 @@ def help_up(act: Act) -> None:
     helper.tell("use", deed=Basic.HELP, hit=True)
 
 
-def heal(act: Act) -> None:
+def heal(act: ActionInProgress) -> None:
     healer, patient = act.actor, act.target
     act.announce("heal")
     act.land_if_touching()
@@ -35,7 +35,7 @@ def heal(act: Act) -> None:
     act.count_use(True)
 
 
-def escape(act: Act) -> None:
+def escape(act: ActionInProgress) -> None:
     captive = act.actor
     holder = captive.beside(captive.holder - 1)
     captive.tell("act", action="escape", deed=Basic.ESCAPE, target=holder)
@@ -44,7 +44,7 @@ def escape(act: Act) -> None:
     then.free(captive.where(breaks_free))
 
 
-def strike(act: Act) -> None:
+def strike(act: ActionInProgress) -> None:
     """Any attack that picks its targets."""
     act, outcome = attack(act)
     cast, lost = act.actor.cast, outcome.lost
@@ -62,11 +62,11 @@ def strike(act: Act) -> None:
             rule(act.where(hit))
 
 
-def grapple(act: Act) -> None:
+def grapple(act: ActionInProgress) -> None:
     then.hold(act.actor, act.target, act.skill)
 
 
-def push(act: Act) -> None:
+def push(act: ActionInProgress) -> None:
     cast = act.actor.cast
     anchored = act.target.stat(cast.anchored)
     act.target.tell("use", anchored, deed=act.target.stat(cast.deeds[Kind.IMMOVABLE]), hit=True)
@@ -83,22 +83,22 @@ def push(act: Act) -> None:
     then.place(target.where(moved), (target.x + dx)[moved], (target.y + dy)[moved])
 
 
-def afflict_area(act: Act) -> None:
+def afflict_area(act: ActionInProgress) -> None:
     act, outcome = area_attack(act)
     afflict(act.where(outcome.hit))
 
 
-def afflict(act: Act) -> None:
+def afflict(act: ActionInProgress) -> None:
     own_turn = np.isin(act.target.rows, range(act.turn.team.start, act.turn.team.stop))
     then.afflict(act.actor, act.target, act.skill, own_turn)
 
 
-def attack_area(act: Act) -> None:
+def attack_area(act: ActionInProgress) -> None:
     act, outcome = area_attack(act)
     then.harm(act.actor, act.target, outcome.lost)
 
 
-def mass_assault(act: Act) -> None:
+def mass_assault(act: ActionInProgress) -> None:
     leader, target, cast = act.actor, act.target, act.actor.cast
     chosen = enumerate(act.chosen.joiners.take(leader.battles, axis=1), act.turn.team.start)
     members = [(leader.beside(row), each > 0, at_least(each - 1, 0)) for row, each in chosen if each.any()]
@@ -123,8 +123,12 @@ def mass_assault(act: Act) -> None:
 
 
 # What a `strike` does besides harm, and the skills that are not strikes.
-ON_A_HIT: dict[Effect, Callable[[Act], None]] = {Effect.HOLD: grapple, Effect.PUSH: push, Effect.AFFLICT: afflict}
-BY_EFFECT: dict[Effect, Callable[[Act], None]] = {
+ON_A_HIT: dict[Effect, Callable[[ActionInProgress], None]] = {
+    Effect.HOLD: grapple,
+    Effect.PUSH: push,
+    Effect.AFFLICT: afflict,
+}
+BY_EFFECT: dict[Effect, Callable[[ActionInProgress], None]] = {
     Effect.AREA_DAMAGE: attack_area,
     Effect.AREA_AFFLICT: afflict_area,
     Effect.HEAL: heal,

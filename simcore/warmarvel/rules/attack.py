@@ -11,12 +11,12 @@ from ..model.distance import in_reach
 from ..model.totals import total
 from ..skills import Effect
 from . import effects as then
-from .action_in_progress import Act
-from .pools import Swing, charge_gains
+from .action_in_progress import ActionInProgress
+from .pools import AttackerPools, charge_gains
 from .rolls import Outcome, resolve, roll, sneak
 
 
-def attack(act: Act) -> tuple[Act, Outcome]:
+def attack(act: ActionInProgress) -> tuple[ActionInProgress, Outcome]:
     """An attack with rolls of its own on each target. Returns an entry for each that went ahead."""
     act.announce("attack")
     act, unopposed = _sneak_first(act)
@@ -31,7 +31,7 @@ def attack(act: Act) -> tuple[Act, Outcome]:
     return act, outcome
 
 
-def _approach(act: Act) -> Pools:
+def _approach(act: ActionInProgress) -> Pools:
     """A charge runs up to its target first, and gains pips by it."""
     cast = act.actor.cast
     if not len(charging := (act.skill == cast.spans[Effect.CHARGE].start).nonzero()[0]):
@@ -47,7 +47,7 @@ def _approach(act: Act) -> Pools:
     return pools
 
 
-def _sneak_first(act: Act) -> tuple[Act, Mask | bool]:
+def _sneak_first(act: ActionInProgress) -> tuple[ActionInProgress, Mask | bool]:
     """The attacks that go ahead, and which of them hit with no opposed roll."""
     if act.actor.rows not in act.actor.cast.sneakers:
         return act, False
@@ -62,7 +62,9 @@ def _sneak_first(act: Act) -> tuple[Act, Mask | bool]:
     return act.where(goes_ahead), unseen[goes_ahead]
 
 
-def _with_further_targets(act: Act, keys: Array, unopposed: Mask | bool) -> tuple[Act, Array, Mask]:
+def _with_further_targets(
+    act: ActionInProgress, keys: Array, unopposed: Mask | bool
+) -> tuple[ActionInProgress, Array, Mask]:
     enemies, more = marked(act.chosen.also.take(act.actor.battles, axis=1))
     further = act.aimed_at(more, np.arange(act.actor.cast.rows)[act.turn.enemies][enemies])
     further.actor.tell("also", target=further.target)
@@ -72,7 +74,7 @@ def _with_further_targets(act: Act, keys: Array, unopposed: Mask | bool) -> tupl
     return together, keys, np.r_[np.broadcast_to(unopposed, entries), np.zeros(len(more), np.bool_)]
 
 
-def area_attack(act: Act) -> tuple[Act, Outcome]:
+def area_attack(act: ActionInProgress) -> tuple[ActionInProgress, Outcome]:
     """One attack roll and one damage roll, against a defence and a resistance from everyone caught."""
     act.announce("attack")
     rows, which = marked(_caught(act))
@@ -81,7 +83,7 @@ def area_attack(act: Act) -> tuple[Act, Outcome]:
     attacker, me, dice = each.actor, each.actor.fighter, act.actor.scene.dice
 
     # A held or weak figure adds its extra dice to the roll that everyone shares.
-    swing, pools = Swing.of(me, each.skill), act.book.attack(attacker, each.skill, each.target)
+    swing, pools = AttackerPools.of(me, each.skill), act.book.attack(attacker, each.skill, each.target)
     nothing = Pools(np.zeros(1, np.int16), np.zeros(1, np.int16))
     shared = Pools.side_by_side(me.floored(swing.hit), nothing, me.floored(swing.damage), nothing).dice
     shared = np.minimum(shared, pools.dice)
@@ -93,7 +95,7 @@ def area_attack(act: Act) -> tuple[Act, Outcome]:
     return each, outcome
 
 
-def _caught(act: Act) -> Mask:
+def _caught(act: ActionInProgress) -> Mask:
     """By (row, entry)."""
     attacker, target, state, skills = act.actor, act.target, act.actor.state, act.actor.cast.skills
     x, y, health, flying = (each.take(attacker.battles, 1) for each in (state.x, state.y, state.health, state.flying))

@@ -4,11 +4,11 @@ import numpy as np
 
 from ...arrays import Array, Mask, at_least, at_most, only_if, where_true
 from ..engine.fielded_figure import FIRST_RANK
-from ..engine.selection import Figures
+from ..engine.selection import Selection
 from ..model.totals import DEAD
 
 
-def harm(attacker: Figures, target: Figures, lost: Array) -> None:
+def harm(attacker: Selection, target: Selection, lost: Array) -> None:
     hurt = where_true(lost > 0)
     target, lost = target.repeated(hurt), lost.take(hurt)
     before = target.health
@@ -22,18 +22,18 @@ def harm(attacker: Figures, target: Figures, lost: Array) -> None:
         land(fallen)
 
 
-def restore(giver: Figures, target: Figures, health: Array | int) -> None:
+def restore(giver: Selection, target: Selection, health: Array | int) -> None:
     giver.tell("healed", target=target, gained=health - target.health, health=health)
     target.health = health
 
 
-def place(figure: Figures, x: Array, y: Array) -> None:
+def place(figure: Selection, x: Array, y: Array) -> None:
     figure.x, figure.y = x, y
     tell_position(figure)
     end_holds(figure)
 
 
-def land(figure: Figures) -> None:
+def land(figure: Selection) -> None:
     if not (figure.state.anyone_flew and (flier := figure.where(figure.flying))):
         return
     if flier.wanted("moved") and isinstance(flier.rows, int):  # it lands once, however many it touches
@@ -42,31 +42,31 @@ def land(figure: Figures) -> None:
     tell_position(flier)
 
 
-def land_to_touch(figure: Figures, target: Figures, touches: Mask | bool = True) -> None:
+def land_to_touch(figure: Selection, target: Selection, touches: Mask | bool = True) -> None:
     """A flier that uses anything of range 0 on a grounded figure lands."""
     if figure.state.anyone_flew and figure.cast.settings.fliers_land:
         land(figure.where(~target.flying & touches))
 
 
-def tell_position(figure: Figures) -> None:
+def tell_position(figure: Selection) -> None:
     if figure.wanted("moved"):
         figure.tell("moved", **figure.position, flying=figure.flying)
 
 
-def hold(holder: Figures, target: Figures, skill: Array) -> None:
+def hold(holder: Selection, target: Selection, skill: Array) -> None:
     holder.state.anyone_grappled = True
     target.holder, target.grip = np.add(holder.rows, 1), skill
     holder.holding = only_if(~holder.stat(holder.cast.skills.lasting, skill), np.add(target.rows, 1))
     holder.tell("held", target=target)
 
 
-def free(captive: Figures) -> None:
+def free(captive: Selection) -> None:
     _held_by_hand(captive)[1].holding = 0
     captive.holder = 0
     captive.tell("freed")
 
 
-def end_holds(figure: Figures, even_lasting: bool = False) -> None:
+def end_holds(figure: Selection, even_lasting: bool = False) -> None:
     """A hold ends when either figure moves, is moved or stops standing. One that needs no holder just stays on."""
     if not figure.state.anyone_grappled:
         return
@@ -76,14 +76,14 @@ def end_holds(figure: Figures, even_lasting: bool = False) -> None:
         free(holder.beside(holder.holding - 1))
 
 
-def _held_by_hand(captive: Figures) -> tuple[Figures, Figures]:
+def _held_by_hand(captive: Selection) -> tuple[Selection, Selection]:
     """Those captives whose holders are still holding them, and the holders."""
     holder = captive.beside(captive.holder - 1)
     by_hand = holder.holding == np.add(captive.rows, 1)
     return captive.where(by_hand), holder.where(by_hand)
 
 
-def afflict(attacker: Figures, target: Figures, skill: Array, own_turn: Mask) -> None:
+def afflict(attacker: Selection, target: Selection, skill: Array, own_turn: Mask) -> None:
     """A new affliction of a stat replaces the old. The turn in progress does not count toward how long it lasts."""
     state, cast = attacker.state, attacker.cast
     change, lasts = attacker.fighter.rated(FIRST_RANK + skill.astype(np.intp)), attacker.stat(cast.skills.lasts, skill)
@@ -95,12 +95,12 @@ def afflict(attacker: Figures, target: Figures, skill: Array, own_turn: Mask) ->
     _lay(state.draining, attacker, stat, (-change.dice, -change.pips, lasts + 1), drains)
 
 
-def _lay(effects: Array, figure: Figures, stat: Array, parts: tuple[Array, ...], when: Mask) -> None:
+def _lay(effects: Array, figure: Selection, stat: Array, parts: tuple[Array, ...], when: Mask) -> None:
     stat, rows, battles, when, *amounts = np.broadcast_arrays(stat, figure.rows, figure.battles, when, *parts)
     for part, amount in enumerate(amounts):
         effects[stat[when], part, rows[when], battles[when]] = amount[when]
 
 
-def note_attacking(figure: Figures) -> None:
+def note_attacking(figure: Selection) -> None:
     if figure.cast.influences.channels:
         figure.write(figure.state.attacking, True)

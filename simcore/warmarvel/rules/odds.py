@@ -10,7 +10,7 @@ from ...dice import Pool, outcome_chances, total_chances
 from ..engine.fielded_figure import standard_order
 from ..engine.pool_arrays import Pools
 from ..engine.stats import fresh
-from ..engine.tables import Cast, Fight
+from ..engine.tables import FigureTables, WarMarvelMatchup
 from ..model.settings import Settings
 from ..model.totals import health_lost, wins
 from ..skills import Effect
@@ -47,9 +47,9 @@ def attack_odds(hit: Pool, dodge: Pool, damage: Pool, resist: Pool, settings: Se
     return AttackOdds(chance, np.trim_zeros(lost, "b"))
 
 
-def matchup_odds(matchup: Fight) -> Iterator[FigureOdds]:
+def matchup_odds(matchup: WarMarvelMatchup) -> Iterator[FigureOdds]:
     """Every attack that takes health without moving, on every enemy, with the usual powers and no sneak."""
-    cast = Cast([matchup], dict.fromkeys(matchup.tactics, standard_order))
+    cast = FigureTables([matchup], dict.fromkeys(matchup.tactics, standard_order))
     by_number = sorted(np.flatnonzero(cast.present), key=lambda who: cast.number[who])
     skills = [n for effect in (Effect.KNOCK_OUT, Effect.DAMAGE, Effect.AREA_DAMAGE) for n in cast.spans[effect]]
     known: dict[tuple[Pool, ...], AttackOdds] = {}

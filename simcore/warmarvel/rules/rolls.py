@@ -10,10 +10,10 @@ from ...arrays import Array, Mask, only_if, spread
 from ..action import SNEAKS
 from ..engine.fielded_figure import SLOT, Basic
 from ..engine.pool_arrays import Pools
-from ..engine.pool_cache import HoldTable, PairTable
-from ..engine.selection import Figures
-from ..engine.stats import Fighter
-from ..engine.tables import Cast
+from ..engine.pool_cache import HoldCache, PairCache
+from ..engine.selection import Selection
+from ..engine.stats import CurrentStats
+from ..engine.tables import FigureTables
 from ..model.totals import health_lost, total, wins
 from ..skills import Kind
 from .pools import NOTICED_BY, AttackPools, Defence, attack_pools, dodge, escape_pools, sneak_pools
@@ -29,21 +29,21 @@ class Outcome(NamedTuple):
     lost: Array  # 0 on a miss
 
 
-class PoolBook:
+class PoolCache:
     """The pools of each contest between two figures, side by side."""
 
-    def __init__(self, cast: Cast) -> None:
-        self._attacks = PairTable(cast, cast.skill_count, lambda *pair: _planes(*attack_pools(*pair)))
-        self._escapes = HoldTable(cast, lambda *hold: _planes(*escape_pools(*hold)))
-        self._sneaks = {kind: PairTable(cast, 1, partial(_sneak_planes, kind)) for kind in SNEAKS}
+    def __init__(self, cast: FigureTables) -> None:
+        self._attacks = PairCache(cast, cast.skill_count, lambda *pair: _planes(*attack_pools(*pair)))
+        self._escapes = HoldCache(cast, lambda *hold: _planes(*escape_pools(*hold)))
+        self._sneaks = {kind: PairCache(cast, 1, partial(_sneak_planes, kind)) for kind in SNEAKS}
 
-    def attack(self, attacker: Figures, skill: Array, target: Figures) -> Pools:
+    def attack(self, attacker: Selection, skill: Array, target: Selection) -> Pools:
         return Pools(*self._attacks.look_up(attacker, skill, target))
 
-    def escape(self, captive: Figures, holder: Figures) -> Pools:
+    def escape(self, captive: Selection, holder: Selection) -> Pools:
         return Pools(*self._escapes.look_up(captive, holder))
 
-    def sneak(self, attacker: Figures, kind: Kind, target: Figures) -> Pools:
+    def sneak(self, attacker: Selection, kind: Kind, target: Selection) -> Pools:
         return Pools(*self._sneaks[kind].look_up(attacker, np.zeros(1, np.int8), target))
 
 
@@ -52,17 +52,17 @@ def _planes(*pools: Pools) -> list[Array]:
     return [together.dice, together.pips]
 
 
-def _sneak_planes(kind: Kind, attacker: Fighter, detail: Array, target: Fighter) -> list[Array]:
+def _sneak_planes(kind: Kind, attacker: CurrentStats, detail: Array, target: CurrentStats) -> list[Array]:
     stealth, alertness = sneak_pools(attacker, kind, target)
     return _planes(stealth, alertness.pool)
 
 
-def roll(figure: Figures, keys: Array, pools: Pools) -> Array:
+def roll(figure: Selection, keys: Array, pools: Pools) -> Array:
     """The totals of pools that stand side by side, with the pools first."""
     return total(figure.scene.dice.sums(keys, pools.dice), pools.pips).T
 
 
-def opposed(actor: Figures, other: Figures, roles: tuple[str, str], pools: Pools) -> Mask:
+def opposed(actor: Selection, other: Selection, roles: tuple[str, str], pools: Pools) -> Mask:
     mine, theirs = roll(actor, actor.keys(roles[0]), pools)
     if actor.wanted("roll"):
         actor.tell_roll(roles[0], other, pools.column(0), mine)
@@ -71,7 +71,7 @@ def opposed(actor: Figures, other: Figures, roles: tuple[str, str], pools: Pools
 
 
 def resolve(
-    attacker: Figures, blow: Blow, target: Figures, pools: Pools, totals: Array, unopposed: Mask | bool = False
+    attacker: Selection, blow: Blow, target: Selection, pools: Pools, totals: Array, unopposed: Mask | bool = False
 ) -> Outcome:
     """What the four totals of an attack come to."""
     cast = attacker.cast
@@ -92,13 +92,13 @@ def resolve(
     return Outcome(works, only_if(works, health_lost(damage, resistance)))
 
 
-def _credit_dodges(target: Figures, blow: Array, held_off: Mask, rolled: Mask) -> None:
+def _credit_dodges(target: Selection, blow: Array, held_off: Mask, rolled: Mask) -> None:
     skilled = (spread(target.stat(target.cast.may_stand_in), len(target)) & rolled).nonzero()[0]
     if defender := target.repeated(skilled):
         credit(defender, dodge(defender.fighter, spread(blow, len(target))[skilled]), held_off[skilled])
 
 
-def sneak(attacker: Figures, kind: Kind, target: Figures, book: PoolBook) -> Mask:
+def sneak(attacker: Selection, kind: Kind, target: Selection, book: PoolCache) -> Mask:
     """A free roll before an attack. The try is spent whether it works or not."""
     state, cast = attacker.state, attacker.cast
     assert isinstance(attacker.rows, int)
@@ -114,7 +114,7 @@ def sneak(attacker: Figures, kind: Kind, target: Figures, book: PoolBook) -> Mas
     return unseen
 
 
-def credit(defender: Figures, defence: Defence, held_off: Mask) -> None:
+def credit(defender: Selection, defence: Defence, held_off: Mask) -> None:
     """Count the use of a skill that stood in for the defender's own ability."""
     for kind in DEFENCES if defender.wanted("use") else ():
         used = defence.slot == SLOT[kind]

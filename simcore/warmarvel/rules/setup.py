@@ -5,18 +5,18 @@ from functools import lru_cache
 import numpy as np
 
 from ...arrays import Array, either
-from ...block import Tickets
+from ...block import BattleIds
 from ...random_keys import bits, distinct_below, nth, places, purpose
-from ..engine.tables import Cast
+from ..engine.tables import FigureTables
 from ..model.settings import Board, Settings
 
 _LAST = np.uint64(1 << 63)
 
 
-def turn_places(cast: Cast, tickets: Tickets) -> Array:
+def turn_places(cast: FigureTables, battle_ids: BattleIds) -> Array:
     """Each team's place in the turn order. Rolling off with ties rolled again makes every order equally likely."""
-    keys = tickets.luck + _by_battle(cast.team_keys, tickets)
-    return _drawn_places(keys + purpose("turn order"), _by_battle(cast.claims, tickets))
+    keys = battle_ids.battle_key + _by_battle(cast.team_keys, battle_ids)
+    return _drawn_places(keys + purpose("turn order"), _by_battle(cast.claims, battle_ids))
 
 
 def fits(settings: Settings, sizes: list[int]) -> bool:
@@ -28,21 +28,21 @@ def fits(settings: Settings, sizes: list[int]) -> bool:
     return sum(sizes) <= board.width * board.depth - len(scenario.blocked)
 
 
-def deploy(cast: Cast, tickets: Tickets) -> tuple[Array, Array]:
+def deploy(cast: FigureTables, battle_ids: BattleIds) -> tuple[Array, Array]:
     """Positions, by local row. Each team takes its areas, and its figures draw lots for them."""
-    scenario, team_keys = cast.settings.scenario, tickets.luck + _by_battle(cast.team_keys, tickets)
+    scenario, team_keys = cast.settings.scenario, battle_ids.battle_key + _by_battle(cast.team_keys, battle_ids)
     seats = places(bits(team_keys + purpose("seat")))
     if scenario.zones:
         seats = np.broadcast_to(np.arange(len(seats))[:, None], seats.shape)
     open_rows = not (cast.gathered or scenario.zones or scenario.blocked)
-    areas = (_on_opposite_rows if open_rows else _seat_by_seat)(cast, tickets, team_keys, seats)
+    areas = (_on_opposite_rows if open_rows else _seat_by_seat)(cast, battle_ids, team_keys, seats)
 
     def by_row(table: Array) -> Array:
-        return _by_battle(table.reshape(-1, cast.rows).T, tickets)
+        return _by_battle(table.reshape(-1, cast.rows).T, battle_ids)
 
     keys, present = by_row(cast.key), by_row(cast.present)
-    lots = [_drawn_places(tickets.luck + keys[team] + purpose("lot"), ~present[team]) for team in cast.teams]
-    cells = [lot * np.intp(len(tickets.luck)) + np.arange(len(tickets.luck)) for lot in lots]
+    lots = [_drawn_places(battle_ids.battle_key + keys[team] + purpose("lot"), ~present[team]) for team in cast.teams]
+    cells = [lot * np.intp(len(battle_ids.battle_key)) + np.arange(len(battle_ids.battle_key)) for lot in lots]
     positions = []
     for axis, fixed in enumerate(cast.fixed_start):
         drawn = np.concatenate([each[axis].astype(np.int8).take(cell) for each, cell in zip(areas, cells, strict=True)])
@@ -52,8 +52,8 @@ def deploy(cast: Cast, tickets: Tickets) -> tuple[Array, Array]:
     return positions[0], positions[1]
 
 
-def _by_battle(by_variant: Array, tickets: Tickets) -> Array:
-    return by_variant if by_variant.shape[-1] == 1 else by_variant.take(tickets.variant, axis=-1)
+def _by_battle(by_variant: Array, battle_ids: BattleIds) -> Array:
+    return by_variant if by_variant.shape[-1] == 1 else by_variant.take(battle_ids.variant, axis=-1)
 
 
 def _drawn_places(keys: Array, tiers: Array) -> Array:
@@ -61,7 +61,9 @@ def _drawn_places(keys: Array, tiers: Array) -> Array:
     return places(bits(keys) >> np.uint64(2) | tiers.astype(np.uint64) << np.uint64(62))
 
 
-def _on_opposite_rows(cast: Cast, tickets: Tickets, team_keys: Array, seats: Array) -> list[tuple[Array, Array]]:
+def _on_opposite_rows(
+    cast: FigureTables, battle_ids: BattleIds, team_keys: Array, seats: Array
+) -> list[tuple[Array, Array]]:
     board, areas = cast.settings.board, []
     for team, keys, seat in zip(cast.teams, team_keys, seats, strict=True):
         row, turn = np.divmod(np.arange(team.stop - team.start), board.width)
@@ -71,11 +73,13 @@ def _on_opposite_rows(cast: Cast, tickets: Tickets, team_keys: Array, seats: Arr
     return areas
 
 
-def _seat_by_seat(cast: Cast, tickets: Tickets, team_keys: Array, seats: Array) -> list[tuple[Array, Array]]:
+def _seat_by_seat(
+    cast: FigureTables, battle_ids: BattleIds, team_keys: Array, seats: Array
+) -> list[tuple[Array, Array]]:
     """Each team in turn takes the free areas that its seat likes best. Equally good ones come in random order."""
     width, teams, most = cast.settings.board.width, len(seats), int(cast.sizes.max())
     battles = np.arange(seats.shape[1])
-    sizes = np.broadcast_to(_by_battle(cast.sizes, tickets), seats.shape)
+    sizes = np.broadcast_to(_by_battle(cast.sizes, battle_ids), seats.shape)
     liked = [_liked_areas(cast.settings, seat, teams, most) for seat in range(teams)]
     in_use = np.unique(np.concatenate([candidates for candidates, _ in liked]))
     taken = np.zeros((len(in_use), len(battles)), np.bool_)

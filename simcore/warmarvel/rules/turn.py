@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...arrays import Mask, at_least, at_most, both, count, marked, only_if
-from ..engine.modifiers import Channel, Sums, Table
-from ..engine.selection import Figures
-from ..engine.skills_present import Lineup
+from ..engine.modifiers import ActiveModifiers, ModifierKey, ModifierTable
+from ..engine.selection import Selection
+from ..engine.skills_present import SkillsPresent
 from ..engine.state import DICE, PIPS, TURNS, State
 from ..engine.turn import Turn
 from ..model.totals import KNOCKED_OUT
@@ -14,7 +14,7 @@ from . import effects as then
 
 def look_round(state: State) -> None:
     """The block's battles have changed."""
-    state.lineup = Lineup(state.cast, state.variant) if state.cast.variants > 1 else state.lineup
+    state.lineup = SkillsPresent(state.cast, state.variant) if state.cast.variants > 1 else state.lineup
     take_stock(state)
 
 
@@ -44,7 +44,7 @@ def _regenerate(turn: Turn) -> None:
         regains |= reviving(turn)
 
     rows, battles = marked(regains)
-    figure = Figures(turn.scene, rows + turn.team.start, battles)
+    figure = Selection(turn.scene, rows + turn.team.start, battles)
     figure.helped = figure.helped | (figure.health == KNOCKED_OUT)
     then.restore(figure, figure, at_most(figure.health + figure.stat(cast.regenerates), figure.stat(cast.health)))
     figure.tell("use", deed=figure.stat(cast.regeneration_deed), hit=True)
@@ -64,15 +64,15 @@ def take_stock(state: State) -> None:
         state.influences = _influences(state)
 
 
-def _influences(state: State) -> Sums:
+def _influences(state: State) -> ActiveModifiers:
     cast, held = state.cast, state.holder > 0
-    table = Table(
+    table = ModifierTable(
         cast.ground, state.who, state.side, state.x, state.y, state.health, state.flying, held, state.attacking
     )
     sums = cast.influences.in_force(table, state.lineup.sources)
     for number in state.lineup.afflictable:
         stat = cast.influences.afflictable[number]
-        for part, channel in ((DICE, Channel(stat)), (PIPS, Channel(stat, pips=True))):
+        for part, channel in ((DICE, ModifierKey(stat)), (PIPS, ModifierKey(stat, pips=True))):
             if channel in cast.influences.channels:
                 sums[channel] += state.afflicted[number, part] + state.draining[number, part]
     return cast.influences.stacked(sums)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Array, Mask, both, either, marked, only_if
-from ..engine.selection import Figures, Scene
+from ..engine.selection import Selection, TurnContext
 from ..engine.state import State
 from ..engine.turn import Turn
 from ..model.scenario import Hold
@@ -15,13 +15,13 @@ def arrive(turn: Turn, round_number: Array) -> None:
     state, team = turn.state, turn.team
     due = state.waiting[team] & turn.playing & (state.stat(state.cast.arrives, team) <= round_number)
     rows, battles = marked(due)
-    figure = Figures(turn.scene, rows + team.start, battles)
+    figure = Selection(turn.scene, rows + team.start, battles)
     figure.health = figure.stat(state.cast.opening_health)
     state.waiting[team] &= ~due
     figure.tell("arrived", **figure.position, health=figure.health)
 
 
-def rout_the_leaderless(scene: Scene) -> None:
+def rout_the_leaderless(scene: TurnContext) -> None:
     """A team is out when its leader stops standing: all of it leaves the table."""
     state = scene.state
     health = state.counted_health()
@@ -29,7 +29,7 @@ def rout_the_leaderless(scene: Scene) -> None:
     for team in state.cast.teams:
         if (leaves := fallen_leader[team].any(axis=0) & (health[team] > DEAD)).any():
             rows, battles = marked(leaves)
-            figure = Figures(scene, rows + team.start, battles)
+            figure = Selection(scene, rows + team.start, battles)
             figure.tell("routed")
             figure.health, figure.flying = DEAD, False
             then.end_holds(figure, even_lasting=True)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import cache
 
-from ...scripts import Coded, Script
-from ..engine.tables import Cast, Fight
-from .figure_names import RollCall
+from ...scripts import PythonTactic, Script
+from ..engine.tables import FigureTables, WarMarvelMatchup
+from .figure_names import FigureNames
 from .python_tactic import Checked, kind_of_code
 from .script import Scripted, Shared
 from .simple import Simple
@@ -17,18 +17,18 @@ TACTICS: dict[str, type[Tactic]] = {"tactician": Tactician, "simple": Simple}  #
 
 def kind_of(tactic: str) -> type[Tactic]:
     """The class that gives a tactic its acting order and its rough cost."""
-    if isinstance(tactic, Coded):
+    if isinstance(tactic, PythonTactic):
         return kind_of_code(tactic) or Simple
     return TACTICS[tactic.otherwise if isinstance(tactic, Script) else tactic]
 
 
-def prepared(tactics: Sequence[str], cast: Cast, matchups: Sequence[Fight]) -> list[Tactic]:
+def prepared(tactics: Sequence[str], cast: FigureTables, matchups: Sequence[WarMarvelMatchup]) -> list[Tactic]:
     """Scripts that fall back on the same built-in share it."""
-    built_in, roll = cache(lambda name: Shared(TACTICS[name](cast))), cache(lambda: RollCall(cast, matchups))
+    built_in, roll = cache(lambda name: Shared(TACTICS[name](cast))), cache(lambda: FigureNames(cast, matchups))
 
     def one(tactic: str) -> Tactic:
         if isinstance(tactic, Script):
             return Scripted(cast, tactic, roll(), built_in(tactic.otherwise))
-        return Checked(cast, tactic, roll()) if isinstance(tactic, Coded) else built_in(tactic)
+        return Checked(cast, tactic, roll()) if isinstance(tactic, PythonTactic) else built_in(tactic)
 
     return [one(tactic) for tactic in tactics]

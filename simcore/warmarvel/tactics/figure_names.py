@@ -6,13 +6,13 @@ import numpy as np
 
 from ...arrays import Mask
 from ...scripts import is_called
-from ..engine.tables import Cast, Fight
+from ..engine.tables import FigureTables, WarMarvelMatchup
 
 
-class RollCall:
+class FigureNames:
     """Tables are by `who`."""
 
-    def __init__(self, cast: Cast, matchups: Sequence[Fight]) -> None:
+    def __init__(self, cast: FigureTables, matchups: Sequence[WarMarvelMatchup]) -> None:
         self._cast, self._matchups = cast, matchups
         names = [[*(figure.name for side in each.teams for figure in side.figures), ""] for each in matchups]
         self.names = [names[who // cast.rows][number] for who, number in enumerate(cast.number.tolist())]

@@ -7,23 +7,23 @@ import numpy as np
 
 from ...arrays import Array, Mask
 from ...contract import RulesError
-from ...scripts import Coded
+from ...scripts import PythonTactic
 from ..action import PASS, Action
 from ..engine.situation import Situation
-from ..engine.tables import Cast
+from ..engine.tables import FigureTables
 from ..rules.legality import fouls
-from .figure_names import RollCall
+from .figure_names import FigureNames
 from .tactic import Tactic
 
 
-def kind_of_code(coded: Coded) -> type[Tactic] | None:
+def kind_of_code(coded: PythonTactic) -> type[Tactic] | None:
     return coded.code if isinstance(coded.code, type) and issubclass(coded.code, Tactic) else None
 
 
 class Checked(Tactic):
     watches_lulls = True
 
-    def __init__(self, cast: Cast, coded: Coded, roll: RollCall) -> None:
+    def __init__(self, cast: FigureTables, coded: PythonTactic, roll: FigureNames) -> None:
         super().__init__(cast)
         self.name, self.roll, self.plays = str(coded), roll, roll.playing(coded)
         kind = kind_of_code(coded)

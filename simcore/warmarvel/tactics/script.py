@@ -4,10 +4,10 @@ from ...arrays import Mask, both
 from ...scripts import Script, Vocabulary, counts_lines
 from ..action import Action
 from ..engine.situation import Situation
-from ..engine.tables import Cast
-from .figure_names import RollCall
+from ..engine.tables import FigureTables
+from .figure_names import FigureNames
 from .script_actions import VERBS, Order
-from .script_conditions import MEASURES, RANKS, TRAITS, Words
+from .script_conditions import MEASURES, RANKS, TRAITS, ScriptConditions
 from .simple import Simple
 from .tactic import Tactic
 
@@ -26,9 +26,9 @@ class Shared(Tactic):
 
 
 class Scripted(Tactic):
-    def __init__(self, cast: Cast, script: Script, roll: RollCall, fallback: Shared) -> None:
+    def __init__(self, cast: FigureTables, script: Script, roll: FigureNames, fallback: Shared) -> None:
         super().__init__(cast)
-        self.words, self.plays, self.fallback = Words(cast, roll), roll.playing(script), fallback
+        self.words, self.plays, self.fallback = ScriptConditions(cast, roll), roll.playing(script), fallback
         self.orders = [Order(line, self.words) for line in script.lines]
         self.watches_lulls = fallback.watches_lulls or script.measures("quiet")
 

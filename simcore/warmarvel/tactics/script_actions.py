@@ -14,7 +14,7 @@ from ..engine.situation import Situation
 from ..model.obstacles import WAYS
 from ..rules import legality
 from ..skills import AREAS, RULES, Effect, Skill
-from .script_conditions import Words, side_of
+from .script_conditions import ScriptConditions, side_of
 
 PLAIN, OPENLY, FLIGHT = "plain", "no sneak", "flight"
 Choice = tuple[Mask, Action]
@@ -25,7 +25,7 @@ _NOBODY = np.zeros(1, np.bool_)
 class Order:
     """One line of a script, for one arena."""
 
-    def __init__(self, line: Line, words: Words) -> None:
+    def __init__(self, line: Line, words: ScriptConditions) -> None:
         self.line, self.words, self.cast, self.group = line, words, words.cast, line.to or Group(ENEMY)
 
     def attack(self, now: Situation, effects: tuple[Effect, ...]) -> Choice:

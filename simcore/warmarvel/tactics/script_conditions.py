@@ -12,15 +12,15 @@ from ..engine.fielded_figure import DIRECT_ATTACKS, FIRST_RANK, SLOT
 from ..engine.others import Others
 from ..engine.situation import Situation
 from ..engine.state import Rows, State
-from ..engine.tables import Cast
+from ..engine.tables import FigureTables
 from ..model.totals import WOUNDED
 from ..rules.victory import holding
 from ..skills import Ability, Effect
-from .figure_names import RollCall
+from .figure_names import FigureNames
 
 
-class Words:
-    def __init__(self, cast: Cast, roll: RollCall) -> None:
+class ScriptConditions:
+    def __init__(self, cast: FigureTables, roll: FigureNames) -> None:
         self.cast, self.roll = cast, roll
 
     def holds(self, now: Situation, condition: Condition, line: int) -> Mask:
@@ -98,11 +98,11 @@ def side_of(now: Situation, group: Group) -> Others:
 
 
 def _keys(now: Situation) -> Array:
-    keys: Array = now.scene.luck + (now.stat(now.cast.key) + purpose("script"))
+    keys: Array = now.scene.battle_key + (now.stat(now.cast.key) + purpose("script"))
     return keys
 
 
-def _nearness(words: Words, others: Others) -> Array:
+def _nearness(words: ScriptConditions, others: Others) -> Array:
     return words.cast.ground.exact_distance(others.dx, others.dy, others.gap)
 
 
@@ -112,13 +112,13 @@ def _most(values: Array) -> Array:
     return reversed_
 
 
-def _on_objective(words: Words, state: State, rows: Rows) -> Mask:
+def _on_objective(words: ScriptConditions, state: State, rows: Rows) -> Mask:
     hold = words.cast.settings.scenario.hold
     there: Mask = (holding(state, hold) if hold else np.zeros(state.health.shape, np.bool_))[rows]
     return there
 
 
-TRAITS: dict[str, Callable[[Words, State, Rows], Mask]] = {
+TRAITS: dict[str, Callable[[ScriptConditions, State, Rows], Mask]] = {
     "leader": lambda words, state, rows: state.stat(words.cast.leads, rows),
     "hurt": lambda words, state, rows: state.health[rows] < state.stat(words.cast.health, rows),
     "wounded": lambda words, state, rows: state.health[rows] == WOUNDED,
@@ -130,14 +130,14 @@ TRAITS: dict[str, Callable[[Words, State, Rows], Mask]] = {
     "healer": lambda words, state, rows: state.stat(words.heals, rows),
     "on-objective": _on_objective,
 }
-MEASURES: dict[str, Callable[[Words, Situation], Array]] = {
+MEASURES: dict[str, Callable[[ScriptConditions, Situation], Array]] = {
     "health": lambda words, now: now.state.health[now.row],
     "range": lambda words, now: now.stat(words.longest_range),
     "movement": lambda words, now: now.movement,
     "round": lambda words, now: now.state.turns // len(words.cast.teams) + 1,
     "quiet": lambda words, now: now.state.lull // len(words.cast.teams),
 }
-RANKS: dict[str, Callable[[Words, Others], Array]] = {
+RANKS: dict[str, Callable[[ScriptConditions, Others], Array]] = {
     "nearest": _nearness,
     "farthest": lambda words, others: _most(_nearness(words, others)),
     "weakest": lambda words, others: others.health,

@@ -9,13 +9,13 @@ from ..action import HELP, MOVE, PASS, Action
 from ..engine.fielded_figure import DIRECT_ATTACKS
 from ..engine.others import Others
 from ..engine.situation import Situation
-from ..engine.tables import Cast
+from ..engine.tables import FigureTables
 from ..model.distance import BEYOND, in_reach
 from .tactic import Tactic
 
 
 class Simple(Tactic):
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: FigureTables) -> None:
         super().__init__(cast)
         known = [skill for effect in DIRECT_ATTACKS for skill in cast.spans[effect]]
         self.ranges = np.where(cast.skills.plain, cast.skills.range, -1).astype(np.int8)

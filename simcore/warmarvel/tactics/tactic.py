@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from ..action import Action
 from ..engine.fielded_figure import standard_order
 from ..engine.situation import Situation
-from ..engine.tables import Cast
+from ..engine.tables import FigureTables
 from ..model.figures import Team
 from ..model.settings import Settings
 
@@ -14,7 +14,7 @@ class Tactic(ABC):
     effort = 0.035  # microseconds an action, roughly
     watches_lulls = False  # whether it needs `State.lull`
 
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: FigureTables) -> None:
         self.cast = cast
 
     @staticmethod

@@ -9,7 +9,7 @@ import pytest
 import warbalance as wb
 from simcore.settings import Limits
 from simcore.warmarvel.model.settings import Settings
-from warbalance.games import kit_for
+from warbalance.games import adapter_for
 from warbalance.games.readings import other_readings, readings_for
 from warbalance.games.warmarvel import adapter
 from warbalance.inputs.settings import read_settings
@@ -86,7 +86,7 @@ def test_each_number_is_varied_to_its_alternatives_or_else_to_the_nearest_within
 )
 def test_the_games_vary_their_own_numbers_but_not_the_round_limit(game, numbers):
     varied = {}
-    for key, value in other_readings(readings_for(game), kit_for(game).read_settings({})):
+    for key, value in other_readings(readings_for(game), adapter_for(game).read_settings({})):
         varied.setdefault(key, []).append(value)
     assert numbers.items() <= varied.items() and "max_rounds" not in varied
 

@@ -15,7 +15,7 @@ from warbalance import InputError, Roster
 from warbalance.cli.commands import app
 from warbalance.inputs.scenarios import bundled_scenarios
 from warbalance.loading.matchup import prepare
-from warbalance.workers.runner import Trials
+from warbalance.workers.runner import BattleRunner
 
 PAIR = ["harbor-watch", "briar-pact"]
 QUICK = ["--battles", "20", "--tactic", "simple", "--workers", "1"]
@@ -110,7 +110,7 @@ def test_an_entrance_follows_the_leader_of_a_variant_even_on_a_worker():
     setup = prepare([HERD, HERD], scenario={"start": {"team": 1, "figure": "leader", "health": 1}})
     first, second = setup.matchup.teams
     variant = replace(setup.matchup, teams=(replace(first, leader=0), second))
-    _, (events,) = Trials(pickle.loads(pickle.dumps(setup.kit.game)), 1, 1).transcripts(variant, [0])
+    _, (events,) = BattleRunner(pickle.loads(pickle.dumps(setup.adapter.game)), 1, 1).transcripts(variant, [0])
     starts = {event["figure"]: event["health"] for event in events if event["kind"] == "start"}
     assert starts == {0: 1, 1: 3, 2: 3, 3: 3}
 

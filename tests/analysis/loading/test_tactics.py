@@ -9,7 +9,7 @@ import pytest
 
 import warbalance as wb
 from simcore.contract import RulesError
-from simcore.scripts import Coded
+from simcore.scripts import PythonTactic
 from simcore.wargames.orders import Orders
 from simcore.wargames.tactics import TACTICS
 from simcore.warmarvel.action import ESCAPE, HELP, MOVE, PASS, Action
@@ -105,7 +105,7 @@ def test_a_tactic_in_python_plays_on_several_workers():
 
 @pytest.mark.parametrize("table", ["powers", "walls", "ruler"])
 def test_no_legal_action_is_refused(table):
-    assert told(WARMARVEL, fights(table, [Coded("whimsy", Whimsy)], 3), 6)
+    assert told(WARMARVEL, fights(table, [PythonTactic("whimsy", Whimsy)], 3), 6)
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ class Meddler(Whimsy):
 
 @pytest.mark.parametrize("table", ["powers", "walls"])
 def test_whatever_the_check_lets_through_satisfies_the_referee(table):
-    for battle in told(WARMARVEL, fights(table, [Coded("meddler", Meddler)], 8), 10):
+    for battle in told(WARMARVEL, fights(table, [PythonTactic("meddler", Meddler)], 8), 10):
         judge(*battle)
 
 
@@ -156,7 +156,7 @@ def test_war_games_takes_orders_that_it_can_read():
         return orders
 
     (game,) = games(["simple"], variants=1, max_rounds=5)
-    own = replace(game, tactics=(Coded("own", TACTICS["simple"]), "simple"))
+    own = replace(game, tactics=(PythonTactic("own", TACTICS["simple"]), "simple"))
     assert told(WARGAMES, [own], 2)[1][1:] == told(WARGAMES, [game], 2)[1][1:]
     with pytest.raises(RulesError, match="`actor`"):
-        told(WARGAMES, [replace(game, tactics=(Coded("astray", astray),) * 2)], 1)
+        told(WARGAMES, [replace(game, tactics=(PythonTactic("astray", astray),) * 2)], 1)

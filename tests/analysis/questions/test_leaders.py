@@ -99,13 +99,13 @@ def test_precision_sets_every_figures_battles_before_the_run():
 
 
 def test_no_matchup_is_played_twice(monkeypatch):
-    played, pieces = [], runner.Trials.pieces
+    played, pieces = [], runner.BattleRunner.batches
 
     def spy(self, matchups, *others):
         played.extend(matchups)
         return pieces(self, matchups, *others)
 
-    monkeypatch.setattr(runner.Trials, "pieces", spy)
+    monkeypatch.setattr(runner.BattleRunner, "batches", spy)
     wb.leaders(RED, BLUE, battles=5, **QUICK)
     assert len(played) == len(set(played)) > 42
 

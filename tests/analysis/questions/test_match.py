@@ -66,7 +66,7 @@ def test_every_measure_agrees_with_the_transcripts(rosters):
     setup = prepare(rosters, settings=settings)
     teams = setup.matchup.teams
     team_of = [number for number, each in enumerate(teams) for _ in each.figures]
-    records, transcripts = runner.Trials(setup.kit.game, 1).transcripts(setup.matchup, range(battles))
+    records, transcripts = runner.BattleRunner(setup.adapter.game, 1).transcripts(setup.matchup, range(battles))
     winners = records.winner.tolist()
     stories = [story(events, winner, team_of) for events, winner in zip(transcripts, winners, strict=True)]
     won = [each for each, winner in zip(stories, winners, strict=True) if winner >= 0]
@@ -128,7 +128,7 @@ def test_memory_does_not_grow_with_the_battles(monkeypatch):
     monkeypatch.setattr(runner, "TASK_SECONDS", 0.02)
     monkeypatch.setattr(WarMarvel, "effort", lambda *_: 1)
 
-    held, pieces = [], runner.Trials.pieces
+    held, pieces = [], runner.BattleRunner.batches
 
     def weighed(*arguments):
         for piece in pieces(*arguments):
@@ -136,7 +136,7 @@ def test_memory_does_not_grow_with_the_battles(monkeypatch):
             gc.collect()
             held.append(tracemalloc.get_traced_memory()[0])
 
-    monkeypatch.setattr(runner.Trials, "pieces", weighed)
+    monkeypatch.setattr(runner.BattleRunner, "batches", weighed)
     tracemalloc.start()
     wb.match(team("A"), team("B"), battles=200_000, settings={"board": "2x2", "max_rounds": 1}, **QUICK)
     tracemalloc.stop()

@@ -10,7 +10,7 @@ from warbalance.cli.commands import app
 from warbalance.games.frame_builder import scenes_for
 from warbalance.loading.matchup import prepare
 from warbalance.views.replay_player import badges
-from warbalance.workers.runner import Trials
+from warbalance.workers.runner import BattleRunner
 
 UNEVEN = team("Strong", 2, strength="5D"), team("Weak", 2)
 POWERS = ["Regenerate 1 revives", "Blast 5D range 2 targets 2 after move", "Afflict armor -2D lasts 2", "Actions 2"]
@@ -77,9 +77,9 @@ def test_the_command_picks():
 )
 def test_films_tell_every_roll_and_end_as_the_engine_says(rosters, settings):
     setup = prepare(rosters, settings=settings)
-    for events in Trials(setup.kit.game, 1).transcripts(setup.matchup, range(10))[1]:
-        words = [event["text"] for event in setup.kit.narrate(setup.matchup, events).data["events"]]
-        film = scenes_for(setup.kit.game.name, setup.matchup).film(events, words, "Done.")
+    for events in BattleRunner(setup.adapter.game, 1).transcripts(setup.matchup, range(10))[1]:
+        words = [event["text"] for event in setup.adapter.narrate(setup.matchup, events).data["events"]]
+        film = scenes_for(setup.adapter.game.name, setup.matchup).film(events, words, "Done.")
         poses = {figure: pose for frame in film.frames for figure, pose in frame.poses.items()}
         for final in (event for event in events if event["kind"] == "final"):
             pose = poses[final["figure"]]
@@ -104,7 +104,7 @@ def test_allies_have_turns_of_their_own():
 def test_tokens_come_off_a_figure_that_rests():
     """Its next token then counts 1 again, so the film's count must have been one less than each that is told."""
     setup = prepare(["lantern-legion", "fenwood-clans"], settings={"max_rounds": 15})
-    (events,) = Trials(setup.kit.game, 1).transcripts(setup.matchup, [0])[1]
+    (events,) = BattleRunner(setup.adapter.game, 1).transcripts(setup.matchup, [0])[1]
     scenes, told = scenes_for("wargames", setup.matchup), Counter()
     for event in events:
         if event["kind"] == "token" and (pose := scenes.poses[event["figure"]]).standing:

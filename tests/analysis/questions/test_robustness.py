@@ -16,12 +16,12 @@ from warbalance.games.readings import other_readings, readings_for
 from warbalance.loading.matchup import prepare
 from warbalance.loading.tactics import every_tactic
 from warbalance.questions.robustness.best_tactics import best_play
-from warbalance.questions.robustness.cases import Case, Cases, Kind
-from warbalance.questions.robustness.findings import Bearing, Finding, Plan, try_cases
+from warbalance.questions.robustness.cases import Case, CaseKind, Cases
+from warbalance.questions.robustness.findings import BattleBudget, Bearing, Finding, try_cases
 from warbalance.simulation.outcomes import WHOLE, Outcomes
-from warbalance.simulation.simulator import Comparison, Ledger
+from warbalance.simulation.simulator import Simulator, VariantPair
 from warbalance.stats.intervals import Sums
-from warbalance.workers.runner import Trials
+from warbalance.workers.runner import BattleRunner
 
 SHORT = {"settings": {"max_rounds": 12}, "workers": 1}
 
@@ -71,8 +71,8 @@ def test_the_baseline_and_each_case_are_what_match_gives():
 
 def test_a_forced_first_turn_is_played_in_war_games():
     setup = prepare([army("A", 1), army("B", 1)], settings={"max_rounds": 1})
-    forced = [case for case in Cases(setup).played if case.kind is Kind.FIRST]
-    places = [Trials(setup.kit.game, 1).transcripts(case.matchup, range(20))[0].place for case in forced]
+    forced = [case for case in Cases(setup).played if case.kind is CaseKind.FIRST]
+    places = [BattleRunner(setup.adapter.game, 1).transcripts(case.matchup, range(20))[0].place for case in forced]
     assert [place.max(axis=1).tolist() for place in places] == [[0, 1], [1, 0]]
 
 
@@ -91,7 +91,7 @@ def test_a_rout_holds(rosters):
     result = wb.robustness(*rosters, battles=40, **SHORT)
     assert (result.verdict, result.holds, result.hangs_on) == ("unfair", True, [])
     assert result.equilibrium.low > 0.7
-    tactics = len(every_tactic(prepare(rosters).kit.game))
+    tactics = len(every_tactic(prepare(rosters).adapter.game))
     kinds = Counter(result.table.kind)
     assert (kinds["tactic"] + 1, kinds["unequal tactics"], kinds["table"]) == (tactics, tactics**2 - tactics, 2)
 
@@ -99,24 +99,24 @@ def test_a_rout_holds(rosters):
 @pytest.mark.parametrize(
     ("baseline", "case", "kind", "bearing"),
     [
-        ((2000, 2000), (2800, 1200), Kind.READING, Bearing.BREAKS),  # fair becomes unfair
-        ((2800, 1200), (2000, 2000), Kind.TABLE, Bearing.BREAKS),  # unfair becomes fair
-        ((2800, 1200), (1200, 2800), Kind.TACTIC, Bearing.BREAKS),  # unfair, the other way
-        ((2800, 1200), (1800, 2200), Kind.READING, Bearing.BREAKS),  # undecided, but for the other team
-        ((2800, 1200), (2200, 1800), Kind.READING, Bearing.OPEN),  # undecided, for the same team
-        ((2000, 2000), (2200, 1800), Kind.READING, Bearing.OPEN),
-        ((2100, 1900), (1900, 2100), Kind.READING, Bearing.AGREES),  # fair either way
-        ((2200, 1800), (2800, 1200), Kind.READING, Bearing.DECIDES),
-        ((2250, 1750), (2270, 1730), Kind.READING, Bearing.NOTHING),  # decided only by luck
-        ((2800, 1200), (100, 1900, 2000), Kind.READING, Bearing.NOTHING),  # a stalemate
-        ((2800, 1200), (100, 3090, 810), Kind.READING, Bearing.OPEN),  # a break, unless it really is a stalemate
-        ((0, 0, 4000), (2000, 2000), Kind.TABLE, Bearing.BREAKS),
-        ((0, 0, 4000), (2200, 1800), Kind.TABLE, Bearing.BREAKS),  # fair or not, it is no stalemate
-        ((0, 0, 4000), (1600, 1590, 810), Kind.TABLE, Bearing.OPEN),
-        ((1600, 1590, 810), (0, 0, 4000), Kind.TABLE, Bearing.NOTHING),  # the baseline may be no stalemate
-        ((2000, 2000), (4000, 0), Kind.FIRST, Bearing.NOTHING),
-        ((2000, 2000), (4000, 0), Kind.UNEQUAL, Bearing.NOTHING),
-        ((2000, 2000), (4000, 0), Kind.ALLIANCE, Bearing.NOTHING),
+        ((2000, 2000), (2800, 1200), CaseKind.READING, Bearing.BREAKS),  # fair becomes unfair
+        ((2800, 1200), (2000, 2000), CaseKind.TABLE, Bearing.BREAKS),  # unfair becomes fair
+        ((2800, 1200), (1200, 2800), CaseKind.TACTIC, Bearing.BREAKS),  # unfair, the other way
+        ((2800, 1200), (1800, 2200), CaseKind.READING, Bearing.BREAKS),  # undecided, but for the other team
+        ((2800, 1200), (2200, 1800), CaseKind.READING, Bearing.OPEN),  # undecided, for the same team
+        ((2000, 2000), (2200, 1800), CaseKind.READING, Bearing.OPEN),
+        ((2100, 1900), (1900, 2100), CaseKind.READING, Bearing.AGREES),  # fair either way
+        ((2200, 1800), (2800, 1200), CaseKind.READING, Bearing.DECIDES),
+        ((2250, 1750), (2270, 1730), CaseKind.READING, Bearing.NOTHING),  # decided only by luck
+        ((2800, 1200), (100, 1900, 2000), CaseKind.READING, Bearing.NOTHING),  # a stalemate
+        ((2800, 1200), (100, 3090, 810), CaseKind.READING, Bearing.OPEN),  # a break, unless it really is a stalemate
+        ((0, 0, 4000), (2000, 2000), CaseKind.TABLE, Bearing.BREAKS),
+        ((0, 0, 4000), (2200, 1800), CaseKind.TABLE, Bearing.BREAKS),  # fair or not, it is no stalemate
+        ((0, 0, 4000), (1600, 1590, 810), CaseKind.TABLE, Bearing.OPEN),
+        ((1600, 1590, 810), (0, 0, 4000), CaseKind.TABLE, Bearing.NOTHING),  # the baseline may be no stalemate
+        ((2000, 2000), (4000, 0), CaseKind.FIRST, Bearing.NOTHING),
+        ((2000, 2000), (4000, 0), CaseKind.UNEQUAL, Bearing.NOTHING),
+        ((2000, 2000), (4000, 0), CaseKind.ALLIANCE, Bearing.NOTHING),
     ],
 )
 def test_what_breaks_a_verdict(baseline, case, kind, bearing):
@@ -130,7 +130,7 @@ def test_what_breaks_a_verdict(baseline, case, kind, bearing):
     [((600, 200, 200), Bearing.AGREES), ((450, 450, 100), Bearing.OPEN), ((100, 450, 450), Bearing.BREAKS)],
 )
 def test_a_favourite_among_three_can_be_lost_to_two_that_are_level(wins, bearing):
-    case = Case(Kind.READING, "", "", prepare([team(name) for name in "ABC"]).matchup)
+    case = Case(CaseKind.READING, "", "", prepare([team(name) for name in "ABC"]).matchup)
 
     def finding(counts):
         parts = tuple(Sums(1000, n * WHOLE, n * WHOLE**2) for n in counts)
@@ -142,8 +142,10 @@ def test_a_favourite_among_three_can_be_lost_to_two_that_are_level(wins, bearing
 def test_luck_at_the_edge_of_the_band_is_no_hinge():
     """A mirror match with no band is on its edge, and these cases change only the dice."""
     setup = prepare([team("A"), team("B")], tactic="simple")
-    cases = [Case(Kind.READING, "", "", replace(setup.matchup, stream=stream)) for stream in range(200)]
-    findings = try_cases(Ledger(Trials(setup.kit.game, 1, 1)), cases, 0.01, Plan(200, 200, 1800, None, 1))
+    cases = [Case(CaseKind.READING, "", "", replace(setup.matchup, stream=stream)) for stream in range(200)]
+    findings = try_cases(
+        Simulator(BattleRunner(setup.adapter.game, 1, 1)), cases, 0.01, BattleBudget(200, 200, 1800, None, 1)
+    )
     assert findings[0].verdict == "undecided"
     assert sum(finding.verdict == "unfair" for finding in findings) >= 3
     assert {finding.bearing(findings[0]) for finding in findings} == {Bearing.NOTHING}
@@ -163,10 +165,10 @@ class Coins:
 def tosses(*thousandths):
     matchup = prepare([team("A"), team("B")]).matchup
     matchups = [replace(matchup, settings=replace(matchup.settings, max_rounds=each)) for each in thousandths]
-    return [Case(Kind.READING, "", "", each) for each in matchups]
+    return [Case(CaseKind.READING, "", "", each) for each in matchups]
 
 
-PLAN = Plan(4445, 6600, 40_000, 160_000, 3)
+PLAN = BattleBudget(4445, 6600, 40_000, 160_000, 3)
 
 
 def test_intervals_stay_honest_over_repeated_looks():
@@ -198,7 +200,7 @@ def test_a_case_just_outside_the_fair_range_is_found_out():
     """Under `wounds=every_roll` B scores 55.4%, which a first look cannot tell from 55%."""
     setup = prepare(EDGE)
     cases = [case for case in Cases(setup).played if case.change in ("as given", "wounds=every_roll")]
-    baseline, case = try_cases(Ledger(Trials(setup.kit.game, 1, 1)), cases, 5, PLAN)
+    baseline, case = try_cases(Simulator(BattleRunner(setup.adapter.game, 1, 1)), cases, 5, PLAN)
     assert baseline.verdict == "fair"
     assert case.bearing(baseline) in (Bearing.BREAKS, Bearing.OPEN)
     assert case.outcomes.battles == 160_000
@@ -234,7 +236,8 @@ def test_the_equilibrium_mixes_where_no_tactic_is_best():
             return [outcomes(wins[each.tactics], 1000 - wins[each.tactics]) for each in matchups]
 
     found = [
-        Finding(Case(Kind.TACTIC, "", "", cases.pairing(*pair)), outcomes(n, 1000 - n), 5) for pair, n in wins.items()
+        Finding(Case(CaseKind.TACTIC, "", "", cases.pairing(*pair)), outcomes(n, 1000 - n), 5)
+        for pair, n in wins.items()
     ]
     best = best_play(Scripted(), cases, found, 1000).to_dict()
     assert best["tactics"] == pytest.approx({"tactician": 1 / 2, "simple": 1 / 2})
@@ -247,7 +250,7 @@ def test_luck_makes_no_mix_and_no_best_tactic():
     cases.tactics = ["tactician", "simple"]
     pairs = [(a, b) for a in cases.tactics for b in cases.tactics]
     found = [
-        Finding(Case(Kind.TACTIC, "", "", cases.pairing(*pair)), outcomes(n, 1000 - n), 5)
+        Finding(Case(CaseKind.TACTIC, "", "", cases.pairing(*pair)), outcomes(n, 1000 - n), 5)
         for pair, n in zip(pairs, [510, 495, 490, 505], strict=True)
     ]
     best = best_play(Coins(1), cases, found, 1000).to_dict()
@@ -290,14 +293,14 @@ def test_a_setting_that_cannot_matter_changes_no_battle(rosters, idle):
     cases, base = Cases(setup), setup.matchup
     assert set(cases.not_run) == idle
     comparisons = [
-        Comparison(
+        VariantPair(
             both := cases.pairing(tactic, tactic), replace(both, settings=replace(base.settings, **{key: value})), 0
         )
-        for key, value in other_readings(readings_for(setup.kit.game.name), base.settings)
+        for key, value in other_readings(readings_for(setup.adapter.game.name), base.settings)
         for tactic in cases.tactics
         if key in idle
     ]
-    changes = Ledger(Trials(setup.kit.game, 1, 1)).changes(comparisons, 60)
+    changes = Simulator(BattleRunner(setup.adapter.game, 1, 1)).changes(comparisons, 60)
     assert [change.altered for change in changes] == [0] * len(comparisons)
 
 
@@ -337,7 +340,7 @@ def test_a_new_setting_is_varied_with_no_more_work():
 def test_a_table_too_small_is_named_and_not_run():
     cases = Cases(prepare([army("A", 1), army("B", 1)], settings={"table": "20x20"}))
     assert "no room" in cases.not_run["table=13x13"]
-    assert [case.change for case in cases.played if case.kind is Kind.TABLE] == ["table=27x27"]
+    assert [case.change for case in cases.played if case.kind is CaseKind.TABLE] == ["table=27x27"]
 
 
 def test_three_teams_gang_up():

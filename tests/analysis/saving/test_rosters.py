@@ -18,7 +18,7 @@ from warbalance.loading.teams import load_roster, load_team
 from warbalance.saving import roster_toml
 from warbalance.saving.read_back import Measured
 from warbalance.saving.roster_files import RosterFiles, file_names
-from warbalance.simulation.editable_team import Lineup, Step
+from warbalance.simulation.editable_team import EditableTeam, StatEdit
 
 TYPED = """# Our oldest team.
 Name = "Café Crew"  # not final
@@ -61,7 +61,7 @@ figures = [
 
 
 def lineup_of(source):
-    return Lineup(load_team(source), load_roster(source))
+    return EditableTeam(load_team(source), load_roster(source))
 
 
 def as_played(team):
@@ -108,26 +108,31 @@ def test_what_is_written_is_what_was_played(sources, tmp_path):
 
 
 def test_comments_and_spellings_stay(sources, tmp_path):
-    fix = [Step(0, 0, "dexterity", -1), Step(0, 0, "health", 1), Step(0, 0, "strength", 1), Step(0, 1, "movement", 1)]
+    fix = [
+        StatEdit(0, 0, "dexterity", -1),
+        StatEdit(0, 0, "health", 1),
+        StatEdit(0, 0, "strength", 1),
+        StatEdit(0, 1, "movement", 1),
+    ]
     text = written(lineup_of(sources["typed"]).rewritten(fix), tmp_path / "out").read_text("utf-8")
     expected = TYPED.replace('dex = "3D"', 'dex = "2D+2"').replace("4d6 + 2", "5D").replace("hp = 4", "hp = 5")
     assert text.split("\n", 1)[1] == expected.replace("4F", "5F")
 
 
 def test_a_dial_changes_on_every_click_that_has_the_stat(sources, tmp_path):
-    path = written(lineup_of(sources["own catalogue"]).rewritten([Step(0, 0, "attack", 1)]), tmp_path / "a/b")
+    path = written(lineup_of(sources["own catalogue"]).rewritten([StatEdit(0, 0, "attack", 1)]), tmp_path / "a/b")
     assert [click.attack for click in load_team(path).figures[0].dials[0].clicks] == [9, 8, 0]
     assert tomllib.loads(path.read_text())["catalogue"] == "../../data/pikes.toml"
     assert "# ours" in path.read_text() and "# from the catalogue" in path.read_text()
 
 
 def test_a_second_copy_of_the_only_leader_leaves_the_team_ready(sources, tmp_path):
-    path = written(lineup_of(sources["typed"]).rewritten([Step(0, 0, "count", 1)]), tmp_path / "out")
+    path = written(lineup_of(sources["typed"]).rewritten([StatEdit(0, 0, "count", 1)]), tmp_path / "out")
     assert load_team(path).leader == 0
 
 
 def test_a_leader_given_for_the_run_is_written(tmp_path):
-    lineup = Lineup(replace(load_team("harbor-watch"), leader=2), Roster.load("harbor-watch"))
+    lineup = EditableTeam(replace(load_team("harbor-watch"), leader=2), Roster.load("harbor-watch"))
     assert load_team(written(lineup.rewritten([]), tmp_path)).leader == 2
 
 

@@ -10,8 +10,8 @@ from tests.simcore.warmarvel.markov import solve
 from warbalance.loading.matchup import prepare
 from warbalance.questions.leaders.skill_effects import skill_comparisons
 from warbalance.simulation.seats import seats_of
-from warbalance.simulation.simulator import Comparison, Ledger
-from warbalance.workers.runner import Trials
+from warbalance.simulation.simulator import Simulator, VariantPair
+from warbalance.workers.runner import BattleRunner
 
 RUNS, BATTLES = 1000, 400
 SKILLS = ("Initiative", "Special")
@@ -26,16 +26,16 @@ def runs():
     ]
     setup = prepare(rosters, tactic="simple", settings={"board": "4x4", "max_rounds": 5})
     cases = [
-        skill_comparisons(setup.kit.leadership, setup.matchup, seat)[skill]
+        skill_comparisons(setup.adapter.leadership, setup.matchup, seat)[skill]
         for seat in seats_of(setup.matchup)
         for skill in SKILLS
     ]
     comparisons = [
-        Comparison(replace(baseline, stream=run), replace(variant, stream=run), side)
+        VariantPair(replace(baseline, stream=run), replace(variant, stream=run), side)
         for run in range(RUNS)
         for baseline, variant, side in cases
     ]
-    ledger = Ledger(Trials(setup.kit.game, seed=1, workers=1))
+    ledger = Simulator(BattleRunner(setup.adapter.game, seed=1, workers=1))
     changes = np.reshape(ledger.changes(comparisons, BATTLES), (RUNS, len(cases)))
     outcomes = ledger.outcomes([each.baseline for each in comparisons[:: len(cases)]], BATTLES)
     truths = [solve(variant).scores[side] - solve(baseline).scores[side] for baseline, variant, side in cases]

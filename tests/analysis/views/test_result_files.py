@@ -17,8 +17,8 @@ from typer.testing import CliRunner
 
 import warbalance as wb
 from warbalance.cli.commands import app
-from warbalance.games.adapter import Described
-from warbalance.simulation.exact_result import DescribedResult
+from warbalance.games.adapter import Description
+from warbalance.simulation.exact_result import ExactResult
 from warbalance.views.files import FileSet, check_folder, csv_bytes
 from warbalance.views.seals import is_result, sealed_csv
 
@@ -30,7 +30,7 @@ ROWS = [{"team": name, "score": 0.25 * n, "wins": n, "note": None} for n, name i
 
 
 def write(path, rows=ROWS):
-    getattr(DescribedResult("Scores", Described({"rows": rows}, rows, [])), WRITERS[path.suffix])(path)
+    getattr(ExactResult("Scores", Description({"rows": rows}, rows, [])), WRITERS[path.suffix])(path)
     return path
 
 

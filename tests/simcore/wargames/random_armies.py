@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 
 from simcore.wargames.model.abilities import ABILITIES, DEMORALIZED
-from warbalance.games.wargames.adapter import KIT
+from warbalance.games.wargames.adapter import ADAPTER
 
 EVERY_ABILITY = [ability for ability in ABILITIES if ability != DEMORALIZED]
 _FACTIONS = ("Amber", "Basalt", "Coral", "Mage Spawn")
@@ -63,7 +63,7 @@ def random_roster(seed, points=200, **style):
 
 
 def army_of(roster):
-    return KIT.read_team(roster, roster["name"], Path())
+    return ADAPTER.read_team(roster, roster["name"], Path())
 
 
 def random_army(seed, points=200, **style):

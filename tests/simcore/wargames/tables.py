@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from simcore.block import Tickets
+from simcore.block import BattleIds
 from simcore.contract import Matchup
 from simcore.events import Transcript
-from simcore.wargames.engine.selection import Warriors
+from simcore.wargames.engine.selection import Selection
 from simcore.wargames.engine.state import State, Status
 from simcore.wargames.model.geometry import TOUCH, Vec
 from simcore.wargames.orders import Kind, Orders
 from simcore.wargames.rules import actions, turn, victory
 from simcore.wargames.rules.damage import wound
 from tests.simcore.wargames.random_armies import army_of
-from warbalance.games.wargames.adapter import KIT
+from warbalance.games.wargames.adapter import ADAPTER
 from warbalance.games.wargames.parse import notation
 
 BESIDE = 1.404  # between the centres of touching bases
@@ -66,12 +66,14 @@ class Table:
     def __init__(self, *pieces, **settings):
         colours = [colour for colour in "rbgy" if any(piece.name[0] == colour for piece in pieces)]
         armies = [army_of({"name": c, "figures": [p.keys for p in pieces if p.name[0] == c]}) for c in colours]
-        self.matchup = Matchup(tuple(armies), KIT.read_settings({"build": 300} | settings), ("simple",) * len(armies))
+        self.matchup = Matchup(
+            tuple(armies), ADAPTER.read_settings({"build": 300} | settings), ("simple",) * len(armies)
+        )
         self.names = [figure.name for army in armies for figure in army.figures]
         self.transcript = Transcript()
         zero = np.zeros(1, np.intp)
-        self.state: State = KIT.game.arena([self.matchup]).deal(
-            Tickets(zero, zero, zero.astype(np.uint64)), self.transcript
+        self.state: State = ADAPTER.game.arena([self.matchup]).start_battles(
+            BattleIds(zero, zero, zero.astype(np.uint64)), self.transcript
         )
         self._seat()
         for piece in pieces:
@@ -97,7 +99,7 @@ class Table:
         return self.state.muster.number[:, 0].tolist().index(self.names.index(name)) + int(section or 0)
 
     def __getitem__(self, name):
-        return Warriors(self.state, np.array([self.row(name)]), np.zeros(1, np.intp))
+        return Selection(self.state, np.array([self.row(name)]), np.zeros(1, np.intp))
 
     def order(
         self, kind, actor, target=None, dice=None, *, using=None, to=None, look=None, partners=(), also=(), **flags

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simcore.block import Tickets
+from simcore.block import BattleIds
 from simcore.contract import Matchup, RulesError
 from simcore.events import Listener, Transcript
 from simcore.loop import play
@@ -14,18 +14,18 @@ from simcore.wargames.tactics import survey
 from tests.simcore.playing import assert_mean, plain
 from tests.simcore.wargames.random_armies import army_of, random_army, random_roster
 from tests.simcore.wargames.tables import contacts_by_measuring
-from warbalance.games.wargames.adapter import KIT
+from warbalance.games.wargames.adapter import ADAPTER
 
 BOTH = ("tactician", "tactician")
 
 
 def matchup(*armies, tactics=None, stream=0, **settings):
-    return Matchup(armies, KIT.read_settings(settings), tactics or ("tactician",) * len(armies), stream=stream)
+    return Matchup(armies, ADAPTER.read_settings(settings), tactics or ("tactician",) * len(armies), stream=stream)
 
 
 def played(matchups, battles, listener=None):
     numbers = np.arange(battles) if isinstance(battles, int) else np.array(battles)
-    return play(KIT.game, matchups, numbers, 1, listener or Listener())
+    return play(ADAPTER.game, matchups, numbers, 1, listener or Listener())
 
 
 @pytest.mark.parametrize("terrain", [0, 5])
@@ -65,7 +65,9 @@ def test_the_contacts_that_the_state_keeps_are_those_on_the_table(monkeypatch):
 def test_distances_to_the_enemy_agree_with_a_tape_measure(table):
     rng, fight = np.random.default_rng(1), matchup(*map(random_army, (1, 2, 3)), table=table)
     numbers, size = np.arange(200), fight.settings.table
-    state = KIT.game.arena([fight]).deal(Tickets(numbers, 0 * numbers, numbers.astype(np.uint64)), Listener())
+    state = ADAPTER.game.arena([fight]).start_battles(
+        BattleIds(numbers, 0 * numbers, numbers.astype(np.uint64)), Listener()
+    )
     state.x[:], state.y[:] = (rng.uniform(0, side, state.x.shape) for side in (size.width, size.depth))
     kind, bodies = rng.random(state.x.shape) < 0.7, state.section == 0
     gaps = np.hypot(state.x - state.x[:, None], state.y - state.y[:, None])
@@ -169,4 +171,4 @@ def test_a_wall_across_the_table_ends_at_the_round_limit():
 )
 def test_what_cannot_be_played_is_refused(players, settings, words):
     with pytest.raises(RulesError, match=words):
-        KIT.game.check(matchup(*[random_army(1)] * players, **settings))
+        ADAPTER.game.check(matchup(*[random_army(1)] * players, **settings))

@@ -3,24 +3,24 @@
 import numpy as np
 import pytest
 
-from simcore.block import Tickets
+from simcore.block import BattleIds
 from simcore.contract import Matchup
 from simcore.events import Listener
-from simcore.wargames.engine.neighbours import Around
-from simcore.wargames.engine.selection import Warriors
+from simcore.wargames.engine.neighbours import Neighbours
+from simcore.wargames.engine.selection import Selection
 from simcore.wargames.engine.state import NONE
 from simcore.wargames.game import GAME
 from simcore.wargames.model.abilities import FLAME_LIGHTNING, MAGIC_HEALING, NECROMANCY
 from simcore.wargames.orders import Kind
 from simcore.wargames.rules import legality
 from simcore.wargames.tactics import prepared
-from simcore.wargames.tactics.actor_view import Outlook
-from simcore.wargames.tactics.features import Board
+from simcore.wargames.tactics.actor_view import ActorView
+from simcore.wargames.tactics.features import Features
 from tests.simcore.scripting import script
 from tests.simcore.wargames.random_armies import random_army
 from tests.simcore.wargames.tables import BESIDE, EAST, Table, at, contacts_by_measuring, duel, range_of
 from tests.simcore.wargames.test_rules import machine
-from warbalance.games.wargames.adapter import KIT
+from warbalance.games.wargames.adapter import ADAPTER
 
 SHOOTING = ["simple", "tactician", {"do": "shoot"}, {"do": "attack"}, {"do": "engage"}]
 
@@ -128,18 +128,18 @@ def test_the_targets_offered_to_tactics_are_those_that_the_rules_accept(players)
     """On a crowded grid, so that many bases touch."""
     rng, battles = np.random.default_rng(players), np.arange(600)
     armies = tuple(random_army(seed, often=0.9) for seed in range(31, 31 + players))
-    arena = GAME.arena([Matchup(armies, KIT.read_settings({}), ("simple",) * players)])
-    state = arena.deal(Tickets(battles, 0 * battles, battles.astype(np.uint64)), Listener())
+    arena = GAME.arena([Matchup(armies, ADAPTER.read_settings({}), ("simple",) * players)])
+    state = arena.start_battles(BattleIds(battles, 0 * battles, battles.astype(np.uint64)), Listener())
     cells = rng.random((81, len(battles))).argsort(axis=0)[: len(state.x)]
     bodies = state.section == 0
     state.x[bodies], state.y[bodies] = (10 + BESIDE * each[bodies] for each in np.divmod(cells, 9))
     state.contacts[:] = contacts_by_measuring(state)
-    board = Board(state)
-    outlook = Outlook(board, (board.ready * rng.random(state.x.shape)).argmax(axis=0), state.live)
+    board = Features(state)
+    outlook = ActorView(board, (board.ready * rng.random(state.x.shape)).argmax(axis=0), state.live)
 
-    targets = Warriors.all(state, board.foes)
+    targets = Selection.all(state, board.foes)
     shooters = outlook.actor[targets.battles]
     legal = legality.has_shot(shooters, targets, np.zeros(len(targets), np.bool_))
-    offered = outlook.in_line(outlook.may_shoot, battles) & Around(outlook.actor).in_front
+    offered = outlook.in_line(outlook.may_shoot, battles) & Neighbours(outlook.actor).in_front
     assert np.array_equal(targets.of(offered), legal)
     assert legal.sum() > 30 and (legal & targets.engaged).any() == (players > 2)

@@ -17,7 +17,7 @@ from simcore.wargames.orders import Kind, Orders
 from simcore.wargames.rules import actions
 from tests.simcore.playing import assert_mean
 from tests.simcore.wargames.tables import range_of
-from warbalance.games.wargames.adapter import KIT
+from warbalance.games.wargames.adapter import ADAPTER
 from warbalance.games.wargames.parse import notation
 
 D6, D12 = range(1, 7), range(1, 13)
@@ -39,13 +39,13 @@ def enumerated(dice, attack, defense):
 
 @pytest.mark.parametrize(("dice", "rolls"), [("wargames", 864), ("unlimited", 36)])
 def test_odds_equal_an_enumeration_at_every_gap(dice, rolls):
-    settings = KIT.read_settings({"dice": dice})
+    settings = ADAPTER.read_settings({"dice": dice})
     for gap, damage in product(range(-25, 26), (0, 2)):
         ways = Counter(enumerated(dice, 25, 25 + gap))
         lost = Counter({0: ways["miss"] + ways["fumble"]}) + Counter(
             {damage: ways["hit"], damage + 1: ways["critical"]}
         )
-        data = KIT.attack_odds({"attack": 25, "defense": 25 + gap, "damage": damage}, settings).data
+        data = ADAPTER.attack_odds({"attack": 25, "defense": 25 + gap, "damage": damage}, settings).data
         assert ways.total() == rolls
         assert data["hit"] == approx((ways["hit"] + ways["critical"]) / rolls, abs=1e-12) == hit_chances(dice)[gap]
         assert data["critical_miss"] == approx(ways["fumble"] / rolls, abs=1e-12)
@@ -67,7 +67,7 @@ def test_known_chances(dice, gap, chance):
 )
 def test_a_figures_best_attack_does_in_play_what_its_odds_say(dice, red, blue):
     table = range_of(*red, blue=blue, gap=1.404 if "Weapon Master" in red else 6, settings={"dice": dice})
-    best = KIT.roster_odds(table.matchup).rows[0]
+    best = ADAPTER.roster_odds(table.matchup).rows[0]
     battles = 20_000
     state = table.state.only(np.zeros(battles, np.intp))
     state.dice = fair_dice

@@ -16,7 +16,7 @@ from simcore.wargames.tactics import TACTICS
 from tests.simcore.wargames.random_armies import random_army
 from tests.simcore.wargames.referee import Referee
 from tests.simcore.wargames.tables import Table, at
-from warbalance.games.wargames.adapter import KIT
+from warbalance.games.wargames.adapter import ADAPTER
 
 
 def erratic(state):
@@ -49,11 +49,11 @@ def erratic(state):
 
 
 def recorded(tactics, armies, battles, **settings):
-    rules = KIT.read_settings(settings)
+    rules = ADAPTER.read_settings(settings)
     teams = [tuple(random_army(10 * seed + n, often=0.6) for n in range(len(tactics))) for seed in armies]
     matchups = [Matchup(each, rules, tactics, stream=n) for n, each in enumerate(teams)]
     transcript = Transcript()
-    records = play(KIT.game, matchups, np.arange(battles), 1, transcript)
+    records = play(ADAPTER.game, matchups, np.arange(battles), 1, transcript)
     return records, [(matchups[n // battles], transcript.events[n]) for n in range(len(matchups) * battles)]
 
 

@@ -12,7 +12,7 @@ from simcore.loop import play
 from simcore.wargames.model.figures import Army, Click, Dial, Figure
 from tests.simcore.wargames.random_armies import random_army
 from tests.simcore.wargames.referee import Referee
-from warbalance.games.wargames.adapter import KIT
+from warbalance.games.wargames.adapter import ADAPTER
 from warbalance.inputs.scenarios import bundled_scenarios
 from warbalance.loading.scenario import Scenario
 
@@ -26,15 +26,15 @@ COMINGS = {
 
 
 def staged(scenario, teams, tactic="tactician", **settings):
-    read = Scenario.read(scenario, KIT)
-    matchup = read.set_up(Matchup(teams, KIT.read_settings(read.settings | settings), (tactic,) * len(teams)))
-    KIT.game.check(matchup)
+    read = Scenario.read(scenario, ADAPTER)
+    matchup = read.set_up(Matchup(teams, ADAPTER.read_settings(read.settings | settings), (tactic,) * len(teams)))
+    ADAPTER.game.check(matchup)
     return matchup
 
 
 def refereed(matchups, battles):
     transcript = Transcript()
-    records = play(KIT.game, matchups, np.arange(battles), 1, transcript)
+    records = play(ADAPTER.game, matchups, np.arange(battles), 1, transcript)
     told = [transcript.events[number] for number in range(len(matchups) * battles)]
     referees = [Referee(matchups[number // battles]).follow(events) for number, events in enumerate(told)]
     assert [each.winner for each in referees] == records.winner.ravel().tolist()

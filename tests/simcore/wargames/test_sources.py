@@ -13,9 +13,9 @@ from tests.simcore.wargames.referee.table import off_segment, point
 from tests.simcore.wargames.tables import BESIDE, NORTH, SOUTH, Table, at, duel, hit, range_of, rolls
 from tests.simcore.wargames.test_rules import line, machine
 from warbalance.games.readings import other_readings
-from warbalance.games.wargames.adapter import KIT
+from warbalance.games.wargames.adapter import ADAPTER
 from warbalance.games.wargames.readings import READINGS
-from warbalance.games.wargames.show.replay_frames import WarGamesScenes
+from warbalance.games.wargames.show.replay_frames import WarGamesFrames
 
 FLAME = "Flame/Lightning"
 
@@ -47,7 +47,7 @@ def test_a_kill_scores_at_once_and_again_after_a_raising(settings, blues):
 
 
 def test_when_kills_score_is_a_reading_that_matters_only_with_necromancy():
-    assert ("kills_score", "at_end") in other_readings(READINGS, KIT.read_settings({}))
+    assert ("kills_score", "at_end") in other_readings(READINGS, ADAPTER.read_settings({}))
     assert "takes back" in READINGS.words["kills_score=at_end"]
     assert READINGS.why_idle("kills_score", duel().matchup) == "nobody can raise the fallen"
     assert READINGS.why_idle("kills_score", duel(blue=["Necromancy"]).matchup) is None
@@ -234,7 +234,7 @@ def test_a_replay_names_every_target_and_a_split_kill():
     table = Table(at("r", 18, 10, FLAME, range=10, targets=2, clicks=1, points=35), at("b", 18, 16), at("g", 21, 16))
     table.shoot("r", "b", rolls(1, 1, 5, 5), using=FLAME, also=["g"])
     assert table.winner == DRAW
-    events = KIT.narrate(table.matchup, table.transcript.events[0]).data["events"]
+    events = ADAPTER.narrate(table.matchup, table.transcript.events[0]).data["events"]
     assert "r shoots at b and g with Flame/Lightning." in [event["text"] for event in events]
     assert json.dumps(events[-1]["points"]) == "[0, 37.5, 37.5]"
 
@@ -244,7 +244,7 @@ def test_a_replay_shows_the_tokens_of_a_raised_figure():
     table.move("r Zombie", (20, 12))
     shoot_the_zombie(table)
     raise_the_zombie(table)
-    scenes, shown = WarGamesScenes(table.matchup), []
+    scenes, shown = WarGamesFrames(table.matchup), []
     for event in table.transcript.events[0]:
         getattr(scenes, f"on_{event['kind']}", id)(event)
         if (event["kind"], event.get("cause")) in (("eliminated", None), ("placed", "Necromancy")):

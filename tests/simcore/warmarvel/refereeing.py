@@ -13,7 +13,7 @@ from tests.simcore.playing import plain
 from tests.simcore.warmarvel.referee import Foul, judge
 from tests.simcore.warmarvel.tables import OTHER_READINGS, matchup
 from tests.simcore.warmarvel.whimsy import Whimsy
-from warbalance.workers.runner import Trials
+from warbalance.workers.runner import BattleRunner
 
 ANY_TACTIC = ("simple", "tactician", "whimsy")
 
@@ -40,7 +40,7 @@ def record_battles(matchups, battles):
     """Each battle's matchup, events and record."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(TACTICS, "whimsy", Whimsy)
-        pieces = list(Trials(WarMarvel(), seed=1, workers=1).pieces(matchups, battles, lambda *_: Transcript()))
+        pieces = list(BattleRunner(WarMarvel(), seed=1, workers=1).batches(matchups, battles, lambda *_: Transcript()))
     return [
         (
             matchups[number],

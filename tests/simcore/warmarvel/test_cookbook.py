@@ -18,13 +18,13 @@ import warbalance as wb
 from simcore.events import Transcript
 from simcore.loop import play
 from simcore.warmarvel.engine.fielded_figure import standard_order
-from simcore.warmarvel.engine.tables import Cast
+from simcore.warmarvel.engine.tables import FigureTables
 from simcore.warmarvel.model.figures import Leadership, Team
 from simcore.warmarvel.model.settings import Board
 from tests.simcore.playing import plain
 from tests.simcore.warmarvel.referee import judge
 from tests.simcore.warmarvel.tables import matchup
-from warbalance.games.warmarvel.adapter import KIT
+from warbalance.games.warmarvel.adapter import ADAPTER
 from warbalance.games.warmarvel.leadership import COMMON_SKILLS
 from warbalance.games.warmarvel.parse import notation
 from warbalance.games.warmarvel.parse.power_hints import RECIPES
@@ -42,7 +42,7 @@ BUILDS = {
     "flier": (LARGEST, "0D", "1D", "0D", notation.MOST_DICE + 1, f"{FASTEST}F"),
     "teleporter": ("0D", LARGEST, "0D", LARGEST, 2, f"{FASTEST}T"),
 }
-TACTICS = every_tactic(KIT.game)
+TACTICS = every_tactic(ADAPTER.game)
 SETTINGS = {"board": Board(5, 3), "max_rounds": 2}
 TEAM_SIZE = 5
 
@@ -54,12 +54,12 @@ class Witness(Transcript):
         super().__init__()
         self.dice, self.transcribed = np.zeros(battles, int), transcribed
 
-    def hear(self, kind, tickets, **columns):
+    def on_event(self, kind, battle_ids, **columns):
         if kind == "roll":
-            np.maximum.at(self.dice, tickets, columns["dice"])
-        kept = tickets < self.transcribed
+            np.maximum.at(self.dice, battle_ids, columns["dice"])
+        kept = battle_ids < self.transcribed
         told = {name: each[..., kept] if np.ndim(each) else each for name, each in columns.items()}
-        super().hear(kind, tickets[kept], **told)
+        super().on_event(kind, battle_ids[kept], **told)
 
 
 def written(build, *recipes):
@@ -71,7 +71,7 @@ def written(build, *recipes):
 def accepted(*figures):
     """The team, or None if it is refused for one of the reasons that a recipe can be."""
     try:
-        return KIT.read_team({"name": "Team", "leader": "Hero", "figures": list(figures)}, "cookbook", Path())
+        return ADAPTER.read_team({"name": "Team", "leader": "Hero", "figures": list(figures)}, "cookbook", Path())
     except wb.InputError as refusal:
         assert "could add up to" in str(refusal) or "already has" in str(refusal)
         return None
@@ -82,7 +82,7 @@ def play_every_way(fights, judged):
     turns = [(fight, number + turn) for turn in range(len(TACTICS)) for number, fight in enumerate(fights)]
     every_way = [replace(fight, tactics=(TACTICS[turn % len(TACTICS)],) * 2) for fight, turn in turns]
     witness = Witness(len(every_way), transcribed=judged * len(fights))
-    records = play(KIT.game, every_way, np.arange(1), 1, witness)
+    records = play(ADAPTER.game, every_way, np.arange(1), 1, witness)
     for number, fight in enumerate(every_way[: witness.transcribed]):
         judge(fight, witness.events[number], plain(records.map(lambda values, at=number: values[..., at, 0])))
     return witness.dice.reshape(len(TACTICS), -1).max(axis=0)
@@ -128,8 +128,8 @@ def test_every_pair_of_recipes_plays_under_every_tactic(need):
     teams = list(teams_of(figures_with_pairs()[need]))
     fights = [matchup(*pair, **SETTINGS) for pair in zip(teams[::2], teams[1::2], strict=True)]
     for fight in fights:
-        KIT.game.check(fight)
+        ADAPTER.game.check(fight)
     # An arena's dice are tabled up to its largest pool, which would hide a bound that is too low for one matchup.
-    most_dice = np.array([Cast([fight], {"simple": standard_order}).most_dice for fight in fights])
+    most_dice = np.array([FigureTables([fight], {"simple": standard_order}).most_dice for fight in fights])
     rolled = play_every_way(fights, judged=1)
     assert rolled.any() and (rolled <= most_dice).all()

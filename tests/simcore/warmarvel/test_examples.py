@@ -17,7 +17,7 @@ from tests.simcore.playing import assert_share, records_of
 from tests.simcore.warmarvel.tables import figure, led, matchup
 from tests.simcore.warmarvel.whimsy import Whimsy
 from warbalance.loading.matchup import prepare
-from warbalance.workers.runner import Trials
+from warbalance.workers.runner import BattleRunner
 
 ROSTERS = ROOT / "tests" / "rosters"
 KNOWN = json.loads((ROSTERS / "known.json").read_text())
@@ -43,7 +43,7 @@ def test_a_blast_of_4d_and_a_strength_of_3d_plus_1_make_a_mass_assault(monkeypat
     blast = [deed.name for deed in WarMarvel().deeds(fight.teams[0], 0)].index("Blast 4D")
 
     rolls = set()
-    for events in Trials(WarMarvel(), 1).transcripts(fight, range(100))[1]:
+    for events in BattleRunner(WarMarvel(), 1).transcripts(fight, range(100))[1]:
         for at, event in enumerate(events):
             if event.get("action") == "mass assault" and event["deed"] == blast:
                 hit, _, damage = [later for later in events[at:] if later["kind"] == "roll"][:3]

@@ -14,7 +14,7 @@ from simcore.loop import play
 from simcore.scripts import ENEMY, Group, Line, Script
 from simcore.warmarvel.engine.fielded_figure import standard_order
 from simcore.warmarvel.engine.pool_arrays import Pools
-from simcore.warmarvel.engine.tables import Cast
+from simcore.warmarvel.engine.tables import FigureTables
 from simcore.warmarvel.model.scenario import Entrance
 from simcore.warmarvel.model.settings import Board
 from simcore.warmarvel.rules.odds import hit_chance
@@ -22,7 +22,7 @@ from simcore.warmarvel.tactics.tactician.chances import Chances
 from tests.simcore.playing import plain
 from tests.simcore.warmarvel.refereeing import judge_all, record_battles
 from tests.simcore.warmarvel.tables import figure, led, matchup
-from warbalance.games.warmarvel.adapter import KIT
+from warbalance.games.warmarvel.adapter import ADAPTER
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -35,7 +35,7 @@ def roster(name, *figures):
 
 
 def team(*figures):
-    return KIT.read_team(roster("Team", *figures), "limits", Path())
+    return ADAPTER.read_team(roster("Team", *figures), "limits", Path())
 
 
 def script(*verbs, name="script"):
@@ -55,7 +55,7 @@ def test_the_force_field_plays_on_the_best_armored_figure():
 
 def test_the_tactician_has_the_odds_of_pools_that_nobody_has():
     fight = matchup(led(figure()), led(figure()))
-    chances = Chances(Cast([fight], {"simple": standard_order}), np.zeros((2, 2)))
+    chances = Chances(FigureTables([fight], {"simple": standard_order}), np.zeros((2, 2)))
     contests = [(Pool(3), Pool(2, 1)), (Pool(40), Pool(38, 5)), (Pool(2, -9), Pool(1, -2)), (Pool(1, -5000), Pool(1))]
     for contest in contests + contests[:1]:  # the first is asked again once the tables have grown
         acting, opposing = (Pools(np.array([each.dice]), np.array([each.pips])) for each in contest)
@@ -113,10 +113,10 @@ def test_matchups_with_too_many_skills_for_one_arena_play_as_they_do_alone(tacti
         for pair in (SPECIALISTS[:2], SPECIALISTS[2:4], SPECIALISTS[4:6], SPECIALISTS[5:])
     ]
     numbers, ended = np.array([5, 2, 7]), []
-    packed = play(KIT.game, fights, numbers, 1, heard := Transcript(), ended.append)
+    packed = play(ADAPTER.game, fights, numbers, 1, heard := Transcript(), ended.append)
     assert sum(ended) == len(fights) * len(numbers)
     for place, fight in enumerate(fights):
-        alone = play(KIT.game, [fight], numbers, 1, told := Transcript())
+        alone = play(ADAPTER.game, [fight], numbers, 1, told := Transcript())
         assert plain(packed.map(lambda values, at=place: values[..., [at], :])) == plain(alone)
         for battle in range(len(numbers)):
             assert heard.events[place * len(numbers) + battle] == told.events[battle]
@@ -127,7 +127,7 @@ def test_a_tournament_of_specialists_plays_and_one_matchup_of_them_all_is_refuse
     result = wb.tournament(*rosters, battles=2, workers=1, tactic="simple", settings={"max_rounds": 2})
     assert len(result.to_dict()["ratings"]) == len(SPECIALISTS)
     with pytest.raises(RulesError, match="the limit is 124"):
-        play(KIT.game, [matchup(team(*map(specialist, SPECIALISTS)), team({}))], np.arange(1), 1, Listener())
+        play(ADAPTER.game, [matchup(team(*map(specialist, SPECIALISTS)), team({}))], np.arange(1), 1, Listener())
 
 
 def test_an_arena_holds_more_tactics_than_a_byte_can_number():
@@ -137,6 +137,6 @@ def test_an_arena_holds_more_tactics_than_a_byte_can_number():
         matchup(led(figure()), led(figure()), tactic=[each] * 2, board=Board(1, 2), max_rounds=1) for each in tactics
     ]
     transcript = Transcript()
-    play(KIT.game, fights, np.arange(1), 1, transcript)
+    play(ADAPTER.game, fights, np.arange(1), 1, transcript)
     acts = [{event["action"] for event in transcript.events[n] if event["kind"] == "act"} for n in range(len(fights))]
     assert acts == [{"pass"}] * 130 + [{"move", "attack"}]

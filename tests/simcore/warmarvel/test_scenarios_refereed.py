@@ -25,7 +25,7 @@ from tests.simcore.warmarvel.refereeing import (
     samples,
 )
 from tests.simcore.warmarvel.tables import allies, figure, led, matchup
-from warbalance.games.warmarvel.adapter import KIT
+from warbalance.games.warmarvel.adapter import ADAPTER
 from warbalance.inputs.scenarios import bundled_scenarios
 from warbalance.loading import scenario as scenarios
 
@@ -109,8 +109,8 @@ def test_battles_follow_the_rules(name):
 
 @pytest.mark.parametrize("name", bundled_scenarios("warmarvel"))
 def test_every_bundled_scenario_follows_the_rules(name):
-    scenario = scenarios.Scenario.read(name, KIT)
-    settings = KIT.read_settings(scenario.settings | {"max_rounds": 9})
+    scenario = scenarios.Scenario.read(name, ADAPTER)
+    settings = ADAPTER.read_settings(scenario.settings | {"max_rounds": 9})
     fight = matchup(team(1, 3), team(2, 3), tactic=("tactician", "simple"))
     assert judge_all(record_battles([scenario.set_up(replace(fight, settings=settings))], 4))["attack"]
 

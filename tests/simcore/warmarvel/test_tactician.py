@@ -14,9 +14,9 @@ from simcore.warmarvel.tactics import TACTICS
 from simcore.warmarvel.tactics.tactician.choose import Tactician
 from tests.simcore.warmarvel.random_teams import team
 from warbalance.loading.teams import load_team
-from warbalance.workers.runner import Trials
+from warbalance.workers.runner import BattleRunner
 
-TRIALS = Trials(WarMarvel(), seed=1, workers=1)
+RUNNER = BattleRunner(WarMarvel(), seed=1, workers=1)
 
 
 def figure(name, *skills, **stats):
@@ -29,7 +29,7 @@ def side(*figures):
 
 
 def scores(matchups, battles):
-    return np.concatenate([piece.records.scores[0].ravel() for piece in TRIALS.pieces(matchups, battles)])
+    return np.concatenate([piece.records.scores[0].ravel() for piece in RUNNER.batches(matchups, battles)])
 
 
 def clearly_above(results, level):
@@ -70,7 +70,7 @@ def test_it_saves_a_one_use_attack_for_a_worthy_target():
     )
     matchup = Matchup((sniper, horde), Settings(), ("tactician", "simple"))
     big_shot = [deed.name for deed in WarMarvel().deeds(sniper, 0)].index("Blast 9D range 5 uses 1")
-    acts = [event for events in TRIALS.transcripts(matchup, range(40))[1] for event in events if event["kind"] == "act"]
+    acts = [event for events in RUNNER.transcripts(matchup, range(40))[1] for event in events if event["kind"] == "act"]
     targets = Counter(
         horde.figures[act["target"] - 1].name for act in acts if (act["figure"], act["deed"]) == (0, big_shot)
     )

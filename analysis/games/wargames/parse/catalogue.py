@@ -11,7 +11,7 @@ from simcore.wargames.model.figures import MOST_CLICKS, STATS
 from ....inputs.catalogues import Catalogue, locate_catalogue, read_catalogue
 from ....inputs.errors import InputError
 from ....inputs.files import read_text
-from ....inputs.values import whole
+from ....inputs.values import parse_int
 
 __all__ = ["Catalogue", "open_catalogue"]
 
@@ -28,9 +28,9 @@ class _CollectorsData(Catalogue):
             written.setdefault("arc", figure["arc_raw"])
         clicks = written.get("dial")
         if isinstance(clicks, list) and all(isinstance(click, Mapping) for click in clicks):
-            start = whole(figure.get("starting_click") or 0, 0, MOST_CLICKS)
-            live = whole(figure.get("num_live_clicks") or MOST_CLICKS, 0, MOST_CLICKS)
-            numbered = [(whole(click.get("click", place), 0, 999), click) for place, click in enumerate(clicks)]
+            start = parse_int(figure.get("starting_click") or 0, 0, MOST_CLICKS)
+            live = parse_int(figure.get("num_live_clicks") or MOST_CLICKS, 0, MOST_CLICKS)
+            numbered = [(parse_int(click.get("click", place), 0, 999), click) for place, click in enumerate(clicks)]
             played = [click for number, click in sorted(numbered, key=lambda each: each[0]) if number >= start][:live]
             written["dial"] = [
                 {**{stat: click.get(stat) or 0 for stat in STATS}, "abilities": click.get("abilities")}

@@ -12,7 +12,7 @@ from simcore.wargames.model.figures import Click, Dial, Figure
 from ....inputs import values
 from ....inputs.errors import Faults, InputError
 from ....inputs.forms import Form, read_by
-from ....inputs.values import folded, whole
+from ....inputs.values import normalized, parse_int
 from ..edits import EDITOR
 from . import notation
 
@@ -24,8 +24,8 @@ _DIAL_KEYS = ("dial", "range", "targets", "arc")
 
 class _DialForm(Form):
     dial: Annotated[tuple[Click, ...], read_by(notation.dial)] = ()
-    range: Annotated[int, read_by(whole, 0, printed.MOST_RANGE)] = 0
-    targets: Annotated[int, read_by(whole, 0, printed.MOST_TARGETS)] = 1
+    range: Annotated[int, read_by(parse_int, 0, printed.MOST_RANGE)] = 0
+    targets: Annotated[int, read_by(parse_int, 0, printed.MOST_TARGETS)] = 1
     arc: Annotated[float | None, read_by(notation.measure, 1, 360)] = None
 
 
@@ -56,19 +56,19 @@ class FigureForm(_DialForm):
     missing: ClassVar[str] = "Add it, such as {key} = {example}."
 
     name: Name
-    points: Annotated[int, read_by(whole, 1, printed.MOST_POINTS), Field(examples=["25"])]
+    points: Annotated[int, read_by(parse_int, 1, printed.MOST_POINTS), Field(examples=["25"])]
     faction: Text = ""
     rank: Text = ""
     unique: Switch = False
     mounted: Switch = False
     sections: Annotated[tuple[Dial, ...], read_by(_sections)] = ()
-    count: Annotated[int, read_by(whole, 1, notation.MOST_FIGURES)] = 1
+    count: Annotated[int, read_by(parse_int, 1, notation.MOST_FIGURES)] = 1
 
     @classmethod
     def advice(cls, unknown_key: object) -> str:
-        if folded(unknown_key) in ("game", "catalog", "catalogue"):
+        if normalized(unknown_key) in ("game", "catalog", "catalogue"):
             return "It belongs at the top of the file, above the first [[figures]]."
-        if folded(unknown_key) in (*printed.STATS, "abilities"):
+        if normalized(unknown_key) in (*printed.STATS, "abilities"):
             return 'It belongs to each click, as in dial = ["8 Charge, 9, 16 Toughness, 3", "6, 8, 15, 2"].'
         return super().advice(unknown_key)
 
@@ -77,7 +77,10 @@ class FigureForm(_DialForm):
         """A value sets the first click's, and the rest of the dial moves with it."""
         if stat not in printed.STATS:
             return None
-        figure, amount = cls.read(table).figure(), whole(value, -printed.MOST_STAT if sign else 0, printed.MOST_STAT)
+        figure, amount = (
+            cls.read(table).figure(),
+            parse_int(value, -printed.MOST_STAT if sign else 0, printed.MOST_STAT),
+        )
         opening = EDITOR.opening(figure, stat) or 0
         notches = {"+": amount, "-": -amount, "": amount - opening}[sign]
         shifted = EDITOR.shifted(figure, stat, notches) or figure
@@ -90,7 +93,9 @@ class FigureForm(_DialForm):
     def figure(self) -> Figure:
         rank = "Unique" if self.unique else self.rank
         undead = bool(re.search(r"\b(zombie|skeleton)s?\b", self.name, re.IGNORECASE))
-        faction = printed.MAGE_SPAWN.title() if folded(self.faction) == folded(printed.MAGE_SPAWN) else self.faction
+        faction = (
+            printed.MAGE_SPAWN.title() if normalized(self.faction) == normalized(printed.MAGE_SPAWN) else self.faction
+        )
         return Figure(self.name, self.points, self._dials(), faction, rank, self.mounted, undead)
 
     def _dials(self) -> tuple[Dial, ...]:

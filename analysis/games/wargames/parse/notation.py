@@ -7,11 +7,11 @@ from numbers import Real
 
 from simcore.wargames.model.abilities import ABILITIES, BATTLE_ARMOR, DEMORALIZED, Ability
 from simcore.wargames.model.figures import INACTIVE_SKULLS, MOST_CLICKS, MOST_STAT, STATS, Click
-from simcore.wargames.model.settings import Ground, Piece, Table, Terrain
+from simcore.wargames.model.settings import TableSize, Terrain, TerrainKind, TerrainPiece
 
 from ....inputs.errors import Faults, InputError
 from ....inputs.rosters import value_of
-from ....inputs.values import each, folded, hint, notation, one_of, quoted, text, whole
+from ....inputs.values import each, hint, normalized, notation, one_of, parse_int, quoted, text
 
 MOST_INCHES, MOST_PIECES, MOST_ROUNDS, MOST_FIGURES = 240, 36, 1000, 100
 SKULL = "skull"
@@ -20,12 +20,12 @@ _NUMBER = r"[0-9]+(?:\.[0-9]*)?|\.[0-9]+"
 
 
 def _letters(name: object) -> str:
-    return re.sub(r"[\W_]", "", folded(name))
+    return re.sub(r"[\W_]", "", normalized(name))
 
 
 _ABILITIES = {_letters(ability.name): ability for ability in ABILITIES}
 _ABILITIES |= {"battlearmour": BATTLE_ARMOR, "demoralised": DEMORALIZED}
-_GROUNDS = {ground.name.lower().replace("_", " "): ground for ground in Ground}
+_GROUNDS = {ground.name.lower().replace("_", " "): ground for ground in TerrainKind}
 
 
 def is_ability(name: str) -> bool:
@@ -45,18 +45,18 @@ def ability(value: object) -> Ability | None:
 def _stat(value: object) -> tuple[int | None, Ability | None]:
     """`16`, `16 Toughness` or `skull`."""
     written = notation(value)
-    if folded(written) in (SKULL, "x", "\u2620"):
+    if normalized(written) in (SKULL, "x", "\u2620"):
         return None, None
     if not (parts := re.fullmatch(r"([+-]?[0-9][0-9.]*) ?(.*)", written)):
         raise InputError(f'{quoted(value)} is not a stat. Write a number and then any ability, as in "16 Toughness".')
-    return whole(parts[1], 0, MOST_STAT), ability(parts[2])
+    return parse_int(parts[1], 0, MOST_STAT), ability(parts[2])
 
 
 def click(value: object) -> Click:
     """A line or a list of the four stats, or a table of them with `abilities` by stat or as a list."""
     named: object = None
     if isinstance(value, Mapping):
-        if unknown := [key for key in value if folded(key) not in (*STATS, "abilities", "click")]:
+        if unknown := [key for key in value if normalized(key) not in (*STATS, "abilities", "click")]:
             raise InputError(f"unknown key {quoted(unknown[0])}. {hint(unknown[0], (*STATS, 'abilities'))}")
         stats, named = [value_of(value, stat) for stat in STATS], value_of(value, "abilities")
     elif isinstance(value, list | tuple):
@@ -126,27 +126,27 @@ def measure(value: object, low: float, high: float) -> float:
     return float(parts[1])
 
 
-def table(value: object) -> Table:
+def table(value: object) -> TableSize:
     sides = value if isinstance(value, list | tuple) else notation(str(value)).lower().split("x")
     if len(sides) != 2:
         raise InputError(f"{quoted(value)} is not a table. Write its width and depth in inches, such as 36x36.")
-    return Table(*(measure(side, 1, MOST_INCHES) for side in sides))
+    return TableSize(*(measure(side, 1, MOST_INCHES) for side in sides))
 
 
 def auto_or_whole(value: object, low: int, high: int) -> int | None:
-    return None if folded(value) in ("none", "auto") else whole(value, low, high)
+    return None if normalized(value) in ("none", "auto") else parse_int(value, low, high)
 
 
 def terrain(value: object) -> Terrain | int:
     """A number of random pieces, or the pieces themselves."""
-    if folded(value) in ("none", "", "()", "[]"):
+    if normalized(value) in ("none", "", "()", "[]"):
         return 0
     if isinstance(value, Real) or (isinstance(value, str) and re.fullmatch(r"[\s0-9.+-]+", value)):
-        return whole(value, 0, MOST_PIECES)
+        return parse_int(value, 0, MOST_PIECES)
     return value if isinstance(value, Terrain) else Terrain(each(value, _piece, MOST_PIECES))
 
 
-def _piece(value: object) -> Piece:
+def _piece(value: object) -> TerrainPiece:
     number = f"({_NUMBER})"
     parts = re.fullmatch(rf"([a-z _-]+?) {number}(?: ?x ?{number})? at {number} ?, ?{number}", notation(value).lower())
     if not parts:
@@ -154,4 +154,4 @@ def _piece(value: object) -> Piece:
     kind, width, depth, x, y = parts.groups()
     centre = measure(x, 0, MOST_INCHES), measure(y, 0, MOST_INCHES)
     sizes = measure(width, 0.1, MOST_INCHES), measure(depth, 0.1, MOST_INCHES) if depth else None
-    return Piece(one_of(kind, _GROUNDS, "kind of terrain"), *centre, *sizes)
+    return TerrainPiece(one_of(kind, _GROUNDS, "kind of terrain"), *centre, *sizes)

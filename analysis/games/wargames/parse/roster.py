@@ -15,7 +15,7 @@ from ....inputs.copy_names import copy_names
 from ....inputs.errors import Faults, InputError
 from ....inputs.forms import Form, read_by
 from ....inputs.rosters import value_of
-from ....inputs.values import folded, quoted
+from ....inputs.values import normalized, quoted
 from .catalogue import Catalogue, open_catalogue
 from .figures import FigureForm, Name, Text
 from .notation import MOST_FIGURES
@@ -31,9 +31,9 @@ class ArmyForm(Form):
 
     @classmethod
     def advice(cls, unknown_key: object) -> str:
-        if folded(unknown_key) == "leader":
+        if normalized(unknown_key) == "leader":
             return "A War Games army has no leader: Command is an ability on a dial."
-        if folded(unknown_key) in FigureForm.model_fields:
+        if normalized(unknown_key) in FigureForm.model_fields:
             return "It belongs to a figure, under a [[figures]] line."
         return super().advice(unknown_key)
 

@@ -13,7 +13,7 @@ from ....inputs.errors import Faults, InputError
 from ....inputs.forms import read_by
 from ....inputs.scenarios import Start, pair
 from ....inputs.values import each, one_of
-from ....loading.scenario import Stage
+from ....loading.scenario import ScenarioForm
 from .notation import MOST_INCHES, measure
 
 
@@ -35,7 +35,7 @@ class _Start(Start):
     at: Annotated[tuple[float, float] | None, read_by(_place)] = None
 
 
-class WarGamesStage(Stage):
+class WarGamesScenarioForm(ScenarioForm):
     rules: ClassVar[type] = Settings
 
     start: Annotated[tuple[_Start, ...], read_by(_Start.read_all)] = ()
@@ -72,4 +72,4 @@ class WarGamesStage(Stage):
         return lines
 
 
-STAGE = WarGamesStage
+STAGE = WarGamesScenarioForm

@@ -11,7 +11,7 @@ from simcore.wargames.model.figures import STATS
 from ....inputs.cells import Cell
 from ....inputs.errors import Faults, InputError
 from ....inputs.sheets.headings import OWN, TEAM_KEYS, Record, agreed, is_marked
-from ....inputs.values import folded, quoted
+from ....inputs.values import normalized, quoted
 
 LISTS = ("abilities", *(f"{stat} ability" for stat in STATS))
 TICKED = tuple(ability.name for ability in ABILITIES)  # each may have a column, with a tick on the clicks that show it
@@ -46,7 +46,7 @@ def _check_clicks_follow(records: Sequence[Record]) -> None:
     for before, record in pairwise([records[0], *records]):
         stats = [int(digits[0]) if (digits := re.match("[0-9]{1,9}", record[stat])) else 0 for stat in STATS]
         is_named = record.typed("name")
-        goes_on = before.typed("name") and folded(record["name"]) == folded(before["name"])
+        goes_on = before.typed("name") and normalized(record["name"]) == normalized(before["name"])
         if (is_named and not goes_on) or record.typed("section"):
             figure = []
         if figure and any(stats) and not record["click"]:
@@ -146,6 +146,6 @@ def grouped(records: Sequence[Record], key: str) -> dict[Cell, list[Record]]:
     spellings: dict[str, Cell] = {}
     name = records[0][key]
     for record in records:
-        name = spellings.setdefault(folded(record[key]), record[key]) if record[key] else name
+        name = spellings.setdefault(normalized(record[key]), record[key]) if record[key] else name
         groups[name].append(record)
     return groups

@@ -9,7 +9,7 @@ from simcore.wargames.model.figures import STATS
 from ....inputs.cells import Cell, Cells
 from ....inputs.errors import Faults, InputError
 from ....inputs.sheets.headings import NOTHING, OWN, Layout, Notation, Record, agreed, is_marked
-from ....inputs.values import can_read, folded, quoted, whole
+from ....inputs.values import can_read, normalized, parse_int, quoted
 from .notation import dial, is_ability, written_stats
 from .sheet_rows import LISTS, TICKED, grouped, rows_by_figure
 
@@ -68,7 +68,7 @@ def _in_click_order(rows: Sequence[Record]) -> list[Record]:
     faults, numbered = Faults(), dict[int, Record]()
     for row in clicks:
         with faults.at(row["click"].place):
-            if (first := numbered.setdefault(whole(row["click"], 0, 999), row)) is not row:
+            if (first := numbered.setdefault(parse_int(row["click"], 0, 999), row)) is not row:
                 raise InputError(f"this click is also in {first.place}. Give each figure its own name, or a count.")
     faults.raise_any()
     start = 0 if "0" in clicks[0].columns["click"] else 1  # a misspelt name must not pass for a figure of its own
@@ -80,20 +80,22 @@ def _in_click_order(rows: Sequence[Record]) -> list[Record]:
 
 def _click(row: Record) -> dict[str, Any]:
     stats = {stat: f"{row[stat]} {row[f'{stat} ability']}".strip() for stat in STATS}
-    ticked = [name for name, cell in row.filled(*TICKED).items() if folded(cell) == folded(name) or is_marked(cell)]
+    ticked = [
+        name for name, cell in row.filled(*TICKED).items() if normalized(cell) == normalized(name) or is_marked(cell)
+    ]
     abilities = [*filter(None, re.split("[;\n]", row["abilities"])), *ticked]
     return stats | ({"abilities": ",".join(abilities)} if abilities else {})
 
 
 def _notation_of(text: str) -> Notation | None:
-    entries = [entry.strip() for entry in re.split("[;,\n]", text[:1000]) if folded(entry) not in NOTHING]
+    entries = [entry.strip() for entry in re.split("[;,\n]", text[:1000]) if normalized(entry) not in NOTHING]
     names = [entry.lstrip("0123456789 ") for entry in entries]
     if names and all(map(is_ability, names)):
         return Notation("abilities", "abilities", unmistakable=names != entries)
     if text[:1].isdigit() and len(re.findall("[0-9]+", text)) >= len(STATS) and can_read(dial, text):
         return Notation("dial", "clicks")
-    if folded(text) in _SWITCHES:
-        return Notation(folded(text), f"the word {text}")
+    if normalized(text) in _SWITCHES:
+        return Notation(normalized(text), f"the word {text}")
     return None
 
 

@@ -13,15 +13,15 @@ from simcore.wargames.model.settings import DiceRule, Settings
 from simcore.wargames.rules import odds
 
 from ....inputs.forms import Form, read_by
-from ....inputs.values import whole
+from ....inputs.values import parse_int
 from ....views import charts
 from ....views.document import Section, Table
-from ...adapter import Described
+from ...adapter import Description
 from ...odds_display import chance, grid_chart
 from .roster import dial_name
 
 _DICE = {"wargames": "the War Games dice", "unlimited": "the printed dice"}
-Value = Annotated[int, read_by(whole, 0, 99)]
+Value = Annotated[int, read_by(parse_int, 0, 99)]
 
 
 class AttackForm(Form):
@@ -37,7 +37,7 @@ class AttackForm(Form):
         return "A War Games attack has attack, defense and damage."
 
 
-def attack_odds(given: Mapping[str, Any], settings: Settings) -> Described:
+def attack_odds(given: Mapping[str, Any], settings: Settings) -> Description:
     attack = AttackForm.read(given)
     result = odds.attack_odds(settings.dice, attack.attack, attack.defense, [attack.damage])
     shares, mean = result.clicks.tolist(), result.mean_clicks()
@@ -61,13 +61,13 @@ def attack_odds(given: Mapping[str, Any], settings: Settings) -> Described:
     percents = [("", [100 * share for share in shares])]
     chart = charts.bars("The chance of each number of clicks.", range(len(shares)), percents, ("Clicks", "Chance (%)"))
     rows = [{"health_lost": clicks, "chance": share} for clicks, share in enumerate(shares)]
-    return Described(data, rows, [Section(heading, answer, [table, chart])])
+    return Description(data, rows, [Section(heading, answer, [table, chart])])
 
 
-def roster_odds(matchup: AnyMatchup) -> Described:
+def roster_odds(matchup: AnyMatchup) -> Description:
     rows = [row for pair in permutations(matchup.teams, 2) for row in _best_attacks(*pair, matchup.settings.dice)]
     sections = [_section(army.name, [row for row in rows if row["team"] == army.name]) for army in matchup.teams]
-    return Described({"attacks": rows}, rows, sections)
+    return Description({"attacks": rows}, rows, sections)
 
 
 def _best_attacks(army: Army, enemy: Army, dice: DiceRule) -> Iterator[dict[str, Any]]:

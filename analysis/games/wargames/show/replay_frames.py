@@ -8,23 +8,23 @@ import numpy as np
 from simcore.contract import AnyMatchup
 from simcore.wargames.model import start_areas
 from simcore.wargames.model.figures import STATS, Dial, Figure
-from simcore.wargames.model.settings import Ground, Settings
+from simcore.wargames.model.settings import Settings, TerrainKind
 from simcore.wargames.model.totals import SIDES
 
 from ....views.replay_frames import Actor, Arc, Gauge, Point, Pose, Roll, Shape
-from ...frame_builder import Event, Scenes
+from ...frame_builder import Event, FrameBuilder
 from ..parse.notation import written_stats
 
-_LOOKS: dict[Ground, Any] = {
-    Ground.HINDERING: "rough",
-    Ground.BLOCKING: "blocked",
-    Ground.SHALLOW_WATER: "shallows",
-    Ground.DEEP_WATER: "deep",
-    Ground.ELEVATED: "raised",
+_LOOKS: dict[TerrainKind, Any] = {
+    TerrainKind.HINDERING: "rough",
+    TerrainKind.BLOCKING: "blocked",
+    TerrainKind.SHALLOW_WATER: "shallows",
+    TerrainKind.DEEP_WATER: "deep",
+    TerrainKind.ELEVATED: "raised",
 }
 
 
-class WarGamesScenes(Scenes):
+class WarGamesFrames(FrameBuilder):
     grid, numbered = 3, False
 
     def __init__(self, matchup: AnyMatchup) -> None:
@@ -49,7 +49,7 @@ class WarGamesScenes(Scenes):
         self.lay(Shape("home", "starting area", (float(centre.x), float(centre.y)), size, side=event["team"]))
 
     def on_terrain(self, event: Event) -> None:
-        ground = Ground(event["ground"])
+        ground = TerrainKind(event["ground"])
         name = ground.name.lower().replace("_", " ")
         self.lay(Shape(_LOOKS[ground], name, event["at"], event["size"], event["circle"]))
 
@@ -148,4 +148,4 @@ def _degrees(facing: Point) -> float:
     return round(math.degrees(math.atan2(facing[1], facing[0])), 1)
 
 
-SCENES = WarGamesScenes
+SCENES = WarGamesFrames

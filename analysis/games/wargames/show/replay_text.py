@@ -8,12 +8,12 @@ from typing import Any
 from simcore.contract import AnyGame, AnyMatchup
 from simcore.wargames.model.abilities import ABILITIES, COMMAND, DEMORALIZED
 from simcore.wargames.model.figures import Figure
-from simcore.wargames.model.settings import EDGES, Ground
+from simcore.wargames.model.settings import EDGES, TerrainKind
 from simcore.wargames.orders import Kind
 
 from ....views.document import Lines, Section, Table
 from ....views.formatting import counted
-from ...adapter import Described
+from ...adapter import Description
 from .roster import dial_name
 
 Event = Mapping[str, Any]
@@ -33,10 +33,10 @@ _PLACED = {
 }
 
 
-def narrate(game: AnyGame, matchup: AnyMatchup, events: Sequence[Event]) -> Described:
+def narrate(game: AnyGame, matchup: AnyMatchup, events: Sequence[Event]) -> Description:
     story = _Story(game, matchup)
     named = [story.add(event) for event in events]
-    return Described({"events": named}, [row for row in named if row["kind"] != "round"], story.sections())
+    return Description({"events": named}, [row for row in named if row["kind"] != "round"], story.sections())
 
 
 class _Story:
@@ -81,7 +81,7 @@ class _Story:
             "deed": lambda deed: self.deeds[event["figure"]][deed].name,
             "order": lambda kind: Kind(kind).name.lower(),
             "using": lambda number: ABILITIES[number - 1].name if number else None,
-            "ground": lambda ground: Ground(ground).name.lower(),
+            "ground": lambda ground: TerrainKind(ground).name.lower(),
             "path": lambda corners: [corner for corner, _ in groupby(corners)],
             "partners": _figures,
             "more_targets": _figures,
@@ -101,7 +101,8 @@ class _Story:
     def _on_terrain(self, event: Event) -> str:
         width, depth = event["size"]
         shape = f"a circle {width:.1f} wide" if event["circle"] else f"{width:.1f} by {depth:.1f}"
-        return f"Terrain: {Ground(event['ground']).name.lower().replace('_', ' ')}, {shape}, at {_point(event['at'])}."
+        kind = TerrainKind(event["ground"]).name.lower().replace("_", " ")
+        return f"Terrain: {kind}, {shape}, at {_point(event['at'])}."
 
     def _on_placed(self, event: Event) -> str:
         return f"{self._who(event['figure'])} {_PLACED.get(event['cause'], 'starts')} at {_point(event['at'])}."

@@ -6,12 +6,12 @@ from simcore.wargames.model.figures import STATS, Army, Dial, Figure
 
 from ....views.document import Chart, Section, Table
 from ....views.formatting import counted
-from ...adapter import Described
+from ...adapter import Description
 from ...odds_display import grid_chart
 from ..parse.notation import written_stats
 
 
-def describe(army: Army) -> Described:
+def describe(army: Army) -> Description:
     data = {"name": army.name, "game": army.game, "points": army.points, "figures": list(map(_figure, army.figures))}
     rows = [row for figure in army.figures for dial in figure.dials for row in _rows(army, figure, dial)]
     summary = [
@@ -32,7 +32,7 @@ def describe(army: Army) -> Described:
     }
     parts.append(grid_chart(f"The starting click of each figure of {army.name}.", opening, decimals=0))
     answer = f"{counted(len(army.figures), 'figure')}, {counted(army.points, 'point')}."
-    return Described(data, rows, [Section(army.name, answer, parts)])
+    return Description(data, rows, [Section(army.name, answer, parts)])
 
 
 def dial_name(figure: Figure, dial: Dial) -> str:

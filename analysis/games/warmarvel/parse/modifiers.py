@@ -8,7 +8,7 @@ from simcore.warmarvel.model.figures import Leadership, LeadershipSkill, Modifie
 from simcore.warmarvel.skills import Kind
 
 from ....inputs.errors import InputError
-from ....inputs.values import each, folded, notation, one_of, quoted, whole
+from ....inputs.values import each, normalized, notation, one_of, parse_int, quoted
 from .notation import ABILITIES, MOST_AREAS, MOST_DICE, MOST_ENTRIES, MOST_HEALTH, MOST_PIPS, modifier
 from .phrases import KINDS, tag
 
@@ -37,7 +37,7 @@ def leadership(value: object) -> Leadership | None:
     if len(phrases) > 1:
         raise InputError("a figure has one leadership skill. Keep one.")
     written = notation(phrases[0].replace("\n", ",") if isinstance(phrases[0], str) else phrases[0]) if phrases else ""
-    if folded(written) in ("", "none"):
+    if normalized(written) in ("", "none"):
         return None
     if special := re.fullmatch(r"(?i)special\b[ :,]*(.*)", written):
         return Leadership(LeadershipSkill.SPECIAL, _clauses(special[1]))
@@ -81,4 +81,4 @@ def _clause(value: object) -> Modifier:
         return Modifier(side, stat, modifier(parts[3]))
     if "d" in parts[3].lower():
         raise InputError(f'{stat} is a number and takes no dice. Write it as in "{side} {stat.lower()} +1".')
-    return Modifier(side, stat, Pool(0, whole(parts[3], -_PLAIN_NUMBERS[stat], _PLAIN_NUMBERS[stat])))
+    return Modifier(side, stat, Pool(0, parse_int(parts[3], -_PLAIN_NUMBERS[stat], _PLAIN_NUMBERS[stat])))

@@ -9,7 +9,7 @@ from simcore.warmarvel.model.settings import Board
 from simcore.warmarvel.skills import Ability
 
 from ....inputs.errors import InputError
-from ....inputs.values import notation, quoted, whole
+from ....inputs.values import notation, parse_int, quoted
 
 MOST_DICE = MOST_PIPS = 30
 MOST_HEALTH = 99
@@ -57,14 +57,14 @@ def movement(value: object) -> tuple[int, Gait]:
     parts = re.fullmatch(r"(.*[0-9]) ?\(?([ft]?)\)?", notation(value).lower())
     if not parts:
         raise InputError(f'{quoted(value)} is not a movement. Write 3 to walk, "4F" to fly or "5T" to teleport.')
-    return whole(parts[1], 0, MOST_AREAS), _GAITS[parts[2]]
+    return parse_int(parts[1], 0, MOST_AREAS), _GAITS[parts[2]]
 
 
 def board(value: object) -> Board:
     sides = value if isinstance(value, list | tuple) else notation(str(value)).lower().split("x")
     if len(sides) != 2:
         raise InputError(f"{quoted(value)} is not a board. Write its width and depth in areas, such as 12x12.")
-    return Board(*(whole(side, 1, MOST_AREAS) for side in sides))
+    return Board(*(parse_int(side, 1, MOST_AREAS) for side in sides))
 
 
 def _within_limits(dice: int, written_pips: str | None, value: object) -> Pool:

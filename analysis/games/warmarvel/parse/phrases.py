@@ -9,7 +9,7 @@ from typing import Any
 from simcore.warmarvel.skills import RULES, Ability, Boostable, Kind
 
 from ....inputs.errors import Faults, InputError
-from ....inputs.values import folded, hint, listed, name, notation, one_of, quoted, text, whole
+from ....inputs.values import comma_list, hint, name, normalized, notation, one_of, parse_int, quoted, text
 from .notation import ABILITIES
 
 LONGEST_SKILL = 200  # characters
@@ -17,7 +17,7 @@ KINDS = {str(kind): kind for kind, rule in RULES.items() if rule.printable}
 KINDS |= {"Gun": Kind.BLAST, "Guns": Kind.BLAST, "Reach Attack": Kind.REACH, "K.O.": Kind.KO}
 POWERS = {power: power for power in ("Boost", "Regenerate", "Immune", "Actions", "Unsimulated")}
 POWERS |= {"Regeneration": "Regenerate", "Regenerates": "Regenerate", "Immunity": "Immune", "Action": "Actions"}
-HEADS: dict[str, str] = {folded(spelling): head for spelling, head in (KINDS | POWERS).items()}
+HEADS: dict[str, str] = {normalized(spelling): head for spelling, head in (KINDS | POWERS).items()}
 STATS: dict[str, Ability | Boostable] = ABILITIES | {str(roll): roll for roll in Boostable}
 
 Words = deque[str]
@@ -41,16 +41,16 @@ def split(value: object) -> tuple[str | None, Words]:
 
 def head_length(words: Words) -> int:
     """How many of the first words spell a kind of skill or a power."""
-    return next((size for size in (2, 1) if size <= len(words) and folded("".join([*words][:size])) in HEADS), 0)
+    return next((size for size in (2, 1) if size <= len(words) and normalized("".join([*words][:size])) in HEADS), 0)
 
 
 def starts_as_skill(phrase: str) -> bool:
     """A quick test, before the work of reading it: whether a head stands at its start, or after a colon."""
-    return any(folded(part[:LONGEST_SKILL]).startswith(tuple(HEADS)) for part in phrase.split(":"))
+    return any(normalized(part[:LONGEST_SKILL]).startswith(tuple(HEADS)) for part in phrase.split(":"))
 
 
 def take_head(words: Words) -> str | None:
-    return HEADS.get(folded("".join(words.popleft() for _ in range(head_length(words)))))
+    return HEADS.get(normalized("".join(words.popleft() for _ in range(head_length(words)))))
 
 
 def take_amount(words: Words) -> str:
@@ -64,7 +64,7 @@ def take_amount(words: Words) -> str:
 def take_stat(words: Words, stats: Mapping[str, Any], example: str) -> Any:
     """Its change may follow with no space, as in `strength+2D`."""
     if not words or not is_word(words[0]):
-        raise InputError(f'it needs a stat first, as in "{example}". Choose from: {listed(stats.values())}.')
+        raise InputError(f'it needs a stat first, as in "{example}". Choose from: {comma_list(stats.values())}.')
     stat, change = re.split(r"(?=[+-]|[0-9]|$)", words.popleft(), maxsplit=1)
     words.extendleft([change] * bool(change))
     return one_of(stat, stats, "stat")
@@ -77,7 +77,7 @@ def take_word(words: Words, example: str) -> str:
 
 
 def number(option: str, low: int, high: int) -> Reader:
-    return lambda words: whole(take_word(words, f"{option} 2"), low, high)
+    return lambda words: parse_int(take_word(words, f"{option} 2"), low, high)
 
 
 def followed_by(example: str, *spellings: str) -> Reader:
@@ -131,11 +131,11 @@ def _words(phrase: str) -> Words:
 
 def _glued(phrase: str) -> bool:
     """Whether the first digit follows the head itself, and not a tag such as k9."""
-    return folded(re.split("[0-9]", phrase)[0]) in HEADS
+    return normalized(re.split("[0-9]", phrase)[0]) in HEADS
 
 
 def _not_an_option(words: Words, allowed: list[str], head: str, known: bool) -> str:
-    takes = f"{head} takes {'only ' + listed(allowed) if allowed else 'no options'}."
+    takes = f"{head} takes {'only ' + comma_list(allowed) if allowed else 'no options'}."
     if head_length(words):
         return f'{quoted(" ".join(words))} looks like another skill. List skills apart: ["Blast 4D", "Sneak 3D"].'
     if known:

@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from ....inputs.values import folded
+from ....inputs.values import normalized
 
 
 class Recipe(NamedTuple):
@@ -59,16 +59,16 @@ RECIPES = (
     Recipe("Super strength", "6D", "strength, might, strong", key="strength"),
     Recipe("Duplicates", "4", "swarm, clones, duplication, summon, minions", key="count"),
 )
-_BY_NAME = {folded(name): recipe for recipe in RECIPES for name in (recipe.power, *recipe.also.split(","))}
+_BY_NAME = {normalized(name): recipe for recipe in RECIPES for name in (recipe.power, *recipe.also.split(","))}
 
 
 def names(written: str) -> bool:
-    return folded(written) in _BY_NAME
+    return normalized(written) in _BY_NAME
 
 
 def nearest(written: str) -> Recipe | None:
     """By the whole name, then by one of its words, the last first, and then by a near spelling of any of these."""
-    spellings = [folded(each) for each in (written, *reversed(written.replace("-", " ").split()))]
+    spellings = [normalized(each) for each in (written, *reversed(written.replace("-", " ").split()))]
     close = (name for each in spellings for name in get_close_matches(each, _BY_NAME, n=1, cutoff=0.8))
     found = next((each for each in spellings if each in _BY_NAME), None) or next(close, None)
     return _BY_NAME[found] if found else None

@@ -7,7 +7,7 @@ from simcore.warmarvel.model.powers import Actions, Boost, Condition, Immune, Po
 from simcore.warmarvel.skills import DAMAGING, RULES, Boostable, Effect, Kind
 
 from ....inputs.errors import InputError
-from ....inputs.values import folded, name, one_of, quoted, whole
+from ....inputs.values import name, normalized, one_of, parse_int, quoted
 from . import phrases
 from .notation import MOST_ACTIONS, MOST_AREAS, MOST_HEALTH, modifier
 from .phrases import Reader, Words, take_amount, take_options, take_word
@@ -15,7 +15,7 @@ from .phrases import Reader, Words, take_amount, take_options, take_word
 _BOOST_EXAMPLE = "Boost armor +2D team within 1"
 _CONDITIONS = {str(each): each for each in Condition} | {"grappled": Condition.HELD, "hurt": Condition.WOUNDED}
 _WHOM = ("self", "allies", "team", "enemies")
-_KINDS = {folded(spelling): kind for spelling, kind in (phrases.KINDS | {str(each): each for each in Kind}).items()}
+_KINDS = {normalized(spelling): kind for spelling, kind in (phrases.KINDS | {str(each): each for each in Kind}).items()}
 
 
 def _condition(words: Words) -> Condition:
@@ -25,7 +25,7 @@ def _condition(words: Words) -> Condition:
 def _attack(words: Words) -> Kind | str:
     """A kind of attack if the words spell one, or else a tag."""
     for size in range(min(2, len(words)), 0, -1):
-        spelt = folded("".join([*words][:size]))
+        spelt = normalized("".join([*words][:size]))
         if kind := _KINDS.get(spelt) or _KINDS.get(spelt.removesuffix("s")):
             if RULES[kind].effect in (None, Effect.HEAL):
                 raise InputError(f"{kind} is not an attack. Name an attack, such as Blast, or a tag, such as fire.")
@@ -111,7 +111,7 @@ def _unsimulated(words: Words, label: str | None) -> Unsimulated:
 def _count(words: Words, example: str, most: int) -> int:
     if not (written := take_amount(words)):
         raise InputError(f'it needs a number, as in "{example}".')
-    return whole(written, 1, most)
+    return parse_int(written, 1, most)
 
 
 READERS: dict[str, Callable[[Words, str | None], Power]] = {

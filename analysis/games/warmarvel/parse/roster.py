@@ -18,7 +18,7 @@ from ....inputs.copy_names import copy_names
 from ....inputs.errors import Faults, InputError
 from ....inputs.forms import Form, read_by
 from ....inputs.rosters import value_of
-from ....inputs.values import folded, listed, one_of, quoted, whole
+from ....inputs.values import comma_list, normalized, one_of, parse_int, quoted
 from . import modifiers, notation, skill_list
 
 Name = Annotated[str, read_by(values.name)]
@@ -41,17 +41,17 @@ class FigureForm(Form):
     strength: Printed
     armor: Printed
     willpower: Printed
-    health: Annotated[int, read_by(whole, 1, notation.MOST_HEALTH)] = 3
+    health: Annotated[int, read_by(parse_int, 1, notation.MOST_HEALTH)] = 3
     movement: Annotated[tuple[int, Gait], read_by(notation.movement)] = (3, Gait.WALK)
     skills: Skills = ()
     weaknesses: Annotated[tuple[Weakness, ...], read_by(modifiers.weaknesses)] = ()
     leadership: Annotated[Leadership | None, read_by(modifiers.leadership)] = None
-    count: Annotated[int, read_by(whole, 1, notation.MOST_FIGURES)] = 1
+    count: Annotated[int, read_by(parse_int, 1, notation.MOST_FIGURES)] = 1
 
     @classmethod
     def advice(cls, unknown_key: object) -> str:
-        if folded(unknown_key) in ("leader", "game", "catalog"):
-            return f"The team's {folded(unknown_key)} is named at the top of the file, above the first [[figures]]."
+        if normalized(unknown_key) in ("leader", "game", "catalog"):
+            return f"The team's {normalized(unknown_key)} is named at the top of the file, above the first [[figures]]."
         return super().advice(unknown_key)
 
     def figure(self, name: str) -> Figure:
@@ -72,7 +72,7 @@ class TeamForm(Form):
 
     @classmethod
     def advice(cls, unknown_key: object) -> str:
-        if folded(unknown_key) in FigureForm.model_fields:
+        if normalized(unknown_key) in FigureForm.model_fields:
             return "It belongs to a figure, under a [[figures]] line."
         return super().advice(unknown_key)
 
@@ -93,7 +93,7 @@ def ready(team: Team, leader: str | None) -> Team:
         places = {figure.name: place for place, figure in enumerate(team.figures)}
         return replace(team, leader=one_of(leader, places, "leader"))
     if team.leader is None and (could_lead := [figure for figure in team.figures if figure.leadership]):
-        choices = listed(f"{figure.name} ({figure.leadership})" for figure in could_lead)
+        choices = comma_list(f"{figure.name} ({figure.leadership})" for figure in could_lead)
         fix = f'Name one, as in --leader "{could_lead[0].name}".'
         raise InputError(f"{quoted(team.name)} names no leader, and several figures could lead: {choices}. {fix}")
     return team

@@ -13,8 +13,8 @@ from simcore.warmarvel.model.settings import Board, Settings
 from ....inputs.errors import Faults, InputError
 from ....inputs.forms import Form, read_by
 from ....inputs.scenarios import MOST_TEAMS, Start, pair
-from ....inputs.values import notation, quoted, switch, whole
-from ....loading.scenario import Stage
+from ....inputs.values import notation, parse_int, quoted, switch
+from ....loading.scenario import ScenarioForm
 from ....views.document import Table
 from ....views.formatting import counted
 from .maps import BLOCKED, OBJECTIVE, ZONES, Map, read_map
@@ -25,19 +25,19 @@ def _place(value: object) -> Area | str:
     if isinstance(value, str) and len(letter := notation(value).upper()) == 1 and letter.isalpha():
         return letter
     column, row = pair(value, 'a column and a row, such as [3, 4], or a letter on the map, such as "A"')
-    return whole(column, 0, MOST_AREAS - 1), whole(row, 0, MOST_AREAS - 1)
+    return parse_int(column, 0, MOST_AREAS - 1), parse_int(row, 0, MOST_AREAS - 1)
 
 
 class _Start(Start):
     at: Annotated[Area | str | None, read_by(_place)] = None
-    health: Annotated[int | None, read_by(whole, 1, MOST_HEALTH)] = None
+    health: Annotated[int | None, read_by(parse_int, 1, MOST_HEALTH)] = None
 
 
 class _Survivor(Form):
     missing: ClassVar[str] = "Add it, such as {key} = {example}."
 
-    team: Annotated[int, read_by(whole, 1, MOST_TEAMS), Field(examples=["1"])]
-    rounds: Annotated[int, read_by(whole, 1, MOST_ROUNDS), Field(examples=["8"])]
+    team: Annotated[int, read_by(parse_int, 1, MOST_TEAMS), Field(examples=["1"])]
+    rounds: Annotated[int, read_by(parse_int, 1, MOST_ROUNDS), Field(examples=["8"])]
 
 
 def _survivors(value: object) -> tuple[_Survivor, ...]:
@@ -47,13 +47,13 @@ def _survivors(value: object) -> tuple[_Survivor, ...]:
     return tuple(map(_Survivor.read, tables))
 
 
-class WarMarvelStage(Stage):
+class WarMarvelScenarioForm(ScenarioForm):
     rules: ClassVar[type] = Settings
 
     start: Annotated[tuple[_Start, ...], read_by(_Start.read_all)] = ()
     map: Annotated[Map | None, read_by(read_map, MOST_AREAS)] = None
     leaders_must_stand: Annotated[bool, read_by(switch)] = False
-    hold: Annotated[int | None, read_by(whole, 1, MOST_ROUNDS)] = None
+    hold: Annotated[int | None, read_by(parse_int, 1, MOST_ROUNDS)] = None
     survive: Annotated[tuple[_Survivor, ...], read_by(_survivors)] = ()
 
     @property
@@ -166,4 +166,4 @@ class WarMarvelStage(Stage):
         return [*lines, *survivals]
 
 
-STAGE = WarMarvelStage
+STAGE = WarMarvelScenarioForm

@@ -10,7 +10,7 @@ from simcore.warmarvel.skills import RULES, Skill
 from ....inputs.cells import Cell
 from ....inputs.errors import Faults, InputError
 from ....inputs.sheets.headings import NOT_TICKS, NOTHING, OWN, TEAM_KEYS, TICKS, Layout, Notation, Record, agreed
-from ....inputs.values import can_read, folded, quoted
+from ....inputs.values import can_read, normalized, quoted
 from . import modifiers, notation, phrases, power_hints
 from .skill_list import phrase
 
@@ -68,7 +68,7 @@ def _figure(rows: Sequence[Record], has_catalog: bool) -> dict[str, Any]:
         fix = f"Fill it in or, if it is a note, start it with {quoted(OWN + ' ')}."
         raise InputError(f"{rows[0].place}: this row has no abilities. {fix}")
     figure = {"name": rows[0]["name"], **({} if has_catalog else {key: rows[0][key] for key in _ABILITIES}), **given}
-    if folded(figure.get("leadership", "")) in NOTHING:
+    if normalized(figure.get("leadership", "")) in NOTHING:
         figure.pop("leadership", None)
     in_columns = list(_skills_in_columns(rows))
     if in_columns and not given.keys() >= set(_ABILITIES) and not any(row["skills"] for row in rows) and has_catalog:
@@ -102,7 +102,7 @@ def _split(text: str) -> list[str]:
 def _skills_in_columns(rows: Sequence[Record]) -> Iterator[Cell]:
     """The phrases that columns such as Blast and Blast range make."""
     cells = ((key, cell) for row in rows for key, cell in row.cells.items() if key in _HEADS or key in _OPTIONS)
-    used = {key for key, cell in cells if folded(cell) not in (*NOTHING, "0d")}
+    used = {key for key, cell in cells if normalized(cell) not in (*NOTHING, "0d")}
     for head in _HEADS if used else ():
         options = {
             option: cell
@@ -111,10 +111,10 @@ def _skills_in_columns(rows: Sequence[Record]) -> Iterator[Cell]:
             if (cell := agreed(rows, key))
         }
         cell = agreed(rows, head) if head in used else None
-        if cell and folded(cell) not in NOT_TICKS:
+        if cell and normalized(cell) not in NOT_TICKS:
             words = "".join(f" {option} {value}" for option, value in options.items())
             yield from (Cell.at(cell.place, _phrase(head, entry) + words) for entry in _split(cell))
-        elif stray := next((each for each in options.values() if folded(each) not in NOT_TICKS), None):
+        elif stray := next((each for each in options.values() if normalized(each) not in NOT_TICKS), None):
             raise InputError(f"{stray.place}: no column called {head} gives this figure one. Write it in the phrase.")
 
 
@@ -122,14 +122,14 @@ def _phrase(head: str, written: str) -> str:
     label, words = phrases.split(written)
     if phrases.head_length(words) and phrases.take_head(words) == head:
         return written
-    if folded(written) in TICKS and (written != "1" or can_read(phrase, head)):
+    if normalized(written) in TICKS and (written != "1" or can_read(phrase, head)):
         return head
     return f"{label}: {head} {written.partition(':')[2]}" if label else f"{head} {written}"
 
 
 def _with_range(skills: list[Cell], areas: Cell | None) -> list[Cell]:
     """A column called Range gives the range of the figure's attacks that would otherwise have the default."""
-    if areas is None or folded(areas) in NOT_TICKS or not all(can_read(phrase, each) for each in skills):
+    if areas is None or normalized(areas) in NOT_TICKS or not all(can_read(phrase, each) for each in skills):
         return skills
     read = {written: skill for written in skills if isinstance(skill := phrase(written), Skill)}
     ranged = [written for written, skill in read.items() if skill.range is None and skill.rule.range is None]
@@ -155,9 +155,9 @@ def _notation_of(text: str) -> Notation | None:
         return Notation("weaknesses", "weaknesses")
     if re.match(r"(?i)([^\W\d]+:? ){1,4}[0-9]{1,2}d\b(?! ?-? ?print)", text):
         return Notation("attack", "words with dice pools")
-    if folded(text) in map(folded, (*_FLYING, *_TELEPORTING)):
+    if normalized(text) in map(normalized, (*_FLYING, *_TELEPORTING)):
         return Notation("gait", "ways to move")
-    if folded(text).startswith(tuple(map(folded, LeadershipSkill))) and can_read(modifiers.leadership, text):
+    if normalized(text).startswith(tuple(map(normalized, LeadershipSkill))) and can_read(modifiers.leadership, text):
         return Notation("leadership", "leadership skills")
     return None
 

@@ -11,7 +11,7 @@ from simcore.warmarvel.model.powers import Actions, Boost, Condition, Immune, Po
 from simcore.warmarvel.skills import Kind, Skill
 
 from ....inputs.errors import Faults, InputError
-from ....inputs.values import can_read, each, folded, main_spellings, quoted
+from ....inputs.values import can_read, each, main_spellings, normalized, quoted
 from . import phrases, power_hints, powers, skills
 from .notation import MOST_DICE, MOST_ENTRIES, MOST_PIPS
 
@@ -61,7 +61,7 @@ def _is_skill(words: str) -> bool:
 
 def _phrase(value: object) -> Skill | Power:
     label, words = phrases.split(value)
-    if label and folded(label) == "unsimulated":
+    if label and normalized(label) == "unsimulated":
         raise InputError(f'this would be played. To leave it out, write "{" ".join(words)}: Unsimulated".')
     head = phrases.take_head(words)
     if head is None:
@@ -99,7 +99,7 @@ def _only_one(read: Skill | Power) -> str | None:
 def _unknown(written: str, label: str | None) -> str:
     if not written:
         return 'a skill starts with its kind, such as "Blast 4D".'
-    if folded(written) in map(folded, Kind):
+    if normalized(written) in map(normalized, Kind):
         return f"every figure can {written.lower()}, so it is not written as a skill. Remove it."
     heads: dict[str, object] = {**phrases.KINDS, **phrases.POWERS}
     swapped = [head for head in heads if sorted(head.lower().split()) == sorted(written.lower().split())]

@@ -7,7 +7,7 @@ from simcore.dice import Pool
 from simcore.warmarvel.skills import RULES, Effect, Kind, Skill
 
 from ....inputs.errors import Faults, InputError
-from ....inputs.values import one_of, quoted, whole
+from ....inputs.values import one_of, parse_int, quoted
 from . import phrases
 from .notation import ABILITIES, MOST_AREAS, MOST_HEALTH, MOST_TARGETS, MOST_TURNS, modifier, pool
 from .phrases import Reader, Words, number, take_amount, take_stat, take_word
@@ -78,7 +78,7 @@ def _rank(kind: Kind, words: Words) -> dict[str, Any]:
         raise InputError(f'{kind} needs a rank, such as "{kind} {1 if kind is Kind.HEAL else "4D"}".')
     if not written:
         return {}
-    return {"rank": Pool(0, whole(written, 1, MOST_HEALTH)) if kind is Kind.HEAL else pool(written)}
+    return {"rank": Pool(0, parse_int(written, 1, MOST_HEALTH)) if kind is Kind.HEAL else pool(written)}
 
 
 def _affliction(words: Words) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from simcore.warmarvel.rules import odds
 from ....inputs.forms import Form, read_by
 from ....views import charts
 from ....views.document import Section, Table
-from ...adapter import Described
+from ...adapter import Description
 from ...odds_display import chance, grid_chart, mean_of
 from ..parse import notation
 from .names import Names
@@ -45,7 +45,7 @@ class AttackForm(Form):
         return "A WarMarvel attack has hit, dodge, damage and armor. For another game, give --game."
 
 
-def attack_odds(given: Mapping[str, Any], settings: Settings) -> Described:
+def attack_odds(given: Mapping[str, Any], settings: Settings) -> Description:
     attack = AttackForm.read(given)
     hit, lost = odds.attack_odds(attack.hit, attack.dodge, attack.damage, attack.armor, settings)
     data = {
@@ -60,10 +60,10 @@ def attack_odds(given: Mapping[str, Any], settings: Settings) -> Described:
         f"It hits {chance(hit)} of the time and takes health {chance(lost[1:].sum())} of the time: "
         f"{mean_of(lost):.2f} health an attack on average."
     )
-    return Described(data, rows, [Section(heading, answer, _losses(lost))])
+    return Description(data, rows, [Section(heading, answer, _losses(lost))])
 
 
-def roster_odds(game: AnyGame, matchup: AnyMatchup) -> Described:
+def roster_odds(game: AnyGame, matchup: AnyMatchup) -> Description:
     names = Names(game, matchup)
     options: dict[tuple[int, int], list[odds.FigureOdds]] = {}
     for each in odds.matchup_odds(matchup):
@@ -76,7 +76,7 @@ def roster_odds(game: AnyGame, matchup: AnyMatchup) -> Described:
     ]
     if any(figure.powers for side in matchup.teams for figure in side.figures):
         sections.append(Section("", parts=[_POWERS_COUNTED]))
-    return Described({"attacks": rows}, rows, sections)
+    return Description({"attacks": rows}, rows, sections)
 
 
 def _worth(attack: odds.FigureOdds) -> tuple[float, float]:

@@ -6,12 +6,12 @@ from simcore.warmarvel.model.figures import Figure, members, seated
 from simcore.warmarvel.model.totals import DEAD, KNOCKED_OUT, WOUNDED
 
 from ....views.replay_frames import Actor, Gauge, Point, Pose, Roll, Shape
-from ...frame_builder import Event, Scenes
+from ...frame_builder import Event, FrameBuilder
 
 _CONDITIONS = {DEAD: "dead", KNOCKED_OUT: "knocked out", WOUNDED: "wounded"}
 
 
-class WarMarvelScenes(Scenes):
+class WarMarvelFrames(FrameBuilder):
     grid, numbered = 1, True
 
     def __init__(self, matchup: AnyMatchup) -> None:
@@ -107,4 +107,4 @@ def _centre(event: Event) -> Point:
     return event["x"] + 0.5, event["y"] + 0.5
 
 
-SCENES = WarMarvelScenes
+SCENES = WarMarvelFrames

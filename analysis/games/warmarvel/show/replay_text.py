@@ -11,7 +11,7 @@ from simcore.warmarvel.model.totals import DEAD, KNOCKED_OUT, WOUNDED, wins
 
 from ....views.document import Lines, Section, Table
 from ....views.formatting import counted
-from ...adapter import Described
+from ...adapter import Description
 from .names import Names
 from .roster import unsimulated
 
@@ -34,12 +34,12 @@ _OPPOSED = {  # by the role of the second roll: the first roll's name, and the o
 }
 
 
-def narrate(game: AnyGame, matchup: AnyMatchup, events: Sequence[Event]) -> Described:
+def narrate(game: AnyGame, matchup: AnyMatchup, events: Sequence[Event]) -> Description:
     story = _Story(game, matchup)
     named = [story.add(event) for event in events]
     unplayed = [row for side in matchup.teams for row in unsimulated(side)]
     data = {"events": named, **({"unsimulated": unplayed} if unplayed else {})}
-    return Described(data, [row for row in named if row["kind"] != "round"], story.sections())
+    return Description(data, [row for row in named if row["kind"] != "round"], story.sections())
 
 
 class _Story:

@@ -9,17 +9,19 @@ from simcore.warmarvel.model.powers import Unsimulated
 from simcore.warmarvel.skills import Ability, Kind
 
 from ....views.document import Chart, Lines, Section, Table
-from ...adapter import Described
+from ...adapter import Description
 from ...odds_display import grid_chart
 
 _STATS = [*map(str, Ability), "health", "movement"]
 
 
-def describe(side: Side) -> Described:
+def describe(side: Side) -> Description:
     if not isinstance(side, Alliance):
         return _team(side)
     data, rows, sections = zip(*map(_team, side.members), strict=True)
-    return Described({"name": side.name, "game": side.game, "allies": list(data)}, [*chain(*rows)], [*chain(*sections)])
+    return Description(
+        {"name": side.name, "game": side.game, "allies": list(data)}, [*chain(*rows)], [*chain(*sections)]
+    )
 
 
 def unsimulated(side: Side) -> list[dict[str, str]]:
@@ -32,7 +34,7 @@ def unsimulated(side: Side) -> list[dict[str, str]]:
     ]
 
 
-def _team(team: Team) -> Described:
+def _team(team: Team) -> Description:
     figures = [_figure(figure) for figure in team.figures]
     leader = None if team.leader is None else team.figures[team.leader].name
     rows = [
@@ -54,7 +56,7 @@ def _team(team: Team) -> Described:
     parts.append(grid_chart(f"The mean roll of each ability of {team.name}.", means, decimals=1))
     data = {"name": team.name, "game": team.game, "leader": leader, "figures": figures}
     size = f"{len(figures)} figure{'s' * (len(figures) > 1)}"
-    return Described(data, rows, [Section(team.name, f"{size}, {_leading(team)}.", parts)])
+    return Description(data, rows, [Section(team.name, f"{size}, {_leading(team)}.", parts)])
 
 
 def _figure(figure: Figure) -> dict[str, Any]:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ....arrays import Array, count, marked
-from ...engine.neighbours import Around
-from ...engine.selection import Warriors, tally
+from ...engine.neighbours import Neighbours
+from ...engine.selection import Selection, tally
 from ...engine.state import NONE
 from ...model import abilities as a
 from ...model import totals
@@ -26,7 +26,7 @@ def improve(plan: Plan) -> None:
     plan.consider(_OPTIONS)
 
 
-def _gain(board: Values, attackers: Warriors, targets: Warriors, damage: Array | int, *, ranged: bool) -> Array:
+def _gain(board: Values, attackers: Selection, targets: Selection, damage: Array | int, *, ranged: bool) -> Array:
     """The worth of one attack that deals so many half clicks, before the target's defences."""
     guarded = ~attackers.has(a.PIERCE) | (not ranged)
     chance = board.chance(attackers.attack, targets.of(board.defense) + targets.armor * (guarded & ranged))
@@ -47,7 +47,7 @@ def _weigh_plain_attacks(plan: Plan) -> None:
     orders.using[close & gambles & actor.has(a.WEAPON_MASTER)] = a.WEAPON_MASTER.number
     if len(mages := plan.actors(orders.are(Kind.RANGED) & actor.has(a.MAGIC_BLAST))):
         targets = orders.targets(mages)
-        helps = gambles[mages.battles] | legality.blocked(Around(mages), targets)
+        helps = gambles[mages.battles] | legality.blocked(Neighbours(mages), targets)
         orders.using[mages.battles[helps & targets.of(plan.outlook.open_to(a.MAGIC_BLAST))]] = a.MAGIC_BLAST.number
 
     if not len(attackers := plan.actors(close & actor.of(board.may_take) & orders.targets(actor).of(board.takeable))):
@@ -59,7 +59,7 @@ def _weigh_plain_attacks(plan: Plan) -> None:
     plan.offer(attackers, chance * prize.clip(min=1) * w.CAPTURE, Kind.CAPTURE)
 
 
-def _spread_fire(plan: Plan, shooters: Warriors, using: a.Ability | None) -> None:
+def _spread_fire(plan: Plan, shooters: Selection, using: a.Ability | None) -> None:
     """One click each on several targets and, with Flame/Lightning, on all who touch them."""
     if not len(shooters):
         return
@@ -68,7 +68,7 @@ def _spread_fire(plan: Plan, shooters: Warriors, using: a.Ability | None) -> Non
     targets = shooters[index].others(rows)
     beside, splashed = index[:0], targets[index[:0]]
     if using is a.FLAME_LIGHTNING:
-        around = Around(targets)
+        around = Neighbours(targets)
         beside, splashed = around.each(around.touching)
     gains = np.zeros((len(outlook.gap), len(shooters)), np.float32)  # what is still to be had from each figure
     for by, struck in ((index, targets), (index[beside], splashed)):
@@ -95,7 +95,7 @@ def _spread_fire(plan: Plan, shooters: Warriors, using: a.Ability | None) -> Non
     plan.orders.more_targets[:, battles[better]] = chosen[1:, better]
 
 
-def _shooting(plan: Plan, actors: Warriors) -> tuple[Warriors, Warriors]:
+def _shooting(plan: Plan, actors: Selection) -> tuple[Selection, Selection]:
     """Those about to shoot at one target along a clear line, and their targets."""
     orders = plan.orders
     shooters = actors[orders.are(Kind.RANGED)[actors.battles] & ~orders.uses(a.MAGIC_BLAST, actors)]
@@ -103,18 +103,18 @@ def _shooting(plan: Plan, actors: Warriors) -> tuple[Warriors, Warriors]:
     return shooters, orders.targets(shooters)
 
 
-def _flame_lightning(plan: Plan, actors: Warriors) -> None:
+def _flame_lightning(plan: Plan, actors: Selection) -> None:
     _spread_fire(plan, actors[plan.orders.are(Kind.RANGED)[actors.battles]], a.FLAME_LIGHTNING)
 
 
-def _magic_freeze(plan: Plan, actors: Warriors) -> None:
+def _magic_freeze(plan: Plan, actors: Selection) -> None:
     board, (shooters, targets) = plan.board, _shooting(plan, actors)
     affected = targets.of(plan.outlook.open_to(a.MAGIC_FREEZE)) & (targets.tokens < 2)
     value = _gain(board, shooters, targets, 3 + targets.tokens, ranged=True) * affected
     plan.offer(shooters, value, Kind.RANGED, a.MAGIC_FREEZE)
 
 
-def _magic_confusion(plan: Plan, actors: Warriors) -> None:
+def _magic_confusion(plan: Plan, actors: Selection) -> None:
     """Send it away with its back turned: it loses an action or two in coming again."""
     board, (shooters, targets) = plan.board, _shooting(plan, actors)
     affected = targets.of(plan.outlook.open_to(a.MAGIC_CONFUSION)) & board.patient[shooters.battles]
@@ -125,9 +125,9 @@ def _magic_confusion(plan: Plan, actors: Warriors) -> None:
     plan.head_for(shooters.battles[index], (targets.spot + away)[index])
 
 
-def _shockwave(plan: Plan, actors: Warriors) -> None:
+def _shockwave(plan: Plan, actors: Selection) -> None:
     board, actors = plan.board, actors[plan.outlook.shooter[actors.battles]]
-    index, targets = declarations.in_shockwave(Around(actors))
+    index, targets = declarations.in_shockwave(Neighbours(actors))
     attackers = actors[index]
     damage = np.where(tally(index, len(actors))[index] > 1, np.int8(2), 2 * attackers.damage)
     gains = board.chance(attackers.attack, targets.of(board.defense)) * board.per_half_click(targets)
@@ -135,8 +135,8 @@ def _shockwave(plan: Plan, actors: Warriors) -> None:
     plan.offer(actors, _sum(index, gains, len(actors)), Kind.RANGED, a.SHOCKWAVE)
 
 
-def _sweep(plan: Plan, actors: Warriors) -> None:
-    around = Around(actors)
+def _sweep(plan: Plan, actors: Selection) -> None:
+    around = Neighbours(actors)
     index, targets = around.each(around.of(plan.outlook.can_strike) & around.in_front)
     gains = _gain(plan.board, actors[index], targets, 2 * actors[index].damage, ranged=False)
     plan.offer(actors, _sum(index, gains, len(actors)) * (tally(index, len(actors)) > 1), Kind.CLOSE, a.SWEEP)

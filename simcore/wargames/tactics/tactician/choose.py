@@ -6,12 +6,12 @@ Passes over every figure are made in bytes and short integers, which are several
 import numpy as np
 
 from ....arrays import Array, Mask, at_least, at_most, both, count, either, ones, only_if
-from ...engine.neighbours import Around
-from ...engine.selection import Warriors
+from ...engine.neighbours import Neighbours
+from ...engine.selection import Selection
 from ...engine.state import State
 from ...model import abilities as a
 from ...orders import Kind, Orders
-from ..actor_view import Outlook
+from ..actor_view import ActorView
 from ..features import CERTAIN, IN_A_FIGHT, choose, real
 from ..survey import by_eye
 from . import attack_options, formations, support_options
@@ -30,7 +30,7 @@ def tactician(state: State) -> Orders:
     board = Values(state)
     urges, free = _urges(board)
     rows, urge = choose(real(urges) * state.whim)
-    outlook = Outlook(board, rows, urge > 0)
+    outlook = ActorView(board, rows, urge > 0)
     plan = _plan(board, outlook)
 
     attack_options.improve(plan)
@@ -44,7 +44,7 @@ def tactician(state: State) -> Orders:
     return orders
 
 
-def _nobody_is_left(orders: Orders, actor: Warriors, willing: Mask, free: Mask) -> Mask:
+def _nobody_is_left(orders: Orders, actor: Selection, willing: Mask, free: Mask) -> Mask:
     """Ending the turn with this order saves the step that a pass would take."""
     costs = (orders.kind > Kind.WAIT.value) & ~(actor.has(a.QUICKNESS) & orders.are(Kind.MOVE))
     out_of_actions = actor.state.actions_left <= costs
@@ -84,14 +84,14 @@ def _urges(board: Values) -> tuple[Array, Mask]:
 
 def _face_facts(board: Values, attacks: Mask) -> None:
     """Most sections of a multi-dial figure face away from any one enemy, and once it has acted they will not turn."""
-    if len(sections := Warriors.all(board.state, attacks & board.ready & board.set_in_its_way)):
-        around = Around(sections)
+    if len(sections := Selection.all(board.state, attacks & board.ready & board.set_in_its_way)):
+        around = Neighbours(sections)
         in_range = around.of(board.exposed) & (around.gap <= real(sections.range))
         near = around.touching | in_range & ~sections.engaged
         attacks.ravel()[sections.at] = np.logical_or.reduce(near & around.of(board.foes) & around.in_front, axis=0)
 
 
-def _plan(board: Values, outlook: Outlook) -> Plan:
+def _plan(board: Values, outlook: ActorView) -> Plan:
     """The best attack now, unless going after another target promises more."""
     state, actor = board.state, outlook.actor
     shooting, damage, blasts = both(outlook.exposed, outlook.shooter), actor.of(board.shot), None
@@ -116,7 +116,7 @@ def _plan(board: Values, outlook: Outlook) -> Plan:
     return Plan(board, outlook, orders, np.maximum(now, later * real(moves)), gains)
 
 
-def _discount(board: Values, outlook: Outlook, shooting: Mask) -> Array:
+def _discount(board: Values, outlook: ActorView, shooting: Mask) -> Array:
     """What is left of an attack's worth when the actor must first get there."""
     actor, touch = outlook.actor, round(board.base)
     inches = (outlook.gap + 0.99).astype(np.int16) - either(shooting, actor.range, touch)

@@ -7,22 +7,22 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ....arrays import Array, Mask, at_least, both, only_if, row_numbers, where_true
-from ...engine.selection import Warriors
-from ...engine.tables import FACE, Cells
+from ...engine.selection import Selection
+from ...engine.tables import FACE, DialCells
 from ...model import abilities as a
 from ...model.geometry import Vec
 from ...orders import Kind, Orders
 from ...rules import damage as dials
 from ...rules import legality, support
-from ..actor_view import Outlook
-from ..features import DIE, Board
+from ..actor_view import ActorView
+from ..features import DIE, Features
 from . import weights as w
 
 
-class Appraisal:
+class FigureValue:
     """By cell."""
 
-    def __init__(self, cells: Cells) -> None:
+    def __init__(self, cells: DialCells) -> None:
         attack, damage, grit = (
             cells.face[FACE.index(name)].astype(np.float32) for name in ("attack", "damage", "grit")
         )
@@ -34,21 +34,21 @@ class Appraisal:
         self.per_half_click = self.worth / (2 * grit.clip(min=1))
 
 
-_appraise = lru_cache(maxsize=1)(Appraisal)
+_appraise = lru_cache(maxsize=1)(FigureValue)
 
 
-class Values(Board):
-    def might(self, figures: Warriors) -> Array:
+class Values(Features):
+    def might(self, figures: Selection) -> Array:
         """How hard each hits, as it stands."""
         might: Array = _appraise(self.state.cells).might.take(figures.cell)
         return might
 
-    def worth(self, figures: Warriors) -> Array:
+    def worth(self, figures: Selection) -> Array:
         """Of putting each out of the fight."""
         worth: Array = _appraise(self.state.cells).worth.take(figures.cell)
         return worth
 
-    def per_half_click(self, figures: Warriors) -> Array:
+    def per_half_click(self, figures: Selection) -> Array:
         return figures.of(self.prices)
 
     @cached_property
@@ -110,15 +110,15 @@ class Plan:
     """The best order found so far in each battle."""
 
     board: Values
-    outlook: Outlook
+    outlook: ActorView
     orders: Orders
     value: Array
     gains: Array  # (dials, battles): the worth of one attack by the actor on each figure, times `CERTAIN`
 
-    def actors(self, mask: Mask) -> Warriors:
+    def actors(self, mask: Mask) -> Selection:
         return self.outlook.actor[mask & self.outlook.acting]
 
-    def consider(self, options: Mapping[a.Ability, Callable[["Plan", Warriors], None]]) -> None:
+    def consider(self, options: Mapping[a.Ability, Callable[["Plan", Selection], None]]) -> None:
         """Weigh each ability's use, for the actors who show it."""
         state = self.board.state
         for ability, weigh in options.items():
@@ -128,7 +128,12 @@ class Plan:
                     weigh(self, actors)
 
     def offer(
-        self, actors: Warriors, value: Array, kind: Kind, using: a.Ability | None = None, target: Warriors | None = None
+        self,
+        actors: Selection,
+        value: Array,
+        kind: Kind,
+        using: a.Ability | None = None,
+        target: Selection | None = None,
     ) -> Array:
         """Take this order wherever it is worth more. Returns the indices of the actors who do."""
         index = where_true(value > self.value[actors.battles])

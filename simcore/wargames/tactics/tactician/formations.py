@@ -3,8 +3,8 @@
 import numpy as np
 
 from ....arrays import Array, Mask, both, count, marked, where_true
-from ...engine.neighbours import Around
-from ...engine.selection import Warriors
+from ...engine.neighbours import Neighbours
+from ...engine.selection import Selection
 from ...engine.state import NONE
 from ...model import abilities as a
 from ...orders import MOST_PARTNERS, Kind
@@ -36,12 +36,12 @@ def form_up(plan: Plan, last_march: float = np.inf) -> None:
         _gang_up(plan, leaders, comrades & board.engaged)
 
 
-def _chain(plan: Plan, leaders: Warriors, willing: Mask) -> None:
+def _chain(plan: Plan, leaders: Selection, willing: Mask) -> None:
     """Join up to four of the willing, each touching an earlier member, if that makes three or more."""
     partners = np.full((MOST_PARTNERS, len(leaders)), NONE, np.int16)
     growing, newest, beside = np.arange(len(leaders)), leaders, np.zeros(willing.shape, np.bool_)
     for place in range(MOST_PARTNERS):
-        beside |= Around(newest).touching
+        beside |= Neighbours(newest).touching
         rows, found = choose(real(beside & willing))
         index = where_true(found)
         willing[rows[index], index] = False
@@ -54,11 +54,11 @@ def _chain(plan: Plan, leaders: Warriors, willing: Mask) -> None:
     plan.orders.partners[:, leaders.battles[enough]] = partners[:, enough]
 
 
-def _columns(values: Array, leaders: Warriors) -> Array:
+def _columns(values: Array, leaders: Selection) -> Array:
     return values.take(leaders.battles, axis=-1)
 
 
-def _march(plan: Plan, leaders: Warriors, free: Mask) -> None:
+def _march(plan: Plan, leaders: Selection, free: Mask) -> None:
     """Leave behind those who would slow it much, unless the leader sets the pace. With no way on, it goes alone."""
     slowest = (leaders.speed - w.SLOWER_BY) * ~leaders.has(a.FORCED_MARCH)
     _chain(plan, leaders, _columns(free, leaders) & (_columns(leaders.state.speed, leaders) >= slowest))
@@ -67,22 +67,22 @@ def _march(plan: Plan, leaders: Warriors, free: Mask) -> None:
         plan.orders.partners[:, leaders.battles[stuck]] = NONE
 
 
-def _volley(plan: Plan, leaders: Warriors, shooters: Mask) -> None:
+def _volley(plan: Plan, leaders: Selection, shooters: Mask) -> None:
     willing = _columns(shooters, leaders)
     willing &= count(willing) >= 2
     rows, index = marked(willing)
     if len(rows):
-        partners = Warriors(leaders.state, rows, leaders.battles[index])
+        partners = Selection(leaders.state, rows, leaders.battles[index])
         targets = plan.orders.targets(partners)
-        willing[rows, index] = legality.in_sights(Around(partners), targets, np.zeros(len(rows), np.bool_))
+        willing[rows, index] = legality.in_sights(Neighbours(partners), targets, np.zeros(len(rows), np.bool_))
         _chain(plan, leaders, willing)
 
 
-def _gang_up(plan: Plan, leaders: Warriors, engaged: Mask) -> None:
+def _gang_up(plan: Plan, leaders: Selection, engaged: Mask) -> None:
     """Friends on the same target join, unless they would do more with an action of their own."""
     state, board = leaders.state, plan.board
     rows, index = marked(_columns(engaged, leaders))
-    partners = Warriors(state, rows, leaders.battles[index])
+    partners = Selection(state, rows, leaders.battles[index])
     spare = board.might(partners) < board.might(leaders)[index] * w.SPARE_MIGHT
     joins = legality.in_reach(partners, plan.orders.targets(partners)) & spare
     partners = partners[joins]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ....arrays import Mask
-from ...engine.neighbours import Around
-from ...engine.selection import Warriors
+from ...engine.neighbours import Neighbours
+from ...engine.selection import Selection
 from ...model import abilities as a
 from ...model.geometry import SNUG
 from ...orders import Kind
@@ -36,7 +36,7 @@ def refine(plan: Plan) -> None:
         _dash(plan, movers[dashes], quarry[dashes], at_range[dashes])
 
 
-def _stand_off(plan: Plan, shooters: Warriors, quarry: Warriors) -> None:
+def _stand_off(plan: Plan, shooters: Selection, quarry: Selection) -> None:
     """Come no nearer than the shot needs. In range and facing, it has no line: so step aside, or round the terrain."""
     orders, gap = plan.orders, quarry.of(plan.outlook.gap)
     orders.pace[shooters.battles] = (gap - shooters.range + w.INSIDE_RANGE).clip(min=0) * (gap > shooters.range)
@@ -50,14 +50,14 @@ def _stand_off(plan: Plan, shooters: Warriors, quarry: Warriors) -> None:
     orders.pace[shooters.battles] = np.where(side == 0, real(shooters.speed), 2.5 * plan.board.base)
 
 
-def _hold_off(plan: Plan, movers: Warriors, quarry: Warriors) -> None:
+def _hold_off(plan: Plan, movers: Selection, quarry: Selection) -> None:
     """Come close, and leave the last step to the enemy."""
     pace = quarry.of(plan.outlook.gap) - w.HOLD
     plan.orders.pace[movers.battles] = pace
     plan.orders.kind[movers.battles[(pace < 1) | movers.of(plan.board.engaged)]] = Kind.WAIT
 
 
-def _flank(plan: Plan, movers: Warriors, quarry: Warriors) -> None:
+def _flank(plan: Plan, movers: Selection, quarry: Selection) -> None:
     board = plan.board
     back = quarry.spot - quarry.facing * (board.base + SNUG)
     direct = movers.has(a.FLIGHT) | ((movers.spot - back).dot(quarry.facing) < 0)
@@ -66,11 +66,11 @@ def _flank(plan: Plan, movers: Warriors, quarry: Warriors) -> None:
     reaches &= direct | quarry.mounted | movers.has(a.SNEAK_ATTACK)
     flanks = reaches & ~quarry.multi_dial & ~movers.of(board.engaged)
     movers, back = movers[flanks], back[flanks]
-    vacant = Around(movers, back).square.min(axis=0) >= board.base**2
+    vacant = Neighbours(movers, back).square.min(axis=0) >= board.base**2
     plan.orders.goal[movers.battles[vacant]] = back[vacant]
 
 
-def _dash(plan: Plan, movers: Warriors, quarry: Warriors, at_range: Mask) -> None:
+def _dash(plan: Plan, movers: Selection, quarry: Selection, at_range: Mask) -> None:
     orders, state = plan.orders, movers.state
     reach = np.where(at_range, movers.range - w.INSIDE_RANGE, plan.board.base)
     arrives = quarry.of(plan.outlook.gap) - reach <= terrain.slowed(movers, movers.speed)

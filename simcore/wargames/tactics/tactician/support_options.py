@@ -3,8 +3,8 @@
 import numpy as np
 
 from ....arrays import Array, at_most, both, marked, only_if, where_true
-from ...engine.neighbours import Around
-from ...engine.selection import Warriors
+from ...engine.neighbours import Neighbours
+from ...engine.selection import Selection
 from ...model import abilities as a
 from ...model import start_areas
 from ...orders import Kind
@@ -21,7 +21,7 @@ def raise_urges(board: Values, urges: Array) -> None:
     def at_least(wanted: Array, half_clicks: float) -> None:
         np.maximum(urges, wanted * np.int16(half_clicks * CERTAIN), out=urges)
 
-    if len(captors := Warriors.all(state, board.captor & board.fresh)):
+    if len(captors := Selection.all(state, board.captor & board.fresh)):
         has_a_task = ~capture.at_home(captors) | capture.may_try(captors)
         urges.ravel()[captors.at] = only_if(has_a_task, np.array(w.CAPTOR_URGE * CERTAIN, np.int16))
     if state.fields(a.HEALS):
@@ -42,7 +42,7 @@ def improve(plan: Plan) -> None:
         _take_home(plan, captors)
 
 
-def _take_home(plan: Plan, captors: Warriors) -> None:
+def _take_home(plan: Plan, captors: Selection) -> None:
     prize = real(captors.others(captors.captive).points) + 1
     away = ~capture.at_home(captors)
     plan.offer(captors, prize * real(~away & capture.may_try(captors)), Kind.BRAINWASH)
@@ -52,13 +52,13 @@ def _take_home(plan: Plan, captors: Warriors) -> None:
     plan.orders.look[carriers.battles] = home + start_areas.inward(edge) * table.depth
 
 
-def _per_click(figures: Warriors) -> Array:
+def _per_click(figures: Selection) -> Array:
     """What a click of healing is worth: its share of the figure's price."""
     share: Array = 2 * real(figures.points) / (figures.click + figures.life)
     return share
 
 
-def _heal(plan: Plan, actors: Warriors, ability: a.Ability) -> None:
+def _heal(plan: Plan, actors: Selection, ability: a.Ability) -> None:
     """The friend who would gain most: heal it if it is in reach, and otherwise go to it."""
     board, magic = plan.board, ability.action == "ranged"
     actors = actors[board.patient[actors.battles] & support.may_heal(actors, ability)]
@@ -86,13 +86,13 @@ def _heal(plan: Plan, actors: Warriors, ability: a.Ability) -> None:
         plan.orders.heal_by_die[actors.battles[took]] = actors.damage[took] * 2 < DIE
 
 
-def _regeneration(plan: Plan, actors: Warriors) -> None:
+def _regeneration(plan: Plan, actors: Selection) -> None:
     mean_healed = np.array([0, 4, 7, 9, 10], np.float32)[at_most(actors.of(plan.board.wounds), 4)] / 6
     value = mean_healed * _per_click(actors) * plan.board.patient[actors.battles] * w.REGENERATION
     plan.offer(actors, value, Kind.RITE, a.REGENERATION, actors)
 
 
-def _necromancy(plan: Plan, actors: Warriors) -> None:
+def _necromancy(plan: Plan, actors: Selection) -> None:
     board, state = plan.board, actors.state
     actors = actors[board.patient[actors.battles] & support.may_raise(actors)]
     cells = state.cell.take(actors.battles, axis=-1)
@@ -106,11 +106,11 @@ def _necromancy(plan: Plan, actors: Warriors) -> None:
     plan.head_for(actors.battles[index], actors[index].spot)  # so that Nimble leaves it facing as it was
 
 
-def _magic_levitation(plan: Plan, actors: Warriors) -> None:
+def _magic_levitation(plan: Plan, actors: Selection) -> None:
     """In place of walking, throw a stronger friend at the quarry: it arrives with no token."""
     board, orders = plan.board, plan.orders
     actors = actors[orders.are(Kind.MOVE)[actors.battles] & orders.targets(actors).of(board.foes)]
-    around = Around(actors)
+    around = Neighbours(actors)
     throwable = board.fighters & support.may_be_lifted(board) & ~board.engaged & ~board.shooters
     rows, blow = choose(real(only_if(around.touching & around.of(throwable & board.friends), around.of(board.blow))))
     might = board.might(actors.others(rows)) * (blow > 0)

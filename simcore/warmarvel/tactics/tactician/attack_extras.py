@@ -7,12 +7,12 @@ import numpy as np
 
 from ....arrays import Array, Mask, best, both, either, marked, ones, only_if, pick
 from ...action import SNEAKS, Action
-from ...engine.selection import Figures
+from ...engine.selection import Selection
 from ...engine.situation import Situation
 from ...model.distance import in_reach
 from ...rules.pools import Assault, attack_pools, charge_pools
 from ...skills import Effect, Kind
-from .attack_value import Appraisal
+from .attack_value import AttackValue
 from .options import Option
 from .table_index import level
 
@@ -20,7 +20,7 @@ MOST_ASKED = 8  # to join one mass assault
 _BOTH_TRIES = SNEAKS[Kind.SNEAK] | SNEAKS[Kind.TELEPORT_ATTACK]
 
 
-def with_sneak(now: Situation, appraisal: Appraisal, action: Action) -> Action:
+def with_sneak(now: Situation, appraisal: AttackValue, action: Action) -> Action:
     """The likelier sneak. If failing loses the action, only when it is likelier than hitting."""
     if now.tries_left is None:
         return action
@@ -37,13 +37,13 @@ def with_sneak(now: Situation, appraisal: Appraisal, action: Action) -> Action:
     return replace(action, sneak=tries)
 
 
-def _hit_chance(appraisal: Appraisal, me: Figures, skill: Array, target: Figures) -> Array:
+def _hit_chance(appraisal: AttackValue, me: Selection, skill: Array, target: Selection) -> Array:
     pools = attack_pools(me.fighter, skill, target.fighter)
     run_up = charge_pools(me.fighter, target.fighter, me.cast.ground.distance(target.x - me.x, target.y - me.y))
     return appraisal.chances.to_win(pools.hit.unless(me.cast.effect_is(skill, Effect.CHARGE), run_up.hit), pools.dodge)
 
 
-def with_joiners(now: Situation, appraisal: Appraisal, action: Action) -> Action:
+def with_joiners(now: Situation, appraisal: AttackValue, action: Action) -> Action:
     """Teammates join a mass assault only when it beats their attacking alone."""
     cast, turn = now.cast, now.turn
     if now.row + 1 == turn.team.stop or not now.stat(cast.massing).any():
@@ -76,7 +76,7 @@ def with_joiners(now: Situation, appraisal: Appraisal, action: Action) -> Action
     return replace(action, joiners=joiners)
 
 
-def _able_to_join(now: Situation, leader: Figures, action: Action) -> tuple[Array, Figures, Array]:
+def _able_to_join(now: Situation, leader: Selection, action: Action) -> tuple[Array, Selection, Array]:
     """Teammates who are yet to act, in order of their leader's entry, and the skill that each would bring."""
     later = range(now.row + 1, now.turn.team.stop)
     free = np.array([now.turn.may_act(row).take(leader.battles) for row in later])
@@ -114,7 +114,7 @@ def top_few(values: Array, wanted: Array) -> Mask:
     return chosen
 
 
-def _massable_skill(member: Figures, target: Figures) -> Array:
+def _massable_skill(member: Selection, target: Selection) -> Array:
     """Its strongest attack that can be pooled and reaches the target, or -1."""
     skills, chosen = member.cast.skills, np.array([-1], np.int8)
     gap, overhead = member.shot_at(target), target.flying > member.flying

@@ -6,21 +6,21 @@ import numpy as np
 
 from ....arrays import Array, at_least, only_if
 from ...engine.fielded_figure import DIRECT_ATTACKS
-from ...engine.tables import Cast
+from ...engine.tables import FigureTables
 from ...model.distance import BEYOND, in_reach
 from ...skills import Effect
-from .attack_value import Appraisal
-from .best_options import Prospects, discounted, paces, turns_to_walk, weigh
+from .attack_value import AttackValue
+from .best_options import BestOptions, discounted, paces, turns_to_walk, weigh
 from .options import Option, Options
 from .packed_scores import best_bid, bid, if_worthwhile, less
-from .table_index import Sightings
+from .table_index import DistanceIndex
 
 MOST_BIDS = 6_000_000  # rows of a table, at 16 bytes each
 
 
 class Attacks:
-    def __init__(self, appraisal: Appraisal) -> None:
-        cast, self._sightings = appraisal.cast, Sightings(appraisal.cast)
+    def __init__(self, appraisal: AttackValue) -> None:
+        cast, self._sightings = appraisal.cast, DistanceIndex(appraisal.cast)
         board, count = cast.settings.board, self._sightings.count
         plain = not (cast.limited or cast.multiple or cast.mobile or cast.settings.scenario.hold)
         open_ground = not cast.ground.obstructed and board.width + board.depth <= BEYOND
@@ -28,7 +28,7 @@ class Attacks:
         tabled = appraisal.tabled and plain and open_ground and small
         self._table = _tabulate(appraisal, self._sightings) if tabled else None
 
-    def best(self, options: Options) -> tuple[Prospects, Array, Sequence[Option]]:
+    def best(self, options: Options) -> tuple[BestOptions, Array, Sequence[Option]]:
         """The attacks, the bid for a charge, and any options that had to be weighed one by one."""
         now, enemies = options.now, options.now.enemies
         if self._table is None:
@@ -42,10 +42,10 @@ class Attacks:
         here, later, charges, from_above = np.maximum.reduce(bids, axis=0).T.copy()
         if now.state.anyone_flew and now.flying.any():
             here = np.maximum(here, less(from_above, options.danger.of_landing))
-        return Prospects(here, later), if_worthwhile(charges), []
+        return BestOptions(here, later), if_worthwhile(charges), []
 
 
-def _tabulate(appraisal: Appraisal, sightings: Sightings) -> Array:
+def _tabulate(appraisal: AttackValue, sightings: DistanceIndex) -> Array:
     """By footing and sighting: bids for here, later, a charge, and an attack for which the figure would land."""
     cast, footings = appraisal.cast, appraisal.footings
     table = np.empty((*footings.shape, sightings.count, 4), np.uint32)
@@ -68,7 +68,7 @@ def _tabulate(appraisal: Appraisal, sightings: Sightings) -> Array:
     return table.reshape(-1, 4)
 
 
-def _places(cast: Cast, who: Array, targets: int) -> Array:
+def _places(cast: FigureTables, who: Array, targets: int) -> Array:
     """Of a table's targets, where those never change."""
     if cast.gathered:
         return np.zeros(1, np.uint32)

@@ -14,17 +14,17 @@ from ...action import SNEAKS
 from ...engine.fielded_figure import FIRST_RANK
 from ...engine.memo import Memo, fingerprint
 from ...engine.others import Others
-from ...engine.pool_cache import HoldTable
-from ...engine.selection import Figures
+from ...engine.pool_cache import HoldCache
+from ...engine.selection import Selection
 from ...engine.situation import Situation
-from ...engine.stats import Fighter, every_pair, fresh
-from ...engine.tables import Cast
+from ...engine.stats import CurrentStats, every_pair, fresh
+from ...engine.tables import FigureTables
 from ...model.totals import WOUNDED
-from ...rules.pools import AttackPools, Swing, attack_pools, charge_pools, escape_pools, sneak_pools
+from ...rules.pools import AttackerPools, AttackPools, attack_pools, charge_pools, escape_pools, sneak_pools
 from ...skills import AREAS, Effect
 from .chances import Chances
-from .table_index import MOST_HEALTH, Footings, fastest, level
-from .weights import Temper
+from .table_index import MOST_HEALTH, ConditionIndex, fastest, level
+from .weights import Weights
 
 PRIZE = 8000
 SURE = 32  # a certain hold, push or affliction; those are appraised by their chance alone
@@ -36,8 +36,8 @@ BY_CHANCE = (Effect.HOLD, Effect.PUSH, Effect.AFFLICT, Effect.AREA_AFFLICT)
 HARMFUL = (Effect.KNOCK_OUT, Effect.DAMAGE, Effect.AREA_DAMAGE)
 
 
-class Appraisal:
-    def __init__(self, cast: Cast, temper: Temper) -> None:
+class AttackValue:
+    def __init__(self, cast: FigureTables, temper: Weights) -> None:
         self.cast, self.temper = cast, temper
         self.stakes = _stakes(temper)
         self.chances = Chances(cast, self.stakes)
@@ -45,13 +45,13 @@ class Appraisal:
 
         self.rescue = (self.price * (temper.rescue * self.stakes[WOUNDED, -1])).astype(np.int16)
 
-        self.footings = Footings(cast)
+        self.footings = ConditionIndex(cast)
         # A team's Special lapses for its enemies when it is out. That is too rare to be worth giving up the tables for.
         self._heeds_lapses = cast.settings.leadership_lasts == "while_standing"
         steady = not cast.influences.channels and not (self._heeds_lapses and cast.lapsing)
         self.tabled = steady and self.footings.size <= MOST_FOOTINGS
         self._tables: dict[int, Array] = {}
-        self._escapes = HoldTable(cast, partial(_escape_chance, self.chances))
+        self._escapes = HoldCache(cast, partial(_escape_chance, self.chances))
 
     def of(self, now: Situation, skill: int, targets: Others) -> Array:
         """What a skill is worth against each of the targets, if it were in reach."""
@@ -67,27 +67,33 @@ class Appraisal:
         stakes = targets.note((self, charging), lambda: self._recall(now, targets, tries, charging))
         return self._in_coin(skill, stakes[skill], targets.stat(self.price))
 
-    def escape_chance(self, captive: Figures, holder: Figures) -> Array:
+    def escape_chance(self, captive: Selection, holder: Selection) -> Array:
         chance: Array = self._escapes.look_up(captive, holder)[0][:, 0]
         return chance
 
     def value(
-        self, me: Fighter, skill: int, target: Fighter, health: Array, tries: Array | None, areas: Array | None = None
+        self,
+        me: CurrentStats,
+        skill: int,
+        target: CurrentStats,
+        health: Array,
+        tries: Array | None,
+        areas: Array | None = None,
     ) -> Array:
         unseen = None if tries is None else self._unseen(me, target, tries)
         return self._in_coin(skill, self._expected(me, skill, target, health, unseen, areas), target.stat(self.price))
 
-    def value_together(self, swing: Swing, target: Fighter, health: Array) -> Array:
+    def value_together(self, swing: AttackerPools, target: CurrentStats, health: Array) -> Array:
         pools = swing.at(target)
         chance = self.chances.to_win(pools.hit, pools.dodge) * ~target.shrugs_off(swing.blow)
         return _coins(chance * self.chances.stake(pools.damage, pools.resist, health), target.stat(self.price))
 
-    def sneak_chances(self, me: Fighter, target: Fighter) -> dict[int, Array]:
+    def sneak_chances(self, me: CurrentStats, target: CurrentStats) -> dict[int, Array]:
         """By the bit of each kind of sneak."""
         rolls = {bit: sneak_pools(me, kind, target) for kind, bit in SNEAKS.items()}
         return {bit: self.chances.to_win(stealth, alertness.pool) for bit, (stealth, alertness) in rolls.items()}
 
-    def _unseen(self, me: Fighter, target: Fighter, tries: Array) -> Array:
+    def _unseen(self, me: CurrentStats, target: CurrentStats, tries: Array) -> Array:
         """The chance of the best sneak that is left."""
         best: Array = np.maximum.reduce(
             [odds * (tries & bit > 0) for bit, odds in self.sneak_chances(me, target).items()]
@@ -95,7 +101,13 @@ class Appraisal:
         return best
 
     def _expected(
-        self, me: Fighter, skill: int, target: Fighter, health: Array, unseen: Array | None, areas: Array | None
+        self,
+        me: CurrentStats,
+        skill: int,
+        target: CurrentStats,
+        health: Array,
+        unseen: Array | None,
+        areas: Array | None,
     ) -> Array:
         """The stake that an attack can expect to take or, if it takes no health, its chance to work."""
         pools = attack_pools(me, skill, target) if areas is None else charge_pools(me, target, areas)
@@ -149,7 +161,7 @@ class Appraisal:
             prints = prints + fingerprint("charge", [("areas", areas + 1)])
         return dict(zip(skills, self._memo.recall(only_if(health > 0, prints), skills, work_out), strict=True))
 
-    def _stake(self, skill: int, pools: AttackPools, target: Fighter, health: Array) -> Array:
+    def _stake(self, skill: int, pools: AttackPools, target: CurrentStats, health: Array) -> Array:
         if skill not in self.cast.spans[Effect.KNOCK_OUT]:
             return self.chances.stake(pools.damage, pools.resist, health)
         beyond = (health == MOST_HEALTH) * (target.stat(self.cast.health) - health)
@@ -203,7 +215,7 @@ class Appraisal:
         return prices
 
 
-def _escape_chance(chances: Chances, captive: Fighter, holder: Fighter, grip: Array) -> list[Array]:
+def _escape_chance(chances: Chances, captive: CurrentStats, holder: CurrentStats, grip: Array) -> list[Array]:
     return [chances.to_win(*escape_pools(captive, holder, grip))[..., None]]
 
 
@@ -213,7 +225,7 @@ def _coins(stake: Array, price: Array) -> Array:
     return coins
 
 
-def how_often(cast: Cast) -> Array:
+def how_often(cast: FigureTables) -> Array:
     """By (skill, who): about how many times a turn a figure lands that attack, counting each target."""
     skills = cast.skills
     available = np.where(skills.uses > 0, np.minimum(skills.uses / USUAL_ATTACKS, 1), 1)
@@ -230,7 +242,7 @@ def scaled(values: Array, weight: float) -> Array:
     return at_most(product, 2 * PRIZE).astype(np.int16)
 
 
-def _stakes(temper: Temper) -> Array:
+def _stakes(temper: Weights) -> Array:
     """In points of health, by (health, health lost)."""
     health, lost = np.indices((MOST_HEALTH + 1, MOST_HEALTH + 1), sparse=True)
     felled, wounded = (lost >= health) & (health > 0), (health > WOUNDED) & (health - lost <= WOUNDED)

@@ -20,20 +20,20 @@ _FOR_EVER = 15  # turns, which halve any value to nothing
 ELUSIVE = 2  # extra turns that it takes to catch such an enemy
 
 
-class Prospects(NamedTuple):
+class BestOptions(NamedTuple):
     """Bids. Those for `later` are labelled with the range to walk to."""
 
     here: Array
     later: Array
 
-    def or_better(self, other: "Prospects") -> "Prospects":
-        return Prospects(*map(np.maximum, self, other))
+    def or_better(self, other: "BestOptions") -> "BestOptions":
+        return BestOptions(*map(np.maximum, self, other))
 
 
-NO_PROSPECTS = Prospects(np.zeros(1, np.uint32), bid(np.zeros(1, np.int16), 0))
+NO_PROSPECTS = BestOptions(np.zeros(1, np.uint32), bid(np.zeros(1, np.int16), 0))
 
 
-def weigh(options: Options, others: Others, each: Iterable[Option]) -> Prospects:
+def weigh(options: Options, others: Others, each: Iterable[Option]) -> BestOptions:
     now, (here, later) = options.now, NO_PROSPECTS
     for option in each:
         near = option.in_reach(others)
@@ -45,7 +45,7 @@ def weigh(options: Options, others: Others, each: Iterable[Option]) -> Prospects
             turns = others.note(("turns", alike), partial(_turns, now, others, option.range))
             values = discounted(option, near, others.overhead, now.stat(now.cast.flies), turns)
             later = np.maximum(later, best_bid(values, option.range, others.first_place))
-    return Prospects(here, later)
+    return BestOptions(here, later)
 
 
 def in_all(now: Situation, option: Option, near: Mask) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 from ....arrays import Array
 from ....dice import Pool, total_chances
 from ...engine.pool_arrays import Pools
-from ...engine.tables import Cast
+from ...engine.tables import FigureTables
 from ...model.totals import health_lost, wins
 
 
@@ -49,7 +49,7 @@ class _Seen:
 class Chances:
     """`stakes[health, lost]` is what it is worth to take so much from a figure that has so much."""
 
-    def __init__(self, cast: Cast, stakes: Array) -> None:
+    def __init__(self, cast: FigureTables, stakes: Array) -> None:
         self._settings, self._stakes = cast.settings, stakes
         self._acting, self._opposing = _Seen(), _Seen()
         # By (acting pool, opposing pool): the chance to win, then the expected stake at each health from 1.

@@ -11,7 +11,7 @@ from ....arrays import ones, only_if, where_true
 from ...action import ESCAPE, Action
 from ...engine.fielded_figure import longest_attack, printed_rank, standard_order, usable
 from ...engine.situation import Situation
-from ...engine.tables import Cast
+from ...engine.tables import FigureTables
 from ...model.figures import Team
 from ...model.settings import Settings
 from ...skills import Effect, Kind
@@ -19,14 +19,14 @@ from ..tactic import Tactic
 from . import moves
 from .attack_extras import with_further_targets, with_joiners, with_sneak
 from .attack_table import Attacks
-from .attack_value import Appraisal
+from .attack_value import AttackValue
 from .best_options import weigh
-from .moves import Offer
+from .moves import ScoredMove
 from .options import Options, inward
 from .packed_scores import bid, if_worthwhile, terms_of
-from .power_value import Leverage
-from .threats import Arsenals, Outlook, View
-from .weights import Temper
+from .power_value import PowerValue
+from .threats import BestAttacks, TeamThreats, View
+from .weights import Weights
 
 # Where the figure acts in under this share of a block, and that spares so many cells, those battles are copied out.
 WORTH_NARROWING, LEAST_SAVING = 0.7, 10_000
@@ -35,12 +35,12 @@ WORTH_NARROWING, LEAST_SAVING = 0.7, 10_000
 class Tactician(Tactic):
     effort = 0.2
     watches_lulls = True
-    temper = Temper()
+    temper = Weights()
 
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: FigureTables) -> None:
         super().__init__(cast)
-        self.appraisal = Appraisal(cast, self.temper)
-        self.arsenals, self.leverage = Arsenals(self.appraisal), Leverage(self.appraisal)
+        self.appraisal = AttackValue(cast, self.temper)
+        self.arsenals, self.leverage = BestAttacks(self.appraisal), PowerValue(self.appraisal)
         self.attacks = Attacks(self.appraisal)
 
     @staticmethod
@@ -57,7 +57,7 @@ class Tactician(Tactic):
         return sorted(standard_order(team, settings), key=lateness)
 
     def choose(self, now: Situation) -> Action:
-        view = now.turn.note(self, lambda: Outlook(now.turn, self.arsenals, self.temper)).view(now.row)
+        view = now.turn.note(self, lambda: TeamThreats(now.turn, self.arsenals, self.temper)).view(now.row)
         acting, block = np.count_nonzero(now.acting), len(now.state)
         if (block - acting / WORTH_NARROWING) * self.cast.rows < LEAST_SAVING:
             action = self._best(now, view)
@@ -78,11 +78,11 @@ class Tactician(Tactic):
         if now.state.anyone_grappled and now.held.any():
             bids.append(only_if(now.held, bid(options.escape(goal.value), ESCAPE)))
         attacks = [*weighed, *indirect]
-        offers = [Offer(reduce(np.maximum, bids), ones(now.flying)), moves.walk(options, goal)]
+        offers = [ScoredMove(reduce(np.maximum, bids), ones(now.flying)), moves.walk(options, goal)]
         offers += [moves.run_and_attack(options, each) for each in attacks if now.may_run_with(each.what)]
         if now.stat(self.cast.flies).any():
             offers.append(moves.take_off(options, attack))
-        chosen = reduce(Offer.or_better, offers)
+        chosen = reduce(ScoredMove.or_better, offers)
 
         what, place = terms_of(chosen.bid)
         action = Action(what, now.turn.row_at(place), chosen.dx, chosen.dy, chosen.aloft)

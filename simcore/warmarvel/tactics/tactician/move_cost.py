@@ -9,12 +9,12 @@ from ...engine.situation import Situation
 from ...model.scenario import Hold
 from ...rules.victory import holding
 from .attack_value import PRIZE, scaled
-from .power_value import Field
+from .power_value import Aura
 from .threats import COIN, View, vigour
-from .weights import Temper
+from .weights import Weights
 
 
-def is_careful(now: Situation, temper: Temper) -> Mask:
+def is_careful(now: Situation, temper: Weights) -> Mask:
     """Whoever steps into range is hit first, so careful players stall until one of them stops being careful.
 
     A side that wins by lasting never does, and a side that must stop it has no time to be.
@@ -34,7 +34,7 @@ def plays_for_time(now: Situation) -> Mask:
 class Objective:
     """An area to hold, as one figure sees it."""
 
-    def __init__(self, now: Situation, hold: Hold, temper: Temper) -> None:
+    def __init__(self, now: Situation, hold: Hold, temper: Weights) -> None:
         self.now, self.hold, self.temper = now, hold, temper
         state, grain = now.state, now.cast.ground.grain
         self.dx, self.dy = (
@@ -76,10 +76,10 @@ class Danger:
         self,
         now: Situation,
         view: View,
-        temper: Temper,
+        temper: Weights,
         careful: Mask,
         objective: Objective | None,
-        fields: list[Field],
+        fields: list[Aura],
     ) -> None:
         self._now, self._threats, self._temper = now, view.threats, temper
         self._careful, self._objective, self._fields = careful, objective, fields

@@ -16,7 +16,7 @@ from .packed_scores import LOWEST, bid, less, score_of, terms_of
 _STILL = np.zeros(1, np.int8)
 
 
-class Offer(NamedTuple):
+class ScoredMove(NamedTuple):
     """A bid, and the move that goes with it."""
 
     bid: Array
@@ -24,13 +24,13 @@ class Offer(NamedTuple):
     dx: Array = _STILL
     dy: Array = _STILL
 
-    def or_better(self, other: "Offer") -> "Offer":
+    def or_better(self, other: "ScoredMove") -> "ScoredMove":
         better = other.bid > self.bid
         move = (either(better, theirs, mine) for mine, theirs in zip(self[1:], other[1:], strict=True))
-        return Offer(np.maximum(self.bid, other.bid), *move)
+        return ScoredMove(np.maximum(self.bid, other.bid), *move)
 
 
-class Goal(NamedTuple):
+class WalkGoal(NamedTuple):
     """The best thing to walk to: its value at full pace, its offset, how near to get, and how far that is."""
 
     value: Array
@@ -39,9 +39,9 @@ class Goal(NamedTuple):
     reach: Array
     short: Array
 
-    def or_better(self, other: "Goal") -> "Goal":
+    def or_better(self, other: "WalkGoal") -> "WalkGoal":
         better = other.value > self.value
-        return Goal(*(either(better, theirs, mine) for mine, theirs in zip(self, other, strict=True)))
+        return WalkGoal(*(either(better, theirs, mine) for mine, theirs in zip(self, other, strict=True)))
 
 
 def charge(options: Options, best_charge: Array) -> Array:
@@ -52,7 +52,7 @@ def charge(options: Options, best_charge: Array) -> Array:
     return less(best_charge, options.danger.of_moving(pick(target, enemies.dx), pick(target, enemies.dy), aloft))
 
 
-def run_and_attack(options: Options, option: Option) -> Offer:
+def run_and_attack(options: Options, option: Option) -> ScoredMove:
     """An attack that may follow a move is made from the edge of its range: closing to it, or backing off to it."""
     now, enemies = options.now, options.now.enemies
     flies, short = now.stat(now.cast.flies), enemies.short_of(option.range)
@@ -72,10 +72,10 @@ def run_and_attack(options: Options, option: Option) -> Offer:
     lands = both(~flying, option.range == 0) & now.cast.settings.fliers_land
     score = value - options.danger.of_moving(move_x, move_y, both(~lands, flies))
     place = pick(target, now.turn.places[enemies.rows])
-    return Offer(only_if(may, bid(score, option.what, place)), ones(flies), move_x, move_y)
+    return ScoredMove(only_if(may, bid(score, option.what, place)), ones(flies), move_x, move_y)
 
 
-def goal(options: Options, prey: Array, patient: Array) -> Goal:
+def goal(options: Options, prey: Array, patient: Array) -> WalkGoal:
     """From two bids. A side that wins by lasting goes looking for no fight, and an objective is worth walking to."""
     now, objective = options.now, options.objective
     if now.cast.settings.scenario.survive:
@@ -85,17 +85,17 @@ def goal(options: Options, prey: Array, patient: Array) -> Goal:
     target = now.turn.place_is(place, slice(None))
     dx, dy = pick(target, now.state.x) - now.x, pick(target, now.state.y) - now.y
     short = now.short_of(dx, dy, now.cast.ground.distance(dx, dy), reach)
-    figure = Goal(scaled(score_of(chosen), options.temper.walking), dx, dy, reach, short)
+    figure = WalkGoal(scaled(score_of(chosen), options.temper.walking), dx, dy, reach, short)
     if not objective:
         return figure
     dx, dy, reach = objective.dx, objective.dy, np.zeros(1, np.int8)
     short = now.short_of(dx, dy, now.cast.ground.distance(dx, dy), reach)
     turns = turns_to_walk(paces(now.stat(now.cast.movement)), short)
     value = only_if(~objective.inside & (short < BEYOND), objective.worth >> turns - 1).astype(np.int16)
-    return figure.or_better(Goal(value, dx, dy, reach, short))
+    return figure.or_better(WalkGoal(value, dx, dy, reach, short))
 
 
-def walk(options: Options, goal: Goal) -> Offer:
+def walk(options: Options, goal: WalkGoal) -> ScoredMove:
     """Along the way to the goal, as far as is safe. A flier stays up, unless it comes to an objective."""
     now, shortfall = options.now, row_numbers(options.temper.short_steps + 1)
     furthest, can_go = at_most(goal.short, now.movement), (goal.value > 0) & ~now.held
@@ -108,10 +108,12 @@ def walk(options: Options, goal: Goal) -> Offer:
     score = (goal.value >> ones(loses_a_turn)) - options.danger.of_moving(dx, dy, aloft)
     bids = only_if(can_go & goes_somewhere, bid(score, MOVE, shortfall))
     chosen = bids == (top := np.maximum.reduce(bids, axis=0))
-    return Offer(top, ones(pick(chosen, aloft) if options.objective else aloft), pick(chosen, dx), pick(chosen, dy))
+    return ScoredMove(
+        top, ones(pick(chosen, aloft) if options.objective else aloft), pick(chosen, dx), pick(chosen, dy)
+    )
 
 
-def wait(options: Options, goal: Goal) -> Array:
+def wait(options: Options, goal: WalkGoal) -> Array:
     """Let the enemy come, but never hang back while teammates fight, unless the scenario hangs on this figure."""
     could_go = (options.now.movement > 0) & (goal.value > 0)
     needed = could_go & options.danger.fight_is_on
@@ -122,11 +124,11 @@ def wait(options: Options, goal: Goal) -> Array:
     return bid(either(needed, LOWEST, only_if(could_go, goal.value >> 2)), PASS)
 
 
-def take_off(options: Options, attack: Array) -> Offer:
+def take_off(options: Options, attack: Array) -> ScoredMove:
     """Rise out of reach now, and attack a turn later."""
     now = options.now
     grounded = ~now.flying & ~now.held & (attack > 0) & now.stat(now.cast.flies)
     if options.objective:
         grounded &= ~options.objective.inside
     rising = bid((score_of(attack) >> 1) + options.danger.of_grounding, MOVE)
-    return Offer(only_if(grounded, rising), np.ones(1, np.int8))
+    return ScoredMove(only_if(grounded, rising), np.ones(1, np.int8))

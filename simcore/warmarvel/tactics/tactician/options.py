@@ -14,9 +14,9 @@ from ...engine.situation import Situation
 from ...model.distance import heading, in_reach
 from ...model.totals import WOUNDED
 from ...skills import Effect
-from .attack_value import PRIZE, USUAL_ATTACKS, Appraisal, scaled
+from .attack_value import PRIZE, USUAL_ATTACKS, AttackValue, scaled
 from .move_cost import Danger, Objective, is_careful
-from .power_value import Leverage
+from .power_value import PowerValue
 from .threats import COIN, MOST_GAIN, Threats, View
 
 
@@ -35,7 +35,7 @@ class Option(NamedTuple):
 
 
 class Options:
-    def __init__(self, now: Situation, appraisal: Appraisal, view: View, leverage: Leverage) -> None:
+    def __init__(self, now: Situation, appraisal: AttackValue, view: View, leverage: PowerValue) -> None:
         self.leverage = leverage
         self.now, self.appraisal, self.view = now, appraisal, view
         self.cast, self.temper = now.cast, appraisal.temper

@@ -10,20 +10,20 @@ import numpy as np
 from ....arrays import Array, at_least, at_most, only_if
 from ....dice import Pool
 from ...engine.fielded_figure import FIRST_RANK
-from ...engine.modifiers import Channel, Sums, parts
+from ...engine.modifiers import ActiveModifiers, ModifierKey, parts
 from ...engine.others import Others
 from ...engine.situation import Situation
 from ...engine.state import TURNS
-from ...engine.stats import Fighter, every_pair, fresh
+from ...engine.stats import CurrentStats, every_pair, fresh
 from ...skills import Effect
-from .attack_value import HARMFUL, PRIZE, Appraisal, how_often
+from .attack_value import HARMFUL, PRIZE, AttackValue, how_often
 from .table_index import level
 from .threats import COIN, MOST_GAIN, vigour
 
-Change = frozenset[tuple[Channel, int]]
+Change = frozenset[tuple[ModifierKey, int]]
 
 
-class Field(NamedTuple):
+class Aura(NamedTuple):
     """A boost with a range, as it bears on one figure and some others. Values are for each turn spent inside."""
 
     others: Others
@@ -38,8 +38,8 @@ class Field(NamedTuple):
         return worth
 
 
-class Leverage:
-    def __init__(self, appraisal: Appraisal) -> None:
+class PowerValue:
+    def __init__(self, appraisal: AttackValue) -> None:
         self.appraisal, self.cast = appraisal, appraisal.cast
         cast, powers = self.cast, self.cast.influences
         self._changes: dict[Change, int] = {frozenset(): 0}
@@ -63,7 +63,7 @@ class Leverage:
             key = circumstance.on != "enemies", circumstance.within or 0
             self._fields[key] = (self._fields[key] + worth.ravel()).clip(-PRIZE, PRIZE)
 
-    def fields(self, now: Situation) -> Iterator[Field]:
+    def fields(self, now: Situation) -> Iterator[Aura]:
         state, rows = now.state, self.cast.rows
         here = {(each.circumstance.on != "enemies", each.circumstance.within) for each, _ in state.lineup.sources}
         for (friends, within), worth in self._fields.items():
@@ -73,7 +73,7 @@ class Leverage:
                 given = worth.take(state.who[now.row] * rows + state.local[others.rows])
                 if received.any() or given.any():
                     total = received + given if friends else received - given
-                    yield Field(others, within, only_if(others.standing, received), only_if(others.standing, total))
+                    yield Aura(others, within, only_if(others.standing, received), only_if(others.standing, total))
 
     def of_affliction(self, now: Situation, skill: int, targets: Others) -> Array:
         """In `COIN`: what it costs each target for the turns that it would add, and what the figure drains."""
@@ -91,7 +91,7 @@ class Leverage:
         gain = (gain + drained * new_turns(state.draining, now.row)) * round(16 * self.appraisal.temper.afflicting)
         return at_most(at_least(gain // (16 * COIN), 0), MOST_GAIN).astype(np.int16)
 
-    def _affliction(self, skill: int, times: Array | int) -> dict[Channel, Array]:
+    def _affliction(self, skill: int, times: Array | int) -> dict[ModifierKey, Array]:
         cast, rank = self.cast, FIRST_RANK + skill
         amounts = {False: cast.pools.dice[rank] * times, True: cast.pools.pips[rank] * times}
         return {
@@ -101,7 +101,7 @@ class Leverage:
             if channel in cast.influences.channels
         }
 
-    def _numbered(self, amounts: Mapping[Channel, Array]) -> Array:
+    def _numbered(self, amounts: Mapping[ModifierKey, Array]) -> Array:
         """For each `who`, the number of the change that it makes."""
         distinct, which = np.unique(np.array(list(amounts.values())), axis=1, return_inverse=True)
         changes = (
@@ -135,13 +135,13 @@ class Leverage:
         amounts = amounts[:, change, None]
         if len(me.influences.channels):
             amounts[me.influences.channels] += me.influences.amounts
-        me = replace(me, influences=Sums(np.arange(len(amounts)), amounts))
+        me = replace(me, influences=ActiveModifiers(np.arange(len(amounts)), amounts))
         enemy = them.stat(cast.present) & (me.stat(cast.side) != them.stat(cast.side))
         balance = self._best_attack(me, them) - self.appraisal.temper.attackers * self._best_attack(them, me)
         average: Array = (balance * enemy).sum(axis=1) // enemy.sum(axis=1)
         return average
 
-    def _best_attack(self, attacker: Fighter, target: Fighter) -> Array:
+    def _best_attack(self, attacker: CurrentStats, target: CurrentStats) -> Array:
         cast, often = self.cast, how_often(self.cast)
         health = level(target.stat(cast.health))
         skills = (skill for effect in HARMFUL for skill in cast.spans[effect])

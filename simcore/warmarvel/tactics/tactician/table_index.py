@@ -7,8 +7,8 @@ import numpy as np
 from ....arrays import Array, at_least, at_most, only_if
 from ...engine.fielded_figure import DIRECT_ATTACKS, SLOT
 from ...engine.situation import Situation
-from ...engine.stats import Fighter, fresh
-from ...engine.tables import Cast
+from ...engine.stats import CurrentStats, fresh
+from ...engine.tables import FigureTables
 from ...model.totals import WOUNDED
 
 MOST_HEALTH = 8  # an attack on a figure with more is appraised as if it had this much
@@ -20,16 +20,16 @@ def level(health: Array) -> Array:
     return at_most(at_least(health, 0), MOST_HEALTH).astype(np.int8, copy=False)
 
 
-def fastest(cast: Cast) -> int:
+def fastest(cast: FigureTables) -> int:
     """The most movement that a figure can have, even once an enemy's leadership has lapsed."""
     lapses = (int(np.maximum(-bonus.pips[SLOT["movement"]], 0).max()) for bonus in cast.lapsing.values())
     return int(cast.movement.max()) + sum(lapses)
 
 
-class Footings:
+class ConditionIndex:
     """The grid's axes are (attacker and sneaks left, target, attacker wounded, target held, target's health)."""
 
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: FigureTables) -> None:
         self.cast, self._levels = cast, min(int(cast.health.max()), MOST_HEALTH) + 1
         stances = np.where(cast.sneaks, _TRIES, 1)
         self.who, first = np.repeat(np.arange(cast.size), stances), np.cumsum(stances) - stances
@@ -41,7 +41,7 @@ class Footings:
         self._type = np.min_scalar_type(self.size)
         self._start = (first * self._per_stance).astype(self._type)
 
-    def grid(self, stances: Array) -> tuple[Fighter, Fighter, Array, Array]:
+    def grid(self, stances: Array) -> tuple[CurrentStats, CurrentStats, Array, Array]:
         """For these entries of the first axis: the attacker, the target, its health and the sneaks left.
 
         The arrays have a last axis to spare.
@@ -85,12 +85,12 @@ class Footings:
         return starts
 
 
-class Sightings:
+class DistanceIndex:
     """On open ground: a gap, and whether the target is level, overhead, or one that an attack would take the figure
     to, in a charge or, within one area, in coming down from the air. Gaps past the last all play alike.
     """
 
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: FigureTables) -> None:
         board, ground, pace = cast.settings.board, cast.ground, fastest(cast)
         corner = np.array([[board.width - 1], [board.depth - 1]], np.int32) * ground.grain
         longest = int(cast.skills.range[[skill for effect in DIRECT_ATTACKS for skill in cast.spans[effect]]].max())

@@ -9,18 +9,18 @@ import numpy as np
 from ....arrays import Array, Mask, at_most, ones, only_if
 from ...engine.stats import every_pair, fresh
 from ...engine.turn import Turn
-from .attack_value import HARMFUL, PRIZE, SURE, Appraisal, how_often, scaled
+from .attack_value import HARMFUL, PRIZE, SURE, AttackValue, how_often, scaled
 from .table_index import level
-from .weights import Temper
+from .weights import Weights
 
 COIN = PRIZE // 250  # threats are single bytes, counted in this much
 MOST_GAIN = 2 * PRIZE // SURE  # in `COIN`, of a hold or a push
 
 
-class Arsenals:
+class BestAttacks:
     """Each figure's best attack on each other, in three bands of range and as a charge. Halved, as if wounded."""
 
-    def __init__(self, appraisal: Appraisal) -> None:
+    def __init__(self, appraisal: AttackValue) -> None:
         cast = appraisal.cast
         attackers, targets = every_pair(cast, conditions=0)
         me, health = fresh(cast, attackers), level(cast.health.take(targets))
@@ -59,7 +59,7 @@ def vigour(health: Array) -> Array:
 class Threats:
     """What the enemies of the team whose turn it is could do to its figures. Arrays are (enemies, battles)."""
 
-    def __init__(self, turn: Turn, arsenals: Arsenals) -> None:
+    def __init__(self, turn: Turn, arsenals: BestAttacks) -> None:
         # The turn keeps this, so keeping the turn would leave the arrays of both for the garbage collector.
         self.state, self.arsenals, self._enemies = turn.state, arsenals, turn.enemies
         self.rows = range(turn.team.start, turn.team.stop)
@@ -134,10 +134,10 @@ class View(NamedTuple):
         return View(Threats(turn, self.threats.arsenals), bait, hold_gain)
 
 
-class Outlook(Threats):
+class TeamThreats(Threats):
     """What a team works out as its turn begins, and keeps up to date through it."""
 
-    def __init__(self, turn: Turn, arsenals: Arsenals, temper: Temper) -> None:
+    def __init__(self, turn: Turn, arsenals: BestAttacks, temper: Weights) -> None:
         super().__init__(turn, arsenals)
         state, gaps = self.state, [self._gap(row) for row in self.rows]
         # The most that each enemy could do to those yet to act, and to those who have: one pass a turn for each.

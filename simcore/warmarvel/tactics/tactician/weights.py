@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Temper:
+class Weights:
     # What health is worth
     toughness: float = 0.5  # a point of health is worth the figure's damage over its printed health to this power
     finishing: float = 0.4  # points of health added for felling a figure

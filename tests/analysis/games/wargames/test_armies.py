@@ -8,7 +8,7 @@ import pytest
 import warbalance
 from simcore.wargames.model.abilities import ABILITIES, COMMAND
 from tests.simcore.wargames.random_armies import army_of, random_army
-from warbalance.games.wargames.adapter import KIT
+from warbalance.games.wargames.adapter import ADAPTER
 from warbalance.games.wargames.parse import notation
 from warbalance.inputs.errors import InputError
 from warbalance.loading.matchup import settings_record
@@ -118,14 +118,14 @@ def test_a_bad_figure(changes, words):
 
 def test_what_check_shows_can_be_read_again():
     for army in map(random_army, range(20)):
-        data = json.loads(json.dumps(KIT.describe(army).data))
+        data = json.loads(json.dumps(ADAPTER.describe(army).data))
         assert army_of({"name": army.name, "figures": data["figures"]}) == army
 
 
 def test_settings_can_be_given_again_as_they_are_recorded():
     for terrain in ("Deep water 4x2.5 at 9,20; hindering 3 at 18, 18", 4, "none"):
-        settings = KIT.read_settings({"terrain": terrain, "table": "48 x 36", "base": "1.5"})
-        assert KIT.read_settings(settings_record(settings)) == settings
+        settings = ADAPTER.read_settings({"terrain": terrain, "table": "48 x 36", "base": "1.5"})
+        assert ADAPTER.read_settings(settings_record(settings)) == settings
 
 
 def test_the_bundled_armies_show_every_ability():
@@ -138,9 +138,9 @@ def test_the_bundled_armies_show_every_ability():
 
 def test_command_is_taken_away_or_given_with_the_dice_kept():
     for army in map(load_team, ("lantern-legion", "hollow-court")):
-        without, (commanded,) = KIT.leadership.without(army), KIT.leadership.skills(army).values()
+        without, (commanded,) = ADAPTER.leadership.without(army), ADAPTER.leadership.skills(army).values()
         assert [sum(COMMAND in each.abilities for each in one.figures) for one in (without, commanded)] == [0, 1]
-        assert KIT.leadership.without(commanded) == without
+        assert ADAPTER.leadership.without(commanded) == without
         assert replace(without, figures=()) == replace(army, figures=())
 
 

@@ -8,8 +8,8 @@ import warbalance as wb
 from tests.analysis.questions.teams import team
 from warbalance.loading.figure_pools import load_pool
 from warbalance.loading.matchup import prepare
-from warbalance.simulation.simulator import Comparison, Ledger
-from warbalance.workers.runner import Trials
+from warbalance.simulation.simulator import Simulator, VariantPair
+from warbalance.workers.runner import BattleRunner
 
 POOL = load_pool("paragons")
 SIGNATURES = {
@@ -52,8 +52,8 @@ def effects(battles=BATTLES):
         with_it, without = setup.matchup.teams
         pairs = zip(without.figures, with_it.figures, strict=True)
         baseline = replace(with_it, figures=tuple(replace(each, key=its.key) for each, its in pairs))  # the same dice
-        comparisons.append(Comparison(replace(setup.matchup, teams=(baseline, without)), setup.matchup, 0))
-    changes = Ledger(Trials(setup.kit.game, seed=1, workers=1)).changes(comparisons, battles)
+        comparisons.append(VariantPair(replace(setup.matchup, teams=(baseline, without)), setup.matchup, 0))
+    changes = Simulator(BattleRunner(setup.adapter.game, seed=1, workers=1)).changes(comparisons, battles)
     return {name: change.effect() for name, change in zip(SIGNATURES, changes, strict=True)}
 
 
