@@ -1,5 +1,6 @@
 """The folder that new rosters and marked sheets are written to. No file that is already there is ever changed."""
 
+import json
 import os
 import re
 import warnings
@@ -64,7 +65,8 @@ class RosterFiles:
     @classmethod
     def at(cls, folder: Destination, question: str, run: object, sheets: bool = False) -> "RosterFiles":
         """Raises `InputError` at once if the folder will not do. `sheets` says that it is to hold copies too."""
-        files = cls(Path(folder).expanduser(), f"# Written by warbalance {question}, run {key_of(run):016x}.\n")
+        key = key_of(json.dumps(run, default=vars))  # as plain data, which no class's name is part of
+        files = cls(Path(folder).expanduser(), f"# Written by warbalance {question}, run {key:016x}.\n")
         with files._reporting():
             check_folder(files.folder)
             if sheets:
