@@ -1,70 +1,77 @@
-"""The arguments and options that commands share. One left out is None, and the function's own default applies."""
+"""Each option that commands share is declared here. One left out is None, and the function's own default applies."""
 
+from inspect import Parameter
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 
-def option(flag: str, metavar: str | None, explanation: str) -> Any:
-    return Option(flag, metavar=metavar, help=explanation, show_default=False)
+def option(flag: str, kind: Any, metavar: str | None, explanation: str, *, keyword: str = "") -> Parameter:
+    """Declare an option. Its keyword in Python is the flag's own name, unless another is given."""
+    details = Option(flag, metavar=metavar, help=explanation, show_default=False)
+    name = keyword or flag.removeprefix("--").replace("-", "_")
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, details])
 
 
-def rosters(explanation: str) -> Any:
-    return Argument(metavar="ROSTER", help=explanation, show_default=False)
+def argument(name: str, kind: Any, metavar: str, explanation: str) -> Parameter:
+    """Declare a required argument."""
+    details = Argument(metavar=metavar, help=explanation, show_default=False)
+    return Parameter(name, Parameter.KEYWORD_ONLY, annotation=Annotated[kind, details])
 
 
-Teams = Annotated[
-    list[str], rosters("Two or more: a file, a bundled roster, SHEET:TEAM, COLLECTION:Ox,2xDrone, or allies as A+B.")
-]
-Folders = Annotated[
-    list[str], rosters("Roster files, sheets, bundled rosters, folders, or a game for all its bundled rosters.")
-]
+def rosters(explanation: str) -> Parameter:
+    return argument("rosters", list[str], "ROSTER", explanation)
 
-Battles = Annotated[int | None, option("--battles", "N", "Battles for each matchup, in place of --precision.")]
-Precision = Annotated[
-    float | None, option("--precision", "POINTS", "Play enough battles for 95% intervals of this much either side.")
-]
-Seed = Annotated[int | None, option("--seed", "N", "The same seed gives the same battles. Default: 1.")]
-Workers = Annotated[int | None, option("--workers", "N", "Processes to play on. Default: all that help.")]
-Cluster = Annotated[str | None, option("--cluster", "ADDRESS", "Play on the workers of this Dask scheduler.")]
-Require = Annotated[str | None, option("--require", "fair", "Exit 1, naming the matchups, unless all are fair.")]
-Band = Annotated[
-    float | None, option("--band", "POINTS", "How far from an even share still counts as fair. Default: 5.")
-]
 
-Tactic = Annotated[
-    list[str] | None,
+def optional(parameter: Parameter) -> Parameter:
+    return parameter.replace(default=None)
+
+
+def required(parameter: Parameter) -> Parameter:
+    return parameter.replace(default=Parameter.empty)
+
+
+TEAMS = rosters("Two or more: a file, a bundled roster, SHEET:TEAM, COLLECTION:Ox,2xDrone, or allies as A+B.")
+FOLDERS = rosters("Roster files, sheets, bundled rosters, folders, or a game for all its bundled rosters.")
+POOL = rosters("A collection or catalogue, or rosters or a folder whose figures are pooled.")
+GAME = option("--game", str, "GAME", "warmarvel or wargames.")
+OUT = option("--out", Path, "DIR", "A new or empty folder for the rosters, and a marked copy of a sheet.")
+
+BAND = option("--band", float, "POINTS", "How far from an even share still counts as fair. Default: 5.")
+REQUIRE = option("--require", str, "fair", "Exit 1, naming the matchups, unless all are fair.")
+LENGTH = (
+    option("--battles", int, "N", "Battles for each matchup, in place of --precision."),
+    option("--precision", float, "POINTS", "Play enough battles for 95% intervals of this much either side."),
+)
+
+MACHINES = (
+    option("--workers", int, "N", "Processes to play on. Default: all that help."),
+    option("--cluster", str, "ADDRESS", "Play on the workers of this Dask scheduler."),
+)
+PLAYING = (
+    option("--seed", int, "N", "The same seed gives the same battles. Default: 1."),
+    *MACHINES,
     option(
         "--tactic",
+        list[str],
         "NAME|FILE",
         "tactician (default), simple, rush, kite, guard-leader, assassin, sloppy or a file. Once, or once a team.",
     ),
-]
-Settings = Annotated[list[str] | None, option("--set", "KEY=VALUE", "Change a setting, such as board=8x8.")]
-Scenario = Annotated[
-    str | None, option("--scenario", "FILE|NAME", "A map, terrain, arrivals or another way to win. See: bundled.")
-]
-Leader = Annotated[list[str] | None, option("--leader", "[TEAM=]FIGURE", "Who leads, in place of the roster's choice.")]
-Edit = Annotated[
-    list[str] | None,
-    option("--edit", "FIGURE.KEY=VALUE", 'For this run: Ox.strength=6D, "Ox.skills+=Blast 4D", Monk.attack+=1.'),
-]
-Game = Annotated[str | None, option("--game", "GAME", "warmarvel or wargames.")]
+)
 
-Json = Annotated[bool, option("--json", None, "Print one JSON object and nothing else.")]
-Csv = Annotated[Path | None, option("--csv", "FILE", "Also write the main table for a spreadsheet.")]
-Xlsx = Annotated[Path | None, option("--xlsx", "FILE.xlsx", "Also write a workbook, with a tab for each table.")]
-Report = Annotated[Path | None, option("--report", "FILE.html", "Also write a page that works offline.")]
+SETTINGS = option("--set", list[str], "KEY=VALUE", "Change a setting, such as board=8x8.", keyword="settings")
+SCENARIO = option("--scenario", str, "FILE|NAME", "A map, terrain, arrivals or another way to win. See: bundled.")
+LEADER = option("--leader", list[str], "[TEAM=]FIGURE", "Who leads, in place of the roster's choice.")
+EDIT = option(
+    "--edit", list[str], "FIGURE.KEY=VALUE", 'For this run: Ox.strength=6D, "Ox.skills+=Blast 4D", Monk.attack+=1.'
+)
+SET_UP = (SETTINGS, SCENARIO, LEADER, EDIT)
+POOL_SET_UP = (SETTINGS, SCENARIO, EDIT)  # teams that are made from a pool have no leaders to name
 
-Hit = Annotated[str | None, option("--hit", "POOL", "WarMarvel: the roll to hit, such as 3D+1.")]
-Dodge = Annotated[str | None, option("--dodge", "POOL", "WarMarvel: the roll that opposes it.")]
-Damage = Annotated[str | None, option("--damage", "POOL|N", "The damage pool, or damage value.")]
-Armor = Annotated[str | None, option("--armor", "POOL", "WarMarvel: the roll that resists damage.")]
-Attack = Annotated[str | None, option("--attack", "N", "War Games: the attack value.")]
-Defense = Annotated[str | None, option("--defense", "N", "War Games: the defense value.")]
-
-Battle = Annotated[int | None, option("--battle", "K", "Which battle of the run, from 0. Default: 0.")]
-Across = Annotated[
-    bool | None, option("--across", None, "Each skill's worth over every pair of the rosters, as for a folder.")
-]
+JSON = option("--json", bool, None, "Print one JSON object and nothing else.")
+TABLES = (
+    option("--csv", Path, "FILE", "Also write the main table for a spreadsheet."),
+    option("--xlsx", Path, "FILE.xlsx", "Also write a workbook, with a tab for each table."),
+)
+OUTPUT = (JSON, *TABLES, option("--report", Path, "FILE.html", "Also write a page that works offline."))

@@ -71,7 +71,7 @@ if TYPE_CHECKING:
 def answer(
     question: str,
     *,
-    json: bool,
+    json: bool | None,
     csv: Path | None = None,
     xlsx: Path | None = None,
     report: Path | None = None,
@@ -82,6 +82,8 @@ def answer(
     options = {key: value for key, value in given.items() if value is not None}
     destinations = {"--csv": csv, "--xlsx": xlsx, "--report": report}
     try:
+        if question == "odds":
+            rosters = _without_numbers(rosters or (), options)
         if "settings" in options:
             options["settings"] = split_pairs(options["settings"])
         check_destinations(destinations, rosters or ())
@@ -90,7 +92,7 @@ def answer(
         with nullcontext() if cluster is None else package.cluster(cluster):
             result = ask(*rosters or (), **options)
         unsaved = _save(result, destinations)
-        delivered = _print(result, json)
+        delivered = _print(result, bool(json))
         unsaved.raise_any()
         if delivered and not json:
             tell("Wrote", [str(path) for path in destinations.values() if path])
@@ -102,6 +104,18 @@ def answer(
         sys.exit(NOT_MET)
     if not delivered:
         sys.exit(READER_LEFT)
+
+
+def _without_numbers(words: Sequence[str], options: dict[str, Any]) -> list[str]:
+    """Move each `--NAME VALUE` that Typer did not know from the rosters to the options."""
+    rosters, remaining = [], iter(words)
+    for word in remaining:
+        if word.startswith("--"):
+            name, _, value = word.removeprefix("--").partition("=")
+            options[name] = value or next(remaining, "")
+        else:
+            rosters.append(word)
+    return rosters
 
 
 def _gate(question: str, options: dict[str, Any]) -> Callable[[Any], list[str]]:

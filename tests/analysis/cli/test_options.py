@@ -1,0 +1,21 @@
+"""Each command takes the options that its function does."""
+
+from inspect import signature
+
+import pytest
+from typer.main import get_command
+
+import warbalance as wb
+from warbalance.cli.commands import app
+
+COMMANDS = get_command(app).commands
+OF_THE_SHELL = {"json", "csv", "xlsx", "report", "cluster", "require"}  # in Python, methods and a `with` do these
+ATTACK_NUMBERS = {"hit", "dodge", "damage", "armor", "attack", "defense"}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_has_its_functions_options(name):
+    declared = {parameter.name for parameter in COMMANDS[name].params} - OF_THE_SHELL
+    parameters = signature(getattr(wb, name)).parameters.values()
+    taken = {"rosters" if each.kind is each.VAR_POSITIONAL else each.name for each in parameters} - OF_THE_SHELL
+    assert declared == taken | (ATTACK_NUMBERS if name == "odds" else set())
