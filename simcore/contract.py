@@ -1,6 +1,6 @@
 """What a game fulfils so that the one battle loop can play it and the analysis can ask about it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -20,12 +20,26 @@ class ArenaFullError(RulesError):
 
 
 class Figure(Protocol):
+    """A figure is a frozen dataclass."""
+
     @property
     def name(self) -> str: ...
 
+    @property
+    def profile(self) -> str:
+        """The profile has all that is printed but the name. Figures with one profile are twins."""
+
+    @property
+    def key(self) -> int:
+        """The key seeds its dice. It comes from the profile, differs between twins, and is kept by a variant."""
+
+    @property
+    def entrance(self) -> Hashable:
+        """The entrance says where and when a scenario brings it in. It is None in a game without scenarios."""
+
 
 class Team(Protocol):
-    """A frozen, hashable roster, with one entry for every figure on the table."""
+    """A team is a frozen dataclass, with one entry for every figure on the table."""
 
     @property
     def name(self) -> str: ...
@@ -35,6 +49,10 @@ class Team(Protocol):
 
     @property
     def figures(self) -> Sequence[Figure]: ...
+
+    @property
+    def key(self) -> int:
+        """The key seeds its dice, and comes from its figures' keys in any order."""
 
 
 def teams_of(side: Any) -> tuple[Any, ...]:

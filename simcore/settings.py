@@ -1,14 +1,35 @@
-"""How a game's `Settings` says more about a setting that is a number."""
+"""A game declares each setting once, as a field of its `Settings`, with all that the analysis needs to know."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import Field, field
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 
-class Limits(NamedTuple):
-    """A field declares these as in `default_range: Annotated[int, Limits(0, 100, alternatives=(4, 6, 8))] = 6`.
+class About(NamedTuple):
+    """This is what `setting` was told about a field."""
 
-    The alternatives are the values that a verdict is tested against. With none, the nearest values are tried.
+    words: str | Mapping[Any, str] | None = None
+    limits: tuple[float, float] | None = None
+    alternatives: tuple[Any, ...] | None = None
+
+
+def setting(
+    default: T,
+    words: str | Mapping[T, str] | None = None,
+    *,
+    limits: tuple[float, float] | None = None,
+    alternatives: tuple[T, ...] | None = None,
+) -> T:
+    """Declare a setting. A plain field is one too, with the defaults below.
+
+    `words` can follow "unless", with {} for the value, or are given for each value. `limits` are the least and the most
+    of a number, by default 0 and 100. `robustness` tries the `alternatives`, which by default are every choice, or the
+    nearest numbers. Give none at all, `()`, for a setting that is not a reading of the rules.
     """
+    return field(default=default, metadata={About: About(words, limits, alternatives)})
 
-    low: float
-    high: float
-    alternatives: tuple[float, ...] = ()
+
+def about(declared: Field[Any]) -> About:
+    return declared.metadata.get(About) or About()

@@ -1,34 +1,66 @@
-"""The games, by name. Each part of a game is imported only when it is needed."""
+"""The games that warbalance knows: its own two, and any that other packages register."""
 
-from dataclasses import dataclass
-from importlib import import_module
-from typing import Generic, TypeVar
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from pkgutil import resolve_name
 
-from ..inputs.sheets.headings import Layout
-from ..inputs.values import one_of
+from ..inputs.errors import InputError, described
+from ..inputs.values import normalized, one_of
 from .adapter import GameAdapter
 
-GAMES = ("warmarvel", "wargames")
-DEFAULT_GAME = GAMES[0]
-
-T = TypeVar("T")
+ENTRY_POINTS = "warbalance.games"
+DEFAULT_GAME = "warmarvel"
+OWN_GAMES = {game: f"{__name__}.{game}.adapter:ADAPTER" for game in (DEFAULT_GAME, "wargames")}
 
 
 def game_named(name: object) -> str:
-    return DEFAULT_GAME if name is None else one_of(name, {game: game for game in GAMES}, "game")
+    """Return the game that a user's word means, which is the default game for None."""
+    if name is None:
+        return DEFAULT_GAME
+    games = OWN_GAMES if normalized(name) in OWN_GAMES else _registered()  # looking through packages takes time
+    return one_of(name, {game: game for game in games}, "game")
 
 
-@dataclass(frozen=True)
-class Part(Generic[T]):
-    """What every game's package has in a module of this name. Call it with a game, or None for the default."""
-
-    module: str
-    name: str
-
-    def __call__(self, game: object) -> T:
-        part: T = getattr(import_module(f".{game_named(game)}.{self.module}", __name__), self.name)
-        return part
+def adapter_for(name: object) -> GameAdapter:
+    """Return a game's adapter, which is imported when it is first asked for."""
+    return _imported(game_named(name))
 
 
-adapter_for = Part[GameAdapter]("adapter", "ADAPTER")
-layout_for = Part[Layout]("parse.sheets", "LAYOUT")
+def every_adapter() -> Iterator[GameAdapter]:
+    """Yield each game's adapter, the default first. A broken package is reported only when its game is asked for."""
+    for game in _registered():
+        with suppress(InputError):
+            yield _imported(game)
+
+
+def other_games_code() -> Iterator[Path]:
+    """Yield the module, or the folders of the package, that holds each game of another package."""
+    for game, place in _registered().items():
+        if game not in OWN_GAMES and (found := find_spec(re.split("[.:]", place)[0])):
+            yield from map(Path, found.submodule_search_locations or [str(found.origin)])
+
+
+@cache
+def _registered() -> dict[str, str]:
+    from importlib.metadata import entry_points
+
+    others = {each.name: each.value for each in entry_points(group=ENTRY_POINTS) if each.name not in OWN_GAMES}
+    return OWN_GAMES | dict(sorted(others.items()))
+
+
+@cache
+def _imported(game: str) -> GameAdapter:
+    place = OWN_GAMES.get(game) or _registered()[game]
+    try:
+        adapter = resolve_name(place)
+    except Exception as error:  # another package's code may fail in any way
+        if game in OWN_GAMES:
+            raise
+        raise InputError(f"the game {game} could not be loaded from {place}: {described(error)}") from error
+    if not isinstance(adapter, GameAdapter) or adapter.game.name != game:
+        raise InputError(f"{place} is registered as {game}, and must be a GameAdapter whose game has that name.")
+    return adapter

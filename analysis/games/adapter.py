@@ -1,16 +1,27 @@
-"""What the analysis needs from a game besides its engine. Each game has one kit, and only the kit knows the game."""
+"""A `GameAdapter` is all that the analysis knows of a game. No other shared module names a game or its keys."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 from simcore.contract import AnyGame, AnyMatchup
 
-from ..views.document import Section
+from ..inputs.catalogues import Catalogue
+from ..inputs.errors import InputError
+from ..inputs.forms import Form
+from ..inputs.settings import read_settings
+from ..inputs.sheets.headings import Layout
+from ..views.document import Cards, Section
+from .edits import Editor
+from .scenario_form import ScenarioForm
+
+if TYPE_CHECKING:
+    from .frame_builder import FrameBuilder
 
 
 class Description(NamedTuple):
-    """The same facts for programs and for people."""
+    """A description gives the same facts to programs and to people."""
 
     data: dict[str, Any]  # the keys of --json
     rows: list[dict[str, Any]]  # a tidy table, for DataFrames and --csv
@@ -24,74 +35,164 @@ class Advice(NamedTuple):
     text: str
 
 
+class Starter(NamedTuple):
+    """`new` copies this file, and suggests this command with the copy's name in place of {}."""
+
+    file: Path
+    usage: str
+
+
 class LeadershipVariants(Protocol):
-    """A game's leadership skills. The teams returned are variants of the one given, and share its dice."""
+    """This gives a team other leadership skills and leaders. Each variant shares the dice of the team given."""
 
     def without(self, team: Any) -> Any:
-        """The team with no leadership skill. It needs no leader to be named."""
+        """Return the team with no leadership skill. It needs no leader to be named."""
 
     def skills(self, team: Any) -> Mapping[str, Any]:
-        """The team under each skill that it could be given, by the skill's name."""
+        """Return the team under each skill that it could be given, by the skill's name."""
 
     def leaders(self, team: Any) -> Mapping[str, Any]:
-        """The team under each of its figures that could lead, by the figure's name. Empty if nobody leads."""
+        """Return the team under each of its figures that could lead, by the figure's name."""
 
     def why_idle(self, skill: str, team: int, matchup: AnyMatchup) -> str:
-        """Why a skill, which that team of the matchup has, changed nothing in any battle."""
+        """Say why a skill, which that team of the matchup has, changed nothing in any battle."""
 
 
-@runtime_checkable
-class Allying(Protocol):
-    """What the kit of a game with alliances also has."""
-
-    def ally(self, teams: Sequence[Any]) -> Any:
-        """One side of a matchup, made of these teams."""
+class UnsupportedError(InputError):
+    """The game's adapter lacks the part that a command needs."""
 
 
-@runtime_checkable
-class Advising(Protocol):
-    """What the kit of a game whose figures have powers of their own also has."""
+class GameAdapter(ABC):
+    """A game subclasses this. The first group of members is required, and the rest have defaults.
 
-    def advise(self, matchup: AnyMatchup) -> Iterable[Advice]:
-        """What is out of reach or can never matter. The matchup may have one side, and no leaders."""
+    The required ones give it `match`, `tournament`, `robustness`, `compare`, `check` and `run`. A part that it leaves
+    out raises `UnsupportedError` in the commands that need it.
+    """
 
-    def unsimulated(self, side: Any) -> list[dict[str, str]]:
-        """The team, figure and power of each power on this side that is named and not played."""
+    title: ClassVar[str]
+    game: ClassVar[AnyGame]
+    settings: ClassVar[type]  # a frozen dataclass, whose fields may be declared with `simcore.settings.setting`
+    figure_form: ClassVar[type[Form]]  # the keys of a figure in a roster
 
-
-class GameAdapter(Protocol):
-    @property
-    def game(self) -> AnyGame: ...
-
-    @property
-    def title(self) -> str: ...
-
-    @property
-    def leadership(self) -> LeadershipVariants: ...
-
+    @abstractmethod
     def read_team(self, roster: Mapping[str, Any], source: str, folder: Path) -> Any:
-        """Validate a roster's data, raising `InputError` with all of its faults."""
+        """Return the team that a roster gives, or raise `InputError` with all of its faults."""
+
+    @abstractmethod
+    def describe(self, team: Any, /) -> Description:
+        """Describe the team as it was understood. Its `data` is a roster that gives the same team."""
+
+    # Files
+
+    setting_readers: ClassVar[Mapping[str, Callable[..., object]]] = {}  # each is given the text, and any limits
+    sheet_layout: ClassVar[Layout | None] = None
+    starters: ClassVar[Mapping[str, Starter]] = {}  # by the kind of file
 
     def read_settings(self, changes: Mapping[str, Any]) -> Any:
-        """The defaults with these changes, given as text or as Python values."""
+        """Return the default settings with these changes, which are text or Python values."""
+        return read_settings(self.settings, changes, self.setting_readers)
+
+    def open_catalogue(self, written: str, folder: Path) -> Catalogue:
+        """Open the catalogue that a roster in this folder names."""
+        raise self._lacks("catalogues")
+
+    @property
+    def scenario_form(self) -> type[ScenarioForm]:
+        """This form reads the keys of a scenario."""
+        raise self._lacks("scenarios")
+
+    # Leaders and allies
+
+    has_alliances: ClassVar[bool] = False
+
+    @property
+    def leadership(self) -> LeadershipVariants:
+        """`leaders` needs these variants."""
+        raise self._lacks("leadership skills")
 
     def ready(self, team: Any, leader: str | None) -> Any:
-        """The team as it takes the field, under that leader if one is named."""
+        """Return the team as it takes the field, under that leader if one is named."""
+        if leader is not None:
+            raise self._lacks("leaders")
+        return team
+
+    def leader_of(self, team: Any) -> int | None:
+        """Return the place in the team of the figure that leads it."""
+        return None
+
+    def can_lead(self, figure: Any) -> bool:
+        return False
+
+    def as_follower(self, figure: Any) -> Any:
+        """Return the figure without whatever counts only when it leads."""
+        return figure
+
+    def ally(self, teams: Sequence[Any]) -> Any:
+        """Return one side of a matchup, made of these teams."""
+        raise self._lacks("alliances", "Name each roster on its own, or put their figures in one.")
+
+    def allies_start_apart(self, settings: Any) -> bool:
+        """Say whether each allied team has its own place to start, so that like figures in two are not twins."""
+        return False
+
+    # Variants of a matchup
+
+    @property
+    def editor(self) -> Editor:
+        """`sensitivity`, `balance`, `costs` and `draft` change figures with this."""
+        raise self._lacks("way to edit its figures")
 
     def terms(self, matchup: AnyMatchup) -> list[str]:
-        """What the game works out from these teams and then plays by, such as a build total, in words for a heading."""
+        """Say, for a heading, what the game works out from these teams and then plays by, such as a build total."""
+        return []
 
     def on_equal_terms(self, matchups: Sequence[AnyMatchup], baseline: AnyMatchup | None = None) -> list[AnyMatchup]:
-        """The matchups under the same terms, the baseline's if there is one, so that only their teams differ."""
+        """Put the matchups under the same terms, the baseline's if there is one, so that only their teams differ."""
+        return list(matchups)
 
-    def describe(self, team: Any) -> Description:
-        """The roster as understood."""
+    def resized(self, settings: Any, scale: float) -> dict[str, Any]:
+        """Return the settings to change for a table that many times as long each way, the table's own first."""
+        return {}
 
-    def attack_odds(self, attack: Mapping[str, Any], settings: Any) -> Description:
-        """The exact odds of one attack, from the numbers that this game's attacks have."""
+    def why_idle(self, setting: str, matchup: AnyMatchup) -> str | None:
+        """Say why no value of the setting can change a battle of these rosters, or return None if one might."""
+        return None
+
+    # Showing
+
+    has_captives: ClassVar[bool] = False  # if so, its battles emit `captured` events
+
+    def attacks(self, figure: Any) -> Collection[str]:
+        """Return the names of the figure's deeds that are attacks, whose hit rate `compare` gives."""
+        return ()
+
+    def advise(self, matchup: AnyMatchup) -> Iterable[Advice]:
+        """Yield what is out of reach or can never matter. The matchup may have one side, and no leaders."""
+        return ()
+
+    def unsimulated(self, side: Any) -> list[dict[str, str]]:
+        """Return the team, figure and power of each power on this side that is named and not played."""
+        return []
+
+    def stat_cards(self, team: Any, /) -> Cards | None:
+        """Return the cards that `check` lays out for printing."""
+        return None
+
+    def attack_odds(self, attack: Mapping[str, Any], settings: Any, /) -> Description:
+        """Give the exact odds of one attack, from the numbers that this game's attacks have."""
+        raise self._lacks("exact odds of an attack")
 
     def roster_odds(self, matchup: AnyMatchup) -> Description:
-        """The exact odds of every figure's best attack on every enemy."""
+        """Give the exact odds of every figure's best attack on every enemy."""
+        raise self._lacks("exact odds between rosters")
 
     def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Description:
-        """A battle's transcript, told roll by roll."""
+        """Tell a battle roll by roll. Its `data` has `events`, each with its `text`."""
+        raise self._lacks("replays")
+
+    def frame_builder(self, matchup: AnyMatchup) -> "FrameBuilder | None":
+        """Return what draws a replay. Without one, a replay is only told."""
+        return None
+
+    def _lacks(self, what: str, remedy: str = "") -> UnsupportedError:
+        return UnsupportedError(f"{self.title} has no {what}. {remedy}".rstrip())

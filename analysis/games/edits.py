@@ -1,9 +1,7 @@
 """The small changes that a game's figures can take. Every figure and team returned shares the original's dice."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
-
-from . import Part
 
 
 class Stat(NamedTuple):
@@ -46,15 +44,5 @@ class Editor(Protocol):
 
     def printed_points(self, figure: Any) -> int | None: ...
 
-    def attacks(self, figure: Any) -> Collection[str]:
-        """The names of its deeds that are attacks."""
-
-    def can_lead(self, figure: Any) -> bool: ...
-
-    def leader(self, team: Any) -> int | None: ...
-
     def regrouped(self, team: Any, figures: Sequence[Any], leader: int | None) -> Any:
         """The team with these figures, led by the one in that place."""
-
-
-editor_for = Part[Editor]("edits", "EDITOR")

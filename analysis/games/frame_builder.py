@@ -8,7 +8,6 @@ from typing import Any
 from simcore.contract import AnyMatchup
 
 from ..views.replay_frames import Actor, Aim, Frame, Point, Pose, ReplayFrames, Shape
-from . import Part
 
 Event = Mapping[str, Any]
 
@@ -73,10 +72,3 @@ class FrameBuilder(ABC):
 
     def lay(self, shape: Shape) -> None:
         self.frame.shapes = self.shapes = [*self.shapes, shape]
-
-
-_scenes_of = Part[type[FrameBuilder]]("show.replay_frames", "SCENES")
-
-
-def scenes_for(game: str, matchup: AnyMatchup) -> FrameBuilder:
-    return _scenes_of(game)(matchup)

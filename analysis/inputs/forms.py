@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def read_by(reader: Callable[..., object], *limits: object) -> PlainValidator:
-    """Annotates a field with the function that reads it: `Annotated[int, read_by(whole, 1, 99)]`."""
+    """Annotates a field with the function that reads it: `Annotated[int, read_by(parse_int, 1, 99)]`."""
     return PlainValidator(lambda value: reader(value, *limits))
 
 
@@ -30,10 +30,10 @@ class Form(BaseModel):
     other_spellings: ClassVar[Mapping[str, str]] = {}  # to the field that each one means
 
     @classmethod
-    def read(cls, table: object) -> Self:
+    def read(cls, table: object, advice: Callable[[object], str] | None = None) -> Self:
         """Raises `InputError` with every fault, each starting with its key."""
         faults = Faults()
-        entries = cls.entries(table, faults)
+        entries = cls.entries(table, faults, advice)
         for field, value in entries.items() if cls.is_figure else ():
             if is_change(value, field) and isinstance(value, str) and value.strip().startswith("+"):
                 key = f"{field} ({place})" if (place := place_of(value, "")) else field
@@ -49,7 +49,7 @@ class Form(BaseModel):
         return form
 
     @classmethod
-    def entries(cls, table: object, faults: Faults) -> dict[str, Any]:
+    def entries(cls, table: object, faults: Faults, advice: Callable[[object], str] | None = None) -> dict[str, Any]:
         """The table's values, unread, under the names of their fields."""
         if not isinstance(table, Mapping):
             raise InputError(f"expected a table of keys and values, not {quoted(table)}.")
@@ -59,7 +59,7 @@ class Form(BaseModel):
         for key, value in table.items():
             field = fields.get(normalized(key))
             if field is None:
-                faults.add(f"unknown {cls.key_word} {quoted(key)}. {cls.advice(key)}")
+                faults.add(f"unknown {cls.key_word} {quoted(key)}. {(advice or cls.advice)(key)}")
             elif field in entries:
                 faults.add(field, "it is given twice, in different spellings. Keep one.")
             elif value is not None:

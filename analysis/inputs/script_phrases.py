@@ -65,8 +65,9 @@ def condition(value: object, vocabulary: Vocabulary) -> Condition:
     if trait is None:
         close = hint(phrase.removeprefix("not "), vocabulary.traits).partition("Choose")[0]
         raise InputError(
-            f"unknown condition. {close + ' ' * bool(close)}Choose from: {comma_list(vocabulary.traits)}, with or without "
-            f"'not'; a comparison of {comma_list(vocabulary.measures)}, such as 'health <= 2'; who is there, such as "
+            f"unknown condition. {close + ' ' * bool(close)}Choose from: {comma_list(vocabulary.traits)}, "
+            f"with or without 'not'; a comparison of {comma_list(vocabulary.measures)}, such as 'health <= 2'; "
+            "who is there, such as "
             "'enemy within 2' or 'no hurt friend'; or 'chance 30%'."
         )
     return Trait(trait, not phrase.startswith("not "))

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import Field, fields
 from types import NoneType, UnionType
-from typing import Annotated, Any, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from simcore.settings import Limits
+from simcore.settings import about
 
 from .amounts import is_change
 from .errors import Faults, InputError
@@ -16,18 +16,56 @@ SettingsT = TypeVar("SettingsT")
 _USUAL_LIMIT = 100  # of a number that declares none: the engines keep most numbers in a byte
 
 
-class Number(NamedTuple):
-    """What a setting that is a number takes."""
+class Setting(NamedTuple):
+    """This is one field of a game's settings, with the defaults filled in for whatever it did not declare."""
 
-    is_whole: bool
-    optional: bool
-    limits: Limits
+    key: str
+    kinds: tuple[Any, ...]  # its type, or the members of its union
+    limits: tuple[float, float] | None  # of a number
+    words: str | Mapping[Any, str]
+    declared_alternatives: tuple[Any, ...] | None
 
-    def read(self, value: object) -> float | None:
-        low, high, _ = self.limits
-        if self.optional and normalized(value) == "none":
+    @classmethod
+    def of(cls, field: Field[Any], hint: Any) -> "Setting":
+        words, limits, alternatives = about(field)
+        kinds = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+        if not limits and set(kinds) <= {int, float, NoneType}:
+            limits = _usual_limits(field.default)
+        return cls(field.name, kinds, limits, words or f"{field.name} is {{}}", alternatives)
+
+    @property
+    def choices(self) -> tuple[Any, ...]:
+        (kind, *_) = self.kinds
+        return (True, False) if kind is bool else get_args(kind) if get_origin(kind) is Literal else ()
+
+    def read(self, value: object) -> object:
+        """Read a number, a switch or a choice."""
+        if self.limits:
+            return self._number(value, *self.limits)
+        if bool in self.kinds:
+            return switch(value)
+        choices = {str(choice): choice for choice in self.choices}
+        try:
+            return one_of(value, choices, "value")
+        except InputError:
+            raise InputError(f"unknown value {quoted(value)}. Choose from: {comma_list(choices)}.") from None
+
+    def in_words(self, value: object) -> str:
+        """Say what this value means, in words that can follow "unless"."""
+        return self.words.format(str(value).lower()) if isinstance(self.words, str) else self.words[value]
+
+    def alternatives(self, in_force: Any) -> list[Any]:
+        """Return the other values that a verdict is tested against. A number steps by 1, or by a tenth of itself."""
+        values = self.choices if self.declared_alternatives is None else self.declared_alternatives
+        if self.limits and self.declared_alternatives is None and in_force is not None:
+            (low, high), step = self.limits, (abs(in_force) or 1) / 10 if float in self.kinds else 1
+            values = tuple(min(max(round(value, 9), low), high) for value in (in_force - step, in_force + step))
+        return [value for value in values if value != in_force]
+
+    def _number(self, value: object, low: float, high: float) -> float | None:
+        if NoneType in self.kinds and normalized(value) == "none":
             return None
-        if self.is_whole:
+        if float not in self.kinds:
             return parse_int(value, int(low), int(high))
         with suppress(ValueError, InputError):
             if low <= (number := float(notation(value))) <= high:
@@ -35,28 +73,16 @@ class Number(NamedTuple):
         raise InputError(f"{quoted(value)} is not a number from {low:g} to {high:g}.")
 
 
-def numbers_in(settings: type[Any]) -> dict[str, Number]:
-    """The fields of type `int` or `float`, with or without `Limits` and `| None`."""
-    hints, numbers = get_type_hints(settings, include_extras=True), {}
-    for field in fields(settings):
-        parts = _parts(hints[field.name])
-        if (kinds := {part for part in parts if part is not NoneType and not isinstance(part, Limits)}) <= {int, float}:
-            declared = next((part for part in parts if isinstance(part, Limits)), None)
-            numbers[field.name] = Number(kinds == {int}, NoneType in parts, declared or _usual_limits(field.default))
-    return numbers
+def settings_in(settings: type[Any]) -> dict[str, Setting]:
+    """Return the settings that `--set` takes, by key."""
+    hints, keys = get_type_hints(settings), settable(settings)
+    return {field.name: Setting.of(field, hints[field.name]) for field in fields(settings) if field.name in keys}
 
 
-def _parts(hint: Any) -> list[Any]:
-    """The members of a union, and whatever they are annotated with."""
-    if get_origin(hint) in (Annotated, Union, UnionType):
-        return [part for each in get_args(hint) for part in _parts(each)]
-    return [hint]
-
-
-def _usual_limits(default: Any) -> Limits:
-    """From 0 to 100, or further where the default needs it."""
+def _usual_limits(default: Any) -> tuple[float, float]:
+    """A number runs from 0 to 100, or further where its default needs it."""
     high = max(_USUAL_LIMIT, 2 * abs(default or 0))
-    return Limits(-high if (default or 0) < 0 else 0, high)
+    return -high if (default or 0) < 0 else 0, high
 
 
 def settable(settings: Any) -> list[str]:
@@ -65,17 +91,16 @@ def settable(settings: Any) -> list[str]:
 
 
 def read_settings(
-    settings: type[SettingsT], changes: Mapping[str, Any], readers: Mapping[str, Callable[[object], object]]
+    settings: type[SettingsT], changes: Mapping[str, Any], readers: Mapping[str, Callable[..., object]]
 ) -> SettingsT:
     """Fill a dataclass. A field is read by its entry in `readers`. A number, `Literal` or `bool` needs none."""
     if not isinstance(changes, Mapping):
         raise InputError(f"settings: expected a dict of settings and their values, not {quoted(changes)}.")
-    types, faults = get_type_hints(settings), Faults()
-    readers = {**{key: number.read for key, number in numbers_in(settings).items()}, **readers}
-    values: dict[str, object] = {}
+    known, faults, values = settings_in(settings), Faults(), dict[str, object]()
     for written, value in changes.items():
         with faults.at():
-            key = one_of(written, {key: key for key in settable(settings)}, "setting")
+            setting = one_of(written, known, "setting")
+            key, limits = setting.key, setting.limits or ()
             with faults.at(f"setting {key}"):
                 if key in values:
                     raise InputError("it is given twice. Keep one.")
@@ -83,7 +108,7 @@ def read_settings(
                     raise InputError(
                         f"{quoted(value)} would add, as it does for a figure. Give a setting's value itself."
                     )
-                values[key] = readers[key](value) if key in readers else _by_type(value, types[key])
+                values[key] = readers[key](value, *limits) if key in readers else setting.read(value)
     faults.raise_any()
     return settings(**values)
 
@@ -100,13 +125,3 @@ def split_pairs(pairs: Iterable[str]) -> dict[str, str]:
             faults.add(f"--set {quoted(key)} is given twice, with different values. Keep one.")
     faults.raise_any()
     return changes
-
-
-def _by_type(value: object, kind: Any) -> object:
-    if kind is bool:
-        return switch(value)
-    choices = {str(choice): choice for choice in get_args(kind)}
-    try:
-        return one_of(value, choices, "value")
-    except InputError:
-        raise InputError(f"unknown value {quoted(value)}. Choose from: {comma_list(choices)}.") from None

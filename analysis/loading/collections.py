@@ -2,11 +2,11 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..games import Part, adapter_for, game_named
+from ..games import adapter_for, game_named
 from ..games.adapter import GameAdapter
 from ..inputs.catalogues import catalogue_named, find_catalogue, read_catalogue
 from ..inputs.errors import Faults, InputError
@@ -17,9 +17,6 @@ from .sides import Pick, counts_in
 
 COLLECTORS_GAME = "wargames"  # the one whose figures have collectors' data, in JSON
 MOST_PICKED = 999
-
-_form_of = Part[type[Form]]("written", "FigureForm")
-_catalogues_of = Part[Callable[[str, Path], Any]]("written", "open_catalogue")
 
 
 class FigurePool:
@@ -92,7 +89,7 @@ def open_collection(written: str | os.PathLike[str]) -> Roster:
         return Roster.load(written)
     if path.suffix.lower() == ".toml":
         return read_catalogue(path)
-    catalogue = _catalogues_of(COLLECTORS_GAME)(str(path), Path())
+    catalogue = adapter_for(COLLECTORS_GAME).open_catalogue(str(path), Path())
     figures = []
     for name in dict.fromkeys(catalogue.names):
         with Faults().at():  # collectors' data has entries that are no playable figure
@@ -128,18 +125,20 @@ def written_out(roster: Roster) -> Roster:
         if not tables or not isinstance(tables, list | tuple):
             raise InputError("figures: it needs a list of them. Start each with [[figures]], in double brackets.")
         if named := catalogue_named(roster):
-            catalogue = _catalogues_of(game)(named, roster.path.parent if roster.path else Path())
+            catalogue = adapter_for(game).open_catalogue(named, roster.path.parent if roster.path else Path())
     faults.raise_any()
     for place, table in enumerate(tables):
         with faults.at(roster.source, f"figure {place + 1}"):
-            figures.append(_in_full({"name": table} if isinstance(table, str) else table, _form_of(game), catalogue))
+            figures.append(
+                _in_full({"name": table} if isinstance(table, str) else table, adapter_for(game).figure_form, catalogue)
+            )
     faults.raise_any()
     kept = {key: value for key, value in roster.items() if normalized(key) not in ("figures", "catalog", "catalogue")}
     return Roster.of(kept | {"figures": figures}, roster.path)
 
 
 def figure_form(roster: Roster) -> Any:
-    return _form_of(game_of(roster))
+    return adapter_for(game_of(roster)).figure_form
 
 
 def game_of(roster: Roster) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from typing import Any
 
-from ..games.edits import editor_for
+from ..games import adapter_for
 from ..inputs.errors import Faults, InputError
 from ..inputs.rosters import Roster, value_of
 from ..inputs.values import normalized
@@ -33,7 +33,7 @@ def collection_parts(roster: RosterLike) -> list[Roster]:
     is_data = isinstance(roster, str | os.PathLike) and str(roster).lower().endswith(".json")
     with nullcontext() if is_data else Faults().at():  # a roster's faults are told when it is read
         written = _opened(roster)
-        figures, most = value_of(written, "figures"), editor_for(game_of(written)).most_figures
+        figures, most = value_of(written, "figures"), adapter_for(game_of(written)).editor.most_figures
         if is_data and not 0 < len(figures) <= MOST_FIGURES:
             fix = "Check an army that takes figures from it."
             raise InputError(

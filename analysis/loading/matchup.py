@@ -11,7 +11,7 @@ from typing import Any
 from simcore.contract import AnyMatchup, Matchup, RulesError
 
 from ..games import adapter_for
-from ..games.adapter import Allying, GameAdapter
+from ..games.adapter import GameAdapter
 from ..inputs.errors import Faults, InputError
 from ..inputs.settings import settable
 from ..inputs.values import quoted
@@ -165,10 +165,6 @@ def _changed_settings(adapter: GameAdapter, settings: Any, scenario: Scenario | 
 
 
 def _allied(adapter: GameAdapter, teams: Sequence[Any], sizes: Sequence[int]) -> tuple[Any, ...]:
-    if max(sizes) == 1:
-        return tuple(teams)
-    if not isinstance(adapter, Allying):
-        raise InputError(f"{adapter.title} has no alliances. Name each roster on its own, or put their figures in one.")
     remaining = iter(teams)
     return tuple(adapter.ally(tuple(islice(remaining, size))) if size > 1 else next(remaining) for size in sizes)
 

@@ -3,85 +3,29 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from hashlib import sha256
-from typing import Annotated, Any, ClassVar, Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from simcore.contract import AnyGame, AnyMatchup, teams_of
 
-from ..games import GAMES, Part, adapter_for, game_named
-from ..games.adapter import GameAdapter
+from ..games import adapter_for, every_adapter, game_named
+from ..games.adapter import GameAdapter, UnsupportedError
+from ..games.scenario_form import ScenarioForm
 from ..inputs import values
 from ..inputs.errors import Faults, InputError
 from ..inputs.files import read_toml
-from ..inputs.forms import Form, read_by
+from ..inputs.forms import Form
 from ..inputs.rosters import value_of
-from ..inputs.scenarios import LEADER, Start, locate_scenario
+from ..inputs.scenarios import locate_scenario
 from ..inputs.settings import settable
 from ..inputs.values import hint, normalized, quoted
 from ..views.document import Lines, Section, Table
 
 ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
-
-
-class ScenarioForm(Form):
-    """A scenario's keys, less its settings. A game's subclass says what they do."""
-
-    rules: ClassVar[type]  # the game's settings
-    other_spellings: ClassVar[Mapping[str, str]] = {"starts": "start"}
-
-    name: Annotated[str, read_by(values.name)] = "Scenario"
-    game: Annotated[str, read_by(game_named)]
-    description: Annotated[str, read_by(values.text)] = ""
-    start: tuple[Start, ...] = ()
-
-    @classmethod
-    def advice(cls, unknown_key: object) -> str:
-        for game in GAMES:
-            other = _stage_of(game)
-            if normalized(unknown_key) in map(normalized, [*other.model_fields, *settable(other.rules)]):
-                return f"Only a {adapter_for(game).title} scenario has it."
-        return hint(unknown_key, [*cls.model_fields, *settable(cls.rules)])
-
-    def check(self) -> None:
-        """Raise `InputError` where keys contradict each other."""
-
-    def implied(self) -> dict[str, Any]:
-        """Settings that follow from the other keys."""
-        return {}
-
-    def laid_out(self, settings: Any, sides: Sequence[Any], together: bool) -> Any:
-        """The settings with the rest of the scenario in them, or `InputError` if it does not fit these sides."""
-        raise NotImplementedError
-
-    def entered(self, figure: Any, changes: Mapping[str, Any]) -> Any:
-        """The figure with the entrance that these keys of `[[start]]` give it."""
-        raise NotImplementedError
-
-    def told(self) -> list[str]:
-        """What it does, in lines for people."""
-        raise NotImplementedError
-
-    def drawn(self) -> list[Table]:
-        return []
-
-    @property
-    def numbers_teams(self) -> bool:
-        return any(start.team for start in self.start)
-
-    @property
-    def even(self) -> bool:
-        """It makes no difference which of two teams is given first."""
-        return not self.numbers_teams
-
-    @property
-    def fixes_table(self) -> bool:
-        return any("at" in start.changes for start in self.start)
-
-    @property
-    def needs_leaders(self) -> bool:
-        return any(normalized(start.figure) == LEADER for start in self.start)
 
 
 @dataclass(frozen=True)
@@ -104,15 +48,14 @@ class Scenario:
             faults.add(source, "this is a roster, not a scenario. A scenario places figures with [[start]].")
         faults.raise_any()
 
-        form = _stage_of(game)
-        keys = {normalized(key) for key in settable(form.rules)}
+        keys = {normalized(key) for key in settable(adapter.settings)}
         settings = {key: value for key, value in table.items() if normalized(key) in keys}
         rest = {key: value for key, value in table.items() if normalized(key) not in {*keys, "game", "settings"}}
         with faults.at(source):
             settings = _with_table(settings, value_of(table, "settings") or {})
             adapter.read_settings(settings)
         with faults.at(source):
-            stage = form.read(rest | {"game": game})
+            stage = adapter.scenario_form.read(rest | {"game": game}, partial(_advice, adapter))
             stage.check()
         faults.raise_any()
         return cls(stage, _over(stage.implied(), settings), source)
@@ -254,4 +197,13 @@ def _as_set(value: object) -> str:
     return " ".join(("; ".join(map(str, value)) if isinstance(value, list) else str(value)).lower().split())
 
 
-_stage_of = Part[type[ScenarioForm]]("parse.scenario", "STAGE")
+def _advice(adapter: GameAdapter, unknown_key: object) -> str:
+    for other in every_adapter():
+        with suppress(UnsupportedError):
+            if normalized(unknown_key) in map(normalized, _keys_of(other)):
+                return f"Only a {other.title} scenario has it."
+    return hint(unknown_key, _keys_of(adapter))
+
+
+def _keys_of(adapter: GameAdapter) -> list[str]:
+    return [*adapter.scenario_form.model_fields, *settable(adapter.settings)]

@@ -48,7 +48,8 @@ def read_tactics(game: AnyGame, given: Tactics, teams: Sequence[Team]) -> tuple[
 
 def every_tactic(game: AnyGame) -> list[str]:
     """Those that come with the game, the default first."""
-    return [*game.tactics, *(_bundled(game, name) for name in bundled_scripts(game.name)), _sloppy(game, SLOPPY)]
+    sloppy = [_sloppy(game, SLOPPY)] if "engage" in game.vocabulary.verbs else []
+    return [*game.tactics, *(_bundled(game, name) for name in bundled_scripts(game.name)), *sloppy]
 
 
 def tactics_record(tactics: Sequence[str]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from simcore.contract import Team
 
-from ..games import GAMES, adapter_for, game_named
+from ..games import OWN_GAMES, adapter_for, game_named
 from ..inputs.catalogues import catalogue_named, find_catalogue
 from ..inputs.errors import Faults, InputError
 from ..inputs.rosters import Roster, bundled_paths, rosters_in, value_of
@@ -94,7 +94,7 @@ def expand(rosters: Iterable[RosterLike]) -> list[RosterLike]:
             if not (found := rosters_in(Path(folder))):
                 raise InputError(f"{os.fspath(roster)}: this folder holds no rosters, in TOML or in sheets.")
             expanded += expand(found)
-        elif isinstance(roster, str) and roster in GAMES and not os.path.exists(roster):
+        elif isinstance(roster, str) and roster in OWN_GAMES and not os.path.exists(roster):
             expanded += bundled_names(roster)
         elif isinstance(roster, str) and len(allies := allies_in(roster, _can_load)) > 1:
             expanded += expand(allies)

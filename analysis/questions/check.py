@@ -9,8 +9,7 @@ from typing import Any
 from simcore.contract import Matchup, RulesError
 
 from ..games import adapter_for, game_named
-from ..games.adapter import Advice, Advising, Allying, Description
-from ..games.stat_cards import stat_cards
+from ..games.adapter import Advice, Description
 from ..inputs.catalogues import read_catalogue
 from ..inputs.errors import InputError
 from ..inputs.rosters import bundled_catalogues, bundled_paths
@@ -96,7 +95,8 @@ def bundled(game: str | None = None) -> ExactResult:
 
 
 def _with_cards(section: Section, team: Any) -> Section:
-    return replace(section, parts=[*section.parts, stat_cards(team)])
+    cards = adapter_for(team.game).stat_cards(team)
+    return replace(section, parts=[*section.parts, cards]) if cards else section
 
 
 def _listing(what: str, paths: dict[str, Any]) -> list[dict[str, Any]]:
@@ -124,17 +124,12 @@ def _advice(teams: Sequence[Any], sizes: Sequence[int] | None) -> list[Advice]:
     """For the one fight that they would have or, if they could not have one, for each team alone."""
     fight = _fight(teams, sizes) if sizes else None
     tables = [fight] if fight else [_matchup([team]) for team in teams]
-    return [
-        each
-        for table in tables
-        if isinstance(adapter := adapter_for(table.teams[0].game), Advising)
-        for each in adapter.advise(table)
-    ]
+    return [each for table in tables for each in adapter_for(table.teams[0].game).advise(table)]
 
 
 def _fight(teams: Sequence[Any], sizes: Sequence[int]) -> Matchup[Any, Any] | None:
     adapter, remaining = adapter_for(teams[0].game), iter(teams)
-    if len({team.game for team in teams}) > 1 or not isinstance(adapter, Allying):
+    if len({team.game for team in teams}) > 1 or not adapter.has_alliances:
         return None
     fight = _matchup([adapter.ally(list(islice(remaining, size))) if size > 1 else next(remaining) for size in sizes])
     try:

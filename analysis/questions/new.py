@@ -4,25 +4,27 @@ import csv
 import os
 from pathlib import Path
 
-from ..games import game_named
-from ..games.adapter import Description
+from ..games import adapter_for
+from ..games.adapter import Description, Starter
 from ..inputs.errors import InputError
 from ..inputs.values import one_of
 from ..simulation.exact_result import ExactResult
 from ..views.document import Section
 from ..views.files import csv_line, tabs_bytes, write_whole
 from ..views.shell import command_line
-from .starters import STARTERS, Starter
 
 
 def new(kind: str, file: str | os.PathLike[str] | None = None, *, game: str | None = None) -> ExactResult:
     """Write a starter roster, sheet, scenario or study that runs as it is. It never replaces a file."""
-    starter = one_of(kind, STARTERS, "kind of file")[game_named(game)]
+    adapter = adapter_for(game)
+    if not adapter.starters:
+        raise InputError(f"{adapter.title} has no starter files.")
+    starter = one_of(kind, adapter.starters, "kind of file")
     path = Path(file or "").expanduser()
     if path.is_dir():
-        path /= starter.file
+        path /= starter.file.name
     elif not path.suffix:
-        path = path.with_suffix(Path(starter.file).suffix)
+        path = path.with_suffix(starter.file.suffix)
     if os.path.lexists(path):
         raise InputError(f"{path} is there already. Name another file.")
     try:
@@ -34,10 +36,10 @@ def new(kind: str, file: str | os.PathLike[str] | None = None, *, game: str | No
 
 
 def _content(starter: Starter, path: Path) -> bytes:
-    usual, suffix = Path(starter.file).suffix, path.suffix.lower()
+    usual, suffix, text = starter.file.suffix, path.suffix.lower(), starter.file.read_text(encoding="utf-8")
     if suffix == usual:
-        return starter.text.encode()
-    rows = list(csv.reader(starter.text.splitlines()))
+        return text.encode()
+    rows = list(csv.reader(text.splitlines()))
     if (usual, suffix) == (".csv", ".tsv"):
         return "".join(csv_line(row, "\t") for row in rows).encode()
     if (usual, suffix) == (".csv", ".xlsx"):

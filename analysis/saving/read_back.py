@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from ..games import adapter_for
-from ..games.edits import editor_for
 from ..inputs.errors import InputError
 from ..inputs.rosters import Roster
 from ..inputs.values import quoted
@@ -92,5 +91,5 @@ def _compare(read: Sequence[Any], measured: Sequence[Any]) -> None:
 
 
 def _leader(team: Any) -> str | None:
-    place = editor_for(team.game).leader(team)
+    place = adapter_for(team.game).leader_of(team)
     return None if place is None else str(team.figures[place].name)

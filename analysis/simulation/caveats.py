@@ -4,18 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..games import adapter_for
-from ..games.adapter import Advising
 from ..views.document import Lines, Section
 
 
 def unsimulated(sides: Sequence[Any]) -> dict[str, Any]:
     """The key for a result's JSON, if there are any."""
-    found = [
-        row
-        for side in sides
-        if isinstance(adapter := adapter_for(side.game), Advising)
-        for row in adapter.unsimulated(side)
-    ]
+    found = [row for side in sides for row in adapter_for(side.game).unsimulated(side)]
     return {"unsimulated": found} if found else {}
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from simcore.contract import AnyMatchup, RulesError
 from simcore.random_keys import key_of
 
-from ..games.edits import editor_for
+from ..games import adapter_for
 from ..inputs.errors import Faults, InputError
 from ..inputs.rosters import Roster, value_of
 from ..inputs.values import normalized, parse_int
@@ -37,14 +37,15 @@ class RosterEntry(NamedTuple):
 
 class EditableTeam:
     def __init__(self, team: Any, roster: Roster) -> None:
-        self.team, self.roster, self.editor = team, roster, editor_for(team.game)
+        self.team, self.roster, self.adapter = team, roster, adapter_for(team.game)
+        self.editor = self.adapter.editor
         figures = iter(team.figures)
         self.entries: list[RosterEntry] = []
         for keys in written_out(roster)["figures"]:
             copies = tuple(islice(figures, parse_int(keys.get(COUNT, 1), 1, len(team.figures))))
             self.entries.append(RosterEntry(str(keys["name"]) if len(copies) > 1 else copies[0].name, copies, keys))
         owners = [number for number, entry in enumerate(self.entries) for _ in entry.figures]
-        place = self.editor.leader(team)
+        place = self.adapter.leader_of(team)
         self.leader = None if place is None else owners[place]
 
     def steps(self, team: int) -> Iterator[StatEdit]:
@@ -57,7 +58,7 @@ class EditableTeam:
             for more in (-1, 1) if COUNT in keys else ():
                 if len(figures) + more and not self.editor.unique(figures[0]):
                     yield StatEdit(team, number, COUNT, more)
-            if self.editor.can_lead(figures[0]) and number != self.leader:
+            if self.adapter.can_lead(figures[0]) and number != self.leader:
                 yield StatEdit(team, number, LEADER, 1)
 
     def with_figures(self, entry: int, figures: Sequence[Any]) -> Any:
@@ -134,7 +135,7 @@ class EditableTeam:
         figures, place = [figure for group in groups for figure in group], None
         if leader is not None and groups[leader]:
             # The same copy goes on leading, if it is still there, since the leader acts first among equals.
-            old = self.team.figures[self.editor.leader(self.team) or 0].key
+            old = self.team.figures[self.adapter.leader_of(self.team) or 0].key
             copy = next((number for number, each in enumerate(groups[leader]) if each.key == old), 0)
             place = sum(map(len, groups[:leader])) + copy
         return self.editor.regrouped(self.team, figures, place)
@@ -146,7 +147,9 @@ class EditableTeam:
         """Whether the roster, as it is written, already makes this entry the leader."""
         if named := value_of(self.roster, LEADER):
             return normalized(named) == normalized(self.entries[leader].name)
-        return [entry for entry, group in enumerate(groups) for each in group if self.editor.can_lead(each)] == [leader]
+        return [entry for entry, group in enumerate(groups) for each in group if self.adapter.can_lead(each)] == [
+            leader
+        ]
 
     def _with_keys(self, table: Any, changes: dict[str, Any]) -> dict[str, Any]:
         """A key that the designer spelt another way, such as `hp`, keeps that spelling."""

@@ -6,13 +6,12 @@ Twins act and are picked in a fixed order, which is no merit of theirs, so resul
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from simcore.contract import AnyMatchup, teams_of
 from simcore.scripts import Presence, Script, is_called
 
-from ..games.edits import editor_for
+from ..games import adapter_for
 from ..views.formatting import and_list
 
 
@@ -26,19 +25,19 @@ def grouped(keys: Iterable[Hashable]) -> list[list[int]]:
 
 def unled_profile(team: Any, figure: Any) -> Hashable:
     """Return a figure's profile without its leadership skill, which counts only if it leads."""
-    profile: str = (replace(figure, leadership=None) if editor_for(team.game).can_lead(figure) else figure).profile
+    profile: str = adapter_for(team.game).as_follower(figure).profile
     return profile
 
 
 def roles(matchup: AnyMatchup, team: Any) -> list[Hashable]:
     """Return all that tells each figure of a team apart: its profile, leading, its entrance and scripts' names."""
-    editor, named = editor_for(team.game), list(names_in_scripts(matchup))
+    adapter, named = adapter_for(team.game), list(names_in_scripts(matchup))
 
     def role(figure: Any, leads: bool) -> Hashable:
         profile = figure.profile if leads else unled_profile(team, figure)
         return profile, leads, figure.entrance, tuple(is_called(figure.name, names) for names in named)
 
-    return [role(figure, place == editor.leader(team)) for place, figure in enumerate(team.figures)]
+    return [role(figure, place == adapter.leader_of(team)) for place, figure in enumerate(team.figures)]
 
 
 def make_up(matchup: AnyMatchup, team: Any) -> Hashable:
@@ -77,10 +76,10 @@ def named_together(names: Sequence[str], joint: str = "and") -> str:
 
 def _figure_keys(matchup: AnyMatchup) -> Iterator[tuple[int, Hashable]]:
     """Yield each figure's side and what sets it apart there. Allies also differ by their leaders and start zones."""
-    zoned = bool(getattr(matchup.settings.scenario, "zones", ()))
+    zoned = adapter_for(matchup.teams[0].game).allies_start_apart(matchup.settings)
     for number, side in enumerate(matchup.teams):
         for member, team in enumerate(teams_of(side)):
-            led = editor_for(team.game).leader(team) is not None
+            led = adapter_for(team.game).leader_of(team) is not None
             company = member if zoned else make_up(matchup, team) if led else None
             yield from ((number, (company, role)) for role in roles(matchup, team))
 

@@ -1,16 +1,19 @@
 """Tells one copy of warbalance's own code from another, which the version number does not."""
 
+import re
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 import simcore
 
+from ..games import other_games_code
+
 _SOURCES = (".py", ".jinja", ".css", ".js")
 
 
 def code_hash() -> str:
-    """Return a hash of the engine and the analysis, which is the same wherever the same code is installed.
+    """Return a hash of the engine, the analysis and any other games, which is the same wherever they are installed.
 
     A process whose files have changed under it may run some of each, so its hash is that of neither.
     """
@@ -25,9 +28,10 @@ def first_code_hash() -> str:
 
 def _on_disk() -> str:
     digest = sha256()
-    for root in (Path(simcore.__file__).parent, Path(__file__).parents[1]):
-        sources = {path.relative_to(root).as_posix(): path for path in root.rglob("*") if path.suffix in _SOURCES}
+    for root in (Path(simcore.__file__).parent, Path(__file__).parents[1], *other_games_code()):
+        paths = [root] if root.is_file() else root.rglob("*")
+        sources = {path.relative_to(root).as_posix(): path for path in paths if path.suffix in _SOURCES}
         for name, path in sorted(sources.items()):
-            if "/." not in f"/{name}":  # editors keep hidden copies
+            if not re.search(r"(^|/)\.[^/]", name):  # editors keep hidden copies
                 digest.update(name.encode() + path.read_bytes().replace(b"\r\n", b"\n"))  # git's, on Windows
     return digest.hexdigest()[:16]

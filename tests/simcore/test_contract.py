@@ -16,6 +16,7 @@ from tests.simcore.playing import Sampler, assert_mean, assert_share, plain, rec
 from tests.simcore.wargames.random_armies import army_of, random_roster
 from tests.simcore.warmarvel.tables import ALLIES, HEROES
 from tests.simcore.warmarvel.tables import SAMPLER as WARMARVEL
+from tests.toy_game import pebbles
 from warbalance.games.wargames.adapter import ADAPTER
 from warbalance.workers.runner import BattleRunner
 
@@ -34,9 +35,19 @@ def army_rewritten(original):
     return army_of({"name": "Aliases", "figures": figures})
 
 
+def throwers(seed, size):
+    stats = np.random.default_rng(seed).integers(1, 5, (size, 2)).tolist()
+    return pebbles.Team.of("Throwers", [(f"Thrower {number}", *each) for number, each in enumerate(stats)])
+
+
+def throwers_rewritten(original):
+    return pebbles.Team.of("Aliases", [(each.name[::-1], each.aim, each.health) for each in original.figures[::-1]])
+
+
 SKIRMISH = ADAPTER.read_settings({"table": "24x24", "max_rounds": 6, "dice": "unlimited"})
 WARGAMES = Sampler("wargames", ADAPTER.game, SKIRMISH, army, army_rewritten, most_teams=2, decisive=0)
-GAMES = [WARMARVEL, HEROES, ALLIES, WARGAMES]
+PEBBLES = Sampler("pebbles", pebbles.Pebbles(), pebbles.Settings(), throwers, throwers_rewritten, most_teams=2)
+GAMES = [WARMARVEL, HEROES, ALLIES, WARGAMES, PEBBLES]
 BATTLES = 60
 
 
@@ -100,7 +111,7 @@ def test_alliances_and_lone_teams_can_be_played_in_one_run():
     assert list(map(plain, together)) == [plain(usual(each, "simple", 2)) for each in (HEROES, ALLIES)]
 
 
-@cases(2, games=[WARMARVEL, ALLIES, WARGAMES])
+@cases(2, games=[WARMARVEL, ALLIES, WARGAMES, PEBBLES])
 def test_a_team_made_to_go_first_does_so_alone_or_packed(sampler, tactic, teams):
     matchup, expected = fight(sampler, tactic, teams), usual(sampler, tactic, teams)
     *forced, free = records_of(sampler.game, [replace(matchup, first=team) for team in (*range(teams), None)], BATTLES)
@@ -110,7 +121,7 @@ def test_a_team_made_to_go_first_does_so_alone_or_packed(sampler, tactic, teams)
     assert plain(records_of(sampler.game, [replace(matchup, first=1)], BATTLES)[0]) == plain(forced[1])
 
 
-@cases(2, games=[WARMARVEL, WARGAMES])
+@cases(2, games=[WARMARVEL, WARGAMES, PEBBLES])
 def test_a_battle_is_the_same_on_two_workers(sampler, tactic, teams):
     matchups = [fight(sampler, tactic, teams)]
     assert len(list(BattleRunner(sampler.game, 1, workers=2).batches(matchups, BATTLES))) > 1
@@ -147,7 +158,7 @@ def test_a_mirror_match_is_even(sampler, tactic, teams):
     assert_mean(records.health[0].astype(int) - records.health[1], 0)
 
 
-@cases(2, games=[WARMARVEL, WARGAMES])
+@cases(2, games=[WARMARVEL, WARGAMES, PEBBLES])
 def test_seeds_and_streams_share_nothing(sampler, tactic, teams):
     matchup, battles = fight(sampler, tactic, teams), 2000
     first, other_stream = records_of(sampler.game, [matchup, replace(matchup, stream=1)], battles)

@@ -1,48 +1,74 @@
-"""War Games' kit."""
+"""This adapter gives the analysis all that it knows of War Games."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from simcore.contract import AnyMatchup
-from simcore.wargames.engine.tables import actions_a_turn, build_total
+from simcore.wargames.engine.tables import PLAIN_DEEDS, actions_a_turn, build_total
 from simcore.wargames.game import WarGames
-from simcore.wargames.model.figures import Army
+from simcore.wargames.model.figures import Army, Figure
 from simcore.wargames.model.settings import Settings
 
 from ...inputs.errors import InputError
-from ...inputs.settings import read_settings
-from ...inputs.values import parse_int
 from ...views.formatting import counted
-from ..adapter import Description, GameAdapter
+from ..adapter import Description, GameAdapter, Starter
+from . import readings
+from .edits import WarGamesEditor
 from .leadership import WarGamesLeadership
 from .parse import notation
+from .parse.catalogue import open_catalogue
+from .parse.figures import FigureForm
 from .parse.roster import read_army
-from .show import odds, replay_text
-from .show import roster as description
+from .parse.scenario import WarGamesScenarioForm
+from .parse.sheets import LAYOUT
+from .show import odds, replay_text, roster, stat_cards
 
-_SETTINGS: dict[str, Callable[[object], object]] = {
-    "base": partial(notation.measure, low=0.5, high=4),
-    "table": notation.table,
-    "build": partial(notation.auto_or_whole, low=100, high=10_000),
-    "actions": partial(notation.auto_or_whole, low=1, high=100),
-    "max_rounds": partial(parse_int, low=1, high=notation.MOST_ROUNDS),
-    "terrain": notation.terrain,
-}
+if TYPE_CHECKING:
+    from ..frame_builder import FrameBuilder
+
+_STARTERS = Path(__file__).with_name("starters")
 
 
-class WarGamesAdapter:
+class WarGamesAdapter(GameAdapter):
     title = "War Games"
-    game = WarGames()
+    game: ClassVar[WarGames] = WarGames()
+    settings = Settings
+    figure_form = FigureForm
+    scenario_form = WarGamesScenarioForm
+    sheet_layout = LAYOUT
+    setting_readers: ClassVar[Mapping[str, Callable[..., object]]] = {
+        "base": notation.measure,
+        "table": notation.table,
+        "build": notation.auto_or_whole,
+        "actions": notation.auto_or_whole,
+        "terrain": notation.terrain,
+    }
+    starters: ClassVar[Mapping[str, Starter]] = {
+        "roster": Starter(_STARTERS / "my-army.toml", "match {} fenwood-clans --battles 1000"),
+        "sheet": Starter(_STARTERS / "my-armies.csv", "match {} --battles 1000"),
+        "scenario": Starter(
+            _STARTERS / "my-scenario.toml", "match lantern-legion hollow-court --scenario {} --battles 1000"
+        ),
+        "tactic": Starter(
+            _STARTERS / "my-tactic.toml",
+            "match lantern-legion hollow-court --tactic {} --tactic tactician --battles 1000",
+        ),
+        "study": Starter(_STARTERS / "my-study.toml", "run {} --out results"),
+    }
+    has_captives = True
     leadership = WarGamesLeadership()
+    editor = WarGamesEditor()
 
-    def read_team(self, roster: Mapping[str, Any], source: str, folder: Path) -> Army:
-        return read_army(roster, source, folder)
-
-    def read_settings(self, changes: Mapping[str, Any]) -> Settings:
-        return read_settings(Settings, changes, _SETTINGS)
+    read_team = staticmethod(read_army)
+    open_catalogue = staticmethod(open_catalogue)
+    resized = staticmethod(readings.resized)
+    why_idle = staticmethod(readings.why_idle)
+    describe = staticmethod(roster.describe)
+    stat_cards = staticmethod(stat_cards.stat_cards)
+    attack_odds = staticmethod(odds.attack_odds)
+    roster_odds = staticmethod(odds.roster_odds)
 
     def ready(self, team: Army, leader: str | None) -> Army:
         if leader is not None:
@@ -57,17 +83,17 @@ class WarGamesAdapter:
         terms = {"build": max(map(build_total, matchups))} | ({"actions": actions_a_turn(baseline)} if baseline else {})
         return [replace(each, settings=replace(each.settings, **terms)) for each in matchups]
 
-    def describe(self, team: Army) -> Description:
-        return description.describe(team)
-
-    def attack_odds(self, attack: Mapping[str, Any], settings: Settings) -> Description:
-        return odds.attack_odds(attack, settings)
-
-    def roster_odds(self, matchup: AnyMatchup) -> Description:
-        return odds.roster_odds(matchup)
+    def attacks(self, figure: Figure) -> Collection[str]:
+        special = [each.name for each in figure.abilities if each.action in ("close", "ranged") and not each.heals]
+        return {*PLAIN_DEEDS, *special} - {"Brainwash"}
 
     def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Description:
         return replay_text.narrate(self.game, matchup, events)
 
+    def frame_builder(self, matchup: AnyMatchup) -> "FrameBuilder":
+        from .show.replay_frames import WarGamesFrames  # slow to import, and only a replay needs it
 
-ADAPTER: GameAdapter = WarGamesAdapter()
+        return WarGamesFrames(matchup)
+
+
+ADAPTER = WarGamesAdapter()

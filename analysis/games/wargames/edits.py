@@ -1,15 +1,14 @@
 """A point of one stat all down a dial, and an ability more or less."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from simcore.wargames.engine.tables import PLAIN_DEEDS
 from simcore.wargames.model.figures import MOST_STAT, STATS, Army, Click, Dial, Figure
 
 from ...inputs.values import normalized
-from ..edits import Editor, Probe, Stat
+from ..edits import Probe, Stat
 from .parse.notation import MOST_FIGURES, written_stats
 
 
@@ -51,16 +50,6 @@ class WarGamesEditor:
     def printed_points(self, figure: Figure) -> int:
         return figure.points
 
-    def attacks(self, figure: Figure) -> Collection[str]:
-        special = [each.name for each in figure.abilities if each.action in ("close", "ranged") and not each.heals]
-        return {*PLAIN_DEEDS, *special} - {"Brainwash"}
-
-    def can_lead(self, figure: Figure) -> bool:
-        return False
-
-    def leader(self, team: Army) -> None:
-        return None
-
     def regrouped(self, team: Army, figures: Sequence[Figure], leader: int | None) -> Army:
         return replace(team, figures=tuple(figures))
 
@@ -74,6 +63,3 @@ def _shifted(click: Click, stat: str, by: int) -> Click:
 
 def _lines(dial: Dial) -> list[str]:
     return [", ".join(written_stats(click)) for click in dial.clicks]
-
-
-EDITOR: Editor = WarGamesEditor()

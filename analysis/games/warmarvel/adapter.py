@@ -1,63 +1,93 @@
-"""WarMarvel's kit."""
+"""This adapter gives the analysis all that it knows of WarMarvel."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from simcore.contract import AnyMatchup
 from simcore.warmarvel.game import WarMarvel
-from simcore.warmarvel.model.figures import Alliance, Side, Team
+from simcore.warmarvel.model.figures import Alliance, Figure, Team
 from simcore.warmarvel.model.settings import Settings
+from simcore.warmarvel.skills import Effect, Kind
 
-from ...inputs.settings import read_settings
-from ..adapter import Advice, Description, GameAdapter
+from ..adapter import Description, GameAdapter, Starter
+from . import readings
+from .edits import WarMarvelEditor
 from .leadership import WarMarvelLeadership
 from .parse import notation
-from .parse.roster import read_team, ready
-from .show import odds, replay_text, warnings
-from .show import roster as description
+from .parse.roster import FigureForm, open_catalogue, read_team, ready
+from .parse.scenario import WarMarvelScenarioForm
+from .parse.sheets import LAYOUT
+from .show import odds, replay_text, roster, stat_cards, warnings
+
+if TYPE_CHECKING:
+    from ..frame_builder import FrameBuilder
+
+_STARTERS = Path(__file__).with_name("starters")
 
 
-class WarMarvelAdapter:
+class WarMarvelAdapter(GameAdapter):
     title = "WarMarvel"
-    game = WarMarvel()
+    game: ClassVar[WarMarvel] = WarMarvel()
+    settings = Settings
+    figure_form = FigureForm
+    scenario_form = WarMarvelScenarioForm
+    sheet_layout = LAYOUT
+    setting_readers: ClassVar[Mapping[str, Callable[..., object]]] = {"board": notation.board}
+    starters: ClassVar[Mapping[str, Starter]] = {
+        "roster": Starter(_STARTERS / "my-team.toml", "match {} harbor-watch"),
+        "sheet": Starter(_STARTERS / "my-teams.csv", "match {}"),
+        "scenario": Starter(_STARTERS / "my-scenario.toml", "match harbor-watch cinder-syndicate --scenario {}"),
+        "tactic": Starter(
+            _STARTERS / "my-tactic.toml", "match harbor-watch cinder-syndicate --tactic {} --tactic tactician"
+        ),
+        "study": Starter(_STARTERS / "my-study.toml", "run {} --out results"),
+    }
+    has_alliances = True
     leadership = WarMarvelLeadership()
+    editor = WarMarvelEditor()
 
-    def read_team(self, roster: Mapping[str, Any], source: str, folder: Path) -> Team:
-        return read_team(roster, source, folder)
+    read_team = staticmethod(read_team)
+    open_catalogue = staticmethod(open_catalogue)
+    ready = staticmethod(ready)
+    resized = staticmethod(readings.resized)
+    why_idle = staticmethod(readings.why_idle)
+    describe = staticmethod(roster.describe)
+    unsimulated = staticmethod(roster.unsimulated)
+    advise = staticmethod(warnings.advise)
+    stat_cards = staticmethod(stat_cards.stat_cards)
+    attack_odds = staticmethod(odds.attack_odds)
 
-    def read_settings(self, changes: Mapping[str, Any]) -> Settings:
-        return read_settings(Settings, changes, {"board": notation.board})
+    def leader_of(self, team: Team) -> int | None:
+        return team.leader
 
-    def ready(self, team: Team, leader: str | None) -> Team:
-        return ready(team, leader)
+    def can_lead(self, figure: Figure) -> bool:
+        return figure.leadership is not None
 
-    def terms(self, matchup: AnyMatchup) -> list[str]:
-        return []
-
-    def on_equal_terms(self, matchups: Sequence[AnyMatchup], baseline: AnyMatchup | None = None) -> list[AnyMatchup]:
-        return list(matchups)
+    def as_follower(self, figure: Figure) -> Figure:
+        return replace(figure, leadership=None) if figure.leadership else figure
 
     def ally(self, teams: Sequence[Team]) -> Alliance:
         return Alliance(tuple(teams))
 
-    def describe(self, team: Side) -> Description:
-        return description.describe(team)
-
-    def advise(self, matchup: AnyMatchup) -> Iterable[Advice]:
-        return warnings.advise(matchup)
-
-    def unsimulated(self, side: Side) -> list[dict[str, str]]:
-        return description.unsimulated(side)
-
-    def attack_odds(self, attack: Mapping[str, Any], settings: Settings) -> Description:
-        return odds.attack_odds(attack, settings)
+    def allies_start_apart(self, settings: Settings) -> bool:
+        return bool(settings.scenario.zones)
 
     def roster_odds(self, matchup: AnyMatchup) -> Description:
         return odds.roster_odds(self.game, matchup)
 
+    def attacks(self, figure: Figure) -> Collection[str]:
+        printed = [skill for skill in figure.skills if skill.rule.effect not in (None, Effect.HEAL)]
+        return {Kind.BRAWL, Kind.CHARGE, Kind.GRAPPLE, *map(str, printed)}
+
     def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Description:
         return replay_text.narrate(self.game, matchup, events)
 
+    def frame_builder(self, matchup: AnyMatchup) -> "FrameBuilder":
+        from .show.replay_frames import WarMarvelFrames  # slow to import, and only a replay needs it
 
-ADAPTER: GameAdapter = WarMarvelAdapter()
+        return WarMarvelFrames(matchup)
+
+
+ADAPTER = WarMarvelAdapter()

@@ -1,14 +1,14 @@
 """A die, a pip, a point of health or movement, and a skill more or less."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from simcore.dice import Pool
 from simcore.warmarvel.model.figures import Figure, Team
-from simcore.warmarvel.skills import Ability, Effect, Kind
+from simcore.warmarvel.skills import Ability
 
-from ..edits import Editor, Probe, Stat
+from ..edits import Probe, Stat
 from .parse import notation
 
 PIPS_TO_A_DIE = 3  # pools are printed 3D, 3D+1, 3D+2, 4D
@@ -56,16 +56,6 @@ class WarMarvelEditor:
     def printed_points(self, figure: Figure) -> None:
         return None
 
-    def attacks(self, figure: Figure) -> Collection[str]:
-        printed = [skill for skill in figure.skills if skill.rule.effect not in (None, Effect.HEAL)]
-        return {Kind.BRAWL, Kind.CHARGE, Kind.GRAPPLE, *map(str, printed)}
-
-    def can_lead(self, figure: Figure) -> bool:
-        return figure.leadership is not None
-
-    def leader(self, team: Team) -> int | None:
-        return team.leader
-
     def regrouped(self, team: Team, figures: Sequence[Figure], leader: int | None) -> Team:
         return replace(team, figures=tuple(figures), leader=leader)
 
@@ -79,6 +69,3 @@ def _stepped(pool: Pool, pips: int) -> Pool:
     if pool.pips in range(PIPS_TO_A_DIE):
         return Pool(*divmod(pool.dice * PIPS_TO_A_DIE + pool.pips + pips, PIPS_TO_A_DIE))
     return pool + (Pool(0, pips) if pips % PIPS_TO_A_DIE else Pool(pips // PIPS_TO_A_DIE))
-
-
-EDITOR: Editor = WarMarvelEditor()

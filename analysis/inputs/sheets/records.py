@@ -148,9 +148,9 @@ def _sheets_in(grids: Sequence[Grid], file: str) -> Sheets:
 
 def _layouts() -> Sequence[Layout]:
     """The one import that runs upward: `Roster.load` must read a sheet before anyone knows its game."""
-    from ...games import GAMES, layout_for
+    from ...games import every_adapter
 
-    return list(map(layout_for, GAMES))
+    return [adapter.sheet_layout for adapter in every_adapter() if adapter.sheet_layout]
 
 
 def _likeness(headings: Sequence[str]) -> int:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from simcore.contract import AnyMatchup
 from simcore.counters import Tally
 
-from ...games.edits import editor_for
 from ...loading.matchup import prepare
 from ...loading.teams import RosterLike
 from ...simulation.closeness import Closeness
@@ -76,12 +75,12 @@ def _naming_tactics(run: PreparedRun, matchups: Sequence[AnyMatchup]) -> Prepare
 
 def _watched(run: PreparedRun, matchup: AnyMatchup, battles: int) -> tuple[Estimate | None, Estimate | None]:
     """The share of attacks that hit, and of wins that were comebacks."""
-    game = run.setup.adapter.game
-    closeness, performances, editor = Closeness(run.names), FigureStats(game, matchup), editor_for(game.name)
+    adapter = run.setup.adapter
+    closeness, performances = Closeness(run.names), FigureStats(adapter.game, matchup)
     for batch in run.runner.batches([matchup], min(battles, WATCHED), partial(Tally, deeds=performances.most_deeds)):
         closeness.add(records_of(batch), batch.listener)
         performances.add(batch.listener)
-    attacks = {name for team in matchup.teams for figure in team.figures for name in editor.attacks(figure)}
+    attacks = {name for team in matchup.teams for figure in team.figures for name in adapter.attacks(figure)}
     uses, hits = (
         sum(row[key] for row in performances.skill_rows() if row["skill"] in attacks) for key in ("uses", "hits")
     )

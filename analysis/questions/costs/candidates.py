@@ -9,7 +9,6 @@ from simcore.contract import AnyMatchup
 from simcore.random_keys import distinct_keys, key_of
 
 from ...games import adapter_for
-from ...games.edits import editor_for
 from ...inputs import values
 from ...inputs.errors import Faults, InputError
 from ...loading.edits import edit_phrases
@@ -37,7 +36,7 @@ class CandidateFigures:
             raise InputError(f"a pool needs 2 to {MOST_FIGURES} different figures, not {len(self.pool.names):,}.")
         if len(set(tactics_in(tactic))) > 1:
             raise InputError("give one tactic: these teams are made at random, and all play alike.")
-        self.editor, faults, singles = editor_for(self.pool.game), Faults(), []
+        self.editor, faults, singles = self.pool.adapter.editor, Faults(), []
         for name in self.pool.names:
             with faults.at():
                 singles.append(self.pool.team([name], "Pool"))
@@ -73,7 +72,7 @@ class CandidateFigures:
         return self.names.index(values.name(self.pool.figure(name)["name"]))
 
     def could_lead(self, members: Sequence[int]) -> list[int]:
-        return [number for number in members if self.editor.can_lead(self.figures[number])]
+        return [number for number in members if self.pool.adapter.can_lead(self.figures[number])]
 
     def team(self, members: Sequence[int], leader: int | None) -> Any:
         """`leader` is one of the members' numbers."""

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from simcore.records import DRAW, Records
 
 from ...games.adapter import Description
-from ...games.frame_builder import scenes_for
 from ...inputs.errors import Faults
 from ...inputs.values import one_of, parse_int
 from ...loading.leaders import Leaders
@@ -32,7 +31,7 @@ _MARKERS = "os^Dv<>P"
 class ReplayResult(ExactResult):
     """Its report, and its output in a notebook, are a player on which to watch the battle."""
 
-    film: ReplayFrames = field(kw_only=True)
+    film: ReplayFrames | None = field(kw_only=True)
 
     @property
     def battle(self) -> int:
@@ -52,12 +51,12 @@ class ReplayResult(ExactResult):
     def _page(self) -> str:
         from ...views.replay_player import replay_page
 
-        return replay_page(self.document(), self.film)
+        return replay_page(self.document(), self.film) if self.film else super()._page()
 
     def _repr_html_(self) -> str:
         from ...views.replay_player import notebook_replay
 
-        return notebook_replay(self.document(), self.film)
+        return notebook_replay(self.document(), self.film) if self.film else super()._repr_html_()
 
 
 def replay(
@@ -91,6 +90,7 @@ def replay(
     summary = Section("", answer, [_health_chart(names, events, records)])
     data = {"battle": picked.battle, "pick": pick, "summary": answer, **ending, **story.data}
     words = [event["text"] for event in story.data["events"]]
+    frames = setup.adapter.frame_builder(setup.matchup)
     return ReplayResult(
         f"Battle {picked.battle}: {' v '.join(names)}",
         Description(
@@ -100,7 +100,7 @@ def replay(
         setup.command("replay", battle=picked.battle, seed=options.seed),
         setup.record(options.seed) | unsimulated(setup.matchup.teams),
         setup.changes,
-        film=scenes_for(setup.adapter.game.name, setup.matchup).film(events, words, _in_words(ending)),
+        film=frames.film(events, words, _in_words(ending)) if frames else None,
     )
 
 

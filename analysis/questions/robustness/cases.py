@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from simcore.contract import AnyMatchup, RulesError
 
-from ...games.adapter import Allying
-from ...games.readings import TABLE_SCALES, other_readings, readings_for
+from ...inputs.settings import settings_in
 from ...loading.matchup import Setup
 from ...loading.tactics import every_tactic
 from ...views.formatting import and_list
+
+TABLE_SCALES = (2 / 3, 4 / 3)
 
 
 class CaseKind(StrEnum):
@@ -43,7 +44,7 @@ class Cases:
     """`played` begins with the matchup as given. `not_run` has the reason for each change that is left out."""
 
     def __init__(self, setup: Setup) -> None:
-        self._adapter, self._readings = setup.adapter, readings_for(setup.adapter.game.name)
+        self._adapter, self._settings = setup.adapter, settings_in(setup.adapter.settings)
         self._base = setup.matchup
         self._stage = setup.scenario.stage if setup.scenario else None
         self.tactics = list(dict.fromkeys([*every_tactic(setup.adapter.game), *self._base.tactics]))
@@ -65,23 +66,24 @@ class Cases:
         return case.matchup != self._base
 
     def _rulings(self) -> Iterator[Case]:
-        for key, value in other_readings(self._readings, self._base.settings):
-            if reason := self._readings.why_idle(key, self._base):
+        for key, setting in self._settings.items():
+            values = setting.alternatives(getattr(self._base.settings, key))
+            if values and (reason := self._adapter.why_idle(key, self._base)):
                 self.not_run[key] = reason
             else:
-                yield self._with_settings(CaseKind.READING, {key: value})
+                yield from (self._with_settings(CaseKind.READING, {key: value}) for value in values)
 
     def _tables(self) -> Iterator[Case]:
         if self._stage and self._stage.fixes_table:
             self.not_run["table"] = "the scenario is drawn for one table"
             return
         for scale in TABLE_SCALES:
-            yield self._with_settings(CaseKind.TABLE, self._readings.resized(self._base.settings, scale))
+            if changes := self._adapter.resized(self._base.settings, scale):
+                yield self._with_settings(CaseKind.TABLE, changes)
 
     def _with_settings(self, kind: CaseKind, changes: dict[str, Any]) -> Case:
-        key, value = next((key, str(value).lower()) for key, value in changes.items())
-        change, known = f"{key}={value}", self._readings.words
-        words = known.get(change, known.get(key, f"{key} is {{}}")).format(value)
+        key, value = next(iter(changes.items()))
+        change, words = f"{key}={str(value).lower()}", self._settings[key].in_words(value)
         return Case(kind, change, words, replace(self._base, settings=replace(self._base.settings, **changes)))
 
     def _pairings(self) -> Iterator[Case]:
@@ -104,7 +106,7 @@ class Cases:
         adapter, teams = self._adapter, self._base.teams
         if len(teams) == 2:
             return
-        if not isinstance(adapter, Allying):
+        if not adapter.has_alliances:
             self.not_run["allies"] = f"{adapter.title} has no alliances"
             return
         if self._stage and self._stage.numbers_teams:

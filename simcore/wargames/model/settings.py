@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
+from ...settings import setting
+
+MOST_ROUNDS = 1000
 DiceRule = Literal["wargames", "unlimited"]
 
 
@@ -56,14 +59,24 @@ class Scenario:
 
 @dataclass(frozen=True)
 class Settings:
-    dice: DiceRule = "wargames"
-    base: float = 1.4
-    table: TableSize = TableSize(36, 36)
-    build: int | None = None  # None: the dearest army's cost, rounded up to 100
-    actions: int | None = None  # a turn. None: one for each 100 points of the build total
-    ranged_formation_bonus: Literal[2, 1] = 2
-    brainwash_retry: bool = True
-    kills_score: Literal["at_once", "at_end"] = "at_once"  # at the end, a figure that was raised counts for nothing
-    max_rounds: int = 100
+    dice: DiceRule = setting(
+        "wargames", {"wargames": "attacks use the War Games dice", "unlimited": "attacks use Unlimited's 2d6"}
+    )
+    base: float = setting(1.4, "bases are {} inches across", limits=(0.5, 4), alternatives=(1.2, 1.4, 1.6))
+    table: TableSize = setting(TableSize(36, 36), "the table is {}")
+    # Unless the players choose them, the build total is the dearest army's cost, rounded up to 100, and each 100 points
+    # of it give an action a turn.
+    build: int | None = setting(None, limits=(100, 10_000), alternatives=())
+    actions: int | None = setting(None, limits=(1, 100), alternatives=())
+    ranged_formation_bonus: Literal[2, 1] = setting(2, "a ranged formation adds {} a member")
+    brainwash_retry: bool = setting(True, {True: "brainwashing may be tried again", False: "brainwashing has one try"})
+    kills_score: Literal["at_once", "at_end"] = setting(
+        "at_once",
+        {
+            "at_once": "every kill scores, even if the figure is raised",
+            "at_end": "raising a figure takes back the points for its kill",
+        },
+    )
+    max_rounds: int = setting(100, limits=(1, MOST_ROUNDS), alternatives=())
     terrain: Terrain | int = 0  # these pieces, or that many random ones in each battle
     scenario: Scenario = Scenario()

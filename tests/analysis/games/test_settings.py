@@ -1,20 +1,21 @@
 """A number added to a game's `Settings` can be set and is varied, with no entry anywhere else."""
 
 from dataclasses import dataclass, replace
-from types import SimpleNamespace
-from typing import Annotated, Literal
+from typing import Literal
 
 import pytest
 
 import warbalance as wb
-from simcore.settings import Limits
+from simcore.settings import setting
 from simcore.warmarvel.model.settings import Settings
 from warbalance.games import adapter_for
-from warbalance.games.readings import other_readings, readings_for
-from warbalance.games.warmarvel import adapter
-from warbalance.inputs.settings import read_settings
+from warbalance.games.warmarvel.adapter import WarMarvelAdapter
+from warbalance.inputs.settings import read_settings, settings_in
 
-NO_ENTRIES = SimpleNamespace(numbers={})
+
+def other_readings(settings):
+    declared = settings_in(type(settings)).items()
+    return [(key, value) for key, each in declared for value in each.alternatives(getattr(settings, key))]
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,11 @@ class MadeUp:
     help_health: int = 1
     purse: int = 300
     handicap: int = -2
-    reach: Annotated[int, Limits(1, 9, alternatives=(2, 4, 8))] = 4
-    rerolls: Annotated[int, Limits(0, 3)] = 0
+    reach: int = setting(4, limits=(1, 9), alternatives=(2, 4, 8))
+    rerolls: int = setting(0, limits=(0, 3))
     scale: float = 1.5
-    cover: Annotated[float, Limits(0, 1)] | None = 1.0
-    cap: Annotated[int | None, Limits(1, 20, alternatives=(10,))] = None
+    cover: float | None = setting(1.0, limits=(0, 1))
+    cap: int | None = setting(None, limits=(1, 20), alternatives=(10,))
     sides: Literal[6, 8] = 6
     explodes: bool = False
 
@@ -74,7 +75,7 @@ def test_a_bad_number_is_refused_with_its_range(key, written, message):
 
 
 def test_each_number_is_varied_to_its_alternatives_or_else_to_the_nearest_within_its_limits():
-    assert list(other_readings(NO_ENTRIES, MadeUp())) == [
+    assert other_readings(MadeUp()) == [
         *[("help_health", 0), ("help_health", 2), ("purse", 299), ("purse", 301), ("handicap", -3), ("handicap", -1)],
         *[("reach", 2), ("reach", 8), ("rerolls", 1), ("scale", 1.35), ("scale", 1.65), ("cover", 0.9), ("cap", 10)],
         *[("sides", 8), ("explodes", True)],
@@ -86,7 +87,7 @@ def test_each_number_is_varied_to_its_alternatives_or_else_to_the_nearest_within
 )
 def test_the_games_vary_their_own_numbers_but_not_the_round_limit(game, numbers):
     varied = {}
-    for key, value in other_readings(readings_for(game), adapter_for(game).read_settings({})):
+    for key, value in other_readings(adapter_for(game).read_settings({})):
         varied.setdefault(key, []).append(value)
     assert numbers.items() <= varied.items() and "max_rounds" not in varied
 
@@ -97,7 +98,7 @@ class HouseRules(Settings):
 
 
 def test_robustness_takes_and_varies_a_new_number(monkeypatch):
-    monkeypatch.setattr(adapter, "Settings", HouseRules)
+    monkeypatch.setattr(WarMarvelAdapter, "settings", HouseRules)
     lone = {"name": "Ox", "dexterity": "3D", "strength": "3D", "armor": "3D", "willpower": "3D"}
     rosters = [{"name": name, "figures": [lone]} for name in "AB"]
     settings = {"help_health": "2", "max_rounds": 1}

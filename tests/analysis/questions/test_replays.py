@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 import warbalance as wb
 from tests.analysis.questions.teams import QUICK, team
 from warbalance.cli.commands import app
-from warbalance.games.frame_builder import scenes_for
+from warbalance.games import adapter_for
 from warbalance.loading.matchup import prepare
 from warbalance.views.replay_player import badges
 from warbalance.workers.runner import BattleRunner
@@ -79,7 +79,7 @@ def test_films_tell_every_roll_and_end_as_the_engine_says(rosters, settings):
     setup = prepare(rosters, settings=settings)
     for events in BattleRunner(setup.adapter.game, 1).transcripts(setup.matchup, range(10))[1]:
         words = [event["text"] for event in setup.adapter.narrate(setup.matchup, events).data["events"]]
-        film = scenes_for(setup.adapter.game.name, setup.matchup).film(events, words, "Done.")
+        film = adapter_for(setup.adapter.game.name).frame_builder(setup.matchup).film(events, words, "Done.")
         poses = {figure: pose for frame in film.frames for figure, pose in frame.poses.items()}
         for final in (event for event in events if event["kind"] == "final"):
             pose = poses[final["figure"]]
@@ -105,7 +105,7 @@ def test_tokens_come_off_a_figure_that_rests():
     """Its next token then counts 1 again, so the film's count must have been one less than each that is told."""
     setup = prepare(["lantern-legion", "fenwood-clans"], settings={"max_rounds": 15})
     (events,) = BattleRunner(setup.adapter.game, 1).transcripts(setup.matchup, [0])[1]
-    scenes, told = scenes_for("wargames", setup.matchup), Counter()
+    scenes, told = adapter_for("wargames").frame_builder(setup.matchup), Counter()
     for event in events:
         if event["kind"] == "token" and (pose := scenes.poses[event["figure"]]).standing:
             assert pose.tokens == event["tokens"] - 1
@@ -117,7 +117,7 @@ def test_tokens_come_off_a_figure_that_rests():
 def test_a_late_arrival_and_an_unknown_event_are_shown():
     start = {"kind": "start", "x": 1.25, "y": 0, "health": 3, "figure": 1, "arrives": 2}
     events = [start, {"kind": "turn", "round": 2, "member": 1}, start | {"kind": "arrived"}, {"kind": "omen"}]
-    scenes = scenes_for("warmarvel", prepare([team("A"), team("B")]).matchup)
+    scenes = adapter_for("warmarvel").frame_builder(prepare([team("A"), team("B")]).matchup)
     setup, turn, _ = scenes.film(events, [None, None, None, "Thunder."], "Done.").frames
     assert (setup.poses[1].at, turn.poses[1].at, turn.lines) == (None, (1.75, 0.5), ["Thunder."])
 

@@ -12,7 +12,7 @@ from simcore.records import TIMEOUT
 from tests.analysis.questions.teams import QUICK, army, team
 from tests.simcore.warmarvel import random_teams
 from warbalance.cli.commands import app
-from warbalance.games.readings import other_readings, readings_for
+from warbalance.inputs.settings import settings_in
 from warbalance.loading.matchup import prepare
 from warbalance.loading.tactics import every_tactic
 from warbalance.questions.robustness.best_tactics import best_play
@@ -296,7 +296,8 @@ def test_a_setting_that_cannot_matter_changes_no_battle(rosters, idle):
         VariantPair(
             both := cases.pairing(tactic, tactic), replace(both, settings=replace(base.settings, **{key: value})), 0
         )
-        for key, value in other_readings(readings_for(setup.adapter.game.name), base.settings)
+        for key, setting in settings_in(type(base.settings)).items()
+        for value in setting.alternatives(getattr(base.settings, key))
         for tactic in cases.tactics
         if key in idle
     ]
@@ -333,7 +334,11 @@ def test_a_new_setting_is_varied_with_no_more_work():
         rain: bool = False
         size: int = 3
 
-    found = list(other_readings(readings_for("warmarvel"), Settings()))
+    found = [
+        (key, value)
+        for key, each in settings_in(Settings).items()
+        for value in each.alternatives(getattr(Settings, key))
+    ]
     assert found == [("moon", "full"), ("moon", "half"), ("rain", True), ("size", 2), ("size", 4)]
 
 

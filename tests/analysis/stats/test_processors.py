@@ -13,7 +13,7 @@ import json
 import numpy as np
 from warbalance.stats.equilibria import league_mix
 from warbalance.stats.ratings import ratings
-from warbalance.stats.surrogates import CostModel, additive_effects
+from warbalance.stats.score_models import CostModel, additive_effects
 
 random = np.random.default_rng(1)
 upper = np.triu(random.integers(0, 101, (12, 12)) / 100, 1)

@@ -12,10 +12,9 @@ from simcore.wargames.engine.state import Status
 from tests.simcore.wargames.referee.table import off_segment, point
 from tests.simcore.wargames.tables import BESIDE, NORTH, SOUTH, Table, at, duel, hit, range_of, rolls
 from tests.simcore.wargames.test_rules import line, machine
-from warbalance.games.readings import other_readings
 from warbalance.games.wargames.adapter import ADAPTER
-from warbalance.games.wargames.readings import READINGS
 from warbalance.games.wargames.show.replay_frames import WarGamesFrames
+from warbalance.inputs.settings import settings_in
 
 FLAME = "Flame/Lightning"
 
@@ -47,10 +46,11 @@ def test_a_kill_scores_at_once_and_again_after_a_raising(settings, blues):
 
 
 def test_when_kills_score_is_a_reading_that_matters_only_with_necromancy():
-    assert ("kills_score", "at_end") in other_readings(READINGS, ADAPTER.read_settings({}))
-    assert "takes back" in READINGS.words["kills_score=at_end"]
-    assert READINGS.why_idle("kills_score", duel().matchup) == "nobody can raise the fallen"
-    assert READINGS.why_idle("kills_score", duel(blue=["Necromancy"]).matchup) is None
+    setting = settings_in(ADAPTER.settings)["kills_score"]
+    assert setting.alternatives("at_once") == ["at_end"]
+    assert "takes back" in setting.in_words("at_end")
+    assert ADAPTER.why_idle("kills_score", duel().matchup) == "nobody can raise the fallen"
+    assert ADAPTER.why_idle("kills_score", duel(blue=["Necromancy"]).matchup) is None
 
 
 @pytest.mark.parametrize(("others", "share"), [("bg", 17.5), ("bgy", 35 / 3)])

@@ -13,7 +13,7 @@ from ....inputs import values
 from ....inputs.errors import Faults, InputError
 from ....inputs.forms import Form, read_by
 from ....inputs.values import normalized, parse_int
-from ..edits import EDITOR
+from ..edits import WarGamesEditor
 from . import notation
 
 Name = Annotated[str, read_by(values.name)]
@@ -81,14 +81,15 @@ class FigureForm(_DialForm):
             cls.read(table).figure(),
             parse_int(value, -printed.MOST_STAT if sign else 0, printed.MOST_STAT),
         )
-        opening = EDITOR.opening(figure, stat) or 0
+        editor = WarGamesEditor()
+        opening = editor.opening(figure, stat) or 0
         notches = {"+": amount, "-": -amount, "": amount - opening}[sign]
-        shifted = EDITOR.shifted(figure, stat, notches) or figure
-        falls_short = (opening or not sign) and EDITOR.opening(shifted, stat) != opening + notches
+        shifted = editor.shifted(figure, stat, notches) or figure
+        falls_short = (opening or not sign) and editor.opening(shifted, stat) != opening + notches
         if notches and (shifted == figure or falls_short):
             limits = f"A stat moves between 1 and {printed.MOST_STAT}, and a 0 stays 0."
             raise InputError(f"that takes {stat} out of its range. {limits} To change that, give the whole dial.")
-        return EDITOR.written(shifted, stat, table)
+        return editor.written(shifted, stat, table)
 
     def figure(self) -> Figure:
         rank = "Unique" if self.unique else self.rank

@@ -13,7 +13,7 @@ from ....inputs.errors import Faults, InputError
 from ....inputs.rosters import value_of
 from ....inputs.values import each, hint, normalized, notation, one_of, parse_int, quoted, text
 
-MOST_INCHES, MOST_PIECES, MOST_ROUNDS, MOST_FIGURES = 240, 36, 1000, 100
+MOST_INCHES, MOST_PIECES, MOST_FIGURES = 240, 36, 100
 SKULL = "skull"
 _EXAMPLE = '"8 Charge, 9, 16 Toughness, 3"'
 _NUMBER = r"[0-9]+(?:\.[0-9]*)?|\.[0-9]+"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from simcore.wargames.model import start_areas
 from simcore.wargames.model.figures import Army, Entrance, Figure
@@ -13,7 +13,7 @@ from ....inputs.errors import Faults, InputError
 from ....inputs.forms import read_by
 from ....inputs.scenarios import Start, pair
 from ....inputs.values import each, one_of
-from ....loading.scenario import ScenarioForm
+from ...scenario_form import ScenarioForm
 from .notation import MOST_INCHES, measure
 
 
@@ -36,8 +36,6 @@ class _Start(Start):
 
 
 class WarGamesScenarioForm(ScenarioForm):
-    rules: ClassVar[type] = Settings
-
     start: Annotated[tuple[_Start, ...], read_by(_Start.read_all)] = ()
     edges: Annotated[tuple[int, ...], read_by(_edges)] = ()
 
@@ -70,6 +68,3 @@ class WarGamesScenarioForm(ScenarioForm):
             when = f"arrives in round {start.round}" if (start.round or 1) > 1 else "starts"
             lines.append(f"{start} {when}{f' at {start.at[0]:g},{start.at[1]:g}' if start.at else ''}.")
         return lines
-
-
-STAGE = WarGamesScenarioForm

@@ -146,6 +146,3 @@ def _gauge(dial: Dial, click: int) -> Gauge:
 
 def _degrees(facing: Point) -> float:
     return round(math.degrees(math.atan2(facing[1], facing[0])), 1)
-
-
-SCENES = WarGamesFrames

@@ -14,9 +14,9 @@ from ....inputs.errors import Faults, InputError
 from ....inputs.forms import Form, read_by
 from ....inputs.scenarios import MOST_TEAMS, Start, pair
 from ....inputs.values import notation, parse_int, quoted, switch
-from ....loading.scenario import ScenarioForm
 from ....views.document import Table
 from ....views.formatting import counted
+from ...scenario_form import ScenarioForm
 from .maps import BLOCKED, OBJECTIVE, ZONES, Map, read_map
 from .notation import MOST_AREAS, MOST_HEALTH, MOST_ROUNDS
 
@@ -48,8 +48,6 @@ def _survivors(value: object) -> tuple[_Survivor, ...]:
 
 
 class WarMarvelScenarioForm(ScenarioForm):
-    rules: ClassVar[type] = Settings
-
     start: Annotated[tuple[_Start, ...], read_by(_Start.read_all)] = ()
     map: Annotated[Map | None, read_by(read_map, MOST_AREAS)] = None
     leaders_must_stand: Annotated[bool, read_by(switch)] = False
@@ -164,6 +162,3 @@ class WarMarvelScenarioForm(ScenarioForm):
             f"Team {each.team} wins if it stands after {counted(each.rounds, 'round')}." for each in self.survive
         )
         return [*lines, *survivals]
-
-
-STAGE = WarMarvelScenarioForm

@@ -105,6 +105,3 @@ class WarMarvelFrames(FrameBuilder):
 
 def _centre(event: Event) -> Point:
     return event["x"] + 0.5, event["y"] + 0.5
-
-
-SCENES = WarMarvelFrames

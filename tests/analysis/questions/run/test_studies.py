@@ -13,9 +13,9 @@ from typer.testing import CliRunner
 import warbalance
 from warbalance import InputError
 from warbalance.cli.commands import app
+from warbalance.games import OWN_GAMES, adapter_for
 from warbalance.questions.run import folder as study_folder
 from warbalance.questions.run import jobs
-from warbalance.questions.starters import STARTERS
 from warbalance.workers import runner
 
 QUICK = 'tactic = "simple"\nbattles = 200\nreports = false\n'
@@ -226,7 +226,7 @@ def test_no_output_replaces_a_sheet_that_was_read():
     assert Path("teams/more.csv").read_bytes() == before
 
 
-@pytest.mark.parametrize(("kind", "game"), [(kind, game) for kind in STARTERS for game in STARTERS[kind]])
+@pytest.mark.parametrize(("kind", "game"), [(kind, game) for game in OWN_GAMES for kind in adapter_for(game).starters])
 def test_each_starter_runs_as_it_is(kind, game):
     written = warbalance.new(kind, game=game).to_dict()
     with pytest.raises(InputError, match="there already"):
