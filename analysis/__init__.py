@@ -10,7 +10,7 @@ from .inputs.errors import InputError, RunError
 from .version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from .inputs.rosters import Roster
+    from .loading.rosters import Roster
     from .questions.balance import balance
     from .questions.check import bundled, check
     from .questions.compare import compare
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from .workers.cluster import cluster
 else:  # hidden from type checkers, which would otherwise accept any misspelt name
     _HOMES = {
-        "Roster": "inputs.rosters",
+        "Roster": "loading.rosters",
         "bundled": "questions.check",
         "cluster": "workers.cluster",
         "load_results": "questions.run.results",

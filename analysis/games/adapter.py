@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 from simcore.contract import AnyGame, AnyMatchup
 
-from ..inputs.catalogues import Catalogue
 from ..inputs.errors import InputError
 from ..inputs.forms import Form
 from ..inputs.settings import read_settings
 from ..inputs.sheets.headings import Layout
+from ..loading.catalogues import Catalogue
 from ..views.document import Cards, Section
 from .edits import Editor
 from .scenario_form import ScenarioForm

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 from numbers import Real
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .errors import Faults, InputError
 
@@ -151,3 +151,8 @@ def _plain(line: str) -> str:
     if line.isascii():
         return line
     return unicodedata.normalize("NFKC", line).translate(_PLAIN_SIGNS).translate(_INVISIBLE)
+
+
+def value_of(table: Mapping[str, Any], key: str) -> Any:
+    """The value under a key, however the key was spelt, or None."""
+    return next((value for written, value in table.items() if normalized(written) == key), None)

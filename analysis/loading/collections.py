@@ -8,11 +8,11 @@ from typing import Any
 
 from ..games import adapter_for, game_named
 from ..games.adapter import GameAdapter
-from ..inputs.catalogues import catalogue_named, find_catalogue, read_catalogue
 from ..inputs.errors import Faults, InputError
 from ..inputs.forms import Form
-from ..inputs.rosters import Roster, value_of
-from ..inputs.values import LONGEST_NAME, hint, normalized, parse_int, quoted
+from ..inputs.values import LONGEST_NAME, hint, normalized, parse_int, quoted, value_of
+from .catalogues import catalogue_named, find_catalogue, read_catalogue
+from .rosters import Roster
 from .sides import Pick, counts_in
 
 COLLECTORS_GAME = "wargames"  # the one whose figures have collectors' data, in JSON

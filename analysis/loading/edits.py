@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeAlias
 from ..inputs.amounts import AMOUNT, added, is_change
 from ..inputs.copy_names import copy_names, without_number
 from ..inputs.errors import Faults, InputError
-from ..inputs.rosters import Roster, value_of
-from ..inputs.values import comma_list, hint, normalized, quoted, text
+from ..inputs.values import comma_list, hint, normalized, quoted, text, value_of
 from .collections import figure_form, written_out
+from .rosters import Roster
 
 _LISTS = {"skill": "skills", "skills": "skills", "weakness": "weaknesses", "weaknesses": "weaknesses"}
 

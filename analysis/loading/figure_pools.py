@@ -7,10 +7,10 @@ from typing import Any
 
 from ..games import adapter_for
 from ..inputs.errors import Faults, InputError
-from ..inputs.rosters import Roster, value_of
-from ..inputs.values import normalized
+from ..inputs.values import normalized, value_of
 from .collections import FigurePool, game_of, open_collection
 from .edits import Edits, edited
+from .rosters import Roster
 from .sides import pick_in
 from .teams import RosterLike, expand, load_roster
 

@@ -19,10 +19,9 @@ from ..inputs import values
 from ..inputs.errors import Faults, InputError
 from ..inputs.files import read_toml
 from ..inputs.forms import Form
-from ..inputs.rosters import value_of
 from ..inputs.scenarios import locate_scenario
 from ..inputs.settings import settable
-from ..inputs.values import hint, normalized, quoted
+from ..inputs.values import hint, normalized, quoted, value_of
 from ..views.document import Lines, Section, Table
 
 ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None

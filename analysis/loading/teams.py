@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Union
 from simcore.contract import Team
 
 from ..games import OWN_GAMES, adapter_for, game_named
-from ..inputs.catalogues import catalogue_named, find_catalogue
 from ..inputs.errors import Faults, InputError
-from ..inputs.rosters import Roster, bundled_paths, rosters_in, value_of
 from ..inputs.scenarios import is_scenario
 from ..inputs.sheets.grids import is_frame, is_sheet
-from ..inputs.values import can_read, hint, normalized, quoted
+from ..inputs.values import can_read, hint, normalized, quoted, value_of
+from .catalogues import catalogue_named, find_catalogue
 from .collections import FigurePool, game_of, open_collection, picked
 from .edits import Edits, edited
+from .rosters import Roster, bundled_paths, rosters_in
 from .sides import Pick, allies_in, pick_in
 
 if TYPE_CHECKING:

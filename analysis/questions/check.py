@@ -10,14 +10,14 @@ from simcore.contract import Matchup, RulesError
 
 from ..games import adapter_for, game_named
 from ..games.adapter import Advice, Description
-from ..inputs.catalogues import read_catalogue
 from ..inputs.errors import InputError
-from ..inputs.rosters import bundled_catalogues, bundled_paths
 from ..inputs.scenarios import bundled_scenarios
+from ..loading.catalogues import read_catalogue
 from ..loading.edits import edit_phrases
 from ..loading.figure_pools import collection_parts
 from ..loading.leaders import Leaders, assign_leaders
 from ..loading.matchup import Edits, RosterLike, ScenarioLike, prepare, rosters_hash
+from ..loading.rosters import bundled_catalogues, bundled_paths
 from ..loading.scenario import Scenario, game_of, read_rules
 from ..loading.teams import as_list, bundled_names, load_teams, named_apart, sides_of, unread_in
 from ..simulation.caveats import unsimulated

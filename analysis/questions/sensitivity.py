@@ -10,9 +10,9 @@ from simcore.random_keys import key_of
 
 from ..loading.leaders import Leaders
 from ..loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
-from ..simulation.editable_team import EditableTeam, lineups_of, playable
+from ..simulation.editable_team import EditableTeam, lineups_of
 from ..simulation.outcomes import WHOLE, Outcomes
-from ..simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, PreparedRun, Request
+from ..simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, PreparedRun, Request, playable
 from ..simulation.simulator import PairedDifference, Simulator, VariantPair, tracked, with_team
 from ..simulation.twins import grouped, named_together, roles, unled_profile
 from ..stats.intervals import Estimate, columns, contenders, critical

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, Self
 
 from ..games import adapter_for
 from ..inputs.errors import InputError
-from ..inputs.rosters import Roster
 from ..inputs.values import quoted
 from ..loading.collections import FigurePool, game_of, written_out
 from ..loading.edits import Edits
 from ..loading.figure_pools import pool_rosters
 from ..loading.matchup import ScenarioLike, settings_arguments, shell_line
+from ..loading.rosters import Roster
 from ..loading.tactics import Tactics, tactic_words
 from ..loading.teams import RosterLike, expand, load_roster, load_team
 from ..simulation.request import DEFAULT_BAND, PreparedRun

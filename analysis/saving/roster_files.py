@@ -14,7 +14,8 @@ from pathlib import Path
 from simcore.random_keys import key_of
 
 from ..inputs.errors import Faults, InputError
-from ..inputs.rosters import Roster, rosters_in, value_of
+from ..inputs.values import value_of
+from ..loading.rosters import Roster, rosters_in
 from ..loading.teams import expand
 from ..views.files import Destination, FileSet, check_folder, holds
 from .read_back import Measured

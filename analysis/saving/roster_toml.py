@@ -10,10 +10,10 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT
 
-from ..inputs.catalogues import LARGEST_TOML, catalogue_named, find_catalogue
 from ..inputs.files import read_text
-from ..inputs.rosters import Roster, value_of
-from ..inputs.values import normalized
+from ..inputs.values import normalized, value_of
+from ..loading.catalogues import LARGEST_TOML, catalogue_named, find_catalogue
+from ..loading.rosters import Roster
 
 _LINE = 100  # a longer list has a line for each entry
 

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple, Self
 
 from ..inputs.copy_names import without_number
 from ..inputs.errors import InputError
-from ..inputs.rosters import Roster, value_of
 from ..inputs.sheets.grids import WORKBOOKS, is_sheet
 from ..inputs.sheets.headings import Record
 from ..inputs.sheets.records import DITTO_MARKS, Sheet
 from ..inputs.sheets.teams import SheetTeam
-from ..inputs.values import normalized, quoted
+from ..inputs.values import normalized, quoted, value_of
 from ..loading.collections import written_out
+from ..loading.rosters import Roster
 from ..loading.sides import pick_in
 from ..loading.teams import RosterLike, load_roster
 from .marks import Marks, marked_workbook

@@ -5,16 +5,15 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-from simcore.contract import AnyMatchup, RulesError
 from simcore.random_keys import key_of
 
 from ..games import adapter_for
 from ..inputs.errors import Faults, InputError
-from ..inputs.rosters import Roster, value_of
-from ..inputs.values import normalized, parse_int
+from ..inputs.values import normalized, parse_int, value_of
 from ..loading.collections import figure_form, written_out
 from ..loading.edits import Edits, edited
 from ..loading.matchup import Setup
+from ..loading.rosters import Roster
 from ..loading.teams import RosterLike, expand, load_roster, load_team
 
 COUNT, LEADER = "count", "leader"
@@ -164,21 +163,3 @@ def lineups_of(setup: Setup, rosters: Iterable[RosterLike], edit: Edits) -> list
         raise InputError("this question takes no alliances. Name each team on its own, or put allies in one roster.")
     written = edited(written, [team.name for team in teams], edit) if edit else written
     return [EditableTeam(team, roster) for team, roster in zip(teams, written, strict=True)]
-
-
-def playable(setup: Setup, matchup: AnyMatchup) -> bool:
-    try:
-        setup.adapter.game.check(matchup)
-    except RulesError:
-        return False
-    return all(team.figures for team in matchup.teams)
-
-
-def asked_with(setup: Setup, **flags: object) -> Setup:
-    """With a question's own options in the command that repeats it. A list repeats its flag."""
-    words: list[str] = []
-    for name, given in flags.items():
-        flag = f"--{name.replace('_', '-')}"
-        for value in given if isinstance(given, list) else [given]:
-            words += [flag] if value is True else [] if value is None or value is False else [flag, str(value)]
-    return replace(setup, arguments=(*setup.arguments, *words)) if setup.arguments else setup

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
-from simcore.contract import AnyMatchup
+from simcore.contract import AnyMatchup, RulesError
 
 from ..inputs.errors import Faults, InputError
 from ..inputs.values import parse_int, quoted
@@ -114,3 +114,21 @@ def _points(value: object, low: float, high: float) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
         raise InputError(f"{quoted(value)} cannot be used. Give a number of percentage points from {low} to {high:g}.")
     return float(value)
+
+
+def playable(setup: Setup, matchup: AnyMatchup) -> bool:
+    try:
+        setup.adapter.game.check(matchup)
+    except RulesError:
+        return False
+    return all(team.figures for team in matchup.teams)
+
+
+def asked_with(setup: Setup, **flags: object) -> Setup:
+    """With a question's own options in the command that repeats it. A list repeats its flag."""
+    words: list[str] = []
+    for name, given in flags.items():
+        flag = f"--{name.replace('_', '-')}"
+        for value in given if isinstance(given, list) else [given]:
+            words += [flag] if value is True else [] if value is None or value is False else [flag, str(value)]
+    return replace(setup, arguments=(*setup.arguments, *words)) if setup.arguments else setup

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...inputs.errors import Faults, InputError
-from ...inputs.rosters import Roster
 from ...inputs.values import normalized, parse_int, quoted
 from ...loading.leaders import Leaders
 from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
+from ...loading.rosters import Roster
 from ...saving.read_back import Measured, Rules, origins_of
 from ...saving.roster_files import RosterFiles, Written, file_names, uncopied_in
 from ...saving.sheet_copies import Origin
-from ...simulation.editable_team import LEADER, EditableTeam, asked_with, lineups_of
+from ...simulation.editable_team import LEADER, EditableTeam, lineups_of
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, PreparedRun, Request
+from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, PreparedRun, Request, asked_with
 from ...simulation.simulator import Simulator, on_fresh_dice, tracked
 from ...stats.intervals import Estimate, columns
 from ...views import charts

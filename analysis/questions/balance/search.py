@@ -19,9 +19,9 @@ from simcore.scripts import is_called
 
 from ...inputs.errors import InputError
 from ...loading.teams import load_team
-from ...simulation.editable_team import COUNT, LEADER, EditableTeam, StatEdit, playable
+from ...simulation.editable_team import COUNT, LEADER, EditableTeam, StatEdit
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import PreparedRun
+from ...simulation.request import PreparedRun, playable
 from ...simulation.simulator import Simulator
 from ...simulation.successive_halving import SuccessiveHalving
 from ...simulation.twins import names_in_scripts

@@ -13,9 +13,8 @@ from ...loading.leaders import Leaders
 from ...loading.matchup import Edits, RosterLike, ScenarioLike, Setup, Tactics, prepare
 from ...loading.tactics import tactics_in
 from ...loading.teams import arguments_in, expand, load_roster, load_team, sides_of, unread_in
-from ...simulation.editable_team import asked_with
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, PreparedRun, Request
+from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, PreparedRun, Request, asked_with
 from ...simulation.simulator import PairedDifference, Simulator, VariantPair
 from ...stats.intervals import Estimate, columns
 from ...views import charts

@@ -11,10 +11,9 @@ from simcore.counters import Tally
 from ...loading.matchup import prepare
 from ...loading.teams import RosterLike
 from ...simulation.closeness import Closeness
-from ...simulation.editable_team import asked_with
 from ...simulation.figure_stats import FigureStats
 from ...simulation.outcomes import Outcomes, records_of
-from ...simulation.request import EFFECT_POINTS, PreparedRun, Request
+from ...simulation.request import EFFECT_POINTS, PreparedRun, Request, asked_with
 from ...simulation.simulator import Simulator, VariantPair
 from ...stats.intervals import Estimate, columns, mean, rate
 from ...stats.verdicts import fair_range

@@ -17,7 +17,7 @@ from ...loading.matchup import Edits, ScenarioLike, Setup, Tactics, prepare, set
 from ...loading.scenario import read_rules
 from ...loading.tactics import read_tactics, tactic_words, tactics_in
 from ...loading.teams import RosterLike, as_list, unread_in
-from ...simulation.editable_team import asked_with
+from ...simulation.request import asked_with
 
 
 class CandidateFigures:

@@ -11,8 +11,7 @@ from simcore.contract import AnyMatchup
 from simcore.random_keys import key_of
 
 from ...inputs.errors import InputError
-from ...simulation.editable_team import playable
-from ...simulation.request import PreparedRun
+from ...simulation.request import PreparedRun, playable
 from ...simulation.simulator import Simulator
 from ...stats.score_models import CostModel
 from .candidates import CandidateFigures

@@ -7,8 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...simulation.editable_team import playable
-from ...simulation.request import PreparedRun
+from ...simulation.request import PreparedRun, playable
 from ...simulation.simulator import Simulator, on_fresh_dice
 from ...stats.intervals import Estimate, columns, rate
 from ...stats.score_models import CostModel

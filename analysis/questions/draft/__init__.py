@@ -8,16 +8,15 @@ from typing import Any, TypeAlias
 from simcore.random_keys import key_of
 
 from ...inputs.errors import Faults, InputError
-from ...inputs.rosters import Roster
 from ...inputs.values import parse_int, quoted
 from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics
+from ...loading.rosters import Roster
 from ...loading.sides import counts_in
 from ...loading.teams import load_team
 from ...saving.read_back import Measured, Rules, column_of, sheets_of_pool
 from ...saving.roster_files import RosterFiles, Written, file_names, uncopied_in
-from ...simulation.editable_team import playable
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, PreparedRun, Request
+from ...simulation.request import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, PreparedRun, Request, playable
 from ...simulation.simulator import on_fresh_dice, tracked
 from ...stats.intervals import columns
 from ...stats.verdicts import fair_range

@@ -9,9 +9,8 @@ import numpy as np
 from simcore.contract import AnyMatchup
 
 from ...inputs.errors import InputError
-from ...simulation.editable_team import playable
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import PreparedRun
+from ...simulation.request import PreparedRun, playable
 from ...simulation.simulator import Simulator
 from ...simulation.successive_halving import SuccessiveHalving
 from ...stats.score_models import log_odds

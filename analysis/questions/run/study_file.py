@@ -14,9 +14,9 @@ from ...inputs.amounts import with_signs_alike
 from ...inputs.errors import InputError
 from ...inputs.files import read_toml, with_plus_signs
 from ...inputs.forms import Form, read_by
-from ...inputs.rosters import could_be_roster
 from ...inputs.values import name as as_name
 from ...inputs.values import normalized, quoted, switch, text
+from ...loading.rosters import could_be_roster
 
 MOST_CASES, MOST_ENTRIES = 1000, 1000
 FILE_OPTIONS = ("tactic", "scenario")  # passed to the questions as they are. Their values may name files.

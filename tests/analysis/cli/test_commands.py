@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 import warbalance
 from warbalance.cli.commands import app
-from warbalance.inputs.rosters import bundled_paths
+from warbalance.loading.rosters import bundled_paths
 
 PAIR = ["harbor-watch", "briar-pact"]
 QUICK = ["--battles", "50", "--tactic", "simple"]

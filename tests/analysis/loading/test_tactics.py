@@ -19,8 +19,8 @@ from tests.simcore.scripting import WARGAMES, WARMARVEL, fights, games, told
 from tests.simcore.warmarvel.referee import judge
 from tests.simcore.warmarvel.whimsy import Whimsy
 from warbalance.inputs.errors import InputError
-from warbalance.inputs.rosters import bundled_paths, could_be_roster
 from warbalance.loading.matchup import prepare
+from warbalance.loading.rosters import bundled_paths, could_be_roster
 
 PAIR = ("harbor-watch", "cinder-syndicate")
 SHORT = {"battles": 40, "workers": 1, "settings": {"max_rounds": 6}}

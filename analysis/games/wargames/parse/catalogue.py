@@ -8,10 +8,10 @@ from typing import Any
 
 from simcore.wargames.model.figures import MOST_CLICKS, STATS
 
-from ....inputs.catalogues import Catalogue, locate_catalogue, read_catalogue
 from ....inputs.errors import InputError
 from ....inputs.files import read_text
 from ....inputs.values import parse_int
+from ....loading.catalogues import Catalogue, locate_catalogue, read_catalogue
 
 __all__ = ["Catalogue", "open_catalogue"]
 

@@ -10,8 +10,7 @@ from simcore.wargames.model.figures import INACTIVE_SKULLS, MOST_CLICKS, MOST_ST
 from simcore.wargames.model.settings import TableSize, Terrain, TerrainKind, TerrainPiece
 
 from ....inputs.errors import Faults, InputError
-from ....inputs.rosters import value_of
-from ....inputs.values import each, hint, normalized, notation, one_of, parse_int, quoted, text
+from ....inputs.values import each, hint, normalized, notation, one_of, parse_int, quoted, text, value_of
 
 MOST_INCHES, MOST_PIECES, MOST_FIGURES = 240, 36, 100
 SKULL = "skull"

@@ -14,8 +14,7 @@ from ....inputs import values
 from ....inputs.copy_names import copy_names
 from ....inputs.errors import Faults, InputError
 from ....inputs.forms import Form, read_by
-from ....inputs.rosters import value_of
-from ....inputs.values import normalized, quoted
+from ....inputs.values import normalized, quoted, value_of
 from .catalogue import Catalogue, open_catalogue
 from .figures import FigureForm, Name, Text
 from .notation import MOST_FIGURES

@@ -13,12 +13,11 @@ from simcore.warmarvel.model.powers import Power
 from simcore.warmarvel.skills import Ability, Skill
 
 from ....inputs import values
-from ....inputs.catalogues import Catalogue, catalogue_named, locate_catalogue, read_catalogue
 from ....inputs.copy_names import copy_names
 from ....inputs.errors import Faults, InputError
 from ....inputs.forms import Form, read_by
-from ....inputs.rosters import value_of
-from ....inputs.values import comma_list, normalized, one_of, parse_int, quoted
+from ....inputs.values import comma_list, normalized, one_of, parse_int, quoted, value_of
+from ....loading.catalogues import Catalogue, catalogue_named, locate_catalogue, read_catalogue
 from . import modifiers, notation, skill_list
 
 Name = Annotated[str, read_by(values.name)]

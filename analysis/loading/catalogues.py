@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from .errors import InputError
-from .files import read_toml
-from .rosters import Roster, bundled_catalogues, value_of
-from .values import comma_list, hint, normalized, quoted
+from ..inputs.errors import InputError
+from ..inputs.files import read_toml
+from ..inputs.values import comma_list, hint, normalized, quoted, value_of
+from .rosters import Roster, bundled_catalogues
 
 LARGEST_TOML = 2 * 1024 * 1024
 

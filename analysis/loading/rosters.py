@@ -7,14 +7,14 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from .amounts import added, is_change
-from .errors import InputError
-from .files import opened, read_toml, with_plus_signs
-from .scenarios import is_scenario
-from .sheets.grids import SHEETS, TEXT_SHEETS, WORKBOOKS, is_sheet
-from .sheets.records import NoHeadingsError, read_sheets
-from .sheets.teams import SheetTeams, teams_in
-from .values import comma_list, hint, normalized, one_of, quoted
+from ..inputs.amounts import added, is_change
+from ..inputs.errors import InputError
+from ..inputs.files import opened, read_toml, with_plus_signs
+from ..inputs.scenarios import is_scenario
+from ..inputs.sheets.grids import SHEETS, TEXT_SHEETS, WORKBOOKS, is_sheet
+from ..inputs.sheets.records import NoHeadingsError, read_sheets
+from ..inputs.sheets.teams import SheetTeams, teams_in
+from ..inputs.values import comma_list, hint, normalized, one_of, quoted, value_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -138,11 +138,6 @@ class Roster(Mapping[str, Any]):
 
     def _leads(self, figure: str) -> bool:
         return normalized(value_of(self, "leader") or "") == normalized(figure)
-
-
-def value_of(table: Mapping[str, Any], key: str) -> Any:
-    """The value under a key, however the key was spelt, or None."""
-    return next((value for written, value in table.items() if normalized(written) == key), None)
 
 
 def _changed(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
