@@ -1,4 +1,4 @@
-"""Tells one copy of warbalance's own code from another, which the version number does not."""
+"""A hash tells one copy of warbalance's own code from another, which the version number does not."""
 
 import re
 from functools import cache
@@ -6,8 +6,6 @@ from hashlib import sha256
 from pathlib import Path
 
 import simcore
-
-from ..games import other_games_code
 
 _SOURCES = (".py", ".jinja", ".css", ".js")
 
@@ -27,6 +25,8 @@ def first_code_hash() -> str:
 
 
 def _on_disk() -> str:
+    from ..games import other_games_code  # in here, so that a worker starts without the readers of rosters
+
     digest = sha256()
     for root in (Path(simcore.__file__).parent, Path(__file__).parents[1], *other_games_code()):
         paths = [root] if root.is_file() else root.rglob("*")
