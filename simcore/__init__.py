@@ -1,1 +1,1 @@
-"""The engine: dice, rules and tactics over many battles at once, in NumPy and the standard library."""
+"""The engine plays many battles at once, in NumPy alone. To add a game, start at `simcore.contract`."""

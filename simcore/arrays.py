@@ -1,4 +1,4 @@
-"""Fast array idioms under plain names, so that rule code reads as rules.
+"""These are fast array idioms under plain names, so that rule code reads as rules.
 
 Battles are always the last axis, and the things to choose among are the first. Masks, `np.where` and `argmin` are
 10 to 100 times slower on small integers than the arithmetic used here.
@@ -18,7 +18,7 @@ _BYTE, _UNSIGNED = np.dtype(np.int8), np.dtype(np.uint8)
 
 @cache
 def narrowest(largest: int) -> np.dtype[Any]:
-    """The smallest signed integer type that holds plus and minus `largest`."""
+    """Return the smallest signed integer type that holds plus and minus `largest`."""
     return np.min_scalar_type(-largest - 1)
 
 
@@ -29,36 +29,33 @@ def shared(values: Array) -> Array:
 
 
 def spread(values: Array | int, battles: int) -> Array:
-    """With an entry for every battle along the last axis, if all shared one. Much cheaper than `np.broadcast_to`."""
+    """Repeat a value that all battles share along the last axis. This is much cheaper than `np.broadcast_to`."""
     array = np.atleast_1d(values)
     return array if array.shape[-1] == battles else array.repeat(battles, axis=-1)
 
 
 def ones(mask: Mask) -> Array:
-    """1 where the mask holds and 0 elsewhere, at no cost."""
+    """Return 1 where the mask holds and 0 elsewhere, without a copy."""
     return mask.view(_BYTE)
 
 
 def only_if(mask: Mask, values: Array | int) -> Array:
-    """The values where the mask holds, and 0 elsewhere."""
-    kept: Array = mask.view(_BYTE if isinstance(values, int) or values.dtype.kind != "u" else _UNSIGNED) * values
-    return kept
+    """Return the values where the mask holds, and 0 elsewhere."""
+    return mask.view(_BYTE if isinstance(values, int) or values.dtype.kind != "u" else _UNSIGNED) * values
 
 
 def either(mask: Mask, if_true: Array | int, if_false: Array | int) -> Array:
-    """`np.where`, for integers."""
-    chosen: Array = only_if(mask, if_true ^ if_false) ^ if_false
-    return chosen
+    """Do what `np.where` does, for integers."""
+    return only_if(mask, if_true ^ if_false) ^ if_false
 
 
 def both(mask: Mask, other: Mask) -> Mask:
-    """`&`, for masks that broadcast along battles: NumPy's boolean loop is slow for those."""
+    """Return `mask & other`. NumPy's own boolean loop is slow for masks that broadcast along battles."""
     return (ones(mask) & ones(other)).view(np.bool_)
 
 
 def at_least(values: Array, floor: int) -> Array:
-    floored: Array = np.maximum(values, _filled(values, floor))
-    return floored
+    return np.maximum(values, _filled(values, floor))
 
 
 def at_most(values: Array, ceiling: Array | int) -> Array:
@@ -66,12 +63,11 @@ def at_most(values: Array, ceiling: Array | int) -> Array:
         limit = _filled(values, ceiling if isinstance(ceiling, int) else ceiling.item())
     else:
         limit = ceiling.astype(values.dtype, copy=False)
-    capped: Array = np.minimum(values, limit)
-    return capped
+    return np.minimum(values, limit)
 
 
 def _filled(like: Array, value: int) -> Array:
-    """`np.minimum` and `np.maximum` are only fast against a whole array."""
+    """Return a row of one value, since `np.minimum` and `np.maximum` are only fast against a whole array."""
     length = like.shape[-1] if like.ndim else 1
     return _widest_row(value, like.dtype)[:length] if length <= _WIDEST else np.full(length, value, like.dtype)
 
@@ -82,13 +78,13 @@ def _widest_row(value: int, dtype: np.dtype[Any]) -> Array:
 
 
 def count(mask: Mask) -> Array:
-    """For each battle, how many rows hold."""
+    """Return how many rows hold in each battle."""
     total: Array = np.add.reduce(ones(mask), axis=0, dtype=narrowest(len(mask)))
     return total
 
 
 def pick(chosen: Mask, values: Array) -> Array:
-    """For each battle, the value in its one chosen row, or 0 if none is chosen."""
+    """Return the value in each battle's one chosen row, or 0 if none is chosen."""
     if values.dtype == np.bool_:
         return pick(chosen, ones(values)).view(np.bool_)
     picked: Array = np.add.reduce(only_if(chosen, values), axis=0, dtype=values.dtype)
@@ -97,12 +93,12 @@ def pick(chosen: Mask, values: Array) -> Array:
 
 @cache
 def row_numbers(rows: int) -> Array:
-    """0, 1, 2... as a column."""
+    """Return 0, 1, 2... as a column."""
     return shared(np.arange(rows, dtype=narrowest(rows))[:, None])
 
 
 def lowest(among: Mask, *keys: Array) -> Mask:
-    """The candidates with the lowest first key, then the lowest second, and so on. Keys are integers from 0."""
+    """Keep the candidates with the lowest first key, then the lowest second, and so on. Keys are integers from 0."""
     for key in keys:
         # Outsiders become all ones: the largest value of the unsigned type.
         ranked = (key | (ones(among) - 1)).view(f"u{key.itemsize}")
@@ -111,38 +107,38 @@ def lowest(among: Mask, *keys: Array) -> Mask:
 
 
 def first(among: Mask) -> Mask:
-    """Only the earliest candidate of each battle."""
+    """Keep only the earliest candidate of each battle."""
     earliest: Mask = row_numbers(len(among)) == first_row(among)
     return earliest
 
 
 def first_row(among: Mask) -> Array:
-    """The number of each battle's earliest candidate, or the number of rows if it has none."""
+    """Return the number of each battle's earliest candidate, or the number of rows if it has none."""
     rows = len(among)
     row: Array = rows - np.maximum.reduce(only_if(among, rows - row_numbers(rows)), axis=0)
     return row
 
 
 def best(scores: Array) -> tuple[Array, Mask]:
-    """Each battle's highest score, and the earliest row that has it."""
+    """Return each battle's highest score, and a mask of the earliest row that has it."""
     top = np.maximum.reduce(scores, axis=0)
     return top, first(scores == top)
 
 
 def put_columns(values: Array, columns: Array, new: Array) -> None:
-    """`values[..., columns] = new`. Row by row is several times faster."""
+    """Do `values[..., columns] = new` row by row, which is several times faster."""
     rows = values.reshape(-1, values.shape[-1], copy=False)
     for row, its_new in zip(rows, new.reshape(len(rows), len(columns)), strict=True):
         row[columns] = its_new
 
 
 def where_true(mask: Mask) -> Array:
-    """`np.flatnonzero`, at a tenth of the cost of the call."""
+    """Do what `np.flatnonzero` does, at a tenth of the cost of the call."""
     return mask.ravel().nonzero()[0]
 
 
 def marked(mask: Mask) -> tuple[Array, Array]:
-    """`np.nonzero` for rows and columns, several times faster."""
+    """Return the rows and columns where the mask holds, several times faster than `np.nonzero`."""
     columns, width = where_true(mask), max(1, mask.shape[-1])
     rows = columns // width
     columns -= rows * width
@@ -150,7 +146,7 @@ def marked(mask: Mask) -> tuple[Array, Array]:
 
 
 def first_of_each(numbers: Array, limit: int) -> Mask:
-    """Where a number below the limit comes up for the first time. It needs no sorting."""
+    """Mark where each number below the limit comes up for the first time. This needs no sorting."""
     claims, places = np.empty(limit, np.int32), np.arange(len(numbers), dtype=np.int32)
     claims[numbers[::-1]] = places[::-1]
     earliest: Mask = claims.take(numbers) == places

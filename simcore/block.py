@@ -1,4 +1,4 @@
-"""A block of battles in play: what every game's state has in common."""
+"""A block is many battles in play at once. Each is a column: one place on the last axis of every array."""
 
 import copy
 from collections.abc import Container, Iterator
@@ -10,29 +10,29 @@ from .arrays import Array, Mask, put_columns
 
 
 class BattleIds(NamedTuple):
-    """Battles waiting to be played."""
+    """These name the battles that an arena is to start. Each array has the shape (battles,)."""
 
     battle_id: Array  # the battle's place in the results, by which events name it
-    variant: Array  # which of the arena's matchups it is
-    battle_key: Array  # the key that all its draws start from
+    variant: Array  # the index of its matchup among the arena's
+    battle_key: Array  # the key that all its dice are drawn from: see `random_keys`
 
 
 class BlockState:
-    """A game's state subclasses this and adds arrays with battles last.
+    """A game's state is this class or a subclass, with more arrays whose last axis is battles.
 
-    Every writeable array attribute belongs to the battles and follows them as they come and go. Anything else,
-    such as an array marked `shared`, is common to all.
+    Every writeable array attribute belongs to the battles, and follows them as they come and go. Anything else is
+    common to all and is never moved: an array marked `shared`, and also an array inside a list or another object.
     """
 
     def __init__(self, battle_ids: BattleIds) -> None:
         self.battle_id, self.variant, self.battle_key = battle_ids
-        self.live: Mask = np.ones(len(self.battle_id), np.bool_)
+        self.live: Mask = np.ones(len(self.battle_id), np.bool_)  # the game clears this as each battle ends
 
     def __len__(self) -> int:
         return len(self.battle_id)
 
     def only(self, columns: Array, without: Container[str] = ()) -> Self:
-        """A copy with just these battles, and without any arrays that are not worth moving."""
+        """Return a copy that has only the battles in these columns, and lacks the arrays named in `without`."""
         part = copy.copy(self)
         for name, values in self._arrays():
             if name in without:
@@ -44,7 +44,7 @@ class BlockState:
         return part
 
     def replace(self, columns: Array, fresh: Self) -> None:
-        """Put other battles in the places of these."""
+        """Put the battles of `fresh` in these columns."""
         for name, values in self._arrays():
             incoming = getattr(fresh, name)
             if not (_blank(incoming) and _blank(values)):
@@ -57,5 +57,5 @@ class BlockState:
 
 
 def _blank(values: Array) -> bool:
-    """The state of a rule that is not in use is all zeros, and looking is many times cheaper than moving it."""
+    """Say whether a byte array is all zeros, as an unused rule's is. Looking is many times cheaper than moving."""
     return (values.itemsize == 1 and not values.view(np.bool_).any()) or not values.size

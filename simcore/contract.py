@@ -1,4 +1,15 @@
-"""What a game fulfils so that the one battle loop can play it and the analysis can ask about it."""
+"""A game supplies a `Game`, an `Arena`, a `Team`, a `Figure` and its settings. This module says what each must do.
+
+They are protocols, so a game need not subclass them. `tests/toy_game/pebbles.py` is a whole game to copy.
+
+A run calls `Game.check` and `Game.effort` on every matchup. Each worker then calls `Game.arena` on its share of them,
+and `simcore.loop` plays that arena's battles. `simcore.events` lists the events that the arena must emit.
+
+The settings are a frozen, hashable dataclass, whose fields have defaults (see `simcore.settings`). The only field that
+shared code reads by name is `scenario`. It is None in a game without scenarios; otherwise its class, called with no
+arguments, must give the plain game. A field such as `max_rounds` is the game's own affair, but the loop has no limit,
+so the game must end every battle.
+"""
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,15 +23,15 @@ from .scripts import Vocabulary
 
 
 class RulesError(ValueError):
-    """A matchup that the rules cannot play. The message gives the remedy."""
+    """The rules cannot play a matchup. The message gives the remedy."""
 
 
 class ArenaFullError(RulesError):
-    """These matchups pass a limit when packed together. The loop then plays them in several arenas."""
+    """Some matchups pass a limit when they are packed together. The loop then plays them in several arenas."""
 
 
 class Figure(Protocol):
-    """A figure is a frozen dataclass."""
+    """A figure is a frozen dataclass, which has each of these as a field or a property."""
 
     @property
     def name(self) -> str: ...
@@ -31,7 +42,7 @@ class Figure(Protocol):
 
     @property
     def key(self) -> int:
-        """The key seeds its dice. It comes from the profile, differs between twins, and is kept by a variant."""
+        """The key seeds the figure's dice. Make it from the profile with `distinct_keys`. An edited figure keeps it."""
 
     @property
     def entrance(self) -> Hashable:
@@ -39,24 +50,26 @@ class Figure(Protocol):
 
 
 class Team(Protocol):
-    """A team is a frozen dataclass, with one entry for every figure on the table."""
+    """A team is a frozen, hashable dataclass. An alliance is a team that also lists its teams in `members`."""
 
     @property
     def name(self) -> str: ...
 
     @property
-    def game(self) -> str: ...
+    def game(self) -> str:
+        """This is the `name` of the team's game."""
 
     @property
-    def figures(self) -> Sequence[Figure]: ...
+    def figures(self) -> Sequence[Figure]:
+        """There is one entry for every figure on the table, copies included."""
 
     @property
     def key(self) -> int:
-        """The key seeds its dice, and comes from its figures' keys in any order."""
+        """The key seeds the team's dice. Make it from the figures' keys, sorted so that their order does not matter."""
 
 
 def teams_of(side: Any) -> tuple[Any, ...]:
-    """The teams of an alliance, or a team on its own."""
+    """Return the teams of an alliance, or a lone team in a tuple of one."""
     return tuple(getattr(side, "members", [side]))
 
 
@@ -69,77 +82,85 @@ ActionT = TypeVar("ActionT")
 
 @dataclass(frozen=True)
 class Matchup(Generic[TeamT, SettingsT]):
-    """Who fights, under which settings, and how each team plays.
+    """A matchup says who fights, under which settings, and how each team plays.
 
     Matchups on the same `stream` share their dice, as far as their figures' keys agree; others share nothing.
     """
 
     teams: tuple[TeamT, ...]
     settings: SettingsT
-    tactics: tuple[str, ...]  # each a built-in's name, a `Script` or a `Coded`
+    tactics: tuple[str, ...]  # for each team: a built-in tactic's name, a `Script` or a `PythonTactic`
     stream: int = field(default=0, kw_only=True)
-    first: int | None = field(default=None, kw_only=True)  # a team made to go first, whatever is rolled
+    first: int | None = field(default=None, kw_only=True)  # a team that must go first, whatever is rolled
 
 
 class Deed(NamedTuple):
-    """Something whose uses are counted for a figure. A printed one that is never used is worth telling the designer."""
+    """A deed is a skill or an action whose uses are counted for each figure."""
 
     name: str
-    printed: bool
+    printed: bool  # on this figure, and not open to all. Results point out a printed deed that is never used
 
 
 class Arena(Protocol[StateT, StepT, ActionT]):
-    """Variants with the same settings and number of teams, packed so that one block can play them all."""
+    """An arena plays a block of battles at once, from matchups with the same settings and number of teams.
+
+    The loop calls `start_battles`, then `choose` and `apply` for each of the `steps`, over and over. Between calls of
+    `steps` it may ask for the `records` of finished battles, and put newly started ones in their columns. So the
+    battles of a block are in different rounds, and a step or an action may hold a different value for each.
+
+    A battle must not depend on its column or on the other battles: draw all its dice from `state.battle_key`.
+    """
 
     @property
     def width(self) -> int:
-        """How many battles to keep in play at once."""
+        """The loop keeps at most this many battles in play at once."""
 
     def start_battles(self, battle_ids: BattleIds, listener: Listener) -> StateT:
-        """Set up these battles."""
+        """Return a new state with these battles set up. Its arrays differ between calls only in their last axis."""
 
     def steps(self, state: StateT, listener: Listener) -> Iterator[StepT]:
-        """Who acts next, until every team has had a turn.
-
-        The loop swaps finished battles for new ones between calls, so a block's battles are in different rounds.
-        """
+        """Yield who acts next, for a round or a few actions, and then stop. This may do upkeep and end battles."""
 
     def choose(self, state: StateT, step: StepT) -> ActionT:
-        """Ask the tactics. They change nothing."""
+        """Return the action that the tactics choose in each battle, and change nothing."""
 
     def apply(self, state: StateT, step: StepT, action: ActionT, listener: Listener) -> None:
-        """Carry the action out by the rules, and clear `state.live` where the battle ends."""
+        """Carry out the action by the rules, and clear `state.live` where a battle ends.
+
+        A finished battle may stay in the block for many more steps, which must neither change it nor emit its events.
+        """
 
     def records(self, state: StateT, over: Array, listener: Listener) -> Records:
-        """How the battles in those columns ended."""
+        """Return how the battles in the columns `over` ended, in that order, and emit their `final` events."""
 
 
 class Game(Protocol[TeamT, SettingsT]):
-    """A stateless, picklable description of a game."""
+    """A game checks matchups and makes arenas. It is sent to workers, so it must pickle and keep no state."""
 
     @property
     def name(self) -> str: ...
 
     @property
     def tactics(self) -> Sequence[str]:
-        """The built-in tactics, the default first."""
+        """These are the names of the built-in tactics, the default first."""
 
     @property
     def vocabulary(self) -> Vocabulary:
-        """The words of its scripts."""
+        """These are the words that scripts may use. A game without scripts leaves each part empty."""
 
     def check(self, matchup: Matchup[TeamT, SettingsT]) -> None:
         """Raise `RulesError` if the matchup cannot be played."""
 
     def deeds(self, team: TeamT, figure: int) -> Sequence[Deed]:
-        """What the `deed` numbers in this figure's `use` events stand for."""
+        """Return the deeds of `team.figures[figure]`. The `deed` of a `use` event is an index into them."""
 
     def effort(self, matchup: Matchup[TeamT, SettingsT]) -> float:
-        """Roughly how many microseconds a battle takes. It only decides how work is shared out."""
+        """Return roughly how many microseconds a battle takes. This only decides how work is shared out."""
 
     def arena(self, matchups: Sequence[Matchup[TeamT, SettingsT]]) -> Arena[Any, Any, Any]:
-        """Pack matchups that have passed `check`, or raise `ArenaFullError` if they do not fit in one arena."""
+        """Return an arena for matchups that have passed `check`, or raise `ArenaFullError` if they do not fit one."""
 
 
+AnyArena = Arena[Any, Any, Any]
 AnyGame = Game[Any, Any]
 AnyMatchup = Matchup[Any, Any]

@@ -1,4 +1,4 @@
-"""Pools of six-sided dice: their notation, their exact chances, and rolling many at once.
+"""This module writes pools of six-sided dice, gives their exact chances, and rolls many at once.
 
 Chances are added in a fixed order, so they are the same on every processor. `@` and `np.convolve` do not promise that.
 """
@@ -11,8 +11,7 @@ from typing import Self
 import numpy as np
 
 from .arrays import Array, narrowest
-from .random_keys import bits as random_bits
-from .random_keys import fractions, nth
+from .random_keys import bits, fractions, nth
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Pool:
 
     @property
     def signed(self) -> str:
-        """As a modifier is written: `+1D`, `-2`, `+1D+2`."""
+        """This is the pool written as a modifier: `+1D`, `-2` or `+1D+2`."""
         return f"{self.pips:+d}" if not self.dice else f"+{self}" if self.dice > 0 else str(self)
 
     @property
@@ -40,7 +39,7 @@ class Pool:
 
 @cache
 def sum_chances(dice: int) -> Array:
-    """The chance of each sum from 0 to 6 * dice."""
+    """Return the chance of each sum from 0 to 6 * dice."""
     if dice <= 0:
         return np.ones(1)
     # Asking for the smaller pools in rising order keeps the recursion shallow.
@@ -52,13 +51,13 @@ def sum_chances(dice: int) -> Array:
 
 
 def total_chances(pool: Pool) -> Array:
-    """The chance of each total from 0 up. A total is never below 0."""
+    """Return the chance of each total from 0 up. A total is never below 0."""
     chances = sum_chances(pool.dice)
     return outcome_chances(np.maximum(np.arange(len(chances)) + pool.pips, 0), chances)
 
 
 def outcome_chances(outcomes: Array, chances: Array, highest: int = 0) -> Array:
-    """The chance of each outcome from 0 to at least `highest`, given the outcome and the chance of every case.
+    """Return the chance of each outcome from 0 to at least `highest`, given the outcome and the chance of every case.
 
     An outcome that is certain gets exactly 1.
     """
@@ -72,7 +71,7 @@ _STRADDLES = -1
 
 
 class Dice:
-    """Rolls whole pools by inverse CDF, so that on the same key a bigger pool never rolls less.
+    """This rolls pools of up to `most` dice by inverse CDF, so that on the same key a bigger pool never rolls less.
 
     A guide table gives the sum for each of a few thousand equal cells. The few cells that straddle two sums draw
     more bits, which keeps the chances exact.
@@ -94,7 +93,7 @@ class Dice:
     def sums(self, keys: Array, dice: Array) -> Array:
         """For each key, roll one, two or four pools: `dice` and the result are (keys, pools)."""
         pools = dice.shape[1]
-        cells = random_bits(keys).astype(f"<u{2 * pools}", copy=False).view("<u2").reshape(-1, pools)
+        cells = bits(keys).astype(f"<u{2 * pools}", copy=False).view("<u2").reshape(-1, pools)
         cells >>= 16 - _CELL_BITS
         cells = cells.astype(self._cell_type, copy=False)
         cells += dice.astype(self._cell_type) * _CELLS

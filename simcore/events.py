@@ -1,16 +1,21 @@
-"""What happens inside battles, for whoever listens. A replay is the one loop with a `Transcript` listening.
+"""A game emits events to tell a listener what happens inside battles. Statistics and replays are made from them.
 
-An event has a kind, the tickets of the battles that it happened in, and named columns with those battles last.
-Figures are numbered through the matchup's teams in roster order, and teams in the matchup's order.
+An event is a call of `on_event`, with a kind, the ids of the battles that it happened in, and named columns. A column
+is one value for them all, or an array whose last axis follows the ids. Teams are numbered from 0 in the matchup's
+order, and figures from 0 through one team after another, in roster order.
 
-Every game tells these, and adds kinds of its own:
+Every game must emit these four, and may add kinds of its own for its replays:
 
-    round   round, health (per team)             after set-up (round 0), and after each round that a battle outlasts
-    use     figure, deed, hit                    a figure used one of its `Game.deeds`, and whether that worked
-    harm    figure, target, lost, felled         the target lost health, overkill not counted; figure may be target
-    final   figure, health, standing             once for each figure when the battle is over; health is never below 0
+    round     round, health                  After set-up (round 0), and after each round that a battle outlasts.
+                                             `health` is (teams, battles).
+    use       figure, deed, hit              The figure used one of its `Game.deeds`. `hit` is true if that worked.
+    harm      figure, target, lost, felled   The target lost health, overkill not counted. It may be the figure itself.
+    final     figure, health, standing       Once for each figure, when the battle is over. Health is never below 0.
 
-A game with a `Capture` deed also tells `captured`, with figure and target.
+A game with captives or scripts must also emit these:
+
+    captured  figure, target                 The figure took the target captive.
+    line      team, line                     That line of the team's script chose an action. The fallback comes last.
 """
 
 from collections import defaultdict
@@ -23,7 +28,7 @@ from .arrays import Array
 
 
 class Listener:
-    """Hears nothing. A game builds an event only if its kind is wanted, so silence costs nothing."""
+    """This listener wants no events. A game asks `wants` before it builds one, so silence costs nothing."""
 
     kinds: Container[str] = ()
 
@@ -31,11 +36,11 @@ class Listener:
         return kind in self.kinds
 
     def on_event(self, kind: str, battle_ids: Array, **columns: Array | int | str) -> None:
-        """A ticket may occur more than once. Arrays may be reused afterwards: copy what you keep."""
+        """Take in an event, in which a battle's id may repeat. The arrays may be reused, so copy what you keep."""
 
 
 class Transcript(Listener):
-    """Keeps every event of every battle, as plain values."""
+    """A transcript keeps every event as plain values, in a list for each battle's id."""
 
     def __init__(self) -> None:
         self.events: defaultdict[int, list[dict[str, Any]]] = defaultdict(list)

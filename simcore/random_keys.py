@@ -1,4 +1,4 @@
-"""Counter-based randomness: every draw is a hash of what it is for.
+"""Every random draw is a hash of a key that says what the draw is for. There is no generator with a state.
 
 A draw's key is the sum of the keys of its battle, round, figure, purpose and target. So battle 17 is the same battle
 alone, in any block and on any worker, and two variants of a matchup share their dice.
@@ -17,12 +17,12 @@ GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 def key_of(*parts: object) -> int:
-    """A 64-bit key for values whose `repr` is the same in every process."""
+    """Return a 64-bit key for values whose `repr` is the same in every process."""
     return int.from_bytes(blake2b(repr(parts).encode(), digest_size=8).digest(), "little")
 
 
 def distinct_keys(things: Iterable[Hashable]) -> list[int]:
-    """A key for each thing that does not depend on its place in the list, and differs between twins."""
+    """Return a key for each thing that does not depend on its place in the list, and differs between twins."""
     seen: Counter[Hashable] = Counter()
     keys = []
     for thing in things:
@@ -33,12 +33,12 @@ def distinct_keys(things: Iterable[Hashable]) -> list[int]:
 
 @cache
 def purpose(name: str) -> np.uint64:
-    """The key of a reason to roll."""
+    """Return the key of a reason to roll."""
     return np.uint64(key_of("purpose", name))
 
 
 def nth(name: str, numbers: Array) -> Array:
-    """The keys of numbered things, such as rounds or repeats, or of a figure in a second role, such as target."""
+    """Return the keys of numbered things, such as rounds, or of figures in a second role, such as targets."""
     keys = numbers.astype(np.uint64)
     keys += np.uint64(1)
     keys *= purpose(name) | np.uint64(1)
@@ -46,7 +46,7 @@ def nth(name: str, numbers: Array) -> Array:
 
 
 def bits(keys: Array) -> Array:
-    """64 random bits for each key: the output function of SplitMix64 (Steele, Lea and Flood, 2014)."""
+    """Return 64 random bits for each key, by the output function of SplitMix64 (Steele, Lea and Flood, 2014)."""
     mixed: Array = keys >> np.uint64(30)
     mixed ^= keys
     mixed *= np.uint64(0xBF58476D1CE4E5B9)
@@ -57,23 +57,23 @@ def bits(keys: Array) -> Array:
 
 
 def battle_keys(seed: int, stream: int, numbers: Array) -> Array:
-    """The keys of these battles of a run."""
+    """Return the keys of the battles of a run that have these numbers."""
     return bits(np.uint64(key_of(seed, stream)) + numbers.astype(np.uint64) * GOLDEN)
 
 
 def fractions(keys: Array) -> Array:
-    """A uniform number in [0, 1) for each key."""
+    """Return a uniform number in [0, 1) for each key."""
     return (bits(keys) >> np.uint64(11)) * 2.0**-53
 
 
 def below(keys: Array, limit: Array | int) -> Array:
-    """A uniform whole number from 0 to `limit` - 1 for each key. The bias is under limit / 2**48."""
+    """Return a uniform whole number from 0 to `limit` - 1 for each key. The bias is under limit / 2**48."""
     scaled: Array = (bits(keys) >> np.uint64(16)) * np.asarray(limit, np.uint64) >> np.uint64(48)
     return scaled.astype(np.int16)
 
 
 def places(draws: Array) -> Array:
-    """Each row's place, from 0, when a battle's draws are sorted. Equal draws share a place."""
+    """Return each row's place, from 0, when a battle's draws are sorted. Equal draws share a place."""
     place = np.zeros(draws.shape, narrowest(len(draws)))
     for other in draws:
         place += (other < draws).view(np.int8)
@@ -81,7 +81,7 @@ def places(draws: Array) -> Array:
 
 
 def distinct_below(keys: Array, limit: int) -> Array:
-    """For each battle, a different uniform number below `limit` in every row."""
+    """Return uniform numbers below `limit` that differ between the rows of each battle."""
     picks = below(keys, limit - np.arange(len(keys))[:, None])
     for row in reversed(range(len(picks) - 1)):
         picks[row + 1 :] += picks[row + 1 :] >= picks[row]

@@ -1,4 +1,4 @@
-"""How battles ended, in the same form for every game."""
+"""Records say how battles ended, in the same form for every game."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
@@ -8,25 +8,31 @@ import numpy as np
 
 from .arrays import Array, Mask
 
-DRAW, TIMEOUT = -1, -2
+DRAW = -1  # the rules say that nobody won
+TIMEOUT = -2  # the battle was stopped before anyone won
 
 
 @dataclass(frozen=True)
 class Records:
-    """Battles are the last axis. Per-team arrays have teams first, in the order that the matchup gives them."""
+    """Each array is (battles,), or (teams, battles) with the teams in the matchup's order.
+
+    `counts` holds any other whole numbers that the game counts for each battle, always under the same names. `match`
+    reports them. The name `round_limit` is special: it is 1 where the battle was stopped at the round limit and scored
+    as it stood, so that it may have a winner. A game that leaves such a battle undecided uses `TIMEOUT` instead.
+    """
 
     winner: Array  # a team's number, DRAW or TIMEOUT
     rounds: Array  # the round in which it ended, from 1
-    actions: Array
+    actions: Array  # how many were taken, by all teams together
     standing: Mask  # per team: it shares the score if nobody won
     place: Array  # per team: its place in the turn order, from 0
     figures: Array  # per team: figures left standing
     health: Array  # per team: their health left
-    counts: dict[str, Array] = field(default_factory=dict)  # whatever else the game counts, per battle
+    counts: dict[str, Array] = field(default_factory=dict)
 
     @property
     def scores(self) -> Array:
-        """Per team: 1 for a win, or an even share of an undecided battle in which it still stood."""
+        """Each team scores 1 for a win, or an even share of an undecided battle in which it still stood."""
         teams = np.arange(len(self.standing)).reshape(-1, *[1] * self.winner.ndim)
         # A battle that felled everyone is shared by everyone, so that scores always add up to 1.
         sharing = (self.winner == teams) | (self.winner < 0) & (self.standing | ~self.standing.any(axis=0))
@@ -45,4 +51,5 @@ class Records:
         return cls.combine(parts, lambda arrays: np.concatenate(arrays, axis=-1))
 
     def map(self, change: Callable[[Array], Array]) -> Self:
+        """Return these records with the same change made to every array."""
         return self.combine([self], lambda arrays: change(arrays[0]))

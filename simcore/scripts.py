@@ -1,6 +1,7 @@
-"""Tactics that are not built in, as values: a designer's script, or a function in Python.
+"""A tactic that is not built in is a designer's script or a function in Python. This module holds both as values.
 
-Each is a string, its name in results, that also carries what it does. A game gives the words of a script their meaning.
+The analysis parses a script into lines, using the words of the game's `Vocabulary`. The game then finds the `Script` in
+`Matchup.tactics`, and gives those words their meaning. `Game.check` refuses any tactic that it cannot play.
 """
 
 import operator
@@ -26,17 +27,17 @@ RELATIONS: dict[str, Callable[[Any, Any], Mask]] = {
 
 
 class Trait(NamedTuple):
-    """`wounded`, or `not wounded`."""
+    """This condition says that a figure is `wounded`, say, or that it is `not wounded`."""
 
     word: str
     wanted: bool = True
 
 
 class Group(NamedTuple):
-    """Some other figures, and which of them comes first: `weakest flying enemy within 3`."""
+    """A group picks out other figures, and says which of them comes first: `weakest flying enemy within 3`."""
 
-    side: str
-    ranks: tuple[str, ...] = ()
+    side: str  # ENEMY, FRIEND or OBJECTIVE
+    ranks: tuple[str, ...] = ()  # each breaks the ties of the one before
     traits: tuple[Trait, ...] = ()
     within: float | None = None
     of_leader: bool = False  # `within` is measured from the actor's leader
@@ -44,7 +45,7 @@ class Group(NamedTuple):
 
 
 class Presence(NamedTuple):
-    """There are at least so many of a group, or there are not."""
+    """This condition says that a group has at least so many figures, or that it has not."""
 
     group: Group
     fewest: int = 1
@@ -52,6 +53,8 @@ class Presence(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """This condition compares one of the actor's measures with a number: `health <= 2`."""
+
     measure: str
     relation: str
     number: float
@@ -61,10 +64,12 @@ class Comparison(NamedTuple):
 
 
 class Chance(NamedTuple):
+    """This condition holds at random, that share of the time."""
+
     share: float
 
     def holds(self, keys: Array, line: int) -> Mask:
-        """Each line rolls for itself."""
+        """Roll once for each key. Each line of a script has dice of its own."""
         return fractions(keys + nth("line", np.array([line]))) < self.share
 
 
@@ -72,7 +77,7 @@ Condition = Trait | Presence | Comparison | Chance
 
 
 class Line(NamedTuple):
-    """When this, do that, to whom."""
+    """A line says what to do and to whom, when all its conditions hold."""
 
     do: str
     to: Group | None = None
@@ -83,21 +88,23 @@ class Line(NamedTuple):
 
 
 class Verb(NamedTuple):
+    """A verb is what a line may `do`."""
+
     sides: tuple[str, ...] = ()  # whom it can be done to, the usual first
-    using: tuple[str, ...] = ()
+    using: tuple[str, ...] = ()  # the words that may say how it is done
 
 
 class Vocabulary(NamedTuple):
-    """The words that one game's scripts may use."""
+    """A vocabulary lists the words that one game's scripts may use."""
 
     verbs: Mapping[str, Verb]
-    traits: Collection[str]
-    measures: Collection[str]
-    ranks: Collection[str]
+    traits: Collection[str]  # such as `wounded`
+    measures: Collection[str]  # such as `health`
+    ranks: Collection[str]  # such as `weakest`
 
 
 class CustomTactic(str):
-    """Equal only to a tactic of the same name that does the same."""
+    """The string is the tactic's name in results. It equals only a tactic of that name that does the same."""
 
     def _content(self) -> tuple[Any, ...]:
         return tuple(vars(self).values())
@@ -119,7 +126,7 @@ class CustomTactic(str):
 
 
 class Script(CustomTactic):
-    """The first line that can be carried out is. If none can, the built-in tactic `otherwise` chooses."""
+    """A figure follows the first line that it can carry out. If it has none, the built-in `otherwise` chooses."""
 
     lines: tuple[Line, ...]
     otherwise: str
@@ -131,6 +138,7 @@ class Script(CustomTactic):
         return script
 
     def measures(self, word: str) -> bool:
+        """Say whether any line compares this measure."""
         return any(isinstance(each, Comparison) and each.measure == word for line in self.lines for each in line.when)
 
 
@@ -140,16 +148,16 @@ class PythonTactic(CustomTactic):
     code: Callable[..., Any]
 
     def __new__(cls, name: str, code: Callable[..., Any]) -> Self:
-        coded = super().__new__(cls, name)
-        coded.code = code
-        return coded
+        tactic = super().__new__(cls, name)
+        tactic.code = code
+        return tactic
 
 
 def is_called(figure: str, names: Collection[str]) -> bool:
-    """`Porter` also means Porter 1, Porter 2 and so on. The names are case-folded."""
+    """Say whether one of these case-folded names means the figure. `porter` also means Porter 1 and Porter 2."""
     return figure.casefold() in names or re.sub(r" \d+$", "", figure).casefold() in names
 
 
 def counts_lines(listener: Listener) -> bool:
-    """Which line chose an action is no part of the battle, so only a listener that names the kind is told."""
+    """Say whether to emit `line` events. They are no part of a battle, so a transcript does not get them."""
     return "line" in listener.kinds

@@ -24,9 +24,9 @@ def setting(
 ) -> T:
     """Declare a setting. A plain field is one too, with the defaults below.
 
-    `words` can follow "unless", with {} for the value, or are given for each value. `limits` are the least and the most
-    of a number, by default 0 and 100. `robustness` tries the `alternatives`, which by default are every choice, or the
-    nearest numbers. Give none at all, `()`, for a setting that is not a reading of the rules.
+    `words` say what a value means, in a clause that can follow "unless": one with {} for the value, or one for each.
+    `limits` are the least and the most of a number, by default 0 and 100. `robustness` tries the `alternatives`, by
+    default every choice or the nearest numbers. Give `()` for a setting that is not a reading of the rules.
     """
     return field(default=default, metadata={About: About(words, limits, alternatives)})
 

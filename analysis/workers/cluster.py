@@ -1,4 +1,4 @@
-"""Playing on other machines, through a Dask scheduler."""
+"""A cluster plays battles on other machines, through a Dask scheduler."""
 
 import logging
 import platform
@@ -6,7 +6,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
@@ -18,11 +18,13 @@ from ..inputs.errors import InputError, RunError, described
 from ..inputs.values import quoted
 from ..version import VERSION
 from .installed import code_hash
+from .pickling import reply_to
 
 PATIENCE = 5  # seconds, for the scheduler to answer and then for its first worker
 LONG_PATIENCE = 20  # seconds, in a run: for a busy scheduler, or for a worker once all have gone
+_LOST = "cluster: the connection to the scheduler was lost ({})."
 
-_in_use: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
+cluster_in_use: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
 
 
 @contextmanager
@@ -31,25 +33,19 @@ def cluster(address: str) -> Iterator[None]:
 
     The results are the same as on one core.
     """
-    with _quietly():
+    log = logging.getLogger("distributed.client")  # it prints a traceback for what is raised here as one line
+    with ExitStack() as undo:
+        undo.callback(setattr, log, "disabled", log.disabled)
+        log.disabled = True
         client = _connect(address)
-        try:
-            token = _in_use.set(_checked(client, address))
-            try:
-                yield
-            finally:
-                _in_use.reset(token)
-        finally:
-            wait([_in_background(client.close)], PATIENCE)
-
-
-def cluster_in_use() -> "Cluster | None":
-    return _in_use.get()
+        undo.callback(lambda: wait([_in_background(client.close)], PATIENCE))
+        undo.callback(cluster_in_use.reset, cluster_in_use.set(_checked(client, address)))
+        yield
 
 
 @dataclass(frozen=True)
 class Cluster:
-    """A connection to a scheduler. Whatever goes wrong with it raises `RunError`, and nothing waits for ever."""
+    """This is a connection to a scheduler. Any failure raises `RunError`, and nothing waits for ever."""
 
     _client: Any
     _code: str
@@ -59,11 +55,10 @@ class Cluster:
         return max(1, sum(self._answer(self._client.nthreads).values()))
 
     @contextmanager
-    def playing(
-        self, play: Callable[[bytes], bytes], jobs: Sequence[bytes], bytecode: bool
-    ) -> Iterator[Iterator[bytes]]:
+    def playing(self, jobs: Sequence[bytes], bytecode: bool) -> Iterator[Iterator[bytes]]:
         """Start these jobs, and give their replies in order. Jobs that hold `bytecode` need this version of Python."""
-        task, futures = partial(_if_alike, self._code, _python() if bytecode else None, play), deque[Any]()
+        task = partial(_reply_if_alike, self._code, _python() if bytecode else None)
+        futures = deque[Any]()
 
         def replies() -> Iterator[bytes]:
             while futures:
@@ -101,13 +96,13 @@ class Cluster:
         if isinstance(error, KilledWorker):
             raise RunError("cluster: each worker that took some of these battles died. Memory may have run out.")
         if isinstance(error, OSError) or self._client.status != "running":
-            raise RunError(f"cluster: the connection to the scheduler was lost ({described(error)}).") from error
+            raise RunError(_LOST.format(described(error))) from error
         advice = "The scheduler and every worker need the same warbalance and Dask as this machine."
         raise RunError(f"cluster: some battles could not be played ({described(error)}). {advice}") from error
 
 
-def _if_alike(code: str, python: str | None, play: Callable[[bytes], bytes], job: bytes) -> bytes:
-    """Each task checks for itself, since a worker may join at any time."""
+def _reply_if_alike(code: str, python: str | None, job: bytes) -> bytes:
+    """Play a job only if this worker has the caller's code. Each job checks, since a worker may join at any time."""
     from distributed import get_worker
 
     if code_hash() != code:
@@ -115,7 +110,7 @@ def _if_alike(code: str, python: str | None, play: Callable[[bytes], bytes], job
     if python not in (None, _python()):
         cause = f"has Python {_python()}, and cannot play a tactic written in Python {python}"
         raise RunError(f"cluster: the worker at {get_worker().address} {cause}. Install the same on both.")
-    return play(job)
+    return reply_to(job)
 
 
 def _python() -> str:
@@ -149,9 +144,8 @@ def _connect(address: str) -> Any:
     try:
         import distributed
     except ImportError:
-        raise InputError(
-            'a cluster needs Dask, an optional extra. Install it: pip install "warbalance[cluster]"'
-        ) from None
+        fix = 'Install it: pip install "warbalance[cluster]"'
+        raise InputError(f"a cluster needs Dask, an optional extra. {fix}") from None
     example = "Start one with `dask scheduler`, and give the address that it prints, such as tcp://HOST:8786."
     if not isinstance(address, str) or not address.strip():  # Dask would start a cluster of its own
         raise InputError(f"cluster: {quoted(address)} is not the address of a scheduler. {example}")
@@ -173,17 +167,6 @@ def _connect(address: str) -> Any:
     except Exception as error:  # what Dask raises depends on what, if anything, is listening
         silent = f"no Dask scheduler answers at {quoted(address)} ({described(error)})"
         raise InputError(f"cluster: {silent}. {example}") from None
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """Dask's client logs a traceback for what is raised here as one line."""
-    log = logging.getLogger("distributed.client")
-    was_disabled, log.disabled = log.disabled, True
-    try:
-        yield
-    finally:
-        log.disabled = was_disabled
 
 
 def _checked(client: Any, address: str) -> Cluster:
@@ -216,5 +199,5 @@ def _promptly(ask: Callable[[], Any]) -> Any:
     if not wait([answer := _in_background(ask)], LONG_PATIENCE).done:
         raise RunError("cluster: the scheduler, or one of its workers, has stopped answering.")
     if isinstance(error := answer.exception(), OSError) and not isinstance(error, TimeoutError):
-        raise RunError(f"cluster: the connection to the scheduler was lost ({described(error)}).") from error
+        raise RunError(_LOST.format(described(error))) from error
     return answer.result()

@@ -1,8 +1,10 @@
-"""Pickles for workers, which carry the user's own code as it is in this process."""
+"""Jobs go to any worker as pickles, which carry the user's own code as it is now. Replies come back as pickles."""
 
 import io
+import pickle
 import sys
 import sysconfig
+import traceback
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import lru_cache
@@ -11,10 +13,39 @@ from threading import Lock
 from types import ModuleType
 from typing import Any
 
+from ..inputs.errors import RunError, described
+from ..views.progress import Advance, ignore_progress
+
 _OURS = ("simcore", __name__.partition(".")[0])
 _OF_IMPORTING = ("__builtins__", "__loader__", "__spec__", "__path__")
 _CACHED = type(lru_cache(print))
 _registering = Lock()  # cloudpickle has one register for all threads
+
+
+def reply_to(job: bytes, advance: Advance = ignore_progress) -> bytes:
+    """Play a pickled job in a worker, and return its answer or what it raised, pickled too."""
+    try:
+        loaded = pickle.loads(job)
+    except Exception as error:
+        return pickled(RunError(f"a worker could not load the tactic or its battles ({described(error)})."))
+    try:
+        return pickled(loaded(advance))
+    except Exception as error:
+        raised, where = error, f"It was raised in a worker:\n{traceback.format_exc().rstrip()}"
+    try:
+        raised = pickle.loads(pickled(raised))
+    except Exception:  # not every exception can be rebuilt from its pickle
+        raised = RunError(f"a worker failed with {described(raised)}")
+    raised.add_note(where)
+    return pickled(raised)
+
+
+def answer_in(reply: bytes) -> Any:
+    """Return what the job returned, or raise what it raised."""
+    answer = pickle.loads(reply)
+    if isinstance(answer, Exception):
+        raise answer
+    return answer
 
 
 def pickled(value: object, *, own_modules: bool = False) -> bytes:

@@ -1,11 +1,10 @@
-"""Worker processes on this machine, and the replies that any worker gives. None outlives its question."""
+"""Worker processes on this machine play jobs. None of them outlives its question."""
 
 import os
 import pickle
 import signal
 import subprocess
 import sys
-import traceback
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -15,46 +14,16 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any, NamedTuple
 
-from ..inputs.errors import RunError, described
+from ..inputs.errors import RunError
 from ..views.progress import Advance
 from .installed import first_code_hash
-from .pickling import pickled
+from .pickling import reply_to
 
 _FEWER = "Try again with fewer workers, as in --workers 1."
 
 
-def ignore_progress(battles: float) -> None:
-    pass
-
-
-def reply_to(job: bytes, advance: Advance = ignore_progress) -> bytes:
-    """Play a pickled job in a worker, and return its answer or what it raised, pickled too."""
-    try:
-        loaded = pickle.loads(job)
-    except Exception as error:
-        return pickled(RunError(f"a worker could not load the tactic or its battles ({described(error)})."))
-    try:
-        return pickled(loaded(advance))
-    except Exception as error:
-        raised, where = error, f"It was raised in a worker:\n{traceback.format_exc().rstrip()}"
-    try:
-        raised = pickle.loads(pickled(raised))
-    except Exception:  # not every exception can be rebuilt from its pickle
-        raised = RunError(f"a worker failed with {described(raised)}")
-    raised.add_note(where)
-    return pickled(raised)
-
-
-def answer_in(reply: bytes) -> Any:
-    """Return what the job returned, or raise what it raised."""
-    answer = pickle.loads(reply)
-    if isinstance(answer, Exception):
-        raise answer
-    return answer
-
-
 class _Worker:
-    """A process that plays the jobs sent to its standard input, and ends when that closes, as it does with its parent.
+    """This process plays the jobs sent to its standard input. It ends when that closes, as it does with its parent.
 
     Pipes behave alike on every system. Unlike a shared pool, they need no helper process, and they cannot leave a run
     waiting for the rest of a killed worker's reply.
@@ -110,8 +79,8 @@ def _deaf_to_ctrl_c() -> Iterator[int]:
 
 
 def serve() -> None:
-    """Be a worker: this is all that its process does."""
-    orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    """Play jobs until the parent goes. This is all that a worker's process does."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # a tactic that reads or prints must not reach the pipes
     os.dup2(2, 1)
     sys.stdout, jobs = sys.stderr, SimpleQueue[bytes]()
@@ -119,7 +88,7 @@ def serve() -> None:
     def listen() -> None:
         try:
             while True:
-                jobs.put(pickle.load(orders))
+                jobs.put(pickle.load(requests))
         finally:
             os._exit(0)
 
@@ -136,12 +105,12 @@ def _send(pipe: IO[bytes], message: object) -> None:
     pipe.flush()
 
 
-class _Kept(NamedTuple):
+class _WorkerPool(NamedTuple):
     idle: list[_Worker]
     ending: ExitStack
 
 
-_kept: ContextVar[_Kept | None] = ContextVar("kept", default=None)
+_pool: ContextVar[_WorkerPool | None] = ContextVar("pool", default=None)
 
 
 @contextmanager
@@ -149,7 +118,7 @@ def keeping_workers() -> Iterator[None]:
     """Let the runs of one question share their workers, and end them with it, so that none holds old code or memory."""
     first_code_hash()  # taken now, while the files are still those that were imported
     with ExitStack() as ending:
-        ending.callback(_kept.reset, _kept.set(_Kept([], ending)))
+        ending.callback(_pool.reset, _pool.set(_WorkerPool([], ending)))
         yield
 
 
@@ -185,18 +154,18 @@ def on_workers(jobs: Sequence[bytes], number: int, advance: Advance) -> Iterator
                     advance(heard)
             yield early.pop(place)
 
-    kept, workers = _kept.get(), list[_Worker]()
+    pool, workers = _pool.get(), list[_Worker]()
     try:
         for _ in range(number):
-            workers.append(kept.idle.pop() if kept and kept.idle else _Worker())
-            if kept:
-                kept.ending.callback(workers[-1].stop)
+            workers.append(pool.idle.pop() if pool and pool.idle else _Worker())
+            if pool:
+                pool.ending.callback(workers[-1].stop)
         for worker in workers:
             Thread(target=feed, args=[worker], daemon=True).start()
         yield replies()
     finally:
-        if kept and len(done) == len(jobs):
-            kept.idle.extend(workers)
+        if pool and len(done) == len(jobs):
+            pool.idle.extend(workers)
         else:
             for worker in workers:
                 worker.stop()

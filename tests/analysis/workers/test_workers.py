@@ -3,8 +3,10 @@
 import importlib
 import os
 import pickle
+import subprocess
 import sys
 import threading
+import tracemalloc
 from contextlib import contextmanager
 
 import psutil
@@ -132,6 +134,29 @@ def test_one_allowed_core_means_no_other_process(monkeypatch):
     finally:
         os.sched_setaffinity(0, allowed)
     assert len(players) == 2
+
+
+def test_the_top_of_the_heap_is_held_only_while_battles_are_played():
+    def held():
+        return any(trace.size == 30 << 20 for trace in tracemalloc.take_snapshot().traces)
+
+    def idle(now):
+        if not seen:
+            seen.append(held())
+        return Action.only(PASS)
+
+    seen, match = [], wb.match
+    tracemalloc.start()
+    try:
+        match(*PAIR, tactic=idle, workers=1, **SHORT)
+        assert seen[0] and not held()
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_worker_starts_without_the_readers_of_rosters():
+    start = "import sys, warbalance.workers.runner; sys.exit('pydantic' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", start]).returncode == 0
 
 
 def test_a_question_can_be_handed_to_a_users_own_pool():
