@@ -2,18 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
-from simcore.contract import AnyGame, AnyMatchup
+from simcore.contract import AnyGame, AnyMatchup, Team
 
 from ..inputs.errors import InputError
-from ..inputs.forms import Form
-from ..inputs.settings import read_settings
+from ..inputs.settings import read_settings, settable
 from ..inputs.sheets.headings import Layout
-from ..loading.catalogues import Catalogue
 from ..views.document import Cards, Section
 from .edits import Editor
+from .roster_forms import FigureForm, RosterForm
 from .scenario_form import ScenarioForm
 
 if TYPE_CHECKING:
@@ -72,11 +73,15 @@ class GameAdapter(ABC):
     title: ClassVar[str]
     game: ClassVar[AnyGame]
     settings: ClassVar[type]  # a frozen dataclass, whose fields may be declared with `simcore.settings.setting`
-    figure_form: ClassVar[type[Form]]  # the keys of a figure in a roster
+    figure_form: ClassVar[type[FigureForm]]  # the keys of a figure in a roster
 
     @abstractmethod
+    def make_team(self, name: str, figures: Sequence[Any], leader: int | None) -> Team:
+        """Return the team of these figures, which `figure_form` made, and give them and it the keys of their dice."""
+
     def read_team(self, roster: Mapping[str, Any], source: str, folder: Path) -> Any:
-        """Return the team that a roster gives, or raise `InputError` with all of its faults."""
+        """Return the team that a roster gives. Only tests that have yet to move to `load_team` call this."""
+        return resolve_name("warbalance.loading.teams:load_team")({**roster, "game": self.game.name})
 
     @abstractmethod
     def describe(self, team: Any, /) -> Description:
@@ -84,6 +89,8 @@ class GameAdapter(ABC):
 
     # Files
 
+    roster_form: ClassVar[type[RosterForm]] = RosterForm
+    figure_from_json: Callable[[Mapping[str, Any]], Mapping[str, Any]] | None = None  # for catalogues in JSON
     setting_readers: ClassVar[Mapping[str, Callable[..., object]]] = {}  # each is given the text, and any limits
     sheet_layout: ClassVar[Layout | None] = None
     starters: ClassVar[Mapping[str, Starter]] = {}  # by the kind of file
@@ -92,14 +99,16 @@ class GameAdapter(ABC):
         """Return the default settings with these changes, which are text or Python values."""
         return read_settings(self.settings, changes, self.setting_readers)
 
-    def open_catalogue(self, written: str, folder: Path) -> Catalogue:
-        """Open the catalogue that a roster in this folder names."""
-        raise self._lacks("catalogues")
-
     @property
     def scenario_form(self) -> type[ScenarioForm]:
         """This form reads the keys of a scenario."""
         raise self._lacks("scenarios")
+
+    def scenario_keys(self) -> list[str]:
+        """Return every key that its scenarios may have."""
+        with suppress(UnsupportedError):
+            return [*self.scenario_form.model_fields, *settable(self.settings)]
+        return []
 
     # Leaders and allies
 

@@ -7,14 +7,13 @@ from .errors import InputError
 from .values import notation, quoted
 
 AMOUNT = r"(?:([+-]? ?[0-9]{1,4}) ?d6?)? ?([+-]? ?[0-9]{1,4})?"
-_TEXT_KEYS = ("name", "faction", "rank")
 
 
-def is_change(value: object, key: str = "") -> bool:
+def is_change(value: object) -> bool:
     """Whether this is an amount to add, such as +1, -2 or +1D, and no value in itself."""
     if isinstance(value, int):
         return value < 0
-    return isinstance(value, str) and key not in _TEXT_KEYS and bool(re.match(r"\s*[+\u2212-] ?[0-9]", value))
+    return isinstance(value, str) and bool(re.match(r"\s*[+\u2212-] ?[0-9]", value))
 
 
 def with_signs_alike(values: Sequence[object]) -> list[str]:

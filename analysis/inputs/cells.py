@@ -30,8 +30,9 @@ class Cells(list[Any]):
         self.places = places
 
 
-def place_of(value: object, fault: str) -> str:
-    """Where the fault that a reader found in this value lies, or "" if it came from no sheet."""
+def with_place(key: str, value: object, fault: str = "") -> str:
+    """Return the key and, if its value came from a sheet, the row and column in which this fault lies."""
+    place = value.place if isinstance(value, Cell) else ""
     if isinstance(value, Cells):
-        return value.places.get(max(filter(fault.startswith, value.places), key=len, default=""), "")
-    return value.place if isinstance(value, Cell) else ""
+        place = value.places.get(max(filter(fault.startswith, value.places), key=len, default=""), "")
+    return f"{key} ({place})" if place else key

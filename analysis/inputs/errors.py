@@ -1,7 +1,11 @@
 """The errors for bad input and for a run that failed, and a way to gather all faults of an input at once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
+U = TypeVar("U")
 
 MOST_FAULTS_SHOWN = 100
 
@@ -52,3 +56,22 @@ class Faults:
     def raise_any(self) -> None:
         if self.found:
             raise InputError(*dict.fromkeys(self.found))
+
+
+@contextmanager
+def located(*where: str) -> Iterator[None]:
+    """Raise any `InputError` from the block again, with this place before each of its faults."""
+    faults = Faults()
+    with faults.at(*where):
+        yield
+    faults.raise_any()
+
+
+def read_each(read: Callable[[T], U], items: Iterable[tuple[str, T]]) -> list[U]:
+    """Read every item, given as its place and its value, or raise `InputError` with the faults of them all."""
+    faults, results = Faults(), []
+    for place, item in items:
+        with faults.at(place):
+            results.append(read(item))
+    faults.raise_any()
+    return results

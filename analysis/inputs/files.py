@@ -1,8 +1,10 @@
 """Users' files, as text and as TOML."""
 
+import os
 import re
 import tomllib
 from collections.abc import Collection, Mapping
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,18 @@ DEEPEST_KEY = 32
 _KEY = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 
 opened: set[Path] = set()  # every input read so far, which no output may replace
+
+
+def own_file(written: str | os.PathLike[str], folder: Path = Path()) -> Path | None:
+    """Return the user's file at this path, whose `.toml` may be left off."""
+    path = folder / os.path.expanduser(written)
+    return next(filter(os.path.isfile, (path, Path(f"{path}.toml"))), None)
+
+
+def bundled_files(*patterns: str) -> dict[str, Path]:
+    """Return the files that come with the package and match these patterns, by their stems."""
+    folder = Path(str(files("warbalance.rosters")))
+    return {path.stem: path for path in sorted(path for pattern in patterns for path in folder.glob(pattern))}
 
 
 def read_bytes(path: Path, largest: int) -> bytes:

@@ -1,12 +1,13 @@
 """Tables of keys and values, such as a figure or the settings, checked by pydantic and reported in our words."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError
 
-from .amounts import added, is_change
-from .cells import Cell, place_of
+from . import values
+from .cells import Cell, with_place
 from .errors import Faults, InputError
 from .values import hint, normalized, quoted
 
@@ -19,32 +20,37 @@ def read_by(reader: Callable[..., object], *limits: object) -> PlainValidator:
     return PlainValidator(lambda value: reader(value, *limits))
 
 
+Name = Annotated[str, read_by(values.name)]
+Text = Annotated[str, read_by(values.text)]
+Switch = Annotated[bool, read_by(values.switch)]
+
+
 class Form(BaseModel):
     """Keys match whatever their case and spacing. A value of None is the same as no value."""
 
     model_config = ConfigDict(frozen=True, arbitrary_types_allowed=True, defer_build=True)
 
-    is_figure: ClassVar[bool] = False  # for which a value such as +1 is an amount to add
     key_word: ClassVar[str] = "key"
     missing: ClassVar[str] = 'Add it, such as {key} = "{example}".'
     other_spellings: ClassVar[Mapping[str, str]] = {}  # to the field that each one means
+    listed_last: ClassVar[tuple[str, ...]] = ()  # in advice, where inherited fields would otherwise come first
 
     @classmethod
     def read(cls, table: object, advice: Callable[[object], str] | None = None) -> Self:
-        """Raises `InputError` with every fault, each starting with its key."""
+        """Read a table, or raise `InputError` with every fault, each starting with its key."""
         faults = Faults()
-        entries = cls.entries(table, faults, advice)
-        for field, value in entries.items() if cls.is_figure else ():
-            if is_change(value, field) and isinstance(value, str) and value.strip().startswith("+"):
-                key = f"{field} ({place})" if (place := place_of(value, "")) else field
-                faults.add(key, f"{quoted(value)} would add, and no catalogue gives a value to add to. Drop the sign.")
+        return cls.validated(cls.entries(table, faults, advice), faults)
+
+    @classmethod
+    def validated(cls, entries: Mapping[str, Any], faults: Faults) -> Self:
+        """Read the values that `entries` returned, or raise `InputError` with these faults and theirs."""
         try:
             form = cls.model_validate(entries)
         except ValidationError as error:
             for details in error.errors():
                 for fault in cls._faults_of(details):
-                    key, place = ": ".join(map(str, details["loc"])), place_of(details["input"], fault)
-                    faults.add(f"{key} ({place})" if place else key, fault)
+                    key = ": ".join(map(str, details["loc"]))
+                    faults.add(with_place(key, details["input"], fault), fault)
         faults.raise_any()
         return form
 
@@ -53,11 +59,9 @@ class Form(BaseModel):
         """The table's values, unread, under the names of their fields."""
         if not isinstance(table, Mapping):
             raise InputError(f"expected a table of keys and values, not {quoted(table)}.")
-        spellings = {field: field for field in cls.model_fields} | dict(cls.other_spellings)
-        fields = {normalized(spelling): field for spelling, field in spellings.items()}
         entries: dict[str, Any] = {}
         for key, value in table.items():
-            field = fields.get(normalized(key))
+            field = cls.field_of(key)
             if field is None:
                 faults.add(f"unknown {cls.key_word} {quoted(key)}. {(advice or cls.advice)(key)}")
             elif field in entries:
@@ -67,23 +71,14 @@ class Form(BaseModel):
         return entries
 
     @classmethod
-    def overlaid(cls, entries: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-        """The entries with these changes, both by field. A value with a sign adds to the old one."""
-        sums = {
-            field: added(entries.get(field, cls.model_fields[field].default), value)
-            for field, value in changes.items()
-            if is_change(value, field)
-        }
-        return {**entries, **changes, **sums}
+    def field_of(cls, key: object) -> str | None:
+        """Return the field that a key spells, if there is one."""
+        return _fields_by_spelling(cls).get(normalized(key))
 
     @classmethod
     def advice(cls, unknown_key: object) -> str:
-        return hint(unknown_key, cls.model_fields)
-
-    @classmethod
-    def with_stat(cls, table: Mapping[str, Any], stat: str, sign: str, value: str) -> Mapping[str, Any] | None:
-        """The table after an edit to a stat that is no key of its own, or None if there is no such stat."""
-        return None
+        """Return the likely fix for a key that is none of the fields."""
+        return hint(unknown_key, sorted(cls.model_fields, key=lambda field: field in cls.listed_last))
 
     @classmethod
     def _faults_of(cls, details: "ErrorDetails") -> tuple[str, ...]:
@@ -99,3 +94,9 @@ class Form(BaseModel):
                 return ("it is missing. " + cls.missing.format(key=details["loc"][-1], example=field.examples[0]),)
             return ("it is missing. Add it.",)
         return (f"{details['msg']}, not {quoted(details['input'])}.",)
+
+
+@cache
+def _fields_by_spelling(form: type[Form]) -> dict[str, str]:
+    spellings = {field: field for field in form.model_fields} | dict(form.other_spellings)
+    return {normalized(spelling): field for spelling, field in spellings.items()}

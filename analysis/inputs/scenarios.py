@@ -3,22 +3,18 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from . import values
 from .copy_names import without_number
 from .errors import Faults, InputError
+from .files import bundled_files
 from .forms import Form, read_by
 from .values import hint, normalized, notation, quoted
 
 MOST_TEAMS, MOST_STARTS, LATEST_ROUND = 8, 400, 1000
 EVERYONE, LEADER = "all", "leader"
-_TELLING_KEYS = (
-    *("map", "start", "hold", "survive", "leadersmuststand", "edges"),
-    *("settings", "terrain", "board", "table", "maxrounds"),
-)
 
 
 class Start(Form):
@@ -96,15 +92,8 @@ def pair(value: object, example: str) -> Sequence[object]:
     return parts
 
 
-def is_scenario(table: Mapping[str, Any]) -> bool:
-    """As against a roster, beside which it may be kept."""
-    keys = set(map(normalized, table))
-    return "figures" not in keys and not keys.isdisjoint(_TELLING_KEYS)
-
-
 def bundled_scenarios(game: str = "*") -> dict[str, Path]:
-    folder = Path(str(files("warbalance.rosters"))) / "scenarios"
-    return {path.stem: path for path in sorted(folder.glob(f"{game}/*.toml"))}
+    return bundled_files(f"scenarios/{game}/*.toml")
 
 
 def locate_scenario(scenario: str | os.PathLike[str], game: str) -> Path:

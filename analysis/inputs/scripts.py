@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple
 
@@ -13,7 +12,7 @@ from simcore.scripts import Group, Line, Presence, Script, Vocabulary
 
 from . import script_phrases as phrases
 from .errors import Faults, InputError
-from .files import read_text, read_toml
+from .files import bundled_files, read_text, read_toml
 from .forms import Form
 from .values import each, normalized, quoted, text
 from .values import name as as_name
@@ -157,8 +156,7 @@ class ScriptFile:
 
 
 def bundled_scripts(game: str) -> dict[str, Path]:
-    folder = Path(str(files("warbalance.rosters"))) / "tactics" / game
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    return bundled_files(f"tactics/{game}/*.toml")
 
 
 def _spellings(key: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from numbers import Real
 from typing import Any, TypeVar
 
-from .errors import Faults, InputError
+from .errors import InputError, read_each
 
 T = TypeVar("T")
 
@@ -118,21 +118,21 @@ def switch(value: object) -> bool:
     return _SWITCH[normalized(value)]
 
 
-def each(value: object, read: Callable[[object], T], most: int) -> tuple[T, ...]:
-    """Read a list, or one text with its entries separated by `;` or line breaks, and report every bad entry."""
-    entries = [
+def split_entries(value: object) -> list[Any]:
+    """Return the entries of a list, or of one text in which `;` or line breaks separate them."""
+    return [
         entry
         for item in (value if isinstance(value, list | tuple) else [value])
         for entry in (filter(str.strip, re.split(r"[;\n]", item)) if isinstance(item, str) else [item])
     ]
+
+
+def each(value: object, read: Callable[[object], T], most: int) -> tuple[T, ...]:
+    """Read each entry of a list or text, as `split_entries` finds them, and report every bad one."""
+    entries = split_entries(value)
     if len(entries) > most:
         raise InputError(f"there are {len(entries):,}, and the limit is {most}.")
-    faults, results = Faults(), []
-    for entry in entries:
-        with faults.at(quoted(entry)):
-            results.append(read(entry))
-    faults.raise_any()
-    return tuple(results)
+    return tuple(read_each(read, ((quoted(entry), entry) for entry in entries)))
 
 
 def can_read(read: Callable[[str], object], value: str) -> bool:
@@ -153,6 +153,12 @@ def _plain(line: str) -> str:
     return unicodedata.normalize("NFKC", line).translate(_PLAIN_SIGNS).translate(_INVISIBLE)
 
 
-def value_of(table: Mapping[str, Any], key: str) -> Any:
-    """The value under a key, however the key was spelt, or None."""
-    return next((value for written, value in table.items() if normalized(written) == key), None)
+def value_of(table: Mapping[str, Any], key: object) -> Any:
+    """Return the value under a key, however either was spelt, or None."""
+    wanted = normalized(key)
+    return next((value for written, value in table.items() if normalized(written) == wanted), None)
+
+
+def without_keys(table: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+    """Return a copy of the table that lacks these normalized keys, however they were spelt."""
+    return {key: value for key, value in table.items() if normalized(key) not in keys}

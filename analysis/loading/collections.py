@@ -3,19 +3,18 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..games import adapter_for, game_named
-from ..games.adapter import GameAdapter
+from ..games import every_adapter
 from ..inputs.errors import Faults, InputError
-from ..inputs.forms import Form
 from ..inputs.values import LONGEST_NAME, hint, normalized, parse_int, quoted, value_of
-from .catalogues import catalogue_named, find_catalogue, read_catalogue
+from .catalogues import find_catalogue, open_catalogue, read_catalogue, uncounted
+from .roster_reader import read_team, written_out
 from .rosters import Roster
 from .sides import Pick, counts_in
 
-COLLECTORS_GAME = "wargames"  # the one whose figures have collectors' data, in JSON
 MOST_PICKED = 999
 
 
@@ -24,14 +23,13 @@ class FigurePool:
 
     def __init__(self, rosters: Iterable[Roster]) -> None:
         rosters = list(rosters)
-        if len(games := {game_of(roster) for roster in rosters}) != 1:
+        if len({roster.adapter for roster in rosters}) != 1:
             raise InputError("a pool needs figures, all of one game.")
-        self.game, self.source = games.pop(), rosters[0].source
-        self.adapter: GameAdapter = adapter_for(self.game)
+        self.adapter, self.source = rosters[0].adapter, rosters[0].source
+        self.game = self.adapter.game.name
         namesakes: dict[str, dict[str, tuple[dict[str, Any], object]]] = {}
         for roster in (team for each in rosters for team in each.parts()):
-            for written in written_out(roster)["figures"]:
-                figure = {key: value for key, value in written.items() if key != "count"}
+            for figure in map(uncounted, written_out(roster)["figures"]):
                 alike = namesakes.setdefault(normalized(figure["name"]), {})
                 alike.setdefault(normalized(sorted(figure.items(), key=str)), (figure, value_of(roster, "name")))
         self._figures = {
@@ -68,7 +66,7 @@ class FigurePool:
 
     def team(self, figures: Iterable[str] | Mapping[str, int], name: str = "", **keys: Any) -> Any:
         """That roster, read and checked."""
-        return self.adapter.read_team(self.roster(figures, name, **keys), self.source, Path())
+        return read_team(self.roster(figures, name, **keys), self.source)
 
 
 def _told_apart(namesakes: Sequence[tuple[dict[str, Any], object]]) -> list[dict[str, Any]]:
@@ -89,12 +87,13 @@ def open_collection(written: str | os.PathLike[str]) -> Roster:
         return Roster.load(written)
     if path.suffix.lower() == ".toml":
         return read_catalogue(path)
-    catalogue = adapter_for(COLLECTORS_GAME).open_catalogue(str(path), Path())
+    adapter = next(each for each in every_adapter(default_first=False) if each.figure_from_json)
+    catalogue = open_catalogue(path, adapter)
     figures = []
     for name in dict.fromkeys(catalogue.names):
-        with Faults().at():  # collectors' data has entries that are no playable figure
+        with suppress(InputError):  # collectors' data has entries that are no playable figure
             figures.append(catalogue.entry(name))
-    return Roster.of({"game": COLLECTORS_GAME, "figures": figures}, path)
+    return Roster.of({"game": adapter.game.name, "figures": figures}, path)
 
 
 def picked(pick: Pick) -> Roster:
@@ -117,54 +116,10 @@ def picked(pick: Pick) -> Roster:
     return pool.roster(counts, **({"leader": leaders.popitem()[1]} if len(leaders) == 1 else {}))
 
 
-def written_out(roster: Roster) -> Roster:
-    """The same roster with every figure in full, under each key's main spelling, and no catalogue."""
-    game, faults, figures = game_of(roster), Faults(), []
-    tables, catalogue = value_of(roster, "figures"), None
-    with faults.at(roster.source):
-        if not tables or not isinstance(tables, list | tuple):
-            raise InputError("figures: it needs a list of them. Start each with [[figures]], in double brackets.")
-        if named := catalogue_named(roster):
-            catalogue = adapter_for(game).open_catalogue(named, roster.path.parent if roster.path else Path())
-    faults.raise_any()
-    for place, table in enumerate(tables):
-        with faults.at(roster.source, f"figure {place + 1}"):
-            figures.append(
-                _in_full({"name": table} if isinstance(table, str) else table, adapter_for(game).figure_form, catalogue)
-            )
-    faults.raise_any()
-    kept = {key: value for key, value in roster.items() if normalized(key) not in ("figures", "catalog", "catalogue")}
-    return Roster.of(kept | {"figures": figures}, roster.path)
-
-
-def figure_form(roster: Roster) -> Any:
-    return adapter_for(game_of(roster)).figure_form
-
-
-def game_of(roster: Roster) -> str:
-    """A roster or catalogue need not name its game, if its figures have dials."""
-    figures = value_of(roster, "figures")
-    first = figures[0] if isinstance(figures, list) and figures and isinstance(figures[0], Mapping) else {}
-    dialled = value_of(first, "dial") or value_of(first, "sections")
-    return game_named(value_of(roster, "game") or (COLLECTORS_GAME if dialled else None))
-
-
-def _in_full(table: object, form: type[Form], catalogue: Any) -> dict[str, Any]:
-    faults = Faults()
-    own: dict[str, Any] = form.entries(table, faults)
-    if "name" not in own:
-        faults.add("name: it is missing. Add it.")
-    elif (
-        catalogue
-        and not own.keys() & {"dial", "sections"}
-        and normalized(own["name"]) in map(normalized, catalogue.names)
-    ):
-        entry = form.entries(catalogue.entry(str(own.pop("name"))), faults)
-        own = form.overlaid(entry, own)
-    faults.raise_any()
-    return own
-
-
 def _name_for(counts: Mapping[str, int]) -> str:
     name = ", ".join(f"{count}x {figure}" if count > 1 else str(figure) for figure, count in counts.items())
     return name if len(name) <= LONGEST_NAME // 2 else f"{next(iter(counts))!s:.60} and {sum(counts.values()) - 1} more"
+
+
+def figure_form(roster: Roster) -> Any:
+    return roster.adapter.figure_form

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
-from ..games import adapter_for
-from ..inputs.errors import Faults, InputError
-from ..inputs.values import normalized, value_of
-from .collections import FigurePool, game_of, open_collection
+from ..inputs.errors import InputError
+from ..inputs.values import value_of, without_keys
+from .catalogues import uncounted
+from .collections import FigurePool, open_collection
 from .edits import Edits, edited
 from .rosters import Roster
 from .sides import pick_in
@@ -31,9 +31,9 @@ def pool_rosters(pool: RosterLike | Iterable[RosterLike], edit: Edits = None) ->
 def collection_parts(roster: RosterLike) -> list[Roster]:
     """Collectors' data, or more entries than a team may have, as rosters small enough. Nothing for any other."""
     is_data = isinstance(roster, str | os.PathLike) and str(roster).lower().endswith(".json")
-    with nullcontext() if is_data else Faults().at():  # a roster's faults are told when it is read
+    with nullcontext() if is_data else suppress(InputError):  # a roster's faults are told when it is read
         written = _opened(roster)
-        figures, most = value_of(written, "figures"), adapter_for(game_of(written)).editor.most_figures
+        figures, most = value_of(written, "figures"), written.adapter.figure_form.most_figures
         if is_data and not 0 < len(figures) <= MOST_FIGURES:
             fix = "Check an army that takes figures from it."
             raise InputError(
@@ -46,14 +46,10 @@ def collection_parts(roster: RosterLike) -> list[Roster]:
 
 
 def _part(collection: Roster, figures: list[Any], first: int, most: int) -> Roster:
-    """How many a collector owns is not how many a team takes."""
-    taken = [
-        {key: value for key, value in each.items() if normalized(key) != "count"} if isinstance(each, Mapping) else each
-        for each in figures[first : first + most]
-    ]
+    taken = [uncounted(each) if isinstance(each, Mapping) else each for each in figures[first : first + most]]
     name = f"{value_of(collection, 'name') or 'Collection'!s:.60}, {first + 1} to {first + len(taken)}"
-    keys = {key: value for key, value in collection.items() if normalized(key) not in ("name", "game", "figures")}
-    return Roster.of(keys | {"name": name, "game": game_of(collection), "figures": taken}, collection.path)
+    own = {"name": name, "game": collection.adapter.game.name, "figures": taken}
+    return Roster.of(without_keys(collection, *own) | own, collection.path)
 
 
 def _opened(roster: RosterLike) -> Roster:

@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
-from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from ..games import adapter_for, every_adapter, sheet_layouts
+from ..games.adapter import GameAdapter
 from ..inputs.amounts import added, is_change
 from ..inputs.errors import InputError
-from ..inputs.files import opened, read_toml, with_plus_signs
-from ..inputs.scenarios import is_scenario
+from ..inputs.files import bundled_files, opened, read_toml, with_plus_signs
 from ..inputs.sheets.grids import SHEETS, TEXT_SHEETS, WORKBOOKS, is_sheet
 from ..inputs.sheets.records import NoHeadingsError, read_sheets
 from ..inputs.sheets.teams import SheetTeams, teams_in
@@ -41,7 +41,7 @@ class Roster(Mapping[str, Any]):
         source = locate(roster) if isinstance(roster, str | os.PathLike) else roster
         if isinstance(source, Path) and not is_sheet(source):
             return cls.of(with_plus_signs(source, read_toml(source), ["figures"]), source)
-        sheet = teams_in(source)
+        sheet = teams_in(source, sheet_layouts)
         return cls._of_sheet(sheet if team is None else sheet.only(team), source if isinstance(source, Path) else None)
 
     def teams(self) -> list[Self]:
@@ -80,6 +80,24 @@ class Roster(Mapping[str, Any]):
             return f"roster {quoted(value_of(self, 'name') or 'with no name')}"
         return f"{self.path}, as changed in Python" if self._edited else str(self.path)
 
+    @property
+    def folder(self) -> Path:
+        """The path of its catalogue starts from this folder."""
+        return self.path.parent if self.path else Path()
+
+    @property
+    def adapter(self) -> GameAdapter:
+        """This is the adapter of the game that it names, or else of the game that its first figure's keys show."""
+        adapter = adapter_for(value_of(self, "game") or None)
+        figures = value_of(self, "figures")
+        first = figures[0] if isinstance(figures, list) and figures and isinstance(figures[0], Mapping) else {}
+        if value_of(self, "game") or all(map(adapter.figure_form.field_of, first)):
+            return adapter  # without importing another game
+        for other in every_adapter():
+            if any(value_of(first, key) for key in other.figure_form.defining_keys):
+                return other
+        return adapter
+
     def figure(self, name: str) -> dict[str, Any]:
         """A copy of one figure's keys and values, such as another roster can `add`."""
         return dict(self._figures()[self._place_of(name)])
@@ -88,7 +106,7 @@ class Roster(Mapping[str, Any]):
         """With other values for one figure. None removes a key, and text with a sign, such as "+1", adds to it."""
         figures, place = self._figures(), self._place_of(figure)
         for key, change in changes.items():
-            if is_change(change, normalized(key)):
+            if is_change(change) and self.adapter.figure_form.adds(normalized(key), change):
                 if (old := value_of(figures[place], normalized(key))) is None:
                     raise InputError(f"{quoted(figure)} has no key {key} to add to. Give its new value, or use edit=.")
                 changes[key] = added(old, change)
@@ -129,8 +147,7 @@ class Roster(Mapping[str, Any]):
         return roster
 
     def _figures(self) -> list[Mapping[str, Any]]:
-        figures = value_of(self, "figures") or ()
-        return deepcopy([{"name": each} if isinstance(each, str) else each for each in figures])
+        return deepcopy(list(map(figure_table, value_of(self, "figures") or ())))
 
     def _place_of(self, figure: str) -> int:
         places = {str(value_of(each, "name")): place for place, each in enumerate(self._figures())}
@@ -140,6 +157,19 @@ class Roster(Mapping[str, Any]):
         return normalized(value_of(self, "leader") or "") == normalized(figure)
 
 
+def figure_table(entry: Any) -> Any:
+    """Return an entry of a list of figures as a table, since a name alone may stand for one."""
+    return {"name": entry} if isinstance(entry, str) else entry
+
+
+def is_scenario(table: Mapping[str, Any]) -> bool:
+    """Tell a scenario from the rosters beside which it may be kept."""
+    keys = set(map(normalized, table)) - {"name", "game", "description"}
+    if "figures" in keys:
+        return False
+    return "settings" in keys or any(keys & set(map(normalized, each.scenario_keys())) for each in every_adapter())
+
+
 def _changed(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     written = {normalized(key): key for key in table}
     merged = {**table, **{written.get(normalized(key), key): value for key, value in changes.items()}}
@@ -147,15 +177,12 @@ def _changed(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
 
 
 def bundled_paths() -> dict[str, Path]:
-    """The bundled rosters by name. The catalogues kept beside them are not rosters."""
-    folder = Path(str(files("warbalance.rosters")))
-    paths = sorted([*folder.glob("*.toml"), *folder.glob("*/*.toml")])
-    return {path.stem: path for path in paths if "catalog" not in str(path.relative_to(folder))}
+    """Return the bundled rosters by name."""
+    return bundled_files("*.toml", "*/*.toml")
 
 
 def bundled_catalogues(game: str = "*") -> dict[str, Path]:
-    folder = Path(str(files("warbalance.rosters")))
-    return {path.stem: path for path in sorted(folder.glob(f"{game}/catalogues/*.toml"))}
+    return bundled_files(f"{game}/catalogues/*.toml")
 
 
 def locate(roster: str | os.PathLike[str]) -> Path:
@@ -167,9 +194,8 @@ def locate(roster: str | os.PathLike[str]) -> Path:
         if os.path.exists(candidate):
             return candidate
     bundled = bundled_paths()
-    for name, bundled_path in bundled.items():
-        if normalized(name) == normalized(path):
-            return bundled_path
+    if found := value_of(bundled, path):
+        return Path(found)
     for name, catalogue in bundled_catalogues().items():
         if normalized(name) == normalized(path):
             example = f"{name}:{','.join(figure['name'] for figure in read_toml(catalogue)['figures'][:2])}"
@@ -189,7 +215,7 @@ def could_be_roster(path: Path) -> bool:
         return False
     try:
         if is_sheet(path):
-            return bool(read_sheets(path).tables)
+            return bool(read_sheets(path, sheet_layouts).tables)
         table = read_toml(path)
         return all(value_of(table, key) is None for key in ("rosters", "rules")) and not is_scenario(table)
     except InputError as error:

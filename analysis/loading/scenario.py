@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,7 +12,7 @@ from typing import Any, Self, TypeAlias
 from simcore.contract import AnyGame, AnyMatchup, teams_of
 
 from ..games import adapter_for, every_adapter, game_named
-from ..games.adapter import GameAdapter, UnsupportedError
+from ..games.adapter import GameAdapter
 from ..games.scenario_form import ScenarioForm
 from ..inputs import values
 from ..inputs.errors import Faults, InputError
@@ -198,11 +197,6 @@ def _as_set(value: object) -> str:
 
 def _advice(adapter: GameAdapter, unknown_key: object) -> str:
     for other in every_adapter():
-        with suppress(UnsupportedError):
-            if normalized(unknown_key) in map(normalized, _keys_of(other)):
-                return f"Only a {other.title} scenario has it."
-    return hint(unknown_key, _keys_of(adapter))
-
-
-def _keys_of(adapter: GameAdapter) -> list[str]:
-    return [*adapter.scenario_form.model_fields, *settable(adapter.settings)]
+        if normalized(unknown_key) in map(normalized, other.scenario_keys()):
+            return f"Only a {other.title} scenario has it."
+    return hint(unknown_key, adapter.scenario_keys())

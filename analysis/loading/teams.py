@@ -2,22 +2,23 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import is_dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, Union
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeGuard, Union, runtime_checkable
 
 from simcore.contract import Team
 
 from ..games import OWN_GAMES, adapter_for, game_named
-from ..inputs.errors import Faults, InputError
-from ..inputs.scenarios import is_scenario
+from ..inputs.errors import InputError, read_each
 from ..inputs.sheets.grids import is_frame, is_sheet
 from ..inputs.values import can_read, hint, normalized, quoted, value_of
-from .catalogues import catalogue_named, find_catalogue
-from .collections import FigurePool, game_of, open_collection, picked
+from .catalogues import Catalogue, catalogue_named, find_catalogue
+from .collections import FigurePool, open_collection, picked
 from .edits import Edits, edited
-from .rosters import Roster, bundled_paths, rosters_in
+from .roster_reader import read_team, written_out
+from .rosters import Roster, bundled_paths, is_scenario, rosters_in
 from .sides import Pick, allies_in, pick_in
 
 if TYPE_CHECKING:
@@ -39,20 +40,18 @@ def load_roster(roster: RosterLike) -> Roster:
         return _from_frame(written) if is_frame(value_of(written, "catalog")) else written
     if not _is_team(roster):
         raise InputError(f"{quoted(roster)} is not a roster. Give a path, a bundled name or a Roster.")
-    described = adapter_for(getattr(roster, "game", None)).describe(roster).data
-    return Roster.of({key: value for key, value in described.items() if key != "points"})  # a total, never written
+    adapter = adapter_for(roster.game)
+    described = adapter.describe(roster).data  # which may also give totals, such as points
+    return Roster.of({key: value for key, value in described.items() if adapter.roster_form.field_of(key)})
 
 
 def load_team(roster: RosterLike) -> Any:
     if _is_team(roster):
         return roster
-    written, faults = load_roster(roster).one_team(), Faults()
+    written = load_roster(roster).one_team()
     if is_scenario(written):
         raise InputError(f"{written.source}: this is a scenario, not a roster. Give it with --scenario.")
-    with faults.at(written.source, "game"):
-        adapter = adapter_for(game_of(written))
-    faults.raise_any()
-    return adapter.read_team(written, written.source, written.path.parent if written.path else Path())
+    return read_team(written)
 
 
 def load_teams(rosters: Iterable[RosterLike], edit: Edits = None) -> list[Any]:
@@ -60,11 +59,7 @@ def load_teams(rosters: Iterable[RosterLike], edit: Edits = None) -> list[Any]:
     expanded = expand(rosters)
     if len(expanded) > MOST_ROSTERS:
         raise InputError(f"there are {len(expanded):,} rosters, and the limit is {MOST_ROSTERS}.")
-    faults, teams = Faults(), []
-    for roster in expanded:
-        with faults.at():
-            teams.append(load_team(roster))
-    faults.raise_any()
+    teams = read_each(load_team, (("", roster) for roster in expanded))
     if not edit:
         return teams
     return load_teams(edited(list(map(load_roster, expanded)), [team.name for team in named_apart(teams)], edit))
@@ -130,7 +125,7 @@ def _as_written(roster: Any) -> Any:
 def _catalogue_file(roster: Mapping[str, Any]) -> Path | None:
     if is_frame(value_of(roster, "catalog")) or not (named := catalogue_named(roster)):
         return None
-    return find_catalogue(named, roster.path.parent if isinstance(roster, Roster) and roster.path else Path())
+    return find_catalogue(named, roster.folder if isinstance(roster, Roster) else Path())
 
 
 def bundled_names(game: str | None = None) -> list[str]:
@@ -158,7 +153,7 @@ def named_apart(teams: list[Any]) -> list[Any]:
 def _teams_if_sheet(roster: RosterLike) -> Sequence[RosterLike]:
     """A sheet with faults is left as it is, to be reported with the others', or to serve as a pool."""
     if _is_sheet(roster) or isinstance(roster, Roster):
-        with Faults().at():
+        with suppress(InputError):
             return load_roster(roster).teams()
     return [roster]
 
@@ -180,15 +175,10 @@ def _can_load(roster: str) -> bool:
 
 
 def _from_frame(roster: Roster) -> Roster:
-    """A roster whose catalogue is a DataFrame, with its figures written out."""
+    """Write out the figures of a roster whose catalogue is a DataFrame."""
     pool = FigurePool([Roster.load(value_of(roster, "catalog"))])
-    keys = {key: value for key, value in roster.items() if normalized(key) not in ("catalog", "figures")}
-    written = Roster.of({"game": pool.game} | keys)
-    for figure in value_of(roster, "figures") or ():
-        own = figure if isinstance(figure, Mapping) else {"name": figure}
-        name = value_of(own, "name")
-        written = written.add(pool.figure(name) if name in pool or len(own) <= 2 else {}, **own)
-    return written
+    catalogue = Catalogue("the DataFrame", list(map(pool.figure, pool.names)))
+    return written_out(Roster.of({"game": pool.game, **roster}), catalogue)
 
 
 def _is_sheet(roster: object) -> bool:
@@ -199,5 +189,10 @@ def _is_one(rosters: object) -> bool:
     return isinstance(rosters, str | Mapping) or is_frame(rosters) or not isinstance(rosters, Iterable)
 
 
-def _is_team(roster: object) -> bool:
-    return not is_frame(roster) and hasattr(roster, "figures") and hasattr(roster, "game")
+@runtime_checkable
+class _Team(Team, Protocol):
+    """`isinstance` can test for this, as it cannot for the contract's own protocol."""
+
+
+def _is_team(roster: object) -> TypeGuard[Team]:
+    return is_dataclass(roster) and isinstance(roster, _Team)

@@ -1,16 +1,16 @@
 """A roster as it was measured and where it came from, and the check that a written file holds just that."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from ..games import adapter_for
 from ..inputs.errors import InputError
 from ..inputs.values import quoted
-from ..loading.collections import FigurePool, game_of, written_out
+from ..loading.collections import FigurePool
 from ..loading.edits import Edits
 from ..loading.figure_pools import pool_rosters
 from ..loading.matchup import ScenarioLike, settings_arguments, shell_line
+from ..loading.roster_reader import read_team, written_out
 from ..loading.rosters import Roster
 from ..loading.tactics import Tactics, tactic_words
 from ..loading.teams import RosterLike, expand, load_roster, load_team
@@ -77,9 +77,9 @@ def column_of(heading: str, pool: FigurePool, values: Mapping[str, object]) -> N
 
 
 def _one_by_one(roster: Roster) -> list[Any]:
-    game, figures = game_of(roster), written_out(roster)["figures"]
+    game, figures = roster.adapter.game.name, written_out(roster)["figures"]
     singles = ({"name": "Pool", "game": game, "figures": [each | {"count": 1}]} for each in figures)
-    return [adapter_for(game).read_team(each, roster.source, Path()).figures[0] for each in singles]
+    return [read_team(Roster.of(each), roster.source).figures[0] for each in singles]
 
 
 def _compare(read: Sequence[Any], measured: Sequence[Any]) -> None:

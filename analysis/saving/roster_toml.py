@@ -1,7 +1,7 @@
 """A roster as TOML again. If it came from a TOML file, all that has not changed stays as it was typed."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from contextlib import suppress
 from numbers import Integral, Real
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT
 
+from ..games.roster_forms import CATALOGUE_KEYS
 from ..inputs.files import read_text
 from ..inputs.values import normalized, value_of
 from ..loading.catalogues import LARGEST_TOML, catalogue_named, find_catalogue
@@ -27,7 +28,9 @@ def as_toml(roster: Roster, folder: Path) -> str:
     """The text of a file that is to stand in this folder."""
     original = typed_in(roster)
     document = tomlkit.parse(read_text(original, LARGEST_TOML).replace("\u00a0", " ") if original else "")
-    _update(document, _plain(_seen_from(folder, roster)))
+    catalogue = catalogue_seen_from(folder, catalogue_named(roster), roster.folder)
+    table = {key: catalogue if normalized(key) in CATALOGUE_KEYS else value for key, value in roster.items()}
+    _update(document, _plain(table, roster.adapter.figure_form.inline_keys))
     return tomlkit.dumps(document)
 
 
@@ -46,16 +49,17 @@ def path_from(folder: str, file: str) -> str:
     return file.replace(os.path.sep, "/")
 
 
-def _seen_from(folder: Path, roster: Roster) -> dict[str, Any]:
-    path = catalogue_seen_from(folder, catalogue_named(roster), roster.path.parent if roster.path else Path())
-    return {key: path if normalized(key) in ("catalog", "catalogue") else value for key, value in roster.items()}
+class _OneLine(dict[str, Any]):
+    """A list that holds such a table is written as an array of inline tables."""
 
 
-def _plain(value: object) -> Any:
+def _plain(value: object, inline_keys: Set[str]) -> Any:
+    """Return the value in the types that TOML has."""
     if isinstance(value, Mapping):
-        return {str(key): _plain(each) for key, each in value.items() if each is not None}
+        table = {str(key): _plain(each, inline_keys) for key, each in value.items() if each is not None}
+        return _OneLine(table) if table.keys() & inline_keys else table
     if isinstance(value, list | tuple):
-        return [_plain(each) for each in value]
+        return [_plain(each, inline_keys) for each in value]
     if isinstance(value, Real) and not isinstance(value, bool):
         return int(value) if isinstance(value, Integral) else float(value)
     return value if isinstance(value, bool) else str(value)
@@ -110,7 +114,7 @@ def _item(value: Any, inline: bool = False) -> Any:
         return table
     if not isinstance(value, list):
         return value
-    if value and not inline and all(isinstance(each, dict) and "abilities" not in each for each in value):
+    if value and not inline and all(type(each) is dict for each in value):
         return AoT([_item(each) for each in value])
     array = tomlkit.array()
     array.extend(_item(each, inline=True) for each in value)

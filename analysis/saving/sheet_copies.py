@@ -14,7 +14,8 @@ from ..inputs.sheets.headings import Record
 from ..inputs.sheets.records import DITTO_MARKS, Sheet
 from ..inputs.sheets.teams import SheetTeam
 from ..inputs.values import normalized, quoted, value_of
-from ..loading.collections import written_out
+from ..loading.catalogues import uncounted
+from ..loading.roster_reader import written_out
 from ..loading.rosters import Roster
 from ..loading.sides import pick_in
 from ..loading.teams import RosterLike, load_roster
@@ -136,7 +137,7 @@ class SheetCopy:
             for entry in (each for each in self._entries if _is_pooled_as(each.figure, before)):
                 kept = next(iter(self._becomes.get(entry, [])), entry.figure)
                 own = {key: value for key, value in kept.items() if key in ("name", "count")}
-                self._take(entry, [_uncounted(figures[0]) | own])
+                self._take(entry, [uncounted(figures[0]) | own])
 
     def _take(self, entry: _Entry, figures: list[Figure]) -> None:
         if list(map(_spelt, self._becomes.setdefault(entry, figures))) != list(map(_spelt, figures)):
@@ -270,12 +271,8 @@ def _is_pooled_as(figure: Figure, pooled: Figure) -> bool:
     name, pooled_name = normalized(figure["name"]), normalized(pooled["name"])
     if pooled_name != name and not pooled_name.startswith(f"{name}("):
         return False
-    return _spelt(_uncounted(figure) | {"name": ""}) == _spelt(_uncounted(pooled) | {"name": ""})
+    return _spelt(uncounted(figure) | {"name": ""}) == _spelt(uncounted(pooled) | {"name": ""})
 
 
 def _spelt(figure: Figure) -> dict[str, str]:
     return {key: normalized(value) for key, value in figure.items()}
-
-
-def _uncounted(figure: Figure) -> Figure:
-    return {key: value for key, value in figure.items() if key != "count"}

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from simcore.random_keys import key_of
 
 from ..games import adapter_for
-from ..inputs.errors import Faults, InputError
+from ..inputs.errors import InputError
 from ..inputs.values import normalized, parse_int, value_of
-from ..loading.collections import figure_form, written_out
 from ..loading.edits import Edits, edited
 from ..loading.matchup import Setup
-from ..loading.rosters import Roster
+from ..loading.roster_reader import written_out
+from ..loading.rosters import Roster, figure_table
 from ..loading.teams import RosterLike, expand, load_roster, load_team
 
 COUNT, LEADER = "count", "leader"
@@ -80,9 +80,9 @@ class EditableTeam:
             if stat != LEADER:
                 keys, figures = self.entries[entry].keys, groups[entry]
                 changes = {} if stat == COUNT else self.editor.written(figures[0], stat, keys)
-                tables[entry] = self._with_keys(
-                    tables[entry], changes | ({COUNT: len(figures)} if COUNT in keys else {})
-                )
+                if COUNT in keys:
+                    changes[COUNT] = len(figures)
+                tables[entry] = self._with_keys(figure_table(tables[entry]), changes)
         table = {key: tables if normalized(key) == "figures" else value for key, value in self.roster.items()}
         roster, leader = Roster.of(table, self.roster.path), self._leader_after(steps)
         return (
@@ -150,10 +150,9 @@ class EditableTeam:
             leader
         ]
 
-    def _with_keys(self, table: Any, changes: dict[str, Any]) -> dict[str, Any]:
+    def _with_keys(self, table: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
         """A key that the designer spelt another way, such as `hp`, keeps that spelling."""
-        table, form = {"name": table} if isinstance(table, str) else table, figure_form(self.roster)
-        spellings = {field: key for key in table for field in form.entries({key: ""}, Faults())}
+        spellings = {self.adapter.figure_form.field_of(key): key for key in table}
         return {**table, **{spellings.get(field, field): value for field, value in changes.items()}}
 
 

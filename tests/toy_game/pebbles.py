@@ -15,8 +15,9 @@ from simcore.records import TIMEOUT, Records
 from simcore.scripts import Vocabulary
 from simcore.settings import setting
 from warbalance.games.adapter import Description, GameAdapter
-from warbalance.inputs import values
-from warbalance.inputs.forms import Form, read_by
+from warbalance.games.roster_forms import FigureForm
+from warbalance.inputs.forms import read_by
+from warbalance.inputs.values import parse_int
 from warbalance.views.document import Section, Table
 
 TACTICS = ("weakest", "healthiest")  # which enemy a figure throws at
@@ -34,7 +35,7 @@ class Figure:
     name: str
     aim: int
     health: int
-    key: int
+    key: int = 0  # `Team.of` gives it
     entrance: None = None
 
     @property
@@ -163,21 +164,24 @@ class Pebbles:
         return Arena(matchups)
 
 
-class FigureForm(Form):
-    name: Annotated[str, read_by(values.name)]
-    aim: Annotated[int, read_by(values.parse_int, 1, 6)]
-    health: Annotated[int, read_by(values.parse_int, 1, 99)] = 3
+class PebblesFigureForm(FigureForm):
+    """It inherits `name` and `count`. Catalogues, picks, edits and the places of faults need nothing more."""
+
+    aim: Annotated[int, read_by(parse_int, 1, 6)]
+    health: Annotated[int, read_by(parse_int, 1, 99)] = 3
+
+    def figure(self, name):
+        return Figure(name, self.aim, self.health)
 
 
 class PebblesAdapter(GameAdapter):
     title = "Pebbles"
     game = Pebbles()
     settings = Settings
-    figure_form = FigureForm
+    figure_form = PebblesFigureForm
 
-    def read_team(self, roster, source, folder):
-        figures = map(FigureForm.read, roster["figures"])
-        return Team.of(roster["name"], [(each.name, each.aim, each.health) for each in figures])
+    def make_team(self, name, figures, leader):
+        return Team.of(name, [(each.name, each.aim, each.health) for each in figures])
 
     def describe(self, team):
         rows = [{"name": each.name, "aim": each.aim, "health": each.health} for each in team.figures]

@@ -91,6 +91,7 @@ def test_a_numeric_rule_is_set_and_varied_from_its_one_field():
         ["match", *PAIR, "--battles=50", "--tactic", "weakest", "--tactic", "healthiest"],
         ["compare", *PAIR, "--battles=50", "--against", "teams/Greens.toml"],
         ["compare", *PAIR, "--battles=50", "--vary", "damage=1,2"],
+        ["compare", *PAIR, "--battles=50", "--vary", "Reds Ace.aim=3,5"],
         ["run", "study.toml", "--out", "results"],
     ],
     ids=" ".join,
@@ -123,6 +124,51 @@ def test_other_commands_say_what_it_lacks(command, lacking):
     Path("hill.toml").write_text("max_rounds = 5")
     result = asked(*command)
     assert result.exit_code == 2 and f"Pebbles has no {lacking}" in result.stderr, result.output
+
+
+def figures_of(roster, **options):
+    (team,) = wb.check(roster, **options).to_dict()["teams"]
+    return [tuple(figure.values()) for figure in team["figures"]]
+
+
+def test_counts_catalogues_picks_and_edits_need_no_code_of_its_own():
+    Path("box.toml").write_text(ROSTER.format("Box", 4, 2))
+    figures = 'figures = [{ name = "box ace", Aim = +1, count = 2 }, { name = "Tyro", aim = 1 }]'
+    Path("teams/mine.toml").write_text(f'name = "Mine"\ngame = "pebbles"\ncatalog = "../box"\n{figures}')
+    assert figures_of("teams/mine.toml") == [("Box Ace 1", 5, 2), ("Box Ace 2", 5, 2), ("Tyro", 1, 3)]
+    assert figures_of("teams/mine.toml", edit="Box Ace 2.health+=7")[:2] == [("Box Ace 1", 5, 2), ("Box Ace 2", 5, 9)]
+    assert figures_of("box:2xBox Ace") == [("Box Ace 1", 4, 2), ("Box Ace 2", 4, 2)]
+
+
+def test_a_collection_larger_than_a_team_is_checked_in_parts():
+    box = wb.Roster("Box", [{"name": f"Pebble {number}", "aim": 3} for number in range(101)], game="pebbles")
+    assert [len(team["figures"]) for team in wb.check(box).to_dict()["teams"]] == [100, 1]
+
+
+@pytest.mark.parametrize(
+    ("clean", "typed", "fault"),
+    [
+        ('name = "Reds"', "", 'name: it is missing. Add it, such as name = "My team".'),
+        ('name = "Reds Ace", ', "", "figure 1: name: it is missing. Add it."),
+        ("aim = 4", "aim = 7", "figure 'Reds Ace': aim: 7 is out of range. Give a number from 1 to 6."),
+        ("aim = 4", "aim = 4, count = 0", "figure 'Reds Ace': count: 0 is out of range. Give a number from 1 to 100."),
+        ("health", "helth", "figure 'Reds Ace': unknown key 'helth'. Did you mean 'health'?"),
+        (", aim = 4, health = 2", "", "figure 'Reds Ace': it has no stats."),
+        ("figures", 'leader = "Reds Ace"\nfigures', "unknown key 'leader'."),
+        ("figures", 'catalog = "box"\nfigures', "catalog: there is no file"),
+    ],
+)
+def test_a_fault_names_its_file_and_figure(clean, typed, fault):
+    Path("bad.toml").write_text(ROSTER.format("Reds", 4, 2).replace(clean, typed))
+    with pytest.raises(wb.InputError) as caught:
+        wb.check("bad.toml")
+    (found,) = caught.value.faults
+    assert found.startswith(f"bad.toml: {fault}")
+
+
+def test_a_scenario_among_its_rosters_is_passed_over():
+    Path("teams/hill.toml").write_text("max_rounds = 5")
+    assert len(wb.check("teams").to_dict()["teams"]) == 3
 
 
 def test_a_study_is_played_again_when_the_games_code_changes():

@@ -18,9 +18,8 @@ from . import readings
 from .edits import WarGamesEditor
 from .leadership import WarGamesLeadership
 from .parse import notation
-from .parse.catalogue import open_catalogue
-from .parse.figures import FigureForm
-from .parse.roster import read_army
+from .parse.catalogue import figure_from_json
+from .parse.roster import WarGamesFigureForm, WarGamesRosterForm
 from .parse.scenario import WarGamesScenarioForm
 from .parse.sheets import LAYOUT
 from .show import odds, replay_text, roster, stat_cards
@@ -35,7 +34,8 @@ class WarGamesAdapter(GameAdapter):
     title = "War Games"
     game: ClassVar[WarGames] = WarGames()
     settings = Settings
-    figure_form = FigureForm
+    figure_form = WarGamesFigureForm
+    roster_form = WarGamesRosterForm
     scenario_form = WarGamesScenarioForm
     sheet_layout = LAYOUT
     setting_readers: ClassVar[Mapping[str, Callable[..., object]]] = {
@@ -61,14 +61,16 @@ class WarGamesAdapter(GameAdapter):
     leadership = WarGamesLeadership()
     editor = WarGamesEditor()
 
-    read_team = staticmethod(read_army)
-    open_catalogue = staticmethod(open_catalogue)
+    figure_from_json = staticmethod(figure_from_json)
     resized = staticmethod(readings.resized)
     why_idle = staticmethod(readings.why_idle)
     describe = staticmethod(roster.describe)
     stat_cards = staticmethod(stat_cards.stat_cards)
     attack_odds = staticmethod(odds.attack_odds)
     roster_odds = staticmethod(odds.roster_odds)
+
+    def make_team(self, name: str, figures: Sequence[Figure], leader: int | None) -> Army:
+        return Army.of(name, figures)
 
     def ready(self, team: Army, leader: str | None) -> Army:
         if leader is not None:

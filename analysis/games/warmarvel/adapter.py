@@ -11,12 +11,14 @@ from simcore.warmarvel.model.figures import Alliance, Figure, Team
 from simcore.warmarvel.model.settings import Settings
 from simcore.warmarvel.skills import Effect, Kind
 
+from ...inputs.errors import InputError
+from ...inputs.values import comma_list, one_of, quoted
 from ..adapter import Description, GameAdapter, Starter
 from . import readings
 from .edits import WarMarvelEditor
 from .leadership import WarMarvelLeadership
 from .parse import notation
-from .parse.roster import FigureForm, open_catalogue, read_team, ready
+from .parse.roster import WarMarvelFigureForm, WarMarvelRosterForm
 from .parse.scenario import WarMarvelScenarioForm
 from .parse.sheets import LAYOUT
 from .show import odds, replay_text, roster, stat_cards, warnings
@@ -31,7 +33,8 @@ class WarMarvelAdapter(GameAdapter):
     title = "WarMarvel"
     game: ClassVar[WarMarvel] = WarMarvel()
     settings = Settings
-    figure_form = FigureForm
+    figure_form = WarMarvelFigureForm
+    roster_form = WarMarvelRosterForm
     scenario_form = WarMarvelScenarioForm
     sheet_layout = LAYOUT
     setting_readers: ClassVar[Mapping[str, Callable[..., object]]] = {"board": notation.board}
@@ -48,9 +51,7 @@ class WarMarvelAdapter(GameAdapter):
     leadership = WarMarvelLeadership()
     editor = WarMarvelEditor()
 
-    read_team = staticmethod(read_team)
-    open_catalogue = staticmethod(open_catalogue)
-    ready = staticmethod(ready)
+    make_team = staticmethod(Team.of)
     resized = staticmethod(readings.resized)
     why_idle = staticmethod(readings.why_idle)
     describe = staticmethod(roster.describe)
@@ -58,6 +59,16 @@ class WarMarvelAdapter(GameAdapter):
     advise = staticmethod(warnings.advise)
     stat_cards = staticmethod(stat_cards.stat_cards)
     attack_odds = staticmethod(odds.attack_odds)
+
+    def ready(self, team: Team, leader: str | None) -> Team:
+        if leader is not None:
+            places = {figure.name: place for place, figure in enumerate(team.figures)}
+            return replace(team, leader=one_of(leader, places, "leader"))
+        if team.leader is None and (could_lead := [figure for figure in team.figures if figure.leadership]):
+            choices = comma_list(f"{figure.name} ({figure.leadership})" for figure in could_lead)
+            fix = f'Name one, as in --leader "{could_lead[0].name}".'
+            raise InputError(f"{quoted(team.name)} names no leader, and several figures could lead: {choices}. {fix}")
+        return team
 
     def leader_of(self, team: Team) -> int | None:
         return team.leader

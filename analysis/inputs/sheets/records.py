@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..cells import Cell
-from ..errors import Faults, InputError
+from ..errors import Faults, InputError, located
 from ..values import comma_list, normalized, one_of, quoted
 from .accounting import Account, account_for_rows_above, account_for_tab, account_for_table
 from .grids import Grid, frame_grid, grids_in, letters, read_sheet_file
@@ -20,6 +20,7 @@ from .tables import SheetTable, is_comment, tables_in
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+Layouts = Callable[[], Sequence[Layout]]  # a function, which unlike the layouts can be the key of a cache
 DITTO_MARKS = ('"', "''", '-"-', "^", "ditto", "same", *"\u201c\u201d\u201e\u2033\u3003")
 
 
@@ -114,23 +115,29 @@ class Sheets(NamedTuple):
     unread_tabs: list[str]
 
 
-def read_sheets(source: "Path | DataFrame") -> Sheets:
+def read_sheets(source: "Path | DataFrame", layouts: Layouts) -> Sheets:
     """Each table that has a game's headings, and the labels of the other tabs, such as one of notes."""
     if not isinstance(source, Path):
-        return _sheets_in([frame_grid(source)], "DataFrame")
-    return _sheets_of_file(source, read_sheet_file(source))
+        return _sheets_in([frame_grid(source)], "DataFrame", layouts())
+    return _sheets_of_file(source, read_sheet_file(source), layouts)
 
 
 @lru_cache(maxsize=4)
-def _sheets_of_file(path: Path, content: bytes | str) -> Sheets:
+def _sheets_of_file(path: Path, content: bytes | str, get_layouts: Layouts) -> Sheets:
     """One question opens a file several times: for its teams, for a pick, and for what it left unread."""
-    return _sheets_in(grids_in(path, content, _likeness), path.name)
+    layouts = get_layouts()
+    grids = grids_in(path, content, lambda headings: max(len(layout.keys_of(headings)) for layout in layouts))
+    return _sheets_in(grids, path.name, layouts)
 
 
-def _sheets_in(grids: Sequence[Grid], file: str) -> Sheets:
+def _sheets_in(grids: Sequence[Grid], file: str, layouts: Sequence[Layout]) -> Sheets:
     labelled = {f"{file}, sheet {quoted(grid.title)}" if grid.title else file: grid for grid in grids if grid.rows}
-    found = {label: tables_in(grid, label, _layouts()) for label, grid in labelled.items()}
-    sheets = [_sheet(table) for tables in found.values() for table in tables]
+    found = {label: tables_in(grid, label, layouts) for label, grid in labelled.items()}
+    sheets = [
+        Sheet(each.grid, each.label, _layout(each, layouts), each.headings, each.first_row, each.heading_row, each.end)
+        for tables in found.values()
+        for each in tables
+    ]
     faults = Faults()
     for label, grid in labelled.items():
         if grid.too_large and (found[label] or not sheets):
@@ -141,27 +148,12 @@ def _sheets_in(grids: Sequence[Grid], file: str) -> Sheets:
             account_for_tab(grid, label, sheets, faults)
     faults.raise_any()
     if not sheets:
-        examples = " or ".join(f"name, {comma_list(layout.required[0])}" for layout in _layouts())
+        examples = " or ".join(f"name, {comma_list(layout.required[0])}" for layout in layouts)
         raise NoHeadingsError(f"{file}: no row of headings was found. It needs a row such as {examples}.")
     return Sheets(sheets, [label for label in labelled if not found[label]])
 
 
-def _layouts() -> Sequence[Layout]:
-    """The one import that runs upward: `Roster.load` must read a sheet before anyone knows its game."""
-    from ...games import every_adapter
-
-    return [adapter.sheet_layout for adapter in every_adapter() if adapter.sheet_layout]
-
-
-def _likeness(headings: Sequence[str]) -> int:
-    return max(len(layout.keys_of(headings)) for layout in _layouts())
-
-
-def _sheet(table: SheetTable) -> Sheet:
-    return Sheet(table.grid, table.label, _layout(table), table.headings, table.first_row, table.heading_row, table.end)
-
-
-def _layout(table: SheetTable) -> Layout:
+def _layout(table: SheetTable, layouts: Sequence[Layout]) -> Layout:
     """A column called Game overrules what the headings suggest."""
     column = next((column for column, key in table.headed_keys.items() if key == "game"), None)
     if column is None:
@@ -170,10 +162,8 @@ def _layout(table: SheetTable) -> Layout:
     if len(games) > 1:
         fix = "Give each game a sheet of its own."
         raise InputError(f"{table.label}: column {letters(column)} names several games. {fix}")
-    with (faults := Faults()).at(f"{table.label}, column {letters(column)}"):
-        layout = one_of(min(games, default=table.layout.game), {each.game: each for each in _layouts()}, "game")
-    faults.raise_any()
-    return layout
+    with located(f"{table.label}, column {letters(column)}"):
+        return one_of(min(games, default=table.layout.game), {each.game: each for each in layouts}, "game")
 
 
 def _as_typed(text: str) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from ..errors import MOST_FAULTS_SHOWN, Faults, InputError
 from ..values import normalized, one_of, quoted
 from .headings import TEAM_KEYS, Record, agreed, is_marked
-from .records import Sheet, read_sheets
+from .records import Layouts, Sheet, read_sheets
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -70,10 +70,11 @@ class SheetTeams:
             raise InputError(*faults)
 
 
-def teams_in(source: "Path | DataFrame") -> SheetTeams:
+def teams_in(source: "Path | DataFrame", layouts: Layouts) -> SheetTeams:
     """With no `team` column, a team takes the name of its file or, in a workbook of several, of its tab."""
     name = source.stem if isinstance(source, Path) else str(source.attrs.get("name", "Team"))
-    (sheets, unread_tabs), faults, teams = read_sheets(source), Faults(), list[SheetTeam]()
+    sheets, unread_tabs = read_sheets(source, layouts)
+    faults, teams = Faults(), list[SheetTeam]()
     tabs = [list(tables) for _, tables in groupby(sheets, lambda sheet: sheet.label)]
     for tables in tabs:
         with faults.at():

@@ -1,5 +1,9 @@
 """Whole rosters: files as people save them, their faults, and rosters made in Python."""
 
+import subprocess
+import sys
+
+import pandas as pd
 import pytest
 
 import warbalance
@@ -186,3 +190,24 @@ def test_the_bundled_teams_use_everything_between_them():
     assert {team.leadership.skill for team in teams} == set(LeadershipSkill)
     assert {weakness.tag for figure in figures for weakness in figure.weaknesses} <= {skill.tag for skill in skills}
     assert all(sum(figure.leadership is not None for figure in team.figures) > 1 for team in teams)
+
+
+def test_a_catalogue_in_a_dataframe_is_used_as_one_in_a_file_is():
+    frame = pd.DataFrame([OX])
+    herd = {"name": "Herd", "catalog": frame, "figures": [{"name": "ox", "str": "+1D"}]}
+    assert [(each.name, each.strength) for each in load_team(herd).figures] == [("Ox", Pool(6))]
+    (fault,) = faults_of(herd | {"figures": ["Oxx"]})
+    assert fault == "roster 'Herd': figure 'Oxx': the DataFrame has no figure of this name. Did you mean 'Ox'?"
+
+
+def test_a_roster_with_dials_need_not_name_its_game():
+    guard = {"name": "Guard", "points": 20, "dial": ["8, 9, 16, 3"]}
+    assert [load_team(Roster("Team", [each])).game for each in (guard, OX)] == ["wargames", "warmarvel"]
+
+
+@pytest.mark.parametrize(
+    ("roster", "other_game"), [({"name": "Herd", "figures": [OX]}, "wargames"), ("hollow-court", "warmarvel")]
+)
+def test_reading_a_roster_imports_no_other_game(roster, other_game):
+    code = f"import sys, warbalance; warbalance.check({roster!r}); assert 'simcore.{other_game}' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)

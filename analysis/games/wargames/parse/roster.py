@@ -1,98 +1,142 @@
-"""An army, from its keys and values."""
+"""These forms say what the keys of a War Games army mean, and how `--edit` changes a stat all down a dial."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Mapping, Sequence, Set
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from simcore.wargames.model.figures import Army, Figure
+from simcore.wargames.model import figures as printed
+from simcore.wargames.model.figures import Click, Dial, Figure
 
 from ....inputs import values
-from ....inputs.copy_names import copy_names
+from ....inputs.amounts import is_change
 from ....inputs.errors import Faults, InputError
-from ....inputs.forms import Form, read_by
-from ....inputs.values import normalized, quoted, value_of
-from .catalogue import Catalogue, open_catalogue
-from .figures import FigureForm, Name, Text
-from .notation import MOST_FIGURES
+from ....inputs.forms import Form, Name, Switch, read_by
+from ....inputs.values import normalized, parse_int, quoted
+from ...roster_forms import Edit, FigureForm, RosterForm
+from ..edits import WarGamesEditor
+from . import notation
+
+Text = Annotated[str, read_by(values.text, values.LONGEST_NAME)]
+_DIAL_KEYS = ("dial", "range", "targets", "arc")
 
 
-class ArmyForm(Form):
-    other_spellings: ClassVar[Mapping[str, str]] = {"catalogue": "catalog"}
+class WarGamesRosterForm(RosterForm):
+    team_words = "an army"
+    names_may_repeat = True
 
     name: Annotated[Name, Field(examples=["My army"])]
-    game: Text = ""
-    catalog: Annotated[str, read_by(lambda path: str(path).strip())] = ""
-    figures: Any = None  # read one by one, so that each fault can name its figure
 
     @classmethod
     def advice(cls, unknown_key: object) -> str:
         if normalized(unknown_key) == "leader":
             return "A War Games army has no leader: Command is an ability on a dial."
-        if normalized(unknown_key) in FigureForm.model_fields:
-            return "It belongs to a figure, under a [[figures]] line."
         return super().advice(unknown_key)
 
+    @classmethod
+    def check_figures(cls, figures: Sequence[Figure]) -> None:
+        faults = Faults()
+        for name, copies in Counter(figure.name for figure in figures if figure.unique).items():
+            if copies > 1:
+                faults.add(f"figure {quoted(name)}", f"it is Unique, so an army may have one, not {copies}.")
+        faults.raise_any()
 
-def read_army(roster: Mapping[str, Any], source: str, folder: Path) -> Army:
-    faults = Faults()
-    with faults.at(source):
-        army = ArmyForm.read(roster)
-    with faults.at(source):
-        figures = _named_apart(_figures(value_of(roster, "figures"), _catalogue(roster, folder)))
+
+class _DialForm(Form):
+    dial: Annotated[tuple[Click, ...], read_by(notation.dial)] = ()
+    range: Annotated[int, read_by(parse_int, 0, printed.MOST_RANGE)] = 0
+    targets: Annotated[int, read_by(parse_int, 0, printed.MOST_TARGETS)] = 1
+    arc: Annotated[float | None, read_by(notation.measure, 1, 360)] = None
+
+
+class SectionForm(_DialForm):
+    name: Text = ""
+    facing: Annotated[float | None, read_by(notation.measure, -360, 360)] = None
+
+
+def _sections(value: object) -> tuple[Dial, ...]:
+    """Unless they say otherwise, sections share the circle evenly, clockwise from the front."""
+    if not isinstance(value, list | tuple) or not 2 <= len(value) <= printed.MOST_SECTIONS:
+        raise InputError(f"give 2 to {printed.MOST_SECTIONS}, each starting with [[figures.sections]].")
+    faults, dials, share = Faults(), [], 360 / len(value)
+    for place, table in enumerate(value):
+        with faults.at(f"section {place + 1}"):
+            form = SectionForm.read(table)
+            if not form.dial:
+                raise InputError("dial: it is missing. Add it.")
+            facing, name = place * share if form.facing is None else form.facing, form.name or f"section {place + 1}"
+            dials.append(Dial(form.dial, form.range, max(form.targets, 1), form.arc or share, facing % 360, name))
     faults.raise_any()
-    return Army.of(army.name, figures)
+    return tuple(dials)
 
 
-def _catalogue(roster: Mapping[str, Any], folder: Path) -> Catalogue | None:
-    faults, catalogue = Faults(), None
-    if written := value_of(roster, "catalog") or value_of(roster, "catalogue"):
-        with faults.at("catalog"):
-            catalogue = open_catalogue(str(written).strip(), folder)
-    faults.raise_any()
-    return catalogue
+class WarGamesFigureForm(FigureForm, _DialForm):
+    other_spellings: ClassVar[Mapping[str, str]] = {"cost": "points", "clicks": "dial", "front arc": "arc"}
+    missing: ClassVar[str] = "Add it, such as {key} = {example}."
+    most_figures = notation.MOST_FIGURES
+    text_keys = frozenset({"name", "faction", "rank"})
+    defining_keys = frozenset({"dial", "sections"})
+    inline_keys = frozenset({"abilities"})
 
+    points: Annotated[int, read_by(parse_int, 1, printed.MOST_POINTS), Field(examples=["25"])]
+    faction: Text = ""
+    rank: Text = ""
+    unique: Switch = False
+    mounted: Switch = False
+    sections: Annotated[tuple[Dial, ...], read_by(_sections)] = ()
 
-def _figures(tables: object, catalogue: Catalogue | None) -> list[Figure]:
-    if not tables or not isinstance(tables, list | tuple):
-        raise InputError("figures: an army needs a list of them. Start each with [[figures]], in double brackets.")
-    _check_size(len(tables))
-    faults, figures = Faults(), []
-    for place, written in enumerate(tables):
-        table = {"name": written} if isinstance(written, str) else written
-        name = value_of(table, "name") if isinstance(table, Mapping) else None
-        with faults.at(f"figure {quoted(name) if name else place + 1}"):
-            form = FigureForm.read(_in_full(table, catalogue))
-            figures += [form.figure()] * form.count
-    for name, copies in Counter(figure.name for figure in figures if figure.unique).items():
-        if copies > 1:
-            faults.add(f"figure {quoted(name)}", f"it is Unique, so an army may have one, not {copies}.")
-    with faults.at():
-        _check_size(len(figures))
-    faults.raise_any()
-    return figures
+    @classmethod
+    def is_complete(cls, keys: Set[str]) -> bool:
+        return bool(keys & cls.defining_keys)
 
+    @classmethod
+    def check_written_out(cls, keys: Set[str]) -> None:
+        if not cls.is_complete(keys):
+            raise InputError('it has no dial. Write one out, or name a catalogue at the top with catalog = "FILE".')
 
-def _in_full(table: Any, catalogue: Catalogue | None) -> Any:
-    """A figure with no dial is the catalogue's, with any keys that the army gives in place of its own."""
-    own = FigureForm.entries(table, faults := Faults())
-    if "dial" in own or "sections" in own or "name" not in own or faults.found:
-        return table
-    if catalogue is None:
-        raise InputError('it has no dial. Write one out, or name a catalogue at the top with catalog = "FILE".')
-    entry = FigureForm.entries(catalogue.entry(values.name(own.pop("name"))), faults)
-    faults.raise_any()
-    return FigureForm.overlaid(entry, own)
+    @classmethod
+    def advice(cls, unknown_key: object) -> str:
+        if normalized(unknown_key) in (*printed.STATS, "abilities"):
+            return 'It belongs to each click, as in dial = ["8 Charge, 9, 16 Toughness, 3", "6, 8, 15, 2"].'
+        return super().advice(unknown_key)
 
+    @classmethod
+    def apply_edit(cls, entries: dict[str, Any], edit: Edit) -> None:
+        """An edit may also name a stat. It then changes the first click, and the rest of the dial moves with it."""
+        stat = normalized(edit.key)
+        if stat not in printed.STATS:
+            super().apply_edit(entries, edit)
+            return
+        form, editor = cls.read(entries), WarGamesEditor()
+        figure = form.figure(form.name)
+        adds = edit.sign or is_change(edit.value)
+        amount = parse_int(edit.value, -printed.MOST_STAT if adds else 0, printed.MOST_STAT)
+        opening = editor.opening(figure, stat) or 0
+        notches = edit.direction * amount if adds else amount - opening
+        shifted = editor.shifted(figure, stat, notches) or figure
+        falls_short = (opening or not adds) and editor.opening(shifted, stat) != opening + notches
+        if notches and (shifted == figure or falls_short):
+            limits = f"A stat moves between 1 and {printed.MOST_STAT}, and a 0 stays 0."
+            raise InputError(f"that takes {stat} out of its range. {limits} To change that, give the whole dial.")
+        entries.update(editor.written(shifted, stat, entries))
 
-def _check_size(figures: int) -> None:
-    if figures > MOST_FIGURES:
-        raise InputError(f"figures: there are {figures:,}, and the limit is {MOST_FIGURES} an army.")
+    def figure(self, name: str) -> Figure:
+        rank = "Unique" if self.unique else self.rank
+        undead = bool(re.search(r"\b(zombie|skeleton)s?\b", self.name, re.IGNORECASE))
+        is_mage_spawn = normalized(self.faction) == normalized(printed.MAGE_SPAWN)
+        faction = printed.MAGE_SPAWN.title() if is_mage_spawn else self.faction
+        return Figure(name, self.points, self._dials(), faction, rank, self.mounted, undead)
 
-
-def _named_apart(figures: Sequence[Figure]) -> list[Figure]:
-    names = copy_names([(figure.name, 1) for figure in figures])
-    return [replace(figure, name=name) for figure, (name,) in zip(figures, names, strict=True)]
+    def _dials(self) -> tuple[Dial, ...]:
+        if self.sections:
+            if stray := [key for key in _DIAL_KEYS if key in self.model_fields_set]:
+                raise InputError(f"{stray[0]}: on a figure with sections, it belongs to each section.")
+            return self.sections
+        if not self.dial:
+            raise InputError('dial: it is missing. Write it out, or name a catalogue with catalog = "FILE".')
+        live = tuple(click for click in self.dial if click.skulls < printed.INACTIVE_SKULLS)
+        if any(click.skulls for click in live):
+            raise InputError("dial: only the sections of a multi-dial figure show skulls on a live click.")
+        return (Dial(live, self.range, max(self.targets, 1), self.arc or 90),)
