@@ -1,1 +1,1 @@
-"""Intervals, ratings and equilibria. They know no game."""
+"""These modules give intervals, verdicts, ratings and equilibria. They know no game."""

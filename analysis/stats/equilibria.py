@@ -1,4 +1,4 @@
-"""How to choose when the other side chooses too. A cell is the row's score, and the column gets the rest."""
+"""An equilibrium says how to choose when the other side chooses too. A cell is the row's share of the score."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ RESAMPLES = 200
 
 
 def equilibrium(scores: Array) -> tuple[Array, float]:
-    """The mix of rows that guarantees the highest score against any column, and that score."""
+    """Return the mix of rows that guarantees the highest score against any column, and that score."""
     from scipy.optimize import linprog
 
     # With every payoff above 0, the least weights that earn 1 against each column are the mix over its value.
@@ -21,7 +21,7 @@ def equilibrium(scores: Array) -> tuple[Array, float]:
 
 
 def league_mix(scores: Array, errors: Array, battles: int, seed: int) -> list[Estimate]:
-    """Each team's share of the equilibrium, and how far it moves when the cells are redrawn within their errors."""
+    """Return each team's share of the equilibrium. Its interval comes from redrawing the cells within their errors."""
     random = np.random.default_rng(seed)
     noises = (np.triu(random.normal(0, errors), 1) for _ in range(RESAMPLES))
     mixes = [equilibrium(scores + noise - noise.T)[0] for noise in noises]

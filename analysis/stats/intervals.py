@@ -1,4 +1,4 @@
-"""Estimates with 95% intervals, from whole counts."""
+"""These functions make estimates with 95% intervals from whole counts. A `family` of intervals all hold together."""
 
 import math
 from collections.abc import Mapping
@@ -27,7 +27,7 @@ class Estimate:
         return not self.low <= value <= self.high
 
     def less(self, other: Self) -> "Estimate":
-        """The difference from an independent estimate, by Newcombe's square-and-add method."""
+        """Return the difference from an independent estimate, by Newcombe's square-and-add method."""
         value = self.value - other.value
         low = value - math.hypot(self.value - self.low, other.high - other.value)
         high = value + math.hypot(self.high - self.value, other.value - other.low)
@@ -47,7 +47,7 @@ def contenders(estimates: Mapping[Key, Estimate]) -> list[Key]:
 
 
 def columns(name: str, estimate: Estimate | None, prefix: str | None = None) -> dict[str, Any]:
-    """An estimate as the keys of a row: `score`, `score_low` and `score_high`, unless the ends have another prefix."""
+    """Return an estimate as keys of a row: `score`, `score_low` and `score_high`, unless the ends have a `prefix`."""
     prefix = f"{name}_" if prefix is None else prefix
     values = (estimate.value, estimate.low, estimate.high) if estimate else (None, None, None)
     return dict(zip((name, f"{prefix}low", f"{prefix}high"), values, strict=True))
@@ -55,7 +55,7 @@ def columns(name: str, estimate: Estimate | None, prefix: str | None = None) -> 
 
 @dataclass(frozen=True)
 class Sums:
-    """All that an interval needs of a sample of whole numbers. They add exactly, so the order of work never shows."""
+    """An interval needs only these sums of a sample. They are whole and add exactly, so the order of work never shows."""
 
     count: int = 0
     total: int = 0
@@ -75,21 +75,21 @@ class Sums:
 
 
 def critical(family: int = 1) -> float:
-    """How many standard errors make this many intervals all hold together (Šidák), however they are correlated."""
+    """Return how many standard errors make this many intervals all hold, however they are correlated (Šidák)."""
     return round(NormalDist().inv_cdf((1 + round(CONFIDENCE ** (1 / family), _DIGITS)) / 2), _DIGITS)
 
 
-def rate(successes: int, runner: int, family: int = 1) -> Estimate:
-    return share(Sums(runner, successes, successes), family=family)
+def rate(successes: int, trials: int, family: int = 1) -> Estimate:
+    return share(Sums(trials, successes, successes), family=family)
 
 
 def share(sums: Sums, whole: int = 1, family: int = 1) -> Estimate:
-    """The mean of values from 0 to `whole`, as a fraction. For values that are all or nothing, it is Wilson's."""
+    """Estimate the mean of values from 0 to `whole`, as a fraction. For all-or-nothing values, this is Wilson's."""
     return _bounded(sums, whole, 0, critical(family))
 
 
 def paired(differences: Sums, whole: int = 1, family: int = 1) -> Estimate:
-    """The mean of differences from -`whole` to `whole`, as one of a family of simultaneous intervals."""
+    """Estimate the mean of differences from -`whole` to `whole`, as a fraction."""
     if differences.squares == 0:
         unseen = 1 - round((1 - CONFIDENCE) ** (1 / differences.count), _DIGITS)  # the rule of three
         return Estimate(0.0, -unseen, unseen, differences.count)
@@ -97,7 +97,7 @@ def paired(differences: Sums, whole: int = 1, family: int = 1) -> Estimate:
 
 
 def mean(sums: Sums) -> Estimate:
-    """The mean of counts that have no useful ceiling, such as rounds."""
+    """Estimate the mean of counts that have no useful ceiling, such as rounds."""
     value = sums.total / sums.count
     # The 1 is a battle that differed by one, so that a sample with no spread does not claim to be exact.
     margin = critical() * math.sqrt(sums.count * sums.variance + 1) / sums.count
@@ -105,7 +105,7 @@ def mean(sums: Sums) -> Estimate:
 
 
 def _bounded(sums: Sums, whole: int, floor: int, z: float) -> Estimate:
-    """Wilson's interval with the sample's own variance, for values from `floor` to 1."""
+    """Return Wilson's interval with the sample's own variance, for values from `floor` to 1."""
     n, value = sums.count, sums.total / (sums.count * whole)
     middle, reach = (1 + floor) / 2, (1 - floor) / 2
     centre = (n * value + z * z * middle) / (n + z * z)

@@ -1,10 +1,9 @@
-"""Bradley-Terry ratings, and the cycles that no ratings can show.
+"""This module fits Bradley-Terry ratings, and finds the cycles that no ratings can show.
 
 Matrices are square: a cell is the row's mean score against the column.
 """
 
 import math
-from collections import deque
 from collections.abc import Sequence
 from itertools import combinations
 
@@ -20,7 +19,7 @@ _DECIMALS = 3  # far finer than any margin, and far coarser than the differences
 
 
 def ratings(scores: Array, variances: Array, battles: int, twins: Sequence[Sequence[int]] = ()) -> list[Estimate]:
-    """Ratings that average 0, with simultaneous intervals. `variances` are those of one battle's score.
+    """Return ratings that average 0, with simultaneous intervals. `variances` are those of one battle's score.
 
     Each pair is given one more battle, split evenly, which keeps an unbeaten team's rating finite. Each group of
     `twins` gets the mean of its teams' ratings.
@@ -48,32 +47,26 @@ def ratings(scores: Array, variances: Array, battles: int, twins: Sequence[Seque
 
 
 def cycles(beats: Mask) -> list[tuple[int, ...]]:
-    """Rings in which each team beats the next: every ring of three, and a shortest for each win that is in none."""
+    """Return rings in which each team beats the next: all those of three, and a shortest for each win in none."""
+    from scipy.sparse.csgraph import breadth_first_order
+
     rings: set[tuple[int, ...]] = {
         (a, b, c)
         for a, *others in combinations(range(len(beats)), 3)
         for b, c in (others, others[::-1])
         if beats[a, b] and beats[b, c] and beats[c, a]
     }
-    beaten = [np.flatnonzero(row).tolist() for row in beats]
-    for winner, loser in np.argwhere(beats & ~(beats @ beats).T).tolist():
-        if ring := _shortest_path(beaten, loser, winner):
-            start = ring.index(min(ring))
-            rings.add((*ring[start:], *ring[:start]))
+    in_no_ring = beats & ~(beats @ beats).T
+    for loser in np.flatnonzero(in_no_ring.any(axis=0)).tolist():
+        _, previous = breadth_first_order(beats, loser)  # below 0 where no wins lead from the loser
+        for winner in np.flatnonzero(in_no_ring[:, loser] & (previous >= 0)):
+            ring = [winner]
+            while ring[0] != loser:
+                ring.insert(0, previous[ring[0]])
+            rings.add(tuple(np.roll(ring, -np.argmin(ring)).tolist()))
     return sorted(rings)
 
 
 def _laplacian(weights: Array) -> Array:
     matrix: Array = np.diag(weights.sum(axis=1)) - weights
     return matrix
-
-
-def _shortest_path(onward: list[list[int]], start: int, goal: int) -> list[int]:
-    paths, waiting = {start: [start]}, deque([start])
-    while waiting and goal not in paths:
-        here = waiting.popleft()
-        for there in onward[here]:
-            if there not in paths:
-                paths[there] = [*paths[here], there]
-                waiting.append(there)
-    return paths.get(goal, [])

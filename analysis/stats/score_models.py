@@ -1,4 +1,4 @@
-"""Cheap models of the log-odds of winning, which tell a search where to look and put a price on a figure."""
+"""These cheap models of the log-odds of winning tell a search where to look, and put a price on a figure."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ _USUAL_STEEPNESS = 5.0
 
 
 def log_odds(score: Array | float, battles: Array | float) -> Array:
-    """With one more battle, split evenly, so that a sweep stays finite."""
+    """Return a score's log-odds. One more battle is added, split evenly, so that a sweep stays finite."""
     won = np.asarray(score) * battles + 0.5
     return np.asarray(np.log(won / (battles + 1 - won)))
 
@@ -22,7 +22,7 @@ def chance(odds: Array | float) -> Array:
 
 
 def additive_effects(design: Array, scores: Array, battles: Array, prior: tuple[Array, Array], misfit: Array) -> Array:
-    """The effects on the log-odds that best explain these scores, given their prior means and deviations.
+    """Return the effects on the log-odds that best explain these scores, given their prior means and deviations.
 
     `misfit` is how far each row is expected to stray from the sum of its effects, however long it is played.
     """
@@ -47,13 +47,13 @@ class CostModel:
 
     @classmethod
     def fit(cls, first: Array, second: Array, scores: Array) -> "CostModel":
-        """From how many of each figure two teams had, a row for each fight, and the first team's mean score."""
+        """Fit the first team's mean scores. `first` and `second` count each team's figures, with a row a matchup."""
         figures = first.shape[1]
         start = np.append(np.zeros(figures), np.log(_USUAL_STEEPNESS))
         logs = start.copy()
         for _ in range(_MOST_STEPS):
             slopes, expected = _slopes(logs, first, second)
-            # One fight counts as ten battles at most: its teams' fit to each other does not average out.
+            # One matchup counts as ten battles at most: its teams' fit to each other does not average out.
             information = 10 * (slopes.T * expected * (1 - expected)) @ slopes + _COST_PRIOR * np.eye(figures + 1)
             step = np.linalg.solve(information, 10 * slopes.T @ (scores - expected) - _COST_PRIOR * (logs - start))
             logs += step / max(1, 2 * np.abs(step).max())
@@ -72,7 +72,7 @@ class CostModel:
 
 
 def _slopes(logs: Array, first: Array, second: Array) -> tuple[Array, Array]:
-    """How each fight's log-odds move with each log-cost and with the log-steepness, and its expected score."""
+    """Return the slopes of each matchup's log-odds by log-cost and log-steepness, and its expected score."""
     costs, steepness = np.exp(logs[:-1]), np.exp(logs[-1])
     ours, theirs = first @ costs, second @ costs
     odds = steepness * np.log(ours / theirs)

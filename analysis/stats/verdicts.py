@@ -1,4 +1,4 @@
-"""Is it fair? The verdict on a matchup's scores."""
+"""A verdict says whether a matchup's scores are fair."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -16,7 +16,7 @@ class Verdict(StrEnum):
 
 
 def fair_range(teams: int, band: float) -> tuple[float, float]:
-    """The scores that count as even. `band` is in points either side for two teams, and shrinks with an even share."""
+    """Return the scores that count as even. `band` is in points either side for two teams, and shrinks for more."""
     margin = band / 100 * 2 / teams
     return 1 / teams - margin, 1 / teams + margin
 
