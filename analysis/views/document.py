@@ -1,4 +1,4 @@
-"""What a result has to say, in a form that every view can draw. All text is plain: views escape it."""
+"""A document is what a result has to say, in a form that every view can draw. Text is plain: views escape it."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -22,13 +22,13 @@ class Table:
 
     @property
     def numeric(self) -> list[bool]:
-        """For each column, whether it holds only numbers, which line up on the right."""
+        """This says whether each column holds only numbers, which line up on the right."""
         return [all(_NUMBER.match(row[column]) for row in self.rows) for column in range(len(self.columns))]
 
 
 @dataclass(frozen=True)
 class Chart:
-    """Drawn only by views that can show it."""
+    """A chart is drawn only by the views that can show it."""
 
     description: str
     draw: Callable[["Axes"], object]
@@ -38,13 +38,15 @@ class Chart:
 
 @dataclass(frozen=True)
 class Lines:
-    """A list of short statements, such as the events of a round."""
+    """These are short statements that are shown as a list, such as the events of a round."""
 
     lines: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Entry:
+    """An entry is a skill, a power or a note on a card."""
+
     title: str
     words: str
     boxes: int = 0  # to tick, one for each use
@@ -52,7 +54,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Card:
-    """A figure, for players at the table."""
+    """A card describes one figure for the players at the table."""
 
     name: str
     subtitle: str
@@ -65,14 +67,14 @@ class Card:
 
 @dataclass(frozen=True)
 class Cards:
-    """Only a page shows them, and it prints nothing else."""
+    """Only a web page shows cards. When that page is printed, they are all that prints."""
 
     cards: Sequence[Card]
 
 
 @dataclass(frozen=True)
 class Section:
-    """A question, its answer in a plain sentence, and the figures behind it. A string part is a paragraph."""
+    """A section has a question, its answer in a sentence, and the figures behind it. A string part is a paragraph."""
 
     heading: str
     answer: str = ""
@@ -90,7 +92,7 @@ class Document:
 
     @property
     def heading(self) -> str:
-        """What every view puts at its top, so that a changed game is never taken for the plain one."""
+        """Every view puts this at its top, so that a changed game is never taken for the plain one."""
         return f"{self.title} ({'; '.join(self.changes)})" if self.changes else self.title
 
     @property

@@ -1,4 +1,4 @@
-"""Writing results to files, safely."""
+"""These functions write files whole or not at all, and never replace a user's own work."""
 
 import csv
 import errno
@@ -7,10 +7,10 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from .seals import BLANK, is_result, sealed_csv, sealed_workbook
 
@@ -28,13 +28,13 @@ _LOCKED = "it is read-only, or open in another program. Close it, or name anothe
 
 
 def check_page_name(path: Destination) -> None:
-    """Under these names, no program would open a web page."""
+    """Raise `ValueError` for a name under which no program would open a web page."""
     if Path(path).suffix.lower() in (".pdf", ".png", ".jpg", ".svg", ".docx", ".xlsx", ".csv"):
         raise ValueError(f"a report is a web page. Name it {Path(path).stem}.html; a browser can print it as a PDF.")
 
 
 def write_result(path: Destination, content: bytes) -> None:
-    """As `write_whole`, but it replaces only an earlier result. `content` is sealed, so that it counts as one."""
+    """Do as `write_whole` does, but replace only an earlier result, which is known by its checksum."""
     check_replaceable(path)
     write_whole(path, content)
 
@@ -56,7 +56,7 @@ def check_replaceable(path: Destination) -> None:
 
 
 def is_stream(path: Path) -> bool:
-    """A pipe, a device or standard output is written to, and never replaced."""
+    """Say whether this is a pipe, a device or standard output, which is written to and never replaced."""
     return (path.exists() and not path.is_file()) or _redirected_to(path) is not None
 
 
@@ -64,7 +64,7 @@ def check_folder(folder: Path) -> None:
     """Raise `OSError` if no file can be made in this folder or, until it exists, in the nearest one above it."""
     nearest = next(filter(os.path.lexists, [folder.absolute(), *folder.absolute().parents]), folder)
     # In a folder that refuses it, `tempfile` tries two billion names on Windows.
-    (probe := _draft_in(nearest)).touch(exist_ok=False)
+    (probe := _temporary_in(nearest)).touch(exist_ok=False)
     probe.unlink()
 
 
@@ -80,46 +80,43 @@ def write_whole(path: Destination, content: bytes | Iterable[bytes], *, flush: b
         return
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = _draft_in(target.parent)
+    temporary = _temporary_in(target.parent)
     try:
-        _fill(draft, chunks, flush)
+        _fill(temporary, chunks, flush)
         if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
-class FileSet:
-    """New files that appear together when the `with` block ends. After any failure there are none. Raises `OSError`."""
+class FileSet(AbstractContextManager["FileSet"]):
+    """These new files appear together when the `with` block ends. After any failure, there are none."""
 
     def __init__(self) -> None:
-        self._drafts: dict[Path, Path] = {}
+        self._temporaries: dict[Path, Path] = {}
         self._folders: list[Path] = []
 
-    def __enter__(self) -> Self:
-        return self
-
     def add(self, path: Path, content: bytes) -> Path:
-        """Return a hidden draft of the file. It has the same folder and suffix, so it reads as the file will."""
+        """Return a hidden copy of the file. It has the same folder and suffix, so it reads as the file will."""
         for folder in reversed(list(takewhile(lambda each: not each.exists(), path.absolute().parents))):
             with suppress(FileExistsError):
                 folder.mkdir()
                 self._folders.append(folder)
-        draft = self._drafts[path] = Path(f"{_draft_in(path.parent)}{path.suffix}")
-        _fill(draft, [content], flush=True)
-        return draft
+        temporary = self._temporaries[path] = Path(f"{_temporary_in(path.parent)}{path.suffix}")
+        _fill(temporary, [content], flush=True)
+        return temporary
 
     def drop(self, path: Path) -> None:
-        if path in self._drafts:
-            self._drafts.pop(path).unlink(missing_ok=True)
+        if path in self._temporaries:
+            self._temporaries.pop(path).unlink(missing_ok=True)
 
     def __exit__(self, failure: object, *_: object) -> None:
         try:
             if failure is None:
                 self._put_in_place()
         finally:
-            for path in list(self._drafts):
+            for path in list(self._temporaries):
                 self.drop(path)
             for folder in reversed(self._folders):
                 with suppress(OSError):  # it is not empty
@@ -127,11 +124,11 @@ class FileSet:
 
     def _put_in_place(self) -> None:
         with ExitStack() as undo:
-            for path, draft in self._drafts.items():
-                if not holds(path, draft.read_bytes()):
+            for path, temporary in self._temporaries.items():
+                if not holds(path, temporary.read_bytes()):
                     path.touch(exist_ok=False)  # claims the name, since a rename would replace a file that has it
                     undo.callback(path.unlink)
-                    draft.replace(path)
+                    temporary.replace(path)
             undo.pop_all()
 
 
@@ -140,24 +137,24 @@ def holds(path: Path, content: bytes) -> bool:
 
 
 def csv_bytes(rows: Sequence[Mapping[str, Any]]) -> bytes:
-    """A result's table."""
+    """Return a result's table as a CSV file with a checksum."""
     return sealed_csv([["" if cell is None else str(_never_a_formula(cell)) for cell in line] for line in _lines(rows)])
 
 
 def csv_line(cells: Iterable[object], separator: str = ",", *, guard: bool = True) -> str:
-    """Without `guard`, as for a user's own cells, a formula stays one."""
+    """Return one line of a CSV file. Without `guard`, as for a user's own cells, a formula stays a formula."""
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerow(map(_never_a_formula, cells) if guard else cells)
     return text.getvalue()
 
 
 def workbook_bytes(tables: Mapping[str, Sequence[Mapping[str, Any]]]) -> bytes:
-    """A result's tables."""
+    """Return a result's tables as a workbook with a checksum."""
     return sealed_workbook(tabs_bytes({title: _lines(rows) for title, rows in tables.items()}, BLANK))
 
 
 def tabs_bytes(tabs: Mapping[str, Sequence[Sequence[object]]], identifier: str | None = None) -> bytes:
-    """A workbook. In each tab the first full row holds the headings, which stay in view."""
+    """Return a workbook. In each tab the first full row holds the headings, which stay in view."""
     from openpyxl import Workbook
     from openpyxl.styles import Font
 
@@ -187,12 +184,12 @@ def put(cell: Any, value: object) -> None:
             cell.quotePrefix = True  # so that it stays text when it is edited, too
 
 
-def _draft_in(folder: Path) -> Path:
+def _temporary_in(folder: Path) -> Path:
     return folder / DRAFTS.replace("*", os.urandom(6).hex())
 
 
-def _fill(draft: Path, chunks: Iterable[bytes], flush: bool) -> None:
-    with draft.open("wb") as file:
+def _fill(temporary: Path, chunks: Iterable[bytes], flush: bool) -> None:
+    with temporary.open("wb") as file:
         file.writelines(chunks)
         if flush:
             file.flush()
@@ -200,7 +197,7 @@ def _fill(draft: Path, chunks: Iterable[bytes], flush: bool) -> None:
 
 
 def _redirected_to(path: Path) -> int | None:
-    """The standard stream that the shell has sent to this file, which `/dev/stdout` then leads to."""
+    """Return the standard stream that the shell has sent to this file, which `/dev/stdout` then leads to."""
     for stream in (1, 2) if path.is_file() else ():
         with suppress(OSError):  # the stream is closed
             if os.path.samestat(os.fstat(stream), path.stat()):

@@ -1,4 +1,4 @@
-"""Estimates in words, with no digit that their intervals do not support."""
+"""These functions put estimates and lists into words. No digit is shown that an interval does not support."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -9,6 +9,8 @@ _MOST_DECIMALS, _MOST_LISTED = 4, 3
 
 
 class Ranged(Protocol):
+    """This is all that a view needs of an `Estimate`."""
+
     @property
     def value(self) -> float: ...
 
@@ -20,7 +22,7 @@ class Ranged(Protocol):
 
 
 def percent(estimate: Ranged | None, *, interval: bool = True) -> str:
-    """`52.3% (51.8 to 52.8)`. Only all is 100%, and only none is 0%."""
+    """Write a rate as `52.3% (51.8 to 52.8)`. Only all is 100%, and only none is 0%."""
     if estimate is None:
         return MISSING
     value, low, high = (_percentage(each, _decimals(estimate, 100)) for each in _parts(estimate))
@@ -28,19 +30,19 @@ def percent(estimate: Ranged | None, *, interval: bool = True) -> str:
 
 
 def whole_percent(fraction: float) -> str:
-    """For the cell of a matrix, whose caption gives the margin."""
+    """Write a rate as `52`, for the cell of a matrix whose caption gives the margin."""
     return _percentage(fraction, 0)
 
 
 def points(estimate: Ranged | None, *, interval: bool = True, unit: str = "") -> str:
-    """A change in a rate, in percentage points: `+3.1 (+2.2 to +4.0)`."""
+    """Write a change in a rate in percentage points, as `+3.1 (+2.2 to +4.0)`."""
     return number(estimate, interval=interval, unit=unit, scale=100, signed=True)
 
 
 def number(
     estimate: Ranged | None, *, interval: bool = True, unit: str = "", scale: int = 1, signed: bool = False
 ) -> str:
-    """`6.41 rounds (6.39 to 6.43)`."""
+    """Write an estimate as `6.41 rounds (6.39 to 6.43)`."""
     if estimate is None:
         return MISSING
     decimals = _decimals(estimate, scale)
@@ -50,7 +52,7 @@ def number(
 
 
 def column(estimates: Sequence[Ranged], *, in_percent: bool = False) -> tuple[list[str], str]:
-    """Bare values, all with the digits that the widest interval supports, and that interval's margin."""
+    """Return bare values, all with the digits that the widest interval supports, and that interval's margin."""
     scale, widest = 100 if in_percent else 1, max(estimates, key=lambda each: each.high - each.low)
     decimals = _decimals(widest, scale)
     cells = [
@@ -60,32 +62,32 @@ def column(estimates: Sequence[Ranged], *, in_percent: bool = False) -> tuple[li
 
 
 def margin(estimates: Sequence[Ranged], scale: int = 100, decimals: int = 1) -> str:
-    """`±1.5`: how far any of these values is from an end of its interval, rounded up."""
+    """Write as `±1.5` how far any of these values is from an end of its interval, rounded up."""
     reach = max((max(each.high - each.value, each.value - each.low) for each in estimates), default=0)
     return f"±{math.ceil(round(reach * scale * 10**decimals, 9)) / 10**decimals:,.{decimals}f}"
 
 
 def and_list(words: Sequence[str], joint: str = "and") -> str:
-    """`A, B and C`."""
+    """Write `A, B and C`."""
     return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def some_of(words: Sequence[str], joint: str = "and") -> str:
-    """`A, B, C and 5 more`, where the whole list would swamp a sentence."""
+    """Write `A, B, C and 5 more`, where the whole list would swamp a sentence."""
     return and_list(_first_few(words), joint)
 
 
 def semicolons(phrases: Sequence[str]) -> str:
-    """`A and B; C; D; 5 more`, for phrases that may be lists themselves."""
+    """Write `A and B; C; D; 5 more`, for phrases that may be lists themselves."""
     return "; ".join(_first_few(phrases))
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def as_set(settings: Mapping[str, object]) -> str:
-    """`board=8x8, friendly_fire=true`, as they would be given to --set."""
+    """Write settings as they would be given to --set: `board=8x8, friendly_fire=true`."""
     return ", ".join(f"{key}={str(value).lower()}" for key, value in settings.items())
 
 

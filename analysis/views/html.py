@@ -1,4 +1,4 @@
-"""A document as HTML: a report that works offline, or a notebook's output."""
+"""This view draws a document as HTML: a report that works offline, or a notebook's output."""
 
 from base64 import b64encode
 from functools import cache
@@ -27,12 +27,8 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.tests |= {
-        "table": lambda part: isinstance(part, Table),
-        "chart": lambda part: isinstance(part, Chart),
-        "cards": lambda part: isinstance(part, Cards),
-        "lines": lambda part: isinstance(part, Lines),
-    }
+    environment.tests["instance_of"] = isinstance
     environment.filters |= {"svg": drawing.svg, "png": lambda chart: b64encode(drawing.png(chart)).decode()}
     environment.globals |= {"WIDE": drawing.WIDE, "NARROW": drawing.NARROW}
+    environment.globals |= {"Cards": Cards, "Chart": Chart, "Lines": Lines, "Table": Table}
     return environment

@@ -1,7 +1,7 @@
-"""A battle as frames that the player can draw, whatever the game.
+"""These classes hold a battle as frames that the replay player can draw, whatever the game.
 
 Distances are in the game's own unit, from the table's lower left corner. Angles are degrees anticlockwise from the
-right. Figures and sides go by their numbers.
+right. Figures and sides go by their numbers. The player's scripts read these fields by name.
 """
 
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ Point = Sequence[float]
 
 @dataclass(frozen=True)
 class Shape:
-    """Something that lies on the table, by its centre."""
+    """A shape is terrain or a marked area, placed by its centre."""
 
     kind: Literal["blocked", "rough", "shallows", "deep", "raised", "objective", "home"]
     name: str  # for the legend
@@ -31,7 +31,7 @@ class Arc:
 
 @dataclass(frozen=True)
 class Actor:
-    """What never changes about a figure."""
+    """This is what never changes about a figure."""
 
     name: str
     side: int
@@ -41,7 +41,7 @@ class Actor:
 
 @dataclass(frozen=True)
 class Gauge:
-    """A row of health boxes, or a dial's clicks and what it shows."""
+    """A gauge is a row of health boxes, or a dial's clicks and what it shows."""
 
     left: int
     full: int
@@ -50,6 +50,8 @@ class Gauge:
 
 @dataclass(frozen=True)
 class Pose:
+    """A pose is where a figure is in one frame, and in what state."""
+
     side: int  # whom it fights for now
     gauges: Sequence[Gauge]
     at: Point | None = None  # None: it is not on the table
@@ -78,7 +80,7 @@ class Aim:
 
 @dataclass
 class Frame:
-    """One action, and the table after it. Poses and shapes stay as they are until a later frame gives others."""
+    """A frame is one action and the table after it. Poses and shapes last until a later frame gives others."""
 
     heading: str
     acting: list[int] = field(default_factory=list)

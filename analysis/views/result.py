@@ -1,4 +1,4 @@
-"""What every result can do, given its document, its JSON and its main table."""
+"""A result supplies its document, its JSON and its main table. It gets every view and every kind of file from them."""
 
 import json
 from abc import ABC, abstractmethod
@@ -17,7 +17,7 @@ Rows = Sequence[Mapping[str, Any]]
 
 
 def frame(rows: Rows | Mapping[str, Any]) -> "DataFrame":
-    """A DataFrame from rows, or from named columns."""
+    """Return a DataFrame made from rows, or from named columns."""
     import pandas as pd
 
     return pd.DataFrame(dict(rows) if isinstance(rows, Mapping) else list(rows))
@@ -32,34 +32,35 @@ def _are_single(values: Iterable[object]) -> bool:
     return not any(isinstance(value, list | Mapping) for value in values)
 
 
-def _single_values(data: Mapping[str, Any], within: str = "") -> Iterator[tuple[str, object]]:
+def _single_values(data: Mapping[str, Any], within: str = "") -> Iterator[dict[str, object]]:
+    """Yield a row for each value of the JSON that is in no table, under a dotted key."""
     for key, value in data.items():
         if isinstance(value, Mapping):
             yield from _single_values(value, f"{within}{key}.")
         elif not isinstance(value, list):
-            yield within + key, value
+            yield {"key": within + key, "value": value}
         elif value and _are_single(value):
-            yield within + key, ", ".join(map(str, value))
+            yield {"key": within + key, "value": ", ".join(map(str, value))}
 
 
 class Result(ABC):
-    """The answer to a question. Declare a dataclass that inherits this with `repr=False`, to keep the repr below."""
+    """A result answers a question. Declare a dataclass that inherits this with `repr=False`, to keep the repr below."""
 
     @abstractmethod
     def document(self) -> Document:
-        """The sentences, tables and charts that every view draws. The first chart is the one that `plot` draws."""
+        """Return the sentences, tables and charts that every view draws. `plot` draws the first chart."""
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:
-        """Everything that `--json` prints, as plain values."""
+        """Return everything that `--json` prints, as plain values."""
 
     @abstractmethod
     def rows(self) -> Rows:
-        """The main tidy table, as plain values."""
+        """Return the main tidy table, as plain values."""
 
     @property
     def table(self) -> "DataFrame":
-        """The main table, which `to_csv` writes."""
+        """This is the main table, which `to_csv` writes."""
         return frame(self.rows())
 
     def to_json(self) -> str:
@@ -76,9 +77,7 @@ class Result(ABC):
         """Write a workbook: the main table, a tab for each other table in the JSON, and its single values."""
         main, data = list(self.rows()), self.to_dict()
         tables = {key: rows for key, rows in data.items() if _is_table(rows) and rows != main}
-        about = [
-            {"key": key, "value": value} for key, value in _single_values({"heading": self.document().heading} | data)
-        ]
+        about = list(_single_values({"heading": self.document().heading} | data))
         write_result(path, workbook_bytes({"table": main, **tables, "about": about}))
 
     def report(self, path: Destination) -> None:

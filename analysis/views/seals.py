@@ -1,4 +1,4 @@
-"""A checksum inside each result file, by which it is known later as warbalance's own and as unchanged since.
+"""Each result file holds a checksum, by which it is known later as warbalance's own and as unchanged since.
 
 No program that opens the file shows it. Any edit breaks it, and so does saving from a spreadsheet program.
 A change of line endings, such as git makes on Windows, does not.
@@ -57,7 +57,7 @@ def sealed_csv(rows: Sequence[Sequence[str]]) -> bytes:
 
 
 def is_result(file: BinaryIO) -> bool:
-    """Whether this open file is just as one of the functions above made it."""
+    """Say whether this open file is just as one of the functions above made it."""
     start = file.read(len(_PAGE))
     if not start.startswith((_PAGE, _ZIP, BOM_UTF8)) or file.seek(0, io.SEEK_END) > _LARGEST:
         return False

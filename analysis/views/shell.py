@@ -1,4 +1,4 @@
-"""A command as a user would type it, whether into sh, cmd.exe or PowerShell."""
+"""This module writes a command as a user would type it, whether into sh, cmd.exe or PowerShell."""
 
 import os
 import re
@@ -11,7 +11,7 @@ _LIVE_IN_QUOTES = re.compile(r"""["$`!%\n\u201c-\u201e]|\\\\|\\$""")  # some she
 
 
 def command_line(words: Iterable[str], windows: bool = os.name == "nt") -> str:
-    """Double quotes suit every shell, so a shared report's command runs anywhere. A few words need others."""
+    """Join the words, with double quotes where they serve: they suit every shell, so a shared command runs anywhere."""
     return " ".join(_quoted(word, windows) for word in words)
 
 

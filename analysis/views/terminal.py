@@ -1,12 +1,11 @@
-"""A document as text in a terminal."""
+"""This view draws a document as text in a terminal."""
 
 import io
-from collections.abc import Iterator
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Table as Grid
+from rich.console import Console, JustifyMethod
+from rich.table import Table as RichTable
 from rich.text import Text
 
 from .document import Chart, Document, Lines, Table
@@ -49,8 +48,7 @@ def _print(document: Document, console: Console) -> None:
                     for line in part.lines:
                         console.print(_plain(f"  {line}"), soft_wrap=True)  # a command must survive being pasted
                 case (Table(folded=False) as table) | Chart(instead=Table() as table):
-                    for grid in _grids(table, console.width):
-                        _print_grid(grid, console)
+                    _print_table(table, console)
                     if table.caption:
                         say(table.caption, "dim")
     if document.method:
@@ -59,36 +57,29 @@ def _print(document: Document, console: Console) -> None:
 
 
 def _plain(words: str, style: str = "") -> Text:
-    """Text that is neither markup nor a command to the terminal."""
+    """Return text that is read neither as markup nor as a command to the terminal."""
     return Text(words.translate(_CONTROLS), style)
 
 
-def _print_grid(grid: Grid, console: Console) -> None:
-    """Indented, and with no blanks at the ends of lines."""
-    console.line()
-    for segments in console.render_lines(grid, console.options.update_width(console.width - 2), pad=False):
-        console.print(
-            "  " + "".join(segment.text for segment in segments).rstrip(), markup=False, emoji=False, highlight=False
-        )
-
-
-def _grids(table: Table, width: int) -> Iterator[Grid]:
+def _print_table(table: Table, console: Console) -> None:
+    """Print it indented, with no blanks at the ends of lines. A table that is too wide goes on below."""
     numeric = table.numeric
-    for columns in _columns_that_fit(table, numeric, width):
-        grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, header_style="")
+    for columns in _columns_that_fit(table, numeric, console.width):
+        part = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, header_style="")
         for column in columns:
-            heading = _plain(table.columns[column])
-            if numeric[column]:  # a number stays on one line, and the text around it wraps
-                grid.add_column(heading, justify="right", overflow="fold", no_wrap=True)
-            else:
-                grid.add_column(heading, overflow="fold")
+            justify: JustifyMethod = "right" if numeric[column] else "left"
+            # A number stays on one line, and the text around it wraps.
+            part.add_column(_plain(table.columns[column]), justify=justify, overflow="fold", no_wrap=numeric[column])
         for row in table.rows:
-            grid.add_row(*(_plain(row[column]) for column in columns))
-        yield grid
+            part.add_row(*(_plain(row[column]) for column in columns))
+        console.line()
+        for segments in console.render_lines(part, console.options.update_width(console.width - 2), pad=False):
+            line = "".join(segment.text for segment in segments).rstrip()
+            console.print(f"  {line}", markup=False, emoji=False, highlight=False)
 
 
 def _columns_that_fit(table: Table, numeric: list[bool], width: int) -> list[list[int]]:
-    """A table too wide for the terminal goes on below, with its first column repeated."""
+    """Return the columns in groups that fit the width, each starting with the first column."""
     needs = []
     for column, cells in enumerate(zip(table.columns, *table.rows, strict=True)):
         widest = max(map(cell_len, cells))

@@ -1,4 +1,4 @@
-"""The charts that questions choose from. Making one costs nothing, and imports nothing, until a view draws it."""
+"""Questions choose from these charts. Making one costs nothing, and imports nothing, until a view draws it."""
 
 import textwrap
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _NARROW_INCHES = 5
 
 
 class Mark(NamedTuple):
-    """A row of an interval chart. Rows of one group come together, and share a colour and a heading."""
+    """A mark is one row of a chart. Marks of one group share a colour and, in an interval chart, a heading."""
 
     label: str
     estimate: Ranged
@@ -28,7 +28,7 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True)
 class Scale:
-    """What the figures of a chart mean."""
+    """A scale says what the figures of a chart mean."""
 
     label: str
     reference: float  # the value that means "even" or "no effect"
@@ -36,9 +36,13 @@ class Scale:
     band: tuple[float, float] | None = None
     limits: tuple[float, float] | None = None
 
+    def ends(self, estimate: Ranged) -> tuple[float, float]:
+        """Return the ends of an interval in the units of the axis."""
+        return estimate.low * self.factor, estimate.high * self.factor
+
 
 def intervals(description: str, marks: Sequence[Mark], scale: Scale) -> Chart:
-    """A dot and a whisker for each mark. A hollow dot is one whose interval holds the reference."""
+    """Chart a dot and a whisker for each mark. A dot is hollow if its interval holds the reference."""
     groups = list(dict.fromkeys(mark.group for mark in marks))
     rows: list[Mark | str] = []
     for group in groups:
@@ -51,10 +55,9 @@ def intervals(description: str, marks: Sequence[Mark], scale: Scale) -> Chart:
                 _heading(ax, y, row, palette.colour(groups.index(row)))
             else:
                 _whisker(ax, y, row, scale, palette.colour(groups.index(row.group)))
-        named = {y: _fitted(ax, row.label) for y, row in enumerate(rows) if isinstance(row, Mark)}
+        named = {y: wrapped(row.label, 16 if narrow(ax) else 28) for y, row in enumerate(rows) if isinstance(row, Mark)}
         ax.set_yticks(list(named), list(named.values()))
-        ax.set_ylim(len(rows) - 0.4, -0.6)
-        value_axis(ax, scale)
+        value_axis(ax, scale, len(rows))
 
     return Chart(description, draw, 0.8 + 0.32 * len(rows))
 
@@ -66,7 +69,7 @@ def heatmap(
     titles: tuple[str, str] = ("", ""),
     instead: Table | None = None,
 ) -> Chart:
-    """Scores of rows against columns: blue where the row is ahead, orange where it is behind."""
+    """Chart the scores of rows against columns: blue where the row is ahead, and orange where it is behind."""
     rows, columns = labels
 
     def draw(ax: "Axes") -> None:
@@ -92,22 +95,20 @@ def heatmap(
         ax.tick_params(length=0)
         ax.spines[:].set_visible(False)
 
-    return Chart(
-        description, draw, (1.7 if any(titles) else 0.6) + (0.36 if len(rows) < 12 else 0.24) * len(rows), instead
-    )
+    height = (1.7 if any(titles) else 0.6) + (0.36 if len(rows) < 12 else 0.24) * len(rows)
+    return Chart(description, draw, height, instead)
 
 
 def bars(
     description: str, places: Sequence[float], series: Sequence[tuple[str, Sequence[float]]], labels: tuple[str, str]
 ) -> Chart:
-    """Evenly spaced bars, with each series stacked on the last."""
+    """Chart evenly spaced bars, with each series stacked on the last."""
 
     def draw(ax: "Axes") -> None:
         width = 0.88 * (places[1] - places[0] if len(places) > 1 else 1)
         palette, tops, handles = palette_of(ax), [0.0] * len(places), []
         for number, (_, heights) in enumerate(series):
-            colour, hatch = palette.colour(number), "///" if number % 2 else ""
-            handles.append(ax.bar(places, heights, width, bottom=tops, fc=colour, hatch=hatch, ec=palette.paper, lw=0))
+            handles.append(ax.bar(places, heights, width, bottom=tops, **palette.fill(number)))
             tops = [top + height for top, height in zip(tops, heights, strict=True)]
         if len(series) > 1:
             names = [clipped(name, 18) for name, _ in series]
@@ -122,7 +123,7 @@ def bars(
 def _whisker(ax: "Axes", y: int, mark: Mark, scale: Scale, colour: str) -> None:
     estimate = mark.estimate
     clear = not estimate.low <= scale.reference <= estimate.high
-    ax.plot([estimate.low * scale.factor, estimate.high * scale.factor], [y, y], color=colour, lw=2, clip_on=False)
+    ax.plot(scale.ends(estimate), [y, y], color=colour, lw=2, clip_on=False)
     fill = colour if clear else palette_of(ax).paper
     ax.plot(estimate.value * scale.factor, y, "o", ms=6, mew=1, mec=colour, mfc=fill, clip_on=False)
     beside(ax, y, mark.text)
@@ -140,8 +141,10 @@ def _heading(ax: "Axes", y: int, words: str, colour: str) -> None:
     ax.text(0, y + 0.1, words, transform=ax.get_yaxis_transform(), va="center", weight="bold", c=colour, bbox=backing)
 
 
-def value_axis(ax: "Axes", scale: Scale) -> None:
+def value_axis(ax: "Axes", scale: Scale, rows: int) -> None:
+    """Finish a chart that has its rows from the top down, and its values across."""
     palette = palette_of(ax)
+    ax.set_ylim(rows - 0.4, -0.6)
     ax.axvline(scale.reference * scale.factor, color=palette.ink, lw=0.8, zorder=1)
     if scale.band:
         ax.axvspan(scale.band[0] * scale.factor, scale.band[1] * scale.factor, color=palette.band, lw=0, zorder=0)
@@ -172,13 +175,12 @@ def narrow(ax: "Axes") -> bool:
     return _inches(ax) < _NARROW_INCHES
 
 
-def _fitted(ax: "Axes", label: str) -> str:
-    width = 16 if narrow(ax) else 28
+def wrapped(label: str, width: int) -> str:
     return "\n".join(clipped(line, width) for line in textwrap.wrap(label, width, max_lines=2, placeholder="…"))
 
 
 def clipped(label: str, width: int) -> str:
-    """No wider than that many ordinary letters, so that a long name cannot push a chart off the page."""
+    """Cut a label to the width of that many ordinary letters, so that a long name cannot push a chart off the page."""
     letters = (
         1.8 if each in "MWmw" or east_asian_width(each) in ("W", "F") else 1 + each.isupper() / 4 for each in label
     )

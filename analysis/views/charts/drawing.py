@@ -1,4 +1,4 @@
-"""Turning a chart into axes or an image, in one style."""
+"""These functions draw a chart on Matplotlib axes or as an image, in one style."""
 
 import io
 import textwrap
@@ -73,7 +73,7 @@ def _fit_legend(ax: Axes) -> float:
 
 
 def svg(chart: Chart, width: float, salt: str) -> str:
-    """An `<svg>` element. The salt keeps its ids apart from those of others in a page, and the same in every run."""
+    """Return an `<svg>` element. The salt keeps its ids apart from others in a page, and the same in every run."""
     image = io.StringIO()
     with _drawn(chart, width) as figure, matplotlib.rc_context({"svg.hashsalt": salt}):
         figure.savefig(image, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
@@ -89,7 +89,7 @@ def png(chart: Chart) -> bytes:
 
 @contextmanager
 def _drawn(chart: Chart, width: float) -> Iterator[Figure]:
-    """A figure that owes nothing to the user's style, rcParams or matplotlibrc."""
+    """Yield a figure that owes nothing to the user's style, rcParams or matplotlibrc."""
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure = Figure((width, chart.height), layout="constrained")

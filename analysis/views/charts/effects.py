@@ -1,11 +1,10 @@
-"""Charts of what changes do: a tornado, a curve over values, and a scatter against a line of equality."""
+"""These charts show what changes do: a tornado, a curve over values, and a scatter against a line of equality."""
 
-import textwrap
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..document import Chart
-from . import Mark, Scale, beside, clipped, narrow, value_axis
+from . import Mark, Scale, beside, clipped, narrow, value_axis, wrapped
 from .palettes import palette_of
 
 if TYPE_CHECKING:
@@ -19,31 +18,24 @@ class Dot(NamedTuple):
 
 
 def tornado(description: str, marks: Sequence[Mark], scale: Scale) -> Chart:
-    """Bars from zero, in the order given, coloured by group. A hollow bar cannot be told from no effect."""
+    """Chart bars from zero, in the order given and coloured by group. A hollow bar cannot be told from no effect."""
     groups = sorted({mark.group for mark in marks})
 
     def draw(ax: "Axes") -> None:
         from matplotlib.patches import Patch
 
         palette = palette_of(ax)
-        solid: list[dict[str, Any]] = [
-            {"fc": palette.colour(number), "ec": palette.paper, "hatch": "///" if number % 2 else "", "lw": 0}
-            for number in range(len(groups))
-        ]
         for y, (_, estimate, text, group) in enumerate(marks):
-            filled = solid[groups.index(group)]
+            filled = palette.fill(groups.index(group))
             clear = not estimate.low <= 0 <= estimate.high
             look = filled if clear else {"fc": palette.paper, "ec": filled["fc"], "lw": 1}
             ax.barh(y, estimate.value * scale.factor, 0.7, **look)
-            ax.plot([estimate.low * scale.factor, estimate.high * scale.factor], [y, y], color=palette.ink, lw=1)
+            ax.plot(scale.ends(estimate), [y, y], color=palette.ink, lw=1)
             beside(ax, y, text)
-        width = 20 if narrow(ax) else 40
-        labels = [textwrap.wrap(mark.label, width, max_lines=2, placeholder="…") for mark in marks]
-        names = ["\n".join(clipped(line, width) for line in lines) for lines in labels]
+        names = [wrapped(mark.label, 20 if narrow(ax) else 40) for mark in marks]
         ax.set_yticks(range(len(marks)), names, fontsize=8, linespacing=0.95)
-        ax.set_ylim(len(marks) - 0.4, -0.6)
-        value_axis(ax, scale)
-        keys = [Patch(**look) for look in solid]
+        value_axis(ax, scale, len(marks))
+        keys = [Patch(**palette.fill(number)) for number in range(len(groups))]
         names = [clipped(group, 18) for group in groups]
         ax.legend(keys, names, ncols=1 if narrow(ax) else 2, loc="lower right", bbox_to_anchor=(1, 1))
 
@@ -51,13 +43,13 @@ def tornado(description: str, marks: Sequence[Mark], scale: Scale) -> Chart:
 
 
 def curve(description: str, marks: Sequence[Mark], across: str, scale: Scale) -> Chart:
-    """A figure at each of some values, in the order given."""
+    """Chart an estimate at each of some values, in the order given."""
 
     def draw(ax: "Axes") -> None:
         palette = palette_of(ax)
         estimates, places = [mark.estimate for mark in marks], range(len(marks))
         ax.plot(places, [each.value * scale.factor for each in estimates], "o-", color=palette.colour(0), ms=5)
-        lows, highs = ([getattr(each, end) * scale.factor for each in estimates] for end in ("low", "high"))
+        lows, highs = zip(*map(scale.ends, estimates), strict=True)
         ax.vlines(places, lows, highs, color=palette.colour(0))
         ax.axhline(scale.reference * scale.factor, color=palette.ink, lw=0.8, zorder=1)
         if scale.band:
@@ -72,7 +64,7 @@ def curve(description: str, marks: Sequence[Mark], across: str, scale: Scale) ->
 
 
 def against_equality(description: str, dots: Sequence[Dot], labels: tuple[str, str]) -> Chart:
-    """Two measures of the same things, and the line on which they agree."""
+    """Chart two measures of the same things, and the line on which they agree."""
 
     def draw(ax: "Axes") -> None:
         palette = palette_of(ax)

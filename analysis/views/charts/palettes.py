@@ -1,6 +1,6 @@
-"""The colours of a chart, which follow the background that it is drawn on."""
+"""The colours of a chart follow the background that it is drawn on."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,9 +24,13 @@ class Palette(NamedTuple):
     def colour(self, number: int) -> str:
         return self.series[number % len(self.series)]
 
+    def fill(self, number: int) -> dict[str, Any]:
+        """Return the style of a series' bars. Every second series is hatched."""
+        return {"fc": self.colour(number), "ec": self.paper, "hatch": "///" if number % 2 else "", "lw": 0}
+
 
 def palette_of(ax: "Axes") -> Palette:
-    """A background that is transparent is taken to be the opposite of the user's text."""
+    """Return the palette for these axes. A transparent background is taken to be the opposite of the user's text."""
     from matplotlib import rcParams
     from matplotlib.colors import to_hex, to_rgba
 
