@@ -1,7 +1,4 @@
-"""The one place that accounts for a sheet's filled cells: each is read, is plainly the designer's own, or is refused.
-
-A heading alone does not settle it, so `columns` also judges each column by what it holds.
-"""
+"""These checks see that no filled cell is passed over: each is read, is plainly the designer's own, or is refused."""
 
 import re
 from collections import Counter
@@ -27,7 +24,7 @@ class Account(NamedTuple):
 
 
 def account_for_table(table: SheetTable) -> Account:
-    """Raises `InputError` for a column or a row that may have been meant otherwise than it would be read."""
+    """Say which columns are read. Raise `InputError` for a column or a row that may have been meant otherwise."""
     faults, keys, columns = Faults(), dict[int, str](), columns_of(table)
     for column in columns:
         if key := key_of(column, table, keys.get(column.number - 1, "")):
@@ -59,8 +56,8 @@ def account_for_rows_above(table: SheetTable, faults: Faults) -> None:
 
 def account_for_tab(grid: Grid, label: str, tables: Sequence[SheetTable], faults: Faults) -> None:
     """A tab with no table is the designer's own, unless it holds figures or more about those of the other tabs."""
-    layout, top = tables[0].layout, dict(islice(grid.rows.items(), ROWS_ABOVE_HEADINGS))
-    if_own = "If the tab is your own, hide it."
+    layout = tables[0].layout
+    top = dict(islice(grid.rows.items(), ROWS_ABOVE_HEADINGS))
     read = {key for table in tables for key in table.headed_keys.values()} - set(layout.lists)
     names = {normalized(name) for table in tables for name in _names(table)}
     rows = {number: row for number, row in top.items() if not is_comment(row)}
@@ -73,15 +70,16 @@ def account_for_tab(grid: Grid, label: str, tables: Sequence[SheetTable], faults
             more = _more_headings(row, layout, read) if about_figures and number < about_figures[0] else []
         if more:
             fault = f"{quoted(more[0])} is not read from a tab apart from the figures' stats. Move it beside them."
-            return faults.add(f"{label}, row {number}", f"{fault} {if_own}")
-        if _is_figure(row, layout):
+        elif _is_figure(row, layout):
             fault = "this looks like a figure, but the tab has no row of headings. Add one."
-            return faults.add(f"{label}, row {number}", f"{fault} {if_own}")
-    return None
+        else:
+            continue
+        faults.add(f"{label}, row {number}", f"{fault} If the tab is your own, hide it.")
+        return
 
 
 def _more_headings(row: Sequence[str], layout: Layout, read: set[str]) -> list[str]:
-    """Those of a row's headings that would add to what is read of the figures. A count does so only in a team."""
+    """Return the row's headings that would add to what is read of the figures. A count does so only in a team."""
     keys = {heading: key for heading in row if (key := layout.key_of(heading))}
     wanted = {*layout.lists, *layout.numbers, *layout.entries, "leader", "leadership"}
     wanted |= {"count"} if "team" in keys.values() else set()
@@ -117,13 +115,14 @@ def _check_side_tables(table: SheetTable, columns: Sequence[Column], keys: dict[
         has_names = "name" in before and any(table.layout.stands_in_for(each.heading) == "name" for each in beyond)
         if read and (has_names or any(keys[column.number] in before for column in read)):
             fault = "beyond a blank column, this may be another table. If it is not, remove the blank column."
-            return faults.add(table.place(table.heading_row, read[0].number), f"{fault} {_IF_OWN}")
-    return None
+            faults.add(table.place(table.heading_row, read[0].number), f"{fault} {_IF_OWN}")
+            return
 
 
 def _check_swallowed_rows(table: SheetTable, columns: Sequence[Column], keys: dict[int, str], faults: Faults) -> None:
     """A stray quote makes one cell of everything up to the next, and a spreadsheet program then saves it so."""
-    separators, least = SEPARATORS if table.grid.title else table.grid.separator, max(2, *keys, 0)
+    separators = SEPARATORS if table.grid.title else table.grid.separator
+    least = max(2, *keys, 0)
     for column in columns:
         for number, text in column.texts.items():
             separator = max(separators, key=text.count)
@@ -151,20 +150,20 @@ def _check_rows(table: SheetTable, keys: dict[int, str], faults: Faults) -> None
 
 
 def _is_title(table: SheetTable, number: int) -> bool:
-    """One text alone in its row, which is merged across the figures below it or stands over another table."""
-    if len(list(filter(None, table.rows[number]))) > 1:
+    """A title is one text alone in its row, which is merged across the figures below or stands over another table."""
+    if _filled(table.rows[number]) > 1:
         return False
     if number == table.numbers[-1]:
         return table.end <= table.grid.numbers[-1] and table.end - number <= 2
-    return len(table.rows[number]) < len(list(filter(None, table.grid.rows[number])))
+    return len(table.rows[number]) < _filled(table.grid.rows[number])
 
 
 def _is_figure(row: Sequence[str], layout: Layout) -> bool:
-    """A name and several values in the game's notation. A rising scale, such as 1D, 2D, 3D, heads a table of odds."""
+    """A figure has a name and values in the game's notation. A rising scale, such as 1D, 2D, 3D, heads a table."""
     values = [text for text in row if text[:1].isdigit() and layout.notation_of(text)]
-    return 4 <= len(values) < len(list(filter(None, row))) and not _is_scale(values)
-
-
-def _is_scale(values: Sequence[str]) -> bool:
     numbers = [tuple(map(int, re.findall("[0-9]{1,9}", value))) for value in values]
-    return numbers == sorted(set(numbers))
+    return 4 <= len(values) < _filled(row) and numbers != sorted(set(numbers))
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(map(bool, row))

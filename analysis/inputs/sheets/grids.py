@@ -1,4 +1,4 @@
-"""CSV files, workbooks and DataFrames as rows of text, within limits. Knows no headings."""
+"""This module reads CSV files, workbooks and DataFrames as rows of text, within limits. It knows no headings."""
 
 import csv
 import io
@@ -14,31 +14,31 @@ from typing import TYPE_CHECKING, TypeGuard
 
 from ..errors import InputError
 from ..files import read_bytes, read_text
-from .xlsx import MOST_CELLS, Merged, Spoilt, Tab, read_tabs
+from .xlsx import MOST_CELLS, MOST_ROWS, TOO_MANY_ROWS, Spoilt, Tab, read_tabs
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-TEXT_SHEETS, WORKBOOKS, OTHER_SHEETS = (".csv", ".tsv"), (".xlsx", ".xlsm"), (".xls", ".xlsb", ".ods", ".numbers")
+TEXT_SHEETS = (".csv", ".tsv")
+WORKBOOKS = (".xlsx", ".xlsm")
+OTHER_SHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 SHEETS = (*TEXT_SHEETS, *WORKBOOKS, *OTHER_SHEETS)
 LARGEST_TEXT, LARGEST_WORKBOOK = 4 * 1024 * 1024, 50 * 1024 * 1024
-MOST_ROWS, MOST_COLUMNS = 10_000, 200
+MOST_COLUMNS = 200
 ROWS_ABOVE_HEADINGS = 50
 _MOST_COVERED_ROWS = 30  # below the last row that holds anything of its own
 SEPARATORS = ",;\t|"
-_TOO_MANY_ROWS = f"there are too many rows: the limit is {MOST_ROWS:,}."
 _A_DATE = "the spreadsheet has turned this into a date or time. Format the cell as text, and type it again."
 
 
 @dataclass
 class Grid:
-    """The rows that hold anything, by the numbers that a spreadsheet shows."""
+    """A grid has the rows that hold anything, by the numbers that a spreadsheet shows."""
 
     title: str = ""  # of a workbook's tab
     separator: str = ","
     rows: dict[int, list[str]] = field(default_factory=dict)
     spoilt: dict[tuple[int, int], str] = field(default_factory=dict)  # what is wrong, by row and column
-
     origins: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)  # of cells that a merged one covers
     too_large: str = ""  # the limit that it is past, if only its top was read
 
@@ -48,11 +48,11 @@ class Grid:
         if any(row := [cell.strip() for cell in cells[:MOST_COLUMNS]]):
             self.rows[number] = row
         if len(self.rows) > MOST_ROWS:
-            self.too_large = _TOO_MANY_ROWS
+            self.too_large = TOO_MANY_ROWS
 
     @cached_property
     def numbers(self) -> list[int]:
-        """The rows' numbers in order, once the grid is complete."""
+        """These are the rows' numbers in order. Ask only once the grid is complete."""
         return list(self.rows)
 
     def text(self, row: int, column: int) -> str:
@@ -60,12 +60,12 @@ class Grid:
         return cells[column] if column < len(cells) else ""
 
     def origin(self, row: int, column: int) -> tuple[int, int]:
-        """The cell in which this one's value was typed: itself, or the first of a merged range."""
+        """Return the cell in which this one's value was typed: itself, or the first of a merged range."""
         return self.origins.get((row, column), (row, column))
 
 
 def letters(column: int) -> str:
-    """0 is A, and 26 is AA."""
+    """Return a column's letters: 0 is A, and 26 is AA."""
     return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
@@ -78,18 +78,18 @@ def is_frame(value: object) -> TypeGuard["DataFrame"]:
 
 
 def read_sheet_file(path: Path) -> bytes | str:
-    """A workbook's bytes, or a text file's text."""
+    """Return a workbook's bytes, or a text file's text."""
     if path.suffix.lower() in OTHER_SHEETS:
         raise InputError(f"{path}: {path.suffix} files cannot be read. Save it as .xlsx or .csv.")
     return read_bytes(path, LARGEST_WORKBOOK) if path.suffix.lower() in WORKBOOKS else read_text(path, LARGEST_TEXT)
 
 
 def grids_in(path: Path, content: bytes | str, likeness: Callable[[Sequence[str]], int]) -> list[Grid]:
-    """A grid for each visible tab. A text file is split by the separator that gives the likeliest row of headings."""
+    """Return a grid for each visible tab. Text is split by the separator that gives the likeliest headings."""
     try:
         if isinstance(content, str):
             return [_separated(content, likeness)]
-        return list(map(_grid, read_tabs(content, MOST_ROWS)))
+        return list(map(_grid, read_tabs(content)))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -97,7 +97,7 @@ def grids_in(path: Path, content: bytes | str, likeness: Callable[[Sequence[str]
 def frame_grid(frame: "DataFrame") -> Grid:
     """Rows are numbered by position, from 0, with the headings before them."""
     if len(frame) >= MOST_ROWS:
-        raise InputError(_TOO_MANY_ROWS)
+        raise InputError(TOO_MANY_ROWS)
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index()
     values = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
@@ -120,7 +120,7 @@ def _separated(content: str, likeness: Callable[[Sequence[str]], int]) -> Grid:
                 _check_ditto_marks(number, row, grid.separator)
                 grid.add(number, row)
             if grid.too_large or number > 200 * MOST_ROWS:
-                raise InputError(grid.too_large or _TOO_MANY_ROWS)
+                raise InputError(grid.too_large or TOO_MANY_ROWS)
     except csv.Error as error:
         fix = 'Close each quote, and double a quote that is part of a cell ("").'
         raise InputError(f"row {number + 1} cannot be split into cells: {error}. {fix}") from None
@@ -150,11 +150,13 @@ def _grid(tab: Tab) -> Grid:
     return grid
 
 
-def _spread(merged: Sequence[Merged], grid: Grid) -> None:
+def _spread(merged: Sequence[tuple[range, range]], grid: Grid) -> None:
     """Give each merged cell's value to every cell that it covers."""
     last, cells = max(grid.rows) + _MOST_COVERED_ROWS, 0
     for rows, columns in merged:
-        origin, rows, columns = (rows.start, columns.start), rows[: max(0, last - rows.start)], columns[:MOST_COLUMNS]
+        origin = (rows.start, columns.start)
+        rows = rows[: max(0, last - rows.start)]
+        columns = columns[:MOST_COLUMNS]
         if not (text := grid.text(*origin)):
             continue
         if (cells := cells + len(rows) * columns.stop) > MOST_CELLS:

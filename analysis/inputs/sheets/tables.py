@@ -1,4 +1,4 @@
-"""Finding the tables in a grid: each row of headings, which may take two rows, and the rows under it."""
+"""This module finds the tables in a grid. A table is one or two rows of headings, and the rows under them."""
 
 import sys
 from bisect import bisect_left, bisect_right
@@ -8,8 +8,7 @@ from functools import cached_property
 from itertools import dropwhile, islice, pairwise, zip_longest
 
 from .grids import ROWS_ABOVE_HEADINGS, Grid, letters
-from .headings import OWN, TEAM_KEYS, Layout, plain_heading
-from .own_headings import is_note_heading
+from .headings import OWN, TEAM_KEYS, Layout, is_note_heading, plain_heading
 
 
 @dataclass(frozen=True)
@@ -27,13 +26,13 @@ class SheetTable:
 
     @cached_property
     def numbers(self) -> list[int]:
-        """The numbers of the filled rows below the headings."""
+        """These are the numbers of the filled rows below the headings."""
         numbers = self.grid.numbers
         return numbers[bisect_right(numbers, self.heading_row) : bisect_left(numbers, self.end)]
 
     @cached_property
     def rows(self) -> dict[int, Sequence[str]]:
-        """The rows below the headings, without comments."""
+        """These are the rows below the headings, without comments."""
         rows = {number: self._without_banner(number) for number in self.numbers}
         return {number: row for number, row in rows.items() if not is_comment(row)}
 
@@ -42,8 +41,8 @@ class SheetTable:
         return self.layout.keys_of(self.headings)
 
     def has_stats(self, row: Sequence[str], least: int) -> bool:
-        """Whether at least so many of the row's cells under the stats' headings start as stats do."""
-        stats = [column for column, key in self.headed_keys.items() if any(key in way for way in self.layout.required)]
+        """Say whether at least so many of the row's cells under the stats' headings start as stats do."""
+        stats = [column for column, key in self.headed_keys.items() if key in self.layout.required_keys]
         return sum(row[column][:1].isdigit() for column in stats if column < len(row)) >= least
 
     def _without_banner(self, number: int) -> Sequence[str]:
@@ -54,7 +53,7 @@ class SheetTable:
 
 
 def tables_in(grid: Grid, label: str, layouts: Sequence[Layout]) -> list[SheetTable]:
-    """A grid has none unless the first is near its top."""
+    """Return a grid's tables. It has none unless the first is near its top."""
     if not any(_layout_of(row, layouts) for row in islice(grid.rows.values(), ROWS_ABOVE_HEADINGS)):
         return []
     found = {number: layout for number, row in grid.rows.items() if (layout := _layout_of(row, layouts))}
@@ -67,13 +66,13 @@ def tables_in(grid: Grid, label: str, layouts: Sequence[Layout]) -> list[SheetTa
 
 
 def is_comment(row: Sequence[str]) -> bool:
-    """A figure called #1 has other cells."""
+    """Say whether a row is a comment. A figure called #1 is none, since it has other cells."""
     first, *others = filter(None, row)
     return first.startswith(OWN) and (first.startswith(f"{OWN} ") or set(others) <= {first})
 
 
 def _layout_of(row: Sequence[str], layouts: Sequence[Layout]) -> Layout | None:
-    """The game whose headings this row holds, if any."""
+    """Return the layout of the game whose headings this row holds, if any."""
     words = [cell for cell in row if cell and not cell[0].isdigit()]
     likeness: dict[int, Layout] = {}
     starts = {word[:2].lower() for word in words}
@@ -86,7 +85,7 @@ def _layout_of(row: Sequence[str], layouts: Sequence[Layout]) -> Layout | None:
 
 
 def _headed(grid: Grid, label: str, layout: Layout, number: int) -> SheetTable:
-    """The table whose headings are in this row, and perhaps in the one above or below it."""
+    """Return the table whose headings are in this row, and perhaps in the one above or below it."""
     table = SheetTable(grid, label, layout, grid.rows[number], number, number)
     above, below = grid.rows.get(number - 1), grid.rows.get(number + 1)
     if above and not is_comment(above) and _is_words(above, layout):
@@ -104,7 +103,7 @@ def _is_words(row: Sequence[str], layout: Layout) -> bool:
 
 
 def _are_subheadings(number: int, table: SheetTable) -> bool:
-    """Such as Value and Ability under Speed, or 1 and 2 under Skills. A row with a name or a team is no heading."""
+    """Say whether a row is like Value and Ability under Speed, or 1 and 2 under Skills. It has no name or team."""
     grid = table.grid
     row = [text if grid.origin(number, column)[0] == number else "" for column, text in enumerate(grid.rows[number])]
     if not any(row):
@@ -112,14 +111,13 @@ def _are_subheadings(number: int, table: SheetTable) -> bool:
     keys, layout = table.headed_keys, table.layout
     if is_comment(row) or any(text and keys.get(column) in ("name", *TEAM_KEYS) for column, text in enumerate(row)):
         return False
-    words = [
-        text for column, text in enumerate(row) if not text.isdigit() or keys.get(column) not in (None, *layout.lists)
-    ]
+    may_be_numbered = None, *layout.lists
+    words = [text for column, text in enumerate(row) if not text.isdigit() or keys.get(column) not in may_be_numbered]
     return _is_words(words, layout) and any(text and column in keys for column, text in enumerate(row))
 
 
 def _combined(upper: Sequence[str], lower: Sequence[str], layout: Layout) -> Iterator[str]:
-    """For each column, the text that says what it holds: both cells together, the lower, or the upper."""
+    """Yield, for each column, the text that says what it holds: both cells together, the lower, or the upper."""
     group, known = "", set(layout.keys_of(lower).values()) - set(layout.lists)
     for top, bottom in zip_longest(upper, lower, fillvalue=""):
         group = top or group  # in a text file, a heading over several columns stands in the first alone

@@ -1,4 +1,4 @@
-"""The values in an xlsx file's visible tabs. A small file may unpack to a vast one, so its size is checked first."""
+"""This reads an xlsx file's visible tabs. A small file may unpack to a vast one, so its size is checked first."""
 
 import io
 import re
@@ -13,38 +13,37 @@ from xml.parsers import expat
 from ..errors import InputError
 
 LARGEST_UNPACKED = 8 * 1024 * 1024  # of the tabs that are read, and again of all else
-MOST_CELLS, MOST_PARTS, MOST_ELEMENTS, DEEPEST = 1_500_000, 10_000, 400_000, 40
+MOST_ROWS, MOST_CELLS = 10_000, 1_500_000
+MOST_PARTS, MOST_ELEMENTS, DEEPEST = 10_000, 400_000, 40
 _TOP_ROWS, _TOP_BYTES = 100, 256 * 1024  # enough of a tab to tell whether it has headings
 _TOO_LARGE = f"the workbook is too large: the limit is {LARGEST_UNPACKED >> 20} MB unpacked, without its pictures."
+TOO_MANY_ROWS = f"there are too many rows: the limit is {MOST_ROWS:,}."
 _TOO_MANY_CELLS = f"there are too many cells: the limit is {MOST_CELLS:,}, empty ones included."
 _NO_VALUE = "its formula has no saved value. Open the file in a spreadsheet program and save it, or type the value."
+_TOO_DEEP = f"the workbook's XML defines entities, or is nested too deeply: the limit is {DEEPEST} levels."
 _STRICT = "it is saved as a Strict Open XML Spreadsheet, which cannot be read. Save it as an Excel Workbook (.xlsx)."
-_TAB_PART, _UNUSED_PART = re.compile(r"worksheets/[^/]+\.xml$"), re.compile("calcChain|pivotCache/|externalLinks/")
+_TAB_PART = re.compile(r"worksheets/[^/]+\.xml$")
+_UNUSED_PART = re.compile("calcChain|pivotCache/|externalLinks/")
 
 
 class Spoilt(NamedTuple):
-    """A cell with no value that can be used. It only matters in a column that is read."""
+    """This cell has no value that can be used. That only matters in a column that is read."""
 
     fault: str
     shown: str = ""
-
-
-class Merged(NamedTuple):
-    rows: range  # by the numbers that a spreadsheet shows
-    columns: range  # from 0
 
 
 @dataclass
 class Tab:
     title: str = ""
     rows: dict[int, Sequence[object]] = field(default_factory=dict)
-    merged: list[Merged] = field(default_factory=list)
+    merged: list[tuple[range, range]] = field(default_factory=list)  # rows as a spreadsheet shows them, columns from 0
     too_large: str = ""  # why only its top was read. That is no fault in a tab that holds no figures.
 
 
 @dataclass
 class _Part:
-    """What openpyxl's quick reader does not tell of one part of the file."""
+    """This is one part of the file, with what openpyxl's quick reader does not tell of it."""
 
     xml: bytes
     elements: int = 0
@@ -57,19 +56,19 @@ class _TooLargeError(InputError):
     pass
 
 
-def read_tabs(content: bytes, most_rows: int) -> list[Tab]:
+def read_tabs(content: bytes) -> list[Tab]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
-            return _tabs(_parts(content, most_rows))
+            return _tabs(_parts(content))
     except InputError:
         raise
     except Exception:  # openpyxl raises whatever a damaged part leads to
         raise InputError("this is not a workbook, or is damaged or has a password. Save it again as .xlsx.") from None
 
 
-def _parts(content: bytes, most_rows: int) -> dict[str, _Part]:
-    """The parts that cells depend on, by name. Small tabs come first, so that a vast one cannot crowd them out."""
+def _parts(content: bytes) -> dict[str, _Part]:
+    """Return the parts that cells depend on. Small tabs come first, so that a vast one cannot crowd them out."""
     if content.count(b"PK\x01\x02") > MOST_PARTS:
         raise InputError(f"the workbook has too many parts: the limit is {MOST_PARTS:,}.")
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -85,7 +84,7 @@ def _parts(content: bytes, most_rows: int) -> dict[str, _Part]:
             elements -= parts[entry.filename].elements
         room, elements = LARGEST_UNPACKED, MOST_ELEMENTS
         for entry in tabs:
-            part = parts[entry.filename] = _tab_part(archive, entry, room, elements, most_rows)
+            part = parts[entry.filename] = _tab_part(archive, entry, room, elements)
             room, elements = room - len(part.xml), elements - part.elements
             if room < -LARGEST_UNPACKED:
                 raise InputError(_TOO_LARGE)
@@ -99,13 +98,13 @@ def _unpacked(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, most: int) -> by
         return file.read(most)
 
 
-def _tab_part(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, room: int, elements: int, most_rows: int) -> _Part:
-    """A tab whole or, if it is past a limit, its top rows."""
+def _tab_part(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, room: int, elements: int) -> _Part:
+    """Return a tab whole or, if it is past a limit, its top rows."""
     try:
         if entry.file_size > room:
             raise _TooLargeError(_TOO_LARGE)
-        if (xml := _unpacked(archive, entry, entry.file_size)).count(b"</c></row>") > most_rows:
-            raise _TooLargeError(f"there are too many rows: the limit is {most_rows:,}.")
+        if (xml := _unpacked(archive, entry, entry.file_size)).count(b"</c></row>") > MOST_ROWS:
+            raise _TooLargeError(TOO_MANY_ROWS)
         return _scanned(xml, elements)
     except _TooLargeError as error:
         top = _unpacked(archive, entry, _TOP_BYTES)
@@ -118,13 +117,11 @@ def _tab_part(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, room: int, eleme
 
 
 def _scanned(xml: bytes, most_elements: int) -> _Part:
-    """This is far quicker than openpyxl, and builds nothing."""
+    """Check a part against the limits. This is far quicker than openpyxl, and builds nothing."""
     part, parser, inside = _Part(xml), expat.ParserCreate(), list[str]()
 
     def refuse(*_: object) -> None:
-        raise InputError(
-            f"the workbook's XML defines entities, or is nested too deeply: the limit is {DEEPEST} levels."
-        )
+        raise InputError(_TOO_DEEP)
 
     def start(name: str, attributes: dict[str, str]) -> None:
         inside.append(name := name.rpartition(":")[2])
@@ -138,7 +135,8 @@ def _scanned(xml: bytes, most_elements: int) -> _Part:
         if part.elements > most_elements:
             raise _TooLargeError(_TOO_LARGE)
 
-    parser.StartElementHandler, parser.EndElementHandler = start, lambda _: inside.pop()
+    parser.StartElementHandler = start
+    parser.EndElementHandler = lambda _: inside.pop()
     parser.EntityDeclHandler = refuse
     parser.Parse(xml, True)
     return part
@@ -155,7 +153,8 @@ def _tabs(parts: dict[str, _Part]) -> list[Tab]:
     has_formulas = any(part.has_formulas for part in parts.values())
     formulas = load_workbook(small, read_only=True, keep_links=False) if has_formulas else None
     visible = [sheet for sheet in values.worksheets if sheet.sheet_state == "visible"]
-    tabs, room = {sheet.title: Tab(sheet.title) for sheet in visible}, MOST_CELLS
+    tabs = {sheet.title: Tab(sheet.title) for sheet in visible}
+    room = MOST_CELLS
     for sheet in sorted(visible, key=lambda sheet: parts[sheet._worksheet_path].elements):
         tab, part = tabs[sheet.title], parts[sheet._worksheet_path]
         tab.too_large = part.too_large
@@ -164,7 +163,7 @@ def _tabs(parts: dict[str, _Part]) -> list[Tab]:
             raise InputError(_TOO_MANY_CELLS)
         for bounds in map(range_boundaries, part.merged):
             left, top, right, bottom = (bound or 1 for bound in bounds)
-            tab.merged.append(Merged(range(top, bottom + 1), range(left - 1, right)))
+            tab.merged.append((range(top, bottom + 1), range(left - 1, right)))
     return list(tabs.values())
 
 
