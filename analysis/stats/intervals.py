@@ -55,7 +55,7 @@ def columns(name: str, estimate: Estimate | None, prefix: str | None = None) -> 
 
 @dataclass(frozen=True)
 class Sums:
-    """An interval needs only these sums of a sample. They are whole and add exactly, so the order of work never shows."""
+    """An interval needs only these sums of whole numbers. They add exactly, so the order of work never shows."""
 
     count: int = 0
     total: int = 0

@@ -73,7 +73,8 @@ def write_whole(path: Destination, content: bytes | Iterable[bytes], *, flush: b
 
     Without `flush` it is quicker, but a power cut may leave the file empty.
     """
-    target, chunks = Path(path).expanduser(), [content] if isinstance(content, bytes) else content
+    target = Path(path).expanduser()
+    chunks = [content] if isinstance(content, bytes) else content
     if is_stream(target):
         with open(os.dup(stream) if (stream := _redirected_to(target)) else target, "wb") as file:
             file.writelines(chunks)
@@ -162,7 +163,8 @@ def tabs_bytes(tabs: Mapping[str, Sequence[Sequence[object]]], identifier: str |
     workbook.properties.identifier = identifier
     workbook.remove(workbook.worksheets[0])
     for title, lines in tabs.items():
-        tab, top = workbook.create_sheet(title[:_LONGEST_TITLE]), lines.index(max(lines, key=len))
+        tab = workbook.create_sheet(title[:_LONGEST_TITLE])
+        top = lines.index(max(lines, key=len))
         for number, line in enumerate(lines, 1):
             for column, value in enumerate(line, 1):
                 put(tab.cell(number, column), value)
@@ -179,7 +181,8 @@ def put(cell: Any, value: object) -> None:
     if value is None or isinstance(value, int | float):
         cell.value = value
     else:
-        cell.value, cell.data_type = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", str(value)), "s"
+        cell.value = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", str(value))
+        cell.data_type = "s"
         if _never_a_formula(cell.value) != cell.value:
             cell.quotePrefix = True  # so that it stays text when it is edited, too
 

@@ -53,7 +53,8 @@ def number(
 
 def column(estimates: Sequence[Ranged], *, in_percent: bool = False) -> tuple[list[str], str]:
     """Return bare values, all with the digits that the widest interval supports, and that interval's margin."""
-    scale, widest = 100 if in_percent else 1, max(estimates, key=lambda each: each.high - each.low)
+    scale = 100 if in_percent else 1
+    widest = max(estimates, key=lambda each: each.high - each.low)
     decimals = _decimals(widest, scale)
     cells = [
         f"{_percentage(each.value, decimals)}%" if in_percent else _plain(each.value, decimals) for each in estimates

@@ -15,7 +15,9 @@ from typing import BinaryIO
 
 BLANK = f"warbalance result {'0' * 64}"  # stands where the checksum will go
 _SEAL = re.compile(rb"warbalance result [0-9a-f]{64}")
-_PAGE, _ZIP, _PROPERTIES = b"<!doctype html>", b"PK\x03\x04", "docProps/core.xml"
+_PAGE = b"<!doctype html>"
+_ZIP = b"PK\x03\x04"
+_PROPERTIES = "docProps/core.xml"
 _CSV_BITS = 24
 _LARGEST = 1 << 28  # bytes, far beyond any result
 

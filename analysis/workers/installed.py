@@ -18,12 +18,6 @@ def code_hash() -> str:
     return "+".join(dict.fromkeys([first_code_hash(), _on_disk()]))
 
 
-@cache
-def first_code_hash() -> str:
-    """Return the hash as it was when this process first asked."""
-    return _on_disk()
-
-
 def _on_disk() -> str:
     from ..games import other_games_code  # in here, so that a worker starts without the readers of rosters
 
@@ -35,3 +29,6 @@ def _on_disk() -> str:
             if not re.search(r"(^|/)\.[^/]", name):  # editors keep hidden copies
                 digest.update(name.encode() + path.read_bytes().replace(b"\r\n", b"\n"))  # git's, on Windows
     return digest.hexdigest()[:16]
+
+
+first_code_hash = cache(_on_disk)  # as it was when this process first asked

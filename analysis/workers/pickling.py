@@ -31,7 +31,8 @@ def reply_to(job: bytes, advance: Advance = ignore_progress) -> bytes:
     try:
         return pickled(loaded(advance))
     except Exception as error:
-        raised, where = error, f"It was raised in a worker:\n{traceback.format_exc().rstrip()}"
+        raised = error
+        where = f"It was raised in a worker:\n{traceback.format_exc().rstrip()}"
     try:
         raised = pickle.loads(pickled(raised))
     except Exception:  # not every exception can be rebuilt from its pickle

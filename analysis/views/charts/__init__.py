@@ -50,11 +50,19 @@ def intervals(description: str, marks: Sequence[Mark], scale: Scale) -> Chart:
 
     def draw(ax: "Axes") -> None:
         palette = palette_of(ax)
+        backing = {"facecolor": palette.paper, "edgecolor": "none", "pad": 2}
         for y, row in enumerate(rows):
             if isinstance(row, str):
-                _heading(ax, y, row, palette.colour(groups.index(row)))
+                colour = palette.colour(groups.index(row))
+                words = clipped(row, 20 if narrow(ax) else 45)
+                across = ax.get_yaxis_transform()
+                ax.text(0, y + 0.1, words, transform=across, va="center", weight="bold", c=colour, bbox=backing)
             else:
-                _whisker(ax, y, row, scale, palette.colour(groups.index(row.group)))
+                colour = palette.colour(groups.index(row.group))
+                fill = palette.paper if row.estimate.low <= scale.reference <= row.estimate.high else colour
+                ax.plot(scale.ends(row.estimate), [y, y], color=colour, lw=2, clip_on=False)
+                ax.plot(row.estimate.value * scale.factor, y, "o", ms=6, mew=1, mec=colour, mfc=fill, clip_on=False)
+                beside(ax, y, row.text)
         named = {y: wrapped(row.label, 16 if narrow(ax) else 28) for y, row in enumerate(rows) if isinstance(row, Mark)}
         ax.set_yticks(list(named), list(named.values()))
         value_axis(ax, scale, len(rows))
@@ -120,25 +128,10 @@ def bars(
     return Chart(description, draw, 2.4 + 0.1 * len(series))
 
 
-def _whisker(ax: "Axes", y: int, mark: Mark, scale: Scale, colour: str) -> None:
-    estimate = mark.estimate
-    clear = not estimate.low <= scale.reference <= estimate.high
-    ax.plot(scale.ends(estimate), [y, y], color=colour, lw=2, clip_on=False)
-    fill = colour if clear else palette_of(ax).paper
-    ax.plot(estimate.value * scale.factor, y, "o", ms=6, mew=1, mec=colour, mfc=fill, clip_on=False)
-    beside(ax, y, mark.text)
-
-
 def beside(ax: "Axes", y: int, text: str) -> None:
     """Write a row's figure to the right of the axes."""
     ink = palette_of(ax).outer_ink
     ax.annotate(text, (1, y), (8, 0), ("axes fraction", "data"), "offset points", va="center", color=ink)
-
-
-def _heading(ax: "Axes", y: int, words: str, colour: str) -> None:
-    backing = {"facecolor": palette_of(ax).paper, "edgecolor": "none", "pad": 2}
-    words = clipped(words, 20 if narrow(ax) else 45)
-    ax.text(0, y + 0.1, words, transform=ax.get_yaxis_transform(), va="center", weight="bold", c=colour, bbox=backing)
 
 
 def value_axis(ax: "Axes", scale: Scale, rows: int) -> None:

@@ -66,7 +66,8 @@ def _fit_legend(ax: Axes) -> float:
     """Give a legend an ink that shows where it stands, and return how many points it rises above the axes."""
     if not (legend := ax.get_legend()):
         return 0
-    above, palette = max(0.0, legend.get_window_extent().y1 - ax.bbox.y1), palette_of(ax)
+    above = max(0.0, legend.get_window_extent().y1 - ax.bbox.y1)
+    palette = palette_of(ax)
     for text in legend.get_texts():
         text.set_color(palette.outer_ink if above else palette.ink)
     return above * 72 / ax.figure.dpi
