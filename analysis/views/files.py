@@ -12,14 +12,14 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from .seals import BLANK, is_result, sealed_csv, sealed_workbook
+from .checksums import BLANK_CHECKSUM, csv_with_checksum, is_result, workbook_with_checksum
 
 Destination = str | os.PathLike[str]
 
 DRAFTS = ".warbalance-*.part"
 _LONGEST_TITLE = 31
 _FORMULA_STARTS = ("=", "+", "-", "@")
-_BLANK_TABLE = sealed_csv([[]])
+_BLANK_TABLE = csv_with_checksum([[]])
 _NOT_A_RESULT = (
     "that would overwrite your own file, a study's, or a result that has been changed or is from version 0.1.0. "
     "Name another file, or delete this one"
@@ -139,7 +139,9 @@ def holds(path: Path, content: bytes) -> bool:
 
 def csv_bytes(rows: Sequence[Mapping[str, Any]]) -> bytes:
     """Return a result's table as a CSV file with a checksum."""
-    return sealed_csv([["" if cell is None else str(_never_a_formula(cell)) for cell in line] for line in _lines(rows)])
+    return csv_with_checksum(
+        [["" if cell is None else str(_never_a_formula(cell)) for cell in line] for line in _lines(rows)]
+    )
 
 
 def csv_line(cells: Iterable[object], separator: str = ",", *, guard: bool = True) -> str:
@@ -151,7 +153,7 @@ def csv_line(cells: Iterable[object], separator: str = ",", *, guard: bool = Tru
 
 def workbook_bytes(tables: Mapping[str, Sequence[Mapping[str, Any]]]) -> bytes:
     """Return a result's tables as a workbook with a checksum."""
-    return sealed_workbook(tabs_bytes({title: _lines(rows) for title, rows in tables.items()}, BLANK))
+    return workbook_with_checksum(tabs_bytes({title: _lines(rows) for title, rows in tables.items()}, BLANK_CHECKSUM))
 
 
 def tabs_bytes(tabs: Mapping[str, Sequence[Sequence[object]]], identifier: str | None = None) -> bytes:

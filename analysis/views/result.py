@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from .checksums import page_with_checksum
 from .document import Document
 from .files import Destination, check_page_name, csv_bytes, workbook_bytes, write_result
-from .seals import sealed_page
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -83,7 +83,7 @@ class Result(ABC):
     def report(self, path: Destination) -> None:
         """Write one HTML file that works offline."""
         check_page_name(path)
-        write_result(path, sealed_page(self._page()))
+        write_result(path, page_with_checksum(self._page()))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the main chart on these axes, or on new ones, and return them."""

@@ -19,8 +19,8 @@ import warbalance as wb
 from warbalance.cli.commands import app
 from warbalance.games.adapter import Description
 from warbalance.simulation.exact_result import ExactResult
+from warbalance.views.checksums import csv_with_checksum, is_result
 from warbalance.views.files import FileSet, check_folder, csv_bytes
-from warbalance.views.seals import is_result, sealed_csv
 
 ODDS = ["odds", "--hit", "3D+1", "--dodge", "2D", "--damage", "4D", "--armor", "3D"]
 MATCH = ["match", "harbor-watch", "briar-pact"]
@@ -144,7 +144,7 @@ def test_a_csv_result_is_a_plain_table():
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.lists(st.lists(st.text('a1 ,"\nΩ', max_size=4), min_size=2, max_size=2), max_size=20))
 def test_any_table_keeps_its_cells_and_is_known_again(rows):
-    content = sealed_csv(rows := [["name", "value"], *rows])
+    content = csv_with_checksum(rows := [["name", "value"], *rows])
     assert list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""))) == rows
     assert is_result(io.BytesIO(content))
 

@@ -13,8 +13,8 @@ from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import BinaryIO
 
-BLANK = f"warbalance result {'0' * 64}"  # stands where the checksum will go
-_SEAL = re.compile(rb"warbalance result [0-9a-f]{64}")
+BLANK_CHECKSUM = f"warbalance result {'0' * 64}"  # stands where the checksum will go
+_CHECKSUM = re.compile(rb"warbalance result [0-9a-f]{64}")
 _PAGE = b"<!doctype html>"
 _ZIP = b"PK\x03\x04"
 _PROPERTIES = "docProps/core.xml"
@@ -22,22 +22,22 @@ _CSV_BITS = 24
 _LARGEST = 1 << 28  # bytes, far beyond any result
 
 
-def sealed_page(page: str) -> bytes:
+def page_with_checksum(page: str) -> bytes:
     """The checksum is a comment on the last line."""
     content = f"{page}\n".encode()
-    return content + b"<!-- %s -->\n" % _seal_of([content.replace(b"\r\n", b"\n")])
+    return content + b"<!-- %s -->\n" % _checksum_of([content.replace(b"\r\n", b"\n")])
 
 
-def sealed_workbook(content: bytes) -> bytes:
-    """The checksum takes the place of `BLANK`, which the workbook has among its properties."""
-    parts, sealed = _parts(io.BytesIO(content)), io.BytesIO()
-    with zipfile.ZipFile(sealed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, part in _with_seal(parts).items():
+def workbook_with_checksum(content: bytes) -> bytes:
+    """The checksum takes the place of `BLANK_CHECKSUM`, which the workbook has among its properties."""
+    parts, output = _parts(io.BytesIO(content)), io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, part in _parts_with_checksum(parts).items():
             archive.writestr(name, part)
-    return sealed.getvalue()
+    return output.getvalue()
 
 
-def sealed_csv(rows: Sequence[Sequence[str]]) -> bytes:
+def csv_with_checksum(rows: Sequence[Sequence[str]]) -> bytes:
     """A table has no room for a comment, so the checksum's bits say which cells get quotes that they do not need.
 
     Headings and other text are taken before numbers. Excel reads UTF-8 only behind a byte order mark.
@@ -67,12 +67,12 @@ def is_result(file: BinaryIO) -> bool:
     try:
         if start.startswith(_ZIP):
             parts = _parts(file)
-            return bool(_SEAL.search(parts[_PROPERTIES])) and _with_seal(parts) == parts
+            return bool(_CHECKSUM.search(parts[_PROPERTIES])) and _parts_with_checksum(parts) == parts
         text = file.read().decode("utf-8-sig").replace("\r\n", "\n")
         if start == _PAGE:
-            again = sealed_page(text.rpartition("\n<!-- ")[0])
+            again = page_with_checksum(text.rpartition("\n<!-- ")[0])
         else:
-            again = sealed_csv(list(csv.reader(io.StringIO(text, newline=""))))
+            again = csv_with_checksum(list(csv.reader(io.StringIO(text, newline=""))))
         return '"' in text and again.decode("utf-8-sig").replace("\r\n", "\n") == text
     except Exception:  # whatever a damaged or foreign file leads to, it is no result
         return False
@@ -82,7 +82,7 @@ def _in_quotes(cell: str) -> str:
     return '"{}"'.format(cell.replace('"', '""'))
 
 
-def _seal_of(pieces: Iterable[bytes]) -> bytes:
+def _checksum_of(pieces: Iterable[bytes]) -> bytes:
     return b"warbalance result " + sha256(b"\0".join(pieces)).hexdigest().encode()
 
 
@@ -93,7 +93,7 @@ def _parts(file: BinaryIO) -> dict[str, bytes]:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def _with_seal(parts: dict[str, bytes]) -> dict[str, bytes]:
-    blank = parts | {_PROPERTIES: _SEAL.sub(BLANK.encode(), parts[_PROPERTIES])}
-    seal = _seal_of(piece for name in sorted(blank) for piece in (name.encode(), blank[name]))
-    return parts | {_PROPERTIES: _SEAL.sub(seal, parts[_PROPERTIES])}
+def _parts_with_checksum(parts: dict[str, bytes]) -> dict[str, bytes]:
+    blank = parts | {_PROPERTIES: _CHECKSUM.sub(BLANK_CHECKSUM.encode(), parts[_PROPERTIES])}
+    checksum = _checksum_of(piece for name in sorted(blank) for piece in (name.encode(), blank[name]))
+    return parts | {_PROPERTIES: _CHECKSUM.sub(checksum, parts[_PROPERTIES])}
