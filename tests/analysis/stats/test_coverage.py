@@ -35,9 +35,9 @@ def runs():
         for run in range(RUNS)
         for baseline, variant, side in cases
     ]
-    ledger = Simulator(BattleRunner(setup.adapter.game, seed=1, workers=1))
-    changes = np.reshape(ledger.changes(comparisons, BATTLES), (RUNS, len(cases)))
-    outcomes = ledger.outcomes([each.baseline for each in comparisons[:: len(cases)]], BATTLES)
+    simulator = Simulator(BattleRunner(setup.adapter.game, seed=1, workers=1))
+    changes = np.reshape(simulator.changes(comparisons, BATTLES), (RUNS, len(cases)))
+    outcomes = simulator.outcomes([each.baseline for each in comparisons[:: len(cases)]], BATTLES)
     truths = [solve(variant).scores[side] - solve(baseline).scores[side] for baseline, variant, side in cases]
     return solve(cases[0].baseline), outcomes, truths, changes
 
