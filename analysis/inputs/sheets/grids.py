@@ -128,7 +128,7 @@ def _separated(content: str, likeness: Callable[[Sequence[str]], int]) -> Grid:
 
 
 def _check_ditto_marks(number: int, row: Sequence[str], separator: str) -> None:
-    """Two marks typed as cells of their own open and close a quotation, which takes in all that lies between them."""
+    """Refuse two ditto marks in cells of their own, which would open and close a quotation of all between them."""
     edges = separator, "\n"
     for column, cell in enumerate(row):
         if separator in cell and (bare := cell.strip(" ")).startswith(edges) and bare.endswith(edges):

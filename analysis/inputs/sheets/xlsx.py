@@ -42,7 +42,7 @@ class Tab:
 
 
 @dataclass
-class _Part:
+class _XmlPart:
     """This is one part of the file, with what openpyxl's quick reader does not tell of it."""
 
     xml: bytes
@@ -67,7 +67,7 @@ def read_tabs(content: bytes) -> list[Tab]:
         raise InputError("this is not a workbook, or is damaged or has a password. Save it again as .xlsx.") from None
 
 
-def _parts(content: bytes) -> dict[str, _Part]:
+def _parts(content: bytes) -> dict[str, _XmlPart]:
     """Return the parts that cells depend on. Small tabs come first, so that a vast one cannot crowd them out."""
     if content.count(b"PK\x01\x02") > MOST_PARTS:
         raise InputError(f"the workbook has too many parts: the limit is {MOST_PARTS:,}.")
@@ -78,7 +78,7 @@ def _parts(content: bytes) -> dict[str, _Part]:
         others = [each for each in entries if not _TAB_PART.search(each.filename)]
         if sum(each.file_size for each in others) > LARGEST_UNPACKED:
             raise InputError(_TOO_LARGE)
-        parts, elements = dict[str, _Part](), MOST_ELEMENTS
+        parts, elements = dict[str, _XmlPart](), MOST_ELEMENTS
         for entry in others:
             parts[entry.filename] = _scanned(_unpacked(archive, entry, entry.file_size), elements)
             elements -= parts[entry.filename].elements
@@ -98,7 +98,7 @@ def _unpacked(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, most: int) -> by
         return file.read(most)
 
 
-def _tab_part(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, room: int, elements: int) -> _Part:
+def _tab_part(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, room: int, elements: int) -> _XmlPart:
     """Return a tab whole or, if it is past a limit, its top rows."""
     try:
         if entry.file_size > room:
@@ -116,9 +116,9 @@ def _tab_part(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, room: int, eleme
         return part
 
 
-def _scanned(xml: bytes, most_elements: int) -> _Part:
+def _scanned(xml: bytes, most_elements: int) -> _XmlPart:
     """Check a part against the limits. This is far quicker than openpyxl, and builds nothing."""
-    part, parser, inside = _Part(xml), expat.ParserCreate(), list[str]()
+    part, parser, inside = _XmlPart(xml), expat.ParserCreate(), list[str]()
 
     def refuse(*_: object) -> None:
         raise InputError(_TOO_DEEP)
@@ -142,7 +142,7 @@ def _scanned(xml: bytes, most_elements: int) -> _Part:
     return part
 
 
-def _tabs(parts: dict[str, _Part]) -> list[Tab]:
+def _tabs(parts: dict[str, _XmlPart]) -> list[Tab]:
     from openpyxl import load_workbook
     from openpyxl.utils import range_boundaries
 

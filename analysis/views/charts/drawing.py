@@ -16,7 +16,8 @@ from ..document import Chart, Document
 from .palettes import palette_of
 
 WIDE, NARROW = 7.5, 3.9  # inches
-_TITLE_LINE, _TITLE_LETTERS = 0.17, 11  # a line's height in inches, and letters to an inch
+_TITLE_LINE = 0.17  # inches high
+_TITLE_LETTERS = 11  # to an inch
 
 _STYLE: Any = {
     "text.parse_math": False,  # a name with dollar signs is not a formula
