@@ -147,7 +147,8 @@ def marked(mask: Mask) -> tuple[Array, Array]:
 
 def first_of_each(numbers: Array, limit: int) -> Mask:
     """Mark where each number below the limit comes up for the first time. This needs no sorting."""
-    claims, places = np.empty(limit, np.int32), np.arange(len(numbers), dtype=np.int32)
+    claims = np.empty(limit, np.int32)
+    places = np.arange(len(numbers), dtype=np.int32)
     claims[numbers[::-1]] = places[::-1]
     earliest: Mask = claims.take(numbers) == places
     return earliest

@@ -82,7 +82,8 @@ class Dice:
         edges = np.arange(_CELLS + 1) / _CELLS
         guides = []
         for limits in cumulative:
-            low, high = np.searchsorted(limits, edges[:-1], "right"), np.searchsorted(limits, edges[1:], "left")
+            low = np.searchsorted(limits, edges[:-1], "right")
+            high = np.searchsorted(limits, edges[1:], "left")
             guides.append(np.where(low == high, low, _STRADDLES))
         self._guide = np.concatenate(guides).astype(narrowest(6 * most))
         self._cell_type = np.min_scalar_type(max(len(self._guide) - 1, _CELLS))

@@ -26,7 +26,8 @@ def additive_effects(design: Array, scores: Array, battles: Array, prior: tuple[
 
     `misfit` is how far each row is expected to stray from the sum of its effects, however long it is played.
     """
-    odds, (means, deviations) = log_odds(scores, battles), prior
+    means, deviations = prior
+    odds = log_odds(scores, battles)
     variances = 1 / ((battles + 1) * chance(odds) * chance(-odds)) + misfit**2
     spread = design * deviations**2
     effects: Array = means + spread.T @ np.linalg.solve(spread @ design.T + np.diag(variances), odds - design @ means)

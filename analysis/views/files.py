@@ -139,9 +139,8 @@ def holds(path: Path, content: bytes) -> bool:
 
 def csv_bytes(rows: Sequence[Mapping[str, Any]]) -> bytes:
     """Return a result's table as a CSV file with a checksum."""
-    return csv_with_checksum(
-        [["" if cell is None else str(_never_a_formula(cell)) for cell in line] for line in _lines(rows)]
-    )
+    texts = [["" if cell is None else str(_never_a_formula(cell)) for cell in line] for line in _lines(rows)]
+    return csv_with_checksum(texts)
 
 
 def csv_line(cells: Iterable[object], separator: str = ",", *, guard: bool = True) -> str:

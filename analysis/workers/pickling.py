@@ -81,7 +81,8 @@ def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
 
 def _own_modules() -> dict[str, ModuleType]:
     """Return the modules that are not warbalance's, not installed, and not of a package with compiled parts."""
-    standard, found, others = sysconfig.get_path("stdlib"), {}, set(_OURS)
+    standard = sysconfig.get_path("stdlib")
+    found, others = {}, set(_OURS)
     for name, module in list(sys.modules.items()):
         if type(module) is not ModuleType or module.__name__ != name:
             continue

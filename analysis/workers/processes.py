@@ -83,7 +83,8 @@ def serve() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # a tactic that reads or prints must not reach the pipes
     os.dup2(2, 1)
-    sys.stdout, jobs = sys.stderr, SimpleQueue[bytes]()
+    sys.stdout = sys.stderr
+    jobs = SimpleQueue[bytes]()
 
     def listen() -> None:
         try:
@@ -154,7 +155,8 @@ def on_workers(jobs: Sequence[bytes], number: int, advance: Advance) -> Iterator
                     advance(heard)
             yield early.pop(place)
 
-    pool, workers = _pool.get(), list[_Worker]()
+    pool = _pool.get()
+    workers: list[_Worker] = []
     try:
         for _ in range(number):
             workers.append(pool.idle.pop() if pool and pool.idle else _Worker())

@@ -25,7 +25,8 @@ class Account(NamedTuple):
 
 def account_for_table(table: SheetTable) -> Account:
     """Say which columns are read. Raise `InputError` for a column or a row that may have been meant otherwise."""
-    faults, keys, columns = Faults(), dict[int, str](), columns_of(table)
+    faults, columns = Faults(), columns_of(table)
+    keys: dict[int, str] = {}
     for column in columns:
         if key := key_of(column, table, keys.get(column.number - 1, "")):
             keys[column.number] = key

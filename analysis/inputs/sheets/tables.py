@@ -118,7 +118,8 @@ def _are_subheadings(number: int, table: SheetTable) -> bool:
 
 def _combined(upper: Sequence[str], lower: Sequence[str], layout: Layout) -> Iterator[str]:
     """Yield, for each column, the text that says what it holds: both cells together, the lower, or the upper."""
-    group, known = "", set(layout.keys_of(lower).values()) - set(layout.lists)
+    group = ""
+    known = set(layout.keys_of(lower).values()) - set(layout.lists)
     for top, bottom in zip_longest(upper, lower, fillvalue=""):
         group = top or group  # in a text file, a heading over several columns stands in the first alone
         if plain_heading(bottom) and layout.key_of(f"{group} {bottom}") not in (None, *TEAM_KEYS):

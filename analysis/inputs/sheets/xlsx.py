@@ -118,7 +118,8 @@ def _tab_part(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, room: int, eleme
 
 def _scanned(xml: bytes, most_elements: int) -> _XmlPart:
     """Check a part against the limits. This is far quicker than openpyxl, and builds nothing."""
-    part, parser, inside = _XmlPart(xml), expat.ParserCreate(), list[str]()
+    part = _XmlPart(xml)
+    inside: list[str] = []  # the elements that are open
 
     def refuse(*_: object) -> None:
         raise InputError(_TOO_DEEP)
@@ -135,6 +136,7 @@ def _scanned(xml: bytes, most_elements: int) -> _XmlPart:
         if part.elements > most_elements:
             raise _TooLargeError(_TOO_LARGE)
 
+    parser = expat.ParserCreate()
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda _: inside.pop()
     parser.EntityDeclHandler = refuse
@@ -169,7 +171,8 @@ def _tabs(parts: dict[str, _XmlPart]) -> list[Tab]:
 
 def _fill(tab: Tab, values: Any, formulas: Any, room: int) -> int:
     """Read as many cells as there is room for, and return their number."""
-    cells, written = 0, _rows(formulas) if formulas else iter(())
+    cells = 0
+    written = _rows(formulas) if formulas else iter(())
     for number, row in enumerate(_rows(values), 1):
         if (cells := cells + len(row) + 1) > room and number > _TOP_ROWS:
             tab.too_large = _TOO_MANY_CELLS
