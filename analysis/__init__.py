@@ -12,7 +12,8 @@ from .version import VERSION as __version__
 if TYPE_CHECKING:
     from .loading.rosters import Roster
     from .questions.balance import balance
-    from .questions.check import bundled, check
+    from .questions.bundled import bundled
+    from .questions.check import check
     from .questions.compare import compare
     from .questions.costs import costs
     from .questions.draft import draft
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
 else:  # hidden from type checkers, which would otherwise accept any misspelt name
     _HOMES = {
         "Roster": "loading.rosters",
-        "bundled": "questions.check",
         "cluster": "workers.cluster",
         "load_results": "questions.run.results",
     }

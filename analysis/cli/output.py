@@ -122,7 +122,7 @@ def _gate(question: str, options: dict[str, Any]) -> Callable[[Any], list[str]]:
     """What finds the matchups that miss a required verdict. A study checks for itself that it will give verdicts."""
     if "require" not in options:
         return lambda result: []
-    from ..simulation.gate import judged_in, required
+    from ..simulation.outcomes import judged_in, required
 
     verdict = required(options["require"] if question == "run" else options.pop("require"))
 

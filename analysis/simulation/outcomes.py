@@ -1,20 +1,53 @@
 """How a matchup's battles ended, as whole counts, and the verdict on them in words."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import add
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from simcore.arrays import Array
 from simcore.records import DRAW, TIMEOUT, Records
 
+from ..inputs.values import one_of
 from ..stats.intervals import Estimate, Sums, columns, rate, share
 from ..stats.verdicts import STALEMATE_SHARE, Verdict, fair_range, judge
 from ..views.formatting import percent
 from ..workers.runner import Batch
+
+JUDGING = ("match", "tournament")  # the questions that give verdicts
+
+
+class Judged(NamedTuple):
+    """A matchup's verdict, and the score of its first team."""
+
+    matchup: str
+    verdict: str
+    value: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        advice = ", which more battles may settle" if self.verdict == Verdict.UNDECIDED else ""
+        return f"{self.matchup}: {self.verdict} at {percent(self)}{advice}"
+
+
+def required(verdict: object) -> Verdict:
+    return one_of(verdict, {str(Verdict.FAIR): Verdict.FAIR}, "verdict to require")
+
+
+def judged_in(question: str, data: Mapping[str, Any]) -> Iterator[Judged]:
+    """From a result's JSON. A pair that a tournament confirmed on fresh dice is judged by those."""
+    if question == "match":
+        first, names = data["teams"][0], " v ".join(team["name"] for team in data["teams"])
+        yield Judged(names, data["verdict"], first["score"], first["score_low"], first["score_high"])
+    elif question == "tournament":
+        pairs = {(row["first"], row["second"]): row for key in ("pairs", "fairest", "least_fair") for row in data[key]}
+        for names_of_pair, row in pairs.items():
+            yield Judged(" v ".join(names_of_pair), row["verdict"], row["score"], row["low"], row["high"])
+
 
 WHOLE = 840  # parts of a battle's score: it divides evenly among any number of teams up to 8
 

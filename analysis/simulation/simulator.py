@@ -1,5 +1,6 @@
 """One progress bar over the many short runs that a search is made of."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from simcore.contract import AnyMatchup
 from simcore.random_keys import key_of
 from simcore.records import Records
 
-from ..stats.intervals import Estimate, Sums, paired, rate
+from ..stats.intervals import Estimate, Sums, critical, paired, rate
 from ..views.progress import progress
 from ..workers.runner import BattleRunner
 from .outcomes import WHOLE, Outcomes, parts, records_of
@@ -129,3 +130,11 @@ def tracked(run: PreparedRun, doing: str, expected_battles: float) -> Iterator[S
             left -= min(battles, left)
 
         yield Simulator(replace(run.runner, advance=at_most))
+
+
+PAIRED_VARIANCE = 1 / 3  # allowed for in planning a run: that of a skill that reverses one result in three
+
+
+def paired_spread(family: int) -> float:
+    """The margin of one of a table's effects, times the root of its battles."""
+    return critical(family) * math.sqrt(PAIRED_VARIANCE)

@@ -15,16 +15,14 @@ from ...loading.tactics import tactics_in
 from ...loading.teams import arguments_in, expand, load_roster, load_team, sides_of, unread_in
 from ...simulation.outcomes import Outcomes
 from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, PreparedRun, Request, asked_with
-from ...simulation.simulator import PairedDifference, Simulator, VariantPair
+from ...simulation.simulator import PairedDifference, Simulator, VariantPair, paired_spread
 from ...stats.intervals import Estimate, columns
 from ...views import charts
 from ...views.document import Document, Section, Table
 from ...views.formatting import counted, percent, points
 from ...views.result import Result, Rows
-from ..leaders.skill_effects import paired_spread
 from .roster_diff import differences, on_dice_of
-from .sweep import SweepResult, sweep
-from .variations import Variation
+from .sweep import SweepResult, Variation, sweep
 
 _USAGE = (
     "compare takes BEFORE AFTER --against OPPONENT, or BEFORE --edit CHANGE --against OPPONENT, "

@@ -28,8 +28,7 @@ from ...views.result import Result, Rows
 from ..costs import AVERAGE_POINTS
 from ..costs.candidates import CandidateFigures
 from ..costs.fit import BATTLES_A_FIGHT, Pricing
-from .dealing import Deal, Dealer, DraftConstraints, DraftedTeam
-from .search import DealSearch, widest_miss
+from .search import Deal, Dealer, DealSearch, DraftConstraints, DraftedTeam, widest_miss
 
 Groups: TypeAlias = str | Sequence[str | Sequence[str]]  # each is "A,B" or a list of names
 COLUMN = "Drafted to"  # in the copy of a sheet

@@ -1,8 +1,11 @@
 """Racing the deals that costs call even, and correcting the best of them by how they really played."""
 
+import math
+import random
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,9 +16,141 @@ from ...simulation.outcomes import Outcomes
 from ...simulation.request import PreparedRun, playable
 from ...simulation.simulator import Simulator
 from ...simulation.successive_halving import SuccessiveHalving
-from ...stats.score_models import log_odds
+from ...stats.score_models import CostModel, log_odds
 from ..costs.candidates import CandidateFigures
-from .dealing import Deal, Dealer
+
+BENCH = -1
+FULL_ENOUGH = 0.9  # of the points allowed
+MOVES_A_TEAM = 60
+_TRIAL_DEALS = 20
+_BROKEN = 100  # a broken term outweighs any unevenness
+
+
+class DraftedTeam(NamedTuple):
+    members: tuple[int, ...]
+    leader: int | None
+
+
+Deal = tuple[DraftedTeam, ...]
+
+
+@dataclass(frozen=True)
+class DraftConstraints:
+    teams: int
+    size: int | None
+    points: int | None
+    together: Sequence[Sequence[int]]
+    apart: Sequence[Sequence[int]]
+
+    def groups(self, figures: int) -> list[list[int]]:
+        """Figures that are dealt as one. Groups that share a figure are one group."""
+        groups = [{figure} for figure in range(figures)]
+        for named in map(set, self.together):
+            groups = [each for each in groups if not each & named] + [set().union(*(g for g in groups if g & named))]
+        return sorted(map(sorted, groups))
+
+
+class Dealer:
+    def __init__(
+        self, stock: CandidateFigures, terms: DraftConstraints, model: CostModel, points: Sequence[float], seed: int
+    ) -> None:
+        self._stock, self._terms, self._points, self._random = stock, terms, points, random.Random(seed)
+        self._costs, self._steepness = model.costs.tolist(), model.steepness
+        self._groups = terms.groups(len(points))
+        self._named = {figure for group in (*terms.together, *terms.apart) for figure in group}
+        # Two half-empty teams can be even too. A few trial deals show how full this pool can make them.
+        self._least_load = 0.0
+        runner = filter(None, (self.fresh() for _ in range(_TRIAL_DEALS)))
+        fullest = max((min(self._load(hand.members) for hand in deal) for deal in runner), default=0)
+        self._least_load = min(FULL_ENOUGH, 0.95 * fullest)
+
+    def fresh(self) -> Deal | None:
+        """None if this try could not meet the terms."""
+        places, terms = [BENCH] * len(self._points), self._terms
+        shuffled = self._random.sample(self._groups, len(self._groups))
+        for group in sorted(shuffled, key=lambda group: (-len(group), group[0] not in self._named)):
+            teams = self._teams(places)
+            team = min(range(terms.teams), key=lambda team: self._load(teams[team]))
+            if self._load([*teams[team], *group]) <= 1:
+                places = self._moved(places, {team: group})
+        return self._improved(places, [0.0] * terms.teams, [None] * terms.teams, MOVES_A_TEAM * terms.teams)
+
+    def corrected(self, deal: Deal, strengths: Sequence[float]) -> Deal | None:
+        """A deal like this one, given how strong its teams proved, as log-odds against each other."""
+        places = [BENCH] * len(self._points)
+        for team, hand in enumerate(deal):
+            places = self._moved(places, {team: hand.members})
+        surprises = [strength - self._strength(hand.members) for strength, hand in zip(strengths, deal, strict=True)]
+        # Few tries, so that it stays like the deal that was measured.
+        return self._improved(places, surprises, [hand.leader for hand in deal], 8 * len(deal))
+
+    def _improved(
+        self, places: list[int], surprises: Sequence[float], leaders: Sequence[int | None], moves: int
+    ) -> Deal | None:
+        flaw = self._flaw(places, surprises)
+        for _ in range(moves):
+            if (other := self._flaw(tried := self._changed(places), surprises)) <= flaw:
+                places, flaw = tried, other
+        if self._breaches(teams := self._teams(places), places) or min(map(self._load, teams)) < self._least_load:
+            return None
+        return tuple(
+            DraftedTeam(tuple(team), self._leader(team, old)) for team, old in zip(teams, leaders, strict=True)
+        )
+
+    def _changed(self, places: list[int]) -> list[int]:
+        """A group goes elsewhere, and mostly others come back in its stead."""
+        group = self._random.choice([each for each in self._groups if places[each[0]] != BENCH] or self._groups)
+        home = places[group[0]]
+        away = self._random.choice([place for place in range(BENCH, self._terms.teams) if place != home])
+        others = [each for each in self._groups if places[each[0]] == away]
+        wanted = len(group) if self._terms.size and self._random.random() < 0.9 else self._random.randint(0, 2)
+        back: list[int] = []
+        while others and len(back) < wanted:
+            back += others.pop(self._random.randrange(len(others)))
+        return self._moved(places, {away: group, home: back})
+
+    def _flaw(self, places: list[int], surprises: Sequence[float]) -> float:
+        teams = self._teams(places)
+        strengths = [self._strength(team) + surprise for team, surprise in zip(teams, surprises, strict=True)]
+        unspent = sum(max(0, FULL_ENOUGH - self._load(team)) for team in teams)
+        spread = math.dist(strengths, [sum(strengths) / len(teams)] * len(teams))
+        return _BROKEN * self._breaches(teams, places) + 10 * unspent + spread
+
+    def _breaches(self, teams: Sequence[Sequence[int]], places: Sequence[int]) -> float:
+        terms, most = self._terms, self._stock.editor.most_figures
+        sizes = sum(abs(len(team) - terms.size) if terms.size else not 0 < len(team) <= most for team in teams)
+        dear = sum(self._spent(team) for team in teams if self._spent(team) > 1)
+        met = sum(places[one] == places[other] for group in terms.apart for one, other in combinations(group, 2))
+        return sizes + dear + met + sum(places[figure] == BENCH for figure in self._named)
+
+    def _spent(self, team: Sequence[int]) -> float:
+        return sum(self._points[figure] for figure in team) / self._terms.points if self._terms.points else 0
+
+    def _load(self, team: Sequence[int]) -> float:
+        """1 for a full team."""
+        return len(team) / self._terms.size if self._terms.size else self._spent(team)
+
+    def _strength(self, team: Sequence[int]) -> float:
+        return self._steepness * math.log(sum(self._costs[figure] for figure in team) + 1e-6)
+
+    def _teams(self, places: Sequence[int]) -> list[list[int]]:
+        teams: list[list[int]] = [[] for _ in range(self._terms.teams + 1)]
+        for figure, place in enumerate(places):
+            teams[place].append(figure)
+        return teams[:BENCH]
+
+    def _leader(self, team: Sequence[int], old: int | None) -> int | None:
+        choices = self._stock.could_lead(team)
+        return old if old in choices else self._random.choice(choices) if choices else None
+
+    @staticmethod
+    def _moved(places: list[int], moves: dict[int, Sequence[int]]) -> list[int]:
+        moved = list(places)
+        for place, figures in moves.items():
+            for figure in figures:
+                moved[figure] = place
+        return moved
+
 
 HEATS = ((40, 300), (14, 1000), (5, 3500), (2, 9000))  # deals, and battles each
 WAVES, MORE_WAVES = 3, 6  # for two teams, and for more

@@ -11,7 +11,7 @@ from ...loading.teams import sides_of
 from ...simulation.outcomes import Outcomes
 from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, PreparedRun, Request
 from ...simulation.seats import Seat, seats_of
-from ...simulation.simulator import Simulator
+from ...simulation.simulator import Simulator, paired_spread
 from ...stats.intervals import columns
 from ...views.document import Document, Section
 from ...views.formatting import and_list, counted, percent, points
@@ -19,15 +19,7 @@ from ...views.result import Result, Rows, frame
 from .across_rosters import SkillWorthResult, skill_worth
 from .leader_names import is_printed
 from .many_teams import ManyTeamLeaders
-from .skill_effects import (
-    SkillEffect,
-    best_gains,
-    effects_chart,
-    effects_table,
-    paired_spread,
-    skill_comparisons,
-    unled,
-)
+from .skill_effects import SkillEffect, best_gains, effects_chart, effects_table, skill_comparisons, unled
 from .two_teams import TwoTeamLeaders
 
 if TYPE_CHECKING:

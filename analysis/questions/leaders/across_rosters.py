@@ -9,12 +9,12 @@ from simcore.contract import AnyMatchup
 from ...games.adapter import LeadershipVariants
 from ...simulation.request import EFFECT_POINTS, PreparedRun
 from ...simulation.round_robin import League
-from ...simulation.simulator import PairedDifference, Simulator, VariantPair, with_team
+from ...simulation.simulator import PairedDifference, Simulator, VariantPair, paired_spread, with_team
 from ...simulation.twins import twin_sides
 from ...views.document import Document, Section
 from ...views.formatting import and_list, counted, points, some_of
 from ...views.result import Result, Rows, frame
-from .skill_effects import SkillEffect, best_first, best_gains, effects_chart, effects_table, paired_spread, unled
+from .skill_effects import SkillEffect, best_first, best_gains, effects_chart, effects_table, unled
 
 if TYPE_CHECKING:
     from pandas import DataFrame

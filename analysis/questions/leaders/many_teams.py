@@ -11,6 +11,7 @@ from simcore.contract import AnyMatchup
 from simcore.random_keys import key_of
 
 from ...simulation.outcomes import Outcomes
+from ...simulation.reporting import as_fair
 from ...simulation.request import EFFECT_POINTS, MATCH_POINTS, PreparedRun
 from ...simulation.seats import Seat, seats_of
 from ...simulation.simulator import Simulator, on_fresh_dice
@@ -19,7 +20,6 @@ from ...stats.intervals import contenders
 from ...views.document import Section, Table
 from ...views.formatting import and_list, counted, percent
 from .leader_names import NO_LEADER, leader_names, with_skill
-from .pairings import as_fair
 
 MOST_LINEUPS = 8  # of the other teams' leaders, for each team's choice
 Lineup = tuple[str, ...]  # a leader for each team

@@ -1,6 +1,5 @@
 """What each leadership skill adds to a team's score, against having none, on the same dice."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,17 +9,10 @@ from simcore.contract import AnyMatchup
 from ...games.adapter import LeadershipVariants
 from ...simulation.seats import Seat
 from ...simulation.simulator import PairedDifference, VariantPair
-from ...stats.intervals import Estimate, columns, contenders, critical
+from ...stats.intervals import Estimate, columns, contenders
 from ...views import charts
 from ...views.document import Chart, Table
 from ...views.formatting import counted, percent, points
-
-PAIRED_VARIANCE = 1 / 3  # allowed for in planning a run: that of a skill that reverses one result in three
-
-
-def paired_spread(family: int) -> float:
-    """The margin of one of a table's effects, times the root of its battles."""
-    return critical(family) * math.sqrt(PAIRED_VARIANCE)
 
 
 def unled(leadership: LeadershipVariants, matchup: AnyMatchup) -> AnyMatchup:

@@ -3,17 +3,17 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from heapq import nlargest
 from itertools import permutations
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...inputs.errors import InputError
 from ...simulation.caveats import with_caveats
-from ...simulation.gate import JUDGING, Judged
+from ...simulation.outcomes import JUDGING, Judged
 from ...stats.verdicts import Verdict, fair_range
 from ...version import VERSION
 from ...views import charts
@@ -22,8 +22,23 @@ from ...views.files import csv_line
 from ...views.formatting import and_list, counted, percent
 from ...views.result import Result, Rows
 from .folder import INDEX, REPORTS, RESULTS, StudyFolder
-from .index_page import IndexEntry, index_page
 from .jobs import FORMAT, QUESTIONS, StudyPiece, StudyPlan
+
+
+class IndexEntry(NamedTuple):
+    """One piece of the study."""
+
+    asked: str
+    notes: str  # what sets it apart from others that ask the same
+    answer: str
+    report: str  # its address, if it has one
+
+
+def index_page(document: Document, entries: Iterable[IndexEntry], results: str) -> Iterator[str]:
+    from ...views.html import templates
+
+    return templates().get_template("index.html.jinja").generate(document=document, entries=entries, results=results)
+
 
 if TYPE_CHECKING:
     from pandas import DataFrame

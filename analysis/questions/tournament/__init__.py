@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 from ...loading.leaders import Leaders
 from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
 from ...simulation.outcomes import Outcomes
+from ...simulation.reporting import as_fair, margin_note
 from ...simulation.request import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, PreparedRun, Request
 from ...stats.intervals import columns, contenders
 from ...views import charts
 from ...views.document import Chart, Document, Lines, Section, Table
 from ...views.formatting import MISSING, and_list, counted, number, percent, some_of, whole_percent
 from ...views.result import Result, Rows, frame
-from ..leaders.pairings import as_fair, margin_note
 from .standings import Pair, Standings, play_league
 
 if TYPE_CHECKING:
