@@ -108,8 +108,8 @@ def prepare(
     with faults.at():
         tactics = read_tactics(adapter.game, tactic, _allied(adapter, teams, list(map(len, sides))))
     with faults.at():
-        rules, staged = read_rules(adapter, settings, scenario)
-        need_leaders |= bool(staged and staged.stage.needs_leaders)
+        rules, loaded = read_rules(adapter, settings, scenario)
+        need_leaders |= bool(loaded and loaded.stage.needs_leaders)
     with faults.at():
         leaders = assign_leaders(leader, teams)
         for place, chosen in enumerate(leaders):
@@ -118,15 +118,15 @@ def prepare(
                     teams[place] = adapter.ready(teams[place], chosen)
     faults.raise_any()
     matchup = Matchup(_allied(adapter, teams, list(map(len, sides))), rules, tactics)
-    if staged:
-        matchup, adapter = staged.set_up(matchup, together), staged.directing(adapter)
+    if loaded:
+        matchup, adapter = loaded.set_up(matchup, together), loaded.directing(adapter)
     _check(adapter, matchup, together)
     named = {team.name: chosen for team, chosen in zip(teams, leaders, strict=True) if chosen}
     played = tactic_words(adapter.game, tactic)
-    options = [*_flags(played or (), named, edit), *settings_arguments(adapter, rules, staged)]
+    options = [*_flags(played or (), named, edit), *settings_arguments(adapter, rules, loaded)]
     words = [] if isinstance(scenario, Mapping) or played is None else _words(rosters)
     arguments, edits = (*words, *options) if words else (), tuple(edit_phrases(edit))
-    setup = Setup(adapter, matchup, arguments, staged, edits, tuple(named.items()), unread=unread_in(as_list(sides)))
+    setup = Setup(adapter, matchup, arguments, loaded, edits, tuple(named.items()), unread=unread_in(as_list(sides)))
     return setup.on_terms_of(_tables(matchup, together))
 
 

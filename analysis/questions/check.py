@@ -39,10 +39,10 @@ def check(
     ]
     could_meet = not any(collections)
     teams = load_teams(as_list(parts), edit)
-    staged = read_rules(adapter_for(teams[0].game if teams else game_of(scenario)), None, scenario)[1]
-    if not teams and not staged:
+    loaded = read_rules(adapter_for(teams[0].game if teams else game_of(scenario)), None, scenario)[1]
+    if not teams and not loaded:
         raise InputError("name at least one roster to check, or a scenario.")
-    if staged and could_meet and len(sides) > 1:
+    if loaded and could_meet and len(sides) > 1:
         prepare(list(map(tuple, sides)), scenario=scenario, leader=leader, edit=edit, need_leaders=False)
     leaders = assign_leaders(leader, named_apart(teams))
     teams = [
@@ -62,13 +62,13 @@ def check(
         how = "It is shown in parts no larger than a team. Pick a team from it as FILE:Name,Name."
         sections.append(Section("A collection", how))
     record = {"rosters_hash": rosters_hash([each.data for each in described])} | unsimulated(teams)
-    if staged:
-        record |= {"scenario": staged.record()}
-        rows = rows or [staged.record()]
-        sections.append(staged.section())
+    if loaded:
+        record |= {"scenario": loaded.record()}
+        rows = rows or [loaded.record()]
+        sections.append(loaded.section())
     title = f"The {'rosters' if teams else 'scenario'} as understood"
     changes = [
-        *([f"scenario: {staged.stage.name}"] if staged and teams else []),
+        *([f"scenario: {loaded.stage.name}"] if loaded and teams else []),
         *edit_phrases(edit),
         *(f"{each} leads {team.name}" for team, each in zip(teams, leaders, strict=True) if each),
     ]

@@ -56,17 +56,17 @@ def _of_attack(
     attack: Mapping[str, Any], game: str | None, settings: Mapping[str, Any] | None, scenario: ScenarioLike
 ) -> ExactResult:
     adapter = adapter_for(game or game_of(scenario))
-    rules, staged = read_rules(adapter, settings, scenario)
-    words = settings_arguments(adapter, rules, staged)
+    rules, loaded = read_rules(adapter, settings, scenario)
+    words = settings_arguments(adapter, rules, loaded)
     command = "" if isinstance(scenario, Mapping) else shell_line("odds", *words, game=game, **attack)
-    record = {"game": adapter.game.name, "settings": settings_record(rules), "scenario": staged and staged.record()}
+    record = {"game": adapter.game.name, "settings": settings_record(rules), "scenario": loaded and loaded.record()}
     return ExactResult(
         f"The odds of one {adapter.title} attack",
         adapter.attack_odds(attack, rules),
         _EXACT,
         command,
         record,
-        rule_changes(adapter, rules, staged),
+        rule_changes(adapter, rules, loaded),
     )
 
 

@@ -115,7 +115,9 @@ def sensitivity(
     options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=DEFAULT_BAND)
     setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
     run = PreparedRun("sensitivity", setup, options, EFFECT_POINTS)
-    cases = [case for team, lineup in enumerate(lineups_of(setup, rosters, edit)) for case in _cases(run, team, lineup)]
+    cases = [
+        case for team, editable in enumerate(lineups_of(setup, rosters, edit)) for case in _cases(run, team, editable)
+    ]
     cases = [case for case in cases if playable(setup, case.comparison.variant)]
     matchups = [run.matchup, *(case.comparison.variant for case in cases)]
     baseline, *variants = setup.adapter.on_equal_terms(matchups, run.matchup)
@@ -134,20 +136,20 @@ def sensitivity(
     return SensitivityResult(run, as_written, effects, piloting.played + simulator.played)
 
 
-def _cases(run: PreparedRun, team: int, lineup: EditableTeam) -> Iterator[TriedChange]:
+def _cases(run: PreparedRun, team: int, editable: EditableTeam) -> Iterator[TriedChange]:
     remaining = iter(roles(run.matchup, run.matchup.teams[team]))
-    for entry, (name, figures, _) in enumerate(lineup.entries):
+    for entry, (name, figures, _) in enumerate(editable.entries):
         own = [next(remaining) for _ in figures]
         variants: list[tuple[int, str, str, list[Any], Hashable]] = []
-        for probes in zip(*map(lineup.editor.probes, figures), strict=True):
+        for probes in zip(*map(editable.editor.probes, figures), strict=True):
             changed = [probe.figure for probe in probes]
-            likeness = frozenset(Counter(own).items()), unled_profile(lineup.team, changed[0])
+            likeness = frozenset(Counter(own).items()), unled_profile(editable.team, changed[0])
             variants.append((len(figures), probes[0].change, probes[0].kind, changed, likeness))
         variants.append((1, ONE_FEWER if len(figures) > 1 else "removed", "figure", list(figures[:-1]), own[-1]))
         for copies, change, kind, changed, alike in variants:
-            variant = with_team(run.matchup, team, lineup.with_figures(entry, changed))
+            variant = with_team(run.matchup, team, editable.with_figures(entry, changed))
             comparison = VariantPair(run.matchup, variant, team)
-            yield TriedChange(lineup.team.name, name, copies, change, kind, comparison, (team, alike))
+            yield TriedChange(editable.team.name, name, copies, change, kind, comparison, (team, alike))
 
 
 def _planned(run: PreparedRun, simulator: Simulator, twins: Sequence[Twins]) -> list[int]:

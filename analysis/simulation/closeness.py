@@ -23,7 +23,7 @@ _MOST_BARS = 30
 _HOW_OFTEN, _ROUT_RATES = ("mostly", "only sometimes", "rarely"), (0.25, 0.5)
 
 
-class Course(NamedTuple):
+class BattleCourse(NamedTuple):
     """How each battle went. The winner's figures mean nothing where nobody won."""
 
     won: Mask
@@ -34,12 +34,12 @@ class Course(NamedTuple):
     lead_changes: Array
 
 
-def course(records: Records, tally: Tally) -> Course:
+def course(records: Records, tally: Tally) -> BattleCourse:
     won = records.winner >= 0
     winner = (records.winner.clip(min=0), np.arange(len(won)))
     health, starting = records.health[winner].astype(np.int64), tally.starting_health[winner]
     snatched = won & (tally.ahead != NOBODY) & (tally.ahead != records.winner)
-    return Course(
+    return BattleCourse(
         won,
         winner_health=np.rint(health * _FINE / starting).clip(0, _FINE),
         winner_figures=records.figures[winner],

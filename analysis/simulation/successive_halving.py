@@ -21,7 +21,7 @@ class SuccessiveHalving(Generic[Candidate]):
     def __init__(
         self, run: PreparedRun, simulator: Simulator, matchups: Callable[[Candidate], Sequence[AnyMatchup]]
     ) -> None:
-        self._simulator, self._matchups, self._heats = simulator, matchups, 0
+        self._simulator, self._matchups, self._round = simulator, matchups, 0
         self._confirming = run.battles(MATCH_POINTS)
         self.results: dict[Candidate, list[Outcomes]] = {}
 
@@ -29,11 +29,11 @@ class SuccessiveHalving(Generic[Candidate]):
         """A finer precision lengthens the search too, and no heat is longer than the confirmation."""
         return min(self._confirming, usual * max(1, self._confirming // USUAL_CONFIRMATION))
 
-    def heat(self, candidates: Sequence[Candidate], usual_battles: int) -> None:
-        self._heats += 1
+    def play_round(self, candidates: Sequence[Candidate], usual_battles: int) -> None:
+        self._round += 1
         entries = [(each, self._matchups(each)) for each in dict.fromkeys(candidates)]
         matchups = [
-            replace(matchup, stream=key_of("heat", self._heats, matchup.stream))
+            replace(matchup, stream=key_of("heat", self._round, matchup.stream))
             for _, its in entries
             for matchup in its
         ]
@@ -45,10 +45,10 @@ class SuccessiveHalving(Generic[Candidate]):
     def halve(
         self,
         candidates: Sequence[Candidate],
-        heats: Sequence[tuple[int, int]],
+        rounds: Sequence[tuple[int, int]],
         contenders: Callable[[Sequence[Candidate]], Sequence[Candidate]],
     ) -> None:
         """Heats of so many candidates and so many battles. `contenders` keeps those worth more, the best first."""
-        for places, battles in heats:
-            self.heat(candidates[:places], battles)
+        for places, battles in rounds:
+            self.play_round(candidates[:places], battles)
             candidates = contenders(candidates[:places])

@@ -55,11 +55,11 @@ def readers_folder(tmp_path, monkeypatch):
         check(options)
         vars(options).update(battles=4, precision=None, workers=1)
 
-    def play_briefly(ledger, matchups, battles):
+    def play_briefly(simulator, matchups, battles):
         """Searches and fits play hundreds of matchups, however few battles are asked for."""
         if len(matchups) > 2:
             matchups = [replace(each, settings=replace(each.settings, max_rounds=2)) for each in matchups]
-        return play(ledger, matchups, min(battles, 2))
+        return play(simulator, matchups, min(battles, 2))
 
     monkeypatch.setattr(Request, "__post_init__", check_and_shorten)
     monkeypatch.setattr(Simulator, "outcomes", play_briefly)

@@ -26,4 +26,4 @@ def test_the_dataframe():
 
 def test_the_study(tmp_path):
     (tmp_path / "study.toml").write_text(examples("studies.md", "toml")[0])
-    assert all(piece.effort() > 0 for piece in StudyPlan(tmp_path / "study.toml", 1).pieces())
+    assert all(job.effort() > 0 for job in StudyPlan(tmp_path / "study.toml", 1).jobs())

@@ -96,8 +96,8 @@ def balance(
     setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
     if len(setup.matchup.teams) != 2:
         raise InputError(f"balance takes two rosters, not {len(setup.matchup.teams)}.")
-    lineups = lineups_of(setup, rosters, edit)
-    steps = allowed_steps(lineups, locks, only, printed)
+    editables = lineups_of(setup, rosters, edit)
+    steps = allowed_steps(editables, locks, only, printed)
     aims = {"target": f"{goal.target * 100:g}", "tolerance": f"{goal.tolerance * 100:g}", "max_edits": goal.most_edits}
     setup = asked_with(setup, **aims, lock=locks, only=only, printed=printed)
     run = PreparedRun("balance", setup, options, MATCH_POINTS)
@@ -107,17 +107,17 @@ def balance(
 
     confirming = run.battles(MATCH_POINTS)
     with tracked(run, "Looking for a fix", (1 + ALTERNATIVES) * confirming + usual_search(confirming)) as simulator:
-        (before,) = remedies = _confirmed(run, simulator, lineups, [()])
-        search = FixSearch(run, simulator, lineups, steps, goal.target, goal.tolerance)
+        (before,) = fixes = _confirmed(run, simulator, editables, [()])
+        search = FixSearch(run, simulator, editables, steps, goal.target, goal.tolerance)
         if steps and not before.meets(goal):
-            found = _confirmed(run, simulator, lineups, search.best(goal.most_edits))
+            found = _confirmed(run, simulator, editables, search.best(goal.most_edits))
             found = [each for each in found if each.meets(goal)] or [_nearest([before, *found], goal)]
-            remedies = _distinct(
-                [_least(each, goal, search, partial(_confirmed, run, simulator, lineups)) for each in found]
+            fixes = _distinct(
+                [_least(each, goal, search, partial(_confirmed, run, simulator, editables)) for each in found]
             )
     limits = SearchLimits(bool(steps), setup.adapter.terms(run.matchup) if search.held_to_terms else [])
     rules = Rules.of(run, tactic, scenario)
-    result = BalanceResult(run, goal, before.outcomes, remedies, limits, simulator.played, identity, origins, rules)
+    result = BalanceResult(run, goal, before.outcomes, fixes, limits, simulator.played, identity, origins, rules)
     if files is None:
         return result
     try:
@@ -148,39 +148,39 @@ def _percentage(value: object, low: float, high: float, advice: str) -> float:
 
 
 def _confirmed(
-    run: PreparedRun, simulator: Simulator, lineups: Sequence[EditableTeam], fixes: Sequence[Fix]
+    run: PreparedRun, simulator: Simulator, editables: Sequence[EditableTeam], fixes: Sequence[Fix]
 ) -> list[ConfirmedFix]:
     """What is played is read from the new rosters, so that they are what the figures describe. All share their dice."""
-    split = [by_team(lineups, fix) for fix in fixes]
-    rosters = [[lineup.rewritten(steps) for lineup, steps in sides] for sides in split]
-    teams = [tuple(lineup.reread(steps) for lineup, steps in sides) for sides in split]
+    split = [by_team(editables, fix) for fix in fixes]
+    rosters = [[editable.rewritten(steps) for editable, steps in sides] for sides in split]
+    teams = [tuple(editable.reread(steps) for editable, steps in sides) for sides in split]
     outcomes = simulator.outcomes(
         [on_fresh_dice(replace(run.matchup, teams=pair)) for pair in teams], run.battles(MATCH_POINTS)
     )
-    changes = [[row for lineup, steps in sides for row in lineup.changes(steps)] for sides in split]
+    changes = [[row for editable, steps in sides for row in editable.changes(steps)] for sides in split]
     return list(map(ConfirmedFix, changes, rosters, outcomes, fixes, teams))
 
 
-def _nearest(remedies: Sequence[ConfirmedFix], goal: ScoreTarget) -> ConfirmedFix:
-    return min(remedies, key=lambda each: each.miss(goal))
+def _nearest(fixes: Sequence[ConfirmedFix], goal: ScoreTarget) -> ConfirmedFix:
+    return min(fixes, key=lambda each: each.miss(goal))
 
 
 def _least(
-    remedy: ConfirmedFix, goal: ScoreTarget, search: FixSearch, confirm: Callable[[Sequence[Fix]], list[ConfirmedFix]]
+    fix: ConfirmedFix, goal: ScoreTarget, search: FixSearch, confirm: Callable[[Sequence[Fix]], list[ConfirmedFix]]
 ) -> ConfirmedFix:
     """The remedy without any edit that it can do without."""
-    while len(remedy.steps) > 1:
-        if not (lesser := [each for each in confirm(search.lesser(remedy.steps)) if each.does_as_well(remedy, goal)]):
+    while len(fix.steps) > 1:
+        if not (lesser := [each for each in confirm(search.lesser(fix.steps)) if each.does_as_well(fix, goal)]):
             break
-        remedy = _nearest(lesser, goal)
-    return remedy
+        fix = _nearest(lesser, goal)
+    return fix
 
 
-def _distinct(remedies: Sequence[ConfirmedFix]) -> list[ConfirmedFix]:
+def _distinct(fixes: Sequence[ConfirmedFix]) -> list[ConfirmedFix]:
     kept: list[ConfirmedFix] = []
-    for remedy in sorted(remedies, key=lambda each: len(each.steps)):
-        if differs(remedy.steps, [each.steps for each in kept]):
-            kept.append(remedy)
+    for fix in sorted(fixes, key=lambda each: len(each.steps)):
+        if differs(fix.steps, [each.steps for each in kept]):
+            kept.append(fix)
     return kept
 
 

@@ -9,49 +9,49 @@ from ...simulation.editable_team import COUNT, LEADER, EditableTeam, StatEdit
 
 
 def allowed_steps(
-    lineups: Sequence[EditableTeam], locks: Sequence[str], only: str | int | None, printed: bool
+    editables: Sequence[EditableTeam], locks: Sequence[str], only: str | int | None, printed: bool
 ) -> list[StatEdit]:
     """In an order that depends on neither names nor rows, since it settles the search's ties."""
-    steps = [step for team, lineup in enumerate(lineups) for step in lineup.steps(team)]
+    steps = [step for team, editable in enumerate(editables) for step in editable.steps(team)]
     faults = Faults()
     with faults.at("only"):
         if only is not None:
-            team = _team_meant(only, lineups)
+            team = _team_meant(only, editables)
             steps = [step for step in steps if step.team == team]
     for lock in locks:
         with faults.at("lock"):
-            locked = stats_meant(lock, lineups)
+            locked = stats_meant(lock, editables)
             steps = [step for step in steps if step[:3] not in locked]
     faults.raise_any()
     steps = [step for step in steps if not printed or step.stat in (COUNT, LEADER)]
-    return sorted(steps, key=lambda step: (lineups[step.team].entries[step.entry].figures[0].key, step))
+    return sorted(steps, key=lambda step: (editables[step.team].entries[step.entry].figures[0].key, step))
 
 
-def _team_meant(written: str | int, lineups: Sequence[EditableTeam]) -> int:
+def _team_meant(written: str | int, editables: Sequence[EditableTeam]) -> int:
     """By its name, its place from 1, or its file."""
-    teams = {lineup.team.name: team for team, lineup in enumerate(lineups)}
-    for team, lineup in enumerate(lineups):
-        path = lineup.roster.path
+    teams = {editable.team.name: team for team, editable in enumerate(editables)}
+    for team, editable in enumerate(editables):
+        path = editable.roster.path
         for spelling in (team + 1, *((path.stem, path.name, path) if path else ())):
             teams.setdefault(str(spelling), team)
     return one_of(written, teams, "team")
 
 
-def stats_meant(lock: str, lineups: Sequence[EditableTeam]) -> set[tuple[int, int, str]]:
+def stats_meant(lock: str, editables: Sequence[EditableTeam]) -> set[tuple[int, int, str]]:
     """The teams, entries and stats named by `TEAM`, or by `[TEAM.]` and then `FIGURE`, `STAT` or `FIGURE.STAT`."""
-    stats = [*(stat.name for stat in lineups[0].editor.stats), COUNT, LEADER]
-    short = {word: stat for word, stat in figure_form(lineups[0].roster).other_spellings.items() if stat in stats}
+    stats = [*(stat.name for stat in editables[0].editor.stats), COUNT, LEADER]
+    short = {word: stat for word, stat in figure_form(editables[0].roster).other_spellings.items() if stat in stats}
     locked = set()
-    for team, lineup in enumerate(lineups):
-        for number, entry in enumerate(lineup.entries):
+    for team, editable in enumerate(editables):
+        for number, entry in enumerate(editable.entries):
             for word, stat in ({stat: stat for stat in stats} | short).items():
                 names = dict.fromkeys([entry.name, str(entry.keys["name"]), *(each.name for each in entry.figures)])
                 own = [word, *names, *(f"{name}.{word}" for name in names)]
-                spellings = [*own, lineup.team.name, *(f"{lineup.team.name}.{each}" for each in own)]
+                spellings = [*own, editable.team.name, *(f"{editable.team.name}.{each}" for each in own)]
                 if normalized(lock) in map(normalized, spellings):
                     locked.add((team, number, str(stat)))
     if not locked:
-        figures = [entry.name for lineup in lineups for entry in lineup.entries]
+        figures = [entry.name for editable in editables for entry in editable.entries]
         choices = [f"{name}.{stat}" for name in figures for stat in stats] if "." in str(lock) else [*stats, *figures]
         raise InputError(f"{quoted(lock)} is no figure, stat or FIGURE.STAT of these teams. {hint(lock, choices)}")
     return locked

@@ -31,7 +31,7 @@ Fix = tuple[StatEdit, ...]  # sorted
 
 ALTERNATIVES = 3
 OPENING, SCREENING, SCREENED_EACH = 3000, 70_000, 1000  # battles
-HEATS = ((16, 750), (6, 2500), (3, 7000))  # candidates, and battles each
+ROUNDS = ((16, 750), (6, 2500), (3, 7000))  # candidates, and battles each
 PASSES = 2  # for each number of edits
 PARENTS = 80  # of the fixes played, how many are built on
 AIM = 0.6  # of the tolerance: the rest is kept for the search's own error
@@ -44,26 +44,26 @@ class FixSearch:
         self,
         run: PreparedRun,
         simulator: Simulator,
-        lineups: Sequence[EditableTeam],
+        editables: Sequence[EditableTeam],
         steps: Sequence[StatEdit],
         target: float,
         tolerance: float,
     ) -> None:
-        self._run, self._lineups, self._steps, self._target = run, lineups, steps, target
-        self._tolerance, self._stats = tolerance, {stat.name: stat for stat in lineups[0].editor.stats}
+        self._run, self._editables, self._steps, self._target = run, editables, steps, target
+        self._tolerance, self._stats = tolerance, {stat.name: stat for stat in editables[0].editor.stats}
         self.held_to_terms = False  # whether it passed over an edit that would change the terms of the game
         self._matchup = cache(self._matchup_after)
-        self.race = SuccessiveHalving[Fix](run, simulator, lambda fix: [self._matchup(fix) or run.matchup])
+        self.halving = SuccessiveHalving[Fix](run, simulator, lambda fix: [self._matchup(fix) or run.matchup])
 
     def best(self, most_edits: int) -> list[Fix]:
         """Different fixes, the best first, or else the nearest miss."""
-        self.race.heat([()], OPENING)
+        self.halving.play_round([()], OPENING)
         screened = [(step,) for step in self._steps if self._worth_screening(step) and self._matchup((step,))]
-        self.race.heat(screened, int(np.clip(SCREENING / max(1, len(screened)), 100, SCREENED_EACH)))
+        self.halving.play_round(screened, int(np.clip(SCREENING / max(1, len(screened)), 100, SCREENED_EACH)))
         for edits in range(1, most_edits + 1):
             for _ in range(PASSES):
                 if len(self._found()) < ALTERNATIVES:
-                    self.race.halve(self._promising(edits), HEATS, self._contenders)
+                    self.halving.halve(self._promising(edits), ROUNDS, self._contenders)
             if (found := self._found()) and len(found[0]) < edits:
                 break  # alternatives much larger than the best fix are of no use
         return self._found()[:ALTERNATIVES] or self._nearest()
@@ -72,15 +72,15 @@ class FixSearch:
         """Those fixes with one of its edits left out that may do as well."""
         bar = max(self._tolerance, self._miss(fix) + self._doubt(fix))
         fixes = [each for each in dict.fromkeys(combinations(fix, len(fix) - 1)) if self._matchup(each)]
-        for _, battles in HEATS[1:]:
-            known = [each for each in fixes if each in self.race.results]
-            enough = [each for each in known if self._outcomes(each).battles >= self.race.battles(battles)]
-            self.race.heat([each for each in fixes if each not in enough], battles)
+        for _, battles in ROUNDS[1:]:
+            known = [each for each in fixes if each in self.halving.results]
+            enough = [each for each in known if self._outcomes(each).battles >= self.halving.battles(battles)]
+            self.halving.play_round([each for each in fixes if each not in enough], battles)
             fixes = [each for each in fixes if self._miss(each) - 2 * self._doubt(each) <= bar]
         return fixes
 
     def _matchup_after(self, fix: Fix) -> AnyMatchup | None:
-        teams = [each.variant(steps) for each, steps in by_team(self._lineups, fix)]
+        teams = [each.variant(steps) for each, steps in by_team(self._editables, fix)]
         matchup = replace(self._run.matchup, teams=tuple(teams))
         setup = self._run.setup
         if None in teams or not playable(setup, matchup):
@@ -96,7 +96,7 @@ class FixSearch:
         named = {name for names in names_in_scripts(matchup) for name in names}
         if not (scenario or named) or not any(step.stat == COUNT for step in fix):
             return True
-        teams = tuple(load_team(each.rewritten(steps)) for each, steps in by_team(self._lineups, fix))
+        teams = tuple(load_team(each.rewritten(steps)) for each, steps in by_team(self._editables, fix))
         if any(
             _names_used(old, named) - _names_used(new, named) for old, new in zip(matchup.teams, teams, strict=True)
         ):
@@ -107,7 +107,7 @@ class FixSearch:
             return False
 
     def _outcomes(self, fix: Fix) -> Outcomes:
-        return self.race.results[fix][0]
+        return self.halving.results[fix][0]
 
     def _miss(self, fix: Fix) -> float:
         """A stalemate's even score is no fix."""
@@ -118,14 +118,14 @@ class FixSearch:
 
     def _size(self, fix: Fix) -> float:
         """In whole edits, counting every copy that changes. Editing one stat twice changes a figure most."""
-        repeats = len(fix) - len(_levers(fix))
+        repeats = len(fix) - len(_stats_edited(fix))
         return sum(abs(self._reach(step)) * self._copies(step) for step in fix) + REPEAT_SIZE * repeats
 
     def _reach(self, step: StatEdit) -> float:
         return step.notches / self._stats[step.stat].notches if step.stat in self._stats else step.notches
 
     def _copies(self, step: StatEdit) -> int:
-        return len(self._lineups[step.team].entries[step.entry].figures) if step.stat in self._stats else 1
+        return len(self._editables[step.team].entries[step.entry].figures) if step.stat in self._stats else 1
 
     def _worth_screening(self, step: StatEdit) -> bool:
         """Whole edits that may go the right way. Smaller ones, and those the other way, are guessed from these."""
@@ -135,10 +135,10 @@ class FixSearch:
 
     def _found(self) -> list[Fix]:
         """Those measured well and on target, smallest first, and no two of the same figures' same stats."""
-        well = self.race.battles(HEATS[-1][1])
+        well = self.halving.battles(ROUNDS[-1][1])
         good = [
             fix
-            for fix in self.race.results
+            for fix in self.halving.results
             if fix and self._outcomes(fix).battles >= well and self._miss(fix) <= AIM * self._tolerance
         ]
         found: list[Fix] = []
@@ -151,8 +151,8 @@ class FixSearch:
         def likely(fixes: Iterable[Fix]) -> list[Fix]:
             return sorted(fixes, key=lambda fix: (self._miss(fix) + self._doubt(fix), len(fix)))
 
-        self.race.halve(likely(self.race.results), HEATS[1:], likely)
-        return likely(self.race.results)[:1]
+        self.halving.halve(likely(self.halving.results), ROUNDS[1:], likely)
+        return likely(self.halving.results)[:1]
 
     def _merit(self, fix: Fix) -> float:
         return self._miss(fix) + SIZE_COST * self._size(fix)
@@ -163,23 +163,25 @@ class FixSearch:
 
     def _promising(self, edits: int) -> list[Fix]:
         """The best guesses of this many edits, spread over different stats in case one guess is wrong."""
-        guesses, found, well = self._guesses(edits), self._found(), self.race.battles(HEATS[-1][1])
+        guesses, found, well = self._guesses(edits), self._found(), self.halving.battles(ROUNDS[-1][1])
         chosen: list[Fix] = []
         uses = Counter[tuple[int, int, str]]()
         for fix in sorted(guesses, key=lambda fix: guesses[fix] + SIZE_COST * self._size(fix)):
-            settled = fix in self.race.results and (self._outcomes(fix).battles >= well or not self._contenders([fix]))
-            crowded = any(uses[lever] >= HEATS[0][0] / 2 for lever in _levers(fix))
+            settled = fix in self.halving.results and (
+                self._outcomes(fix).battles >= well or not self._contenders([fix])
+            )
+            crowded = any(uses[stat] >= ROUNDS[0][0] / 2 for stat in _stats_edited(fix))
             if not settled and not crowded and differs(fix, found) and self._matchup(fix):
                 chosen.append(fix)
-                uses.update(_levers(fix))
-            if len(chosen) == HEATS[0][0]:
+                uses.update(_stats_edited(fix))
+            if len(chosen) == ROUNDS[0][0]:
                 break
         return chosen
 
     def _guesses(self, edits: int) -> dict[Fix, float]:
         """How far from the target each fix is expected to be that is one edit away from a fix already played."""
         start, effects = self._fitted()
-        played = sorted(self.race.results, key=self._miss)
+        played = sorted(self.halving.results, key=self._miss)
         parents = [fix[:at] + fix[at + 1 :] for fix in played if len(fix) == edits for at in range(edits)][
             : PARENTS // 4
         ]
@@ -199,22 +201,22 @@ class FixSearch:
 
     def _fitted(self) -> tuple[float, dict[StatEdit, float]]:
         """The unedited log-odds, and each edit's effect: its stat's slope, times its size, plus a part of its own."""
-        levers = {lever: place for place, lever in enumerate(dict.fromkeys(step[:3] for step in self._steps), 1)}
-        own = {step: place for place, step in enumerate(self._steps, 1 + len(levers))}
-        means, deviations = np.zeros((2, 1 + len(levers) + len(own)))
+        stats = {stat: place for place, stat in enumerate(dict.fromkeys(step[:3] for step in self._steps), 1)}
+        own = {step: place for place, step in enumerate(self._steps, 1 + len(stats))}
+        means, deviations = np.zeros((2, 1 + len(stats) + len(own)))
         deviations[0] = 10
         for step, place in own.items():
             mean, deviation = self._expected(step)
-            means[levers[step[:3]]], deviations[levers[step[:3]]] = mean, deviation
+            means[stats[step[:3]]], deviations[stats[step[:3]]] = mean, deviation
             deviations[place] = deviation / 5 * abs(self._reach(step))
 
         def row(fix: Fix) -> Array:
             features = np.zeros(len(means))
             for step in fix:
-                features[[levers[step[:3]], own[step]]] += self._reach(step), 1
+                features[[stats[step[:3]], own[step]]] += self._reach(step), 1
             return features
 
-        played = list(self.race.results)
+        played = list(self.halving.results)
         design = np.array(list(map(row, played)))
         design[:, 0] = 1
         scores, battles = np.array(
@@ -227,15 +229,15 @@ class FixSearch:
 
     def _expected(self, step: StatEdit) -> tuple[float, float]:
         """What a whole edit usually does to the first team's log-odds, and how much that varies."""
-        side, share = 1 - 2 * step.team, 5 / len(self._lineups[step.team].team.figures)
+        side, share = 1 - 2 * step.team, 5 / len(self._editables[step.team].team.figures)
         if step.stat == COUNT:
             return 1.5 * side * share, 1.5 * share
         helps = step.stat in self._stats and self._stats[step.stat].helps
         return 0.3 * side * helps * share * self._copies(step), 0.4 * share * self._copies(step)
 
 
-def by_team(lineups: Sequence[EditableTeam], fix: Fix) -> list[tuple[EditableTeam, list[StatEdit]]]:
-    return [(each, [step for step in fix if step.team == team]) for team, each in enumerate(lineups)]
+def by_team(editables: Sequence[EditableTeam], fix: Fix) -> list[tuple[EditableTeam, list[StatEdit]]]:
+    return [(each, [step for step in fix if step.team == team]) for team, each in enumerate(editables)]
 
 
 def usual_search(confirming: int) -> int:
@@ -243,13 +245,13 @@ def usual_search(confirming: int) -> int:
     return 2 * SCREENING * min(confirming, SCREENED_EACH) // SCREENED_EACH
 
 
-def _levers(fix: Fix) -> set[tuple[int, int, str]]:
+def _stats_edited(fix: Fix) -> set[tuple[int, int, str]]:
     return {step[:3] for step in fix}
 
 
 def differs(fix: Fix, others: Iterable[Fix]) -> bool:
     """It is not another of them in other amounts, or with something added."""
-    return not any(_levers(other) <= _levers(fix) for other in others)
+    return not any(_stats_edited(other) <= _stats_edited(fix) for other in others)
 
 
 def _names_used(team: Any, names: set[str]) -> set[str]:

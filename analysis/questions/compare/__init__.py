@@ -30,7 +30,7 @@ _USAGE = (
 )
 
 
-class Meeting(NamedTuple):
+class OpponentEffect(NamedTuple):
     opponent: str
     before: Outcomes
     after: Outcomes
@@ -82,11 +82,11 @@ def compare(
     run = replace(run, setup=setup.on_terms_of(baselines))
     notes = run.setup.other_terms(each.variant for each in comparisons)
     pairs = run.battles(EFFECT_POINTS, paired_spread(len(comparisons)))
-    meetings = []
+    effects = []
     for (baseline, variant, _), change in zip(comparisons, simulator.changes(comparisons, pairs), strict=True):
         was, now = simulator.outcomes([baseline, variant], pairs)
-        meetings.append(Meeting(baseline.teams[1].name, was, now, change))
-    return CompareResult(run, differences(old.adapter, *run.matchup.teams[:2]), meetings, notes)
+        effects.append(OpponentEffect(baseline.teams[1].name, was, now, change))
+    return CompareResult(run, differences(old.adapter, *run.matchup.teams[:2]), effects, notes)
 
 
 def _edited(roster: RosterLike, edit: Edits) -> RosterLike:
@@ -129,13 +129,13 @@ class CompareResult(Result):
 
     _run: PreparedRun
     changes: list[dict[str, Any]]
-    _meetings: list[Meeting]
+    _opponents: list[OpponentEffect]
     _notes: list[str]
 
     @property
     def effect(self) -> Estimate:
         """The change in score, averaged over the opponents."""
-        return sum((each.change for each in self._meetings), PairedDifference()).effect()
+        return sum((each.change for each in self._opponents), PairedDifference()).effect()
 
     def rows(self) -> Rows:
         band = self._run.options.band
@@ -147,7 +147,7 @@ class CompareResult(Result):
             | {"verdict_before": str(each.before.verdict(band)), "verdict_after": str(each.after.verdict(band))}
             | columns("activity", each.change.activity)
             | {"battles": each.before.battles}
-            for each in self._meetings
+            for each in self._opponents
         ]
 
     def to_dict(self) -> dict[str, Any]:
@@ -164,7 +164,7 @@ class CompareResult(Result):
         run, band = self._run, self._run.options.band
         marks = [
             charts.Mark(each.opponent, self._effect(each), points(self._effect(each), interval=False))
-            for each in self._meetings
+            for each in self._opponents
         ]
         description = "What the edit does against each opponent. A hollow dot cannot be told from no effect."
         chart = charts.intervals(description, marks, charts.Scale("Change in score (points)", 0))
@@ -175,22 +175,22 @@ class CompareResult(Result):
                 points(self._effect(each)),
                 " to ".join(dict.fromkeys(outcomes.verdict(band) for outcomes in (each.before, each.after))),
             ]
-            for each in self._meetings
+            for each in self._opponents
         ]
         table = Table(["Opponent", "Before", "After", "Effect (points)", "Verdict"], rows, "The effects hold jointly.")
         edits = Table(["Figure", "Field", "Before", "After"], [list(row.values()) for row in self.changes])
         changed = Section("What changed?", parts=[edits if self.changes else "No figure differs."])
         sections = [Section("What does the edit do?", self._summary(), [chart, table, *self._notes]), changed]
-        battles = f"{counted(self._meetings[0].before.battles, 'pair')} of battles an opponent"
+        battles = f"{counted(self._opponents[0].before.battles, 'pair')} of battles an opponent"
         return run.document(f"{run.names[0]}, before and after", sections, battles)
 
-    def _effect(self, meeting: Meeting) -> Estimate:
-        return meeting.change.effect(len(self._meetings))
+    def _effect(self, meeting: OpponentEffect) -> Estimate:
+        return meeting.change.effect(len(self._opponents))
 
     def _summary(self) -> str:
-        run, meetings, effect = self._run, self._meetings, self.effect
-        if not any(each.change.altered for each in meetings):
+        run, effects, effect = self._run, self._opponents, self.effect
+        if not any(each.change.altered for each in effects):
             return f"Nothing: every battle went just as before {run.play}, so the effect is exactly 0."
-        whom = meetings[0].opponent if len(meetings) == 1 else f"{len(meetings)} opponents, on average"
+        whom = effects[0].opponent if len(effects) == 1 else f"{len(effects)} opponents, on average"
         moves = "changes by" if effect.excludes(0) else "shows no clear change, at"
         return f"Against {whom}, the score of {run.names[0]} {moves} {points(effect, unit='points')} {run.play}."

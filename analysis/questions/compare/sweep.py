@@ -105,7 +105,7 @@ def _spelt_out(part: object) -> list[str]:
 WATCHED = 3000  # battles at each value that hit rates and comebacks come from
 
 
-class Point(NamedTuple):
+class SweptValue(NamedTuple):
     value: str
     outcomes: Outcomes
     effect: Estimate  # on the first team's score, against the first value
@@ -131,7 +131,7 @@ def sweep(
     changes = simulator.changes([VariantPair(matchups[0], each, 0) for each in matchups], battles)
     played = zip(variation.values, matchups, simulator.outcomes(matchups, battles), changes, strict=True)
     found = [
-        Point(value, outcomes, change.effect(family), *_watched(run, matchup, battles))
+        SweptValue(value, outcomes, change.effect(family), *_watched(run, matchup, battles))
         for value, matchup, outcomes, change in played
     ]
     return SweepResult(
@@ -152,13 +152,13 @@ def _naming_tactics(run: PreparedRun, matchups: Sequence[AnyMatchup]) -> Prepare
 def _watched(run: PreparedRun, matchup: AnyMatchup, battles: int) -> tuple[Estimate | None, Estimate | None]:
     """The share of attacks that hit, and of wins that were comebacks."""
     adapter = run.setup.adapter
-    closeness, performances = Closeness(run.names), FigureStats(adapter.game, matchup)
-    for batch in run.runner.batches([matchup], min(battles, WATCHED), partial(Tally, deeds=performances.most_deeds)):
+    closeness, figure_stats = Closeness(run.names), FigureStats(adapter.game, matchup)
+    for batch in run.runner.batches([matchup], min(battles, WATCHED), partial(Tally, deeds=figure_stats.most_deeds)):
         closeness.add(records_of(batch), batch.listener)
-        performances.add(batch.listener)
+        figure_stats.add(batch.listener)
     attacks = {name for team in matchup.teams for figure in team.figures for name in adapter.attacks(figure)}
     uses, hits = (
-        sum(row[key] for row in performances.skill_rows() if row["skill"] in attacks) for key in ("uses", "hits")
+        sum(row[key] for row in figure_stats.skill_rows() if row["skill"] in attacks) for key in ("uses", "hits")
     )
     return rate(hits, uses) if uses else None, closeness.measures["comeback_rate"]
 
@@ -169,7 +169,7 @@ class SweepResult(Result):
 
     _run: PreparedRun
     _variation: Variation
-    _points: list[Point]
+    _values: list[SweptValue]
     _notes: list[str]
 
     def rows(self) -> Rows:
@@ -183,7 +183,7 @@ class SweepResult(Result):
             | columns("upset_rate", each.upset_rate)
             | columns("comeback_rate", each.comeback_rate)
             | {"verdict": str(each.outcomes.verdict(self._run.options.band)), "battles": each.outcomes.battles}
-            for each in self._points
+            for each in self._values
         ]
 
     def to_dict(self) -> dict[str, Any]:
@@ -193,7 +193,7 @@ class SweepResult(Result):
     def document(self) -> Document:
         run, key, band = self._run, self._variation.key, self._run.options.band
         scale = Scale("First team's score (%)", 1 / len(run.names), band=fair_range(len(run.names), band))
-        marks = [Mark(each.value, each.outcomes.scores[0], "") for each in self._points]
+        marks = [Mark(each.value, each.outcomes.scores[0], "") for each in self._values]
         chart = curve(f"The score of {run.names[0]} at each value. The shaded band is fair.", marks, key, scale)
         scores = [
             [
@@ -202,7 +202,7 @@ class SweepResult(Result):
                 points(each.effect) if place else "",
                 each.outcomes.verdict(band),
             ]
-            for place, each in enumerate(self._points)
+            for place, each in enumerate(self._values)
         ]
         feel = [
             [
@@ -210,9 +210,9 @@ class SweepResult(Result):
                 number(mean(each.outcomes.rounds)),
                 *map(percent, (each.hit_rate, each.upset_rate, each.comeback_rate)),
             ]
-            for each in self._points
+            for each in self._values
         ]
-        battles = self._points[0].outcomes.battles
+        battles = self._values[0].outcomes.battles
         caption = (
             "An upset is a battle won by any team but the favourite, and a comeback a win from 20 points behind. "
             f"Hits and comebacks are from {counted(min(battles, WATCHED), 'battle')}."
@@ -229,10 +229,10 @@ class SweepResult(Result):
         )
 
     def _summary(self) -> str:
-        run, key, first = self._run, self._variation.key, self._points[0]
-        furthest = max(self._points[1:], key=lambda each: abs(each.effect.value))
+        run, key, first = self._run, self._variation.key, self._values[0]
+        furthest = max(self._values[1:], key=lambda each: abs(each.effect.value))
         play = "" if key.casefold().endswith("tactic") else f" {run.play}"
         start = f"{run.names[0]} scores {percent(first.outcomes.scores[0])} with {key}={first.value}{play}"
-        if not any(each.effect.excludes(0) for each in self._points):
+        if not any(each.effect.excludes(0) for each in self._values):
             return f"{start}, and no other value clearly changes that."
         return f"{start}. The largest change is at {furthest.value}: {points(furthest.effect, unit='points')}."

@@ -23,8 +23,8 @@ from ...views.files import Destination
 from ...views.formatting import and_list, counted, number
 from ...views.result import Result, Rows
 from .candidates import CandidateFigures
-from .fit import BATTLES_A_FIGHT, Pricing
-from .validation import CHECKING, DUELS, CostCheck, Profile
+from .fit import BATTLES_A_FIGHT, CostFitter
+from .validation import CHECKING, DUELS, CostCheck, FigureWorth
 
 COLUMN = "Fair cost"  # in the copy of a sheet
 AVERAGE_POINTS = 100  # of a figure, where none are printed
@@ -53,16 +53,16 @@ def costs(
     A sheet is copied, with the costs in it, into `sheets` in the folder `out`.
     """
     options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=DEFAULT_BAND)
-    stock = CandidateFigures(pool, tactic, settings, scenario, edit)
-    focus = None if figure is None else stock.number_of(figure)
-    run = PreparedRun("costs", stock.setup(figure=figure), options, EFFECT_POINTS)
+    candidates = CandidateFigures(pool, tactic, settings, scenario, edit)
+    focus = None if figure is None else candidates.number_of(figure)
+    run = PreparedRun("costs", candidates.setup(figure=figure), options, EFFECT_POINTS)
     sheets = [] if out is None else sheets_of_pool(pool, edit)
     if out is not None and not sheets:
         raise InputError(
             "out: it is for a copy of a sheet, and this pool has none. Keep the costs with --csv or --xlsx."
         )
     files = None if out is None else RosterFiles.at(out, "costs", run.record(), sheets=True)
-    figures = len(stock.figures)
+    figures = len(candidates.figures)
     usual = int(np.clip(FIGHTS_A_FIGURE * figures, FEWEST_FIGHTS, MOST_FIGHTS))
     usual = usual if focus is None else max(FEWEST_QUICK_FIGHTS, QUICK_FIGHTS_A_FIGURE * figures)
     wanted = (options.battles or usual * BATTLES_A_FIGHT / (options.precision or 1) ** 2) / BATTLES_A_FIGHT
@@ -71,24 +71,26 @@ def costs(
     afterwards = effort * CHECKING if focus is None else 2 * DUELS
 
     with tracked(run, "Fitting costs", fights * BATTLES_A_FIGHT + afterwards) as simulator:
-        pricing = Pricing(run, stock, simulator)
-        model = pricing.fit(fights, focus)
-        if pricing.unplayed:
-            names = and_list(list(map(quoted, pricing.unplayed)))
+        fitter = CostFitter(run, candidates, simulator)
+        model = fitter.fit(fights, focus)
+        if fitter.unplayed:
+            names = and_list(list(map(quoted, fitter.unplayed)))
             raise InputError(f"no fight could be set up for {names} under these settings. Allow a larger game.")
-        check = CostCheck.of(pricing, model, effort) if focus is None else None
-        prices = _prices(model, stock, fights * BATTLES_A_FIGHT)
-        profile = None if focus is None else Profile.of(run, stock, simulator, prices, focus)
-    result = CostsResult(run, stock, prices, model.steepness, check, profile, simulator.played)
+        check = CostCheck.of(fitter, model, effort) if focus is None else None
+        prices = _prices(model, candidates, fights * BATTLES_A_FIGHT)
+        worth = None if focus is None else FigureWorth.of(run, candidates, simulator, prices, focus)
+    result = CostsResult(run, candidates, prices, model.steepness, check, worth, simulator.played)
     if files is None:
         return result
-    column = column_of(COLUMN, stock.pool, {name: max(1, round(price.value)) for name, price in result.points.items()})
+    column = column_of(
+        COLUMN, candidates.pool, {name: max(1, round(price.value)) for name, price in result.points.items()}
+    )
     return replace(result, _written=files.write({}, sheets, column))
 
 
-def _prices(model: CostModel, stock: CandidateFigures, battles: int) -> list[Estimate]:
+def _prices(model: CostModel, candidates: CandidateFigures, battles: int) -> list[Estimate]:
     """They add up to the printed points, if there are any."""
-    scale, reach = np.mean(stock.printed or AVERAGE_POINTS), np.exp(critical() * model.errors)
+    scale, reach = np.mean(candidates.printed or AVERAGE_POINTS), np.exp(critical() * model.errors)
     ends = np.round(scale * model.costs * [np.ones_like(reach), 1 / reach, reach], 2).clip(min=0.01)
     return [Estimate(value, low, high, battles) for value, low, high in ends.T.tolist()]
 
@@ -98,17 +100,17 @@ class CostsResult(Result):
     """`table` has a row for each figure, the dearest first. `points` has the same costs by name."""
 
     _run: PreparedRun
-    _stock: CandidateFigures
+    _candidates: CandidateFigures
     _prices: list[Estimate]
     _steepness: float
     _check: CostCheck | None
-    _profile: Profile | None
+    _worth: FigureWorth | None
     _played: int
     _written: Written | None = None
 
     @property
     def points(self) -> dict[str, Estimate]:
-        return dict(sorted(zip(self._stock.names, self._prices, strict=True), key=lambda each: -each[1].value))
+        return dict(sorted(zip(self._candidates.names, self._prices, strict=True), key=lambda each: -each[1].value))
 
     def rows(self) -> Rows:
         return [
@@ -121,14 +123,14 @@ class CostsResult(Result):
             "figures": self.rows(),
             "steepness": self._steepness,
             "prediction": self._check.to_dict() if self._check else None,
-            "figure": self._profile.to_dict() if self._profile else None,
+            "figure": self._worth.to_dict() if self._worth else None,
             "uncopied": uncopied_in(self._written),
             "battles_played": self._played,
             **self._run.record(),
         }
 
     def document(self) -> Document:
-        sections = [self._profile.section(self._run.play)] if self._profile else []
+        sections = [self._worth.section(self._run.play)] if self._worth else []
         sections += [self._price_list(), *([self._check.section()] if self._check else [])]
         if self._written:
             sections.append(Section("", parts=self._written.told(f"the costs under {COLUMN}")))
@@ -136,14 +138,14 @@ class CostsResult(Result):
         return self._run.document(title, sections, f"{counted(self._played, 'battle')} in all")
 
     def _beside_printed(self, name: str, price: Estimate) -> dict[str, Any]:
-        if not self._stock.printed:
+        if not self._candidates.printed:
             return {}
-        printed = self._stock.printed[self._stock.names.index(name)]
+        printed = self._candidates.printed[self._candidates.names.index(name)]
         verdict = "bargain" if price.low > printed else "overpriced" if price.high < printed else "about right"
         return {"printed": printed, "worth_per_point": round(price.value / printed, 3), "verdict": verdict}
 
     def _price_list(self) -> Section:
-        prices, printed = self.points, bool(self._stock.printed)
+        prices, printed = self.points, bool(self._candidates.printed)
         (dearest, most), *_, (cheapest, least) = prices.items()
         scale = "on the scale of the printed points" if printed else f"where the average figure costs {AVERAGE_POINTS}"
         answer = f"From {number(most)} for {dearest} to {number(least)} for {cheapest}, {self._run.play}, {scale}."
@@ -156,8 +158,8 @@ class CostsResult(Result):
         edge = 100 / (1 + math.pow(1.1, -self._steepness))
         caption = f"A team that costs 10% more than its enemy is expected to score about {edge:.0f}%."
         headings = ["Figure", "Points", *(["Printed", "Verdict"] if printed else [])]
-        table = Table(headings, rows, "Every figure" if self._profile else caption, folded=bool(self._profile))
-        if self._profile:
+        table = Table(headings, rows, "Every figure" if self._worth else caption, folded=bool(self._worth))
+        if self._worth:
             return Section("", parts=[table])
         return Section("What should each cost?", answer, [self._chart(), table, *self._mispriced()])
 
@@ -172,11 +174,11 @@ class CostsResult(Result):
         def worth(row: Mapping[str, Any]) -> str:
             return f"{row['name']} (worth {number(self.points[row['name']], interval=False)}, printed {row['printed']})"
 
-        extremes = self._extremes() if self._stock.printed else {}
+        extremes = self._extremes() if self._candidates.printed else {}
         return [f"{words}: {and_list(list(map(worth, rows)))}." for words, rows in extremes.items() if rows]
 
     def _chart(self) -> Chart:
-        if self._stock.printed:
+        if self._candidates.printed:
             named = {row["name"] for rows in self._extremes().values() for row in rows}
             dots = [
                 Dot(row["printed"], row["points"], row["name"] if row["name"] in named else "") for row in self.rows()

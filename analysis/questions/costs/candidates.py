@@ -45,8 +45,8 @@ class CandidateFigures:
         self.figures = sorted((team.figures[0] for team in singles), key=lambda figure: (figure.key, figure.name))
         self.names: list[str] = [figure.name for figure in self.figures]
         self.printed = [points for each in self.figures if (points := self.editor.printed_points(each))]
-        if staged := read_rules(adapter_for(self.pool.game), settings, scenario)[1]:
-            staged.require_even(anyone=True)
+        if loaded := read_rules(adapter_for(self.pool.game), settings, scenario)[1]:
+            loaded.require_even(anyone=True)
         read, *_ = read_tactics(self.pool.adapter.game, chosen, singles)  # a script may name any figure of the pool
         setup = prepare(singles[:1] * 2, tactic=read, settings=settings, scenario=scenario).on_terms_of([])
         self._setup = replace(setup, edits=tuple(edit_phrases(edit)), unread=unread_in(pools))

@@ -36,23 +36,23 @@ class Fights:
         return Fights(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
-class Pricing:
-    def __init__(self, run: PreparedRun, stock: CandidateFigures, simulator: Simulator) -> None:
-        self._run, self._stock, self._simulator = run, stock, simulator
+class CostFitter:
+    def __init__(self, run: PreparedRun, candidates: CandidateFigures, simulator: Simulator) -> None:
+        self._run, self._candidates, self._simulator = run, candidates, simulator
         self._random = np.random.default_rng(key_of("pricing", run.options.seed))
         self._drawn = 0
-        kinds = np.unique([figure.profile for figure in stock.figures], return_inverse=True)[1]
+        kinds = np.unique([figure.profile for figure in candidates.figures], return_inverse=True)[1]
         self._twins = kinds[:, None] == kinds
-        self.unplayed = list(stock.names)  # the figures that the fit has not seen in any fight
+        self.unplayed = list(candidates.names)  # the figures that the fit has not seen in any fight
 
     def fit(self, fights: int, focus: int | None = None) -> CostModel:
         """Close fights say most, so a rough fit picks the rest. One fight in three has the `focus` figure."""
-        flat, opening = CostModel.flat(len(self._stock.figures)), math.ceil(fights / 3)
+        flat, opening = CostModel.flat(len(self._candidates.figures)), math.ceil(fights / 3)
         played = self.play(flat, opening, BATTLES_A_FIGHT, MIXED_SIZES, SPREAD, focus)
         rough = self._fitted(played)
         played += self.play(rough, fights - opening, BATTLES_A_FIGHT, USUAL_SIZES, SPREAD, focus)
         seen = (played.first + played.second).any(axis=0) @ self._twins
-        self.unplayed = [name for name, is_seen in zip(self._stock.names, seen, strict=True) if not is_seen]
+        self.unplayed = [name for name, is_seen in zip(self._candidates.names, seen, strict=True) if not is_seen]
         return self._fitted(played)
 
     def play(
@@ -86,26 +86,26 @@ class Pricing:
     ) -> tuple[list[int], list[int]]:
         """Figures repeat only if the pool is too small to fill both teams."""
         random, figures, longest = self._random, len(model.costs), max(sizes)
-        deck = random.permutation(figures)
+        order = random.permutation(figures)
         if focus is not None:
-            deck = np.append(focus, deck[deck != focus])
+            order = np.append(focus, order[order != focus])
         size = random.choice(sizes)
         if figures < 2 * longest:
-            deck = np.append(deck[0], random.integers(figures, size=size + RIVALS))
-        rivals = random.permuted(np.tile(deck[size:], (RIVALS, 1)), axis=1)[:, :longest]
+            order = np.append(order[0], random.integers(figures, size=size + RIVALS))
+        rivals = random.permuted(np.tile(order[size:], (RIVALS, 1)), axis=1)[:, :longest]
         lengths = random.choice(sizes, RIVALS)
         costs = model.costs[rivals].cumsum(axis=1)[np.arange(RIVALS), lengths - 1]
-        wanted = np.log(model.costs[deck[:size]].sum()) + spread * random.normal() / model.steepness
+        wanted = np.log(model.costs[order[:size]].sum()) + spread * random.normal() / model.steepness
         best = np.abs(np.log(costs) - wanted).argmin()
-        return deck[:size].tolist(), rivals[best, : lengths[best]].tolist()
+        return order[:size].tolist(), rivals[best, : lengths[best]].tolist()
 
     def _matchup(self, *sides: list[int]) -> AnyMatchup:
         self._drawn += 1
-        choices = map(self._stock.could_lead, sides)
+        choices = map(self._candidates.could_lead, sides)
         leaders = [int(self._random.choice(each)) if each else None for each in choices]
-        teams = list(map(self._stock.team, sides, leaders))
-        return self._stock.matchup(teams, ("pricing", self._drawn))
+        teams = list(map(self._candidates.team, sides, leaders))
+        return self._candidates.matchup(teams, ("pricing", self._drawn))
 
     def _counts(self, teams: Sequence[list[int]]) -> Array:
-        figures = len(self._stock.figures)
+        figures = len(self._candidates.figures)
         return np.array([np.bincount(team, minlength=figures) for team in teams]).reshape(-1, figures)

@@ -15,7 +15,7 @@ from ...views import charts
 from ...views.document import Section, Table
 from ...views.formatting import and_list, counted, number, percent
 from .candidates import CandidateFigures
-from .fit import USUAL_SIZES, Pricing
+from .fit import USUAL_SIZES, CostFitter
 
 EQUAL_FIGHTS, UNEQUAL_FIGHTS, BATTLES_EACH = 200, 100, 400
 CHECKING = (EQUAL_FIGHTS + UNEQUAL_FIGHTS) * BATTLES_EACH
@@ -34,9 +34,9 @@ class CostCheck:
     favourite_wins: Estimate | None  # None if every team drawn cost the same as its enemy
 
     @classmethod
-    def of(cls, pricing: Pricing, model: CostModel, effort: float) -> Self:
-        equal = pricing.play(model, math.ceil(EQUAL_FIGHTS * effort), BATTLES_EACH, USUAL_SIZES, spread=0)
-        unequal = pricing.play(model, math.ceil(UNEQUAL_FIGHTS * effort), BATTLES_EACH, USUAL_SIZES, UNEQUAL_SPREAD)
+    def of(cls, fitter: CostFitter, model: CostModel, effort: float) -> Self:
+        equal = fitter.play(model, math.ceil(EQUAL_FIGHTS * effort), BATTLES_EACH, USUAL_SIZES, spread=0)
+        unequal = fitter.play(model, math.ceil(UNEQUAL_FIGHTS * effort), BATTLES_EACH, USUAL_SIZES, UNEQUAL_SPREAD)
         close, predicted = np.abs(equal.scores - 0.5) <= CLOSE + 1e-9, model.predict(unequal.first, unequal.second)
         favour = np.sign((predicted - 0.5).round(9))
         called = (favour == np.sign(unequal.scores - 0.5))[favour != 0]
@@ -74,7 +74,7 @@ class CostCheck:
 
 
 @dataclass(frozen=True)
-class Profile:
+class FigureWorth:
     """One figure's worth, its nearest peers, and its score alone against the opponents that suit it most and least."""
 
     name: str
@@ -85,24 +85,35 @@ class Profile:
 
     @classmethod
     def of(
-        cls, run: PreparedRun, stock: CandidateFigures, simulator: Simulator, prices: Sequence[Estimate], focus: int
+        cls,
+        run: PreparedRun,
+        candidates: CandidateFigures,
+        simulator: Simulator,
+        prices: Sequence[Estimate],
+        focus: int,
     ) -> Self:
-        alone = [stock.team([each], next(iter(stock.could_lead([each])), None)) for each in range(len(prices))]
+        alone = [
+            candidates.team([each], next(iter(candidates.could_lead([each])), None)) for each in range(len(prices))
+        ]
         # Opponents with one profile are met on the same dice, and so have one score.
-        streams = [("duel", figure.profile) for figure in stock.figures]
-        duels = {each: stock.matchup([alone[focus], team], streams[each]) for each, team in enumerate(alone)}
+        streams = [("duel", figure.profile) for figure in candidates.figures]
+        duels = {each: candidates.matchup([alone[focus], team], streams[each]) for each, team in enumerate(alone)}
         duels = {each: duel for each, duel in duels.items() if each != focus and playable(run.setup, duel)}
         screened = simulator.outcomes(list(duels.values()), max(100, DUELS // len(prices)))
         ranked = [each for _, each in sorted(zip((-one.scores[0].value for one in screened), duels, strict=True))]
         picks = ranked[: min(OPPONENTS, (len(ranked) + 1) // 2)], ranked[::-1][: min(OPPONENTS, len(ranked) // 2)]
         fresh = simulator.outcomes([on_fresh_dice(duels[each]) for group in picks for each in group], CONFIRMED_DUELS)
         scores = (outcomes.scores[0] for outcomes in fresh)
-        best, worst = ({stock.names[each]: next(scores) for each in group} for group in picks)
+        best, worst = ({candidates.names[each]: next(scores) for each in group} for group in picks)
         peers = sorted(
             set(range(len(prices))) - {focus}, key=lambda each: abs(prices[each].value - prices[focus].value)
         )
         return cls(
-            stock.names[focus], prices[focus], {stock.names[at]: prices[at] for at in peers[:PEERS]}, best, worst
+            candidates.names[focus],
+            prices[focus],
+            {candidates.names[at]: prices[at] for at in peers[:PEERS]},
+            best,
+            worst,
         )
 
     def to_dict(self) -> dict[str, Any]:

@@ -27,7 +27,7 @@ from ...views.formatting import and_list, counted, percent
 from ...views.result import Result, Rows
 from ..costs import AVERAGE_POINTS
 from ..costs.candidates import CandidateFigures
-from ..costs.fit import BATTLES_A_FIGHT, Pricing
+from ..costs.fit import BATTLES_A_FIGHT, CostFitter
 from .search import Deal, Dealer, DealSearch, DraftConstraints, DraftedTeam, widest_miss
 
 Groups: TypeAlias = str | Sequence[str | Sequence[str]]  # each is "A,B" or a list of names
@@ -61,33 +61,38 @@ def draft(
     for one battle of them all or, with `pairs`, two at a time. Rosters are written in the folder `out`.
     """
     options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
-    stock = CandidateFigures(pool, tactic, settings, scenario, edit)
-    terms = _terms(stock, teams, size, points, together, apart)
+    candidates = CandidateFigures(pool, tactic, settings, scenario, edit)
+    constraints = _constraints(candidates, teams, size, points, together, apart)
     named = {
-        key: [",".join(stock.names[at] for at in each) for each in getattr(terms, key)] for key in ("together", "apart")
+        key: [",".join(candidates.names[at] for at in each) for each in getattr(constraints, key)]
+        for key in ("together", "apart")
     }
     run = PreparedRun(
         "draft",
-        stock.setup(teams=terms.teams, size=terms.size, points=terms.points, pairs=pairs, **named),
+        candidates.setup(
+            teams=constraints.teams, size=constraints.size, points=constraints.points, pairs=pairs, **named
+        ),
         options,
         MATCH_POINTS,
     )
-    pairs = pairs or not playable(run.setup, stock.matchup([stock.team([0], None)] * terms.teams, 0))
-    confirming = run.battles(CELL_POINTS if pairs and terms.teams > 3 else MATCH_POINTS)
-    identity = run.record(), confirming, terms, pairs
+    pairs = pairs or not playable(run.setup, candidates.matchup([candidates.team([0], None)] * constraints.teams, 0))
+    confirming = run.battles(CELL_POINTS if pairs and constraints.teams > 3 else MATCH_POINTS)
+    identity = run.record(), confirming, constraints, pairs
     sheets = sheets_of_pool(pool, edit)
     files = None if out is None else RosterFiles.at(out, "draft", identity, bool(sheets))
 
-    fights = min(MOST_FIGHTS, FIGHTS_A_FIGURE * len(stock.figures), max(confirming // 10, 5 * len(stock.figures)))
-    expected = fights * BATTLES_A_FIGHT + (terms.teams**2 - 1) * run.battles(MATCH_POINTS)
+    fights = min(
+        MOST_FIGHTS, FIGHTS_A_FIGURE * len(candidates.figures), max(confirming // 10, 5 * len(candidates.figures))
+    )
+    expected = fights * BATTLES_A_FIGHT + (constraints.teams**2 - 1) * run.battles(MATCH_POINTS)
     with tracked(run, "Dealing", expected) as simulator:
         model, search = (
-            Pricing(run, stock, simulator).fit(fights),
-            DealSearch(run, simulator, stock, terms.teams, pairs),
+            CostFitter(run, candidates, simulator).fit(fights),
+            DealSearch(run, simulator, candidates, constraints.teams, pairs),
         )
-        prices = stock.printed or [max(1, round(cost * AVERAGE_POINTS)) for cost in model.costs.tolist()]
-        deal = search.best(Dealer(stock, terms, model, prices, key_of("draft", options.seed)))
-        rosters = [_roster(stock, hand, number) for number, hand in enumerate(deal, 1)]
+        prices = candidates.printed or [max(1, round(cost * AVERAGE_POINTS)) for cost in model.costs.tolist()]
+        deal = search.best(Dealer(candidates, constraints, model, prices, key_of("draft", options.seed)))
+        rosters = [_roster(candidates, drafted, number) for number, drafted in enumerate(deal, 1)]
         measured = [Measured(roster, load_team(roster)) for roster in rosters]
         matchups = search.matchups([each.team for each in measured])
         tables = dict(
@@ -96,15 +101,15 @@ def draft(
     run = replace(run, setup=run.setup.on_terms_of(matchups))
     rules, played = Rules.of(run, tactic, scenario), matchups[0].settings
     result = DraftResult(
-        run, stock, deal, prices, rosters, tables, simulator.played, identity, measured, played, sheets, rules
+        run, candidates, deal, prices, rosters, tables, simulator.played, identity, measured, played, sheets, rules
     )
     return replace(result, _written=result._write(files)) if files else result
 
 
-def _terms(
-    stock: CandidateFigures, teams: object, size: object, points: object, together: Groups, apart: Groups
+def _constraints(
+    candidates: CandidateFigures, teams: object, size: object, points: object, together: Groups, apart: Groups
 ) -> DraftConstraints:
-    faults, figures, most = Faults(), len(stock.figures), stock.editor.most_figures
+    faults, figures, most = Faults(), len(candidates.figures), candidates.editor.most_figures
     with faults.at("teams"):
         count = parse_int(teams, 2, MOST_TEAMS)
     with faults.at("size"):
@@ -112,45 +117,49 @@ def _terms(
     with faults.at("points"):
         budget = None if points is None else parse_int(points, 1, MOST_POINTS)
     with faults.at("together"):
-        joined = _groups(stock, together)
+        joined = _groups(candidates, together)
     with faults.at("apart"):
-        parted = _groups(stock, apart)
+        parted = _groups(candidates, apart)
     faults.raise_any()
-    terms = DraftConstraints(
+    constraints = DraftConstraints(
         count, each or (None if budget else max(1, min(most, figures // count))), budget, joined, parted
     )
-    if (needed := count * (terms.size or 1)) > figures:
-        faults.add(f"{count} teams of {terms.size or 'at least 1'} need {needed} figures, and the pool has {figures}.")
-    for group in terms.groups(figures):
-        names = and_list([quoted(stock.names[figure]) for figure in group])
-        if len(group) > (terms.size or most):
-            faults.add("together", f"{names} are more than a team of {terms.size or most} can hold.")
+    if (needed := count * (constraints.size or 1)) > figures:
+        faults.add(
+            f"{count} teams of {constraints.size or 'at least 1'} need {needed} figures, and the pool has {figures}."
+        )
+    for group in constraints.groups(figures):
+        names = and_list([quoted(candidates.names[figure]) for figure in group])
+        if len(group) > (constraints.size or most):
+            faults.add("together", f"{names} are more than a team of {constraints.size or most} can hold.")
         if any(len(set(group) & set(named)) > 1 for named in parted):
             faults.add("apart", f"{names} are to be together, so no two of them can be kept apart.")
     if any(len(named) > count for named in parted):
         faults.add("apart", f"each figure named needs a team of its own, and there are only {count} teams.")
     faults.raise_any()
-    return terms
+    return constraints
 
 
-def _groups(stock: CandidateFigures, given: Groups) -> list[list[int]]:
+def _groups(candidates: CandidateFigures, given: Groups) -> list[list[int]]:
     """A plain list of names is one group."""
     groups: list[str | Sequence[str]] = [given] if isinstance(given, str) else list(given)
-    if len(groups) > 1 and all(isinstance(each, str) and each in stock.pool for each in groups):
+    if len(groups) > 1 and all(isinstance(each, str) and each in candidates.pool for each in groups):
         groups = [list(map(str, groups))]
     numbered = []
     for group in groups:
-        names = [name for name, _ in counts_in(group, stock.pool.__contains__)] if isinstance(group, str) else group
-        numbered.append(sorted(set(map(stock.number_of, names))))
+        names = (
+            [name for name, _ in counts_in(group, candidates.pool.__contains__)] if isinstance(group, str) else group
+        )
+        numbered.append(sorted(set(map(candidates.number_of, names))))
         if len(numbered[-1]) < 2:
             raise InputError(f"{quoted(group)} names too few figures. Give two or more, with commas between.")
     return numbered
 
 
-def _roster(stock: CandidateFigures, hand: DraftedTeam, number: int) -> Roster:
-    names = sorted((stock.names[figure] for figure in hand.members), key=str.casefold)
-    return stock.pool.roster(
-        names, f"Team {number}", **({} if hand.leader is None else {"leader": stock.names[hand.leader]})
+def _roster(candidates: CandidateFigures, drafted: DraftedTeam, number: int) -> Roster:
+    names = sorted((candidates.names[figure] for figure in drafted.members), key=str.casefold)
+    return candidates.pool.roster(
+        names, f"Team {number}", **({} if drafted.leader is None else {"leader": candidates.names[drafted.leader]})
     )
 
 
@@ -159,7 +168,7 @@ class DraftResult(Result):
     """`table` has a row for each figure dealt. `rosters` are the teams, ready for any other question."""
 
     _run: PreparedRun
-    _stock: CandidateFigures
+    _candidates: CandidateFigures
     _deal: Deal
     _prices: Sequence[int]
     rosters: list[Roster]
@@ -178,10 +187,10 @@ class DraftResult(Result):
 
     def rows(self) -> Rows:
         return [
-            {"team": roster["name"], "figure": self._stock.names[figure], "points": self._prices[figure]}
-            | {"leader": figure == hand.leader}
-            for roster, hand in zip(self.rosters, self._deal, strict=True)
-            for figure in sorted(hand.members, key=lambda figure: -self._prices[figure])
+            {"team": roster["name"], "figure": self._candidates.names[figure], "points": self._prices[figure]}
+            | {"leader": figure == drafted.leader}
+            for roster, drafted in zip(self.rosters, self._deal, strict=True)
+            for figure in sorted(drafted.members, key=lambda figure: -self._prices[figure])
         ]
 
     def to_dict(self) -> dict[str, Any]:
@@ -210,7 +219,7 @@ class DraftResult(Result):
             for each in self._teams()
         ]
         caption = (
-            "" if self._stock.printed else f"Points are roughly fitted: the average figure costs {AVERAGE_POINTS}."
+            "" if self._candidates.printed else f"Points are roughly fitted: the average figure costs {AVERAGE_POINTS}."
         )
         teams = Table(["Team", "Leader", "Figures", "Points"], rows, caption)
         names = self._left_out()
@@ -224,7 +233,7 @@ class DraftResult(Result):
         )
 
     def _write(self, files: RosterFiles) -> Written:
-        column = column_of(COLUMN, self._stock.pool, {row["figure"]: row["team"] for row in self.rows()})
+        column = column_of(COLUMN, self._candidates.pool, {row["figure"]: row["team"] for row in self.rows()})
         return files.write({"": self._measured}, self._sheets, column)
 
     def _where(self) -> list[str | Lines]:
@@ -246,15 +255,15 @@ class DraftResult(Result):
                 "name": roster["name"],
                 "leader": roster.get("leader"),
                 "figures": [figure["name"] for figure in roster["figures"]],
-                "points": sum(self._prices[figure] for figure in hand.members),
+                "points": sum(self._prices[figure] for figure in drafted.members),
                 "file": file,
             }
-            for roster, hand, file in zip(self.rosters, self._deal, file_names(self.rosters), strict=True)
+            for roster, drafted, file in zip(self.rosters, self._deal, file_names(self.rosters), strict=True)
         ]
 
     def _left_out(self) -> list[str]:
-        dealt = {figure for hand in self._deal for figure in hand.members}
-        return sorted(name for figure, name in enumerate(self._stock.names) if figure not in dealt)
+        dealt = {figure for drafted in self._deal for figure in drafted.members}
+        return sorted(name for figure, name in enumerate(self._candidates.names) if figure not in dealt)
 
     def _summary(self) -> str:
         table, outcomes = max(self._tables.items(), key=lambda each: each[1].unevenness)

@@ -52,37 +52,51 @@ class DraftConstraints:
 
 class Dealer:
     def __init__(
-        self, stock: CandidateFigures, terms: DraftConstraints, model: CostModel, points: Sequence[float], seed: int
+        self,
+        candidates: CandidateFigures,
+        constraints: DraftConstraints,
+        model: CostModel,
+        points: Sequence[float],
+        seed: int,
     ) -> None:
-        self._stock, self._terms, self._points, self._random = stock, terms, points, random.Random(seed)
+        self._candidates, self._constraints, self._points, self._random = (
+            candidates,
+            constraints,
+            points,
+            random.Random(seed),
+        )
         self._costs, self._steepness = model.costs.tolist(), model.steepness
-        self._groups = terms.groups(len(points))
-        self._named = {figure for group in (*terms.together, *terms.apart) for figure in group}
+        self._groups = constraints.groups(len(points))
+        self._named = {figure for group in (*constraints.together, *constraints.apart) for figure in group}
         # Two half-empty teams can be even too. A few trial deals show how full this pool can make them.
         self._least_load = 0.0
-        runner = filter(None, (self.fresh() for _ in range(_TRIAL_DEALS)))
-        fullest = max((min(self._load(hand.members) for hand in deal) for deal in runner), default=0)
+        trials = filter(None, (self.fresh() for _ in range(_TRIAL_DEALS)))
+        fullest = max((min(self._load(drafted.members) for drafted in deal) for deal in trials), default=0)
         self._least_load = min(FULL_ENOUGH, 0.95 * fullest)
 
     def fresh(self) -> Deal | None:
-        """None if this try could not meet the terms."""
-        places, terms = [BENCH] * len(self._points), self._terms
+        """None if this try could not meet the constraints."""
+        places, constraints = [BENCH] * len(self._points), self._constraints
         shuffled = self._random.sample(self._groups, len(self._groups))
         for group in sorted(shuffled, key=lambda group: (-len(group), group[0] not in self._named)):
             teams = self._teams(places)
-            team = min(range(terms.teams), key=lambda team: self._load(teams[team]))
+            team = min(range(constraints.teams), key=lambda team: self._load(teams[team]))
             if self._load([*teams[team], *group]) <= 1:
                 places = self._moved(places, {team: group})
-        return self._improved(places, [0.0] * terms.teams, [None] * terms.teams, MOVES_A_TEAM * terms.teams)
+        return self._improved(
+            places, [0.0] * constraints.teams, [None] * constraints.teams, MOVES_A_TEAM * constraints.teams
+        )
 
     def corrected(self, deal: Deal, strengths: Sequence[float]) -> Deal | None:
         """A deal like this one, given how strong its teams proved, as log-odds against each other."""
         places = [BENCH] * len(self._points)
-        for team, hand in enumerate(deal):
-            places = self._moved(places, {team: hand.members})
-        surprises = [strength - self._strength(hand.members) for strength, hand in zip(strengths, deal, strict=True)]
+        for team, drafted in enumerate(deal):
+            places = self._moved(places, {team: drafted.members})
+        surprises = [
+            strength - self._strength(drafted.members) for strength, drafted in zip(strengths, deal, strict=True)
+        ]
         # Few tries, so that it stays like the deal that was measured.
-        return self._improved(places, surprises, [hand.leader for hand in deal], 8 * len(deal))
+        return self._improved(places, surprises, [drafted.leader for drafted in deal], 8 * len(deal))
 
     def _improved(
         self, places: list[int], surprises: Sequence[float], leaders: Sequence[int | None], moves: int
@@ -101,9 +115,9 @@ class Dealer:
         """A group goes elsewhere, and mostly others come back in its stead."""
         group = self._random.choice([each for each in self._groups if places[each[0]] != BENCH] or self._groups)
         home = places[group[0]]
-        away = self._random.choice([place for place in range(BENCH, self._terms.teams) if place != home])
+        away = self._random.choice([place for place in range(BENCH, self._constraints.teams) if place != home])
         others = [each for each in self._groups if places[each[0]] == away]
-        wanted = len(group) if self._terms.size and self._random.random() < 0.9 else self._random.randint(0, 2)
+        wanted = len(group) if self._constraints.size and self._random.random() < 0.9 else self._random.randint(0, 2)
         back: list[int] = []
         while others and len(back) < wanted:
             back += others.pop(self._random.randrange(len(others)))
@@ -117,30 +131,34 @@ class Dealer:
         return _BROKEN * self._breaches(teams, places) + 10 * unspent + spread
 
     def _breaches(self, teams: Sequence[Sequence[int]], places: Sequence[int]) -> float:
-        terms, most = self._terms, self._stock.editor.most_figures
-        sizes = sum(abs(len(team) - terms.size) if terms.size else not 0 < len(team) <= most for team in teams)
+        constraints, most = self._constraints, self._candidates.editor.most_figures
+        sizes = sum(
+            abs(len(team) - constraints.size) if constraints.size else not 0 < len(team) <= most for team in teams
+        )
         dear = sum(self._spent(team) for team in teams if self._spent(team) > 1)
-        met = sum(places[one] == places[other] for group in terms.apart for one, other in combinations(group, 2))
+        met = sum(places[one] == places[other] for group in constraints.apart for one, other in combinations(group, 2))
         return sizes + dear + met + sum(places[figure] == BENCH for figure in self._named)
 
     def _spent(self, team: Sequence[int]) -> float:
-        return sum(self._points[figure] for figure in team) / self._terms.points if self._terms.points else 0
+        return (
+            sum(self._points[figure] for figure in team) / self._constraints.points if self._constraints.points else 0
+        )
 
     def _load(self, team: Sequence[int]) -> float:
         """1 for a full team."""
-        return len(team) / self._terms.size if self._terms.size else self._spent(team)
+        return len(team) / self._constraints.size if self._constraints.size else self._spent(team)
 
     def _strength(self, team: Sequence[int]) -> float:
         return self._steepness * math.log(sum(self._costs[figure] for figure in team) + 1e-6)
 
     def _teams(self, places: Sequence[int]) -> list[list[int]]:
-        teams: list[list[int]] = [[] for _ in range(self._terms.teams + 1)]
+        teams: list[list[int]] = [[] for _ in range(self._constraints.teams + 1)]
         for figure, place in enumerate(places):
             teams[place].append(figure)
         return teams[:BENCH]
 
     def _leader(self, team: Sequence[int], old: int | None) -> int | None:
-        choices = self._stock.could_lead(team)
+        choices = self._candidates.could_lead(team)
         return old if old in choices else self._random.choice(choices) if choices else None
 
     @staticmethod
@@ -152,7 +170,7 @@ class Dealer:
         return moved
 
 
-HEATS = ((40, 300), (14, 1000), (5, 3500), (2, 9000))  # deals, and battles each
+ROUNDS = ((40, 300), (14, 1000), (5, 3500), (2, 9000))  # deals, and battles each
 WAVES, MORE_WAVES = 3, 6  # for two teams, and for more
 AIM = 0.012  # from an even score
 PARENTS = 4
@@ -161,39 +179,39 @@ PATIENCE = 50  # tries without a new deal, after which a small pool is taken to 
 
 class DealSearch:
     def __init__(
-        self, run: PreparedRun, simulator: Simulator, stock: CandidateFigures, teams: int, pairs: bool
+        self, run: PreparedRun, simulator: Simulator, candidates: CandidateFigures, teams: int, pairs: bool
     ) -> None:
-        self._run, self._stock = run, stock
+        self._run, self._candidates = run, candidates
         everyone = tuple(range(teams))
         self.tables: list[tuple[int, ...]] = list(combinations(everyone, 2)) if pairs else [everyone]
-        self.race = SuccessiveHalving[Deal](
-            run, simulator, lambda deal: self.matchups([stock.team(*hand) for hand in deal])
+        self.halving = SuccessiveHalving[Deal](
+            run, simulator, lambda deal: self.matchups([candidates.team(*drafted) for drafted in deal])
         )
-        self._heats = [(places, max(50, battles * 2 // max(2, len(self.tables)))) for places, battles in HEATS]
+        self._rounds = [(places, max(50, battles * 2 // max(2, len(self.tables)))) for places, battles in ROUNDS]
 
     def matchups(self, teams: Sequence[Any]) -> list[AnyMatchup]:
         """All pairs play by the same terms, such as a build total, as they would in one league."""
         adapter = self._run.setup.adapter
-        own = [self._stock.matchup([teams[team] for team in table], ("deal", table)) for table in self.tables]
+        own = [self._candidates.matchup([teams[team] for team in table], ("deal", table)) for table in self.tables]
         return own if len({tuple(adapter.terms(each)) for each in own}) == 1 else adapter.on_equal_terms(own)
 
     def best(self, dealer: Dealer) -> Deal:
         for _ in range(WAVES if self.tables == [(0, 1)] else MORE_WAVES):
-            self.race.halve(self._new_deals(dealer), self._heats, self._contenders)
-            if not self.race.results:
+            self.halving.halve(self._new_deals(dealer), self._rounds, self._contenders)
+            if not self.halving.results:
                 raise InputError(
                     "no deal was found that meets these terms and can be set up. Ask for fewer or smaller teams, "
                     "allow more points, or keep fewer figures together or apart."
                 )
             best = self._ranked()[0]
-            if self._miss(best) <= AIM and self._battles(best) >= self.race.battles(self._heats[-1][1]):
+            if self._miss(best) <= AIM and self._battles(best) >= self.halving.battles(self._rounds[-1][1]):
                 return best
-        self.race.halve(self._ranked(), self._heats[-2:], lambda deals: sorted(deals, key=self._miss))
+        self.halving.halve(self._ranked(), self._rounds[-2:], lambda deals: sorted(deals, key=self._miss))
         return self._ranked()[0]
 
     def _new_deals(self, dealer: Dealer) -> list[Deal]:
-        parents, wanted = self._ranked()[:PARENTS], HEATS[0][0]
-        seen, deals = set(map(frozenset, self.race.results)), list[Deal]()
+        parents, wanted = self._ranked()[:PARENTS], ROUNDS[0][0]
+        seen, deals = set(map(frozenset, self.halving.results)), list[Deal]()
         attempt = last_new = 0
         while len(deals) < wanted and (attempt := attempt + 1) < last_new + PATIENCE:
             parent = parents[attempt % len(parents)] if parents and attempt % 5 else None
@@ -206,25 +224,26 @@ class DealSearch:
 
     def _playable(self, deal: Deal) -> bool:
         return all(
-            playable(self._run.setup, each) for each in self.matchups([self._stock.team(*hand) for hand in deal])
+            playable(self._run.setup, each)
+            for each in self.matchups([self._candidates.team(*drafted) for drafted in deal])
         )
 
     def _strengths(self, deal: Deal) -> list[float]:
         strengths = np.zeros(len(deal))
-        for table, outcomes in zip(self.tables, self.race.results[deal], strict=True):
+        for table, outcomes in zip(self.tables, self.halving.results[deal], strict=True):
             odds = log_odds(np.array([score.value for score in outcomes.scores]), outcomes.battles)
             strengths[list(table)] += (odds - odds.mean()) / len(deal)
         return [round(each, 6) for each in strengths.tolist()]
 
     def _battles(self, deal: Deal) -> int:
-        return self.race.results[deal][0].battles
+        return self.halving.results[deal][0].battles
 
     def _miss(self, deal: Deal) -> float:
-        return widest_miss(self.race.results[deal]) + any(each.stalled for each in self.race.results[deal])
+        return widest_miss(self.halving.results[deal]) + any(each.stalled for each in self.halving.results[deal])
 
     def _ranked(self) -> list[Deal]:
         """A deal that has hardly been played must look better to rank as well."""
-        return sorted(self.race.results, key=lambda deal: self._miss(deal) + self._battles(deal) ** -0.5)
+        return sorted(self.halving.results, key=lambda deal: self._miss(deal) + self._battles(deal) ** -0.5)
 
     def _contenders(self, deals: Sequence[Deal]) -> list[Deal]:
         hopeful = [deal for deal in deals if self._miss(deal) - self._battles(deal) ** -0.5 <= AIM]

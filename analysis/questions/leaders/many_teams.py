@@ -22,7 +22,7 @@ from ...views.formatting import and_list, counted, percent
 from .leader_names import NO_LEADER, leader_names, with_skill
 
 MOST_LINEUPS = 8  # of the other teams' leaders, for each team's choice
-Lineup = tuple[str, ...]  # a leader for each team
+LeaderLineup = tuple[str, ...]  # a leader for each team
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class ManyTeamLeaders:
     seats: Sequence[Seat]
     tried: Mapping[tuple[Seat, str], Outcomes]
     picks: Mapping[Seat, list[str]]  # the best, whose score is from fresh dice, and those that cannot be told from it
-    fairest: tuple[Lineup, Outcomes]  # from fresh dice too
+    fairest: tuple[LeaderLineup, Outcomes]  # from fresh dice too
     other_lineups: Sequence[Outcomes]
 
     @classmethod
@@ -44,7 +44,7 @@ class ManyTeamLeaders:
         if all(NO_LEADER in each for each in options):
             return None
 
-        def matchup(lineup: Lineup, at: int) -> AnyMatchup:
+        def matchup(lineup: LeaderLineup, at: int) -> AnyMatchup:
             """Line-ups that are pooled have dice of their own, and those that differ only at this seat share them."""
             led = run.matchup
             for seat, choices, leader in zip(seats, options, lineup, strict=True):
@@ -53,7 +53,7 @@ class ManyTeamLeaders:
             return replace(led, stream=key_of("council", *others[:at], *others[at + 1 :]))
 
         tried, picks = {}, {}
-        played: dict[Lineup, tuple[AnyMatchup, Outcomes]] = {}
+        played: dict[LeaderLineup, tuple[AnyMatchup, Outcomes]] = {}
         for at, seat in enumerate(seats):
             lineups = {leader: _lineups(options, at, leader) for leader in options[at] if leader != NO_LEADER}
             for leader, group in lineups.items():
@@ -132,7 +132,7 @@ class ManyTeamLeaders:
         return f"{'The only choice' if alone else 'The best on average'} for {seat.name} is {told[0]}."
 
 
-def _lineups(options: Sequence[Mapping[str, Any]], at: int, leader: str) -> list[Lineup]:
+def _lineups(options: Sequence[Mapping[str, Any]], at: int, leader: str) -> list[LeaderLineup]:
     """All of them if they are few. If not, some in which each other team's leaders come up about equally often."""
     choices = [[leader] if place == at else list(each) for place, each in enumerate(options)]
     if math.prod(map(len, choices)) <= MOST_LINEUPS:

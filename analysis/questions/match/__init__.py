@@ -58,24 +58,24 @@ def match(
         options,
         MATCH_POINTS,
     )
-    closeness, performances = Closeness(run.names), FigureStats(run.setup.adapter.game, run.matchup)
-    outcomes, downfalls = None, Eliminations(run.names) if len(run.names) > 2 else None
-    firings = ScriptUsage(run.names, run.matchup.tactics)
-    for batch in _pieces(run, performances, WATCHED):
+    closeness, figure_stats = Closeness(run.names), FigureStats(run.setup.adapter.game, run.matchup)
+    outcomes, eliminations = None, Eliminations(run.names) if len(run.names) > 2 else None
+    script_usage = ScriptUsage(run.names, run.matchup.tactics)
+    for batch in _pieces(run, figure_stats, WATCHED):
         records = records_of(batch)
         outcomes = Outcomes.of(records).plus(outcomes)
         if batch.listener:
             closeness.add(records, batch.listener)
-            performances.add(batch.listener)
-            firings.add(batch.listener)
-            if downfalls:
-                downfalls.add(records, batch.listener)
+            figure_stats.add(batch.listener)
+            script_usage.add(batch.listener)
+            if eliminations:
+                eliminations.add(records, batch.listener)
     assert outcomes is not None
-    return MatchResult(run, outcomes, closeness, performances, downfalls, firings)
+    return MatchResult(run, outcomes, closeness, figure_stats, eliminations, script_usage)
 
 
-def _pieces(run: PreparedRun, performances: FigureStats, watched: int | None) -> Iterator[Batch]:
-    watch = partial(Tally, deeds=performances.most_deeds)
+def _pieces(run: PreparedRun, figure_stats: FigureStats, watched: int | None) -> Iterator[Batch]:
+    watch = partial(Tally, deeds=figure_stats.most_deeds)
     return run.runner.batches([run.matchup], run.battles(MATCH_POINTS), watch, watched)
 
 
@@ -88,9 +88,9 @@ class MatchResult(Result):
     _run: PreparedRun
     _outcomes: Outcomes
     _closeness: Closeness
-    _performances: FigureStats
-    _downfalls: Eliminations | None  # with two sides, it is only who lost
-    _firings: ScriptUsage
+    _figure_stats: FigureStats
+    _eliminations: Eliminations | None  # with two sides, it is only who lost
+    _script_usage: ScriptUsage
 
     @property
     def verdict(self) -> Verdict:
@@ -111,30 +111,30 @@ class MatchResult(Result):
 
     @property
     def figures(self) -> "DataFrame":
-        return frame(self._performances.figure_rows())
+        return frame(self._figure_stats.figure_rows())
 
     @property
     def skills(self) -> "DataFrame":
-        return frame(self._performances.skill_rows())
+        return frame(self._figure_stats.skill_rows())
 
     @property
     def rules(self) -> "DataFrame":
-        return frame(self._firings.rows())
+        return frame(self._script_usage.rows())
 
     @property
     def falls_first(self) -> "DataFrame":
-        return frame(self._downfall_rows().get("falls_first", []))
+        return frame(self._elimination_rows().get("falls_first", []))
 
     @property
     def fells(self) -> "DataFrame":
-        return frame(self._downfall_rows().get("fells", []))
+        return frame(self._elimination_rows().get("fells", []))
 
     @cached_property
     def per_battle(self) -> "DataFrame":
         """Row K is the battle that `replay` tells as K. The run is played again, since no battle of it was kept."""
         batches = [
             self._battle_columns(records_of(each), each.listener)
-            for each in _pieces(self._run, self._performances, None)
+            for each in _pieces(self._run, self._figure_stats, None)
         ]
         joined = {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
         return frame(joined).rename_axis("battle")
@@ -159,24 +159,24 @@ class MatchResult(Result):
             **columns("mean_rounds", mean(outcomes.rounds)),
             **columns("mean_actions", mean(outcomes.actions)),
             "closeness": self._closeness.to_dict(),
-            **self._downfall_rows(),
-            "figures": self._performances.figure_rows(),
-            "skills": self._performances.skill_rows(),
-            "never_used": self._performances.never_used(),
-            "rules": self._firings.rows(),
+            **self._elimination_rows(),
+            "figures": self._figure_stats.figure_rows(),
+            "skills": self._figure_stats.skill_rows(),
+            "never_used": self._figure_stats.never_used(),
+            "rules": self._script_usage.rows(),
             **self._run.record(),
         }
 
     def document(self) -> Document:
-        work = self._performances.who_does_what()
+        work = self._figure_stats.who_does_what()
         sections = [
             self._how_fair(),
-            *(self._downfalls.sections() if self._downfalls else []),
+            *(self._eliminations.sections() if self._eliminations else []),
             self._closeness.how_close(),
             self._closeness.what_wins(),
             replace(work, parts=[*work.parts, *self._rosters()]),
-            self._performances.what_is_used(),
-            *self._firings.sections(),
+            self._figure_stats.what_is_used(),
+            *self._script_usage.sections(),
         ]
         return self._run.document(" v ".join(self._run.names), sections, counted(self.battles, "battle"))
 
@@ -188,8 +188,8 @@ class MatchResult(Result):
                     about = table.caption or ", ".join(table.columns[1:]).lower()
                     yield replace(table, caption=f"{section.heading}: {about}", folded=True)
 
-    def _downfall_rows(self) -> dict[str, Rows]:
-        falls = self._downfalls
+    def _elimination_rows(self) -> dict[str, Rows]:
+        falls = self._eliminations
         return {"falls_first": falls.first_rows(), "fells": falls.felling_rows()} if falls else {}
 
     def _summary(self) -> str:

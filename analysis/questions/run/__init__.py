@@ -15,7 +15,7 @@ from ...views.document import Document
 from ...views.formatting import counted
 from ...views.progress import progress
 from .folder import StudyFolder
-from .jobs import StudyPiece, StudyPlan
+from .jobs import StudyJob, StudyPlan
 from .results import StudyResult
 
 PACK = 500  # matches handed to the engine at once, to share blocks and workers
@@ -24,32 +24,32 @@ _OF_MATCH = ("battles", "draws", "timeouts", "verdict")
 
 
 class Finished(NamedTuple):
-    piece: StudyPiece
+    job: StudyJob
     saved: dict[str, Any]
     report: Document | None = None
 
 
-def play(plan: StudyPlan, pieces: Iterable[StudyPiece]) -> Iterator[Finished]:
-    for packed, alike in groupby(pieces, lambda piece: piece.question == "match" and not plan.is_reported(piece)):
+def play(plan: StudyPlan, jobs: Iterable[StudyJob]) -> Iterator[Finished]:
+    for packed, alike in groupby(jobs, lambda job: job.question == "match" and not plan.is_reported(job)):
         if packed:
             while pack := list(islice(alike, PACK)):
                 yield from _together(pack)
         else:
-            yield from (_alone(piece, plan.is_reported(piece)) for piece in alike)
+            yield from (_alone(job, plan.is_reported(job)) for job in alike)
 
 
-def _alone(piece: StudyPiece, reported: bool) -> Finished:
-    result = piece.ask()
+def _alone(job: StudyJob, reported: bool) -> Finished:
+    result = job.ask()
     data, document = result.to_dict(), result.document()
-    document = replace(document, changes=[*piece.edits, *document.changes])  # it was handed teams already edited
+    document = replace(document, changes=[*job.edits, *document.changes])  # it was handed teams already edited
     answer = next((section.answer for section in document.sections if section.answer), "")
-    rows = _match_rows(data) if piece.question == "match" else list(result.rows())
-    return Finished(piece, _saved(piece, piece.prepared(), data, rows, answer), document if reported else None)
+    rows = _match_rows(data) if job.question == "match" else list(result.rows())
+    return Finished(job, _saved(job, job.prepared(), data, rows, answer), document if reported else None)
 
 
-def _together(pack: Sequence[StudyPiece]) -> Iterator[Finished]:
+def _together(pack: Sequence[StudyJob]) -> Iterator[Finished]:
     """The battles that `match` plays, without listening for what only its report shows."""
-    runs = [piece.prepared() for piece in pack]
+    runs = [job.prepared() for job in pack]
     battles, totals = runs[0].battles(MATCH_POINTS), dict[int, Outcomes]()
     for played in runs[0].runner.batches([run.matchup for run in runs], battles):
         for place, number in enumerate(played.matchups):
@@ -58,7 +58,7 @@ def _together(pack: Sequence[StudyPiece]) -> Iterator[Finished]:
                 yield _match(pack[number], runs[number], totals.pop(number))
 
 
-def _match(piece: StudyPiece, run: PreparedRun, outcomes: Outcomes) -> Finished:
+def _match(job: StudyJob, run: PreparedRun, outcomes: Outcomes) -> Finished:
     teams = [
         {"name": name, "wins": outcomes.endings[team]}
         | columns("win_rate", outcomes.rate_of(team), "")
@@ -67,7 +67,7 @@ def _match(piece: StudyPiece, run: PreparedRun, outcomes: Outcomes) -> Finished:
     ]
     data = {"teams": teams, **outcomes.row(run.options.band)}
     answer = outcomes.sentence(run.names, run.options.band, run.play)
-    return Finished(piece, _saved(piece, run, data, _match_rows(data), answer))
+    return Finished(job, _saved(job, run, data, _match_rows(data), answer))
 
 
 def _match_rows(data: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -75,15 +75,15 @@ def _match_rows(data: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 
 def _saved(
-    piece: StudyPiece, run: PreparedRun, data: Mapping[str, Any], rows: list[dict[str, Any]], answer: str
+    job: StudyJob, run: PreparedRun, data: Mapping[str, Any], rows: list[dict[str, Any]], answer: str
 ) -> dict[str, Any]:
     pairs = (replace(run.matchup, teams=pair) for pair in combinations(run.matchup.teams, 2))
     return {
-        "subject": piece.subject,
+        "subject": job.subject,
         "terms": sorted({each for pair in pairs for each in run.setup.adapter.terms(pair)}),
         "rows": rows,
         "answer": answer,
-        "judged": list(judged_in(piece.question, data)),
+        "judged": list(judged_in(job.question, data)),
     }
 
 
@@ -117,9 +117,9 @@ def run(
 def _efforts(plan: StudyPlan, source: str) -> dict[str, float]:
     """By key. Every piece is checked here, before any battle is played."""
     faults, efforts = Faults(), {}
-    for piece in plan.pieces():
+    for job in plan.jobs():
         with faults.at(source):
-            efforts[piece.key] = piece.effort()
+            efforts[job.key] = job.effort()
         if len(faults.found) > MOST_FAULTS_SHOWN:
             break
     faults.raise_any()
@@ -127,31 +127,31 @@ def _efforts(plan: StudyPlan, source: str) -> dict[str, float]:
 
 
 def _play_missing(plan: StudyPlan, folder: StudyFolder, efforts: dict[str, float]) -> int:
-    missing = {piece.key for piece in plan.pieces() if not _is_done(piece, plan, folder)}
+    missing = {job.key for job in plan.jobs() if not _is_done(job, plan, folder)}
     if number := len(missing):
         doing = f"Playing {number:,} of {counted(len(efforts), 'piece')}"
         with progress(doing, sum(efforts[key] for key in missing), overall=True) as advance:
             for finished in play(plan, _once_each(plan, missing)):
                 plan.check_files()
                 _save(finished, folder)
-                advance(efforts[finished.piece.key])
+                advance(efforts[finished.job.key])
     return number
 
 
-def _is_done(piece: StudyPiece, plan: StudyPlan, folder: StudyFolder) -> bool:
-    return bool(folder.saved(piece.key)) and (not plan.is_reported(piece) or (folder.reports / piece.report).exists())
+def _is_done(job: StudyJob, plan: StudyPlan, folder: StudyFolder) -> bool:
+    return bool(folder.saved(job.key)) and (not plan.is_reported(job) or (folder.reports / job.report).exists())
 
 
-def _once_each(plan: StudyPlan, keys: set[str]) -> Iterator[StudyPiece]:
-    for piece in plan.pieces():
-        if piece.key in keys:
-            keys.remove(piece.key)
-            yield piece
+def _once_each(plan: StudyPlan, keys: set[str]) -> Iterator[StudyJob]:
+    for job in plan.jobs():
+        if job.key in keys:
+            keys.remove(job.key)
+            yield job
 
 
 def _save(finished: Finished, folder: StudyFolder) -> None:
     if finished.report:
         from ...views.html import report_page
 
-        folder.publish(folder.reports / finished.piece.report, report_page(finished.report).encode())
-    folder.save(finished.piece.key, finished.saved)
+        folder.publish(folder.reports / finished.job.report, report_page(finished.report).encode())
+    folder.save(finished.job.key, finished.saved)

@@ -21,7 +21,7 @@ class StudyFolder:
         self.path, self.reports = path, path / REPORTS
         self.set_aside: list[Path] = []
         self._store = path / STORE
-        self._pieces = self._store / f"format-{FORMAT}"
+        self._jobs = self._store / f"format-{FORMAT}"
         self._written = (
             self._store / "written"
         )  # an empty file for each output ever written, named by its content's hash
@@ -38,7 +38,7 @@ class StudyFolder:
                     raise OSError(None, f"it cannot be locked ({error})") from None
                 busy = "another run is using this folder, so nothing was changed. Wait for it, or name another."
                 raise InputError(f"{self.path}: {busy}") from None
-            for folder in (self._store, self._pieces):
+            for folder in (self._store, self._jobs):
                 for draft in folder.glob(DRAFTS):
                     draft.unlink()
             yield self
@@ -46,13 +46,13 @@ class StudyFolder:
     def saved(self, key: str) -> dict[str, Any] | None:
         """One that a power cut left unfinished counts as missing."""
         try:
-            piece: dict[str, Any] = json.loads((self._pieces / f"{key}.json").read_bytes())
+            job: dict[str, Any] = json.loads((self._jobs / f"{key}.json").read_bytes())
         except (FileNotFoundError, ValueError):
             return None
-        return piece
+        return job
 
-    def save(self, key: str, piece: dict[str, Any]) -> None:
-        write_whole(self._pieces / f"{key}.json", json.dumps({"format": FORMAT, **piece}).encode(), flush=False)
+    def save(self, key: str, job: dict[str, Any]) -> None:
+        write_whole(self._jobs / f"{key}.json", json.dumps({"format": FORMAT, **job}).encode(), flush=False)
 
     def publish(self, path: Path, content: bytes | Iterable[bytes]) -> None:
         """Replace an output, unless it is the same. One that a user has changed is kept, under another name."""
@@ -74,9 +74,9 @@ class StudyFolder:
 
     def reported(self) -> dict[str, str | None]:
         """Return the name of each report, with the subject of its piece if that was saved."""
-        keys = {path.stem[:12]: path.stem for path in self._pieces.glob("*.json")}
-        pieces = {path.name: self.saved(keys.get(path.stem[-12:], "")) or {} for path in self._reports()}
-        return {name: piece.get("subject") for name, piece in pieces.items()}
+        keys = {path.stem[:12]: path.stem for path in self._jobs.glob("*.json")}
+        jobs = {path.name: self.saved(keys.get(path.stem[-12:], "")) or {} for path in self._reports()}
+        return {name: job.get("subject") for name, job in jobs.items()}
 
     def drop_reports_but(self, wanted: Collection[str]) -> None:
         """Only those written here, and unchanged since, under the names they were given."""
@@ -96,7 +96,7 @@ class StudyFolder:
             raise InputError(
                 f"{self.path} has its own {taken[0]}, which is no study's. Move it, or name another folder."
             )
-        for folder in (self._pieces, self._written):
+        for folder in (self._jobs, self._written):
             folder.mkdir(parents=True, exist_ok=True)
 
     def _receipt(self, path: Path) -> Path:

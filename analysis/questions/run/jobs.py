@@ -42,7 +42,7 @@ from ...workers.installed import code_hash
 from .study_file import FILE_OPTIONS, StudyForm, SweepPoint, globbed, read_study
 
 FORMAT = 1  # of results.csv and of the saved pieces
-MOST_PIECES = 100_000
+MOST_JOBS = 100_000
 MOST_REPORTED = 10  # matches that get a report each unasked: drawing one takes longer than playing it
 LARGEST_NAMED_FILE = 16 * 1024 * 1024
 
@@ -63,7 +63,7 @@ QUESTIONS = {
 }
 
 
-class Side(NamedTuple):
+class StudySide(NamedTuple):
     teams: tuple[Any, ...]  # one, or allies
     hash: str  # of the teams as understood, catalogue and edits included
     edits: tuple[str, ...] = ()  # those of a sweep's that changed it
@@ -74,13 +74,13 @@ class Side(NamedTuple):
 
 
 @dataclass(frozen=True)
-class StudyPiece:
+class StudyJob:
     question: str
-    sides: Sequence[Side]
+    sides: Sequence[StudySide]
     case: SweepPoint
     options: Request
     inputs: str  # all else that the result depends on
-    unedited: Sequence[Side]
+    unedited: Sequence[StudySide]
 
     @cached_property
     def key(self) -> str:
@@ -145,7 +145,7 @@ class StudyPiece:
         _, held = after.adapter.on_equal_terms([before.matchup, after.matchup], before.matchup)
         return options | {"settings": settings_record(held.settings)}
 
-    def _setup(self, sides: Sequence[Side], options: Mapping[str, Any]) -> Setup:
+    def _setup(self, sides: Sequence[StudySide], options: Mapping[str, Any]) -> Setup:
         question, teams = QUESTIONS[self.question], [side.teams for side in sides]
         return prepare(teams, need_leaders=question.need_leaders, together=not question.of_league, **options)
 
@@ -159,8 +159,8 @@ class StudyPlan:
             self.form = form = StudyForm.read(table)
             self._files: dict[Path, str] = {}
             self._kept: set[str] = set()
-            self._edited: dict[str, list[Side]] = {}
-            self._known: dict[tuple[Any, ...], Side] = {}
+            self._edited: dict[str, list[StudySide]] = {}
+            self._known: dict[tuple[Any, ...], StudySide] = {}
             with faults.at(str(path)):
                 self.questions = list(dict.fromkeys(self._question(each) for each in form.questions))
             with faults.at(str(path)):
@@ -172,39 +172,39 @@ class StudyPlan:
             self._read_cases()
         faults.raise_any()
 
-    def pieces(self) -> Iterator[StudyPiece]:
+    def jobs(self) -> Iterator[StudyJob]:
         """In the order of the results. Two that no sweep tells apart have the same key."""
         for question, (case, sides, inputs) in product(self.questions, self._cases):
             for table in [range(len(sides))] if QUESTIONS[question].of_league else self._pairs:
                 edited, unedited = ([each[place] for place in table] for each in (sides, self._sides({})))
-                yield StudyPiece(question, edited, case, self.options, inputs, unedited)
+                yield StudyJob(question, edited, case, self.options, inputs, unedited)
 
-    def is_reported(self, piece: StudyPiece) -> bool:
+    def is_reported(self, job: StudyJob) -> bool:
         if self.form.reports is not None:
             return self.form.reports
         few = len(self._pairs) * len(self._cases) <= MOST_REPORTED
-        return few or piece.question != "match" or piece.key in self._kept
+        return few or job.question != "match" or job.key in self._kept
 
     def keep_reports(self, earlier: Mapping[str, str | None]) -> None:
         """Let a match that has a report keep one, however the study has grown. `earlier` has each report's subject.
 
         A report that is out of date goes to the match with its subject or, failing that, to one of the same teams.
         """
-        unclaimed, matches = dict(earlier), [piece for piece in self.pieces() if piece.question == "match"]
-        likenesses: list[tuple[Callable[[str], object], Callable[[StudyPiece], str]]] = [
+        unclaimed, matches = dict(earlier), [job for job in self.jobs() if job.question == "match"]
+        likenesses: list[tuple[Callable[[str], object], Callable[[StudyJob], str]]] = [
             (str, attrgetter("report")),
             (earlier.get, attrgetter("subject")),
             (_stem_of, attrgetter("stem")),
-            (_stem_of, lambda piece: replace(piece, sides=piece.sides[::-1]).stem),
+            (_stem_of, lambda job: replace(job, sides=job.sides[::-1]).stem),
         ]
         for of_report, of_piece in likenesses:
             reports = defaultdict(list)
             for name in unclaimed:
                 reports[of_report(name)].append(name)
-            for piece in matches if unclaimed else ():
-                if piece.key not in self._kept and (names := reports[of_piece(piece)]):
+            for job in matches if unclaimed else ():
+                if job.key not in self._kept and (names := reports[of_piece(job)]):
                     del unclaimed[names.pop()]
-                    self._kept.add(piece.key)
+                    self._kept.add(job.key)
 
     def check_files(self) -> None:
         """The questions read these files for themselves, so a result is only saved while they are as they were."""
@@ -230,15 +230,15 @@ class StudyPlan:
             product(everyone[: len(ours)], everyone[len(ours) :]) if theirs else combinations(everyone, 2)
         )
         cases = list(self.form.cases())
-        if (pieces := len(self._pairs) * len(cases) * len(self.form.questions)) > MOST_PIECES:
-            raise InputError(f"pairs, cases and questions make {pieces:,} pieces, and the limit is {MOST_PIECES:,}.")
+        if (jobs := len(self._pairs) * len(cases) * len(self.form.questions)) > MOST_JOBS:
+            raise InputError(f"pairs, cases and questions make {jobs:,} pieces, and the limit is {MOST_JOBS:,}.")
         game = adapter_for(plain[0].teams[0].game).game
         # Robustness plays every bundled tactic, whichever the study names.
         tactics = [_digest(path) for path in bundled_scripts(game.name).values()]
         lengths = [getattr(self.form, key) for key in ("battles", "precision", "seed", "band")]
         common, self._cases = (
             [FORMAT, VERSION, code_hash(), tactics, lengths],
-            list[tuple[SweepPoint, list[Side], str]](),
+            list[tuple[SweepPoint, list[StudySide], str]](),
         )
         for case in cases:
             options = {key: _located(key, value, game) for key, value in case.options.items()}
@@ -246,14 +246,14 @@ class StudyPlan:
             self._cases.append((case._replace(options=options), self._sides(case.edits), inputs))
         self.caveats = unsimulated([team for side in plain for team in side.teams]) | unread_in(as_list(written))
 
-    def _sides(self, edits: dict[str, Any]) -> list[Side]:
+    def _sides(self, edits: dict[str, Any]) -> list[StudySide]:
         if (known := repr(edits)) not in self._edited:
             teams = iter(named_apart(load_teams(as_list(self._written), edits)))
             sides = [self._side(tuple(islice(teams, len(side)))) for side in self._written]
             self._edited[known] = self._with_edits(sides, edits) if edits else sides
         return self._edited[known]
 
-    def _with_edits(self, sides: list[Side], edits: dict[str, Any]) -> list[Side]:
+    def _with_edits(self, sides: list[StudySide], edits: dict[str, Any]) -> list[StudySide]:
         """Give each side the edits that changed it, by comparing it with what it was before the last of them."""
         try:
             before, last = self._sides(dict(list(edits.items())[:-1])), edit_phrases(edits)[-1:]
@@ -264,9 +264,9 @@ class StudyPlan:
             for side, old in zip(sides, before, strict=True)
         ]
 
-    def _side(self, teams: tuple[Any, ...]) -> Side:
+    def _side(self, teams: tuple[Any, ...]) -> StudySide:
         if teams not in self._known:
-            self._known[teams] = Side(
+            self._known[teams] = StudySide(
                 teams, rosters_hash([adapter_for(team.game).describe(team).data for team in teams])
             )
         return self._known[teams]

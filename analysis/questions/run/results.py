@@ -22,7 +22,7 @@ from ...views.files import csv_line
 from ...views.formatting import and_list, counted, percent
 from ...views.result import Result, Rows
 from .folder import INDEX, REPORTS, RESULTS, StudyFolder
-from .jobs import FORMAT, QUESTIONS, StudyPiece, StudyPlan
+from .jobs import FORMAT, QUESTIONS, StudyJob, StudyPlan
 
 
 class IndexEntry(NamedTuple):
@@ -82,10 +82,10 @@ class StudyResult(Result):
     def _verdicts(self) -> list[Judged]:
         found: dict[object, tuple[Judged, str, dict[str, Any]]] = {}
         for question in JUDGING:
-            for piece, saved in self._saved(question):
-                pairs = {f"{a.name} v {b.name}": frozenset([a.hash, b.hash]) for a, b in permutations(piece.sides, 2)}
+            for job, saved in self._saved(question):
+                pairs = {f"{a.name} v {b.name}": frozenset([a.hash, b.hash]) for a, b in permutations(job.sides, 2)}
                 for judged in map(Judged._make, saved["judged"]):
-                    matchup, labels = (piece.inputs, pairs[judged.matchup]), piece.case.labels
+                    matchup, labels = (job.inputs, pairs[judged.matchup]), job.case.labels
                     first, source, shared = found.get(matchup, (judged, question, labels))
                     # A sweep that makes no difference to a pair is left out of its name.
                     found[matchup] = first, source, {key: each for key, each in shared.items() if labels[key] == each}
@@ -130,21 +130,21 @@ class StudyResult(Result):
         plan, folder = self._plan, self._folder
         folder.publish(folder.path / RESULTS, map(str.encode, self._csv_lines()))
         folder.publish(folder.path / INDEX, map(str.encode, index_page(self._summary(), self._entries(), RESULTS)))
-        folder.drop_reports_but({piece.report for piece in plan.pieces() if plan.is_reported(piece)})
+        folder.drop_reports_but({job.report for job in plan.jobs() if plan.is_reported(job)})
 
-    def _saved(self, question: str | None = None) -> Iterator[tuple[StudyPiece, dict[str, Any]]]:
-        for piece in self._plan.pieces():
-            if question not in (None, piece.question):
+    def _saved(self, question: str | None = None) -> Iterator[tuple[StudyJob, dict[str, Any]]]:
+        for job in self._plan.jobs():
+            if question not in (None, job.question):
                 continue
-            if (saved := self._folder.saved(piece.key)) is None:
+            if (saved := self._folder.saved(job.key)) is None:
                 raise InputError(f"{self._folder.path}: a saved piece has been removed. Run the study again.")
-            yield piece, saved
+            yield job, saved
 
     def _rows(self) -> Iterator[dict[str, Any]]:
-        for piece, saved in self._saved():
-            first, second = (None, None) if QUESTIONS[piece.question].of_league else (each.name for each in piece.sides)
-            asked = {"question": piece.question, "first": first, "second": second, **piece.case.labels}
-            record = {"seed": piece.options.seed, "piece": piece.key[:12], "version": VERSION, "format": FORMAT}
+        for job, saved in self._saved():
+            first, second = (None, None) if QUESTIONS[job.question].of_league else (each.name for each in job.sides)
+            asked = {"question": job.question, "first": first, "second": second, **job.case.labels}
+            record = {"seed": job.options.seed, "piece": job.key[:12], "version": VERSION, "format": FORMAT}
             yield from (asked | row | asked | record for row in saved["rows"])
 
     def _csv_lines(self) -> Iterator[str]:
@@ -174,10 +174,10 @@ class StudyResult(Result):
         )
 
     def _entries(self) -> Iterator[IndexEntry]:
-        for piece, saved in self._saved():
-            notes = "; ".join(filter(None, [piece.swept, " or ".join(saved["terms"]) if len(self._terms) > 1 else ""]))
-            report = f"{REPORTS}/{piece.report}" if self._plan.is_reported(piece) else ""
-            yield IndexEntry(f"{piece.question}: {piece.title}", notes, saved["answer"], report)
+        for job, saved in self._saved():
+            notes = "; ".join(filter(None, [job.swept, " or ".join(saved["terms"]) if len(self._terms) > 1 else ""]))
+            report = f"{REPORTS}/{job.report}" if self._plan.is_reported(job) else ""
+            yield IndexEntry(f"{job.question}: {job.title}", notes, saved["answer"], report)
 
     def _fairness(self) -> Iterator[Section]:
         if not (verdicts := Counter(each.verdict for each in self.judged())):

@@ -108,7 +108,7 @@ class TournamentResult(Result):
         names, score = [team.name for team in top], percent(top[0].score)
         if len(top) == 1:
             answer = f"{names[0]} rates highest {play}, scoring {score} against the field."
-        elif len(top) < len(teams) and len({team.kind for team in top}) == 1:
+        elif len(top) < len(teams) and len({team.twin_group for team in top}) == 1:
             answer = (
                 f"{and_list(names)}, which differ only in name, rate highest {play}, scoring {score} against the field."
             )
@@ -118,7 +118,7 @@ class TournamentResult(Result):
             charts.Mark(team.name, team.rating, number(team.rating, interval=False, signed=True)) for team in teams
         ]
         caption = "Ratings average 0, and a lead of 400 is odds of ten to one. Their intervals hold jointly."
-        if len({team.kind for team in teams}) < len(teams):
+        if len({team.twin_group for team in teams}) < len(teams):
             caption += " Teams that differ only in name share their figures."
         chart = charts.intervals(
             "Bradley-Terry ratings. A hollow dot cannot be told from the average.",

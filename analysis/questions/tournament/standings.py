@@ -29,7 +29,7 @@ class Standing(NamedTuple):
     rating: Estimate
     score: Estimate  # against all the others
     mix: Estimate  # its share of the equilibrium
-    kind: int  # the same for twins, who share all three figures
+    twin_group: int  # the same for twins, who share all three figures
 
     @property
     def unbeaten(self) -> bool:
@@ -52,7 +52,7 @@ class Standings:
 
     def beats(self, team: int, other: int) -> bool:
         """Whether the win is beyond the dice. Between twins it never is."""
-        return self.teams[team].kind != self.teams[other].kind and self.score(team, other).low > 0.5
+        return self.teams[team].twin_group != self.teams[other].twin_group and self.score(team, other).low > 0.5
 
     @property
     def played_teams(self) -> list[Standing]:

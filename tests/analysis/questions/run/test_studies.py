@@ -88,7 +88,7 @@ def test_only_what_a_change_touches_is_played_again(monkeypatch):
     team("d", "5D")
     assert played() == 3
     next(Path("out/.warbalance").glob("format-*")).joinpath(
-        f"{next(jobs.StudyPlan(Path('study.toml'), 1).pieces()).key}.json"
+        f"{next(jobs.StudyPlan(Path('study.toml'), 1).jobs()).key}.json"
     ).write_text("")
     assert played() == 1
     monkeypatch.setattr(jobs, "VERSION", "99")
@@ -101,8 +101,8 @@ def test_a_file_that_a_sweep_names_is_an_input():
         return jobs.StudyPlan(Path(study('[sweep]\ntactic = ["simple", "bold"]')), 1)
 
     before, after = plan("one"), plan("two")
-    assert [a.key == b.key for a, b in zip(before.pieces(), after.pieces(), strict=True)] == [True] * 3 + [False] * 3
-    assert list(after.pieces())[-1].case.options["tactic"] == Path("bold.toml").absolute()
+    assert [a.key == b.key for a, b in zip(before.jobs(), after.pieces(), strict=True)] == [True] * 3 + [False] * 3
+    assert list(after.jobs())[-1].case.options["tactic"] == Path("bold.toml").absolute()
     with pytest.raises(InputError, match="changed during the study"):
         before.check_files()
 
@@ -235,7 +235,7 @@ def test_each_starter_runs_as_it_is(kind, game):
         path = Path(written["file"])
         start, sweeps = path.read_text().split("[sweep]")
         path.write_text(start + "[sweep]" + sweeps.replace("\n# ", "\n"))
-        assert all(piece.effort() > 0 for piece in jobs.StudyPlan(path, 1).pieces())
+        assert all(job.effort() > 0 for job in jobs.StudyPlan(path, 1).jobs())
     else:
         command = written["command"].split()[1:]
         assert (
@@ -251,5 +251,5 @@ def test_a_starter_sheet_in_each_format(suffix):
 
 def test_no_task_holds_many_more_battles_than_the_cap(monkeypatch):
     monkeypatch.setattr(runner, "MOST_BATTLES", 100)
-    run = next(jobs.StudyPlan(Path(study()), 1).pieces()).prepared()
+    run = next(jobs.StudyPlan(Path(study()), 1).jobs()).prepared()
     assert [len(piece.numbers) for piece in run.runner.batches([run.matchup], 300)] == [100] * 3

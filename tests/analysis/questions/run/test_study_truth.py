@@ -76,7 +76,7 @@ def test_a_changed_bundled_file_plays_it_again(module, option, name, addition, t
     Path("set/study.toml").write_text(f'rosters = ["harbor-watch", "briar-pact"]\n{option} = "{name}"')
 
     def key():
-        return next(jobs.StudyPlan(Path("set/study.toml"), 1).pieces()).key
+        return next(jobs.StudyPlan(Path("set/study.toml"), 1).jobs()).key
 
     before, (path,) = key(), Path("bundled").rglob(f"warmarvel/{name}.toml")
     assert key() == before
