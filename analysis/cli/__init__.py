@@ -1,4 +1,4 @@
-"""The command line: it parses, calls one function and prints."""
+"""The command line parses its arguments, calls one function and prints the result."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""How a command ends: its exit code, and what it says on standard error."""
+"""A command ends with one of these exit codes, and says why on standard error."""
 
 import os
 import sys

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
@@ -14,58 +14,10 @@ from ..inputs.settings import split_pairs
 from ..views.files import check_folder, check_page_name, check_replaceable, is_stream
 from .exits import NOT_MET, READER_LEFT, fail, tell
 
-_AN_INPUT = "that would overwrite a roster or other input. Name another file."
-
-
-def check_destinations(destinations: Mapping[str, Path | None], rosters: Sequence[str]) -> None:
-    faults = Faults()
-    paths = {flag: Path(os.path.expanduser(path)) for flag, path in destinations.items() if path}
-    for flag, path in paths.items():
-        with faults.at(f"{flag} {path}"):
-            _check_harmless(path, rosters)
-            _check_writable(path)
-            if flag == "--report":
-                _check_page_name(path)
-    if len(set(map(os.path.realpath, paths.values()))) < len(paths):
-        faults.add(f"{' and '.join(paths)} name the same file. Give each its own.")
-    faults.raise_any()
-
-
-def check_unread(path: Path) -> None:
-    """Catalogues, and the sheets of a folder or a study, are only known once they have been read."""
-    from ..inputs.files import opened
-
-    if path.expanduser().resolve() in opened:
-        raise InputError(_AN_INPUT)
-
-
-def _check_page_name(path: Path) -> None:
-    try:
-        check_page_name(path)
-    except ValueError as error:
-        raise InputError(str(error)) from None
-
-
-def _check_harmless(path: Path, rosters: Sequence[str]) -> None:
-    if not os.path.isfile(path):
-        return
-    if any(os.path.exists(roster) and path.samefile(roster) for roster in map(os.path.expanduser, rosters)):
-        raise InputError(_AN_INPUT)
-
-
-def _check_writable(path: Path) -> None:
-    try:
-        if path.is_dir():
-            raise InputError("that is a folder. Name a file.")
-        check_replaceable(path)
-        if not is_stream(path):
-            check_folder(Path(os.path.realpath(path)).parent)
-    except OSError as error:
-        raise InputError(f"it cannot be written: {error.strerror}.") from None
-
-
 if TYPE_CHECKING:
     from ..views.result import Result
+
+_AN_INPUT = "that would overwrite a roster or other input. Name another file."
 
 
 def answer(
@@ -86,17 +38,17 @@ def answer(
             rosters = _without_numbers(rosters or (), options)
         if "settings" in options:
             options["settings"] = split_pairs(options["settings"])
-        check_destinations(destinations, rosters or ())
+        _check_destinations(destinations, rosters or ())
         package = import_module("..", __package__)
-        ask, gate = getattr(package, question), _gate(question, options)
+        verdict = _required_verdict(question, options)
         with nullcontext() if cluster is None else package.cluster(cluster):
-            result = ask(*rosters or (), **options)
+            result = getattr(package, question)(*rosters or (), **options)
         unsaved = _save(result, destinations)
         delivered = _print(result, bool(json))
         unsaved.raise_any()
         if delivered and not json:
             tell("Wrote", [str(path) for path in destinations.values() if path])
-        unmet = gate(result)
+        unmet = [str(each) for each in result.judged() if each.verdict != verdict] if verdict else []
     except Exception as error:  # here, since Typer would turn some into exit 1
         fail(error)
     if unmet:
@@ -118,29 +70,58 @@ def _without_numbers(words: Sequence[str], options: dict[str, Any]) -> list[str]
     return rosters
 
 
-def _gate(question: str, options: dict[str, Any]) -> Callable[[Any], list[str]]:
-    """What finds the matchups that miss a required verdict. A study checks for itself that it will give verdicts."""
+def _required_verdict(question: str, options: dict[str, Any]) -> str | None:
+    """Take `--require` from the options. A study is given it too, to check that it will have verdicts."""
     if "require" not in options:
-        return lambda result: []
-    from ..simulation.outcomes import judged_in, required
+        return None
+    from ..simulation.outcomes import required
 
-    verdict = required(options["require"] if question == "run" else options.pop("require"))
+    return required(options["require"] if question == "run" else options.pop("require"))
 
-    def unmet(result: Any) -> list[str]:
-        matchups = result.judged() if question == "run" else judged_in(question, result.to_dict())
-        return [str(matchup) for matchup in matchups if matchup.verdict != verdict]
 
-    return unmet
+def _check_destinations(destinations: Mapping[str, Path | None], rosters: Sequence[str]) -> None:
+    faults = Faults()
+    paths = {flag: Path(os.path.expanduser(path)) for flag, path in destinations.items() if path}
+    inputs = [roster for roster in map(os.path.expanduser, rosters) if os.path.exists(roster)]
+    for flag, path in paths.items():
+        with faults.at(f"{flag} {path}"):
+            if os.path.isfile(path) and any(map(path.samefile, inputs)):
+                raise InputError(_AN_INPUT)
+            _check_writable(path)
+            if flag == "--report":
+                try:
+                    check_page_name(path)
+                except ValueError as error:
+                    raise InputError(str(error)) from None
+    if len(set(map(os.path.realpath, paths.values()))) < len(paths):
+        faults.add(f"{' and '.join(paths)} name the same file. Give each its own.")
+    faults.raise_any()
+
+
+def _check_writable(path: Path) -> None:
+    try:
+        if path.is_dir():
+            raise InputError("that is a folder. Name a file.")
+        check_replaceable(path)
+        if not is_stream(path):
+            check_folder(Path(os.path.realpath(path)).parent)
+    except OSError as error:
+        raise InputError(f"it cannot be written: {error.strerror}.") from None
 
 
 def _save(result: "Result", destinations: Mapping[str, Path | None]) -> Faults:
-    """A file that cannot be written, as on a full disk, costs neither the other files nor the printed answer."""
-    faults, writers = Faults(), {"--csv": result.to_csv, "--xlsx": result.to_xlsx, "--report": result.report}
+    """Write the files. One that cannot be written, as on a full disk, costs neither the others nor the answer."""
+    from ..inputs.files import opened
+
+    faults = Faults()
+    writers = {"--csv": result.to_csv, "--xlsx": result.to_xlsx, "--report": result.report}
     for flag, path in destinations.items():
         try:
             if path:
                 with faults.at(f"{flag} {path}"):
-                    check_unread(path)
+                    # Catalogues, and the sheets of a folder or a study, are only known once they have been read.
+                    if path.expanduser().resolve() in opened:
+                        raise InputError(_AN_INPUT)
                     writers["--xlsx" if flag == "--csv" and path.suffix.lower() == ".xlsx" else flag](path)
         except OSError as error:
             faults.add(str(path), f"could not be written: {error.strerror}.")
@@ -148,7 +129,7 @@ def _save(result: "Result", destinations: Mapping[str, Path | None]) -> Faults:
 
 
 def _print(result: "Result", as_json: bool) -> bool:
-    """False if the reader closed the pipe, as `head` does."""
+    """Print the answer, and return False if the reader closed the pipe, as `head` does."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal can show every name
     try:

@@ -1,8 +1,8 @@
-"""From what a user names (rosters, tactics, settings, leaders) to a matchup that the engine can play."""
+"""This turns what a user names (rosters, tactics, settings, leaders) into a matchup that the engine can play."""
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import combinations, islice
@@ -28,20 +28,23 @@ __all__ = ["Edits", "RosterLike", "ScenarioLike", "Setup", "Tactics", "prepare"]
 
 @dataclass(frozen=True)
 class Setup:
-    """A matchup, its game's kit, and what a result needs to record and reproduce itself."""
+    """A setup holds a matchup, its game's adapter, and what a result needs to record and repeat itself."""
 
     adapter: GameAdapter
     matchup: AnyMatchup
-    arguments: tuple[str, ...]  # for the shell; empty if a roster or the scenario was made in Python
+    roster_words: list[str] | None  # as a shell gives them, or None if one was made in Python
+    tactic_words: list[str] | None  # likewise
+    scenario_is_python: bool
     scenario: Scenario | None = None
     edits: tuple[str, ...] = ()
     leaders: tuple[tuple[str, str], ...] = ()  # each team whose leader was named for this run, and that leader
     terms: tuple[str, ...] = ()  # such as the build total
     unread: Mapping[str, Any] = field(default_factory=dict)
+    listed_last: tuple[str, ...] = ()  # flags that the command gives after the settings
 
     @property
     def changes(self) -> list[str]:
-        """Whatever makes this game other than the plain one, in words for a heading."""
+        """List whatever makes this game other than the plain one, in words for a heading."""
         return [
             *rule_changes(self.adapter, self.matchup.settings, self.scenario),
             *self.edits,
@@ -50,21 +53,18 @@ class Setup:
         ]
 
     def on_terms_of(self, matchups: Iterable[AnyMatchup]) -> "Setup":
-        """For a question that plays these matchups, and not the one of all its teams."""
-        terms = sorted(
-            {each for matchup in matchups for each in self.adapter.terms(matchup)}, key=lambda each: (len(each), each)
-        )
-        return replace(self, terms=(f"by matchup, {' or '.join(terms)}",) if len(terms) > 1 else tuple(terms))
+        """Take the terms of these matchups, for a question that plays them and not the one of all its teams."""
+        return replace(self, terms=heading_terms({each for one in matchups for each in self.adapter.terms(one)}))
 
     def other_terms(self, variants: Iterable[AnyMatchup]) -> list[str]:
-        """A paragraph for a result, if `match` would play some of these variants on terms other than the heading's."""
+        """Return a paragraph if `match` would play some of these variants on terms other than the heading's."""
         own = self.on_terms_of(replace(each, settings=self.matchup.settings) for each in variants).terms
         if own == self.terms:
             return []
         return [f"Every variant is played on the terms in the heading. In a match of its own, it would have: {own[0]}."]
 
     def record(self, seed: int | None = None) -> dict[str, Any]:
-        """The keys that every result's JSON carries. No path is among them: the same rosters give the same bytes."""
+        """Return the keys that every result's JSON carries. They hold no path, so like rosters give like bytes."""
         return {
             "version": VERSION,
             "game": self.adapter.game.name,
@@ -75,15 +75,26 @@ class Setup:
             "rosters_hash": rosters_hash([self.adapter.describe(team).data for team in self.matchup.teams]),
             **({"terms": list(self.terms)} if self.terms else {}),
             **self.unread,
+            **unsimulated(self.matchup.teams),
         }
 
     def require_even(self) -> None:
         if self.scenario:
             self.scenario.require_even()
 
-    def command(self, question: str, **options: object) -> str:
-        """The shell line that asks this again, such as `command("match", seed=1)`, or "" if there is none."""
-        return shell_line(question, *self.arguments, **options) if self.arguments else ""
+    def command(self, question: str, **flags: object) -> str:
+        """Return the shell line that asks this question again, or "" if part of it was made in Python."""
+        if self.roster_words is None or self.tactic_words is None or self.scenario_is_python:
+            return ""
+        shared = {
+            "tactic": self.tactic_words,
+            "leader": [f"{team}={leader}" for team, leader in self.leaders],
+            "edit": list(self.edits),
+            **_rule_flags(self.adapter, self.matchup.settings, self.scenario),
+        }
+        for name in self.listed_last:
+            shared[name] = shared.pop(name)
+        return shell_line(question, *self.roster_words, **shared, **flags)
 
 
 def prepare(
@@ -104,9 +115,10 @@ def prepare(
     rosters = arguments_in(rosters)
     sides = sides_of(rosters)
     teams = named_apart(load_teams(as_list(sides), edit))
-    adapter, faults = _common_adapter(teams, len(sides)), Faults()
+    adapter = _common_adapter(teams, len(sides))
+    faults = Faults()
     with faults.at():
-        tactics = read_tactics(adapter.game, tactic, _allied(adapter, teams, list(map(len, sides))))
+        tactics = read_tactics(adapter.game, tactic, allied(adapter, teams, sides))
     with faults.at():
         rules, loaded = read_rules(adapter, settings, scenario)
         need_leaders |= bool(loaded and loaded.stage.needs_leaders)
@@ -117,56 +129,97 @@ def prepare(
                 with faults.at():
                     teams[place] = adapter.ready(teams[place], chosen)
     faults.raise_any()
-    matchup = Matchup(_allied(adapter, teams, list(map(len, sides))), rules, tactics)
+    matchup = Matchup(allied(adapter, teams, sides), rules, tactics)
     if loaded:
         matchup, adapter = loaded.set_up(matchup, together), loaded.directing(adapter)
-    _check(adapter, matchup, together)
-    named = {team.name: chosen for team, chosen in zip(teams, leaders, strict=True) if chosen}
-    played = tactic_words(adapter.game, tactic)
-    options = [*_flags(played or (), named, edit), *settings_arguments(adapter, rules, loaded)]
-    words = [] if isinstance(scenario, Mapping) or played is None else _words(rosters)
-    arguments, edits = (*words, *options) if words else (), tuple(edit_phrases(edit))
-    setup = Setup(adapter, matchup, arguments, loaded, edits, tuple(named.items()), unread=unread_in(as_list(sides)))
+    try:
+        for table in _tables(matchup, together):
+            adapter.game.check(table)
+    except RulesError as error:
+        raise InputError(str(error)) from None
+    setup = Setup(
+        adapter,
+        matchup,
+        roster_words(rosters),
+        tactic_words(adapter.game, tactic),
+        scenario_is_python=isinstance(scenario, Mapping),
+        scenario=loaded,
+        edits=tuple(edit_phrases(edit)),
+        leaders=tuple((team.name, chosen) for team, chosen in zip(teams, leaders, strict=True) if chosen),
+        unread=unread_in(as_list(sides)),
+    )
     return setup.on_terms_of(_tables(matchup, together))
 
 
+def allied(adapter: GameAdapter, teams: Sequence[Any], sides: Sequence[Sized]) -> tuple[Any, ...]:
+    """Join the teams into sides, each with as many teams as that side has rosters."""
+    remaining = iter(teams)
+    sizes = map(len, sides)
+    return tuple(adapter.ally(tuple(islice(remaining, size))) if size > 1 else next(remaining) for size in sizes)
+
+
+def heading_terms(terms: Collection[str]) -> tuple[str, ...]:
+    """Put the terms of some matchups, such as their build totals, in one phrase."""
+    ordered = sorted(terms, key=lambda each: (len(each), each))
+    return (f"by matchup, {' or '.join(ordered)}",) if len(ordered) > 1 else tuple(ordered)
+
+
+def unsimulated(sides: Sequence[Any]) -> dict[str, Any]:
+    """Return the key of a result's JSON that lists the powers that are named and not played, if there are any."""
+    found = [row for side in sides for row in adapter_for(side.game).unsimulated(side)]
+    return {"unsimulated": found} if found else {}
+
+
 def rosters_hash(described: Sequence[Mapping[str, Any]]) -> str:
-    """Of the rosters as understood, so that comments, spacing and encoding do not change it."""
+    """Hash the rosters as they were understood, so that comments, spacing and encoding make no difference."""
     return sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def settings_record(settings: Any) -> dict[str, Any]:
-    """Settings as plain values, each in a form that `--set` takes."""
+    """Return the settings as plain values, each in a form that `--set` takes."""
     values = {key: getattr(settings, key) for key in settable(settings)}
     return {key: value if isinstance(value, int | float | None) else str(value) for key, value in values.items()}
 
 
 def settings_arguments(adapter: GameAdapter, settings: Any, scenario: Scenario | None) -> list[str]:
-    named = ["--scenario", scenario.source] if scenario else []
-    return named + [word for setting in _changed_settings(adapter, settings, scenario) for word in ("--set", setting)]
+    return list(_flag_words(_rule_flags(adapter, settings, scenario)))
 
 
 def rule_changes(adapter: GameAdapter, settings: Any, scenario: Scenario | None) -> list[str]:
-    """The scenario and the settings that were changed, in words for a heading."""
-    return [
-        *([f"scenario: {scenario.stage.name}"] if scenario else []),
-        *_changed_settings(adapter, settings, scenario),
-    ]
+    """List the scenario and the settings that were changed, in words for a heading."""
+    changed = _changed_settings(adapter, settings, scenario)
+    return [f"scenario: {scenario.stage.name}", *changed] if scenario else changed
 
 
-def shell_line(question: str, *arguments: str, **options: object) -> str:
-    flags = [word for key, value in options.items() if value is not None for word in (f"--{key}", str(value))]
-    return command_line(["warbalance", question, *arguments, *flags])
+def roster_words(rosters: Sequence[RosterLike]) -> list[str] | None:
+    """Name the rosters as a shell would, or return None if one was made in Python."""
+    sides = [as_list(side) for side in rosters]
+    if not all(isinstance(roster, str | os.PathLike) for side in sides for roster in side):
+        return None
+    return ["+".join(map(str, side)) for side in sides]
+
+
+def shell_line(question: str, *arguments: str, **flags: object) -> str:
+    """Write a command. A list repeats its flag, True is a bare flag, and None or False leaves it out."""
+    return command_line(["warbalance", question, *arguments, *_flag_words(flags)])
+
+
+def _flag_words(flags: Mapping[str, object]) -> Iterator[str]:
+    for name, given in flags.items():
+        for value in given if isinstance(given, list) else [given]:
+            if value is True:
+                yield f"--{name}"
+            elif value is not None and value is not False:
+                yield from (f"--{name}", str(value))
+
+
+def _rule_flags(adapter: GameAdapter, settings: Any, scenario: Scenario | None) -> dict[str, object]:
+    return {"scenario": scenario and scenario.source, "set": _changed_settings(adapter, settings, scenario)}
 
 
 def _changed_settings(adapter: GameAdapter, settings: Any, scenario: Scenario | None) -> list[str]:
     defaults = settings_record(adapter.read_settings(scenario.settings if scenario else {}))
     return [f"{key}={str(value).lower()}" for key, value in settings_record(settings).items() if value != defaults[key]]
-
-
-def _allied(adapter: GameAdapter, teams: Sequence[Any], sizes: Sequence[int]) -> tuple[Any, ...]:
-    remaining = iter(teams)
-    return tuple(adapter.ally(tuple(islice(remaining, size))) if size > 1 else next(remaining) for size in sizes)
 
 
 def _common_adapter(teams: list[Any], sides: int) -> GameAdapter:
@@ -182,33 +235,8 @@ def _common_adapter(teams: list[Any], sides: int) -> GameAdapter:
 
 
 def _tables(matchup: AnyMatchup, together: bool) -> Iterator[AnyMatchup]:
-    """The one table of all the teams, or a table for each pair."""
+    """Yield the one matchup of all the teams, or a matchup for each pair."""
     sides = list(zip(matchup.teams, matchup.tactics, strict=True))
     for table in [sides] if together else combinations(sides, 2):
         teams, tactics = zip(*table, strict=True)
         yield replace(matchup, teams=teams, tactics=tactics)
-
-
-def _check(adapter: GameAdapter, matchup: AnyMatchup, together: bool) -> None:
-    try:
-        for table in _tables(matchup, together):
-            adapter.game.check(table)
-    except RulesError as error:
-        raise InputError(str(error)) from None
-
-
-def _words(rosters: Sequence[RosterLike]) -> list[str]:
-    """The rosters as a shell would name them, or nothing if one was made in Python."""
-    sides = [as_list(side) for side in rosters]
-    if not all(isinstance(roster, str | os.PathLike) for side in sides for roster in side):
-        return []
-    return ["+".join(map(str, side)) for side in sides]
-
-
-def _flags(tactics: Sequence[str], leaders: Mapping[str, str], edit: Edits) -> list[str]:
-    given = {
-        "--tactic": tactics,
-        "--leader": [f"{team}={leader}" for team, leader in leaders.items()],
-        "--edit": edit_phrases(edit),
-    }
-    return [word for flag, values in given.items() for value in values for word in (flag, value)]

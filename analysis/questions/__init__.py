@@ -1,1 +1,1 @@
-"""One file a question: a function and its result."""
+"""Each module or package here is one command: a function of the same name, and its result."""

@@ -1,3 +1,5 @@
+"""Which rosters, collections and scenarios come with warbalance?"""
+
 from typing import Any
 
 from ..games import adapter_for, game_named
@@ -37,8 +39,8 @@ def _listing(what: str, paths: dict[str, Any]) -> list[dict[str, Any]]:
 
 def _scenario_listing(game: str) -> list[dict[str, str]]:
     paths = bundled_scenarios(game)
-    stages = {name: Scenario.read(path, adapter_for(game_of(path))).stage for name, path in paths.items()}
+    forms = {name: Scenario.read(path, adapter_for(game_of(path))).stage for name, path in paths.items()}
     return [
-        {"scenario": name, "game": stage.game, "description": stage.description, "file": str(paths[name])}
-        for name, stage in stages.items()
+        {"scenario": name, "game": form.game, "description": form.description, "file": str(paths[name])}
+        for name, form in forms.items()
     ]

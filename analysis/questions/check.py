@@ -1,12 +1,11 @@
-"""What do these rosters say, as understood, and what should their designer know? And which come with the package?"""
+"""What do these rosters say, as they were understood, and what should their designer know?"""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
-from simcore.contract import Matchup, RulesError
+from simcore.contract import AnyMatchup, Matchup, RulesError
 
 from ..games import adapter_for
 from ..games.adapter import Advice, Description
@@ -15,11 +14,10 @@ from ..loading.catalogues import read_catalogue
 from ..loading.edits import edit_phrases
 from ..loading.figure_pools import collection_parts
 from ..loading.leaders import Leaders, assign_leaders
-from ..loading.matchup import Edits, RosterLike, ScenarioLike, prepare, rosters_hash
+from ..loading.matchup import Edits, RosterLike, ScenarioLike, allied, prepare, rosters_hash, unsimulated
 from ..loading.rosters import bundled_catalogues
 from ..loading.scenario import game_of, read_rules
 from ..loading.teams import as_list, load_teams, named_apart, sides_of, unread_in
-from ..simulation.caveats import unsimulated
 from ..simulation.exact_result import ExactResult
 from ..views.document import Lines, Section
 
@@ -34,9 +32,8 @@ def check(
     """
     sides = sides_of(map(_collection_or_roster, rosters))
     collections = list(map(collection_parts, as_list(sides)))
-    parts: list[Sequence[RosterLike]] = [
-        each or [given] for each, given in zip(collections, as_list(sides), strict=True)
-    ]
+    named = as_list(sides)
+    parts: list[Sequence[RosterLike]] = [each or [given] for each, given in zip(collections, named, strict=True)]
     could_meet = not any(collections)
     teams = load_teams(as_list(parts), edit)
     loaded = read_rules(adapter_for(teams[0].game if teams else game_of(scenario)), None, scenario)[1]
@@ -49,15 +46,13 @@ def check(
         adapter_for(team.game).ready(team, each) if each else team for team, each in zip(teams, leaders, strict=True)
     ]
     described = [adapter_for(team.game).describe(team) for team in teams]
-    advice = _advice(named_apart(teams), list(map(len, sides)) if could_meet else None) if teams else []
+    advice = _advice(named_apart(teams), sides if could_meet else None) if teams else []
     data: dict[str, Any] = {"teams": [each.data for each in described], "advice": [each._asdict() for each in advice]}
-    data |= unread_in(as_list(sides))
+    data |= unread_in(named)
     rows = [row for each in described for row in each.rows]
-    sections = [
-        section
-        for team, each in zip(teams, described, strict=True)
-        for section in (*each.sections[:-1], _with_cards(each.sections[-1], team))
-    ] + _advice_sections(advice)
+    sections = [section for team, each in zip(teams, described, strict=True) for section in _with_cards(each, team)]
+    if advice:
+        sections.append(_advice_section(advice))
     if not could_meet:
         how = "It is shown in parts no larger than a team. Pick a team from it as FILE:Name,Name."
         sections.append(Section("A collection", how))
@@ -75,9 +70,10 @@ def check(
     return ExactResult(title, Description(data, rows, sections), record=record, changes=changes)
 
 
-def _with_cards(section: Section, team: Any) -> Section:
+def _with_cards(described: Description, team: Any) -> list[Section]:
+    *sections, last = described.sections
     cards = adapter_for(team.game).stat_cards(team)
-    return replace(section, parts=[*section.parts, cards]) if cards else section
+    return [*sections, replace(last, parts=[*last.parts, cards]) if cards else last]
 
 
 def _collection_or_roster(roster: RosterLike) -> RosterLike:
@@ -85,18 +81,18 @@ def _collection_or_roster(roster: RosterLike) -> RosterLike:
     return roster if own or roster not in bundled_catalogues() else read_catalogue(bundled_catalogues()[str(roster)])
 
 
-def _advice(teams: Sequence[Any], sizes: Sequence[int] | None) -> list[Advice]:
-    """For the one fight that they would have or, if they could not have one, for each team alone."""
-    fight = _fight(teams, sizes) if sizes else None
+def _advice(teams: Sequence[Any], sides: Sequence[Sized] | None) -> list[Advice]:
+    """Advise on the one fight that the teams would have or, if they could not have one, on each team alone."""
+    fight = _fight(teams, sides) if sides else None
     tables = [fight] if fight else [_matchup([team]) for team in teams]
     return [each for table in tables for each in adapter_for(table.teams[0].game).advise(table)]
 
 
-def _fight(teams: Sequence[Any], sizes: Sequence[int]) -> Matchup[Any, Any] | None:
-    adapter, remaining = adapter_for(teams[0].game), iter(teams)
+def _fight(teams: Sequence[Any], sides: Sequence[Sized]) -> AnyMatchup | None:
+    adapter = adapter_for(teams[0].game)
     if len({team.game for team in teams}) > 1 or not adapter.has_alliances:
         return None
-    fight = _matchup([adapter.ally(list(islice(remaining, size))) if size > 1 else next(remaining) for size in sizes])
+    fight = _matchup(allied(adapter, teams, sides))
     try:
         adapter.game.check(fight)
     except RulesError:
@@ -104,15 +100,15 @@ def _fight(teams: Sequence[Any], sizes: Sequence[int]) -> Matchup[Any, Any] | No
     return fight
 
 
-def _matchup(sides: Sequence[Any]) -> Matchup[Any, Any]:
+def _matchup(sides: Sequence[Any]) -> AnyMatchup:
     adapter = adapter_for(sides[0].game)
     return Matchup(tuple(sides), adapter.read_settings({}), (adapter.game.tactics[0],) * len(sides))
 
 
-def _advice_sections(advice: Sequence[Advice]) -> list[Section]:
+def _advice_section(advice: Sequence[Advice]) -> Section:
     """Figures of a team to which the same applies share a line."""
     figures: dict[tuple[str, str], list[str]] = {}
     for each in advice:
         figures.setdefault((each.team, each.text), []).append(each.figure)
     lines = [f"{', '.join(names)} ({team}): {text}" for (team, text), names in figures.items()]
-    return [Section("Advice", parts=[Lines(lines), "None of this stops a battle from being played."])] * bool(lines)
+    return Section("Advice", parts=[Lines(lines), "None of this stops a battle from being played."])

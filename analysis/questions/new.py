@@ -1,4 +1,4 @@
-"""A commented file to start from."""
+"""This writes a commented file for a designer to start from."""
 
 import csv
 import os

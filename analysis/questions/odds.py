@@ -6,20 +6,11 @@ from typing import Any
 from ..games import adapter_for, game_named
 from ..inputs.errors import InputError
 from ..inputs.values import comma_list
+from ..loading.edits import Edits
 from ..loading.leaders import Leaders
-from ..loading.matchup import (
-    Edits,
-    RosterLike,
-    ScenarioLike,
-    Setup,
-    prepare,
-    rule_changes,
-    settings_arguments,
-    settings_record,
-    shell_line,
-)
-from ..loading.scenario import game_of, read_rules
-from ..simulation.caveats import unsimulated
+from ..loading.matchup import Setup, prepare, rule_changes, settings_arguments, settings_record, shell_line
+from ..loading.scenario import ScenarioLike, game_of, read_rules
+from ..loading.teams import RosterLike
 from ..simulation.exact_result import ExactResult
 
 _EXACT = "These odds are exact: no battle was played."
@@ -34,7 +25,7 @@ def odds(
     edit: Edits = None,
     **attack: str | int,
 ) -> ExactResult:
-    """The exact odds of every figure's best attack on every enemy or, with no rosters, of one attack.
+    """Give the exact odds of every figure's best attack on every enemy or, with no rosters, of one attack.
 
     >>> odds(hit="3D+1", dodge="2D", damage="4D", armor="3D")
     >>> odds(game="wargames", attack=9, defense=16, damage=2)
@@ -60,25 +51,17 @@ def _of_attack(
     words = settings_arguments(adapter, rules, loaded)
     command = "" if isinstance(scenario, Mapping) else shell_line("odds", *words, game=game, **attack)
     record = {"game": adapter.game.name, "settings": settings_record(rules), "scenario": loaded and loaded.record()}
-    return ExactResult(
-        f"The odds of one {adapter.title} attack",
-        adapter.attack_odds(attack, rules),
-        _EXACT,
-        command,
-        record,
-        rule_changes(adapter, rules, loaded),
-    )
+    title = f"The odds of one {adapter.title} attack"
+    changes = rule_changes(adapter, rules, loaded)
+    return ExactResult(title, adapter.attack_odds(attack, rules), _EXACT, command, record, changes)
 
 
 def _of_rosters(setup: Setup, game: str | None) -> ExactResult:
     if game is not None and game_named(game) != setup.adapter.game.name:
         raise InputError(f"game: these rosters are for {setup.adapter.title}. Leave it out.")
     setup = setup.on_terms_of([])  # one attack does not depend on them
-    record = {key: value for key, value in setup.record().items() if key != "tactics"} | unsimulated(
-        setup.matchup.teams
-    )
+    record = {key: value for key, value in setup.record().items() if key != "tactics"}
     title = f"Best attacks: {' v '.join(team.name for team in setup.matchup.teams)}"
     method = f"{_EXACT} They are for figures at full health, in range of each other."
-    return ExactResult(
-        title, setup.adapter.roster_odds(setup.matchup), method, setup.command("odds"), record, setup.changes
-    )
+    described = setup.adapter.roster_odds(setup.matchup)
+    return ExactResult(title, described, method, setup.command("odds"), record, setup.changes)

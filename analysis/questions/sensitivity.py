@@ -2,24 +2,24 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from simcore.random_keys import key_of
 
-from ..loading.leaders import Leaders
-from ..loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
+from ..loading.matchup import RosterLike
 from ..simulation.editable_team import EditableTeam, lineups_of
 from ..simulation.outcomes import WHOLE, Outcomes
-from ..simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, PreparedRun, Request, playable
+from ..simulation.reporting import baseline_rows, effect_mark, in_all, scores_in_words
+from ..simulation.request import EFFECT_POINTS, PreparedRun, Request, SensitivityOptions, playable, with_options
 from ..simulation.simulator import PairedDifference, Simulator, VariantPair, tracked, with_team
 from ..simulation.twins import grouped, named_together, roles, unled_profile
 from ..stats.intervals import Estimate, columns, contenders, critical
 from ..views.charts import Mark, Scale
 from ..views.charts.effects import tornado
 from ..views.document import Chart, Document, Section, Table
-from ..views.formatting import and_list, counted, margin, percent, points, semicolons
+from ..views.formatting import counted, margin, percent, points, semicolons
 from ..views.result import Result, Rows
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class TriedChange(NamedTuple):
 
 
 class ChangeEffect(NamedTuple):
-    """The effect of one change, whichever of some twins it is made to."""
+    """This is the effect of one change, whichever of some twins it is made to."""
 
     cases: list[TriedChange]
     estimate: Estimate
@@ -88,36 +88,25 @@ class ChangeEffect(NamedTuple):
     def mark(self) -> Mark:
         """A chart cuts a long label short, so the change comes before the names of twins."""
         label = f"{self.change}: {self.figures}" if len(self.cases) > 1 else self.label
-        return Mark(label, self.estimate, points(self.estimate, interval=False), self.team)
+        return effect_mark(label, self.estimate, self.team)
 
     @property
     def note(self) -> str:
         return "changed no battle" if self.idle else "" if self.clear else NOISE
 
 
-def sensitivity(
-    *rosters: RosterLike,
-    battles: int | None = None,
-    precision: float | None = None,
-    seed: int = DEFAULT_SEED,
-    workers: int | None = None,
-    tactic: Tactics = None,
-    settings: Mapping[str, Any] | None = None,
-    scenario: ScenarioLike = None,
-    leader: Leaders = None,
-    edit: Edits = None,
-) -> "SensitivityResult":
+@with_options
+def sensitivity(*rosters: RosterLike, **options: Unpack[SensitivityOptions]) -> "SensitivityResult":
     """Change one thing about one figure at a time, and measure the change in its team's score on the same dice.
 
     By default a fixed number of battles is shared out where the doubt is. `precision` buys that margin, in points,
     for every effect, however long it takes.
     """
-    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=DEFAULT_BAND)
-    setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
-    run = PreparedRun("sensitivity", setup, options, EFFECT_POINTS)
-    cases = [
-        case for team, editable in enumerate(lineups_of(setup, rosters, edit)) for case in _cases(run, team, editable)
-    ]
+    request = Request("sensitivity", rosters, **options)
+    setup = request.load()
+    run = PreparedRun(request, setup, EFFECT_POINTS)
+    editables = lineups_of(setup, rosters, request.edit)
+    cases = [case for team, editable in enumerate(editables) for case in _cases(run, team, editable)]
     cases = [case for case in cases if playable(setup, case.comparison.variant)]
     matchups = [run.matchup, *(case.comparison.variant for case in cases)]
     baseline, *variants = setup.adapter.on_equal_terms(matchups, run.matchup)
@@ -153,7 +142,7 @@ def _cases(run: PreparedRun, team: int, editable: EditableTeam) -> Iterator[Trie
 
 
 def _planned(run: PreparedRun, simulator: Simulator, twins: Sequence[Twins]) -> list[int]:
-    """Battles for each twin of each change. The pilot is thrown away, so no run's length depends on its own results."""
+    """Plan the battles for each twin of each change. The pilot is thrown away, so no run sets its own length."""
     if run.options.battles:
         return [run.options.battles] * len(twins)
     pilots, _ = _pooled(simulator, twins, "pilot", PILOT)
@@ -200,7 +189,11 @@ def _on_stream(comparison: VariantPair, *names: object) -> VariantPair:
 
 @dataclass(frozen=True, repr=False)
 class SensitivityResult(Result):
-    """`table`, or `effects`, has a row for each change, the largest clear effect first."""
+    """This is the answer of `sensitivity`.
+
+    Attributes:
+        table, effects: The DataFrame has a row for each change, the largest clear effect first.
+    """
 
     _run: PreparedRun
     _baseline: Outcomes
@@ -221,21 +214,17 @@ class SensitivityResult(Result):
         ]
 
     def to_dict(self) -> dict[str, Any]:
-        scores = zip(self._run.names, self._baseline.scores, strict=True)
         return {
             "effects": self.rows(),
-            "baseline": [{"team": name, **columns("score", score, "")} for name, score in scores],
+            "baseline": baseline_rows(self._run.names, self._baseline),
             "battles": self._baseline.battles,
             "battles_played": self._played,
             **self._run.record(),
         }
 
     def document(self) -> Document:
-        run = self._run
-        sections = [self._overview(), *map(self._team, run.names)]
-        return run.document(
-            f"Sensitivity: {' v '.join(run.names)}", sections, f"{counted(self._played, 'battle')} in all"
-        )
+        sections = [self._overview(), *map(self._team, self._run.names)]
+        return self._run.document(f"Sensitivity: {self._run.title}", sections, in_all(self._played))
 
     def _overview(self) -> Section:
         run, effects = self._run, self._effects
@@ -247,21 +236,20 @@ class SensitivityResult(Result):
             _largest("Of the whole figures", [each for each in effects if each.kind == "figure"]),
         ]
         answer = " ".join(filter(None, said))
-        scores = [f"{name} scores {percent(each)}" for name, each in zip(run.names, self._baseline.scores, strict=True)]
-        counts = sorted(each.estimate.count for each in effects)
+        fewest, *more = sorted({each.estimate.count for each in effects})
+        pairs = f"{fewest:,} to {counted(more[-1], 'pair')}" if more else counted(fewest, "pair")
         method = (
-            f"As written, {and_list(scores)}. An effect is the change in the score of the figure's own team, from "
-            f"{f'{counts[0]:,} to ' * (counts[0] < counts[-1])}{counted(counts[-1], 'pair')} of battles. The intervals "
-            f"hold jointly, and {sum(not each.clear for each in effects)} of the {len(effects)} effects are {NOISE}."
+            f"As written, {scores_in_words(run.names, self._baseline)}. An effect is the change in the score of the "
+            f"figure's own team, from {pairs} of battles. The intervals hold jointly, and "
+            f"{len(effects) - len(clear)} of the {len(effects)} effects are {NOISE}."
         )
         if any(len(each.cases) > 1 for each in effects):
             method += " Figures with the same profile and role share the mean effect of changing any one of them."
         if self._baseline.stalled:
             method += f" This is a stalemate: {percent(self._baseline.no_winner)} have no winner."
         rows = [[each.label, each.team, points(each.estimate), each.note] for each in effects]
-        table = Table(
-            ["Change", "Team", "Effect (points)", "Note"], rows, "Every effect, with its interval", folded=True
-        )
+        headings = ["Change", "Team", "Effect (points)", "Note"]
+        table = Table(headings, rows, "Every effect, with its interval", folded=True)
         return Section("What matters most?", answer, [self._chart(), method, table])
 
     def _chart(self) -> Chart:

@@ -1,1 +1,1 @@
-"""What the questions share: their options, the playing of many matchups, and the counting of results."""
+"""The questions share all of this: their options, the playing of matchups, and the counting and wording of results."""

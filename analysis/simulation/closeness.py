@@ -1,4 +1,4 @@
-"""Is it close, and what goes with winning? Even odds can hide a dull game."""
+"""This measures how close the battles are, and what goes with winning. Even odds can hide a dull game."""
 
 from bisect import bisect
 from collections import Counter, defaultdict
@@ -24,7 +24,7 @@ _HOW_OFTEN, _ROUT_RATES = ("mostly", "only sometimes", "rarely"), (0.25, 0.5)
 
 
 class BattleCourse(NamedTuple):
-    """How each battle went. The winner's figures mean nothing where nobody won."""
+    """These arrays say how each battle went. The winner's figures mean nothing where nobody won."""
 
     won: Mask
     winner_health: Array  # in _FINE parts
@@ -50,7 +50,7 @@ def course(records: Records, tally: Tally) -> BattleCourse:
 
 
 class Closeness:
-    """Whole counts over the battles that were watched, and the measures made from them."""
+    """This keeps whole counts over the battles that were watched, and makes measures from them."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self._names = names
@@ -81,7 +81,7 @@ class Closeness:
 
     @property
     def measures(self) -> dict[str, Estimate | None]:
-        """None where no battle gave the measure a meaning."""
+        """Return each measure by name. It is None where no battle gave it a meaning."""
         figures = self._sums["winner_figures"]
         return {
             "first_move_edge": self._edge("first", "second"),
@@ -174,6 +174,6 @@ class Closeness:
         return share(self._sums[key], whole) if self._sums[key].count else None
 
     def _edge(self, having: str, lacking: str) -> Estimate | None:
-        """The first team's score in one kind of battle, less its score in another."""
+        """Return the first team's score in one kind of battle, less its score in another."""
         scores = self._share((having, 0), WHOLE), self._share((lacking, 0), WHOLE)
         return scores[0].less(scores[1]) if scores[0] and scores[1] else None

@@ -1,4 +1,4 @@
-"""The result of a question that plays no run of battles, so that a game's kit has already said all there is."""
+"""A question that plays no run of battles has this result, since the game's adapter says all that there is."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,6 +14,12 @@ from .caveats import with_caveats
 
 @dataclass(frozen=True, repr=False)
 class ExactResult(Result):
+    """This is the answer of `odds`, `check`, `bundled` or `new`.
+
+    Attributes:
+        table: The DataFrame has the answer's main rows, such as one for each attack or figure.
+    """
+
     title: str
     described: Description
     method: str = ""

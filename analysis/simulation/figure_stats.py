@@ -1,4 +1,4 @@
-"""What each figure did, and how often it used each of its skills."""
+"""This counts what each figure did, and how often it used each of its skills."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,20 +7,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simcore.contract import AnyGame, AnyMatchup, Deed, teams_of
+from simcore.contract import AnyMatchup, Deed, teams_of
 from simcore.counters import Tally
+from simcore.records import Records
 
+from ..games.adapter import GameAdapter
 from ..stats.intervals import Estimate, Sums, columns, contenders, mean, rate, share
 from ..views.document import Lines, Section, Table
 from ..views.formatting import and_list, column, counted, number, percent, semicolons
 from .twins import mirrored_figures, named_together, twin_figures
 
-_CAPTURES = "captures", "captured"
+_COUNTS = {"damage_dealt": "dealt", "damage_taken": "taken", "knockouts": "knockouts"}  # each with its name in a tally
+_CAPTURES = {"captures": "captures", "captured": "captured"}
 _HEADINGS = {"damage_dealt": "Dealt", "damage_taken": "Taken", "knockouts": "Knock-outs", "survival": "Survives"}
 
 
 class _Use(NamedTuple):
-    """One deed of one figure, with the totals of all its twins."""
+    """A use is one deed of one figure, with the totals of all its twins."""
 
     deed: Deed
     uses: int
@@ -28,23 +31,22 @@ class _Use(NamedTuple):
 
 
 class FigureStats:
-    """Whole counts over the battles that were watched. Figures are numbered as in events, and twins are pooled."""
+    """These are whole counts over the watched battles. Figures are numbered as in events, and twins are pooled."""
 
-    def __init__(self, game: AnyGame, matchup: AnyMatchup) -> None:
+    def __init__(self, adapter: GameAdapter, matchup: AnyMatchup) -> None:
         places = [(team, place) for team in matchup.teams for place in range(len(team.figures))]
         teams = [team for side in matchup.teams for team in teams_of(side)]
         self._names = [(team.name, figure.name) for team in teams for figure in team.figures]
         self._groups = [tuple(group) for group in twin_figures(matchup)]
         self._twins = {figure: group for group in self._groups for figure in group}
         self._mirrored = {figure: group for group in mirrored_figures(matchup) for figure in group}
-        self._deeds = [game.deeds(team, place) for team, place in places]
-        self.most_deeds = max(map(len, self._deeds))
-        self._capturing = any(deed.name == "Capture" and not deed.printed for deed in self._deeds[0])
+        self._deeds = [adapter.game.deeds(team, place) for team, place in places]
+        self._counts = _COUNTS | _CAPTURES if adapter.has_captives else _COUNTS
         self._sums: defaultdict[tuple[str, tuple[int, ...]], Sums] = defaultdict(Sums)
-        self._uses, self._hits = np.zeros((2, len(places), self.most_deeds), np.int64)
+        self._uses, self._hits = np.zeros((2, len(places), max(map(len, self._deeds))), np.int64)
 
-    def add(self, tally: Tally) -> None:
-        for measure in ("dealt", "taken", "knockouts", "standing", *_CAPTURES * self._capturing):
+    def add(self, records: Records, tally: Tally) -> None:
+        for measure in (*self._counts.values(), "standing"):
             for group in self._groups:
                 # Twins in one battle are not independent, so a battle gives one sample: their total.
                 self._sums[measure, group] += Sums.of(getattr(tally, measure)[list(group)].sum(axis=0))
@@ -65,7 +67,7 @@ class FigureStats:
         ]
 
     def skill_rows(self) -> list[dict[str, Any]]:
-        """Every printed skill, and those of the actions open to all that were used. Twins share their totals evenly."""
+        """List every printed skill, and each common action that was used. Twins share their totals evenly."""
         return [
             {"team": team, "figure": name, "skill": deed.name, "printed": deed.printed}
             | {"uses": _shared(uses, twins), "hits": _shared(hits, twins)}
@@ -95,7 +97,7 @@ class FigureStats:
             caption += " Figures of one side with the same profile and role share their mean."
         table = Table(["Figure", "Team", *headings.values()], rows, caption)
         answer = self._foremost("damage_dealt", "deal", "the most damage", "health") or "Nobody harmed an enemy."
-        if self._capturing:
+        if "captures" in self._counts:
             answer = f"{answer} {self._foremost('captures', 'take', 'the most captives')}".strip()
         return Section("Who does the work?", answer, [table])
 
@@ -153,14 +155,11 @@ class FigureStats:
         return [_Use(deed, uses[key], hits[key]) for deed, key in zip(deeds, _unlabelled(deeds), strict=True)]
 
     def _measures(self, twins: tuple[int, ...]) -> dict[str, Estimate]:
-        counts = {"damage_dealt": "dealt", "damage_taken": "taken", "knockouts": "knockouts"}
-        if self._capturing:
-            counts |= {measure: measure for measure in _CAPTURES}
-        means = {key: mean(self._sums[measure, twins]).divided(len(twins)) for key, measure in counts.items()}
+        means = {key: mean(self._sums[measure, twins]).divided(len(twins)) for key, measure in self._counts.items()}
         return means | {"survival": share(self._sums["standing", twins], len(twins))}
 
     def _called(self, twins: Sequence[int]) -> str:
-        """Their names, with their team's if another team has a figure of such a name."""
+        """Name these twins, with their team if another team has a figure of such a name."""
         by_team = defaultdict(list)
         for team, name in (self._names[figure] for figure in twins):
             by_team[team].append(name)

@@ -1,7 +1,7 @@
-"""How a matchup's battles ended, as whole counts, and the verdict on them in words."""
+"""This counts how a matchup's battles ended, and gives the verdict on them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import add
 from typing import Any, NamedTuple, Self
@@ -15,13 +15,13 @@ from ..inputs.values import one_of
 from ..stats.intervals import Estimate, Sums, columns, rate, share
 from ..stats.verdicts import STALEMATE_SHARE, Verdict, fair_range, judge
 from ..views.formatting import percent
-from ..workers.runner import Batch
 
-JUDGING = ("match", "tournament")  # the questions that give verdicts
+WHOLE = 840  # parts of a battle's score: it divides evenly among any number of teams up to 8
+ROUND_LIMIT = "round_limit"  # any game may report this count, of battles that were stopped and scored as they stood
 
 
 class Judged(NamedTuple):
-    """A matchup's verdict, and the score of its first team."""
+    """A judged matchup has its name, its verdict, and the score of its first team with that score's interval."""
 
     matchup: str
     verdict: str
@@ -35,36 +35,20 @@ class Judged(NamedTuple):
 
 
 def required(verdict: object) -> Verdict:
+    """Read the verdict that `--require` names."""
     return one_of(verdict, {str(Verdict.FAIR): Verdict.FAIR}, "verdict to require")
 
 
-def judged_in(question: str, data: Mapping[str, Any]) -> Iterator[Judged]:
-    """From a result's JSON. A pair that a tournament confirmed on fresh dice is judged by those."""
-    if question == "match":
-        first, names = data["teams"][0], " v ".join(team["name"] for team in data["teams"])
-        yield Judged(names, data["verdict"], first["score"], first["score_low"], first["score_high"])
-    elif question == "tournament":
-        pairs = {(row["first"], row["second"]): row for key in ("pairs", "fairest", "least_fair") for row in data[key]}
-        for names_of_pair, row in pairs.items():
-            yield Judged(" v ".join(names_of_pair), row["verdict"], row["score"], row["low"], row["high"])
-
-
-WHOLE = 840  # parts of a battle's score: it divides evenly among any number of teams up to 8
-
-
 def parts(records: Records) -> Array:
-    """Each team's score in each battle, in whole parts."""
+    """Return each team's score in each battle, in whole parts."""
     scores: Array = np.rint(records.scores * WHOLE).astype(np.int16)
     return scores
 
 
-def records_of(batch: Batch, place: int = 0) -> Records:
-    """The records of one of a piece's matchups."""
-    return batch.records.map(lambda values: values[..., place, :])
-
-
 @dataclass(frozen=True)
 class Outcomes:
+    """Outcomes are whole counts over some battles of one matchup, so they add up exactly."""
+
     endings: Counter[int]  # by the winner's number, DRAW or TIMEOUT
     parts: tuple[Sums, ...]  # per team
     rounds: Sums
@@ -119,12 +103,12 @@ class Outcomes:
 
     @property
     def near_stalemate(self) -> bool:
-        """Whether other dice could put it on either side of the line for a stalemate."""
+        """Say whether other dice could put it on either side of the line for a stalemate."""
         return not self.no_winner.excludes(STALEMATE_SHARE)
 
     @property
     def unevenness(self) -> tuple[bool, float]:
-        """Sorts the fairest first. A stalemate's even scores are no fair fight, so those come last."""
+        """This key sorts the fairest first. A stalemate's even scores are no fair fight, so those come last."""
         return self.stalled, abs(max(sums.total for sums in self.parts) / WHOLE / self.battles - 1 / len(self.parts))
 
     def may_be_as_even_as(self, other: "Outcomes") -> bool:
@@ -138,8 +122,12 @@ class Outcomes:
     def verdict(self, band: float) -> Verdict:
         return judge(self.scores, self.no_winner.value, band)
 
+    def judged(self, matchup: str, band: float) -> Judged:
+        score = self.scores[0]
+        return Judged(matchup, str(self.verdict(band)), score.value, score.low, score.high)
+
     def row(self, band: float, team: int = 0) -> dict[str, Any]:
-        """One team's side of it, for JSON and tables."""
+        """Return one team's side of the matchup, for JSON and tables."""
         return {
             **columns("score", self.scores[team], ""),
             "verdict": str(self.verdict(band)),
@@ -149,7 +137,7 @@ class Outcomes:
         }
 
     def sentence(self, names: Sequence[str], band: float, play: str) -> str:
-        """The verdict and its reason."""
+        """Give the verdict and its reason in words."""
         verdict, scores = self.verdict(band), self.scores
         low, high = fair_range(len(names), band)
         fair = f"the fair range of {round(low * 100, 2):g} to {round(high * 100, 2):g}%"
@@ -162,17 +150,14 @@ class Outcomes:
             Verdict.UNFAIR: f"{scored}, outside {fair}.",
             Verdict.UNDECIDED: f"{scored}, which could be inside or outside {fair}. More battles may tell.",
         }[verdict]
-        return f"{verdict.capitalize()}: {reason}{self._cut_short()}"
-
-    def _cut_short(self) -> str:
-        cut = rate(self.counts.get("round_limit", 0), self.battles)
-        if cut.value <= STALEMATE_SHARE:
-            return ""
-        return f" {percent(cut)} of games reached the round limit, and were scored as they stood."
+        cut = rate(self.counts.get(ROUND_LIMIT, 0), self.battles)
+        if cut.value > STALEMATE_SHARE:
+            reason += f" {percent(cut)} of games reached the round limit, and were scored as they stood."
+        return f"{verdict.capitalize()}: {reason}"
 
 
 def _most_telling(scores: Sequence[Estimate], low: float, high: float) -> int:
-    """The team that the verdict rests on: wholly outside the range if any is, else partly, and the highest of those."""
+    """Pick the team that the verdict rests on: the highest of those wholly, or else partly, outside the range."""
 
     def weight(team: int) -> tuple[bool, bool, float]:
         score = scores[team]

@@ -1,4 +1,4 @@
-"""Teams that meet in pairs, on dice that depend neither on their names nor on the order they were given in."""
+"""Teams that meet in pairs play on dice that depend neither on their names nor on the order they were given in."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ class League:
         self._keys = dict(zip(self.seeding, distinct_keys(teams[team].key for team in self.seeding), strict=True))
 
     def meeting(self, first: int, second: int) -> AnyMatchup:
-        """These two teams, on a stream that no other pair shares, nor these two the other way round."""
+        """Pair two teams on a stream that no other pair shares, nor these two the other way round."""
         teams, tactics = self._everyone.teams, self._everyone.tactics
         return replace(
             self._everyone,

@@ -1,4 +1,4 @@
-"""The teams of a matchup one by one, allied or not."""
+"""A seat is one team's place in a matchup, whether or not it has allies."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -19,7 +19,7 @@ class Seat:
         return str(self.team.name)
 
     def taken_by(self, team: Any, matchup: AnyMatchup) -> AnyMatchup:
-        """The matchup with another team here, and the same allies."""
+        """Return the matchup with another team in this seat, and the same allies."""
         side = matchup.teams[self.side]
         members = [team if place == self.member else each for place, each in enumerate(teams_of(side))]
         return with_team(matchup, self.side, replace(side, members=tuple(members)) if len(members) > 1 else team)

@@ -1,29 +1,33 @@
-"""One progress bar over the many short runs that a search is made of."""
+"""The questions play their battles through this: many matchups at once, in pairs on the same dice, or watched."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from functools import partial
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
 from simcore.contract import AnyMatchup
+from simcore.counters import Tally
 from simcore.random_keys import key_of
 from simcore.records import Records
 
 from ..stats.intervals import Estimate, Sums, critical, paired, rate
 from ..views.progress import progress
-from ..workers.runner import BattleRunner
-from .outcomes import WHOLE, Outcomes, parts, records_of
+from ..workers.runner import Batch, BattleRunner
+from .outcomes import WHOLE, Outcomes, parts
 from .request import PreparedRun
 
 MOST_KEPT = 2_000_000  # battles whose records are held at once, to be paired
+PAIRED_VARIANCE = 1 / 3  # allowed for in planning a run: that of a skill that reverses one result in three
+NEARLY_DONE = 0.95  # where the progress bar waits, if a search needs more battles than expected
 
 
 class VariantPair(NamedTuple):
-    """What does the variant change for this team? The two matchups are on one stream."""
+    """A pair asks what the variant changes for one team. Its two matchups are on one stream of dice."""
 
     baseline: AnyMatchup
     variant: AnyMatchup
@@ -32,7 +36,7 @@ class VariantPair(NamedTuple):
 
 @dataclass(frozen=True)
 class PairedDifference:
-    """Pairs of battles on the same dice."""
+    """This sums the differences within pairs of battles that were played on the same dice."""
 
     differences: Sums = field(default_factory=Sums)  # in the team's score
     altered: int = 0  # pairs that differ in any way: winner, length, turn order or what was left standing
@@ -49,7 +53,7 @@ class PairedDifference:
         return PairedDifference(self.differences + other.differences, self.altered + other.altered)
 
     def effect(self, family: int = 1) -> Estimate:
-        """The change in score, with an interval that holds together with those of a table of `family` effects."""
+        """Return the change in score. Its interval holds together with those of a table of `family` effects."""
         return paired(self.differences, WHOLE, family)
 
     @property
@@ -57,17 +61,12 @@ class PairedDifference:
         return rate(self.altered, self.differences.count)
 
 
-def on_fresh_dice(matchup: AnyMatchup) -> AnyMatchup:
-    """The matchup on dice that no search has seen, for confirming what a search picked."""
-    return replace(matchup, stream=key_of("confirmation", matchup.stream))
-
-
 def with_team(matchup: AnyMatchup, place: int, team: object) -> AnyMatchup:
     return replace(matchup, teams=(*matchup.teams[:place], team, *matchup.teams[place + 1 :]))
 
 
 class Simulator:
-    """Remembers what it has played. Ask for all matchups in one call, so that they share blocks."""
+    """A simulator remembers what it has played. Ask for all matchups in one call, so that they share blocks."""
 
     def __init__(self, runner: BattleRunner) -> None:
         self._runner = runner
@@ -75,17 +74,27 @@ class Simulator:
         self.played = 0
 
     def outcomes(self, matchups: Sequence[AnyMatchup], battles: int) -> list[Outcomes]:
-        """At least this many battles of each: more, if a matchup has already been played for longer."""
-        new = [
-            each for each in dict.fromkeys(matchups) if each not in self._known or self._known[each].battles < battles
-        ]
+        """Play at least this many battles of each. A matchup that was already played for longer has more."""
+        known = self._known
+        new = [each for each in dict.fromkeys(matchups) if each not in known or known[each].battles < battles]
+        for number, outcomes in self.as_completed(new, battles):
+            known[new[number]] = outcomes
+        return [known[matchup] for matchup in matchups]
+
+    def on_fresh_dice(self, matchups: Iterable[AnyMatchup], battles: int) -> list[Outcomes]:
+        """Play the matchups on dice that no search has seen, to confirm what a search picked."""
+        return self.outcomes([replace(each, stream=key_of("confirmation", each.stream)) for each in matchups], battles)
+
+    def as_completed(self, matchups: list[AnyMatchup], battles: int) -> Iterator[tuple[int, Outcomes]]:
+        """Yield each matchup's number and outcomes as soon as it is finished, and remember none of them."""
         totals: dict[int, Outcomes] = {}
-        for number, records in self._play(new, battles):
+        for number, records in self._play(matchups, battles):
             totals[number] = Outcomes.of(records).plus(totals.get(number))
-        self._known |= {new[number]: outcomes for number, outcomes in totals.items()}
-        return [self._known[matchup] for matchup in matchups]
+            if totals[number].battles == battles:
+                yield number, totals.pop(number)
 
     def changes(self, comparisons: Sequence[VariantPair], battles: int) -> list[PairedDifference]:
+        """Play each variant and its baseline on the same dice, and return how each pair differed."""
         numbers: dict[AnyMatchup, int] = {}
         pairs = [[numbers.setdefault(side, len(numbers)) for side in each[:2]] for each in comparisons]
         changes = [PairedDifference()] * len(comparisons)
@@ -100,7 +109,7 @@ class Simulator:
         return changes
 
     def _laps(self, matchups: list[AnyMatchup], battles: int) -> Iterator[dict[int, Records]]:
-        """Every matchup's records, a memory's worth at a time. Each lap after the first has streams of its own."""
+        """Yield every matchup's records, a memory's worth at a time. Each later lap has streams of its own."""
         length = max(1, MOST_KEPT // max(1, len(matchups)))
         for start in range(0, battles, length):
             lap = [replace(each, stream=key_of("lap", start, each.stream)) if start else each for each in matchups]
@@ -113,14 +122,43 @@ class Simulator:
         self.played += battles * len(matchups)
         for batch in self._runner.batches(matchups, battles):
             for place, number in enumerate(batch.matchups):
-                yield number, records_of(batch, place)
+                yield number, _records_of(batch, place)
 
 
-NEARLY_DONE = 0.95  # where the bar waits, if a search needs more battles than expected
+class BattleCounter(Protocol):
+    def add(self, records: Records, tally: Tally) -> None: ...
+
+
+def tallied(
+    run: PreparedRun, matchup: AnyMatchup, battles: int, watched: int | None = None
+) -> Iterator[tuple[Records, Tally]]:
+    """Yield a matchup's battles in batches, each with a tally of its events. After `watched` battles that is None."""
+    game = run.setup.adapter.game
+    deeds = max(len(game.deeds(team, place)) for team in matchup.teams for place in range(len(team.figures)))
+    for batch in run.runner.batches([matchup], battles, partial(Tally, deeds=deeds), watched):
+        yield _records_of(batch, 0), batch.listener
+
+
+def play_counting(
+    run: PreparedRun, matchup: AnyMatchup, counters: Sequence[BattleCounter], battles: int, watched: int
+) -> Outcomes:
+    """Play a matchup, and add the first `watched` of its battles to each counter."""
+    outcomes = None
+    for records, tally in tallied(run, matchup, battles, watched):
+        outcomes = Outcomes.of(records).plus(outcomes)
+        for counter in counters if tally else ():
+            counter.add(records, tally)
+    assert outcomes is not None
+    return outcomes
+
+
+def _records_of(batch: Batch, place: int) -> Records:
+    return batch.records.map(lambda values: values[..., place, :])
 
 
 @contextmanager
 def tracked(run: PreparedRun, doing: str, expected_battles: float) -> Iterator[Simulator]:
+    """Give a simulator that shows one progress bar over the many short runs of a search."""
     left = NEARLY_DONE * expected_battles
     with progress(doing, expected_battles, overall=True) as advance:
 
@@ -132,9 +170,6 @@ def tracked(run: PreparedRun, doing: str, expected_battles: float) -> Iterator[S
         yield Simulator(replace(run.runner, advance=at_most))
 
 
-PAIRED_VARIANCE = 1 / 3  # allowed for in planning a run: that of a skill that reverses one result in three
-
-
 def paired_spread(family: int) -> float:
-    """The margin of one of a table's effects, times the root of its battles."""
+    """Return the margin of one of a table's effects, times the root of its battles."""
     return critical(family) * math.sqrt(PAIRED_VARIANCE)

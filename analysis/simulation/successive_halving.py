@@ -1,4 +1,4 @@
-"""Searching among many candidates, with battles spent on those still in the running."""
+"""This searches among many candidates, and spends its battles on those that are still in the running."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
@@ -16,18 +16,27 @@ USUAL_CONFIRMATION = 40_000  # battles, at the default precision
 
 
 class SuccessiveHalving(Generic[Candidate]):
-    """Each heat plays all its candidates on the same dice, which no other heat, and no confirmation, sees."""
+    """Each round plays all its candidates on the same dice, which no other round, and no confirmation, sees."""
 
     def __init__(
         self, run: PreparedRun, simulator: Simulator, matchups: Callable[[Candidate], Sequence[AnyMatchup]]
     ) -> None:
-        self._simulator, self._matchups, self._round = simulator, matchups, 0
+        self._simulator, self._matchups = simulator, matchups
+        self._round = 0
         self._confirming = run.battles(MATCH_POINTS)
         self.results: dict[Candidate, list[Outcomes]] = {}
 
     def battles(self, usual: int) -> int:
-        """A finer precision lengthens the search too, and no heat is longer than the confirmation."""
+        """Scale a round's usual length by the precision. No round is longer than the confirmation."""
         return min(self._confirming, usual * max(1, self._confirming // USUAL_CONFIRMATION))
+
+    def played(self, candidate: Candidate, usual_battles: int) -> bool:
+        """Say whether the candidate has had at least as many battles as a round of that usual length."""
+        return candidate in self.results and self.results[candidate][0].battles >= self.battles(usual_battles)
+
+    def doubt(self, candidate: Candidate) -> float:
+        """Return the margin of the candidate's scores so far."""
+        return float(self.results[candidate][0].battles ** -0.5)
 
     def play_round(self, candidates: Sequence[Candidate], usual_battles: int) -> None:
         self._round += 1
@@ -48,7 +57,7 @@ class SuccessiveHalving(Generic[Candidate]):
         rounds: Sequence[tuple[int, int]],
         contenders: Callable[[Sequence[Candidate]], Sequence[Candidate]],
     ) -> None:
-        """Heats of so many candidates and so many battles. `contenders` keeps those worth more, the best first."""
+        """Play rounds of so many candidates and battles. `contenders` keeps those worth more, the best first."""
         for places, battles in rounds:
             self.play_round(candidates[:places], battles)
             candidates = contenders(candidates[:places])

@@ -1,39 +1,33 @@
 """What are the smallest edits that make this fight fair?"""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 from ...inputs.errors import Faults, InputError
 from ...inputs.values import normalized, parse_int, quoted
-from ...loading.leaders import Leaders
-from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
+from ...loading.matchup import RosterLike
 from ...loading.rosters import Roster
 from ...saving.read_back import Measured, Rules, origins_of
 from ...saving.roster_files import RosterFiles, Written, file_names, uncopied_in
 from ...saving.sheet_copies import Origin
-from ...simulation.editable_team import LEADER, EditableTeam, lineups_of
+from ...simulation.editable_team import LEADER, lineups_of
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, PreparedRun, Request, asked_with
-from ...simulation.simulator import Simulator, on_fresh_dice, tracked
-from ...stats.intervals import Estimate, columns
+from ...simulation.reporting import in_all, score_marks
+from ...simulation.request import MATCH_POINTS, MatchOptions, PreparedRun, Request, with_options
+from ...simulation.simulator import tracked
+from ...stats.intervals import columns
 from ...views import charts
 from ...views.document import Chart, Document, Lines, Section, Table
 from ...views.files import Destination
 from ...views.formatting import and_list, counted, percent
 from ...views.result import Result, Rows
 from .allowed_edits import allowed_steps
-from .search import ALTERNATIVES, Fix, FixSearch, by_team, differs, usual_search
+from .search import ALTERNATIVES, ConfirmedFix, FixSearch, ScoreTarget, usual_search
 
 DEFAULT_EDITS, MOST_EDITS, DEFAULT_TOLERANCE = 3, 10, 2.5
-
-
-class ScoreTarget(NamedTuple):
-    target: float  # the first team's score
-    tolerance: float
-    most_edits: int
 
 
 class SearchLimits(NamedTuple):
@@ -41,31 +35,7 @@ class SearchLimits(NamedTuple):
     terms: list[str]  # of the game, such as its build total, if an edit was passed over to keep them
 
 
-class ConfirmedFix(NamedTuple):
-    changes: list[dict[str, Any]]  # team, figure, field, old, new, and the change in words
-    rosters: list[Roster]
-    outcomes: Outcomes  # on fresh dice
-    steps: Fix
-    teams: Sequence[Any]  # as they were played
-
-    @property
-    def score(self) -> Estimate:
-        return self.outcomes.scores[0]
-
-    def miss(self, goal: ScoreTarget) -> float:
-        """A stalemate is further from the goal than any other fight."""
-        return round(abs(self.score.value - goal.target), 9) + self.outcomes.stalled
-
-    def meets(self, goal: ScoreTarget) -> bool:
-        return self.miss(goal) <= goal.tolerance
-
-    def does_as_well(self, other: "ConfirmedFix", goal: ScoreTarget) -> bool:
-        """It is as near, or it meets the goal too: beyond doubt, or as well as the dice can tell the two apart."""
-        margin = (self.score.high - self.score.low) / 2
-        enough = max(goal.tolerance - margin, other.miss(goal) + margin)
-        return self.miss(goal) <= (enough if self.meets(goal) else other.miss(goal))
-
-
+@with_options
 def balance(
     *rosters: RosterLike,
     out: Destination | None = None,
@@ -75,48 +45,35 @@ def balance(
     lock: str | Sequence[str] = (),
     only: str | int | None = None,
     printed: bool = False,
-    battles: int | None = None,
-    precision: float | None = None,
-    seed: int = DEFAULT_SEED,
-    workers: int | None = None,
-    tactic: Tactics = None,
-    settings: Mapping[str, Any] | None = None,
-    scenario: ScenarioLike = None,
-    leader: Leaders = None,
-    edit: Edits = None,
-    band: float = DEFAULT_BAND,
+    **options: Unpack[MatchOptions],
 ) -> "BalanceResult":
     """Find the fewest edits that bring the first team's score within `tolerance` points of `target` percent.
 
     `lock` protects figures and stats, `only` names the one team that may change, and `printed` allows only changes
     of leader and count. New rosters are written in the folder `out`. `precision` is that of the confirmed scores.
     """
-    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
-    goal, locks = _goal(target, tolerance, max_edits), [lock] if isinstance(lock, str) else list(lock)
-    setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
+    request = Request("balance", rosters, **options)
+    goal = _goal(target, tolerance, max_edits)
+    locks = [lock] if isinstance(lock, str) else list(lock)
+    setup = request.load()
     if len(setup.matchup.teams) != 2:
         raise InputError(f"balance takes two rosters, not {len(setup.matchup.teams)}.")
-    editables = lineups_of(setup, rosters, edit)
+    editables = lineups_of(setup, rosters, request.edit)
     steps = allowed_steps(editables, locks, only, printed)
-    aims = {"target": f"{goal.target * 100:g}", "tolerance": f"{goal.tolerance * 100:g}", "max_edits": goal.most_edits}
-    setup = asked_with(setup, **aims, lock=locks, only=only, printed=printed)
-    run = PreparedRun("balance", setup, options, MATCH_POINTS)
-    identity = run.record(), run.battles(MATCH_POINTS), goal, steps
+    aims = {"target": f"{goal.target * 100:g}", "tolerance": f"{goal.tolerance * 100:g}", "max-edits": goal.most_edits}
+    run = PreparedRun(request, setup, MATCH_POINTS, aims | {"lock": locks, "only": only, "printed": printed})
+    confirming = run.battles(MATCH_POINTS)
+    identity = run.record(), confirming, goal, steps
     origins = origins_of(rosters)
     files = None if out is None else RosterFiles.at(out, "balance", identity, any(origins))
 
-    confirming = run.battles(MATCH_POINTS)
     with tracked(run, "Looking for a fix", (1 + ALTERNATIVES) * confirming + usual_search(confirming)) as simulator:
-        (before,) = fixes = _confirmed(run, simulator, editables, [()])
-        search = FixSearch(run, simulator, editables, steps, goal.target, goal.tolerance)
+        search = FixSearch(run, simulator, editables, steps, goal)
+        (before,) = fixes = search.confirmed([()])
         if steps and not before.meets(goal):
-            found = _confirmed(run, simulator, editables, search.best(goal.most_edits))
-            found = [each for each in found if each.meets(goal)] or [_nearest([before, *found], goal)]
-            fixes = _distinct(
-                [_least(each, goal, search, partial(_confirmed, run, simulator, editables)) for each in found]
-            )
+            fixes = search.best_confirmed(before)
     limits = SearchLimits(bool(steps), setup.adapter.terms(run.matchup) if search.held_to_terms else [])
-    rules = Rules.of(run, tactic, scenario)
+    rules = Rules.of(run, request.tactic, request.scenario)
     result = BalanceResult(run, goal, before.outcomes, fixes, limits, simulator.played, identity, origins, rules)
     if files is None:
         return result
@@ -139,54 +96,23 @@ def _goal(target: object, tolerance: object, edits: object) -> ScoreTarget:
 
 
 def _percentage(value: object, low: float, high: float, advice: str) -> float:
-    try:
+    with suppress(ValueError):
         if low <= (number := float(str(value).strip().removesuffix("%"))) <= high:
             return number / 100
-    except ValueError:
-        pass
     raise InputError(f"{quoted(value)} cannot be used. {advice}")
-
-
-def _confirmed(
-    run: PreparedRun, simulator: Simulator, editables: Sequence[EditableTeam], fixes: Sequence[Fix]
-) -> list[ConfirmedFix]:
-    """What is played is read from the new rosters, so that they are what the figures describe. All share their dice."""
-    split = [by_team(editables, fix) for fix in fixes]
-    rosters = [[editable.rewritten(steps) for editable, steps in sides] for sides in split]
-    teams = [tuple(editable.reread(steps) for editable, steps in sides) for sides in split]
-    outcomes = simulator.outcomes(
-        [on_fresh_dice(replace(run.matchup, teams=pair)) for pair in teams], run.battles(MATCH_POINTS)
-    )
-    changes = [[row for editable, steps in sides for row in editable.changes(steps)] for sides in split]
-    return list(map(ConfirmedFix, changes, rosters, outcomes, fixes, teams))
-
-
-def _nearest(fixes: Sequence[ConfirmedFix], goal: ScoreTarget) -> ConfirmedFix:
-    return min(fixes, key=lambda each: each.miss(goal))
-
-
-def _least(
-    fix: ConfirmedFix, goal: ScoreTarget, search: FixSearch, confirm: Callable[[Sequence[Fix]], list[ConfirmedFix]]
-) -> ConfirmedFix:
-    """The remedy without any edit that it can do without."""
-    while len(fix.steps) > 1:
-        if not (lesser := [each for each in confirm(search.lesser(fix.steps)) if each.does_as_well(fix, goal)]):
-            break
-        fix = _nearest(lesser, goal)
-    return fix
-
-
-def _distinct(fixes: Sequence[ConfirmedFix]) -> list[ConfirmedFix]:
-    kept: list[ConfirmedFix] = []
-    for fix in sorted(fixes, key=lambda each: len(each.steps)):
-        if differs(fix.steps, [each.steps for each in kept]):
-            kept.append(fix)
-    return kept
 
 
 @dataclass(frozen=True, repr=False)
 class BalanceResult(Result):
-    """`table` has a row for each edit of each fix. `fixes` are the best one and its alternatives."""
+    """This is the answer of `balance`.
+
+    Attributes:
+        found: It is False if the first fix is only the nearest that the limits allow.
+        fixes: The best fix is followed by its alternatives. Each has `changes`, `rosters` and a `score`.
+        changes: Each edit of the best fix has its team, figure, field, and old and new values.
+        rosters: These are the two rosters after the best fix, ready for any other question.
+        table: The DataFrame has a row for each edit of each fix.
+    """
 
     _run: PreparedRun
     _goal: ScoreTarget
@@ -201,7 +127,6 @@ class BalanceResult(Result):
 
     @property
     def found(self) -> bool:
-        """False if the first fix is only the nearest that the limits allow."""
         return self.fixes[0].meets(self._goal)
 
     @property
@@ -210,7 +135,6 @@ class BalanceResult(Result):
 
     @property
     def rosters(self) -> list[Roster]:
-        """The two rosters after the best fix, ready for any other question."""
         return self.fixes[0].rosters
 
     def write(self, folder: Destination) -> list[Path]:
@@ -230,8 +154,9 @@ class BalanceResult(Result):
 
     def to_dict(self) -> dict[str, Any]:
         best, *others = (
-            {"changes": fix.changes, **self._figures(fix.outcomes), "files": [f"{place}{name}" for name in names]}
-            for fix, place, names in zip(self.fixes, self._by_folder(), self._file_names(), strict=True)
+            {"changes": fix.changes, **self._figures(fix.outcomes)}
+            | {"files": [place + name for name in file_names(fix.rosters)]}
+            for place, fix in self._by_folder().items()
         )
         goal = {"team": self._run.names[0], **self._goal._asdict()}
         return {
@@ -256,17 +181,13 @@ class BalanceResult(Result):
         table = Table(["Fix", "Team", "Edit", f"Score of {self._run.names[0]}"], rows, caption)
         kept = [f"Edits that would change the game's terms ({terms}) were not tried." for terms in self._limits.terms]
         section = Section("What would fix it?", self._summary(), [self._chart(), table, *kept, *self._where()])
-        title = f"Balancing {' v '.join(self._run.names)}"
-        return self._run.document(title, [section], f"{counted(self._played, 'battle')} in all")
+        return self._run.document(f"Balancing {self._run.title}", [section], in_all(self._played))
 
     def _by_folder(self) -> dict[str, ConfirmedFix]:
         return {f"fix-{number}/" if number > 1 else "": fix for number, fix in enumerate(self.fixes, 1)}
 
-    def _file_names(self) -> list[list[str]]:
-        return [file_names(fix.rosters) for fix in self.fixes]
-
     def _figures(self, outcomes: Outcomes) -> dict[str, Any]:
-        return columns("win_rate", outcomes.rate_of(0)) | outcomes.row(self._run.options.band)
+        return columns("win_rate", outcomes.rate_of(0)) | outcomes.row(self._run.band)
 
     def _summary(self) -> str:
         run, goal, best = self._run, self._goal, self.fixes[0]
@@ -294,7 +215,7 @@ class BalanceResult(Result):
     def _chart(self) -> Chart:
         scores = {"As written": self._before.scores[0]}
         scores |= {f"Fix {number}": fix.score for number, fix in enumerate(self.fixes, 1) if fix.changes}
-        marks = [charts.Mark(name, score, percent(score, interval=False)) for name, score in scores.items()]
+        marks = score_marks(scores)
         target, tolerance, _ = self._goal
         aim = target - tolerance, target + tolerance
         about = "The score before and after each fix. The band is the aim. A hollow dot cannot be told from its middle."
@@ -323,7 +244,7 @@ class BalanceResult(Result):
         return told
 
     def _from_copies(self, written: Written) -> list[str]:
-        """The arguments that name both teams. One that is in no copy is named by its roster."""
+        """Return the arguments that name both teams. One that is in no copy is named by its roster."""
         teams = [word for arguments in written.copies.values() for word in arguments]
         copied = [bool(origin and origin.path not in written.uncopied) for origin in self._origins]
         if not all(copied):
@@ -334,7 +255,7 @@ class BalanceResult(Result):
         return teams + [word for leader in leaders for word in ("--leader", leader)]
 
     def _said(self, change: Mapping[str, Any]) -> str:
-        """With its team, if both have a figure of that name."""
+        """Put a change in words, with its team if both have a figure of that name."""
         teams = [{normalized(figure.name) for figure in team.figures} for team in self._run.matchup.teams]
         name = normalized(change["figure"])
         shared = all(name in names or f"{name}1" in names for names in teams)

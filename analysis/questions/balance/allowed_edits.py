@@ -1,4 +1,4 @@
-"""Which edits a designer allows `balance` to make."""
+"""A designer allows `balance` to make only some edits."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from ...simulation.editable_team import COUNT, LEADER, EditableTeam, StatEdit
 def allowed_steps(
     editables: Sequence[EditableTeam], locks: Sequence[str], only: str | int | None, printed: bool
 ) -> list[StatEdit]:
-    """In an order that depends on neither names nor rows, since it settles the search's ties."""
+    """List the allowed edits, in an order that depends on neither names nor rows, since it settles ties."""
     steps = [step for team, editable in enumerate(editables) for step in editable.steps(team)]
     faults = Faults()
     with faults.at("only"):
@@ -28,7 +28,7 @@ def allowed_steps(
 
 
 def _team_meant(written: str | int, editables: Sequence[EditableTeam]) -> int:
-    """By its name, its place from 1, or its file."""
+    """Find a team by its name, its place from 1, or its file."""
     teams = {editable.team.name: team for team, editable in enumerate(editables)}
     for team, editable in enumerate(editables):
         path = editable.roster.path
@@ -38,7 +38,7 @@ def _team_meant(written: str | int, editables: Sequence[EditableTeam]) -> int:
 
 
 def stats_meant(lock: str, editables: Sequence[EditableTeam]) -> set[tuple[int, int, str]]:
-    """The teams, entries and stats named by `TEAM`, or by `[TEAM.]` and then `FIGURE`, `STAT` or `FIGURE.STAT`."""
+    """Return the teams, entries and stats named by `TEAM`, or by `[TEAM.]` and `FIGURE`, `STAT` or `FIGURE.STAT`."""
     stats = [*(stat.name for stat in editables[0].editor.stats), COUNT, LEADER]
     short = {word: stat for word, stat in figure_form(editables[0].roster).other_spellings.items() if stat in stats}
     locked = set()

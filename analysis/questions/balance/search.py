@@ -1,4 +1,4 @@
-"""Finding the fewest and smallest edits that bring a score to its target.
+"""This finds the fewest and smallest edits that bring a score to its target.
 
 Single edits are screened, their effects are added up on the log-odds scale to guess at combinations, and the most
 promising combinations are raced. Every result improves the next guess.
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,13 +18,15 @@ from simcore.contract import AnyMatchup
 from simcore.scripts import is_called
 
 from ...inputs.errors import InputError
+from ...loading.rosters import Roster
 from ...loading.teams import load_team
 from ...simulation.editable_team import COUNT, LEADER, EditableTeam, StatEdit
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import PreparedRun, playable
+from ...simulation.request import MATCH_POINTS, PreparedRun, playable
 from ...simulation.simulator import Simulator
 from ...simulation.successive_halving import SuccessiveHalving
 from ...simulation.twins import names_in_scripts
+from ...stats.intervals import Estimate
 from ...stats.score_models import additive_effects, chance, log_odds
 
 Fix = tuple[StatEdit, ...]  # sorted
@@ -39,48 +41,112 @@ REPEAT_SIZE = 4
 SIZE_COST = 0.006  # a fix that is a whole edit smaller may be this much further from the target
 
 
+class ScoreTarget(NamedTuple):
+    target: float  # the first team's score
+    tolerance: float
+    most_edits: int
+
+
+class ConfirmedFix(NamedTuple):
+    changes: list[dict[str, Any]]  # team, figure, field, old, new, and the change in words
+    rosters: list[Roster]
+    outcomes: Outcomes  # on fresh dice
+    steps: Fix
+    teams: Sequence[Any]  # as they were played
+
+    @property
+    def score(self) -> Estimate:
+        return self.outcomes.scores[0]
+
+    def miss(self, goal: ScoreTarget) -> float:
+        """A stalemate is further from the goal than any other fight."""
+        return round(abs(self.score.value - goal.target), 9) + self.outcomes.stalled
+
+    def meets(self, goal: ScoreTarget) -> bool:
+        return self.miss(goal) <= goal.tolerance
+
+    def does_as_well(self, other: "ConfirmedFix", goal: ScoreTarget) -> bool:
+        """Say whether it is as near, or meets the goal too: beyond doubt, or as well as the dice can tell."""
+        margin = (self.score.high - self.score.low) / 2
+        enough = max(goal.tolerance - margin, other.miss(goal) + margin)
+        return self.miss(goal) <= (enough if self.meets(goal) else other.miss(goal))
+
+
 class FixSearch:
     def __init__(
         self,
         run: PreparedRun,
         simulator: Simulator,
-        editables: Sequence[EditableTeam],
-        steps: Sequence[StatEdit],
-        target: float,
-        tolerance: float,
+        teams: list[EditableTeam],
+        steps: list[StatEdit],
+        goal: ScoreTarget,
     ) -> None:
-        self._run, self._editables, self._steps, self._target = run, editables, steps, target
-        self._tolerance, self._stats = tolerance, {stat.name: stat for stat in editables[0].editor.stats}
+        self._run, self._simulator, self._goal = run, simulator, goal
+        self._editables, self._steps = teams, steps
+        self._stats = {stat.name: stat for stat in teams[0].editor.stats}
         self.held_to_terms = False  # whether it passed over an edit that would change the terms of the game
         self._matchup = cache(self._matchup_after)
-        self.halving = SuccessiveHalving[Fix](run, simulator, lambda fix: [self._matchup(fix) or run.matchup])
+        self._halving = SuccessiveHalving[Fix](run, simulator, lambda fix: [self._matchup(fix) or run.matchup])
 
-    def best(self, most_edits: int) -> list[Fix]:
-        """Different fixes, the best first, or else the nearest miss."""
-        self.halving.play_round([()], OPENING)
+    def confirmed(self, fixes: Sequence[Fix]) -> list[ConfirmedFix]:
+        """Play the fixes on the same fresh dice, as read from their new rosters, which the figures must describe."""
+        split = [self._by_team(fix) for fix in fixes]
+        rosters = [[editable.rewritten(steps) for editable, steps in sides] for sides in split]
+        teams = [tuple(editable.reread(steps) for editable, steps in sides) for sides in split]
+        matchups = [replace(self._run.matchup, teams=pair) for pair in teams]
+        outcomes = self._simulator.on_fresh_dice(matchups, self._run.battles(MATCH_POINTS))
+        changes = [[row for editable, steps in sides for row in editable.changes(steps)] for sides in split]
+        return list(map(ConfirmedFix, changes, rosters, outcomes, fixes, teams))
+
+    def best_confirmed(self, unedited: ConfirmedFix) -> list[ConfirmedFix]:
+        """Return different fixes that meet the goal on fresh dice, the smallest first, or else the nearest miss."""
+        goal, found = self._goal, self.confirmed(self._best())
+        found = [each for each in found if each.meets(goal)] or [self._nearest_of([unedited, *found])]
+        kept: list[ConfirmedFix] = []
+        for fix in sorted(map(self._trimmed, found), key=lambda each: len(each.steps)):
+            if _differs(fix.steps, [each.steps for each in kept]):
+                kept.append(fix)
+        return kept
+
+    def _trimmed(self, fix: ConfirmedFix) -> ConfirmedFix:
+        """Take away each edit that the fix can do without."""
+        while len(fix.steps) > 1:
+            lesser = [each for each in self.confirmed(self._lesser(fix.steps)) if each.does_as_well(fix, self._goal)]
+            if not lesser:
+                break
+            fix = self._nearest_of(lesser)
+        return fix
+
+    def _nearest_of(self, fixes: Sequence[ConfirmedFix]) -> ConfirmedFix:
+        return min(fixes, key=lambda each: each.miss(self._goal))
+
+    def _best(self) -> list[Fix]:
+        """Return different fixes, the best first, or else the nearest miss."""
+        self._halving.play_round([()], OPENING)
         screened = [(step,) for step in self._steps if self._worth_screening(step) and self._matchup((step,))]
-        self.halving.play_round(screened, int(np.clip(SCREENING / max(1, len(screened)), 100, SCREENED_EACH)))
-        for edits in range(1, most_edits + 1):
+        self._halving.play_round(screened, int(np.clip(SCREENING / max(1, len(screened)), 100, SCREENED_EACH)))
+        for edits in range(1, self._goal.most_edits + 1):
             for _ in range(PASSES):
                 if len(self._found()) < ALTERNATIVES:
-                    self.halving.halve(self._promising(edits), ROUNDS, self._contenders)
+                    self._halving.halve(self._promising(edits), ROUNDS, self._contenders)
             if (found := self._found()) and len(found[0]) < edits:
                 break  # alternatives much larger than the best fix are of no use
         return self._found()[:ALTERNATIVES] or self._nearest()
 
-    def lesser(self, fix: Fix) -> list[Fix]:
-        """Those fixes with one of its edits left out that may do as well."""
-        bar = max(self._tolerance, self._miss(fix) + self._doubt(fix))
+    def _lesser(self, fix: Fix) -> list[Fix]:
+        """List the fixes that leave out one of this one's edits and may do as well."""
+        bar = max(self._goal.tolerance, self._miss(fix) + self._halving.doubt(fix))
         fixes = [each for each in dict.fromkeys(combinations(fix, len(fix) - 1)) if self._matchup(each)]
         for _, battles in ROUNDS[1:]:
-            known = [each for each in fixes if each in self.halving.results]
-            enough = [each for each in known if self._outcomes(each).battles >= self.halving.battles(battles)]
-            self.halving.play_round([each for each in fixes if each not in enough], battles)
-            fixes = [each for each in fixes if self._miss(each) - 2 * self._doubt(each) <= bar]
+            self._halving.play_round([each for each in fixes if not self._halving.played(each, battles)], battles)
+            fixes = [each for each in fixes if self._miss(each) - 2 * self._halving.doubt(each) <= bar]
         return fixes
 
+    def _by_team(self, fix: Fix) -> list[tuple[EditableTeam, list[StatEdit]]]:
+        return [(each, [step for step in fix if step.team == team]) for team, each in enumerate(self._editables)]
+
     def _matchup_after(self, fix: Fix) -> AnyMatchup | None:
-        teams = [each.variant(steps) for each, steps in by_team(self._editables, fix)]
+        teams = [each.variant(steps) for each, steps in self._by_team(fix)]
         matchup = replace(self._run.matchup, teams=tuple(teams))
         setup = self._run.setup
         if None in teams or not playable(setup, matchup):
@@ -96,10 +162,9 @@ class FixSearch:
         named = {name for names in names_in_scripts(matchup) for name in names}
         if not (scenario or named) or not any(step.stat == COUNT for step in fix):
             return True
-        teams = tuple(load_team(each.rewritten(steps)) for each, steps in by_team(self._editables, fix))
-        if any(
-            _names_used(old, named) - _names_used(new, named) for old, new in zip(matchup.teams, teams, strict=True)
-        ):
+        teams = tuple(load_team(each.rewritten(steps)) for each, steps in self._by_team(fix))
+        pairs = zip(matchup.teams, teams, strict=True)
+        if any(_names_used(old, named) - _names_used(new, named) for old, new in pairs):
             return False
         try:
             return not scenario or bool(scenario.set_up(replace(matchup, teams=teams)))
@@ -107,17 +172,14 @@ class FixSearch:
             return False
 
     def _outcomes(self, fix: Fix) -> Outcomes:
-        return self.halving.results[fix][0]
+        return self._halving.results[fix][0]
 
     def _miss(self, fix: Fix) -> float:
         """A stalemate's even score is no fix."""
-        return abs(self._outcomes(fix).scores[0].value - self._target) + self._outcomes(fix).stalled
-
-    def _doubt(self, fix: Fix) -> float:
-        return float(self._outcomes(fix).battles ** -0.5)
+        return abs(self._outcomes(fix).scores[0].value - self._goal.target) + self._outcomes(fix).stalled
 
     def _size(self, fix: Fix) -> float:
-        """In whole edits, counting every copy that changes. Editing one stat twice changes a figure most."""
+        """Measure a fix in whole edits, counting every copy. Editing one stat twice changes a figure most."""
         repeats = len(fix) - len(_stats_edited(fix))
         return sum(abs(self._reach(step)) * self._copies(step) for step in fix) + REPEAT_SIZE * repeats
 
@@ -128,50 +190,44 @@ class FixSearch:
         return len(self._editables[step.team].entries[step.entry].figures) if step.stat in self._stats else 1
 
     def _worth_screening(self, step: StatEdit) -> bool:
-        """Whole edits that may go the right way. Smaller ones, and those the other way, are guessed from these."""
-        ahead = (self._outcomes(()).scores[0].value > self._target) == (step.team == 0)
+        """Screen whole edits that may go the right way. The others are guessed from these."""
+        ahead = (self._outcomes(()).scores[0].value > self._goal.target) == (step.team == 0)
         unsure = step.stat not in self._stats or not self._stats[step.stat].helps or self._outcomes(()).stalled
         return abs(self._reach(step)) == 1 and (unsure or (step.notches < 0) == ahead)
 
     def _found(self) -> list[Fix]:
-        """Those measured well and on target, smallest first, and no two of the same figures' same stats."""
-        well = self.halving.battles(ROUNDS[-1][1])
-        good = [
-            fix
-            for fix in self.halving.results
-            if fix and self._outcomes(fix).battles >= well and self._miss(fix) <= AIM * self._tolerance
-        ]
+        """List the fixes that are well measured and on target, smallest first. No two edit the same stats."""
+        measured = [fix for fix in self._halving.results if fix and self._halving.played(fix, ROUNDS[-1][1])]
+        good = [fix for fix in measured if self._miss(fix) <= AIM * self._goal.tolerance]
         found: list[Fix] = []
         for fix in sorted(good, key=lambda fix: (len(fix), self._merit(fix))):
-            if differs(fix, found):
+            if _differs(fix, found):
                 found.append(fix)
         return found
 
     def _nearest(self) -> list[Fix]:
         def likely(fixes: Iterable[Fix]) -> list[Fix]:
-            return sorted(fixes, key=lambda fix: (self._miss(fix) + self._doubt(fix), len(fix)))
+            return sorted(fixes, key=lambda fix: (self._miss(fix) + self._halving.doubt(fix), len(fix)))
 
-        self.halving.halve(likely(self.halving.results), ROUNDS[1:], likely)
-        return likely(self.halving.results)[:1]
+        self._halving.halve(likely(self._halving.results), ROUNDS[1:], likely)
+        return likely(self._halving.results)[:1]
 
     def _merit(self, fix: Fix) -> float:
         return self._miss(fix) + SIZE_COST * self._size(fix)
 
     def _contenders(self, fixes: Sequence[Fix]) -> list[Fix]:
-        hopeful = (fix for fix in fixes if self._miss(fix) - self._doubt(fix) <= AIM * self._tolerance)
+        hopeful = (fix for fix in fixes if self._miss(fix) - self._halving.doubt(fix) <= AIM * self._goal.tolerance)
         return sorted(hopeful, key=self._merit)
 
     def _promising(self, edits: int) -> list[Fix]:
-        """The best guesses of this many edits, spread over different stats in case one guess is wrong."""
-        guesses, found, well = self._guesses(edits), self._found(), self.halving.battles(ROUNDS[-1][1])
+        """List the best guesses of this many edits, spread over different stats in case one guess is wrong."""
+        guesses, found, halving = self._guesses(edits), self._found(), self._halving
         chosen: list[Fix] = []
         uses = Counter[tuple[int, int, str]]()
         for fix in sorted(guesses, key=lambda fix: guesses[fix] + SIZE_COST * self._size(fix)):
-            settled = fix in self.halving.results and (
-                self._outcomes(fix).battles >= well or not self._contenders([fix])
-            )
+            settled = fix in halving.results and (halving.played(fix, ROUNDS[-1][1]) or not self._contenders([fix]))
             crowded = any(uses[stat] >= ROUNDS[0][0] / 2 for stat in _stats_edited(fix))
-            if not settled and not crowded and differs(fix, found) and self._matchup(fix):
+            if not settled and not crowded and _differs(fix, found) and self._matchup(fix):
                 chosen.append(fix)
                 uses.update(_stats_edited(fix))
             if len(chosen) == ROUNDS[0][0]:
@@ -179,18 +235,17 @@ class FixSearch:
         return chosen
 
     def _guesses(self, edits: int) -> dict[Fix, float]:
-        """How far from the target each fix is expected to be that is one edit away from a fix already played."""
+        """Guess how far from the target each fix is that is one edit away from a fix already played."""
         start, effects = self._fitted()
-        played = sorted(self.halving.results, key=self._miss)
-        parents = [fix[:at] + fix[at + 1 :] for fix in played if len(fix) == edits for at in range(edits)][
-            : PARENTS // 4
-        ]
-        parents += [fix for fix in played if len(fix) == edits - 1][:PARENTS]
+        played = sorted(self._halving.results, key=self._miss)
+        shortened = [fix[:at] + fix[at + 1 :] for fix in played if len(fix) == edits for at in range(edits)]
+        shorter = [fix for fix in played if len(fix) == edits - 1]
+        parents = shortened[: PARENTS // 4] + shorter[:PARENTS]
         fixes = dict.fromkeys(
             tuple(sorted((*parent, step))) for parent in parents for step in self._steps if self._may_join(step, parent)
         )
         odds = np.array([start + sum(effects[step] for step in fix) for fix in fixes])
-        return dict(zip(fixes, np.abs(chance(odds) - self._target).round(6).tolist(), strict=True))
+        return dict(zip(fixes, np.abs(chance(odds) - self._goal.target).round(6).tolist(), strict=True))
 
     def _may_join(self, step: StatEdit, fix: Fix) -> bool:
         """A team has one leader, and a stat is edited again only to take it beyond one whole edit."""
@@ -200,7 +255,7 @@ class FixSearch:
         return abs(sum(reaches)) > len(reaches) - 1
 
     def _fitted(self) -> tuple[float, dict[StatEdit, float]]:
-        """The unedited log-odds, and each edit's effect: its stat's slope, times its size, plus a part of its own."""
+        """Fit the unedited log-odds, and each edit's effect: its stat's slope times its size, plus its own part."""
         stats = {stat: place for place, stat in enumerate(dict.fromkeys(step[:3] for step in self._steps), 1)}
         own = {step: place for place, step in enumerate(self._steps, 1 + len(stats))}
         means, deviations = np.zeros((2, 1 + len(stats) + len(own)))
@@ -216,19 +271,18 @@ class FixSearch:
                 features[[stats[step[:3]], own[step]]] += self._reach(step), 1
             return features
 
-        played = list(self.halving.results)
+        played = list(self._halving.results)
         design = np.array(list(map(row, played)))
         design[:, 0] = 1
-        scores, battles = np.array(
-            [(each.value, each.count) for each in (self._outcomes(f).scores[0] for f in played)]
-        ).T
+        estimates = [self._outcomes(fix).scores[0] for fix in played]
+        scores, battles = np.array([(each.value, each.count) for each in estimates]).T
         means[0] = log_odds(scores[0], battles[0])
         misfit = np.array([0.06 * max(0, len(fix) - 1) + 0.005 for fix in played])
         fitted = additive_effects(design, scores, battles, (means, deviations), misfit)
         return fitted[0], {step: float(row((step,)) @ fitted) for step in self._steps}
 
     def _expected(self, step: StatEdit) -> tuple[float, float]:
-        """What a whole edit usually does to the first team's log-odds, and how much that varies."""
+        """Return what a whole edit usually does to the first team's log-odds, and how much that varies."""
         side, share = 1 - 2 * step.team, 5 / len(self._editables[step.team].team.figures)
         if step.stat == COUNT:
             return 1.5 * side * share, 1.5 * share
@@ -236,12 +290,8 @@ class FixSearch:
         return 0.3 * side * helps * share * self._copies(step), 0.4 * share * self._copies(step)
 
 
-def by_team(editables: Sequence[EditableTeam], fix: Fix) -> list[tuple[EditableTeam, list[StatEdit]]]:
-    return [(each, [step for step in fix if step.team == team]) for team, each in enumerate(editables)]
-
-
 def usual_search(confirming: int) -> int:
-    """Roughly how many battles a search plays, for its progress bar."""
+    """Guess how many battles a search plays, for its progress bar."""
     return 2 * SCREENING * min(confirming, SCREENED_EACH) // SCREENED_EACH
 
 
@@ -249,8 +299,8 @@ def _stats_edited(fix: Fix) -> set[tuple[int, int, str]]:
     return {step[:3] for step in fix}
 
 
-def differs(fix: Fix, others: Iterable[Fix]) -> bool:
-    """It is not another of them in other amounts, or with something added."""
+def _differs(fix: Fix, others: Iterable[Fix]) -> bool:
+    """Say whether the fix is more than one of the others in other amounts, or with something added."""
     return not any(_stats_edited(other) <= _stats_edited(fix) for other in others)
 
 

@@ -1,23 +1,21 @@
 """What does an edit change, against one opponent or many? Or a setting, a tactic or a stat, in one matchup?"""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 from simcore.random_keys import key_of
 
 from ...inputs.errors import InputError
 from ...loading.edits import edit_phrases, edited
-from ...loading.leaders import Leaders
-from ...loading.matchup import Edits, RosterLike, ScenarioLike, Setup, Tactics, prepare
+from ...loading.matchup import Edits, RosterLike, Setup, Tactics, roster_words
 from ...loading.tactics import tactics_in
 from ...loading.teams import arguments_in, expand, load_roster, load_team, sides_of, unread_in
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, PreparedRun, Request, asked_with
+from ...simulation.reporting import effect_mark, effects_chart
+from ...simulation.request import EFFECT_POINTS, MatchOptions, PreparedRun, Request, with_options
 from ...simulation.simulator import PairedDifference, Simulator, VariantPair, paired_spread
 from ...stats.intervals import Estimate, columns
-from ...views import charts
 from ...views.document import Document, Section, Table
 from ...views.formatting import counted, percent, points
 from ...views.result import Result, Rows
@@ -37,20 +35,12 @@ class OpponentEffect(NamedTuple):
     change: PairedDifference
 
 
+@with_options
 def compare(
     *rosters: RosterLike,
     against: RosterLike | Sequence[RosterLike] = (),
     vary: str | Mapping[str, Any] | None = None,
-    battles: int | None = None,
-    precision: float | None = None,
-    seed: int = DEFAULT_SEED,
-    workers: int | None = None,
-    tactic: Tactics = None,
-    settings: Mapping[str, Any] | None = None,
-    scenario: ScenarioLike = None,
-    leader: Leaders = None,
-    edit: Edits = None,
-    band: float = DEFAULT_BAND,
+    **options: Unpack[MatchOptions],
 ) -> "CompareResult | SweepResult":
     """Play two versions of something on the same dice, and measure the difference.
 
@@ -58,11 +48,12 @@ def compare(
     `compare(a, b, vary="Ox.strength=3D..8D")` plays one matchup at each value of a setting, `tactic` or a stat.
     `precision` is the margin on each effect, in points (1 by default).
     """
-    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
-    given, opponents = arguments_in(list(rosters)), [] if against == () else arguments_in([against])
+    request = Request("compare", rosters, **options)
+    given = arguments_in(list(rosters))
+    opponents = [] if against == () else arguments_in([against])
     if vary is not None:
-        asked = {"tactic": tactic, "settings": settings, "scenario": scenario, "leader": leader, "edit": edit}
-        return sweep(Variation.read(vary), [*given, *opponents], asked, options)
+        return sweep(Variation.read(vary), replace(request, rosters=[*given, *opponents]))
+    edit = request.edit
     if edit and len(given) == (1 if opponents else 2):
         given.insert(0, given[0])
     if len(given) < 2 or len(expand(given[:2])) != 2 or not (opponents := [*given[2:], *opponents]):
@@ -70,16 +61,13 @@ def compare(
 
     before, after = given[:2]
     changed = _edited(after, edit) if edit else after
-    tactics = _for_each_opponent(tactic, len(sides_of(opponents)))
-    old, new = (
-        prepare([own, *opponents], tactic=tactics, settings=settings, scenario=scenario, leader=leader, together=False)
-        for own in (before, changed)
-    )
-    run = PreparedRun("compare", asked_with(_both(old, new, after), edit=edit_phrases(edit)), options, EFFECT_POINTS)
-    simulator, comparisons = Simulator(run.runner), _comparisons(run)
-    setup = replace(run.setup, edits=tuple(edit_phrases(edit)), unread=unread_in([*given, *opponents]))
-    baselines = (replace(each.baseline, settings=run.matchup.settings) for each in comparisons)
-    run = replace(run, setup=setup.on_terms_of(baselines))
+    shared = replace(request, edit=None, tactic=_for_each_opponent(request.tactic, len(sides_of(opponents))))
+    old, new = (replace(shared, rosters=[own, *opponents]).load(together=False) for own in (before, changed))
+    setup = _both(old, new, [before, after, *opponents], edit)
+    comparisons = _comparisons(setup)
+    baselines = (replace(each.baseline, settings=setup.matchup.settings) for each in comparisons)
+    run = PreparedRun(request, setup.on_terms_of(baselines), EFFECT_POINTS)
+    simulator = Simulator(run.runner)
     notes = run.setup.other_terms(each.variant for each in comparisons)
     pairs = run.battles(EFFECT_POINTS, paired_spread(len(comparisons)))
     effects = []
@@ -98,34 +86,46 @@ def _edited(roster: RosterLike, edit: Edits) -> RosterLike:
 
 
 def _for_each_opponent(tactic: Tactics, opponents: int) -> Tactics:
-    """Of two tactics, the second is for every opponent."""
+    """Give the second of two tactics to every opponent."""
     given = tactics_in(tactic)
     return [given[0], *[given[1]] * opponents] if len(given) == 2 else given
 
 
-def _both(old: Setup, new: Setup, after: RosterLike) -> Setup:
-    """One setup of the team before, the team after, and the opponents."""
+def _both(old: Setup, new: Setup, rosters: Sequence[RosterLike], edit: Edits) -> Setup:
+    """Return one setup of the team before, the team after, and the opponents."""
     (before, *opponents), tactics = old.matchup.teams, old.matchup.tactics
     teams = (before, on_dice_of(before, new.matchup.teams[0]), *opponents)
-    named = old.arguments and isinstance(after, str | os.PathLike)
-    arguments = (old.arguments[0], str(after), *old.arguments[1:]) if named else ()
-    return replace(old, matchup=replace(old.matchup, teams=teams, tactics=(tactics[0], *tactics)), arguments=arguments)
+    return replace(
+        old,
+        matchup=replace(old.matchup, teams=teams, tactics=(tactics[0], *tactics)),
+        roster_words=roster_words(rosters),
+        edits=tuple(edit_phrases(edit)),
+        unread=unread_in(rosters),
+        listed_last=("edit",),
+    )
 
 
-def _comparisons(run: PreparedRun) -> list[VariantPair]:
-    (before, after, *opponents), (own, _, *theirs) = run.matchup.teams, run.matchup.tactics
+def _comparisons(setup: Setup) -> list[VariantPair]:
+    before, after, *opponents = setup.matchup.teams
+    own, _, *theirs = setup.matchup.tactics
     comparisons = []
     for opponent, tactic in zip(opponents, theirs, strict=True):
-        meeting = replace(run.matchup, tactics=(own, tactic), stream=key_of("compare", opponent.key))
+        meeting = replace(setup.matchup, tactics=(own, tactic), stream=key_of("compare", opponent.key))
         pair = [replace(meeting, teams=(team, opponent)) for team in (before, after)]
-        baseline, variant = run.setup.adapter.on_equal_terms(pair, pair[0])
+        baseline, variant = setup.adapter.on_equal_terms(pair, pair[0])
         comparisons.append(VariantPair(baseline, variant, 0))
     return comparisons
 
 
 @dataclass(frozen=True, repr=False)
 class CompareResult(Result):
-    """`table` has a row for each opponent. `changes` lists what differs between the two rosters."""
+    """This is the answer of `compare` for two versions of a team.
+
+    Attributes:
+        effect: This estimates the change in score, averaged over the opponents.
+        changes: Each difference between the two rosters has its figure, field, and old and new values.
+        table: The DataFrame has a row for each opponent.
+    """
 
     _run: PreparedRun
     changes: list[dict[str, Any]]
@@ -134,11 +134,10 @@ class CompareResult(Result):
 
     @property
     def effect(self) -> Estimate:
-        """The change in score, averaged over the opponents."""
         return sum((each.change for each in self._opponents), PairedDifference()).effect()
 
     def rows(self) -> Rows:
-        band = self._run.options.band
+        band = self._run.band
         return [
             {"opponent": each.opponent}
             | columns("effect", self._effect(each), "")
@@ -161,13 +160,9 @@ class CompareResult(Result):
         }
 
     def document(self) -> Document:
-        run, band = self._run, self._run.options.band
-        marks = [
-            charts.Mark(each.opponent, self._effect(each), points(self._effect(each), interval=False))
-            for each in self._opponents
-        ]
-        description = "What the edit does against each opponent. A hollow dot cannot be told from no effect."
-        chart = charts.intervals(description, marks, charts.Scale("Change in score (points)", 0))
+        run, band = self._run, self._run.band
+        marks = [effect_mark(each.opponent, self._effect(each)) for each in self._opponents]
+        chart = effects_chart("What the edit does against each opponent.", marks)
         rows = [
             [
                 each.opponent,

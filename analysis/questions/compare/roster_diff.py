@@ -1,10 +1,11 @@
-"""Two versions of one team: putting them on the same dice, and saying what differs."""
+"""This puts two versions of one team on the same dice, and says how they differ."""
 
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from simcore.contract import teams_of
 from simcore.random_keys import key_of
 
 from ...games.adapter import GameAdapter
@@ -18,10 +19,11 @@ _LIKENESSES: tuple[Callable[[Any], object], ...] = (
 
 
 def on_dice_of(base: Any, team: Any) -> Any:
-    """The team with each figure rolling the dice of its counterpart in the base."""
-    if hasattr(base, "members"):
-        return replace(team, members=tuple(map(on_dice_of, base.members, team.members)))
-    spare, keys = sorted(base.figures, key=lambda figure: figure.key), {}
+    """Return the team with each figure rolling the dice of its counterpart in the base."""
+    if len(teams_of(base)) > 1:
+        return replace(team, members=tuple(map(on_dice_of, teams_of(base), teams_of(team))))
+    spare = sorted(base.figures, key=lambda figure: figure.key)
+    keys = {}
     for likeness in _LIKENESSES:
         for place, figure in sorted(enumerate(team.figures), key=lambda each: each[1].key):
             if place not in keys and (twin := next((old for old in spare if likeness(old) == likeness(figure)), None)):
@@ -32,7 +34,7 @@ def on_dice_of(base: Any, team: Any) -> Any:
 
 
 def differences(adapter: GameAdapter, before: Any, after: Any) -> list[dict[str, Any]]:
-    """Rows of figure, field, old and new."""
+    """Return a row for each difference, with its figure, its field, and the old and new values."""
     old, new = _printed(adapter, before), _printed(adapter, after)
     rows: list[tuple[str, str, str | None, str | None]] = []
     for name in old | new:
@@ -45,7 +47,7 @@ def differences(adapter: GameAdapter, before: Any, after: Any) -> list[dict[str,
 
 
 def _printed(adapter: GameAdapter, team: Any) -> dict[str, dict[str, str]]:
-    """Each figure's fields in words. One that varies down a dial is given click by click."""
+    """Put each figure's fields in words. A field with several rows, as down a dial, has the value in each."""
     columns: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for row in adapter.describe(team).rows:
         for field in row.keys() - {"team", "name", "click"}:

@@ -1,28 +1,25 @@
-"""How one matchup changes across the values of a setting, a tactic or a stat."""
+"""`--vary KEY=VALUES` plays one matchup at each value of a setting, a tactic or a stat, on the same dice."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, NamedTuple, Self
 
 from simcore.contract import AnyMatchup
-from simcore.counters import Tally
 
 from ...inputs.amounts import with_signs_alike
 from ...inputs.errors import Faults, InputError
 from ...inputs.values import normalized, notation, one_of, quoted, text
 from ...loading.edits import edit_phrases
-from ...loading.matchup import Setup, prepare
-from ...loading.teams import RosterLike
+from ...loading.matchup import Setup
 from ...simulation.closeness import Closeness
 from ...simulation.figure_stats import FigureStats
-from ...simulation.outcomes import Outcomes, records_of
-from ...simulation.request import EFFECT_POINTS, PreparedRun, Request, asked_with
-from ...simulation.simulator import Simulator, VariantPair, paired_spread
+from ...simulation.outcomes import Outcomes
+from ...simulation.reporting import fair_scale
+from ...simulation.request import EFFECT_POINTS, PreparedRun, Request
+from ...simulation.simulator import Simulator, VariantPair, paired_spread, play_counting
 from ...stats.intervals import Estimate, columns, mean, rate
-from ...stats.verdicts import fair_range
-from ...views.charts import Mark, Scale
+from ...views.charts import Mark
 from ...views.charts.effects import curve
 from ...views.document import Document, Section, Table
 from ...views.formatting import counted, number, percent, points
@@ -30,6 +27,7 @@ from ...views.result import Result, Rows
 from .roster_diff import on_dice_of
 
 MOST_VALUES = 50
+WATCHED = 3000  # battles at each value that hit rates and comebacks come from
 _EXAMPLES = "dice=unlimited,wargames or tactic=simple,tactician or Ox.strength=3D..8D"
 
 
@@ -58,18 +56,19 @@ class Variation:
     def changes_a_team(self) -> bool:
         return "." in self.key
 
-    def matchups(self, base: Setup, rosters: Sequence[RosterLike], asked: Mapping[str, Any]) -> list[AnyMatchup]:
-        """`asked` are the options that made the base."""
-        faults, matchups = Faults(), []
+    def matchups(self, base: Setup, request: Request) -> list[AnyMatchup]:
+        """Return the matchup at each value. The base was loaded from this request."""
+        faults = Faults()
+        matchups = []
         for value in self.values:
             with faults.at(f"vary {self.key}"):
-                matchups.append(self._at(value, base, rosters, asked))
+                matchups.append(self._at(value, base, request))
         faults.raise_any()
         return base.adapter.on_equal_terms(matchups, base.matchup) if self.changes_a_team else matchups
 
-    def _at(self, value: str, base: Setup, rosters: Sequence[RosterLike], asked: Mapping[str, Any]) -> AnyMatchup:
+    def _at(self, value: str, base: Setup, request: Request) -> AnyMatchup:
         def asking(**changes: Any) -> AnyMatchup:
-            return prepare(rosters, **{**asked, **changes}).matchup
+            return replace(request, **changes).load().matchup
 
         owner, _, field = self.key.rpartition(".")
         if normalized(field) == "tactic":
@@ -81,16 +80,14 @@ class Variation:
                 raise InputError("a scenario is given as well. List it among the values instead.")
             return asking(scenario=value)
         if not owner:
-            kept = {
-                key: each for key, each in (asked["settings"] or {}).items() if normalized(key) != normalized(field)
-            }
+            kept = {key: each for key, each in (request.settings or {}).items() if normalized(key) != normalized(field)}
             return asking(settings=kept | {field: value})
-        changed = asking(edit=[*edit_phrases(asked["edit"]), f"{self.key}={value}"]).teams
+        changed = asking(edit=[*edit_phrases(request.edit), f"{self.key}={value}"]).teams
         return replace(base.matchup, teams=tuple(map(on_dice_of, base.matchup.teams, changed)))
 
 
 def _spelt_out(part: object) -> list[str]:
-    """A value, or a range of them such as `3D..8D`, `2..6` or `-2..+2`."""
+    """Return a value, or all those of a range such as `3D..8D`, `2..6` or `-2..+2`."""
     written = notation(str(part))
     if ".." not in written:
         return [text(str(part))] if written else []
@@ -102,9 +99,6 @@ def _spelt_out(part: object) -> list[str]:
     return [f"{number:{sign}}{ends[2]}" for number in range(first, last + step, step)[: MOST_VALUES + 1]]
 
 
-WATCHED = 3000  # battles at each value that hit rates and comebacks come from
-
-
 class SweptValue(NamedTuple):
     value: str
     outcomes: Outcomes
@@ -114,19 +108,18 @@ class SweptValue(NamedTuple):
 
     @property
     def upset_rate(self) -> Estimate:
-        """Battles won by any team but the favourite."""
+        """Return the share of battles that were won by any team but the favourite."""
         wins = [self.outcomes.endings[team] for team in range(len(self.outcomes.parts))]
         return rate(sum(wins) - max(wins), self.outcomes.battles)
 
 
-def sweep(
-    variation: Variation, rosters: Sequence[RosterLike], asked: Mapping[str, Any], options: Request
-) -> "SweepResult":
-    setup = prepare(rosters, **asked)
-    matchups = variation.matchups(setup, rosters, asked)
+def sweep(variation: Variation, request: Request) -> "SweepResult":
+    setup = request.load()
+    matchups = variation.matchups(setup, request)
     setup = setup if variation.changes_a_team else setup.on_terms_of(matchups)
-    run = PreparedRun("compare", asked_with(setup, vary=str(variation)), options, EFFECT_POINTS)
-    family, simulator = len(matchups) - 1, Simulator(run.runner)
+    run = PreparedRun(request, _naming_tactics(setup, matchups), EFFECT_POINTS, {"vary": str(variation)})
+    family = len(matchups) - 1
+    simulator = Simulator(run.runner)
     battles = run.battles(EFFECT_POINTS, paired_spread(family))
     changes = simulator.changes([VariantPair(matchups[0], each, 0) for each in matchups], battles)
     played = zip(variation.values, matchups, simulator.outcomes(matchups, battles), changes, strict=True)
@@ -134,41 +127,39 @@ def sweep(
         SweptValue(value, outcomes, change.effect(family), *_watched(run, matchup, battles))
         for value, matchup, outcomes, change in played
     ]
-    return SweepResult(
-        _naming_tactics(run, matchups),
-        variation,
-        found,
-        setup.other_terms(matchups) if variation.changes_a_team else [],
-    )
+    notes = setup.other_terms(matchups) if variation.changes_a_team else []
+    return SweepResult(run, variation.key, found, notes)
 
 
-def _naming_tactics(run: PreparedRun, matchups: Sequence[AnyMatchup]) -> PreparedRun:
-    """For the record: a team whose tactic varies played each of the values, and not the one that it was given."""
+def _naming_tactics(setup: Setup, matchups: Sequence[AnyMatchup]) -> Setup:
+    """Record that a team whose tactic varies played each of the values, and not the one that it was given."""
     by_team = zip(*(matchup.tactics for matchup in matchups), strict=True)
     tactics = tuple(" or ".join(dict.fromkeys(its)) if len(set(its)) > 1 else its[0] for its in by_team)
-    return replace(run, setup=replace(run.setup, matchup=replace(run.matchup, tactics=tactics)))
+    return replace(setup, matchup=replace(setup.matchup, tactics=tactics))
 
 
 def _watched(run: PreparedRun, matchup: AnyMatchup, battles: int) -> tuple[Estimate | None, Estimate | None]:
-    """The share of attacks that hit, and of wins that were comebacks."""
+    """Return the share of attacks that hit, and the share of wins that were comebacks."""
     adapter = run.setup.adapter
-    closeness, figure_stats = Closeness(run.names), FigureStats(adapter.game, matchup)
-    for batch in run.runner.batches([matchup], min(battles, WATCHED), partial(Tally, deeds=figure_stats.most_deeds)):
-        closeness.add(records_of(batch), batch.listener)
-        figure_stats.add(batch.listener)
+    closeness = Closeness(run.names)
+    figure_stats = FigureStats(adapter, matchup)
+    play_counting(run, matchup, [closeness, figure_stats], min(battles, WATCHED), WATCHED)
     attacks = {name for team in matchup.teams for figure in team.figures for name in adapter.attacks(figure)}
-    uses, hits = (
-        sum(row[key] for row in figure_stats.skill_rows() if row["skill"] in attacks) for key in ("uses", "hits")
-    )
+    rows = [row for row in figure_stats.skill_rows() if row["skill"] in attacks]
+    uses, hits = (sum(row[key] for row in rows) for key in ("uses", "hits"))
     return rate(hits, uses) if uses else None, closeness.measures["comeback_rate"]
 
 
 @dataclass(frozen=True, repr=False)
 class SweepResult(Result):
-    """`table` has a row for each value. Scores, win rates and effects are the first team's."""
+    """This is the answer of `compare` with `vary`.
+
+    Attributes:
+        table: The DataFrame has a row for each value. Scores, win rates and effects are the first team's.
+    """
 
     _run: PreparedRun
-    _variation: Variation
+    _key: str
     _values: list[SweptValue]
     _notes: list[str]
 
@@ -182,36 +173,25 @@ class SweepResult(Result):
             | columns("hit_rate", each.hit_rate)
             | columns("upset_rate", each.upset_rate)
             | columns("comeback_rate", each.comeback_rate)
-            | {"verdict": str(each.outcomes.verdict(self._run.options.band)), "battles": each.outcomes.battles}
+            | {"verdict": str(each.outcomes.verdict(self._run.band)), "battles": each.outcomes.battles}
             for each in self._values
         ]
 
     def to_dict(self) -> dict[str, Any]:
-        about = {"summary": self._summary(), "team": self._run.names[0], "vary": self._variation.key}
+        about = {"summary": self._summary(), "team": self._run.names[0], "vary": self._key}
         return {**about, "values": self.rows(), **self._run.record()}
 
     def document(self) -> Document:
-        run, key, band = self._run, self._variation.key, self._run.options.band
-        scale = Scale("First team's score (%)", 1 / len(run.names), band=fair_range(len(run.names), band))
+        run, key = self._run, self._key
+        scale = fair_scale(len(run.names), run.band, "First team's score (%)")
         marks = [Mark(each.value, each.outcomes.scores[0], "") for each in self._values]
         chart = curve(f"The score of {run.names[0]} at each value. The shaded band is fair.", marks, key, scale)
-        scores = [
-            [
-                each.value,
-                percent(each.outcomes.scores[0]),
-                points(each.effect) if place else "",
-                each.outcomes.verdict(band),
-            ]
-            for place, each in enumerate(self._values)
-        ]
-        feel = [
-            [
-                each.value,
-                number(mean(each.outcomes.rounds)),
-                *map(percent, (each.hit_rate, each.upset_rate, each.comeback_rate)),
-            ]
-            for each in self._values
-        ]
+        scores, feel = [], []
+        for place, each in enumerate(self._values):
+            effect = points(each.effect) if place else ""
+            scores.append([each.value, percent(each.outcomes.scores[0]), effect, each.outcomes.verdict(run.band)])
+            rates = map(percent, (each.hit_rate, each.upset_rate, each.comeback_rate))
+            feel.append([each.value, number(mean(each.outcomes.rounds)), *rates])
         battles = self._values[0].outcomes.battles
         caption = (
             "An upset is a battle won by any team but the favourite, and a comeback a win from 20 points behind. "
@@ -224,12 +204,10 @@ class SweepResult(Result):
             Table([key, "Rounds", "Attacks that hit", "Upsets", "Comebacks"], feel, caption),
         )
         section = Section(f"What does {key} change?", self._summary(), [*parts, *self._notes])
-        return run.document(
-            f"{' v '.join(run.names)}, varying {key}", [section], f"{counted(battles, 'battle')} at each value"
-        )
+        return run.document(f"{run.title}, varying {key}", [section], f"{counted(battles, 'battle')} at each value")
 
     def _summary(self) -> str:
-        run, key, first = self._run, self._variation.key, self._values[0]
+        run, key, first = self._run, self._key, self._values[0]
         furthest = max(self._values[1:], key=lambda each: abs(each.effect.value))
         play = "" if key.casefold().endswith("tactic") else f" {run.play}"
         start = f"{run.names[0]} scores {percent(first.outcomes.scores[0])} with {key}={first.value}{play}"

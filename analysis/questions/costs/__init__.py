@@ -3,16 +3,17 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from ...inputs.errors import InputError
 from ...inputs.values import quoted
-from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics
+from ...loading.matchup import RosterLike
 from ...saving.read_back import column_of, sheets_of_pool
 from ...saving.roster_files import RosterFiles, Written, uncopied_in
-from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, PreparedRun, Request
+from ...simulation.reporting import in_all
+from ...simulation.request import EFFECT_POINTS, CostsOptions, PreparedRun, Request, with_options
 from ...simulation.simulator import tracked
 from ...stats.intervals import Estimate, columns, critical
 from ...stats.score_models import CostModel
@@ -33,18 +34,9 @@ QUICK_FIGHTS_A_FIGURE, FEWEST_QUICK_FIGHTS = 10, 600
 MOST_MARKS, MOST_NAMED = 40, 3
 
 
+@with_options
 def costs(
-    *pool: RosterLike,
-    out: Destination | None = None,
-    figure: str | None = None,
-    battles: int | None = None,
-    precision: float | None = None,
-    seed: int = DEFAULT_SEED,
-    workers: int | None = None,
-    tactic: Tactics = None,
-    settings: Mapping[str, Any] | None = None,
-    scenario: ScenarioLike = None,
-    edit: Edits = None,
+    *pool: RosterLike, out: Destination | None = None, figure: str | None = None, **options: Unpack[CostsOptions]
 ) -> "CostsResult":
     """Fit a cost to each figure, so that teams of equal cost are as near to even as adding points can make them.
 
@@ -52,11 +44,11 @@ def costs(
     fit plays in all. `precision` scales the run: 0.5 halves the usual intervals, and 2 doubles them.
     A sheet is copied, with the costs in it, into `sheets` in the folder `out`.
     """
-    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=DEFAULT_BAND)
-    candidates = CandidateFigures(pool, tactic, settings, scenario, edit)
+    request = Request("costs", pool, **options)
+    candidates = CandidateFigures(request)
     focus = None if figure is None else candidates.number_of(figure)
-    run = PreparedRun("costs", candidates.setup(figure=figure), options, EFFECT_POINTS)
-    sheets = [] if out is None else sheets_of_pool(pool, edit)
+    run = PreparedRun(request, candidates.setup, EFFECT_POINTS, {"figure": figure})
+    sheets = [] if out is None else sheets_of_pool(pool, request.edit)
     if out is not None and not sheets:
         raise InputError(
             "out: it is for a copy of a sheet, and this pool has none. Keep the costs with --csv or --xlsx."
@@ -65,7 +57,7 @@ def costs(
     figures = len(candidates.figures)
     usual = int(np.clip(FIGHTS_A_FIGURE * figures, FEWEST_FIGHTS, MOST_FIGHTS))
     usual = usual if focus is None else max(FEWEST_QUICK_FIGHTS, QUICK_FIGHTS_A_FIGURE * figures)
-    wanted = (options.battles or usual * BATTLES_A_FIGHT / (options.precision or 1) ** 2) / BATTLES_A_FIGHT
+    wanted = (request.battles or usual * BATTLES_A_FIGHT / (request.precision or 1) ** 2) / BATTLES_A_FIGHT
     fights = int(np.clip(wanted, QUICK_FIGHTS_A_FIGURE * figures, 10 * MOST_FIGHTS))
     effort = min(1, fights / usual)
     afterwards = effort * CHECKING if focus is None else 2 * DUELS
@@ -82,14 +74,12 @@ def costs(
     result = CostsResult(run, candidates, prices, model.steepness, check, worth, simulator.played)
     if files is None:
         return result
-    column = column_of(
-        COLUMN, candidates.pool, {name: max(1, round(price.value)) for name, price in result.points.items()}
-    )
-    return replace(result, _written=files.write({}, sheets, column))
+    rounded = {name: max(1, round(price.value)) for name, price in result.points.items()}
+    return replace(result, _written=files.write({}, sheets, column_of(COLUMN, candidates.pool, rounded)))
 
 
 def _prices(model: CostModel, candidates: CandidateFigures, battles: int) -> list[Estimate]:
-    """They add up to the printed points, if there are any."""
+    """Scale the costs to add up to the printed points, if there are any."""
     scale, reach = np.mean(candidates.printed or AVERAGE_POINTS), np.exp(critical() * model.errors)
     ends = np.round(scale * model.costs * [np.ones_like(reach), 1 / reach, reach], 2).clip(min=0.01)
     return [Estimate(value, low, high, battles) for value, low, high in ends.T.tolist()]
@@ -97,7 +87,12 @@ def _prices(model: CostModel, candidates: CandidateFigures, battles: int) -> lis
 
 @dataclass(frozen=True, repr=False)
 class CostsResult(Result):
-    """`table` has a row for each figure, the dearest first. `points` has the same costs by name."""
+    """This is the answer of `costs`.
+
+    Attributes:
+        points: Each figure's name has an estimate of its cost, the dearest first.
+        table: The DataFrame has a row for each figure, in the same order.
+    """
 
     _run: PreparedRun
     _candidates: CandidateFigures
@@ -135,7 +130,7 @@ class CostsResult(Result):
         if self._written:
             sections.append(Section("", parts=self._written.told(f"the costs under {COLUMN}")))
         title = f"Costs of {counted(len(self._prices), 'figure')}"
-        return self._run.document(title, sections, f"{counted(self._played, 'battle')} in all")
+        return self._run.document(title, sections, in_all(self._played))
 
     def _beside_printed(self, name: str, price: Estimate) -> dict[str, Any]:
         if not self._candidates.printed:

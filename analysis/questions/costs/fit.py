@@ -1,4 +1,4 @@
-"""Fights between random teams, and the costs that explain them."""
+"""This plays fights between random teams, and fits the costs that explain them."""
 
 import math
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ _MOST_TRIES = 20
 
 @dataclass(frozen=True)
 class Fights:
-    """How many of each figure the two teams had, a row for each fight, and the first team's mean score."""
+    """Each fight has a row, with how many of each figure the two teams had, and the first team's mean score."""
 
     first: Array
     second: Array
@@ -58,7 +58,7 @@ class CostFitter:
     def play(
         self, model: CostModel, fights: int, battles: int, sizes: Sequence[int], spread: float, focus: int | None = None
     ) -> Fights:
-        """Fights never played before, whose predicted log-odds scatter by `spread`. At 0 the costs are equal."""
+        """Play new fights whose predicted log-odds scatter by `spread`. At 0 the teams' costs are equal."""
         drawn: list[tuple[list[int], list[int], AnyMatchup]] = []
         for attempt in range(_MOST_TRIES * fights):
             first, second = self._teams(model, sizes, spread, None if attempt % 3 else focus)
@@ -71,9 +71,8 @@ class CostFitter:
             raise InputError("no team of these figures can be set up under these settings. Allow a larger game.")
         outcomes = self._simulator.outcomes([matchup for _, _, matchup in drawn], battles)
         firsts, seconds = [first for first, _, _ in drawn], [second for _, second, _ in drawn]
-        return Fights(
-            self._counts(firsts), self._counts(seconds), np.array([each.scores[0].value for each in outcomes])
-        )
+        scores = np.array([each.scores[0].value for each in outcomes])
+        return Fights(self._counts(firsts), self._counts(seconds), scores)
 
     def _fitted(self, played: Fights) -> CostModel:
         """Figures with one profile share their fights evenly, and so have one cost."""

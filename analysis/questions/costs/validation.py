@@ -1,4 +1,4 @@
-"""What fitted costs are good for: how they predict new fights, and where one figure stands among the rest."""
+"""This checks how well fitted costs predict new fights, and finds where one figure stands among the rest."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from ...simulation.request import PreparedRun, playable
-from ...simulation.simulator import Simulator, on_fresh_dice
+from ...simulation.simulator import Simulator
 from ...stats.intervals import Estimate, columns, rate
 from ...stats.score_models import CostModel
 from ...views import charts
@@ -27,7 +27,7 @@ PEERS = OPPONENTS = 3
 
 @dataclass(frozen=True)
 class CostCheck:
-    """From fights between teams that the fit never saw."""
+    """These figures come from fights between teams that the fit never saw."""
 
     close: Estimate | None  # the share of equal-cost fights that are close; None if no two teams cost the same
     mean_error: float
@@ -75,7 +75,7 @@ class CostCheck:
 
 @dataclass(frozen=True)
 class FigureWorth:
-    """One figure's worth, its nearest peers, and its score alone against the opponents that suit it most and least."""
+    """One figure has a price, its nearest peers, and its scores alone against its easiest and hardest opponents."""
 
     name: str
     price: Estimate
@@ -102,19 +102,13 @@ class FigureWorth:
         screened = simulator.outcomes(list(duels.values()), max(100, DUELS // len(prices)))
         ranked = [each for _, each in sorted(zip((-one.scores[0].value for one in screened), duels, strict=True))]
         picks = ranked[: min(OPPONENTS, (len(ranked) + 1) // 2)], ranked[::-1][: min(OPPONENTS, len(ranked) // 2)]
-        fresh = simulator.outcomes([on_fresh_dice(duels[each]) for group in picks for each in group], CONFIRMED_DUELS)
+        fresh = simulator.on_fresh_dice((duels[each] for group in picks for each in group), CONFIRMED_DUELS)
         scores = (outcomes.scores[0] for outcomes in fresh)
         best, worst = ({candidates.names[each]: next(scores) for each in group} for group in picks)
-        peers = sorted(
-            set(range(len(prices))) - {focus}, key=lambda each: abs(prices[each].value - prices[focus].value)
-        )
-        return cls(
-            candidates.names[focus],
-            prices[focus],
-            {candidates.names[at]: prices[at] for at in peers[:PEERS]},
-            best,
-            worst,
-        )
+        others = set(range(len(prices))) - {focus}
+        nearest = sorted(others, key=lambda each: abs(prices[each].value - prices[focus].value))
+        peers = {candidates.names[each]: prices[each] for each in nearest[:PEERS]}
+        return cls(candidates.names[focus], prices[focus], peers, best, worst)
 
     def to_dict(self) -> dict[str, Any]:
         def named(estimates: dict[str, Estimate], key: str) -> list[dict[str, Any]]:
@@ -136,9 +130,8 @@ class FigureWorth:
         marks = [charts.Mark(name, score, percent(score, interval=False), words) for words, name, score in duels]
         chart = charts.intervals("Its score, one against one.", marks, charts.Scale("Score (%)", 0.5, limits=(0, 1)))
         caption = f"Its easiest and hardest opponents, one against one, each from {CONFIRMED_DUELS:,} fresh battles."
-        table = Table(
-            ["", "Opponent", "Score"], [[words, name, percent(score)] for words, name, score in duels], caption
-        )
+        rows = [[words, name, percent(score)] for words, name, score in duels]
+        table = Table(["", "Opponent", "Score"], rows, caption)
         return Section(f"What is {self.name} worth?", answer, [chart, table] if duels else [])
 
 

@@ -1,25 +1,25 @@
 """How can a collection be dealt into even teams?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, Unpack
 
 from simcore.random_keys import key_of
 
 from ...inputs.errors import Faults, InputError
 from ...inputs.values import parse_int, quoted
-from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics
+from ...loading.matchup import RosterLike
 from ...loading.rosters import Roster
 from ...loading.sides import counts_in
 from ...loading.teams import load_team
 from ...saving.read_back import Measured, Rules, column_of, sheets_of_pool
 from ...saving.roster_files import RosterFiles, Written, file_names, uncopied_in
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, PreparedRun, Request, playable
-from ...simulation.simulator import on_fresh_dice, tracked
+from ...simulation.reporting import fair_scale, in_all, score_marks
+from ...simulation.request import CELL_POINTS, MATCH_POINTS, DraftOptions, PreparedRun, Request, playable, with_options
+from ...simulation.simulator import tracked
 from ...stats.intervals import columns
-from ...stats.verdicts import fair_range
 from ...views import charts
 from ...views.document import Chart, Document, Lines, Section, Table
 from ...views.files import Destination
@@ -36,6 +36,7 @@ MOST_TEAMS, MOST_POINTS = 16, 1_000_000
 FIGHTS_A_FIGURE, MOST_FIGHTS = 25, 1600  # for the costs that guide the deal
 
 
+@with_options
 def draft(
     *pool: RosterLike,
     out: Destination | None = None,
@@ -45,63 +46,48 @@ def draft(
     together: Groups = (),
     apart: Groups = (),
     pairs: bool = False,
-    battles: int | None = None,
-    precision: float | None = None,
-    seed: int = DEFAULT_SEED,
-    workers: int | None = None,
-    tactic: Tactics = None,
-    settings: Mapping[str, Any] | None = None,
-    scenario: ScenarioLike = None,
-    edit: Edits = None,
-    band: float = DEFAULT_BAND,
+    **options: Unpack[DraftOptions],
 ) -> "DraftResult":
     """Deal a pool into even teams of `size` figures, or of up to `points`, each with a leader.
 
     `together=["Ox,Wasp"]` puts figures in one team, and `apart` in different ones. Three or more teams are made even
     for one battle of them all or, with `pairs`, two at a time. Rosters are written in the folder `out`.
     """
-    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
-    candidates = CandidateFigures(pool, tactic, settings, scenario, edit)
+    request = Request("draft", pool, **options)
+    candidates = CandidateFigures(request)
     constraints = _constraints(candidates, teams, size, points, together, apart)
-    named = {
-        key: [",".join(candidates.names[at] for at in each) for each in getattr(constraints, key)]
-        for key in ("together", "apart")
+    flags = {
+        "teams": constraints.teams,
+        "size": constraints.size,
+        "points": constraints.points,
+        "pairs": pairs,
+        "together": [",".join(candidates.names[at] for at in group) for group in constraints.together],
+        "apart": [",".join(candidates.names[at] for at in group) for group in constraints.apart],
     }
-    run = PreparedRun(
-        "draft",
-        candidates.setup(
-            teams=constraints.teams, size=constraints.size, points=constraints.points, pairs=pairs, **named
-        ),
-        options,
-        MATCH_POINTS,
-    )
+    run = PreparedRun(request, candidates.setup, MATCH_POINTS, flags)
     pairs = pairs or not playable(run.setup, candidates.matchup([candidates.team([0], None)] * constraints.teams, 0))
     confirming = run.battles(CELL_POINTS if pairs and constraints.teams > 3 else MATCH_POINTS)
     identity = run.record(), confirming, constraints, pairs
-    sheets = sheets_of_pool(pool, edit)
+    sheets = sheets_of_pool(pool, request.edit)
     files = None if out is None else RosterFiles.at(out, "draft", identity, bool(sheets))
 
-    fights = min(
-        MOST_FIGHTS, FIGHTS_A_FIGURE * len(candidates.figures), max(confirming // 10, 5 * len(candidates.figures))
-    )
+    figures = len(candidates.figures)
+    fights = min(MOST_FIGHTS, FIGHTS_A_FIGURE * figures, max(confirming // 10, 5 * figures))
     expected = fights * BATTLES_A_FIGHT + (constraints.teams**2 - 1) * run.battles(MATCH_POINTS)
     with tracked(run, "Dealing", expected) as simulator:
-        model, search = (
-            CostFitter(run, candidates, simulator).fit(fights),
-            DealSearch(run, simulator, candidates, constraints.teams, pairs),
-        )
+        model = CostFitter(run, candidates, simulator).fit(fights)
+        search = DealSearch(run, simulator, candidates, constraints.teams, pairs)
         prices = candidates.printed or [max(1, round(cost * AVERAGE_POINTS)) for cost in model.costs.tolist()]
-        deal = search.best(Dealer(candidates, constraints, model, prices, key_of("draft", options.seed)))
+        deal = search.best(Dealer(candidates, constraints, model, prices, key_of("draft", request.seed)))
         rosters = [_roster(candidates, drafted, number) for number, drafted in enumerate(deal, 1)]
         measured = [Measured(roster, load_team(roster)) for roster in rosters]
         matchups = search.matchups([each.team for each in measured])
-        tables = dict(
-            zip(search.tables, simulator.outcomes(list(map(on_fresh_dice, matchups)), confirming), strict=True)
-        )
+        tables = dict(zip(search.tables, simulator.on_fresh_dice(matchups, confirming), strict=True))
     run = replace(run, setup=run.setup.on_terms_of(matchups))
-    rules, played = Rules.of(run, tactic, scenario), matchups[0].settings
+    rules = Rules.of(run, request.tactic, request.scenario)
+    settings = matchups[0].settings
     result = DraftResult(
-        run, candidates, deal, prices, rosters, tables, simulator.played, identity, measured, played, sheets, rules
+        run, candidates, deal, prices, rosters, tables, simulator.played, identity, measured, settings, sheets, rules
     )
     return replace(result, _written=result._write(files)) if files else result
 
@@ -121,13 +107,11 @@ def _constraints(
     with faults.at("apart"):
         parted = _groups(candidates, apart)
     faults.raise_any()
-    constraints = DraftConstraints(
-        count, each or (None if budget else max(1, min(most, figures // count))), budget, joined, parted
-    )
-    if (needed := count * (constraints.size or 1)) > figures:
-        faults.add(
-            f"{count} teams of {constraints.size or 'at least 1'} need {needed} figures, and the pool has {figures}."
-        )
+    if not each and not budget:
+        each = max(1, min(most, figures // count))
+    constraints = DraftConstraints(count, each, budget, joined, parted)
+    if (needed := count * (each or 1)) > figures:
+        faults.add(f"{count} teams of {each or 'at least 1'} need {needed} figures, and the pool has {figures}.")
     for group in constraints.groups(figures):
         names = and_list([quoted(candidates.names[figure]) for figure in group])
         if len(group) > (constraints.size or most):
@@ -141,7 +125,7 @@ def _constraints(
 
 
 def _groups(candidates: CandidateFigures, given: Groups) -> list[list[int]]:
-    """A plain list of names is one group."""
+    """Read groups of figures by name. A plain list of names is one group."""
     groups: list[str | Sequence[str]] = [given] if isinstance(given, str) else list(given)
     if len(groups) > 1 and all(isinstance(each, str) and each in candidates.pool for each in groups):
         groups = [list(map(str, groups))]
@@ -158,14 +142,18 @@ def _groups(candidates: CandidateFigures, given: Groups) -> list[list[int]]:
 
 def _roster(candidates: CandidateFigures, drafted: DraftedTeam, number: int) -> Roster:
     names = sorted((candidates.names[figure] for figure in drafted.members), key=str.casefold)
-    return candidates.pool.roster(
-        names, f"Team {number}", **({} if drafted.leader is None else {"leader": candidates.names[drafted.leader]})
-    )
+    leader = {} if drafted.leader is None else {"leader": candidates.names[drafted.leader]}
+    return candidates.pool.roster(names, f"Team {number}", **leader)
 
 
 @dataclass(frozen=True, repr=False)
 class DraftResult(Result):
-    """`table` has a row for each figure dealt. `rosters` are the teams, ready for any other question."""
+    """This is the answer of `draft`.
+
+    Attributes:
+        rosters: These are the teams, ready for any other question.
+        table: The DataFrame has a row for each figure that was dealt.
+    """
 
     _run: PreparedRun
     _candidates: CandidateFigures
@@ -194,7 +182,7 @@ class DraftResult(Result):
         ]
 
     def to_dict(self) -> dict[str, Any]:
-        band = self._run.options.band
+        band = self._run.band
         fights = [
             {"team": self.rosters[team]["name"], "against": self._names([each for each in table if each != team])}
             | columns("win_rate", outcomes.rate_of(place))
@@ -218,19 +206,15 @@ class DraftResult(Result):
             [each["name"], each["leader"] or "none", ", ".join(each["figures"]), str(each["points"])]
             for each in self._teams()
         ]
-        caption = (
-            "" if self._candidates.printed else f"Points are roughly fitted: the average figure costs {AVERAGE_POINTS}."
-        )
-        teams = Table(["Team", "Leader", "Figures", "Points"], rows, caption)
+        fitted = f"Points are roughly fitted: the average figure costs {AVERAGE_POINTS}."
+        teams = Table(["Team", "Leader", "Figures", "Points"], rows, "" if self._candidates.printed else fitted)
         names = self._left_out()
         left = [f"Left out, {counted(len(names), 'figure')}: {and_list(names)}."] if names else []
         sections = [
             Section("Are they even?", self._summary(), [self._chart()]),
             Section("The teams", parts=[teams, *left, *self._where()]),
         ]
-        return self._run.document(
-            f"A draft of {len(self._deal)} teams", sections, f"{counted(self._played, 'battle')} in all"
-        )
+        return self._run.document(f"A draft of {len(self._deal)} teams", sections, in_all(self._played))
 
     def _write(self, files: RosterFiles) -> Written:
         column = column_of(COLUMN, self._candidates.pool, {row["figure"]: row["team"] for row in self.rows()})
@@ -267,20 +251,17 @@ class DraftResult(Result):
 
     def _summary(self) -> str:
         table, outcomes = max(self._tables.items(), key=lambda each: each[1].unevenness)
-        verdict = outcomes.sentence(self._names(table), self._run.options.band, self._run.play)
-        return (
-            f"The least even pair is {' v '.join(self._names(table))}. {verdict}" if len(self._tables) > 1 else verdict
-        )
+        verdict = outcomes.sentence(self._names(table), self._run.band, self._run.play)
+        if len(self._tables) == 1:
+            return verdict
+        return f"The least even pair is {' v '.join(self._names(table))}. {verdict}"
 
     def _chart(self) -> Chart:
-        if len(self._tables) == 1:
-            ((table, outcomes),) = self._tables.items()
-            scores = dict(zip(self._names(table), outcomes.scores, strict=True))
-        else:
-            scores = {" v ".join(self._names(table)): outcomes.scores[0] for table, outcomes in self._tables.items()}
         table, outcomes = next(iter(self._tables.items()))
-        marks = [charts.Mark(name, score, percent(score, interval=False)) for name, score in scores.items()]
-        scale = charts.Scale("Score (%)", 1 / len(table), band=fair_range(len(table), self._run.options.band))
+        scores = dict(zip(self._names(table), outcomes.scores, strict=True))
+        if len(self._tables) > 1:
+            scores = {" v ".join(self._names(pair)): each.scores[0] for pair, each in self._tables.items()}
+        marks, scale = score_marks(scores), fair_scale(len(table), self._run.band)
         caption = f"Each from {counted(outcomes.battles, 'battle')} on dice that the search never saw."
         instead = Table(["Team", "Score"], [[name, percent(score)] for name, score in scores.items()], caption)
         return replace(charts.intervals(f"{caption} The shaded band is the fair range.", marks, scale), instead=instead)

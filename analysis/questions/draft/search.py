@@ -1,4 +1,4 @@
-"""Racing the deals that costs call even, and correcting the best of them by how they really played."""
+"""This deals teams that their costs call even, plays the deals, and corrects the best by how they really played."""
 
 import math
 import random
@@ -24,6 +24,11 @@ FULL_ENOUGH = 0.9  # of the points allowed
 MOVES_A_TEAM = 60
 _TRIAL_DEALS = 20
 _BROKEN = 100  # a broken term outweighs any unevenness
+ROUNDS = ((40, 300), (14, 1000), (5, 3500), (2, 9000))  # deals, and battles each
+WAVES, MORE_WAVES = 3, 6  # for two teams, and for more
+AIM = 0.012  # from an even score
+PARENTS = 4
+PATIENCE = 50  # tries without a new deal, after which a small pool is taken to have no more
 
 
 class DraftedTeam(NamedTuple):
@@ -43,7 +48,7 @@ class DraftConstraints:
     apart: Sequence[Sequence[int]]
 
     def groups(self, figures: int) -> list[list[int]]:
-        """Figures that are dealt as one. Groups that share a figure are one group."""
+        """List the groups of figures that are dealt as one. Groups that share a figure are one group."""
         groups = [{figure} for figure in range(figures)]
         for named in map(set, self.together):
             groups = [each for each in groups if not each & named] + [set().union(*(g for g in groups if g & named))]
@@ -52,22 +57,13 @@ class DraftConstraints:
 
 class Dealer:
     def __init__(
-        self,
-        candidates: CandidateFigures,
-        constraints: DraftConstraints,
-        model: CostModel,
-        points: Sequence[float],
-        seed: int,
+        self, candidates: CandidateFigures, wanted: DraftConstraints, model: CostModel, points: Sequence[int], seed: int
     ) -> None:
-        self._candidates, self._constraints, self._points, self._random = (
-            candidates,
-            constraints,
-            points,
-            random.Random(seed),
-        )
+        self._candidates, self._constraints, self._points = candidates, wanted, points
         self._costs, self._steepness = model.costs.tolist(), model.steepness
-        self._groups = constraints.groups(len(points))
-        self._named = {figure for group in (*constraints.together, *constraints.apart) for figure in group}
+        self._random = random.Random(seed)
+        self._groups = wanted.groups(len(points))
+        self._named = {figure for group in (*wanted.together, *wanted.apart) for figure in group}
         # Two half-empty teams can be even too. A few trial deals show how full this pool can make them.
         self._least_load = 0.0
         trials = filter(None, (self.fresh() for _ in range(_TRIAL_DEALS)))
@@ -75,7 +71,7 @@ class Dealer:
         self._least_load = min(FULL_ENOUGH, 0.95 * fullest)
 
     def fresh(self) -> Deal | None:
-        """None if this try could not meet the constraints."""
+        """Return a new deal, or None if this try could not meet the constraints."""
         places, constraints = [BENCH] * len(self._points), self._constraints
         shuffled = self._random.sample(self._groups, len(self._groups))
         for group in sorted(shuffled, key=lambda group: (-len(group), group[0] not in self._named)):
@@ -88,7 +84,7 @@ class Dealer:
         )
 
     def corrected(self, deal: Deal, strengths: Sequence[float]) -> Deal | None:
-        """A deal like this one, given how strong its teams proved, as log-odds against each other."""
+        """Return a deal like this one, given how strong its teams proved, as log-odds against each other."""
         places = [BENCH] * len(self._points)
         for team, drafted in enumerate(deal):
             places = self._moved(places, {team: drafted.members})
@@ -145,7 +141,7 @@ class Dealer:
         )
 
     def _load(self, team: Sequence[int]) -> float:
-        """1 for a full team."""
+        """Return how full a team is, where 1 is full."""
         return len(team) / self._constraints.size if self._constraints.size else self._spent(team)
 
     def _strength(self, team: Sequence[int]) -> float:
@@ -170,13 +166,6 @@ class Dealer:
         return moved
 
 
-ROUNDS = ((40, 300), (14, 1000), (5, 3500), (2, 9000))  # deals, and battles each
-WAVES, MORE_WAVES = 3, 6  # for two teams, and for more
-AIM = 0.012  # from an even score
-PARENTS = 4
-PATIENCE = 50  # tries without a new deal, after which a small pool is taken to have no more
-
-
 class DealSearch:
     def __init__(
         self, run: PreparedRun, simulator: Simulator, candidates: CandidateFigures, teams: int, pairs: bool
@@ -184,9 +173,7 @@ class DealSearch:
         self._run, self._candidates = run, candidates
         everyone = tuple(range(teams))
         self.tables: list[tuple[int, ...]] = list(combinations(everyone, 2)) if pairs else [everyone]
-        self.halving = SuccessiveHalving[Deal](
-            run, simulator, lambda deal: self.matchups([candidates.team(*drafted) for drafted in deal])
-        )
+        self._halving = SuccessiveHalving(run, simulator, self._matchups_of)
         self._rounds = [(places, max(50, battles * 2 // max(2, len(self.tables)))) for places, battles in ROUNDS]
 
     def matchups(self, teams: Sequence[Any]) -> list[AnyMatchup]:
@@ -197,21 +184,21 @@ class DealSearch:
 
     def best(self, dealer: Dealer) -> Deal:
         for _ in range(WAVES if self.tables == [(0, 1)] else MORE_WAVES):
-            self.halving.halve(self._new_deals(dealer), self._rounds, self._contenders)
-            if not self.halving.results:
+            self._halving.halve(self._new_deals(dealer), self._rounds, self._contenders)
+            if not self._halving.results:
                 raise InputError(
                     "no deal was found that meets these terms and can be set up. Ask for fewer or smaller teams, "
                     "allow more points, or keep fewer figures together or apart."
                 )
             best = self._ranked()[0]
-            if self._miss(best) <= AIM and self._battles(best) >= self.halving.battles(self._rounds[-1][1]):
+            if self._miss(best) <= AIM and self._halving.played(best, self._rounds[-1][1]):
                 return best
-        self.halving.halve(self._ranked(), self._rounds[-2:], lambda deals: sorted(deals, key=self._miss))
+        self._halving.halve(self._ranked(), self._rounds[-2:], lambda deals: sorted(deals, key=self._miss))
         return self._ranked()[0]
 
     def _new_deals(self, dealer: Dealer) -> list[Deal]:
         parents, wanted = self._ranked()[:PARENTS], ROUNDS[0][0]
-        seen, deals = set(map(frozenset, self.halving.results)), list[Deal]()
+        seen, deals = set(map(frozenset, self._halving.results)), list[Deal]()
         attempt = last_new = 0
         while len(deals) < wanted and (attempt := attempt + 1) < last_new + PATIENCE:
             parent = parents[attempt % len(parents)] if parents and attempt % 5 else None
@@ -223,33 +210,30 @@ class DealSearch:
         return deals
 
     def _playable(self, deal: Deal) -> bool:
-        return all(
-            playable(self._run.setup, each)
-            for each in self.matchups([self._candidates.team(*drafted) for drafted in deal])
-        )
+        return all(playable(self._run.setup, each) for each in self._matchups_of(deal))
+
+    def _matchups_of(self, deal: Deal) -> list[AnyMatchup]:
+        return self.matchups([self._candidates.team(*drafted) for drafted in deal])
 
     def _strengths(self, deal: Deal) -> list[float]:
         strengths = np.zeros(len(deal))
-        for table, outcomes in zip(self.tables, self.halving.results[deal], strict=True):
+        for table, outcomes in zip(self.tables, self._halving.results[deal], strict=True):
             odds = log_odds(np.array([score.value for score in outcomes.scores]), outcomes.battles)
             strengths[list(table)] += (odds - odds.mean()) / len(deal)
         return [round(each, 6) for each in strengths.tolist()]
 
-    def _battles(self, deal: Deal) -> int:
-        return self.halving.results[deal][0].battles
-
     def _miss(self, deal: Deal) -> float:
-        return widest_miss(self.halving.results[deal]) + any(each.stalled for each in self.halving.results[deal])
+        return widest_miss(self._halving.results[deal]) + any(each.stalled for each in self._halving.results[deal])
 
     def _ranked(self) -> list[Deal]:
         """A deal that has hardly been played must look better to rank as well."""
-        return sorted(self.halving.results, key=lambda deal: self._miss(deal) + self._battles(deal) ** -0.5)
+        return sorted(self._halving.results, key=lambda deal: self._miss(deal) + self._halving.doubt(deal))
 
     def _contenders(self, deals: Sequence[Deal]) -> list[Deal]:
-        hopeful = [deal for deal in deals if self._miss(deal) - self._battles(deal) ** -0.5 <= AIM]
+        hopeful = [deal for deal in deals if self._miss(deal) - self._halving.doubt(deal) <= AIM]
         return sorted(hopeful, key=self._miss)
 
 
 def widest_miss(tables: Sequence[Outcomes]) -> float:
-    """The furthest that any team's score is from an even share."""
+    """Return the furthest that any team's score is from an even share."""
     return max(abs(score.value - 1 / len(each.scores)) for each in tables for score in each.scores)

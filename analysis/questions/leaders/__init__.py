@@ -1,65 +1,44 @@
 """What is each leadership skill worth, and who should lead?"""
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
-from ...loading.leaders import Leaders
-from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
+from ...loading.matchup import RosterLike
 from ...loading.teams import sides_of
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, EFFECT_POINTS, PreparedRun, Request
+from ...simulation.reporting import baseline_rows, in_all, scores_in_words
+from ...simulation.request import EFFECT_POINTS, MatchOptions, PreparedRun, Request, with_options
 from ...simulation.seats import Seat, seats_of
 from ...simulation.simulator import Simulator, paired_spread
-from ...stats.intervals import columns
 from ...views.document import Document, Section
-from ...views.formatting import and_list, counted, percent, points
+from ...views.formatting import and_list, percent, points
 from ...views.result import Result, Rows, frame
 from .across_rosters import SkillWorthResult, skill_worth
 from .leader_names import is_printed
 from .many_teams import ManyTeamLeaders
-from .skill_effects import SkillEffect, best_gains, effects_chart, effects_table, skill_comparisons, unled
+from .skill_effects import SkillEffect, best_gains, skill_comparisons, skills_chart, skills_table, unled
 from .two_teams import TwoTeamLeaders
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
+@with_options
 def leaders(
-    *rosters: RosterLike,
-    battles: int | None = None,
-    precision: float | None = None,
-    seed: int = DEFAULT_SEED,
-    workers: int | None = None,
-    tactic: Tactics = None,
-    settings: Mapping[str, Any] | None = None,
-    scenario: ScenarioLike = None,
-    leader: Leaders = None,
-    edit: Edits = None,
-    band: float = DEFAULT_BAND,
-    across: bool = False,
+    *rosters: RosterLike, across: bool = False, **options: Unpack[MatchOptions]
 ) -> "LeadersResult | SkillWorthResult":
     """Give each team each leadership skill in turn, and measure the change in its score against no skill.
 
     No leader need be named. `precision` is the margin on each effect, in points (1 by default). Given a folder of
     rosters, or `across=True`, the teams meet in pairs, and the answer is each skill's worth across them all.
     """
-    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
+    request = Request("leaders", rosters, **options)
     across = across or any(_is_folder(each) for each in rosters if isinstance(each, str | os.PathLike))
-    setup = prepare(
-        rosters,
-        tactic=tactic,
-        settings=settings,
-        scenario=scenario,
-        leader=leader,
-        edit=edit,
-        need_leaders=False,
-        together=not across,
-    )
+    setup = request.load(need_leaders=False, together=not across)
     if across:
         setup.require_even()
-    run = PreparedRun("leaders", setup, options, EFFECT_POINTS)
+    run = PreparedRun(request, setup, EFFECT_POINTS)
     return skill_worth(run) if across else _in_one_matchup(run)
 
 
@@ -85,8 +64,13 @@ def _in_one_matchup(run: PreparedRun) -> "LeadersResult":
 
 @dataclass(frozen=True, repr=False)
 class LeadersResult(Result):
-    """DataFrames: `table` or `effects`; for two teams `skill_matrix`, `leader_matrix` and `best_replies`; and for
-    more, `leader_scores`.
+    """This is the answer of `leaders` for one matchup. Its attributes are DataFrames.
+
+    Attributes:
+        table, effects: There is a row for each team and skill.
+        skill_matrix, leader_matrix: With two teams, these have the first's score, with its choices as rows.
+        best_replies: With two teams, there is a row for each team and enemy leader.
+        leader_scores: With more teams, there is a row for each team and leader.
     """
 
     _run: PreparedRun
@@ -101,12 +85,10 @@ class LeadersResult(Result):
 
     @property
     def skill_matrix(self) -> "DataFrame":
-        """The first team's score, with its skills as rows and the second team's as columns."""
         return self._matrix("skill_matrix")
 
     @property
     def leader_matrix(self) -> "DataFrame":
-        """The first team's score, with its leaders as rows and the second team's as columns."""
         return self._matrix("leader_matrix")
 
     @property
@@ -121,32 +103,26 @@ class LeadersResult(Result):
         return [each.row() for each in self._effects]
 
     def to_dict(self) -> dict[str, Any]:
-        scores = zip(self._run.names, self._baseline.scores, strict=True)
         return {
             "effects": self.rows(),
             "battles": self._baseline.battles,
-            "baseline": [{"team": name, **columns("score", score, "")} for name, score in scores],
+            "baseline": baseline_rows(self._run.names, self._baseline),
             **(self._picks.to_dict() if self._picks else {}),
             **self._run.record(),
         }
 
     def document(self) -> Document:
-        run = self._run
         sections = [self._worth(), *(self._picks.sections() if self._picks else [])]
-        return run.document(
-            f"Leadership: {' v '.join(run.names)}", sections, f"{counted(self._played, 'battle')} in all"
-        )
+        return self._run.document(f"Leadership: {self._run.title}", sections, in_all(self._played))
 
     def _worth(self) -> Section:
         run, baseline = self._run, self._baseline
         gains = "; ".join(map(self._best_for, seats_of(run.matchup)))
-        scores = and_list(
-            [f"{name} scores {percent(score)}" for name, score in zip(run.names, baseline.scores, strict=True)]
-        )
+        scores = scores_in_words(run.names, baseline)
         against = f"Each effect is against the same battles with no leadership skill on any side, where {scores}."
         if baseline.stalled:
             against += f" That is a stalemate: {percent(baseline.no_winner)} of battles have no winner."
-        parts = (effects_chart(self._effects), effects_table(self._effects), against)
+        parts = (skills_chart(self._effects), skills_table(self._effects), against)
         return Section("What is each skill worth?", f"{run.play[0].upper()}{run.play[1:]}, {gains}.", parts)
 
     def _best_for(self, seat: Seat) -> str:

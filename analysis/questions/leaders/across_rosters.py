@@ -1,4 +1,4 @@
-"""What each leadership skill is worth across a whole collection of teams."""
+"""This measures what each leadership skill is worth across a whole collection of teams."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -14,7 +14,7 @@ from ...simulation.twins import twin_sides
 from ...views.document import Document, Section
 from ...views.formatting import and_list, counted, points, some_of
 from ...views.result import Result, Rows, frame
-from .skill_effects import SkillEffect, best_first, best_gains, effects_chart, effects_table, unled
+from .skill_effects import SkillEffect, best_first, best_gains, skills_chart, skills_table, unled
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -37,17 +37,15 @@ def skill_worth(run: PreparedRun) -> "SkillWorthResult":
     battles = run.battles(EFFECT_POINTS, paired_spread(max(1, len(common))), len(meetings))
     by_team: defaultdict[tuple[int, str], PairedDifference] = defaultdict(PairedDifference)
     reasons = defaultdict(set)
-    for (team, skill, comparison), change in zip(
-        cases, simulator.changes([case[2] for case in cases], battles), strict=True
-    ):
+    changes = simulator.changes([comparison for *_, comparison in cases], battles)
+    for (team, skill, comparison), change in zip(cases, changes, strict=True):
         by_team[team, skill] += change
         reasons[team, skill].add(leadership.why_idle(skill, 0, comparison.variant))
 
     def effect(name: str, teams: list[int], skill: str, family: int) -> SkillEffect:
         why = "; or ".join(sorted({reason for team in teams for reason in reasons[team, skill]}))
-        return SkillEffect.of(
-            name, skill, sum((by_team[team, skill] for team in teams), PairedDifference()), family, why
-        )
+        change = sum((by_team[team, skill] for team in teams), PairedDifference())
+        return SkillEffect.of(name, skill, change, family, why)
 
     overall = [effect("", ring, skill, len(common)) for skill in common]
     twins = {ring[at]: [ring[twin] for twin in group] for group in twin_sides(run.matchup, ring) for at in group}
@@ -59,26 +57,32 @@ def skill_worth(run: PreparedRun) -> "SkillWorthResult":
 
 
 def _comparisons(leadership: LeadershipVariants, meeting: AnyMatchup) -> dict[str, VariantPair]:
-    """For the first side as a whole, so that an alliance is one entry of the collection."""
+    """Give each skill to the first side as a whole, so that an alliance is one entry of the collection."""
     baseline, variants = unled(leadership, meeting), leadership.skills(meeting.teams[0])
     return {skill: VariantPair(baseline, with_team(baseline, 0, each), 0) for skill, each in variants.items()}
 
 
 def _common_skills(run: PreparedRun) -> list[str]:
-    """Those that every team could be given."""
+    """List the skills that every team could be given."""
     skills = [run.setup.adapter.leadership.skills(team) for team in run.matchup.teams]
     return [skill for skill in skills[0] if all(skill in others for others in skills)]
 
 
 @dataclass(frozen=True, repr=False)
 class SkillWorthResult(Result):
-    """DataFrames: `worth` (a row a skill), and `table` or `effects` (a row for each team and skill)."""
+    """This is the answer of `leaders` across many rosters.
+
+    Attributes:
+        worth: The DataFrame has a row for each skill.
+        table, effects: The DataFrame has a row for each team and skill.
+        battles: This many battles of each matchup were played under each skill.
+    """
 
     _run: PreparedRun
     _overall: list[SkillEffect]
     _by_team: list[SkillEffect]
     _matchups: int
-    battles: int  # of each matchup, under each skill
+    battles: int
 
     @property
     def worth(self) -> "DataFrame":
@@ -96,25 +100,23 @@ class SkillWorthResult(Result):
         return {"worth": self._worth_rows(), "effects": self.rows(), **counts, **self._run.record()}
 
     def document(self) -> Document:
-        run, answer = self._run, f"No skill clearly helps on average {self._run.play}."
-        if gains := best_gains(self._overall):
-            most = f"{points(gains[0].effect, unit='points')} on average"
-            if len(gains) > 1:
-                skills = and_list([each.skill for each in gains])
-                answer = (
-                    f"No skill is clearly worth the most {run.play}: {skills} cannot be told apart, at up to {most}."
-                )
-            elif len(self._overall) > 1:
-                answer = f"{gains[0].skill} is worth the most {run.play}: {most}."
-            else:
-                answer = f"{gains[0].skill} is worth {most} {run.play}."
-        overall = Section(
-            "What is each skill worth?", answer, [effects_chart(self._overall), effects_table(self._overall)]
-        )
+        run, effects = self._run, self._overall
+        overall = Section("What is each skill worth?", self._summary(), [skills_chart(effects), skills_table(effects)])
         title = f"Leadership across {counted(len(run.names), 'team')}"
         method = f"{counted(self.battles, 'battle')} of each skill in each of {counted(self._matchups, 'matchup')}"
-        document = run.document(title, [overall, self._who_gains()], method)
-        return replace(document, command=document.command and f"{document.command} --across")
+        return run.document(title, [overall, self._who_gains()], method, across=True)
+
+    def _summary(self) -> str:
+        play = self._run.play
+        if not (gains := best_gains(self._overall)):
+            return f"No skill clearly helps on average {play}."
+        most = f"{points(gains[0].effect, unit='points')} on average"
+        skills = and_list([each.skill for each in gains])
+        if len(gains) > 1:
+            return f"No skill is clearly worth the most {play}: {skills} cannot be told apart, at up to {most}."
+        if len(self._overall) > 1:
+            return f"{skills} is worth the most {play}: {most}."
+        return f"{skills} is worth {most} {play}."
 
     def _who_gains(self) -> Section:
         by_team = ([each for each in self._by_team if each.team == name] for name in self._run.names)
@@ -125,12 +127,12 @@ class SkillWorthResult(Result):
             answer = f"The largest gain is that of {told[0]}: {most}."
             if len(gains) > 1:
                 answer = f"No gain is clearly the largest: {some_of(told)} cannot be told apart, at up to {most}."
-        everything = replace(effects_table(self._by_team), caption="Every skill for every team", folded=True)
+        everything = replace(skills_table(self._by_team), caption="Every skill for every team", folded=True)
         note = (
             "A team has a row for each skill that could be its best. "
             "If no skill clearly helps it, it has one row, for the highest effect measured."
         )
-        return Section("Which skill suits each team best?", answer, [effects_table(tops), note, everything])
+        return Section("Which skill suits each team best?", answer, [skills_table(tops), note, everything])
 
     def _worth_rows(self) -> Rows:
         return [

@@ -1,4 +1,4 @@
-"""Whom each team should make leader, when there are too many teams for a matrix of one against the other."""
+"""This finds whom each team should make leader, when there are too many teams for a matrix of one against the other."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -11,15 +11,14 @@ from simcore.contract import AnyMatchup
 from simcore.random_keys import key_of
 
 from ...simulation.outcomes import Outcomes
-from ...simulation.reporting import as_fair
+from ...simulation.reporting import fairest_sentence
 from ...simulation.request import EFFECT_POINTS, MATCH_POINTS, PreparedRun
 from ...simulation.seats import Seat, seats_of
-from ...simulation.simulator import Simulator, on_fresh_dice
-from ...simulation.twins import named_together
+from ...simulation.simulator import Simulator
 from ...stats.intervals import contenders
 from ...views.document import Section, Table
 from ...views.formatting import and_list, counted, percent
-from .leader_names import NO_LEADER, leader_names, with_skill
+from .leader_names import NO_LEADER, leader_names, leader_options, with_skill, with_twins
 
 MOST_LINEUPS = 8  # of the other teams' leaders, for each team's choice
 LeaderLineup = tuple[str, ...]  # a leader for each team
@@ -38,9 +37,9 @@ class ManyTeamLeaders:
 
     @classmethod
     def search(cls, run: PreparedRun, simulator: Simulator) -> Self | None:
-        """None if no figure could lead."""
+        """Try every leader of every team, or return None if no figure could lead."""
         leadership, seats = run.setup.adapter.leadership, seats_of(run.matchup)
-        options = [dict(leadership.leaders(seat.team)) or {NO_LEADER: leadership.without(seat.team)} for seat in seats]
+        options = [leader_options(leadership, seat.team) for seat in seats]
         if all(NO_LEADER in each for each in options):
             return None
 
@@ -59,23 +58,24 @@ class ManyTeamLeaders:
             for leader, group in lineups.items():
                 cells = [matchup(each, at) for each in group]
                 outcomes = simulator.outcomes(cells, run.battles(EFFECT_POINTS, matchups=len(cells)))
-                tried[seat, leader] = _pooled(outcomes)
+                tried[seat, leader] = reduce(Outcomes.plus, outcomes)
                 played |= dict(zip(group, zip(cells, outcomes, strict=True), strict=True))
             replayed = set()
             while lineups:  # a replay can unseat the best, and then its successor is replayed
                 picks[seat] = contenders({leader: tried[seat, leader].scores[seat.side] for leader in lineups})
                 if (best := picks[seat][0]) in replayed:
                     break
-                cells = [on_fresh_dice(matchup(each, at)) for each in lineups[best]]
-                tried[seat, best] = _pooled(simulator.outcomes(cells, run.battles(MATCH_POINTS, matchups=len(cells))))
+                cells = [matchup(each, at) for each in lineups[best]]
+                outcomes = simulator.on_fresh_dice(cells, run.battles(MATCH_POINTS, matchups=len(cells)))
+                tried[seat, best] = reduce(Outcomes.plus, outcomes)
                 replayed.add(best)
         fairest = min(played, key=lambda lineup: played[lineup][1].unevenness)
-        (confirmed,) = simulator.outcomes([on_fresh_dice(played[fairest][0])], run.battles(MATCH_POINTS))
+        (confirmed,) = simulator.on_fresh_dice([played[fairest][0]], run.battles(MATCH_POINTS))
         others = [outcomes for lineup, (_, outcomes) in played.items() if lineup != fairest]
         return cls(run, seats, tried, picks, (fairest, confirmed), others)
 
     def to_dict(self) -> dict[str, Any]:
-        band, (lineup, outcomes) = self.run.options.band, self.fairest
+        band, (lineup, outcomes) = self.run.band, self.fairest
 
         def row(seat: Seat, leader: str, result: Outcomes) -> dict[str, Any]:
             scored = {key: value for key, value in result.row(band, seat.side).items() if key != "verdict"}
@@ -105,14 +105,12 @@ class ManyTeamLeaders:
         )
         table = Table(["Team", "Leader", "Score", "Battles"], rows, caption)
         led = [
-            f"{named_together(leader_names(seat.team, leader), 'or')} for {seat.name}"
+            f"{with_twins(seat.team, leader)} for {seat.name}"
             for seat, leader in zip(self.seats, lineup, strict=True)
             if seat in self.picks
         ]
-        doubt = as_fair(outcomes, self.other_lineups, "line-up")
-        opening = "One of the fairest line-ups" if doubt else "The fairest line-up"
-        verdict = outcomes.sentence(run.names, run.options.band, run.play)
-        fairest = f"{opening} tried is {and_list(led)}. {verdict}{doubt}"
+        rest = f"tried is {and_list(led)}. {outcomes.sentence(run.names, run.band, run.play)}"
+        fairest = fairest_sentence(outcomes, self.other_lineups, "line-up", rest, alone="fairest")
         return [
             Section("Who should lead?", " ".join(map(self._best_words, self.picks)), [table]),
             Section("Which leaders make the fairest fight?", fairest),
@@ -133,7 +131,7 @@ class ManyTeamLeaders:
 
 
 def _lineups(options: Sequence[Mapping[str, Any]], at: int, leader: str) -> list[LeaderLineup]:
-    """All of them if they are few. If not, some in which each other team's leaders come up about equally often."""
+    """List every line-up if they are few, or else some in which the others' leaders come up about equally often."""
     choices = [[leader] if place == at else list(each) for place, each in enumerate(options)]
     if math.prod(map(len, choices)) <= MOST_LINEUPS:
         return list(product(*choices))
@@ -142,7 +140,3 @@ def _lineups(options: Sequence[Mapping[str, Any]], at: int, leader: str) -> list
         for place, each in enumerate(choices)
     ]
     return list(dict.fromkeys(zip(*columns, strict=True)))
-
-
-def _pooled(outcomes: Sequence[Outcomes]) -> Outcomes:
-    return reduce(Outcomes.plus, outcomes)

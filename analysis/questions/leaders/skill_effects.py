@@ -1,4 +1,4 @@
-"""What each leadership skill adds to a team's score, against having none, on the same dice."""
+"""This measures what each leadership skill adds to a team's score, against having none, on the same dice."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,10 +7,10 @@ from typing import Any
 from simcore.contract import AnyMatchup
 
 from ...games.adapter import LeadershipVariants
+from ...simulation.reporting import effect_mark, effects_chart, without_empty_columns
 from ...simulation.seats import Seat
 from ...simulation.simulator import PairedDifference, VariantPair
 from ...stats.intervals import Estimate, columns, contenders
-from ...views import charts
 from ...views.document import Chart, Table
 from ...views.formatting import counted, percent, points
 
@@ -20,7 +20,7 @@ def unled(leadership: LeadershipVariants, matchup: AnyMatchup) -> AnyMatchup:
 
 
 def skill_comparisons(leadership: LeadershipVariants, matchup: AnyMatchup, seat: Seat) -> dict[str, VariantPair]:
-    """By skill: the team has it, and nobody else has any, not even an ally."""
+    """Return a pair for each skill, in which the team has it and nobody else has any, not even an ally."""
     baseline = unled(leadership, matchup)
     return {
         skill: VariantPair(baseline, seat.taken_by(variant, baseline), seat.side)
@@ -52,35 +52,29 @@ class SkillEffect:
 
 
 def best_first(effects: Sequence[SkillEffect]) -> list[SkillEffect]:
-    """Each team's effects together, in order of worth."""
+    """Sort each team's effects together, in order of worth."""
     teams = list(dict.fromkeys(each.team for each in effects))
     return sorted(effects, key=lambda each: (teams.index(each.team), -each.effect.value))
 
 
 def best_gains(effects: Sequence[SkillEffect]) -> list[SkillEffect]:
-    """The largest effect and those that cannot be told from it, or none if no effect is clearly above zero."""
+    """Return the largest effect and those that cannot be told from it, or none if none is clearly above zero."""
     if not any(each.effect.low > 0 for each in effects):
         return []
     return contenders({each: each.effect for each in effects})
 
 
-def effects_chart(effects: Sequence[SkillEffect]) -> Chart:
-    marks = [
-        charts.Mark(each.skill, each.effect, points(each.effect, interval=False), each.team)
-        for each in best_first(effects)
-    ]
-    description = "What each skill adds to its team's score. A hollow dot cannot be told from no effect."
-    return charts.intervals(description, marks, charts.Scale("Change in score (points)", 0))
+def skills_chart(effects: Sequence[SkillEffect]) -> Chart:
+    marks = [effect_mark(each.skill, each.effect, each.team) for each in best_first(effects)]
+    return effects_chart("What each skill adds to its team's score.", marks)
 
 
-def effects_table(effects: Sequence[SkillEffect]) -> Table:
-    headings = ["Skill", "Team", "Effect (points)", "Changed the battle"]
+def skills_table(effects: Sequence[SkillEffect]) -> Table:
     rows = [[each.skill, each.team, points(each.effect), _activity(each)] for each in best_first(effects)]
-    kept = [column for column in range(len(headings)) if any(row[column] for row in rows)]
     fewest, *more = sorted({each.effect.count for each in effects})
     pairs = f"at least {counted(fewest, 'pair')}" if more else counted(fewest, "pair")
     caption = f"Each from {pairs} of battles. The effects' intervals hold jointly."
-    return Table([headings[column] for column in kept], [[row[column] for column in kept] for row in rows], caption)
+    return without_empty_columns(["Skill", "Team", "Effect (points)", "Changed the battle"], rows, caption)
 
 
 def _activity(effect: SkillEffect) -> str:

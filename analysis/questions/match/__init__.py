@@ -1,28 +1,28 @@
 """Is this a fair fight, is it a close one, and what goes with winning it?"""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from simcore.counters import Tally
 from simcore.records import DRAW, TIMEOUT, Records
 
-from ...loading.leaders import Leaders
-from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
+from ...loading.matchup import RosterLike
 from ...simulation.closeness import Closeness, course
 from ...simulation.figure_stats import FigureStats
-from ...simulation.outcomes import Outcomes, records_of
-from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, MATCH_POINTS, PreparedRun, Request
+from ...simulation.outcomes import ROUND_LIMIT, Judged, Outcomes
+from ...simulation.reporting import fair_scale, score_marks
+from ...simulation.request import MATCH_POINTS, MatchOptions, PreparedRun, Request, with_options
+from ...simulation.simulator import BattleCounter, play_counting, tallied
 from ...stats.intervals import Estimate, columns, mean, rate
-from ...stats.verdicts import Verdict, fair_range
+from ...stats.verdicts import Verdict
 from ...views import charts
 from ...views.document import Document, Section, Table
 from ...views.formatting import counted, percent
 from ...views.result import Result, Rows, frame
-from ...workers.runner import Batch
 from .eliminations import Eliminations
 from .script_usage import ScriptUsage
 
@@ -32,69 +32,37 @@ if TYPE_CHECKING:
 WATCHED = 40_000  # battles that per-figure and closeness figures come from: listening slows the engine
 
 
-def match(
-    *rosters: RosterLike,
-    battles: int | None = None,
-    precision: float | None = None,
-    seed: int = DEFAULT_SEED,
-    workers: int | None = None,
-    tactic: Tactics = None,
-    settings: Mapping[str, Any] | None = None,
-    scenario: ScenarioLike = None,
-    leader: Leaders = None,
-    edit: Edits = None,
-    band: float = DEFAULT_BAND,
-) -> "MatchResult":
+@with_options
+def match(*rosters: RosterLike, **options: Unpack[MatchOptions]) -> "MatchResult":
     """Play two or more teams against each other, and say whether the fight is fair.
 
     A roster is a path, a bundled name, a `Roster`, or a dict with a roster file's keys.
     `precision` is the margin on each score, in points (0.5 by default); or give the number of `battles`. Scores
     within `band` points of even are fair.
     """
-    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
-    run = PreparedRun(
-        "match",
-        prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit),
-        options,
-        MATCH_POINTS,
-    )
-    closeness, figure_stats = Closeness(run.names), FigureStats(run.setup.adapter.game, run.matchup)
-    outcomes, eliminations = None, Eliminations(run.names) if len(run.names) > 2 else None
+    request = Request("match", rosters, **options)
+    run = PreparedRun(request, request.load(), MATCH_POINTS)
+    closeness = Closeness(run.names)
+    figure_stats = FigureStats(run.setup.adapter, run.matchup)
     script_usage = ScriptUsage(run.names, run.matchup.tactics)
-    for batch in _pieces(run, figure_stats, WATCHED):
-        records = records_of(batch)
-        outcomes = Outcomes.of(records).plus(outcomes)
-        if batch.listener:
-            closeness.add(records, batch.listener)
-            figure_stats.add(batch.listener)
-            script_usage.add(batch.listener)
-            if eliminations:
-                eliminations.add(records, batch.listener)
-    assert outcomes is not None
+    eliminations = Eliminations(run.names) if len(run.names) > 2 else None
+    counters: list[BattleCounter] = [closeness, figure_stats, script_usage]
+    if eliminations:
+        counters.append(eliminations)
+    outcomes = play_counting(run, run.matchup, counters, run.battles(MATCH_POINTS), WATCHED)
     return MatchResult(run, outcomes, closeness, figure_stats, eliminations, script_usage)
 
 
-def _pieces(run: PreparedRun, figure_stats: FigureStats, watched: int | None) -> Iterator[Batch]:
-    watch = partial(Tally, deeds=figure_stats.most_deeds)
-    return run.runner.batches([run.matchup], run.battles(MATCH_POINTS), watch, watched)
-
-
 @dataclass(frozen=True, repr=False)
-class MatchResult(Result):
-    """DataFrames: `table` (a row a team), `figures`, `skills`, `rules` (of scripted tactics), `per_battle` and, with
-    three or more sides, `falls_first` and `fells`.
-    """
+class MatchScores:
+    """This part of a match's result needs only the ends of its battles. A study keeps no more of most matches."""
 
     _run: PreparedRun
     _outcomes: Outcomes
-    _closeness: Closeness
-    _figure_stats: FigureStats
-    _eliminations: Eliminations | None  # with two sides, it is only who lost
-    _script_usage: ScriptUsage
 
     @property
     def verdict(self) -> Verdict:
-        return self._outcomes.verdict(self._run.options.band)
+        return self._outcomes.verdict(self._run.band)
 
     @property
     def battles(self) -> int:
@@ -102,8 +70,48 @@ class MatchResult(Result):
 
     @property
     def scores(self) -> dict[str, Estimate]:
-        """By team: its wins, plus its share of the battles that nobody won."""
         return dict(zip(self._run.names, self._outcomes.scores, strict=True))
+
+    def judged(self) -> Iterator[Judged]:
+        """Yield the one matchup, with its verdict."""
+        yield self._outcomes.judged(self._run.title, self._run.band)
+
+    def summary(self) -> str:
+        """Give the verdict and its reason in words."""
+        return self._outcomes.sentence(self._run.names, self._run.band, self._run.play)
+
+    def rows(self) -> Rows:
+        outcomes = self._outcomes
+        shared = {"battles": self.battles, "draws": outcomes.draws, "timeouts": outcomes.timeouts}
+        return [team | shared | {"verdict": str(self.verdict)} for team in self._teams()]
+
+    def _teams(self) -> list[dict[str, Any]]:
+        return [
+            {"name": name, "wins": self._outcomes.endings[team]}
+            | columns("win_rate", self._outcomes.rate_of(team), "")
+            | columns("score", score)
+            for team, (name, score) in enumerate(self.scores.items())
+        ]
+
+
+@dataclass(frozen=True, repr=False)
+class MatchResult(MatchScores, Result):
+    """This is the answer of `match`. The attributes from `table` on are DataFrames.
+
+    Attributes:
+        verdict: It is fair, unfair, undecided or stalemate.
+        battles: This many battles were played.
+        scores: Each team has an estimate of its wins, plus its share of the battles that nobody won.
+        closeness: Each measure, such as `rout_rate`, has an estimate, or None if no battle gave it a meaning.
+        table, figures, skills, rules: There is a row for each team, figure, skill or rule of a scripted tactic.
+        falls_first, fells: With three or more sides, there is a row for each side, or each side and victim.
+        per_battle: Row K is the battle that `replay` tells as K. Its first use plays the run again.
+    """
+
+    _closeness: Closeness
+    _figure_stats: FigureStats
+    _eliminations: Eliminations | None  # with two sides, it is only who lost
+    _script_usage: ScriptUsage
 
     @property
     def closeness(self) -> dict[str, Estimate | None]:
@@ -131,24 +139,15 @@ class MatchResult(Result):
 
     @cached_property
     def per_battle(self) -> "DataFrame":
-        """Row K is the battle that `replay` tells as K. The run is played again, since no battle of it was kept."""
-        batches = [
-            self._battle_columns(records_of(each), each.listener)
-            for each in _pieces(self._run, self._figure_stats, None)
-        ]
+        batches = [self._battle_columns(*batch) for batch in tallied(self._run, self._run.matchup, self.battles)]
         joined = {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
         return frame(joined).rename_axis("battle")
-
-    def rows(self) -> Rows:
-        outcomes = self._outcomes
-        shared = {"battles": self.battles, "draws": outcomes.draws, "timeouts": outcomes.timeouts}
-        return [team | shared | {"verdict": str(self.verdict)} for team in self._teams()]
 
     def to_dict(self) -> dict[str, Any]:
         outcomes = self._outcomes
         return {
             "verdict": str(self.verdict),
-            "summary": self._summary(),
+            "summary": self.summary(),
             "battles": self.battles,
             "teams": self._teams(),
             "draws": outcomes.draws,
@@ -178,10 +177,10 @@ class MatchResult(Result):
             self._figure_stats.what_is_used(),
             *self._script_usage.sections(),
         ]
-        return self._run.document(" v ".join(self._run.names), sections, counted(self.battles, "battle"))
+        return self._run.document(self._run.title, sections, counted(self.battles, "battle"))
 
     def _rosters(self) -> Iterator[Table]:
-        """Folded away, so that a page says who fought to a reader who lacks the files."""
+        """Yield the rosters' tables, folded away, so that a page says who fought to a reader without the files."""
         for side in self._run.matchup.teams:
             for section in self._run.setup.adapter.describe(side).sections:
                 for table in (part for part in section.parts if isinstance(part, Table)):
@@ -192,19 +191,8 @@ class MatchResult(Result):
         falls = self._eliminations
         return {"falls_first": falls.first_rows(), "fells": falls.felling_rows()} if falls else {}
 
-    def _summary(self) -> str:
-        return self._outcomes.sentence(self._run.names, self._run.options.band, self._run.play)
-
-    def _teams(self) -> list[dict[str, Any]]:
-        return [
-            {"name": name, "wins": self._outcomes.endings[team]}
-            | columns("win_rate", self._outcomes.rate_of(team), "")
-            | columns("score", score)
-            for team, (name, score) in enumerate(self.scores.items())
-        ]
-
     def _how_fair(self) -> Section:
-        outcomes, teams = self._outcomes, len(self.scores)
+        outcomes = self._outcomes
         endings = [*enumerate(self.scores), (DRAW, "Draws"), (TIMEOUT, "Time-outs")]
         scores = [*map(percent, outcomes.scores), "", ""]
         rows = [
@@ -212,24 +200,27 @@ class MatchResult(Result):
             for (ending, name), score in zip(endings, scores, strict=True)
         ]
         caption = "A score is a team's wins plus its share of the battles that nobody won."
-        marks = [charts.Mark(name, score, percent(score, interval=False)) for name, score in self.scores.items()]
-        scale = charts.Scale("Score (%)", 1 / teams, band=fair_range(teams, self._run.options.band), limits=(0, 1))
+        marks = score_marks(self.scores)
+        scale = fair_scale(len(marks), self._run.band, limits=(0, 1))
         chart = charts.intervals("Each team's score and its interval. The shaded band is the fair range.", marks, scale)
         table = Table(["Outcome", "Battles", "Rate", "Score"], rows, caption)
-        return Section("Is it fair?", self._summary(), [chart, table, *self._game_counts()])
+        return Section("Is it fair?", self.summary(), [chart, table, *self._game_counts()])
 
-    def _game_counts(self) -> list[str]:
+    def _game_counts(self) -> Iterator[str]:
         counts = dict(self._outcomes.counts)
-        cut = counts.pop("round_limit", None)
-        totals = " and ".join(f"{count / self.battles:.1f} {name.replace('_', ' ')}" for name, count in counts.items())
-        return [
-            *([] if cut is None else [f"Scored at the round limit: {percent(rate(cut, self.battles))} of games."]),
-            *([f"A game has about {totals}."] if totals else []),
-        ]
+        if ROUND_LIMIT in counts:
+            yield f"Scored at the round limit: {percent(rate(counts.pop(ROUND_LIMIT), self.battles))} of games."
+        if totals := [f"{count / self.battles:.1f} {name.replace('_', ' ')}" for name, count in counts.items()]:
+            yield f"A game has about {' and '.join(totals)}."
 
     def _battle_columns(self, records: Records, tally: Tally) -> dict[str, Any]:
         names = np.array([*self._run.names, None, None], object)  # a negative number is nobody
         went = course(records, tally)
+        at_the_end = {
+            "score": records.scores,
+            "figures": records.figures.astype(int),
+            "health": records.health.astype(int),
+        }
         return {
             "winner": names[records.winner],
             "outcome": np.array(["win", "timeout", "draw"], object)[records.winner.clip(max=0)],
@@ -242,12 +233,8 @@ class MatchResult(Result):
             "comeback": went.comeback,
             **{name: values.astype(int) for name, values in records.counts.items()},
             **{
-                f"{measure}: {name}": values if measure == "score" else values.astype(int)
-                for measure, teams in {
-                    "score": records.scores,
-                    "figures": records.figures,
-                    "health": records.health,
-                }.items()
+                f"{measure}: {name}": values
+                for measure, teams in at_the_end.items()
                 for name, values in zip(self._run.names, teams, strict=True)
             },
         }

@@ -1,4 +1,4 @@
-"""With three or more sides: who falls first, and who fells whom."""
+"""With three or more sides, this counts who falls first and who fells whom."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -17,10 +17,11 @@ from ...views.formatting import MISSING, and_list, column, counted, number, perc
 
 
 class Eliminations:
-    """Whole counts over the battles that were watched. A side falls with its last figure."""
+    """These are whole counts over the battles that were watched. A side falls with its last figure."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        self._names, self._battles = names, 0
+        self._names = names
+        self._battles = 0
         self._pairs = list(permutations(range(len(names)), 2))
         self._first: defaultdict[int, Sums] = defaultdict(Sums)
         self._fells: defaultdict[tuple[int, int], Sums] = defaultdict(Sums)

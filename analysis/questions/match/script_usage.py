@@ -1,11 +1,12 @@
-"""How often each rule of a script chose an action."""
+"""This counts how often each rule of a script chose an action."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from simcore.counters import Tally
+from simcore.records import Records
 from simcore.scripts import Script
 
 from ...views.document import Section, Table
@@ -16,14 +17,22 @@ class ScriptUsage:
     def __init__(self, names: Sequence[str], tactics: Sequence[str]) -> None:
         sides = enumerate(zip(names, tactics, strict=True))
         self._scripts = [(team, name, tactic) for team, (name, tactic) in sides if isinstance(tactic, Script)]
-        self._fired, self._battles = np.zeros((1, 1), np.int64), 0
+        self._fired = np.zeros((1, 1), np.int64)
+        self._battles = 0
 
-    def add(self, tally: Tally) -> None:
-        self._fired, self._battles = self._fired + tally.fired, self._battles + len(tally.ahead)
+    def add(self, records: Records, tally: Tally) -> None:
+        self._fired = self._fired + tally.fired
+        self._battles += len(records.winner)
 
     def rows(self) -> list[dict[str, Any]]:
-        """Rules count from 1. The fallback has no number."""
-        return [row for team, name, script in self._scripts for row in self._rows(team, name, script)]
+        """Return a row for each rule. Rules count from 1, and the fallback has no number."""
+        rows = []
+        for team, name, script in self._scripts:
+            rules = [*enumerate(script.wording, 1), (None, f"otherwise {script.otherwise}")]
+            for (rule, says), fired in zip(rules, self._fired[team].tolist(), strict=False):
+                counts = {"fired": fired, "per_battle": fired / self._battles, "battles": self._battles}
+                rows.append({"team": name, "tactic": str(script), "rule": rule, "says": says} | counts)
+        return rows
 
     def sections(self) -> list[Section]:
         if not (rows := self.rows()):
@@ -37,9 +46,3 @@ class ScriptUsage:
         table = Table(["Team", "Rule", "Says", "Fired", "A battle"], cells, caption)
         answer = f"Never fired: {and_list(idle)}." if idle else "Every rule fired."
         return [Section("Which rules of the tactics fired?", answer, [table])]
-
-    def _rows(self, team: int, name: str, script: Script) -> Iterator[dict[str, Any]]:
-        rules = [*enumerate(script.wording, 1), (None, f"otherwise {script.otherwise}")]
-        for (rule, says), fired in zip(rules, self._fired[team].tolist(), strict=False):
-            counts = {"fired": fired, "per_battle": fired / self._battles, "battles": self._battles}
-            yield {"team": name, "tactic": str(script), "rule": rule, "says": says} | counts

@@ -2,23 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from simcore.records import DRAW, Records
 
 from ...games.adapter import Description
 from ...inputs.errors import Faults
 from ...inputs.values import one_of, parse_int
-from ...loading.leaders import Leaders
-from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
-from ...simulation.caveats import unsimulated
+from ...loading.matchup import RosterLike
 from ...simulation.exact_result import ExactResult
-from ...simulation.request import DEFAULT_BAND, DEFAULT_SEED, MOST_BATTLES, Request
+from ...simulation.request import MATCH_POINTS, MOST_BATTLES, PreparedRun, ReplayOptions, Request, with_options
 from ...views.charts.palettes import COLOURS
 from ...views.document import Chart, Section
 from ...views.formatting import counted
 from ...views.replay_frames import ReplayFrames
-from ...workers.runner import BattleRunner
 from .picks import MOST_SEARCHED, PICKS, SEARCHED, Picked, survey
 
 if TYPE_CHECKING:
@@ -29,18 +26,23 @@ _MARKERS = "os^Dv<>P"
 
 @dataclass(frozen=True, repr=False)
 class ReplayResult(ExactResult):
-    """Its report, and its output in a notebook, are a player on which to watch the battle."""
+    """This is the answer of `replay`. Its report, and its output in a notebook, are a player that shows the battle.
+
+    Attributes:
+        battle: This is its number in the run, which `pick` may have found.
+        winner: This is the winning team's name, or None after a draw or a time-out.
+        events: Each event is a dict with its `kind`, `round` and `text`, and with figures and teams by name.
+        table: The DataFrame has a row for each event.
+    """
 
     film: ReplayFrames | None = field(kw_only=True)
 
     @property
     def battle(self) -> int:
-        """Its number in the run, which `pick` may have found."""
         return int(self.described.data["battle"])
 
     @property
     def winner(self) -> str | None:
-        """The winning team's name, or None after a draw or a time-out."""
         name: str | None = self.described.data["winner"]
         return name
 
@@ -59,48 +61,41 @@ class ReplayResult(ExactResult):
         return notebook_replay(self.document(), self.film) if self.film else super()._repr_html_()
 
 
+@with_options
 def replay(
     *rosters: RosterLike,
     battle: int | None = None,
     pick: str | None = None,
     battles: int | None = None,
-    seed: int = DEFAULT_SEED,
-    workers: int | None = None,
-    tactic: Tactics = None,
-    settings: Mapping[str, Any] | None = None,
-    scenario: ScenarioLike = None,
-    leader: Leaders = None,
-    edit: Edits = None,
+    **options: Unpack[ReplayOptions],
 ) -> ReplayResult:
     """Tell one battle roll by roll: number `battle`, from 0, of the run that `match` plays with the same options.
 
     Or `pick` the "typical" or "closest" one, or an "upset", from the run's first `battles` (2,000 by default).
     """
-    options = Request(battles=None, precision=None, seed=seed, workers=workers, band=DEFAULT_BAND)
+    request = Request("replay", rosters, **options)
     battle, pick, battles = _which(battle, pick, battles)
-    setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
-    runner, names = (
-        BattleRunner(setup.adapter.game, options.seed, options.workers),
-        [team.name for team in setup.matchup.teams],
-    )
-    picked = PICKS[pick](survey(runner, setup.matchup, battles), names) if pick else Picked(battle, "")
-    records, (events,) = runner.transcripts(setup.matchup, [picked.battle])
-    ending, story = _ending(records, names), setup.adapter.narrate(setup.matchup, events)
+    setup = request.load()
+    run = PreparedRun(request, setup, MATCH_POINTS)
+    picked = PICKS[pick](survey(run, battles), run.names) if pick else Picked(battle, "")
+    records, (events,) = run.runner.transcripts(run.matchup, [picked.battle])
+    ending = _ending(records, run.names)
+    story = setup.adapter.narrate(run.matchup, events)
     answer = f"{_in_words(ending)} {picked.why}".rstrip()
-    summary = Section("", answer, [_health_chart(names, events, records)])
+    sections = [Section("", answer, [_health_chart(run.names, events, records)])]
+    if setup.scenario:
+        sections.append(setup.scenario.section())
     data = {"battle": picked.battle, "pick": pick, "summary": answer, **ending, **story.data}
     words = [event["text"] for event in story.data["events"]]
-    frames = setup.adapter.frame_builder(setup.matchup)
+    builder = setup.adapter.frame_builder(run.matchup)
     return ReplayResult(
-        f"Battle {picked.battle}: {' v '.join(names)}",
-        Description(
-            data, story.rows, [summary, *([setup.scenario.section()] if setup.scenario else []), *story.sections]
-        ),
-        f"Battle {picked.battle} of seed {options.seed}; tactic: {' v '.join(dict.fromkeys(setup.matchup.tactics))}.",
-        setup.command("replay", battle=picked.battle, seed=options.seed),
-        setup.record(options.seed) | unsimulated(setup.matchup.teams),
+        f"Battle {picked.battle}: {run.title}",
+        Description(data, story.rows, sections + story.sections),
+        f"Battle {picked.battle} of seed {request.seed}; tactic: {' v '.join(dict.fromkeys(run.matchup.tactics))}.",
+        setup.command("replay", battle=picked.battle, seed=request.seed),
+        setup.record(request.seed),
         setup.changes,
-        film=frames.film(events, words, _in_words(ending)) if frames else None,
+        film=builder.film(events, words, _in_words(ending)) if builder else None,
     )
 
 

@@ -1,20 +1,16 @@
-"""Finding the battle of a run that is worth watching."""
+"""This finds the battle of a run that is worth watching."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from simcore.arrays import Array, Mask
-from simcore.contract import AnyMatchup
-from simcore.counters import Tally
 
 from ...simulation.closeness import course
-from ...simulation.figure_stats import FigureStats
-from ...simulation.outcomes import records_of
+from ...simulation.request import PreparedRun
+from ...simulation.simulator import tallied
 from ...views.formatting import counted
-from ...workers.runner import BattleRunner
 
 SEARCHED, MOST_SEARCHED = 2_000, 1_000_000
 
@@ -25,7 +21,7 @@ class Picked(NamedTuple):
 
 
 class Survey(NamedTuple):
-    """Each battle of the search."""
+    """Each array has an entry for each battle that was searched."""
 
     winner: Array
     rounds: Array
@@ -33,14 +29,11 @@ class Survey(NamedTuple):
     lead_changes: Array
 
 
-def survey(runner: BattleRunner, matchup: AnyMatchup, battles: int) -> Survey:
-    watch, parts = partial(Tally, deeds=FigureStats(runner.game, matchup).most_deeds), []
-    for batch in runner.batches([matchup], battles, watch):
-        records = records_of(batch)
-        left = np.sort(records.health / batch.listener.starting_health, axis=0)
-        parts.append(
-            (records.winner, records.rounds, left[-1] - left[-2], course(records, batch.listener).lead_changes)
-        )
+def survey(run: PreparedRun, battles: int) -> Survey:
+    parts = []
+    for records, tally in tallied(run, run.matchup, battles):
+        left = np.sort(records.health / tally.starting_health, axis=0)
+        parts.append((records.winner, records.rounds, left[-1] - left[-2], course(records, tally).lead_changes))
     return Survey(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -70,7 +63,7 @@ PICKS: dict[str, Callable[[Survey, list[str]], Picked]] = {pick.__name__: pick f
 
 
 def _most_ordinary(seen: Survey, among: Mask) -> int:
-    """The nearest to the medians of those battles, in standard deviations."""
+    """Return the battle that is nearest to the medians of those battles, in standard deviations."""
     measures = np.array([seen.rounds, seen.margin, seen.lead_changes])[:, among]
     offsets = (measures - np.median(measures, axis=1, keepdims=True)) / (measures.std(axis=1, keepdims=True) + 1e-9)
     return int(np.flatnonzero(among)[np.square(offsets).sum(axis=0).argmin()])

@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
-from ...loading.leaders import Leaders
-from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
-from ...simulation.request import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, PreparedRun, Request
+from ...loading.matchup import RosterLike
+from ...simulation.reporting import fair_scale, without_empty_columns
+from ...simulation.request import CELL_POINTS, MatchOptions, PreparedRun, Request, with_options
 from ...simulation.simulator import Simulator
 from ...stats.intervals import Estimate
-from ...stats.verdicts import Verdict, fair_range
+from ...stats.verdicts import Verdict
 from ...views import charts
 from ...views.document import Chart, Document, Lines, Section, Table
-from ...views.formatting import and_list, counted, percent, some_of
+from ...views.formatting import counted, percent, some_of
 from ...views.result import Result, Rows
 from .best_tactics import BestPlay, best_play
 from .cases import CaseKind, Cases
@@ -31,68 +31,64 @@ _HEADINGS = {
 _NOTES = {Bearing.BREAKS: "breaks it", Bearing.DECIDES: "would decide it"}
 
 
-def robustness(
-    *rosters: RosterLike,
-    battles: int | None = None,
-    precision: float | None = None,
-    seed: int = DEFAULT_SEED,
-    workers: int | None = None,
-    tactic: Tactics = None,
-    settings: Mapping[str, Any] | None = None,
-    scenario: ScenarioLike = None,
-    leader: Leaders = None,
-    edit: Edits = None,
-    band: float = DEFAULT_BAND,
-) -> "RobustnessResult":
+@with_options
+def robustness(*rosters: RosterLike, **options: Unpack[MatchOptions]) -> "RobustnessResult":
     """Play a matchup under each other reading, table and tactic, and say what its verdict hangs on.
 
     `precision` is the margin on each case, in points (1.5 by default). A case that is open, or seems to break the
     verdict, is played again with more battles. Or give the number of `battles` for all, which no case then exceeds.
     """
-    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
-    setup = prepare(rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit)
-    run = PreparedRun("robustness", setup, options, CELL_POINTS)
-    cases, simulator, plan = Cases(run.setup), Simulator(run.runner), BattleBudget.of(run)
-    findings = try_cases(simulator, cases.played, options.band, plan)
+    request = Request("robustness", rosters, **options)
+    run = PreparedRun(request, request.load(), CELL_POINTS)
+    cases = Cases(run.setup)
+    simulator = Simulator(run.runner)
+    plan = BattleBudget.of(run)
+    findings = try_cases(simulator, cases.played, run.band, plan)
     best = best_play(simulator, cases, findings, plan.second)
     return RobustnessResult(run, findings, cases.not_run, best, simulator.played)
 
 
 @dataclass(frozen=True, repr=False)
 class RobustnessResult(Result):
-    """`table` has a row a case. `not_run` gives the reason for each change that was left out."""
+    """This is the answer of `robustness`.
+
+    Attributes:
+        verdict: This is the verdict on the matchup as given.
+        holds: It is False if a case breaks the verdict, and otherwise None while a case or the verdict is open.
+        hangs_on: These changes break the verdict. The one that moves the score most comes first.
+        open_cases: These changes could break it and were not settled. With no verdict, the list has `as given`.
+        equilibrium: This estimates the first team's win rate when both sides pick their tactics well.
+        not_run: Each change that was left out has its reason.
+        battles: This many battles were played in all.
+        table: The DataFrame has a row for each case.
+    """
 
     _run: PreparedRun
     _findings: Sequence[Finding]
     not_run: Mapping[str, str]
     _best: BestPlay
-    battles: int  # in all
+    battles: int
 
     @property
     def verdict(self) -> Verdict:
-        """On the matchup as given."""
         return self._baseline.verdict
 
     @property
     def holds(self) -> bool | None:
-        """False if a case breaks the verdict. Otherwise None while a case, or the verdict itself, is open."""
         if self.hangs_on:
             return False
         return None if self.open_cases else True
 
     @property
     def open_cases(self) -> list[str]:
-        """The changes that could break the verdict and were not settled, or `as given` if there is no verdict."""
         return [finding.case.change for finding in self._open]
 
     @property
     def hangs_on(self) -> list[str]:
-        """The changes that break the verdict, the one that moves the score most first."""
         return [finding.case.change for finding in self._those(Bearing.BREAKS)]
 
     @property
     def equilibrium(self) -> Estimate:
-        """The first team's win rate when both sides pick their tactics well."""
         return self._best.win_rate
 
     def rows(self) -> Rows:
@@ -119,7 +115,7 @@ class RobustnessResult(Result):
             reasons = Lines([f"{change}: {reason}." for change, reason in self.not_run.items()])
             sections.append(Section("What was not run?", parts=[reasons]))
         battles = f"{counted(self.battles, 'battle')} over {counted(len(self._findings), 'case')}"
-        return self._run.document(" v ".join(self._run.names), sections, battles)
+        return self._run.document(self._run.title, sections, battles)
 
     @property
     def _baseline(self) -> Finding:
@@ -127,7 +123,7 @@ class RobustnessResult(Result):
 
     @property
     def _tests(self) -> list[Finding]:
-        """The cases that test the verdict, less the stalemates that have no bearing on it."""
+        """List the cases that test the verdict, less the stalemates that have no bearing on it."""
         tests = [each for each in self._findings if each.case.kind.tests_verdict]
         return [each for each in tests if not each.outcomes.stalled or each.bearing(self._baseline) != Bearing.NOTHING]
 
@@ -202,8 +198,8 @@ class RobustnessResult(Result):
     def _apart(self) -> Section:
         forced = [each for each in self._findings if each.case.kind in (CaseKind.FIRST, CaseKind.ALLIANCE)]
         shown = forced + [each for each in self._stalemates if each not in forced]
-        kinds = ["forced first moves", *["alliances"] * any(each.case.kind is CaseKind.ALLIANCE for each in forced)]
-        caption = f"{and_list([*kinds, 'stalemates', 'unequal tactics']).capitalize()} never count against the verdict."
+        allied = ", alliances" if any(each.case.kind is CaseKind.ALLIANCE for each in forced) else ""
+        caption = f"Forced first moves{allied}, stalemates and unequal tactics never count against the verdict."
         return Section("What else moves the odds?", parts=[self._table(shown, caption)])
 
     def _table(self, findings: Sequence[Finding], caption: str) -> Table:
@@ -212,15 +208,13 @@ class RobustnessResult(Result):
                 each.case.words,
                 each.case.change if each.case.kind in (CaseKind.READING, CaseKind.TABLE) else "",
                 percent(each.score),
-                each.verdict + f", favours {each.favourite}" * self._has_news(each),
+                f"{each.verdict}, favours {each.favourite}" if self._has_news(each) else str(each.verdict),
                 self._note(each),
             ]
             for each in findings
         ]
-        columns = ["Case", "Setting", "Score", "Verdict", "Hinge"]
-        kept = [place for place in range(len(columns)) if any(row[place] for row in rows)]
         caption = f"Scores are those of {_whose(findings)}. {caption}"
-        return Table([columns[place] for place in kept], [[row[place] for place in kept] for row in rows], caption)
+        return without_empty_columns(["Case", "Setting", "Score", "Verdict", "Hinge"], rows, caption)
 
     def _has_news(self, finding: Finding) -> bool:
         """The favourite is named once, and again wherever it changes."""
@@ -242,16 +236,15 @@ class RobustnessResult(Result):
         ]
         marks.sort(key=lambda mark: mark.group.startswith("Apart"))
         teams = len(self._run.names)
-        scale = charts.Scale("Score (%)", 1 / teams, band=fair_range(teams, self._run.options.band))
-        extremes = " Of the unequal tactics, only the two best and two worst are drawn." * bool(middling)
-        description = (
-            f"The score of {_whose(self._findings)} in each case. The band is fair for {teams} sides.{extremes}"
-        )
-        return charts.intervals(description, marks, scale)
+        description = f"The score of {_whose(self._findings)} in each case. The band is fair for {teams} sides."
+        if middling:
+            description += " Of the unequal tactics, only the two best and two worst are drawn."
+        return charts.intervals(description, marks, fair_scale(teams, self._run.band))
 
 
 def _whose(findings: Sequence[Finding]) -> str:
-    return findings[0].sides[0] + " (with its allies)" * any(each.case.kind is CaseKind.ALLIANCE for each in findings)
+    allied = any(each.case.kind is CaseKind.ALLIANCE for each in findings)
+    return f"{findings[0].sides[0]} (with its allies)" if allied else findings[0].sides[0]
 
 
 def _standing(finding: Finding) -> str:

@@ -1,4 +1,4 @@
-"""The odds when both sides pick their tactics well: the equilibrium of the matrix of pairings."""
+"""This finds the odds when both sides pick their tactics well: the equilibrium of the matrix of pairings."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -11,11 +11,11 @@ import numpy as np
 from simcore.arrays import Array
 from simcore.random_keys import key_of
 
+from ...simulation.reporting import score_matrix
 from ...simulation.simulator import Simulator
 from ...stats.equilibria import equilibrium
 from ...stats.intervals import Estimate, columns, contenders
-from ...views import charts
-from ...views.document import Section, Table
+from ...views.document import Section
 from ...views.formatting import and_list, margin, percent, whole_percent
 from .cases import Cases
 from .findings import Finding
@@ -23,7 +23,7 @@ from .findings import Finding
 
 @dataclass(frozen=True)
 class BestPlay:
-    """For the first team against the rest, who all play one tactic."""
+    """The first team plays against the rest, who all play one tactic."""
 
     names: tuple[str, str]
     tactics: Sequence[str]
@@ -49,8 +49,7 @@ class BestPlay:
         scores = [[cell.score.value for cell in row] for row in self.cells]
         within = margin([cell.score for row in self.cells for cell in row])
         caption = f"The score of {mine} (rows) against {theirs} (columns), in percent, to {within} or better."
-        rows = [[tactic, *map(whole_percent, row)] for tactic, row in zip(tactics, scores, strict=True)]
-        chart = charts.heatmap(caption, scores, (tactics, tactics), self.names, Table(["", *tactics], rows, caption))
+        chart = score_matrix(caption, scores, (tactics, tactics), self.names)
         wins, score = percent(self.win_rate), percent(self.score)
         does = f"{mine} wins {wins}" if score == wins else f"{mine} wins {wins} and scores {score}"
         playing = f"{_in_words(self.mixes[0])} against {_in_words(self.mixes[1])}"
@@ -120,7 +119,7 @@ def _rivals(
 
 
 def _blend(estimates: Sequence[Estimate], weights: Sequence[float]) -> Estimate:
-    """The weighted mean of independent rates. Their margins add in squares."""
+    """Return the weighted mean of independent rates, whose margins add in squares."""
     values, lows, highs = np.array([(each.value, each.low, each.high) for each in estimates]).T
     value = math.fsum(values * weights) / math.fsum(weights)
     below, above = (math.hypot(*(margins * weights)) for margins in (values - lows, highs - values))

@@ -1,4 +1,4 @@
-"""The variations of a matchup that its verdict is tested against."""
+"""A matchup's verdict is tested against these variations of it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
-from simcore.contract import AnyMatchup, RulesError
+from simcore.contract import AnyMatchup, RulesError, teams_of
 
 from ...inputs.settings import settings_in
 from ...loading.matchup import Setup
@@ -27,7 +27,7 @@ class CaseKind(StrEnum):
 
     @property
     def tests_verdict(self) -> bool:
-        """The others hand one side an advantage, so it is no news if they move the verdict."""
+        """Say whether such a case tests the verdict. The others hand one side an advantage, so it is no news."""
         return self in (CaseKind.READING, CaseKind.TABLE, CaseKind.TACTIC)
 
 
@@ -44,9 +44,10 @@ class Cases:
     """`played` begins with the matchup as given. `not_run` has the reason for each change that is left out."""
 
     def __init__(self, setup: Setup) -> None:
-        self._adapter, self._settings = setup.adapter, settings_in(setup.adapter.settings)
+        self._adapter = setup.adapter
+        self._settings = settings_in(setup.adapter.settings)
         self._base = setup.matchup
-        self._stage = setup.scenario.stage if setup.scenario else None
+        self._scenario = setup.scenario.stage if setup.scenario else None
         self.tactics = list(dict.fromkeys([*every_tactic(setup.adapter.game), *self._base.tactics]))
         self.not_run: dict[str, str] = {}
         cases = [*self._rulings(), *self._tables(), *self._pairings(), *self._first_moves(), *self._alliances()]
@@ -74,7 +75,7 @@ class Cases:
                 yield from (self._with_settings(CaseKind.READING, {key: value}) for value in values)
 
     def _tables(self) -> Iterator[Case]:
-        if self._stage and self._stage.fixes_table:
+        if self._scenario and self._scenario.fixes_table:
             self.not_run["table"] = "the scenario is drawn for one table"
             return
         for scale in TABLE_SCALES:
@@ -97,24 +98,23 @@ class Cases:
 
     def _first_moves(self) -> Iterator[Case]:
         for place, team in enumerate(self._base.teams):
-            yield Case(
-                CaseKind.FIRST, f"first={team.name}", f"{team.name} goes first", replace(self._base, first=place)
-            )
+            matchup = replace(self._base, first=place)
+            yield Case(CaseKind.FIRST, f"first={team.name}", f"{team.name} goes first", matchup)
 
     def _alliances(self) -> Iterator[Case]:
-        """Every pair of teams, and all but one."""
+        """Yield an alliance of every pair of teams, and of all but one."""
         adapter, teams = self._adapter, self._base.teams
         if len(teams) == 2:
             return
         if not adapter.has_alliances:
             self.not_run["allies"] = f"{adapter.title} has no alliances"
             return
-        if self._stage and self._stage.numbers_teams:
+        if self._scenario and self._scenario.numbers_teams:
             self.not_run["allies"] = "the scenario gives each team its own part"
             return
         for size in sorted({2, len(teams) - 1}):
             for gang in combinations(range(len(teams)), size):
-                allies = [team for each in gang for team in getattr(teams[each], "members", [teams[each]])]
+                allies = [team for each in gang for team in teams_of(teams[each])]
                 yield self._ganged(gang, adapter.ally(allies))
 
     def _ganged(self, gang: Sequence[int], alliance: Any) -> Case:

@@ -1,4 +1,4 @@
-"""How each case came out, and whether it breaks the verdict, agrees with it or is still open."""
+"""This plays each case, and says whether it breaks the verdict, agrees with it or is still open."""
 
 import math
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ LAST_LOOK_POINTS = MATCH_POINTS / 2
 
 
 class Bearing(Enum):
-    """What a case says of the baseline's verdict."""
+    """A bearing is what a case says of the baseline's verdict."""
 
     NOTHING = auto()  # it is no test of the verdict, it is a stalemate, or there is no verdict to test
     AGREES = auto()
@@ -32,7 +32,7 @@ class Bearing(Enum):
 
 
 class BattleBudget(NamedTuple):
-    """The battles of each look at a case. Intervals are widened to hold over that many `looks`."""
+    """A budget has the battles of each look at a case. Intervals are widened to hold over that many `looks`."""
 
     apart: int  # for a case that is no test of the verdict
     first: int
@@ -62,7 +62,7 @@ class Finding:
 
     @property
     def settled(self) -> bool:
-        """Whether its intervals allow only one verdict."""
+        """Say whether its intervals allow only one verdict."""
         return self.verdict is not Verdict.UNDECIDED and not (self.outcomes.stalled and self.outcomes.near_stalemate)
 
     @property
@@ -75,12 +75,12 @@ class Finding:
 
     @property
     def ahead(self) -> set[str]:
-        """The sides that could have the highest score."""
+        """Return the sides that could have the highest score."""
         return set(contenders(dict(zip(self.sides, self.outcomes.scores, strict=True))))
 
     @property
     def favourite(self) -> str | None:
-        """The side clearly ahead of every other. A fair fight and a stalemate favour nobody."""
+        """Return the side that is clearly ahead of every other. A fair fight and a stalemate favour nobody."""
         first, *level = self.ahead
         return first if not level and self.verdict in (Verdict.UNFAIR, Verdict.UNDECIDED) else None
 

@@ -1,4 +1,4 @@
-"""A study's folder: its lock, its saved pieces, and the files made from them. No file of a user's is ever lost."""
+"""A study's folder holds its lock, its saved jobs and the files made from them. No user's file is ever lost."""
 
 import json
 import sqlite3
@@ -22,13 +22,11 @@ class StudyFolder:
         self.set_aside: list[Path] = []
         self._store = path / STORE
         self._jobs = self._store / f"format-{FORMAT}"
-        self._written = (
-            self._store / "written"
-        )  # an empty file for each output ever written, named by its content's hash
+        self._written = self._store / "written"  # an empty file for each output, named by its content's hash
 
     @contextmanager
     def locked(self) -> Iterator[Self]:
-        """The system frees the lock however its holder ends, so there is never a stale one."""
+        """Hold the folder's lock. The system frees it however its holder ends, so there is never a stale one."""
         self._claim()
         with closing(sqlite3.connect(self._store / "lock", timeout=0)) as lock:
             try:
@@ -44,7 +42,7 @@ class StudyFolder:
             yield self
 
     def saved(self, key: str) -> dict[str, Any] | None:
-        """One that a power cut left unfinished counts as missing."""
+        """Return a saved job, or None. One that a power cut left unfinished counts as missing."""
         try:
             job: dict[str, Any] = json.loads((self._jobs / f"{key}.json").read_bytes())
         except (FileNotFoundError, ValueError):
@@ -73,13 +71,13 @@ class StudyFolder:
             staged.unlink(missing_ok=True)
 
     def reported(self) -> dict[str, str | None]:
-        """Return the name of each report, with the subject of its piece if that was saved."""
+        """Return the name of each report, with the subject of its job if that was saved."""
         keys = {path.stem[:12]: path.stem for path in self._jobs.glob("*.json")}
         jobs = {path.name: self.saved(keys.get(path.stem[-12:], "")) or {} for path in self._reports()}
         return {name: job.get("subject") for name, job in jobs.items()}
 
     def drop_reports_but(self, wanted: Collection[str]) -> None:
-        """Only those written here, and unchanged since, under the names they were given."""
+        """Delete the other reports, if they were written here under those names and are unchanged since."""
         for path in self._reports():
             with suppress(PermissionError):  # it is open, and the next run will drop it
                 if path.name not in wanted and self._receipt(path).exists():

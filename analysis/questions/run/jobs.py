@@ -1,4 +1,4 @@
-"""A study cut into pieces, each named by a hash of everything that its result depends on."""
+"""A study is cut into jobs, each named by a hash of all that its result depends on. Users see them as "pieces"."""
 
 import json
 import re
@@ -8,7 +8,6 @@ from contextlib import chdir
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
-from importlib import import_module
 from inspect import signature
 from itertools import combinations, islice, product
 from operator import attrgetter
@@ -24,30 +23,29 @@ from ...inputs.scenarios import locate_scenario
 from ...inputs.scripts import bundled_scripts
 from ...inputs.values import normalized, one_of
 from ...loading.edits import edit_phrases
-from ...loading.matchup import Setup, prepare, rosters_hash, settings_record
+from ...loading.matchup import Setup, rosters_hash, settings_record, unsimulated
 from ...loading.tactics import tactic_file
 from ...loading.teams import as_list, load_teams, named_apart, sides_of, unread_in
-from ...simulation.caveats import unsimulated
-from ...simulation.request import (
-    CELL_POINTS,
-    DEFAULT_BAND,
-    DEFAULT_SEED,
-    EFFECT_POINTS,
-    MATCH_POINTS,
-    PreparedRun,
-    Request,
-)
+from ...simulation.request import CELL_POINTS, EFFECT_POINTS, MATCH_POINTS, PreparedRun, Request
 from ...version import VERSION
+from ...views.result import Result
 from ...workers.installed import code_hash
+from ..leaders import leaders
+from ..match import match
+from ..robustness import robustness
+from ..sensitivity import sensitivity
+from ..tournament import tournament
 from .study_file import FILE_OPTIONS, StudyForm, SweepPoint, globbed, read_study
 
-FORMAT = 1  # of results.csv and of the saved pieces
+FORMAT = 1  # of results.csv and of the saved jobs
 MOST_JOBS = 100_000
 MOST_REPORTED = 10  # matches that get a report each unasked: drawing one takes longer than playing it
 LARGEST_NAMED_FILE = 16 * 1024 * 1024
+_SHARED = ("battles", "precision", "seed", "band")  # the options that are the same in all of a study's jobs
 
 
 class Question(NamedTuple):
+    ask: Callable[..., Result]
     points: float  # its default precision
     variants: int = 1  # roughly how many it plays of each pair, for the time remaining
     of_league: bool = False
@@ -55,12 +53,13 @@ class Question(NamedTuple):
 
 
 QUESTIONS = {
-    "match": Question(MATCH_POINTS),
-    "tournament": Question(CELL_POINTS, of_league=True),
-    "leaders": Question(EFFECT_POINTS, 30, need_leaders=False),
-    "robustness": Question(CELL_POINTS, 20),
-    "sensitivity": Question(EFFECT_POINTS, 60),
+    "match": Question(match, MATCH_POINTS),
+    "tournament": Question(tournament, CELL_POINTS, of_league=True),
+    "leaders": Question(leaders, EFFECT_POINTS, 30, need_leaders=False),
+    "robustness": Question(robustness, CELL_POINTS, 20),
+    "sensitivity": Question(sensitivity, EFFECT_POINTS, 60),
 }
+JUDGING = ("match", "tournament")  # the questions whose results have `judged`
 
 
 class StudySide(NamedTuple):
@@ -102,7 +101,7 @@ class StudyJob:
 
     @property
     def subject(self) -> str:
-        """What it asks about, in words that outlast a change to a roster or to the code."""
+        """Say what it asks about, in words that outlast a change to a roster or to the code."""
         return f"{self.question}: {' v '.join(sorted(side.name for side in self.sides))} ({self.swept})"
 
     @property
@@ -114,40 +113,35 @@ class StudyJob:
         return f"{self.stem}-{self.key[:12]}.html"
 
     def prepared(self) -> PreparedRun:
-        """Raises `InputError` if it cannot be played."""
-        return PreparedRun(
-            self.question, self._setup(self.sides, self._asked), self.options, QUESTIONS[self.question].points
-        )
+        """Load the job, or raise `InputError` if it cannot be played."""
+        return PreparedRun(self._request, self._load(self._request), QUESTIONS[self.question].points)
 
     def effort(self) -> float:
         run, question = self.prepared(), QUESTIONS[self.question]
         meetings = question.variants * (len(self.sides) - 1)
         return run.battles(question.points) * run.setup.adapter.game.effort(run.matchup) * meetings
 
-    def ask(self) -> Any:
-        ask = _function(self.question)
-        options = {key: value for key, value in vars(self.options).items() if key in signature(ask).parameters}
-        return ask(
-            *(side.teams[0] if len(side.teams) == 1 else side.teams for side in self.sides),
-            **options,
-            **self._asked,
-        )
+    def ask(self) -> Result:
+        ask, request = QUESTIONS[self.question].ask, self._request
+        keywords = signature(ask).parameters.keys() - {"rosters"}
+        return ask(*request.rosters, **{name: value for name, value in vars(request).items() if name in keywords})
 
     @cached_property
-    def _asked(self) -> dict[str, Any]:
-        """The case's options, with any settings that keep an edited pair on the terms of the pair as written."""
-        options = self.case.options
+    def _request(self) -> Request:
+        """Return the request, with any settings that keep an edited pair on the terms of the pair as written."""
+        request = replace(self.options, question=self.question, rosters=_rosters(self.sides), **self.case.options)
         if not self.edits or QUESTIONS[self.question].of_league:
-            return options
-        before, after = (self._setup(sides, options) for sides in (self.unedited, self.sides))
+            return request
+        before = self._load(replace(request, rosters=_rosters(self.unedited)))
+        after = self._load(request)
         if before.terms == after.terms:
-            return options
+            return request
         _, held = after.adapter.on_equal_terms([before.matchup, after.matchup], before.matchup)
-        return options | {"settings": settings_record(held.settings)}
+        return replace(request, settings=settings_record(held.settings))
 
-    def _setup(self, sides: Sequence[StudySide], options: Mapping[str, Any]) -> Setup:
-        question, teams = QUESTIONS[self.question], [side.teams for side in sides]
-        return prepare(teams, need_leaders=question.need_leaders, together=not question.of_league, **options)
+    def _load(self, request: Request) -> Setup:
+        question = QUESTIONS[self.question]
+        return request.load(need_leaders=question.need_leaders, together=not question.of_league)
 
 
 class StudyPlan:
@@ -162,18 +156,16 @@ class StudyPlan:
             self._edited: dict[str, list[StudySide]] = {}
             self._known: dict[tuple[Any, ...], StudySide] = {}
             with faults.at(str(path)):
-                self.questions = list(dict.fromkeys(self._question(each) for each in form.questions))
+                names = {name: name for name in QUESTIONS}
+                self.questions = list(dict.fromkeys(one_of(each, names, "question") for each in form.questions))
             with faults.at(str(path)):
-                seed, band = DEFAULT_SEED if form.seed is None else form.seed, form.band
-                band = DEFAULT_BAND if band is None else band
-                self.options = Request(
-                    battles=form.battles, precision=form.precision, seed=seed, band=band, workers=workers
-                )
+                given = {name: value for name in _SHARED if (value := getattr(form, name)) is not None}
+                self.options = Request("run", (), workers=workers, **given)
             self._read_cases()
         faults.raise_any()
 
     def jobs(self) -> Iterator[StudyJob]:
-        """In the order of the results. Two that no sweep tells apart have the same key."""
+        """Yield the jobs in the order of the results. Two that no sweep tells apart have the same key."""
         for question, (case, sides, inputs) in product(self.questions, self._cases):
             for table in [range(len(sides))] if QUESTIONS[question].of_league else self._pairs:
                 edited, unedited = ([each[place] for place in table] for each in (sides, self._sides({})))
@@ -211,14 +203,6 @@ class StudyPlan:
         if changed := [path for path, digest in self._files.items() if _digest(path) != digest]:
             raise InputError(f"{changed[0]} was changed during the study. Run it again, to use the file as it is now.")
 
-    def _question(self, written: str) -> str:
-        question = one_of(written, {name: name for name in QUESTIONS}, "question")
-        for option in FILE_OPTIONS:
-            given = getattr(self.form, option) or option in self.form.sweep
-            if given and option not in signature(_function(question)).parameters:
-                raise InputError(f"{question} takes no {option}.")
-        return question
-
     def _read_cases(self) -> None:
         ours, theirs = (sides_of(globbed(entries)) for entries in (self.form.rosters, self.form.against))
         self._written = written = ours + theirs
@@ -226,20 +210,16 @@ class StudyPlan:
         if len(written) < 2:
             raise InputError("rosters: a study needs at least two. For a mirror match, name the same one twice.")
         everyone = range(len(written))
-        self._pairs = list(
-            product(everyone[: len(ours)], everyone[len(ours) :]) if theirs else combinations(everyone, 2)
-        )
+        pairs = product(everyone[: len(ours)], everyone[len(ours) :]) if theirs else combinations(everyone, 2)
+        self._pairs = list(pairs)
         cases = list(self.form.cases())
         if (jobs := len(self._pairs) * len(cases) * len(self.form.questions)) > MOST_JOBS:
             raise InputError(f"pairs, cases and questions make {jobs:,} pieces, and the limit is {MOST_JOBS:,}.")
         game = adapter_for(plain[0].teams[0].game).game
         # Robustness plays every bundled tactic, whichever the study names.
         tactics = [_digest(path) for path in bundled_scripts(game.name).values()]
-        lengths = [getattr(self.form, key) for key in ("battles", "precision", "seed", "band")]
-        common, self._cases = (
-            [FORMAT, VERSION, code_hash(), tactics, lengths],
-            list[tuple[SweepPoint, list[StudySide], str]](),
-        )
+        common = [FORMAT, VERSION, code_hash(), tactics, [getattr(self.form, name) for name in _SHARED]]
+        self._cases: list[tuple[SweepPoint, list[StudySide], str]] = []
         for case in cases:
             options = {key: _located(key, value, game) for key, value in case.options.items()}
             inputs = json.dumps([common, options], sort_keys=True, default=self._by_content)
@@ -266,9 +246,8 @@ class StudyPlan:
 
     def _side(self, teams: tuple[Any, ...]) -> StudySide:
         if teams not in self._known:
-            self._known[teams] = StudySide(
-                teams, rosters_hash([adapter_for(team.game).describe(team).data for team in teams])
-            )
+            described = [adapter_for(team.game).describe(team).data for team in teams]
+            self._known[teams] = StudySide(teams, rosters_hash(described))
         return self._known[teams]
 
     def _by_content(self, value: object) -> str:
@@ -278,6 +257,10 @@ class StudyPlan:
         if value not in self._files:
             self._files[value] = _digest(value)
         return value.name + self._files[value]
+
+
+def _rosters(sides: Sequence[StudySide]) -> list[Any]:
+    return [side.teams[0] if len(side.teams) == 1 else side.teams for side in sides]
 
 
 def _located(option: str, value: object, game: AnyGame) -> object:
@@ -298,7 +281,3 @@ def _stem_of(report: str) -> str:
 
 def _digest(path: Path) -> str:
     return sha256(read_bytes(path, LARGEST_NAMED_FILE)).hexdigest()
-
-
-def _function(question: str) -> Any:
-    return getattr(import_module(f"..{question}", __package__), question)

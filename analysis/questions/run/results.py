@@ -1,9 +1,9 @@
-"""A study's results, read from its saved pieces one at a time: the table, the summary and the index."""
+"""A study's table, summary and index are made from its saved jobs, which are read one at a time."""
 
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from heapq import nlargest
@@ -12,9 +12,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...inputs.errors import InputError
+from ...loading.matchup import heading_terms
 from ...simulation.caveats import with_caveats
-from ...simulation.outcomes import JUDGING, Judged
-from ...stats.verdicts import Verdict, fair_range
+from ...simulation.outcomes import Judged
+from ...simulation.reporting import fair_scale, score_marks
+from ...simulation.request import ABOUT_RANGES
+from ...stats.verdicts import Verdict
 from ...version import VERSION
 from ...views import charts
 from ...views.document import Document, Lines, Section, Table
@@ -22,11 +25,19 @@ from ...views.files import csv_line
 from ...views.formatting import and_list, counted, percent
 from ...views.result import Result, Rows
 from .folder import INDEX, REPORTS, RESULTS, StudyFolder
-from .jobs import FORMAT, QUESTIONS, StudyJob, StudyPlan
+from .jobs import FORMAT, JUDGING, QUESTIONS, StudyJob, StudyPlan
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MOST_SHOWN = 15
+_NAMES = ("first", "second", "name", "team", "figure")  # text, even if a team is called 007
+_NOT_FAIR_KEYS = ("matchup", "verdict", "score", "low", "high")
+_GUARD = r"^'(?=\s*[=+@-])"  # keeps a spreadsheet from taking text for a formula
 
 
 class IndexEntry(NamedTuple):
-    """One piece of the study."""
+    """The index page lists each job of the study."""
 
     asked: str
     notes: str  # what sets it apart from others that ask the same
@@ -34,22 +45,8 @@ class IndexEntry(NamedTuple):
     report: str  # its address, if it has one
 
 
-def index_page(document: Document, entries: Iterable[IndexEntry], results: str) -> Iterator[str]:
-    from ...views.html import templates
-
-    return templates().get_template("index.html.jinja").generate(document=document, entries=entries, results=results)
-
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-MOST_SHOWN = 15
-_NAMES = ("first", "second", "name", "team", "figure")  # text, even if a team is called 007
-_GUARD = r"^'(?=\s*[=+@-])"  # keeps a spreadsheet from taking text for a formula
-
-
 def load_results(study: str | os.PathLike[str]) -> "DataFrame":
-    """The results of a study that was run, from its folder or its `results.csv`."""
+    """Return the results of a study that was run, from its folder or its `results.csv`."""
     import pandas as pd
 
     path = given / RESULTS if (given := Path(study).expanduser()).is_dir() else given
@@ -67,7 +64,12 @@ def load_results(study: str | os.PathLike[str]) -> "DataFrame":
 
 @dataclass(frozen=True, repr=False)
 class StudyResult(Result):
-    """`table` is `results.csv`. `played` and `reused` count the pieces that this run played, and found saved."""
+    """This is the answer of `run`.
+
+    Attributes:
+        played, reused: This run played so many of the study's pieces, and found so many already saved.
+        table: The DataFrame has the rows of `results.csv`.
+    """
 
     _plan: StudyPlan
     _folder: StudyFolder
@@ -96,21 +98,12 @@ class StudyResult(Result):
 
     def to_dict(self) -> dict[str, Any]:
         verdicts = Counter(each.verdict for each in self.judged())
+        not_fair = [each for each in self.judged() if each.verdict != Verdict.FAIR]
         return {
             "name": self._plan.form.name,
             "pieces": self.played + self.reused,
             "verdicts": {str(verdict): verdicts[verdict] for verdict in Verdict},
-            "not_fair": [
-                {
-                    "matchup": each.matchup,
-                    "verdict": each.verdict,
-                    "score": each.value,
-                    "low": each.low,
-                    "high": each.high,
-                }
-                for each in self.judged()
-                if each.verdict != Verdict.FAIR
-            ],
+            "not_fair": [dict(zip(_NOT_FAIR_KEYS, each, strict=True)) for each in not_fair],
             "changes": self._changes(),
             **self._plan.caveats,
             "seed": self._plan.options.seed,
@@ -126,10 +119,14 @@ class StudyResult(Result):
         return replace(summary, sections=[*summary.sections, Section("This run", answer, [Lines(files)])])
 
     def publish(self) -> None:
-        """Neither file says anything of this run, so they are the same however often the study was stopped."""
+        """Write the table and the index. Neither tells of this run, so stopping a study never changes them."""
+        from ...views.html import templates
+
         plan, folder = self._plan, self._folder
         folder.publish(folder.path / RESULTS, map(str.encode, self._csv_lines()))
-        folder.publish(folder.path / INDEX, map(str.encode, index_page(self._summary(), self._entries(), RESULTS)))
+        template = templates().get_template("index.html.jinja")
+        index = template.generate(document=self._summary(), entries=self._entries(), results=RESULTS)
+        folder.publish(folder.path / INDEX, map(str.encode, index))
         folder.drop_reports_but({job.report for job in plan.jobs() if plan.is_reported(job)})
 
     def _saved(self, question: str | None = None) -> Iterator[tuple[StudyJob, dict[str, Any]]]:
@@ -155,23 +152,18 @@ class StudyResult(Result):
 
     def _summary(self) -> Document:
         plan = self._plan
-        method = (
-            f"{counted(self.played + self.reused, 'piece')} of {and_list(plan.questions)}; seed {plan.options.seed}. "
-        )
-        method += "Ranges are 95% intervals: they cover the dice, not the tactic."
+        jobs = counted(self.played + self.reused, "piece")
+        method = f"{jobs} of {and_list(plan.questions)}; seed {plan.options.seed}. {ABOUT_RANGES}"
         sections = with_caveats(list(self._fairness()), plan.caveats)
         return Document(plan.form.name, sections, method, record=[f"warbalance {VERSION}."], changes=self._changes())
 
     def _changes(self) -> list[str]:
-        terms = [f"by matchup, {' or '.join(self._terms)}"] if len(self._terms) > 1 else self._terms
-        return [*self._plan.form.changes(), *terms]
+        return [*self._plan.form.changes(), *heading_terms(self._terms)]
 
     @cached_property
-    def _terms(self) -> list[str]:
-        """Such as the build totals of its matchups."""
-        return sorted(
-            {each for _, saved in self._saved() for each in saved["terms"]}, key=lambda each: (len(each), each)
-        )
+    def _terms(self) -> set[str]:
+        """Gather the terms of its matchups, such as their build totals."""
+        return {each for _, saved in self._saved() for each in saved["terms"]}
 
     def _entries(self) -> Iterator[IndexEntry]:
         for job, saved in self._saved():
@@ -185,11 +177,10 @@ class StudyResult(Result):
         counts = and_list([f"{verdicts[verdict]:,} {verdict}" for verdict in Verdict if verdicts[verdict]])
         worst = nlargest(MOST_SHOWN, self.judged(), lambda each: (each.verdict != Verdict.FAIR, abs(each.value - 0.5)))
         caption = f"The {MOST_SHOWN} least fair." if verdicts.total() > MOST_SHOWN else "The least fair first."
-        marks = [charts.Mark(str(place), each, percent(each, interval=False)) for place, each in enumerate(worst, 1)]
-        rows = [
-            [mark.label, each.matchup, percent(each), each.verdict] for mark, each in zip(marks, worst, strict=True)
-        ]
-        scale = charts.Scale("First team's score (%)", 0.5, band=fair_range(2, self._plan.options.band), limits=(0, 1))
+        numbered = {str(place): each for place, each in enumerate(worst, 1)}
+        rows = [[number, each.matchup, percent(each), each.verdict] for number, each in numbered.items()]
+        marks = score_marks(numbered)
+        scale = fair_scale(2, self._plan.options.band, "First team's score (%)", limits=(0, 1))
         table = Table(["No.", "Matchup", "First team's score", "Verdict"], rows, caption)
         chart = charts.intervals("The same matchups, by number. The shaded band is the fair range.", marks, scale)
         yield Section("Are they fair?", f"Of {counted(verdicts.total(), 'matchup')}: {counts}.", [table, chart])

@@ -1,4 +1,4 @@
-"""A study file: its rosters, its questions, and the cases that its sweeps make."""
+"""A study file names rosters and questions, and its sweeps make the cases to play."""
 
 import glob
 import math
@@ -23,7 +23,7 @@ FILE_OPTIONS = ("tactic", "scenario")  # passed to the questions as they are. Th
 
 
 class SweepPoint(NamedTuple):
-    """One value of each sweep."""
+    """A point has one value of each sweep."""
 
     labels: dict[str, Any]  # by sweep, for results' columns
     options: dict[str, Any]  # for the question: settings, tactic, scenario
@@ -108,7 +108,7 @@ def read_study(path: Path) -> dict[str, Any]:
 
 
 def globbed(entries: Sequence[str]) -> list[str]:
-    """Each pattern as the roster files that it matches, less any that are named already."""
+    """Replace each pattern by the roster files that it matches, less any that are named already."""
     rosters: list[str] = []
     plain = {entry for entry in entries if os.path.exists(entry) or not _is_pattern(entry)}
     seen = set(map(os.path.normpath, plain))

@@ -1,18 +1,17 @@
-"""Who beats whom? Every pair of a league of rosters."""
+"""Who beats whom, over every pair of a league of rosters?"""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
-from ...loading.leaders import Leaders
-from ...loading.matchup import Edits, RosterLike, ScenarioLike, Tactics, prepare
-from ...simulation.outcomes import Outcomes
-from ...simulation.reporting import as_fair, margin_note
-from ...simulation.request import CELL_POINTS, DEFAULT_BAND, DEFAULT_SEED, PreparedRun, Request
+from ...loading.matchup import RosterLike
+from ...simulation.outcomes import Judged, Outcomes
+from ...simulation.reporting import fairest_sentence, margin_note, score_matrix
+from ...simulation.request import CELL_POINTS, MatchOptions, PreparedRun, Request, with_options
 from ...stats.intervals import columns, contenders
-from ...views import charts
+from ...views.charts import Mark, Scale, intervals
 from ...views.document import Chart, Document, Lines, Section, Table
-from ...views.formatting import MISSING, and_list, counted, number, percent, some_of, whole_percent
+from ...views.formatting import and_list, counted, number, percent, some_of
 from ...views.result import Result, Rows, frame
 from .standings import Pair, Standings, play_league
 
@@ -22,35 +21,29 @@ if TYPE_CHECKING:
 CYCLES_SHOWN, CYCLES_LISTED = 5, 1000  # the clearest, for people and for programs
 
 
-def tournament(
-    *rosters: RosterLike,
-    battles: int | None = None,
-    precision: float | None = None,
-    seed: int = DEFAULT_SEED,
-    workers: int | None = None,
-    tactic: Tactics = None,
-    settings: Mapping[str, Any] | None = None,
-    scenario: ScenarioLike = None,
-    leader: Leaders = None,
-    edit: Edits = None,
-    band: float = DEFAULT_BAND,
-) -> "TournamentResult":
+@with_options
+def tournament(*rosters: RosterLike, **options: Unpack[MatchOptions]) -> "TournamentResult":
     """Play every pair of these rosters, or of the rosters in these folders, and rate the teams.
 
     `precision` is the margin on each pair's score, in points (1.5 by default); or give the `battles` for each pair.
     """
-    options = Request(battles=battles, precision=precision, seed=seed, workers=workers, band=band)
-    setup = prepare(
-        rosters, tactic=tactic, settings=settings, scenario=scenario, leader=leader, edit=edit, together=False
-    )
+    request = Request("tournament", rosters, **options)
+    setup = request.load(together=False)
     setup.require_even()
-    run = PreparedRun("tournament", setup, options, CELL_POINTS)
+    run = PreparedRun(request, setup, CELL_POINTS)
     return TournamentResult(run, play_league(run))
 
 
 @dataclass(frozen=True, repr=False)
 class TournamentResult(Result):
-    """DataFrames: `table` or `ratings` (a row a team, best first), `matrix` and `pairs`."""
+    """This is the answer of `tournament`.
+
+    Attributes:
+        table, ratings: The DataFrame has a row for each team, the best first.
+        matrix: The DataFrame has each row's score against each column.
+        pairs: The DataFrame has a row for each pair, with the better-rated team first.
+        cycles: In each list of names, a team beats the next and the last beats the first. The clearest comes first.
+    """
 
     _run: PreparedRun
     _standings: Standings
@@ -61,7 +54,6 @@ class TournamentResult(Result):
 
     @property
     def matrix(self) -> "DataFrame":
-        """Each row's score against each column."""
         names = self._standings.names
         return frame([dict(zip(names, row, strict=True)) for row in self._cells()]).set_axis(names).astype(float)
 
@@ -71,8 +63,12 @@ class TournamentResult(Result):
 
     @property
     def cycles(self) -> list[list[str]]:
-        """The clearest first. Each team beats the next, and the last beats the first."""
         return [[self._standings.names[team] for team in ring] for ring in self._standings.cycles]
+
+    def judged(self) -> Iterator[Judged]:
+        """Yield each pair with its verdict. A pair that was confirmed on fresh dice is judged by those."""
+        for pair, outcomes in self._standings.latest.items():
+            yield outcomes.judged(self._title(pair), self._run.band)
 
     def rows(self) -> Rows:
         return [
@@ -109,22 +105,16 @@ class TournamentResult(Result):
         if len(top) == 1:
             answer = f"{names[0]} rates highest {play}, scoring {score} against the field."
         elif len(top) < len(teams) and len({team.twin_group for team in top}) == 1:
-            answer = (
-                f"{and_list(names)}, which differ only in name, rate highest {play}, scoring {score} against the field."
-            )
+            twins = f"{and_list(names)}, which differ only in name,"
+            answer = f"{twins} rate highest {play}, scoring {score} against the field."
         else:
             answer = f"No team is clearly strongest {play}: the ratings of {some_of(names)} cannot be told apart."
-        marks = [
-            charts.Mark(team.name, team.rating, number(team.rating, interval=False, signed=True)) for team in teams
-        ]
+        marks = [Mark(team.name, team.rating, number(team.rating, interval=False, signed=True)) for team in teams]
         caption = "Ratings average 0, and a lead of 400 is odds of ten to one. Their intervals hold jointly."
         if len({team.twin_group for team in teams}) < len(teams):
             caption += " Teams that differ only in name share their figures."
-        chart = charts.intervals(
-            "Bradley-Terry ratings. A hollow dot cannot be told from the average.",
-            marks,
-            charts.Scale("Rating", 0, factor=1),
-        )
+        description = "Bradley-Terry ratings. A hollow dot cannot be told from the average."
+        chart = intervals(description, marks, Scale("Rating", 0, factor=1))
         rows = [[team.name, number(team.rating, signed=True), percent(team.score)] for team in teams]
         floors = [f"{team.name} won every battle, so its rating is only a floor." for team in teams if team.unbeaten]
         floors += [
@@ -154,9 +144,7 @@ class TournamentResult(Result):
         numbers = [str(place) for place in range(1, len(names) + 1)]
         labels = [f"{place} {name}" for place, name in zip(numbers, names, strict=True)]
         description = f"Each row's score against each column. {margin_note(list(self._standings.pairs.values()))}"
-        texts = [[MISSING if cell is None else whole_percent(cell) for cell in row] for row in cells]
-        table = Table(["", *numbers], [[label, *row] for label, row in zip(labels, texts, strict=True)], description)
-        return charts.heatmap(description, cells, (labels, numbers), instead=table)
+        return score_matrix(description, cells, (labels, numbers))
 
     def _what_to_bring(self) -> Section:
         standings, heading = self._standings, "Which team should you bring?"
@@ -180,33 +168,27 @@ class TournamentResult(Result):
 
     def _fair_pairs(self) -> Section:
         standings, run = self._standings, self._run
-        (first, second), outcomes = next(iter(standings.fairest.items()))
-        latest = {**standings.pairs, **standings.least_fair, **standings.fairest}
-        others = [each for pair, each in latest.items() if pair != (first, second)]
-        doubt = as_fair(outcomes, others, "pair")
-        opening = "One of the most even pairs" if doubt else "The most even pair" if others else "The only pair"
-        answer = (
-            f"{opening} is {standings.names[first]} v {standings.names[second]}, which on fresh dice is "
-            f"{outcomes.verdict(run.options.band)}, at {percent(outcomes.scores[0])}.{doubt}"
-        )
+        pair, outcomes = next(iter(standings.fairest.items()))
+        others = [each for other, each in standings.latest.items() if other != pair]
+        verdict = f"{outcomes.verdict(run.band)}, at {percent(outcomes.scores[0])}"
+        rest = f"is {self._title(pair)}, which on fresh dice is {verdict}."
+        answer = fairest_sentence(outcomes, others, "pair", rest, "most even")
         extremes = {**standings.fairest, **dict(reversed(list(standings.least_fair.items())))}
         caption = f"From {counted(outcomes.battles, 'fresh battle')}."
-        if standings.least_fair:
-            caption += (
-                f" These seemed the {len(standings.fairest)} fairest and the {len(standings.least_fair)} least fair."
-            )
+        if least_fair := len(standings.least_fair):
+            caption += f" These seemed the {len(standings.fairest)} fairest and the {least_fair} least fair."
         return Section("Which pairs make a fair fight?", answer, [self._pairs_table(extremes, caption)])
 
     def _pairs_table(self, pairs: Mapping[Pair, Outcomes], caption: str, folded: bool = False) -> Table:
-        names, band = self._standings.names, self._run.options.band
-        rows = [
-            [f"{names[first]} v {names[second]}", percent(outcomes.scores[0]), str(outcomes.verdict(band))]
-            for (first, second), outcomes in pairs.items()
-        ]
+        band = self._run.band
+        rows = [[self._title(pair), percent(each.scores[0]), str(each.verdict(band))] for pair, each in pairs.items()]
         return Table(["Pair", "First team's score", "Verdict"], rows, caption, folded)
 
+    def _title(self, pair: Pair) -> str:
+        return " v ".join(self._standings.names[team] for team in pair)
+
     def _pair_rows(self, pairs: Mapping[Pair, Outcomes]) -> Rows:
-        names, band = self._standings.names, self._run.options.band
+        names, band = self._standings.names, self._run.band
         return [{"first": names[a], "second": names[b], **outcomes.row(band)} for (a, b), outcomes in pairs.items()]
 
     def _cells(self) -> list[list[float | None]]:

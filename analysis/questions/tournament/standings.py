@@ -1,4 +1,4 @@
-"""Playing a league, and what its scores say: ratings, cycles, the equilibrium, and the pairs worth confirming."""
+"""This plays a league, and works out its ratings, cycles and equilibrium, and the pairs worth confirming."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,14 +13,14 @@ from simcore.arrays import Array
 from ...simulation.outcomes import WHOLE, Outcomes
 from ...simulation.request import CELL_POINTS, MATCH_POINTS, PreparedRun
 from ...simulation.round_robin import League
-from ...simulation.simulator import Simulator, on_fresh_dice
+from ...simulation.simulator import Simulator
 from ...simulation.twins import grouped, twin_sides
 from ...stats.equilibria import league_mix
 from ...stats.intervals import Estimate, Sums, share
 from ...stats.ratings import cycles, ratings
 
 Pair = tuple[int, int]
-Twins = Sequence[Sequence[int]]  # teams, in groups that differ only in name
+TwinGroups = Sequence[Sequence[int]]  # teams, in groups that differ only in name
 MOST_CONFIRMED = 3  # of the fairest pairs, and of the least fair
 
 
@@ -50,18 +50,23 @@ class Standings:
     def names(self) -> list[str]:
         return [team.name for team in self.teams]
 
+    @property
+    def latest(self) -> dict[Pair, Outcomes]:
+        """Return every pair's outcomes, from fresh dice if it was confirmed."""
+        return {**self.pairs, **self.fairest, **self.least_fair}
+
     def beats(self, team: int, other: int) -> bool:
-        """Whether the win is beyond the dice. Between twins it never is."""
+        """Say whether the win is beyond the dice. Between twins it never is."""
         return self.teams[team].twin_group != self.teams[other].twin_group and self.score(team, other).low > 0.5
 
     @property
     def played_teams(self) -> list[Standing]:
-        """Those with a share of the equilibrium, the largest first."""
+        """List the teams with a share of the equilibrium, the largest share first."""
         return sorted((team for team in self.teams if team.mix.value), key=lambda team: -team.mix.value)
 
     @cached_property
     def cycles(self) -> list[tuple[int, ...]]:
-        """Those in which every win is beyond the dice, the one whose narrowest win is widest first."""
+        """List the cycles in which every win is beyond the dice, starting with the widest narrowest win."""
         teams = range(len(self.teams))
         least = [[0 if row == column else self.score(row, column).low for column in teams] for row in teams]
         rings = cycles(np.array([[self.beats(row, column) for column in teams] for row in teams]))
@@ -84,14 +89,14 @@ def play_league(run: PreparedRun) -> Standings:
     by_fairness = sorted(distinct, key=lambda pair: pooled[pair].unevenness)
     few = min(MOST_CONFIRMED, len(distinct) // 2)
     fairest, least_fair = by_fairness[: max(1, few)], by_fairness[::-1][:few]
-    fresh = simulator.outcomes(
-        [on_fresh_dice(meetings[pair]) for pair in fairest + least_fair], run.battles(MATCH_POINTS)
-    )
+    fresh = simulator.on_fresh_dice((meetings[pair] for pair in fairest + least_fair), run.battles(MATCH_POINTS))
     confirmed = dict(zip(fairest + least_fair, fresh, strict=True))
     fairest.sort(key=lambda pair: confirmed[pair].unevenness)
     least_fair.sort(key=lambda pair: confirmed[pair].unevenness, reverse=True)
 
-    rated, overall = _rated(played, twins), _overall(played, twins)
+    scores, variances, _ = _matrices(played, len(seeds))
+    rated = ratings(scores, variances, played[0, 1].battles, twins)
+    overall = _overall(played, twins)
     mixes = _mixes(pooled, twins, battles, run.options.seed)
     teams = [
         Standing(run.names[seed], rated[twins[kind][0]], overall[kind], mixes[kind], kind)
@@ -135,12 +140,7 @@ def _matrices(played: Mapping[Pair, Outcomes], teams: int) -> tuple[Array, Array
     return scores, variances, battles
 
 
-def _rated(played: Mapping[Pair, Outcomes], twins: Twins) -> list[Estimate]:
-    scores, variances, _ = _matrices(played, sum(map(len, twins)))
-    return ratings(scores, variances, played[0, 1].battles, twins)
-
-
-def _overall(played: Mapping[Pair, Outcomes], twins: Twins) -> list[Estimate]:
+def _overall(played: Mapping[Pair, Outcomes], twins: TwinGroups) -> list[Estimate]:
     """Return each group's score against the field."""
     totals = [Sums()] * sum(map(len, twins))
     for pair, outcomes in played.items():
@@ -149,7 +149,7 @@ def _overall(played: Mapping[Pair, Outcomes], twins: Twins) -> list[Estimate]:
     return [share(sum((totals[team] for team in group), Sums()), WHOLE) for group in twins]
 
 
-def _mixes(pooled: Mapping[Pair, Outcomes], twins: Twins, battles: int, seed: int) -> list[Estimate]:
+def _mixes(pooled: Mapping[Pair, Outcomes], twins: TwinGroups, battles: int, seed: int) -> list[Estimate]:
     """Return the share of the equilibrium that goes to each team of each group."""
     firsts = [group[0] for group in twins]
     scores, variances, counts = (each[np.ix_(firsts, firsts)] for each in _matrices(pooled, sum(map(len, twins))))

@@ -101,7 +101,7 @@ def test_a_file_that_a_sweep_names_is_an_input():
         return jobs.StudyPlan(Path(study('[sweep]\ntactic = ["simple", "bold"]')), 1)
 
     before, after = plan("one"), plan("two")
-    assert [a.key == b.key for a, b in zip(before.jobs(), after.pieces(), strict=True)] == [True] * 3 + [False] * 3
+    assert [a.key == b.key for a, b in zip(before.jobs(), after.jobs(), strict=True)] == [True] * 3 + [False] * 3
     assert list(after.jobs())[-1].case.options["tactic"] == Path("bold.toml").absolute()
     with pytest.raises(InputError, match="changed during the study"):
         before.check_files()
