@@ -10,6 +10,8 @@ import numpy as np
 from simcore.counters import Tally
 from simcore.records import DRAW, TIMEOUT, Records
 
+from ...inputs.errors import Faults
+from ...inputs.values import parse_int, text
 from ...loading.matchup import RosterLike
 from ...simulation.closeness import Closeness, course
 from ...simulation.figure_stats import FigureStats
@@ -24,6 +26,7 @@ from ...views.document import Document, Section, Table
 from ...views.formatting import counted, percent
 from ...views.result import Result, Rows, frame
 from .eliminations import Eliminations
+from .events import USUAL_BATTLES, event_rows
 from .script_usage import ScriptUsage
 
 if TYPE_CHECKING:
@@ -142,6 +145,20 @@ class MatchResult(MatchScores, Result):
         batches = [self._battle_columns(*batch) for batch in tallied(self._run, self._run.matchup, self.battles)]
         joined = {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
         return frame(joined).rename_axis("battle")
+
+    def events(self, kind: str, battles: int | None = None) -> "DataFrame":
+        """Return a row for each event of this kind, such as "harm", in the run's first `battles` (1,000 by default).
+
+        Those battles are played again, and are numbered as in `per_battle` and `replay`. It raises `InputError` if
+        they have no such event, or more than 500,000.
+        """
+        faults = Faults()
+        with faults.at("kind"):
+            kind = text(kind)
+        with faults.at("battles"):
+            count = min(USUAL_BATTLES, self.battles) if battles is None else parse_int(battles, 1, self.battles)
+        faults.raise_any()
+        return frame(event_rows(self._run, kind, count))
 
     def to_dict(self) -> dict[str, Any]:
         outcomes = self._outcomes

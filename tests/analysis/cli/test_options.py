@@ -19,3 +19,16 @@ def test_a_command_has_its_functions_options(name):
     parameters = signature(getattr(wb, name)).parameters.values()
     taken = {"rosters" if each.kind is each.VAR_POSITIONAL else each.name for each in parameters} - OF_THE_SHELL
     assert declared == taken | (ATTACK_NUMBERS if name == "odds" else set())
+
+
+def test_shared_options_show_their_defaults():
+    parameters = signature(wb.match).parameters
+    assert [parameters[name].default for name in ("battles", "seed", "band")] == [None, 1, 5]
+
+
+@pytest.mark.parametrize(
+    ("name", "keyword"), [("match", "batles"), ("costs", "leader"), ("sensitivity", "band"), ("replay", "precision")]
+)
+def test_a_keyword_that_a_function_lacks_is_a_type_error(name, keyword):
+    with pytest.raises(TypeError, match=f"{name}\\(\\) got an unexpected keyword argument '{keyword}'"):
+        getattr(wb, name)("harbor-watch", "cinder-syndicate", **{keyword: 1})

@@ -223,3 +223,9 @@ def test_a_games_own_counts_are_summed_into_the_json():
     assert {key: found[key] for key in own} == result.per_battle[own].sum().to_dict()
     assert found["round_limit"] == 40
     assert "of games reached the round limit" in found["summary"]
+
+
+def test_a_match_judges_its_one_matchup():
+    result = wb.match(*TRIO, battles=50, **QUICK)
+    score = result.scores["Red"]
+    assert list(result.judged()) == [("Red v Mob v Guns", result.verdict, score.value, score.low, score.high)]

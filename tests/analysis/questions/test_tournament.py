@@ -83,3 +83,11 @@ def test_each_team_keeps_its_own_tactic():
     result = wb.tournament("harbor-watch", "harbor-watch", tactic=["simple", "tactician"], battles=300, workers=1)
     assert result.ratings.name[0] == "Harbor Watch (2)"
     assert result.ratings.low[0] > 0
+
+
+def test_a_tournament_judges_each_pair_by_its_latest_battles():
+    result = wb.tournament("harbor-watch", "cinder-syndicate", "briar-pact", battles=50, **QUICK)
+    data = result.to_dict()
+    latest = {f"{row['first']} v {row['second']}": row for row in data["pairs"] + data["fairest"] + data["least_fair"]}
+    keys = ("verdict", "score", "low", "high")
+    assert list(result.judged()) == [(name, *map(row.get, keys)) for name, row in latest.items()]
