@@ -8,16 +8,108 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 from pydantic import Field
 
 from simcore.contract import AnyGame
-from simcore.scripts import Group, Line, Presence, Script, Vocabulary
+from simcore.scripts import (
+    ENEMY,
+    FRIEND,
+    OBJECTIVE,
+    RELATIONS,
+    Chance,
+    Comparison,
+    Condition,
+    Group,
+    Line,
+    Presence,
+    Script,
+    Trait,
+    Vocabulary,
+)
 
-from . import script_phrases as phrases
 from .errors import Faults, InputError
 from .files import bundled_files, read_text, read_toml
 from .forms import Form
-from .values import each, normalized, quoted, text
+from .values import comma_list, each, hint, normalized, notation, one_of, quoted, text
 from .values import name as as_name
 
+LARGEST_NUMBER = 1000
+_SIDES = dict.fromkeys(("enemy", "enemies"), ENEMY) | dict.fromkeys(("friend", "friends", "friendly"), FRIEND)
+_SIGNS = {"==": "=", "\u2264": "<=", "\u2265": ">=", "\u2260": "!="} | {sign: sign for sign in RELATIONS}
 MOST_RULES, MOST_CONDITIONS, MOST_NAMES = 50, 10, 50
+
+
+def word_of(value: object, words: list[str], what: str) -> str:
+    """Unlike most words, these are few and new to the reader, so a mistake always lists them."""
+    try:
+        return one_of(text(value), {word: word for word in words}, what)
+    except InputError as error:
+        choices = f"Choose from: {comma_list(words)}."
+        raise InputError(error.faults[0].removesuffix(choices).strip() + f" {choices}") from None
+
+
+def read_number(value: object) -> float:
+    written = notation(value)
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", written) or float(written) > LARGEST_NUMBER:
+        raise InputError(f"{quoted(value)} is not a number from 0 to {LARGEST_NUMBER:,}.")
+    return float(written)
+
+
+def read_chance(value: str) -> float:
+    """`30%` or `0.3`."""
+    percent = value.strip().endswith("%")
+    chance = read_number(value.strip().removesuffix("%")) / (100 if percent else 1)
+    if chance > 1:
+        raise InputError(f"{quoted(value)} is not a chance. Write it as 30% or as 0.3.")
+    return chance
+
+
+def read_condition(value: object, vocabulary: Vocabulary) -> Condition:
+    phrase = text(value).casefold()
+    if chance := re.fullmatch(r"chance\b ?(.*)", phrase):
+        return Chance(read_chance(chance[1]))
+    if compared := re.fullmatch(f"(.*?)({'|'.join(_SIGNS)})(.*)", phrase):
+        return Comparison(
+            word_of(compared[1], list(vocabulary.measures), "measure"), _SIGNS[compared[2]], read_number(compared[3])
+        )
+    if _SIDES.keys() & phrase.split():
+        counted = re.fullmatch(r"(no )?(?:([1-9][0-9]?) )?(.*)", phrase)
+        assert counted
+        return Presence(read_group(counted[3], vocabulary, (ENEMY, FRIEND)), int(counted[2] or 1), not counted[1])
+    trait = {normalized(word): word for word in vocabulary.traits}.get(normalized(phrase.removeprefix("not ")))
+    if trait is None:
+        close = hint(phrase.removeprefix("not "), vocabulary.traits).partition("Choose")[0]
+        raise InputError(
+            f"unknown condition. {close + ' ' * bool(close)}Choose from: {comma_list(vocabulary.traits)}, "
+            f"with or without 'not'; a comparison of {comma_list(vocabulary.measures)}, such as 'health <= 2'; "
+            "who is there, such as "
+            "'enemy within 2' or 'no hurt friend'; or 'chance 30%'."
+        )
+    return Trait(trait, not phrase.startswith("not "))
+
+
+def read_group(value: object, vocabulary: Vocabulary, sides: tuple[str, ...]) -> Group:
+    """The first of the sides is meant, if the phrase names none."""
+    phrase, _, named = f" {text(value).casefold()}".partition(" named ")
+    near = re.search(r" within (\S+)( of (?:the |our |my )?leader)?", phrase)
+    words = [word for word in phrase.replace(near[0] if near else "", "", 1).split() if word != "the"]
+    side, ranks, traits = set(), [], []
+    for before, written in zip(["", *words], words, strict=False):
+        if written == "not" and written != words[-1]:
+            continue
+        known = [*vocabulary.ranks, *vocabulary.traits, *sides]
+        word = _SIDES.get(written) or word_of(written, known, "word")
+        if word in vocabulary.traits:
+            traits.append(Trait(word, before != "not"))
+        elif before == "not":
+            raise InputError(f"'not' cannot go before {quoted(word)}. Choose from: {comma_list(vocabulary.traits)}.")
+        elif word in vocabulary.ranks:
+            ranks.append(word)
+        else:
+            side.add(word)
+    if len(side) > 1 or side - set(sides):
+        raise InputError(f"it must name one of: {comma_list(sides)}.")
+    if OBJECTIVE in side and (ranks or traits or near or named):
+        raise InputError("there is only one objective. Write just 'objective'.")
+    within, names = read_number(near[1]) if near else None, (as_name(named),) if named else ()
+    return Group(next(iter(side), sides[0]), tuple(ranks), tuple(traits), within, bool(near and near[2]), names)
 
 
 class _Rule(Form):
@@ -76,7 +168,7 @@ class ScriptFile:
         with self._faults.at(self._where(whole, "name")):
             name = as_name(head.get("name", name))
         with self._faults.at(self._where(whole, "otherwise", "fallback")):
-            otherwise = phrases.word_of(head.get("otherwise", otherwise), list(game.tactics), "built-in tactic")
+            otherwise = word_of(head.get("otherwise", otherwise), list(game.tactics), "built-in tactic")
         spans = self._spans(len(rules))
         entries = [self._entries(_Rule, rule, span) for rule, span in zip(rules, spans, strict=True)]
         lines = [self._line(rule, span, game.vocabulary) for rule, span in zip(entries, spans, strict=True)]
@@ -110,11 +202,11 @@ class ScriptFile:
             written = each(rule.get("when", []), text, MOST_CONDITIONS)
             parts = [part for phrase in written for part in re.split(r"(?i) and ", phrase)]
             parts = list(written) if any(" named " in phrase for phrase in written) else parts
-            line = line._replace(when=each(parts, lambda part: phrases.condition(part, vocabulary), MOST_CONDITIONS))
+            line = line._replace(when=each(parts, lambda part: read_condition(part, vocabulary), MOST_CONDITIONS))
             for presence in (condition for condition in line.when if isinstance(condition, Presence)):
                 self._note(presence.group, places["when"])
         with at(places["do"]):
-            line = line._replace(do=phrases.word_of(rule.get("do", ""), list(vocabulary.verbs), "action"))
+            line = line._replace(do=word_of(rule.get("do", ""), list(vocabulary.verbs), "action"))
             return self._details(line, rule, places, vocabulary)
         return line
 
@@ -125,17 +217,15 @@ class ScriptFile:
                 self._faults.add(places[key], f"{quoted(line.do)} takes none. Remove it.")
         with at(places["to"]):
             if verb.sides:
-                to = phrases.group(rule.get("to", "nearest"), vocabulary, verb.sides)
+                to = read_group(rule.get("to", "nearest"), vocabulary, verb.sides)
                 line = line._replace(to=to._replace(ranks=to.ranks or ("nearest",)))
                 self._note(to, places["to"])
         with at(places["using"]):
             if verb.using:
-                using = each(
-                    rule.get("using", []), lambda word: phrases.word_of(word, [*verb.using], "way"), MOST_NAMES
-                )
+                using = each(rule.get("using", []), lambda word: word_of(word, [*verb.using], "way"), MOST_NAMES)
                 line = line._replace(using=using)
         with at(places["keep"]):
-            return line._replace(keep=phrases.number(rule.get("keep", 0)))
+            return line._replace(keep=read_number(rule.get("keep", 0)))
         return line
 
     def _note(self, group: Group, where: str) -> None:

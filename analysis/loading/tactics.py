@@ -11,8 +11,7 @@ from simcore.contract import AnyGame, Team
 from simcore.scripts import ENEMY, Chance, CustomTactic, Group, Line, PythonTactic, Script, is_called
 
 from ..inputs.errors import Faults, InputError
-from ..inputs.script_phrases import share
-from ..inputs.scripts import Named, ScriptFile, bundled_scripts
+from ..inputs.scripts import Named, ScriptFile, bundled_scripts, read_chance
 from ..inputs.values import hint, normalized, quoted
 
 Tactic: TypeAlias = str | os.PathLike[str] | Callable[..., Any]
@@ -106,7 +105,7 @@ def _sloppy(game: AnyGame, written: str) -> Script:
     _, given, rate = written.partition(":")
     faults = Faults()
     with faults.at(quoted(written)):
-        chance = share(rate) if given else USUAL_SLOPPINESS
+        chance = read_chance(rate) if given else USUAL_SLOPPINESS
     faults.raise_any()
     line = Line("engage", Group(ENEMY, ("random",)), (Chance(chance),))
     name = SLOPPY if chance == USUAL_SLOPPINESS else f"{SLOPPY}:{chance:g}"

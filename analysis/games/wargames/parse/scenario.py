@@ -11,9 +11,8 @@ from simcore.wargames.model.settings import EDGES, Scenario, Settings
 
 from ....inputs.errors import Faults, InputError
 from ....inputs.forms import read_by
-from ....inputs.scenarios import Start, pair
 from ....inputs.values import each, one_of
-from ...scenario_form import ScenarioForm
+from ...scenario_form import ScenarioForm, Start, pair
 from .notation import MOST_INCHES, measure
 
 

@@ -16,7 +16,8 @@ from ....inputs.errors import InputError
 from ....inputs.forms import Text, read_by
 from ....inputs.values import comma_list, normalized, parse_int, quoted, split_entries
 from ...roster_forms import Edit, FigureForm, RosterForm
-from . import modifiers, notation, skill_list
+from . import modifiers, notation
+from .skills import checked, read_skills
 
 Printed = Annotated[Pool, read_by(notation.pool), Field(examples=["3D"])]
 _LISTS = {"skill": "skills", "skills": "skills", "weakness": "weaknesses", "weaknesses": "weaknesses"}
@@ -42,7 +43,7 @@ class WarMarvelFigureForm(FigureForm):
     willpower: Printed
     health: Annotated[int, read_by(parse_int, 1, notation.MOST_HEALTH)] = 3
     movement: Annotated[tuple[int, Gait], read_by(notation.movement)] = (3, Gait.WALK)
-    skills: Annotated[tuple[Skill | Power, ...], read_by(skill_list.repertoire)] = ()
+    skills: Annotated[tuple[Skill | Power, ...], read_by(read_skills)] = ()
     weaknesses: Annotated[tuple[Weakness, ...], read_by(modifiers.weaknesses)] = ()
     leadership: Annotated[Leadership | None, read_by(modifiers.leadership)] = None
 
@@ -51,7 +52,7 @@ class WarMarvelFigureForm(FigureForm):
         skills = tuple(each for each in self.skills if isinstance(each, Skill))
         powers = tuple(each for each in self.skills if isinstance(each, Power))
         figure = Figure(name, *abilities, self.health, *self.movement, skills, self.weaknesses, self.leadership, powers)
-        return skill_list.checked(figure)
+        return checked(figure)
 
     @classmethod
     def advice(cls, unknown_key: object) -> str:

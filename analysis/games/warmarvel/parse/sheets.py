@@ -12,7 +12,7 @@ from ....inputs.errors import Faults, InputError
 from ....inputs.sheets.headings import NOT_TICKS, NOTHING, OWN, TEAM_KEYS, TICKS, Layout, Notation, Record, agreed
 from ....inputs.values import can_read, normalized, quoted
 from . import modifiers, notation, phrases, power_hints
-from .skill_list import phrase
+from .skills import phrase
 
 _ABILITIES = ("dexterity", "strength", "armor", "willpower")
 _OPTIONAL = ("health", "movement", "leadership", "count")

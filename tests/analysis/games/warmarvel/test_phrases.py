@@ -8,7 +8,7 @@ from simcore.dice import Pool
 from simcore.warmarvel.model.figures import Gait, Leadership, LeadershipSkill, Modifier, Weakness
 from simcore.warmarvel.skills import RULES, Ability, Kind, Skill
 from warbalance import InputError
-from warbalance.games.warmarvel.parse import modifiers, notation, skill_list
+from warbalance.games.warmarvel.parse import modifiers, notation, skills
 
 BLAST = Skill(Kind.BLAST, Pool(4, 1), range=8)
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=120)
@@ -78,7 +78,7 @@ def test_what_is_not_a_movement_is_refused(written):
     ],
 )
 def test_skills(written, skill):
-    assert skill_list.phrase(written) == skill
+    assert skills.phrase(written) == skill
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_skills(written, skill):
 )
 def test_bad_skills_get_advice(written, advice):
     with pytest.raises(InputError, match=advice):
-        skill_list.repertoire(written)
+        skills.read_skills(written)
 
 
 @st.composite
@@ -130,7 +130,7 @@ def any_skill(draw):
 @seeded
 @given(any_skill())
 def test_a_skill_reads_back_from_its_own_phrase(skill):
-    assert skill_list.phrase(str(skill)) == skill
+    assert skills.phrase(str(skill)) == skill
 
 
 WORDS = [
@@ -158,7 +158,7 @@ WORDS = [
 @seeded
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=7), st.sampled_from(["", " "]))
 def test_any_text_is_read_or_refused_cleanly(words, space):
-    for read in (skill_list.repertoire, modifiers.weaknesses, modifiers.leadership, notation.pool, notation.movement):
+    for read in (skills.read_skills, modifiers.weaknesses, modifiers.leadership, notation.pool, notation.movement):
         try:
             read(space.join(words))
         except InputError as error:

@@ -11,7 +11,7 @@ from tests.analysis.questions.teams import team
 from tests.paths import ROOT
 from warbalance import InputError
 from warbalance.games.warmarvel.parse.power_hints import RECIPES
-from warbalance.games.warmarvel.parse.skill_list import phrase
+from warbalance.games.warmarvel.parse.skills import phrase
 from warbalance.loading.teams import load_team
 
 FIELD = Boost(Ability.ARMOR, Pool(3), "team", within=1)
