@@ -71,7 +71,7 @@ class GameAdapter(ABC):
     """
 
     title: ClassVar[str]
-    game: ClassVar[AnyGame]
+    game: AnyGame
     settings: ClassVar[type]  # a frozen dataclass, whose fields may be declared with `simcore.settings.setting`
     figure_form: ClassVar[type[FigureForm]]  # the keys of a figure in a roster
 

@@ -1,13 +1,16 @@
 """A game subclasses `ScenarioForm` to say what the keys of its scenarios do."""
 
 import re
-from collections.abc import Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Self
+
+from simcore.contract import Figure, Team
 
 from ..inputs import values
 from ..inputs.copy_names import without_number
-from ..inputs.errors import Faults, InputError
-from ..inputs.forms import Form, read_by
+from ..inputs.errors import InputError, numbered, read_each
+from ..inputs.forms import Form, Name, Text, read_by
 from ..inputs.values import hint, normalized, notation, quoted
 from ..views.document import Table
 
@@ -22,7 +25,7 @@ class Start(Form):
     other_spellings: ClassVar[Mapping[str, str]] = {"name": "figure", "arrives": "round"}
 
     team: Annotated[int | None, read_by(values.parse_int, 1, MOST_TEAMS)] = None
-    figure: Annotated[str, read_by(values.name)] = EVERYONE
+    figure: Name = EVERYONE
     round: Annotated[int | None, read_by(values.parse_int, 1, LATEST_ROUND)] = None
 
     @classmethod
@@ -34,15 +37,14 @@ class Start(Form):
         tables = tables if isinstance(tables, list | tuple) else [tables]
         if len(tables) > MOST_STARTS:
             raise InputError(f"there are {len(tables):,}, and the limit is {MOST_STARTS}.")
-        faults, starts = Faults(), []
-        for number, table in enumerate(tables, 1):
-            with faults.at(f"number {number}"):
-                starts.append(cls.read(table))
-                if not starts[-1].changes:
-                    keys = [key for key in cls.model_fields if key not in ("team", "figure")]
-                    raise InputError(f"it changes nothing. Give it one of: {values.comma_list(keys)}.")
-        faults.raise_any()
-        return tuple(starts)
+        return tuple(read_each(cls._read_one, tables, numbered("number")))
+
+    @classmethod
+    def _read_one(cls, table: object) -> Self:
+        if not (start := cls.read(table)).changes:
+            keys = [key for key in cls.model_fields if key not in ("team", "figure")]
+            raise InputError(f"it changes nothing. Give it one of: {values.comma_list(keys)}.")
+        return start
 
     @property
     def changes(self) -> dict[str, Any]:
@@ -53,7 +55,7 @@ class Start(Form):
         """Where two disagree about a figure, the narrower counts."""
         return {EVERYONE: 0, LEADER: 1}.get(normalized(self.figure), 2), self.team is not None
 
-    def meant(self, team: Any, number: int) -> Sequence[int]:
+    def meant(self, team: Team, number: int, leader: int | None) -> Sequence[int]:
         """The places of its figures in that team. Plain `Drone` means Drone 1, Drone 2 and so on."""
         wanted, names = normalized(self.figure), [figure.name for figure in team.figures]
         if self.team not in (None, number):
@@ -62,14 +64,13 @@ class Start(Form):
             return range(len(names))
         named = [place for place, name in enumerate(names) if normalized(name) == wanted]
         named = named or [place for place, name in enumerate(names) if normalized(without_number(name)) == wanted]
-        leader = getattr(team, "leader", None)
         return [leader] if wanted == LEADER and leader is not None else named
 
-    def check(self, teams: Sequence[Any]) -> None:
+    def check(self, teams: Sequence[Team], leader_of: Callable[[Team], int | None]) -> None:
         if self.team and self.team > len(teams):
             raise InputError(f"team: there are only {len(teams)} teams. Count them in the order given, from 1.")
         ours = teams[self.team - 1 : self.team] if self.team else teams
-        missing = [team for team in ours if not self.meant(team, self.team or 0)]
+        missing = [team for team in ours if not self.meant(team, self.team or 0, leader_of(team))]
         if missing and normalized(self.figure) == LEADER:
             raise InputError(f"figure: {quoted(missing[0].name)} has no leader. Give it one, or name a figure here.")
         if len(missing) == len(ours):
@@ -77,10 +78,15 @@ class Start(Form):
             names = [*(figure.name for team in ours for figure in team.figures), EVERYONE]
             raise InputError(f"figure: {whose} figure {quoted(self.figure)}. {hint(self.figure, names)}")
 
-    def __str__(self) -> str:
+    def sentence(self, details: str) -> str:
+        """Say who comes in and when, and then these details of the game's own."""
         who = {EVERYONE: "Every figure", LEADER: "The leader"}.get(normalized(self.figure), self.figure)
-        named = self.narrowness[0] > 1
-        return f"{who} of team {self.team}" if self.team else who if named else f"{who} of each team"
+        if self.team:
+            who += f" of team {self.team}"
+        elif normalized(self.figure) in (EVERYONE, LEADER):
+            who += " of each team"
+        when = f"arrives in round {self.round}" if (self.round or 1) > 1 else "starts"
+        return f"{who} {when}{details}."
 
 
 def pair(value: object, example: str) -> Sequence[object]:
@@ -96,31 +102,31 @@ class ScenarioForm(Form):
 
     other_spellings: ClassVar[Mapping[str, str]] = {"starts": "start"}
 
-    name: Annotated[str, read_by(values.name)] = "Scenario"
+    name: Name = "Scenario"
     game: str
-    description: Annotated[str, read_by(values.text)] = ""
+    description: Text = ""
     start: tuple[Start, ...] = ()
 
     def check(self) -> None:
         """Raise `InputError` where keys contradict each other."""
 
-    def implied(self) -> dict[str, Any]:
+    def implied_settings(self) -> dict[str, Any]:
         """Settings that follow from the other keys."""
         return {}
 
-    def laid_out(self, settings: Any, sides: Sequence[Any], together: bool) -> Any:
+    @abstractmethod
+    def applied_to(self, settings: Any, sides: Sequence[Any], together: bool) -> Any:
         """The settings with the rest of the scenario in them, or `InputError` if it does not fit these sides."""
-        raise NotImplementedError
 
-    def entered(self, figure: Any, changes: Mapping[str, Any]) -> Any:
+    @abstractmethod
+    def with_entrance(self, figure: Any, changes: Mapping[str, Any]) -> Figure:
         """The figure with the entrance that these keys of `[[start]]` give it."""
-        raise NotImplementedError
 
-    def told(self) -> list[str]:
+    @abstractmethod
+    def sentences(self) -> list[str]:
         """What it does, in lines for people."""
-        raise NotImplementedError
 
-    def drawn(self) -> list[Table]:
+    def tables(self) -> list[Table]:
         return []
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -19,7 +20,8 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         hidden = len(self.faults) - MOST_FAULTS_SHOWN
-        return "\n".join([*self.faults[:MOST_FAULTS_SHOWN], *[f"... and {hidden:,} more"] * (hidden > 0)])
+        shown = "\n".join(self.faults[:MOST_FAULTS_SHOWN])
+        return f"{shown}\n... and {hidden:,} more" if hidden > 0 else shown
 
     def _render_traceback_(self) -> list[str]:
         """For IPython: the fault is in the input, so where it was found only hides the message."""
@@ -67,11 +69,17 @@ def located(*where: str) -> Iterator[None]:
     faults.raise_any()
 
 
-def read_each(read: Callable[[T], U], items: Iterable[tuple[str, T]]) -> list[U]:
-    """Read every item, given as its place and its value, or raise `InputError` with the faults of them all."""
+def read_each(read: Callable[[T], U], items: Iterable[T], places: Iterable[str] = ()) -> list[U]:
+    """Read every item, or raise `InputError` with the faults of them all, each under its item's place."""
     faults, results = Faults(), []
-    for place, item in items:
-        with faults.at(place):
+    places = iter(places)
+    for item in items:
+        with faults.at(next(places, "")):
             results.append(read(item))
     faults.raise_any()
     return results
+
+
+def numbered(word: str, first: int = 1) -> Iterator[str]:
+    """Yield places such as "section 1" and "section 2", without end."""
+    return (f"{word} {number}" for number in count(first))

@@ -60,7 +60,7 @@ def read_toml(path: Path, largest: int = LARGEST_FILE) -> dict[str, Any]:
     try:
         return tomllib.loads(content)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: not valid TOML: {error}.{_advice(content, str(error))}") from None
+        raise InputError(f"{path}: not valid TOML: {error}. {_advice(content, str(error))}") from None
     except (ValueError, RecursionError):
         raise InputError(f"{path}: it holds a number too long, or lists nested too deeply, to read.") from None
 
@@ -86,18 +86,17 @@ def _signed(item: Any) -> Any:
 
 
 def _advice(content: str, complaint: str) -> str:
-    """The offending line, and the fix for the slips that people most often make in TOML."""
+    """Return the offending line, and the fix for the slips that people most often make in TOML."""
     place = re.search(r"at line (\d+)", complaint)
     line = content.split("\n")[int(place[1]) - 1].strip() if place else content.strip().rpartition("\n")[2]
-    bare = re.fullmatch(r"([\w-]+)\s*[=:]\s*([\w+-][^\"'#]*?)\s*(#.*)?", line)
+    shown = f"The line is {quoted(line)}."
     if re.search("[\u2018\u2019\u201c\u201d]", line):
-        fix = ' Use straight quotes ("), not curly ones.'
-    elif line.startswith("```"):
-        fix = " Remove the lines of backticks."
-    elif "twice" in complaint or "overwrite" in complaint:
-        fix = " A key stands once in a table, and each figure starts with [[figures]], in double brackets."
-    elif bare:
-        fix = f" Write it as {quoted(f'{bare[1]} = {chr(34)}{bare[2]}{chr(34)}')}."
-    else:
-        fix = ""
-    return f" The line is {quoted(line)}.{fix}"
+        return f'{shown} Use straight quotes ("), not curly ones.'
+    if line.startswith("```"):
+        return f"{shown} Remove the lines of backticks."
+    if "twice" in complaint or "overwrite" in complaint:
+        return f"{shown} A key stands once in a table, and each figure starts with [[figures]], in double brackets."
+    if bare := re.fullmatch(r"([\w-]+)\s*[=:]\s*([\w+-][^\"'#]*?)\s*(#.*)?", line):
+        mended = f'{bare[1]} = "{bare[2]}"'
+        return f"{shown} Write it as {quoted(mended)}."
+    return shown

@@ -83,16 +83,15 @@ class Form(BaseModel):
     @classmethod
     def _faults_of(cls, details: "ErrorDetails") -> tuple[str, ...]:
         cause = details.get("ctx", {}).get("error")
-        field = cls.model_fields.get(str(details["loc"][-1])) if details["loc"] else None
+        key = str(details["loc"][-1]) if details["loc"] else ""
+        field = cls.model_fields.get(key)
+        example = field.examples[0] if field and field.examples else None
         if isinstance(details["input"], Cell) and not details["input"]:
-            example = f", such as {field.examples[0]}" if field and field.examples else ""
-            return (f"the cell is empty. Fill it in{example}.",)
+            return (f"the cell is empty. Fill it in{f', such as {example}' if example else ''}.",)
         if isinstance(cause, InputError):
             return cause.faults
         if details["type"] == "missing":
-            if field and field.examples:
-                return ("it is missing. " + cls.missing.format(key=details["loc"][-1], example=field.examples[0]),)
-            return ("it is missing. Add it.",)
+            return (f"it is missing. {cls.missing.format(key=key, example=example) if example else 'Add it.'}",)
         return (f"{details['msg']}, not {quoted(details['input'])}.",)
 
 

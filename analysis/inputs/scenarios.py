@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .errors import InputError
 from .files import bundled_files
-from .values import hint, normalized, quoted
+from .values import hint, quoted, value_of
 
 
 def bundled_scenarios(game: str = "*") -> dict[str, Path]:
@@ -13,11 +13,10 @@ def bundled_scenarios(game: str = "*") -> dict[str, Path]:
 
 
 def locate_scenario(scenario: str | os.PathLike[str], game: str) -> Path:
-    """A user's own file comes before a bundled one."""
+    """Return the file that a scenario argument means. A user's own file comes before a bundled one."""
     path = Path(os.path.expanduser(scenario))
     own = (each for each in (path, Path(f"{path}.toml")) if os.path.exists(each) and not os.path.isdir(each))
-    bundled = (each for name, each in bundled_scenarios().items() if normalized(name) == normalized(path))
-    if found := next(own, None) or next(bundled, None):
+    if found := next(own, None) or value_of(bundled_scenarios(), path):
         return found
     advice = hint(path, bundled_scenarios(game))
     raise InputError(f"{quoted(os.fspath(scenario))} is neither a file nor a bundled scenario. {advice}")

@@ -1,11 +1,9 @@
 """A tactic file: an ordered list of rules, each "when this, do that, to whom"."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, NamedTuple
-
-from pydantic import Field
+from typing import Any, NamedTuple
 
 from simcore.contract import AnyGame
 from simcore.scripts import (
@@ -26,7 +24,6 @@ from simcore.scripts import (
 
 from .errors import Faults, InputError
 from .files import bundled_files, read_text, read_toml
-from .forms import Form
 from .values import comma_list, each, hint, normalized, notation, one_of, quoted, text
 from .values import name as as_name
 
@@ -34,9 +31,12 @@ LARGEST_NUMBER = 1000
 _SIDES = dict.fromkeys(("enemy", "enemies"), ENEMY) | dict.fromkeys(("friend", "friends", "friendly"), FRIEND)
 _SIGNS = {"==": "=", "\u2264": "<=", "\u2265": ">=", "\u2260": "!="} | {sign: sign for sign in RELATIONS}
 MOST_RULES, MOST_CONDITIONS, MOST_NAMES = 50, 10, 50
+# Each key has its other spellings.
+_TOP_KEYS = {"name": (), "game": (), "otherwise": ("fallback",), "rules": ("rule",)}
+_RULE_KEYS = {"who": ("figures",), "when": ("if",), "do": ("action",), "to": ("target",), "using": (), "keep": ()}
 
 
-def word_of(value: object, words: list[str], what: str) -> str:
+def _word_of(value: object, words: Collection[str], what: str) -> str:
     """Unlike most words, these are few and new to the reader, so a mistake always lists them."""
     try:
         return one_of(text(value), {word: word for word in words}, what)
@@ -45,7 +45,7 @@ def word_of(value: object, words: list[str], what: str) -> str:
         raise InputError(error.faults[0].removesuffix(choices).strip() + f" {choices}") from None
 
 
-def read_number(value: object) -> float:
+def _number(value: object) -> float:
     written = notation(value)
     if not re.fullmatch(r"[0-9]*\.?[0-9]+", written) or float(written) > LARGEST_NUMBER:
         raise InputError(f"{quoted(value)} is not a number from 0 to {LARGEST_NUMBER:,}.")
@@ -55,37 +55,36 @@ def read_number(value: object) -> float:
 def read_chance(value: str) -> float:
     """`30%` or `0.3`."""
     percent = value.strip().endswith("%")
-    chance = read_number(value.strip().removesuffix("%")) / (100 if percent else 1)
+    chance = _number(value.strip().removesuffix("%")) / (100 if percent else 1)
     if chance > 1:
         raise InputError(f"{quoted(value)} is not a chance. Write it as 30% or as 0.3.")
     return chance
 
 
-def read_condition(value: object, vocabulary: Vocabulary) -> Condition:
+def _condition(value: object, vocabulary: Vocabulary) -> Condition:
     phrase = text(value).casefold()
     if chance := re.fullmatch(r"chance\b ?(.*)", phrase):
         return Chance(read_chance(chance[1]))
     if compared := re.fullmatch(f"(.*?)({'|'.join(_SIGNS)})(.*)", phrase):
-        return Comparison(
-            word_of(compared[1], list(vocabulary.measures), "measure"), _SIGNS[compared[2]], read_number(compared[3])
-        )
+        measure = _word_of(compared[1], vocabulary.measures, "measure")
+        return Comparison(measure, _SIGNS[compared[2]], _number(compared[3]))
     if _SIDES.keys() & phrase.split():
         counted = re.fullmatch(r"(no )?(?:([1-9][0-9]?) )?(.*)", phrase)
         assert counted
-        return Presence(read_group(counted[3], vocabulary, (ENEMY, FRIEND)), int(counted[2] or 1), not counted[1])
+        return Presence(_group(counted[3], vocabulary, (ENEMY, FRIEND)), int(counted[2] or 1), not counted[1])
     trait = {normalized(word): word for word in vocabulary.traits}.get(normalized(phrase.removeprefix("not ")))
     if trait is None:
         close = hint(phrase.removeprefix("not "), vocabulary.traits).partition("Choose")[0]
+        opening = f"unknown condition. {close}".rstrip()
         raise InputError(
-            f"unknown condition. {close + ' ' * bool(close)}Choose from: {comma_list(vocabulary.traits)}, "
+            f"{opening} Choose from: {comma_list(vocabulary.traits)}, "
             f"with or without 'not'; a comparison of {comma_list(vocabulary.measures)}, such as 'health <= 2'; "
-            "who is there, such as "
-            "'enemy within 2' or 'no hurt friend'; or 'chance 30%'."
+            "who is there, such as 'enemy within 2' or 'no hurt friend'; or 'chance 30%'."
         )
     return Trait(trait, not phrase.startswith("not "))
 
 
-def read_group(value: object, vocabulary: Vocabulary, sides: tuple[str, ...]) -> Group:
+def _group(value: object, vocabulary: Vocabulary, sides: tuple[str, ...]) -> Group:
     """The first of the sides is meant, if the phrase names none."""
     phrase, _, named = f" {text(value).casefold()}".partition(" named ")
     near = re.search(r" within (\S+)( of (?:the |our |my )?leader)?", phrase)
@@ -95,7 +94,7 @@ def read_group(value: object, vocabulary: Vocabulary, sides: tuple[str, ...]) ->
         if written == "not" and written != words[-1]:
             continue
         known = [*vocabulary.ranks, *vocabulary.traits, *sides]
-        word = _SIDES.get(written) or word_of(written, known, "word")
+        word = _SIDES.get(written) or _word_of(written, known, "word")
         if word in vocabulary.traits:
             traits.append(Trait(word, before != "not"))
         elif before == "not":
@@ -108,31 +107,12 @@ def read_group(value: object, vocabulary: Vocabulary, sides: tuple[str, ...]) ->
         raise InputError(f"it must name one of: {comma_list(sides)}.")
     if OBJECTIVE in side and (ranks or traits or near or named):
         raise InputError("there is only one objective. Write just 'objective'.")
-    within, names = read_number(near[1]) if near else None, (as_name(named),) if named else ()
+    within = _number(near[1]) if near else None
+    names = (as_name(named),) if named else ()
     return Group(next(iter(side), sides[0]), tuple(ranks), tuple(traits), within, bool(near and near[2]), names)
 
 
-class _Rule(Form):
-    other_spellings: ClassVar[Mapping[str, str]] = {"if": "when", "target": "to", "figures": "who", "action": "do"}
-
-    who: Any = None
-    when: Any = None
-    do: Annotated[Any, Field(examples=["attack"])]
-    to: Any = None
-    using: Any = None
-    keep: Any = None
-
-
-class _Head(Form):
-    other_spellings: ClassVar[Mapping[str, str]] = {"rule": "rules", "fallback": "otherwise"}
-
-    name: Any = None
-    game: Any = None
-    otherwise: Any = None
-    rules: Any = None
-
-
-class Named(NamedTuple):
+class NamedFigure(NamedTuple):
     """A figure that a script names, and where."""
 
     name: str
@@ -144,69 +124,66 @@ class ScriptFile:
     def __init__(self, path: Path, game: AnyGame) -> None:
         """Raises `InputError` with every fault, each with its line."""
         self._path, self._faults = path, Faults()
-        self.named: list[Named] = []
+        self.named: list[NamedFigure] = []
         table, self._text = read_toml(path), read_text(path).split("\n")
-        with self._faults.at(str(path)):
-            if not {"rules", "rule"} & set(map(normalized, table)):
-                raise InputError("this is not a tactic: it has no [[rules]]. `warbalance new tactic` writes one.")
-        self._faults.raise_any()
+        if not {"rules", "rule"} & set(map(normalized, table)):
+            raise InputError(f"{path}: this is not a tactic: it has no [[rules]]. `warbalance new tactic` writes one.")
         self.script = self._read(table, game)
 
     def _read(self, table: dict[str, Any], game: AnyGame) -> Script:
-        head, whole = self._entries(_Head, table, range(len(self._text))), range(len(self._text))
+        whole = range(len(self._text))
+        head = self._entries(_TOP_KEYS, table, whole)
         name, otherwise, rules = self._path.stem, game.tactics[0], head.get("rules")
-        with self._faults.at(self._where(whole, "game")):
-            if normalized(head.get("game", game.name)) != game.name:
-                raise InputError(f"this tactic is for {quoted(head['game'])}, and the rosters are for {game.name}.")
-        with self._faults.at(self._where(whole, "rules")):
-            if not isinstance(rules, list) or not 0 < len(rules) <= MOST_RULES:
-                raise InputError(
-                    f"give from 1 to {MOST_RULES} rules, each starting with [[rules]], in double brackets."
-                )
+        if normalized(head.get("game", game.name)) != game.name:
+            fault = f"this tactic is for {quoted(head['game'])}, and the rosters are for {game.name}."
+            self._faults.add(self._where(whole, "game"), fault)
+        if not isinstance(rules, list) or not 0 < len(rules) <= MOST_RULES:
+            fault = f"give from 1 to {MOST_RULES} rules, each starting with [[rules]], in double brackets."
+            self._faults.add(self._where(whole, "rules"), fault)
         self._faults.raise_any()
         assert rules
         with self._faults.at(self._where(whole, "name")):
             name = as_name(head.get("name", name))
         with self._faults.at(self._where(whole, "otherwise", "fallback")):
-            otherwise = word_of(head.get("otherwise", otherwise), list(game.tactics), "built-in tactic")
+            otherwise = _word_of(head.get("otherwise", otherwise), game.tactics, "built-in tactic")
         spans = self._spans(len(rules))
-        entries = [self._entries(_Rule, rule, span) for rule, span in zip(rules, spans, strict=True)]
+        entries = [self._entries(_RULE_KEYS, rule, span) for rule, span in zip(rules, spans, strict=True)]
         lines = [self._line(rule, span, game.vocabulary) for rule, span in zip(entries, spans, strict=True)]
         self._faults.raise_any()
         return Script(name, lines, otherwise, list(map(_wording, entries)))
 
-    def _entries(self, form: type[Form], table: object, span: range) -> dict[str, Any]:
+    def _entries(self, keys: Mapping[str, Sequence[str]], table: object, span: range) -> dict[str, Any]:
         entries: dict[str, Any] = {}
         if not isinstance(table, dict):
             self._faults.add(self._where(span), f'expected a rule, such as do = "attack", not {quoted(table)}.')
             return {"do": "pass"}
         for key, value in table.items():
             with self._faults.at(self._where(span, key)):
-                faults = Faults()
-                entry = form.entries({key: value}, faults)
-                if form is _Rule and normalized(key) in _Head.model_fields:
+                field = next((main for main, others in keys.items() if normalized(key) in (main, *others)), None)
+                if field is None and normalized(key) in _TOP_KEYS:
                     raise InputError(f"{quoted(key)} belongs at the top of the file, above the first [[rules]].")
-                faults.raise_any()
-                if entry.keys() & entries.keys():
+                if field is None:
+                    raise InputError(f"unknown key {quoted(key)}. {hint(key, keys)}")
+                if field in entries:
                     raise InputError(f"{quoted(key)} is given twice, in different spellings. Keep one.")
-                entries |= entry
+                entries[field] = value
         return entries
 
     def _line(self, rule: dict[str, Any], span: range, vocabulary: Vocabulary) -> Line:
         line, at = Line("pass"), self._faults.at
-        places = {key: f"{self._where(span, key, *_spellings(key))}: {key}" for key in _Rule.model_fields}
+        places = {key: f"{self._where(span, key, *others)}: {key}" for key, others in _RULE_KEYS.items()}
         with at(places["who"]):
             line = line._replace(who=tuple(map(str.casefold, each(rule.get("who", []), as_name, MOST_NAMES))))
-            self.named += [Named(name, places["who"], None) for name in line.who]
+            self.named += [NamedFigure(name, places["who"], None) for name in line.who]
         with at(places["when"]):
             written = each(rule.get("when", []), text, MOST_CONDITIONS)
             parts = [part for phrase in written for part in re.split(r"(?i) and ", phrase)]
             parts = list(written) if any(" named " in phrase for phrase in written) else parts
-            line = line._replace(when=each(parts, lambda part: read_condition(part, vocabulary), MOST_CONDITIONS))
+            line = line._replace(when=each(parts, lambda part: _condition(part, vocabulary), MOST_CONDITIONS))
             for presence in (condition for condition in line.when if isinstance(condition, Presence)):
                 self._note(presence.group, places["when"])
         with at(places["do"]):
-            line = line._replace(do=word_of(rule.get("do", ""), list(vocabulary.verbs), "action"))
+            line = line._replace(do=_word_of(rule.get("do", ""), vocabulary.verbs, "action"))
             return self._details(line, rule, places, vocabulary)
         return line
 
@@ -217,19 +194,19 @@ class ScriptFile:
                 self._faults.add(places[key], f"{quoted(line.do)} takes none. Remove it.")
         with at(places["to"]):
             if verb.sides:
-                to = read_group(rule.get("to", "nearest"), vocabulary, verb.sides)
+                to = _group(rule.get("to", "nearest"), vocabulary, verb.sides)
                 line = line._replace(to=to._replace(ranks=to.ranks or ("nearest",)))
                 self._note(to, places["to"])
         with at(places["using"]):
             if verb.using:
-                using = each(rule.get("using", []), lambda word: word_of(word, [*verb.using], "way"), MOST_NAMES)
+                using = each(rule.get("using", []), lambda word: _word_of(word, verb.using, "way"), MOST_NAMES)
                 line = line._replace(using=using)
         with at(places["keep"]):
-            return line._replace(keep=read_number(rule.get("keep", 0)))
+            return line._replace(keep=_number(rule.get("keep", 0)))
         return line
 
     def _note(self, group: Group, where: str) -> None:
-        self.named += [Named(name, where, group.side) for name in group.names]
+        self.named += [NamedFigure(name, where, group.side) for name in group.names]
 
     def _spans(self, rules: int) -> list[range]:
         """The lines of the file that each rule takes up. TOML parsers do not keep them."""
@@ -239,9 +216,10 @@ class ScriptFile:
                 return [range(*ends) for ends in zip(starts, [*starts[1:], len(self._text)], strict=True)]
         return [range(len(self._text))] * rules
 
-    def _where(self, span: range, *keys: str) -> str:
-        key = re.compile(rf"""(?i)(^|[{{,])[\s\["']*({"|".join(map(re.escape, keys))})["']?\s*[=\]]""")
-        found = next((number for number in span if key.search(self._text[number].partition("#")[0])), span.start)
+    def _where(self, span: range, *spellings: str) -> str:
+        """Return the file, and the line in this span that gives a key with one of these spellings."""
+        pattern = re.compile(rf"""(?i)(^|[{{,])[\s\["']*({"|".join(map(re.escape, spellings))})["']?\s*[=\]]""")
+        found = next((number for number in span if pattern.search(self._text[number].partition("#")[0])), span.start)
         return f"{self._path}, line {found + 1}"
 
 
@@ -249,16 +227,12 @@ def bundled_scripts(game: str) -> dict[str, Path]:
     return bundled_files(f"tactics/{game}/*.toml")
 
 
-def _spellings(key: str) -> Iterator[str]:
-    return (other for other, field in _Rule.other_spellings.items() if field == key)
-
-
 def _wording(rule: Mapping[str, Any]) -> str:
     """Such as "Ox: when hurt, retreat: nearest enemy"."""
 
     def said(key: str, form: str, joint: str = ", ") -> str:
-        values: Sequence[object] = each(rule.get(key, []), text, MOST_NAMES)
-        return form.format(joint.join(map(str, values))) if values else ""
+        values = each(rule.get(key, []), text, MOST_NAMES)
+        return form.format(joint.join(values)) if values else ""
 
     forms = {"do": "{}", "to": " {}", "using": ", using {}", "keep": ", keeping {}"}
     return said("who", "{}: ") + said("when", "when {}, ", " and ") + "".join(map(said, forms, forms.values()))

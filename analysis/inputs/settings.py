@@ -45,10 +45,9 @@ class Setting(NamedTuple):
         if bool in self.kinds:
             return switch(value)
         choices = {str(choice): choice for choice in self.choices}
-        try:
+        with suppress(InputError):
             return one_of(value, choices, "value")
-        except InputError:
-            raise InputError(f"unknown value {quoted(value)}. Choose from: {comma_list(choices)}.") from None
+        raise InputError(f"unknown value {quoted(value)}. Choose from: {comma_list(choices)}.")
 
     def in_words(self, value: object) -> str:
         """Say what this value means, in words that can follow "unless"."""
@@ -105,9 +104,8 @@ def read_settings(
                 if key in values:
                     raise InputError("it is given twice. Keep one.")
                 if is_change(value) and str(value).strip().startswith("+"):
-                    raise InputError(
-                        f"{quoted(value)} would add, as it does for a figure. Give a setting's value itself."
-                    )
+                    fix = "Give a setting's value itself."
+                    raise InputError(f"{quoted(value)} would add, as it does for a figure. {fix}")
                 values[key] = readers[key](value, *limits) if key in readers else setting.read(value)
     faults.raise_any()
     return settings(**values)

@@ -33,16 +33,16 @@ def quoted(value: object) -> str:
 
 def comma_list(choices: Iterable[object]) -> str:
     words = list(dict.fromkeys(map(str, choices)))
-    return ", ".join(words[:_MOST_LISTED] + ["..."] * (len(words) > _MOST_LISTED))
+    return ", ".join(words if len(words) <= _MOST_LISTED else [*words[:_MOST_LISTED], "..."])
 
 
 def normalized(word: object) -> str:
     """What two spellings of one word share, whatever their case, spacing and hyphens."""
-    return _folded(str(word))
+    return _normalized(str(word))
 
 
 @lru_cache(maxsize=1 << 16)
-def _folded(word: str) -> str:
+def _normalized(word: str) -> str:
     """A large sheet asks this of the same few words a million times."""
     return re.sub(r"[\s_-]+", "", _plain(word)).casefold()
 
@@ -54,8 +54,7 @@ def hint(word: object, choices: Iterable[str], shown: Iterable[str] = ()) -> str
     start = re.compile(rf"(?i){re.escape(str(word)[:LONGEST_NAME].strip())}\s")
     if longer := [choice for choice in spellings.values() if start.match(choice)]:
         return f"Did you mean {' or '.join(map(quoted, longer[:_MOST_SUGGESTED]))}?"
-    close = get_close_matches(normalized(word)[:LONGEST_NAME], spellings, n=1)
-    if close:
+    if close := get_close_matches(normalized(word)[:LONGEST_NAME], spellings, n=1):
         return f"Did you mean {quoted(spellings[close[0]])}?"
     return f"Choose from: {comma_list(list(shown) or spellings.values())}."
 
@@ -132,7 +131,7 @@ def each(value: object, read: Callable[[object], T], most: int) -> tuple[T, ...]
     entries = split_entries(value)
     if len(entries) > most:
         raise InputError(f"there are {len(entries):,}, and the limit is {most}.")
-    return tuple(read_each(read, ((quoted(entry), entry) for entry in entries)))
+    return tuple(read_each(read, entries, map(quoted, entries)))
 
 
 def can_read(read: Callable[[str], object], value: str) -> bool:
@@ -160,5 +159,6 @@ def value_of(table: Mapping[str, Any], key: object) -> Any:
 
 
 def without_keys(table: Mapping[str, Any], *keys: str) -> dict[str, Any]:
-    """Return a copy of the table that lacks these normalized keys, however they were spelt."""
-    return {key: value for key, value in table.items() if normalized(key) not in keys}
+    """Return a copy of the table that lacks these keys, however they were spelt."""
+    unwanted = set(map(normalized, keys))
+    return {key: value for key, value in table.items() if normalized(key) not in unwanted}

@@ -32,11 +32,8 @@ class FigurePool:
             for figure in map(uncounted, written_out(roster)["figures"]):
                 alike = namesakes.setdefault(normalized(figure["name"]), {})
                 alike.setdefault(normalized(sorted(figure.items(), key=str)), (figure, value_of(roster, "name")))
-        self._figures = {
-            normalized(figure["name"]): figure
-            for each in namesakes.values()
-            for figure in _told_apart(list(each.values()))
-        }
+        figures = (figure for alike in namesakes.values() for figure in _named_apart(list(alike.values())))
+        self._figures = {normalized(figure["name"]): figure for figure in figures}
 
     @property
     def names(self) -> list[str]:
@@ -69,7 +66,7 @@ class FigurePool:
         return read_team(self.roster(figures, name, **keys), self.source)
 
 
-def _told_apart(namesakes: Sequence[tuple[dict[str, Any], object]]) -> list[dict[str, Any]]:
+def _named_apart(namesakes: Sequence[tuple[dict[str, Any], object]]) -> list[dict[str, Any]]:
     """Different figures of one name are each called after their team, or else by a number."""
     if len(namesakes) == 1:
         return [namesakes[0][0]]

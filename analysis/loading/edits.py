@@ -1,7 +1,9 @@
 """`--edit FIGURE.KEY=VALUE`: changes to rosters' data for one run. What results is read like any other roster."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
 from typing import Any, TypeAlias
 
 from ..games.roster_forms import Edit
@@ -13,6 +15,7 @@ from .rosters import Roster
 
 Edits: TypeAlias = str | Sequence[str] | Mapping[str, object] | None
 MOST_EDITS = 200
+_JOINTS = ".:=/"  # between a team and its figure
 _EXAMPLES = '"Ox.strength=6D", "Ox.skills+=Blast 4D" or "Ox.skills-=Blast"'
 
 
@@ -25,29 +28,25 @@ def edit_phrases(edits: Edits) -> list[str]:
 
 
 def edited(rosters: Sequence[Roster], teams: Sequence[str], edits: Edits) -> list[Roster]:
-    """An edit changes the figure in every team that has it, unless it starts with a team's name or number."""
+    """Apply each edit to its figure in every team that has it, unless it starts with a team's name or number."""
     if len(phrases := edit_phrases(edits)) > MOST_EDITS:
         raise InputError(f"edit: there are {len(phrases):,}, and the limit is {MOST_EDITS}.")
-    drafts = [
-        _Draft(written_out(roster), (team, number))
-        for number, (roster, team) in enumerate(zip(rosters, teams, strict=True), 1)
-    ]
+    editors = list(map(_RosterEditor, rosters, teams, count(1)))
     faults = Faults()
     for phrase in phrases:
         with faults.at(f"edit {quoted(phrase)}"):
             edit = _read(phrase)
-            meant = _meant(edit.figure, drafts)
-            if normalized(edit.key) == "count" and len({id(draft) for draft, _ in meant}) < len(meant):
-                raise InputError(
-                    "that would give each of several copies a count. Change the count before any one copy."
-                )
-            for draft, figure in meant:
-                draft.amend(figure, edit)
+            meant = _meant(edit.figure, editors)
+            if normalized(edit.key) == "count" and len({editor for editor, _ in meant}) < len(meant):
+                fix = "Change the count before any one copy."
+                raise InputError(f"that would give each of several copies a count. {fix}")
+            for editor, entry in meant:
+                editor.apply(entry, edit)
     faults.raise_any()
-    return [draft.edited() if draft.is_changed else roster for draft, roster in zip(drafts, rosters, strict=True)]
+    return [each.edited() if each.is_changed else roster for each, roster in zip(editors, rosters, strict=True)]
 
 
-class _Edited(Roster):
+class _EditedRoster(Roster):
     @property
     def source(self) -> str:
         return f"{super().source}, as edited"
@@ -60,78 +59,84 @@ def _read(phrase: object) -> Edit:
     return Edit(parts[1], parts[2].strip(), parts[3], re.sub(r"""^(["'])(.*)\1$""", r"\2", parts[4]))
 
 
-class _Draft:
-    """A roster while it is being edited. Its entries answer to the names that `check` shows."""
+@dataclass
+class _FigureEntry:
+    keys: dict[str, Any]  # written out in full
+    written: str  # its name before any copy was set apart
 
-    def __init__(self, roster: Roster, team: tuple[str, int]) -> None:
-        self.roster, self.team, self.is_changed = roster, team, False
-        self.figures: list[dict[str, Any]] = list(roster["figures"])
-        self._written = [str(figure.get("name")) for figure in self.figures]  # before any copy was set apart
+    @property
+    def name(self) -> str:
+        return str(self.keys.get("name"))
+
+    @property
+    def count(self) -> int:
+        """A count that cannot be read is taken as 1 here, and reported when the edited roster is read."""
+        digits = re.match(r"[0-9]{1,3}(?=\.0*$|$)", str(self.keys.get("count")).strip())
+        return max(1, int(digits[0])) if digits else 1
+
+
+class _RosterEditor:
+    """This holds a roster while it is edited. Its entries answer to the names that `check` shows."""
+
+    def __init__(self, roster: Roster, team: str, number: int) -> None:
+        self.roster, self.team, self._number = written_out(roster), team, number
+        self.entries = [_FigureEntry(keys, str(keys["name"])) for keys in self.roster["figures"]]
+        self.is_changed = False
         self._leader = value_of(roster, "leader")
 
-    def called(self, wanted: str) -> list[dict[str, Any]]:
-        """The entries of this name. Drone 2 is one copy of a Drone, and is then written out apart from the others."""
-        for written, names in zip(list(self._written), self._shown(), strict=True):
-            if names != [written] and any(self._is_meant(name, wanted) for name in names):
-                self._set_copies_apart(written)
+    def called(self, wanted: str) -> list[_FigureEntry]:
+        """Return the entries of this name. Drone 2 is one copy of a Drone, and gets an entry of its own."""
+        for entry, names in self._with_shown_names():
+            if names != [entry.written] and self._is_meant(wanted, *names):
+                self._set_copies_apart(entry.written)
                 break
-        return [
-            figure
-            for figure, written in zip(self.figures, self._written, strict=True)
-            if self._is_meant(str(figure.get("name")), wanted) or self._is_meant(written, wanted)
-        ]
+        return [entry for entry in self.entries if self._is_meant(wanted, entry.name, entry.written)]
 
-    def numbered(self, wanted: str) -> list[dict[str, Any]]:
-        """The entries that the designer numbered by hand, as Drone 1 and Drone 2."""
-        return [each for each in self.figures if self._is_meant(without_number(str(each.get("name"))), wanted)]
+    def numbered(self, wanted: str) -> list[_FigureEntry]:
+        """Return the entries that the designer numbered by hand, as Drone 1 and Drone 2."""
+        return [entry for entry in self.entries if self._is_meant(wanted, without_number(entry.name))]
 
-    def amend(self, figure: dict[str, Any], edit: Edit) -> None:
-        place, name = next(at for at, each in enumerate(self.figures) if each is figure), figure.get("name")
-        self.roster.adapter.figure_form.apply_edit(figure, edit)
-        if figure.get("name") != name:
-            self._written[place] = str(figure.get("name"))
-            if self._leader and normalized(name) in (
-                normalized(self._leader),
-                normalized(without_number(str(self._leader))),
-            ):
-                self._leader = figure.get("name")
+    def apply(self, entry: _FigureEntry, edit: Edit) -> None:
+        old_name, leader = entry.name, str(self._leader or "")
+        self.roster.adapter.figure_form.apply_edit(entry.keys, edit)
+        if entry.name != old_name:
+            entry.written = entry.name
+            if leader and normalized(old_name) in map(normalized, (leader, without_number(leader))):
+                self._leader = entry.keys.get("name")
         self.is_changed = True
 
     def edited(self) -> Roster:
         kept = {key: self._leader if normalized(key) == "leader" else value for key, value in self.roster.items()}
-        return _Edited.of(kept | {"figures": self.figures}, self.roster.path)
+        return _EditedRoster.of(kept | {"figures": [entry.keys for entry in self.entries]}, self.roster.path)
 
-    def _shown(self) -> list[list[str]]:
-        counts = (re.match(r"[0-9]{1,3}(?=\.0*$|$)", str(each.get("count")).strip()) for each in self.figures)
-        names = (str(figure.get("name")) for figure in self.figures)
-        return copy_names(
-            [(name, max(1, int(count[0])) if count else 1) for name, count in zip(names, counts, strict=True)]
-        )
+    def _with_shown_names(self) -> Iterator[tuple[_FigureEntry, list[str]]]:
+        return zip(self.entries, copy_names([(entry.name, entry.count) for entry in self.entries]), strict=True)
 
     def _set_copies_apart(self, name: str) -> None:
         entries = []
-        for figure, written, names in zip(self.figures, self._written, self._shown(), strict=True):
-            if normalized(written) != normalized(name) or names == [figure.get("name")]:
-                entries.append((figure, written))
+        for entry, names in self._with_shown_names():
+            if normalized(entry.written) != normalized(name) or names == [entry.name]:
+                entries.append(entry)
                 continue
-            if self._leader and normalized(self._leader) == normalized(figure.get("name")):
+            if self._leader and normalized(self._leader) == normalized(entry.name):
                 self._leader = names[0]
-            entries += [
-                (figure | {"name": each} | ({"count": 1} if "count" in figure else {}), written) for each in names
-            ]
-        self.figures, self._written = [figure for figure, _ in entries], [written for _, written in entries]
+            single = entry.keys | {"count": 1} if "count" in entry.keys else entry.keys
+            entries += [_FigureEntry(single | {"name": each}, entry.written) for each in names]
+        self.entries = entries
 
-    def _is_meant(self, name: str, wanted: str) -> bool:
-        spellings = (name, *(f"{team}{joint}{name}" for team in self.team for joint in ".:=/"))
-        return normalized(name) in wanted and wanted in map(normalized, spellings)
+    def _is_meant(self, wanted: str, *names: str) -> bool:
+        """A name may follow its team's name or number, as in `Reds.Ox` or `2:Ox`."""
+        prefixes = ["", *(f"{team}{joint}" for team in (self.team, self._number) for joint in _JOINTS)]
+        likely = (name for name in names if normalized(name) in wanted)
+        return any(normalized(prefix + name) == wanted for name in likely for prefix in prefixes)
 
 
-def _meant(written: str, drafts: Sequence[_Draft]) -> list[tuple[_Draft, dict[str, Any]]]:
-    for find in (_Draft.called, _Draft.numbered):
-        if meant := [(draft, figure) for draft in drafts for figure in find(draft, normalized(written))]:
+def _meant(written: str, editors: Sequence[_RosterEditor]) -> list[tuple[_RosterEditor, _FigureEntry]]:
+    for find in (_RosterEditor.called, _RosterEditor.numbered):
+        if meant := [(editor, entry) for editor in editors for entry in find(editor, normalized(written))]:
             return meant
-    is_qualified = any(joint in written for joint in ".:=/")
-    names = [(draft.team[0], str(figure.get("name"))) for draft in drafts for figure in draft.figures]
+    is_qualified = any(joint in written for joint in _JOINTS)
+    names = [(editor.team, entry.name) for editor in editors for entry in editor.entries]
     choices = [f"{team}.{name}" if is_qualified else name for team, name in names]
-    lacking = "no team has the figure" if len(drafts) > 1 else f"{drafts[0].team[0]} has no figure"
+    lacking = "no team has the figure" if len(editors) > 1 else f"{editors[0].team} has no figure"
     raise InputError(f"{lacking} {quoted(written)}. {hint(written, choices)}")

@@ -12,7 +12,7 @@ from .collections import FigurePool, open_collection
 from .edits import Edits, edited
 from .rosters import Roster
 from .sides import pick_in
-from .teams import RosterLike, expand, load_roster
+from .teams import RosterLike, as_list, expand, load_roster
 
 MOST_FIGURES = 500
 
@@ -24,7 +24,7 @@ def load_pool(pool: RosterLike | Iterable[RosterLike], edit: Edits = None) -> Fi
 
 def pool_rosters(pool: RosterLike | Iterable[RosterLike], edit: Edits = None) -> list[Roster]:
     """The rosters that a pool is made of, as edited."""
-    rosters = list(map(_opened, expand([pool])))  # type: ignore[list-item]
+    rosters = list(map(_opened, expand(as_list(pool))))
     return edited(rosters, [str(value_of(roster, "name")) for roster in rosters], edit) if edit else rosters
 
 
@@ -36,9 +36,8 @@ def collection_parts(roster: RosterLike) -> list[Roster]:
         figures, most = value_of(written, "figures"), written.adapter.figure_form.most_figures
         if is_data and not 0 < len(figures) <= MOST_FIGURES:
             fix = "Check an army that takes figures from it."
-            raise InputError(
-                f"{roster}: it has {len(figures):,} figures, and from 1 to {MOST_FIGURES} can be shown. {fix}"
-            )
+            fault = f"it has {len(figures):,} figures, and from 1 to {MOST_FIGURES} can be shown."
+            raise InputError(f"{roster}: {fault} {fix}")
         is_large = isinstance(figures, list) and most < len(figures) <= MOST_FIGURES
         if is_data or (is_large and not value_of(written, "leader")):
             return [_part(written, figures, first, most) for first in range(0, len(figures), most)]

@@ -1,16 +1,16 @@
 """Which team each `--leader` is meant for."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from simcore.contract import Team
+from simcore.contract import Figure, Team
 
 from ..inputs.copy_names import without_number
 from ..inputs.errors import InputError
 from ..inputs.values import hint, normalized, one_of, quoted
 
 Leaders: TypeAlias = str | Sequence[str] | Mapping[str, str] | None
-Lineups: TypeAlias = Mapping[str, Mapping[str, str]]  # by team: the figure that each name means
+_NamesByTeam: TypeAlias = Mapping[str, Mapping[str, str]]  # by team: the figure that each name means
 
 
 def assign_leaders(leaders: Leaders, teams: Sequence[Team]) -> list[str | None]:
@@ -19,38 +19,38 @@ def assign_leaders(leaders: Leaders, teams: Sequence[Team]) -> list[str | None]:
     A leader is `FIGURE`, for every team that has such a figure, or `TEAM=FIGURE`. With one for each team, each goes
     to the team in its own place if it can, so that a mirror match can have two different leaders.
     """
-    lineups = {team.name: _by_name(team) for team in teams}
+    names = {team.name: _by_name(team) for team in teams}
     if isinstance(leaders, Mapping):
         leaders = [f"{team}={figure}" for team, figure in leaders.items()]
     given = [leaders] if isinstance(leaders, str) else list(leaders or ())
-    meanings = [_meanings(leader, lineups) for leader in given]
-    if len(given) == len(lineups) and all(team in meant for team, meant in zip(lineups, meanings, strict=True)):
-        return [meant[team] for team, meant in zip(lineups, meanings, strict=True)]
+    meanings = [_meanings(leader, names) for leader in given]
+    if len(given) == len(names) and all(team in meant for team, meant in zip(names, meanings, strict=True)):
+        return [meant[team] for team, meant in zip(names, meanings, strict=True)]
     chosen: dict[str, str] = {}
     for team, figure in (pair for meant in meanings for pair in meant.items()):
         if chosen.setdefault(team, figure) != figure:
             both = f"{quoted(chosen[team])} and {quoted(figure)}"
             raise InputError(f"leader: {both} cannot both lead {quoted(team)}. Name one for each team, as TEAM=FIGURE.")
-    return [chosen.get(team) for team in lineups]
+    return [chosen.get(team) for team in names]
 
 
 def _by_name(team: Team) -> dict[str, str]:
     """Plain Porter is the first of several, if they are all alike."""
-    copies: dict[str, list[Any]] = {}
+    copies: dict[str, list[Figure]] = {}
     for figure in team.figures:
         copies.setdefault(without_number(figure.name), []).append(figure)
     firsts = {name: alike[0].name for name, alike in copies.items() if len({each.profile for each in alike}) == 1}
     return firsts | {figure.name: figure.name for figure in team.figures}
 
 
-def _meanings(leader: str, lineups: Lineups) -> dict[str, str]:
+def _meanings(leader: str, names: _NamesByTeam) -> dict[str, str]:
     """The figure that this could mean in each team."""
     meant = {}
-    for team, figures in lineups.items():
+    for team, figures in names.items():
         spellings = {spelling: figure for name, figure in figures.items() for spelling in (name, f"{team}={name}")}
         if normalized(leader) in map(normalized, spellings):
             meant[team] = one_of(leader, spellings, "leader")
     if not meant:
-        choices = [f"{team}={each}" if "=" in str(leader) else each for team in lineups for each in lineups[team]]
+        choices = [f"{team}={name}" if "=" in str(leader) else name for team, own in names.items() for name in own]
         raise InputError(f"leader: no team has the figure {quoted(leader)}. {hint(leader, choices)}")
     return meant

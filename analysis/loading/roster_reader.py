@@ -50,7 +50,7 @@ def written_out(roster: Roster, catalogue: Catalogue | None = None) -> Roster:
     with located(roster.source):
         tables = _figure_tables(roster)
         taken_from = catalogue or catalogue_of(roster)
-        figures = read_each(in_full, tables)
+        figures = read_each(in_full, tables, _places(tables))
     return Roster.of(without_keys(roster, "figures", *CATALOGUE_KEYS) | {"figures": figures}, roster.path)
 
 
@@ -59,10 +59,10 @@ def _read_figures(roster: Roster, adapter: GameAdapter) -> tuple[list[Figure], i
     tables = _figure_tables(roster)
     _check_size(len(tables), adapter)
     catalogue = catalogue_of(roster)
-    names = [_name_in(table) for _, table in tables]
+    names = [_name_in(table) for table in tables]
     faults = Faults()
     forms, unnumbered = [], []
-    for number, (place, table) in enumerate(tables):
+    for number, (place, table) in enumerate(zip(_places(tables), tables, strict=True)):
         is_repeat = names[number] and names[number].casefold() in map(str.casefold, names[:number])
         if is_repeat and not adapter.roster_form.names_may_repeat:
             faults.add(place, "name", "it is used twice. Rename one, or give one a count.")
@@ -82,15 +82,15 @@ def _read_figures(roster: Roster, adapter: GameAdapter) -> tuple[list[Figure], i
     return figures, leader
 
 
-def _figure_tables(roster: Roster) -> list[tuple[str, object]]:
-    """Return each entry of the list of figures, after the words that place its faults."""
+def _figure_tables(roster: Roster) -> list[object]:
     entries = value_of(roster, "figures")
     if not entries or not isinstance(entries, list | tuple):
         raise InputError("figures: a roster needs a list of them. Start each with [[figures]], in double brackets.")
-    return [
-        (f"figure {quoted(name) if (name := _name_in(table)) else number}", table)
-        for number, table in enumerate(map(figure_table, entries), 1)
-    ]
+    return list(map(figure_table, entries))
+
+
+def _places(tables: Sequence[object]) -> list[str]:
+    return [f"figure {quoted(name) if name else number}" for number, name in enumerate(map(_name_in, tables), 1)]
 
 
 def _name_in(table: object) -> str:

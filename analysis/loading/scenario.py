@@ -7,9 +7,10 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import sha256
+from itertools import count
 from typing import Any, Self, TypeAlias
 
-from simcore.contract import AnyGame, AnyMatchup, teams_of
+from simcore.contract import AnyGame, AnyMatchup, Arena, Deed, Team, teams_of
 
 from ..games import adapter_for, every_adapter, game_named
 from ..games.adapter import GameAdapter
@@ -20,8 +21,8 @@ from ..inputs.files import read_toml
 from ..inputs.forms import Form
 from ..inputs.scenarios import locate_scenario
 from ..inputs.settings import settable
-from ..inputs.values import hint, normalized, quoted, value_of
-from ..views.document import Lines, Section, Table
+from ..inputs.values import hint, normalized, quoted, value_of, without_keys
+from ..views.document import Lines, Section
 
 ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
 
@@ -39,16 +40,15 @@ class Scenario:
         table, source = _written(scenario, game)
         with faults.at(source, "game"):
             if (its_own := game_named(value_of(table, "game") or game)) != game:
-                raise InputError(
-                    f"this scenario is for {adapter_for(its_own).title}, but the rosters are for {adapter.title}."
-                )
+                title = adapter_for(its_own).title
+                raise InputError(f"this scenario is for {title}, but the rosters are for {adapter.title}.")
         if value_of(table, "figures") is not None:
             faults.add(source, "this is a roster, not a scenario. A scenario places figures with [[start]].")
         faults.raise_any()
 
-        keys = {normalized(key) for key in settable(adapter.settings)}
-        settings = {key: value for key, value in table.items() if normalized(key) in keys}
-        rest = {key: value for key, value in table.items() if normalized(key) not in {*keys, "game", "settings"}}
+        own = without_keys(table, *settable(adapter.settings))
+        settings = {key: value for key, value in table.items() if key not in own}
+        rest = without_keys(own, "game", "settings")
         with faults.at(source):
             settings = _with_table(settings, value_of(table, "settings") or {})
             adapter.read_settings(settings)
@@ -56,45 +56,48 @@ class Scenario:
             stage = adapter.scenario_form.read(rest | {"game": game}, partial(_advice, adapter))
             stage.check()
         faults.raise_any()
-        return cls(stage, _over(stage.implied(), settings), source)
+        return cls(stage, _over(stage.implied_settings(), settings), source)
+
+    @property
+    def adapter(self) -> GameAdapter:
+        return adapter_for(self.stage.game)
 
     def set_up(self, matchup: AnyMatchup, together: bool = True) -> AnyMatchup:
-        """Raises `InputError` if it names teams or figures that the matchup lacks."""
+        """Put the matchup in this scenario, or raise `InputError` if it lacks a team or a figure that is named."""
         faults, teams = Faults(), [team for side in matchup.teams for team in teams_of(side)]
+        # Of teams that meet in pairs, the first meets each of the others.
+        in_pairs = [[*teams_of(matchup.teams[0]), *teams_of(side)] for side in matchup.teams[1:]]
         for number, start in enumerate(self.stage.start, 1):
             with faults.at(self.source, "start", f"number {number}"):
-                # Of teams that meet in pairs, the first meets each of the others.
-                in_pairs = [[*teams_of(matchup.teams[0]), *teams_of(side)] for side in matchup.teams[1:]]
                 for table in in_pairs if start.team and not together else [teams]:
-                    start.check(table)
+                    start.check(table, self.adapter.leader_of)
         with faults.at(self.source):
-            settings = self.stage.laid_out(matchup.settings, matchup.teams, together)
+            settings = self.stage.applied_to(matchup.settings, matchup.teams, together)
         faults.raise_any()
-        return self.cast(replace(matchup, settings=settings))
+        return self.with_entrances(replace(matchup, settings=settings))
 
-    def cast(self, matchup: AnyMatchup) -> AnyMatchup:
-        """With every figure's entrance."""
-        sides, number = [], 1
+    def with_entrances(self, matchup: AnyMatchup) -> AnyMatchup:
+        """Give every figure the entrance that the scenario's starts say."""
+        sides, numbers = [], count(1)
         for side in matchup.teams:
-            teams = tuple(self._cast(team, each) for each, team in enumerate(teams_of(side), number))
-            sides.append(replace(side, members=teams) if hasattr(side, "members") else teams[0])
-            number += len(teams)
+            teams = [self._entering(team, next(numbers)) for team in teams_of(side)]
+            sides.append(self.adapter.ally(teams) if len(teams) > 1 else teams[0])
         return replace(matchup, teams=tuple(sides))
 
-    def _cast(self, team: Any, number: int) -> Any:
+    def _entering(self, team: Any, number: int) -> Any:
         changes: list[dict[str, Any]] = [{} for _ in team.figures]
+        leader = self.adapter.leader_of(team)
         for start in sorted(self.stage.start, key=lambda start: start.narrowness):
-            for place in start.meant(team, number):
+            for place in start.meant(team, number, leader):
                 changes[place] |= start.changes
-        return replace(team, figures=tuple(map(self.stage.entered, team.figures, changes)))
+        return replace(team, figures=tuple(map(self.stage.with_entrance, team.figures, changes)))
 
     def directing(self, adapter: GameAdapter) -> GameAdapter:
-        """A kit whose game gives entrances afresh, so that they follow a variant's leader, figures and order."""
-        if not self.stage.start:
-            return adapter
-        directed: Any = copy(adapter)
-        directed.game = _Directed(adapter.game, self)
-        return directed  # type: ignore[no-any-return]
+        """Return an adapter whose game gives entrances afresh, so that they follow a variant's leader and figures."""
+        if self.stage.start:
+            adapter = copy(adapter)
+            adapter.game = _GameWithEntrances(adapter.game, self)
+        return adapter
 
     def require_even(self, *, anyone: bool = False) -> None:
         """For questions in which no team comes first. With `anyone`, their teams are made at random."""
@@ -108,35 +111,38 @@ class Scenario:
     def record(self) -> dict[str, str]:
         """The hash is of the scenario as understood, so comments, spacing and its name do not change it."""
         # Plain data, less all defaults, so that neither a class's name nor a new setting changes it.
-        adapter = adapter_for(self.stage.game)
-        ours, usual = adapter.read_settings(self.settings), adapter.read_settings({})
+        ours, usual = self.adapter.read_settings(self.settings), self.adapter.read_settings({})
         settings = {key: str(value) for key in settable(ours) if (value := getattr(ours, key)) != getattr(usual, key)}
         keys = {key: value for key, value in self.stage if value and key not in ("name", "description")}
         understood = json.dumps([keys, settings], sort_keys=True, default=_given)
         return {"name": self.stage.name, "hash": sha256(understood.encode()).hexdigest()[:16]}
 
     def section(self) -> Section:
-        settings = ", ".join(f"{key}={_as_set(value)}" for key, value in self.settings.items())
-        lines = [*self.stage.told(), *[f"Its settings: {settings}."] * bool(settings)]
-        parts: list[Table | Lines] = [*self.stage.drawn(), *[Lines(lines)] * bool(lines)]
-        return Section(f"Scenario: {self.stage.name}", self.stage.description, parts)
+        lines, tables = self.stage.sentences(), self.stage.tables()
+        if settings := ", ".join(f"{key}={_as_set(value)}" for key, value in self.settings.items()):
+            lines.append(f"Its settings: {settings}.")
+        title = f"Scenario: {self.stage.name}"
+        return Section(title, self.stage.description, [*tables, Lines(lines)] if lines else tables)
 
 
-@dataclass(frozen=True, eq=False)
-class _Directed:
-    game: AnyGame
-    scenario: Scenario
+class _GameWithEntrances:
+    """This is a `Game` that gives each matchup its entrances before it is checked or played."""
 
-    def __getattr__(self, name: str) -> Any:
-        if name == "game":  # asked for while it is being unpickled
-            raise AttributeError(name)
-        return getattr(self.game, name)
+    def __init__(self, game: AnyGame, scenario: Scenario) -> None:
+        self.name, self.tactics, self.vocabulary = game.name, game.tactics, game.vocabulary
+        self._game, self._scenario = game, scenario
+
+    def deeds(self, team: Team, figure: int) -> Sequence[Deed]:
+        return self._game.deeds(team, figure)
+
+    def effort(self, matchup: AnyMatchup) -> float:
+        return self._game.effort(matchup)
 
     def check(self, matchup: AnyMatchup) -> None:
-        self.game.check(self.scenario.cast(matchup))
+        self._game.check(self._scenario.with_entrances(matchup))
 
-    def arena(self, matchups: Sequence[AnyMatchup]) -> Any:
-        return self.game.arena(list(map(self.scenario.cast, matchups)))
+    def arena(self, matchups: Sequence[AnyMatchup]) -> Arena[Any, Any, Any]:
+        return self._game.arena(list(map(self._scenario.with_entrances, matchups)))
 
 
 def read_rules(
@@ -174,8 +180,7 @@ def _written(scenario: ScenarioLike, game: str = "*") -> tuple[Mapping[str, Any]
 
 def _over(under: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """The changes win, however their keys are spelt."""
-    changed = set(map(normalized, changes))
-    return {key: value for key, value in under.items() if normalized(key) not in changed} | dict(changes)
+    return {**without_keys(under, *changes), **changes}
 
 
 def _with_table(settings: Mapping[str, Any], table: object) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -10,17 +10,18 @@ from typing import Any, TypeAlias
 from simcore.contract import AnyGame, Team
 from simcore.scripts import ENEMY, Chance, CustomTactic, Group, Line, PythonTactic, Script, is_called
 
-from ..inputs.errors import Faults, InputError
-from ..inputs.scripts import Named, ScriptFile, bundled_scripts, read_chance
-from ..inputs.values import hint, normalized, quoted
+from ..inputs.errors import Faults, InputError, located
+from ..inputs.files import own_file
+from ..inputs.scripts import NamedFigure, ScriptFile, bundled_scripts, read_chance
+from ..inputs.values import hint, normalized, quoted, value_of
 
-Tactic: TypeAlias = str | os.PathLike[str] | Callable[..., Any]
-Tactics: TypeAlias = Tactic | Sequence[Tactic] | None
+TacticLike: TypeAlias = str | os.PathLike[str] | Callable[..., Any]
+Tactics: TypeAlias = TacticLike | Sequence[TacticLike] | None
 
 SLOPPY, USUAL_SLOPPINESS = "sloppy", 0.2
 
 
-def tactics_in(given: Tactics) -> list[Tactic]:
+def tactics_in(given: Tactics) -> list[TacticLike]:
     if given is None or given == "":
         return []
     return list(given) if isinstance(given, Sequence) and not isinstance(given, str) else [given]
@@ -48,7 +49,8 @@ def read_tactics(game: AnyGame, given: Tactics, teams: Sequence[Team]) -> tuple[
 def every_tactic(game: AnyGame) -> list[str]:
     """Those that come with the game, the default first."""
     sloppy = [_sloppy(game, SLOPPY)] if "engage" in game.vocabulary.verbs else []
-    return [*game.tactics, *(_bundled(game, name) for name in bundled_scripts(game.name)), *sloppy]
+    scripts = [ScriptFile(path, game).script for path in bundled_scripts(game.name).values()]
+    return [*game.tactics, *scripts, *sloppy]
 
 
 def tactics_record(tactics: Sequence[str]) -> dict[str, Any]:
@@ -74,13 +76,12 @@ def tactic_file(game: AnyGame, given: str | os.PathLike[str]) -> Path | None:
     word, names = normalized(given), [*game.tactics, *bundled_scripts(game.name), SLOPPY]
     if word in map(normalized, names) or word.partition(":")[0] == SLOPPY:
         return None
-    path = os.path.expanduser(given)
-    if found := next(filter(os.path.isfile, (path, f"{path}.toml")), None):
-        return Path(found)
+    if found := own_file(given):
+        return found
     raise InputError(f"unknown tactic {quoted(os.fspath(given))}: it is no file either. {hint(given, names)}")
 
 
-def _read(game: AnyGame, given: Tactic) -> tuple[str, list[Named]]:
+def _read(game: AnyGame, given: TacticLike) -> tuple[str, list[NamedFigure]]:
     if isinstance(given, CustomTactic):
         return given, []
     if callable(given):
@@ -90,23 +91,17 @@ def _read(game: AnyGame, given: Tactic) -> tuple[str, list[Named]]:
     if path := tactic_file(game, given):
         file = ScriptFile(path, game)
         return file.script, file.named
-    word, bundled = normalized(given), {normalized(name): name for name in bundled_scripts(game.name)}
-    if word in game.tactics:
-        return word, []
-    return _bundled(game, bundled[word]) if word in bundled else _sloppy(game, str(given)), []
-
-
-def _bundled(game: AnyGame, name: str) -> Script:
-    return ScriptFile(bundled_scripts(game.name)[name], game).script
+    if normalized(given) in game.tactics:
+        return normalized(given), []
+    bundled = value_of(bundled_scripts(game.name), given)
+    return ScriptFile(bundled, game).script if bundled else _sloppy(game, str(given)), []
 
 
 def _sloppy(game: AnyGame, written: str) -> Script:
     """The best tactic, but some of its actions go on whichever enemy catches the eye."""
     _, given, rate = written.partition(":")
-    faults = Faults()
-    with faults.at(quoted(written)):
+    with located(quoted(written)):
         chance = read_chance(rate) if given else USUAL_SLOPPINESS
-    faults.raise_any()
     line = Line("engage", Group(ENEMY, ("random",)), (Chance(chance),))
     name = SLOPPY if chance == USUAL_SLOPPINESS else f"{SLOPPY}:{chance:g}"
     return Script(name, [line], game.tactics[0], [f"when chance {100 * chance:g}%, engage random enemy"])
@@ -126,15 +121,11 @@ def _hash(script: Script) -> str:
     return sha256(json.dumps([script.lines, script.otherwise]).encode()).hexdigest()[:16]
 
 
-def _check_names(named: Sequence[Named], players: Sequence[Team], everyone: Sequence[Team]) -> None:
+def _check_names(named: Sequence[NamedFigure], players: Sequence[Team], everyone: Sequence[Team]) -> None:
     faults = Faults()
     for name, where, side in named:
-        figures = list(_figures(everyone if side == ENEMY else players))
+        figures = [figure.name for team in (everyone if side == ENEMY else players) for figure in team.figures]
         if not any(is_called(figure, [name]) for figure in figures):
             whose = "in this fight" if side == ENEMY else "that plays this tactic"
             faults.add(where, f"no figure {whose} is called {quoted(name)}. {hint(name, figures)}")
     faults.raise_any()
-
-
-def _figures(teams: Sequence[Team]) -> Iterator[str]:
-    return (figure.name for team in teams for figure in team.figures)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import is_dataclass, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeGuard, Union, runtime_checkable
@@ -59,7 +60,7 @@ def load_teams(rosters: Iterable[RosterLike], edit: Edits = None) -> list[Any]:
     expanded = expand(rosters)
     if len(expanded) > MOST_ROSTERS:
         raise InputError(f"there are {len(expanded):,} rosters, and the limit is {MOST_ROSTERS}.")
-    teams = read_each(load_team, (("", roster) for roster in expanded))
+    teams = read_each(load_team, expanded)
     if not edit:
         return teams
     return load_teams(edited(list(map(load_roster, expanded)), [team.name for team in named_apart(teams)], edit))
@@ -70,7 +71,7 @@ def sides_of(rosters: Iterable[RosterLike]) -> list[list[RosterLike]]:
     sides: list[list[RosterLike]] = []
     for argument in arguments_in(rosters):
         members = expand([argument])
-        allied = isinstance(argument, tuple) or (isinstance(argument, str) and len(allies_in(argument, _can_load)) > 1)
+        allied = isinstance(argument, tuple) or (isinstance(argument, str) and len(_allies(argument)) > 1)
         sides += [members] if allied and members else [[member] for member in members]
     return sides
 
@@ -91,7 +92,7 @@ def expand(rosters: Iterable[RosterLike]) -> list[RosterLike]:
             expanded += expand(found)
         elif isinstance(roster, str) and roster in OWN_GAMES and not os.path.exists(roster):
             expanded += bundled_names(roster)
-        elif isinstance(roster, str) and len(allies := allies_in(roster, _can_load)) > 1:
+        elif isinstance(roster, str) and len(allies := _allies(roster)) > 1:
             expanded += expand(allies)
         else:
             expanded += _teams_if_sheet(roster)
@@ -100,15 +101,10 @@ def expand(rosters: Iterable[RosterLike]) -> list[RosterLike]:
 
 def unread_in(rosters: Iterable[RosterLike]) -> dict[str, Any]:
     """The keys of a result's JSON that name what was left unread in these rosters' sheets and catalogues, if any."""
-    sources = [
-        pick.collection if isinstance(each, str) and (pick := pick_in(each)) else each for each in expand(rosters)
-    ]
-    written = [_as_written(each) for each in sources if not _is_team(each)]
+    written = [_as_written(each) for each in expand(rosters) if not _is_team(each)]
     catalogues = [value_of(each, "catalog") for each in written if is_frame(value_of(each, "catalog"))]
     catalogues += dict.fromkeys(filter(_is_sheet, map(_catalogue_file, written)))
-    sheets = [
-        each.sheet for each in (*written, *map(Roster.load, catalogues)) if isinstance(each, Roster) and each.sheet
-    ]
+    sheets = [each.sheet for each in (*written, *map(Roster.load, catalogues)) if each.sheet]
     unread = {
         "own_columns": {label: own for sheet in sheets for label, own in sheet.own_columns.items()},
         "unread_tabs": list(dict.fromkeys(tab for sheet in sheets for tab in sheet.unread_tabs)),
@@ -116,16 +112,20 @@ def unread_in(rosters: Iterable[RosterLike]) -> dict[str, Any]:
     return {key: names for key, names in unread.items() if names}
 
 
-def _as_written(roster: Any) -> Any:
+def _as_written(roster: Any) -> Roster:
+    """Return all of the file or table that a roster comes from, with its catalogue unopened."""
     if isinstance(roster, str | os.PathLike):
-        return open_collection(roster)
-    return Roster.load(roster) if is_frame(roster) else roster
+        pick = pick_in(roster) if isinstance(roster, str) else None
+        return open_collection(pick.collection if pick else roster)
+    if is_frame(roster):
+        return Roster.load(roster)
+    return roster if isinstance(roster, Roster) else Roster.of(roster)
 
 
-def _catalogue_file(roster: Mapping[str, Any]) -> Path | None:
+def _catalogue_file(roster: Roster) -> Path | None:
     if is_frame(value_of(roster, "catalog")) or not (named := catalogue_named(roster)):
         return None
-    return find_catalogue(named, roster.folder if isinstance(roster, Roster) else Path())
+    return find_catalogue(named, roster.folder)
 
 
 def bundled_names(game: str | None = None) -> list[str]:
@@ -166,12 +166,14 @@ def _team_or_figures(pick: Pick) -> Roster:
     try:
         return picked(pick)
     except InputError as error:
+        if len(names) < 2:
+            raise
         teams = f"{pick.collection}: nor is there a team {quoted(pick.figures)}. {hint(pick.figures, names)}"
-        raise InputError(*error.faults, *[teams] * (len(names) > 1)) from None
+        raise InputError(*error.faults, teams) from None
 
 
-def _can_load(roster: str) -> bool:
-    return can_read(load_roster, roster)
+def _allies(argument: str) -> list[str]:
+    return allies_in(argument, partial(can_read, load_roster))
 
 
 def _from_frame(roster: Roster) -> Roster:

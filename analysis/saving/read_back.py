@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
+from simcore.contract import Figure, Team
+
 from ..games import adapter_for
 from ..inputs.errors import InputError
 from ..inputs.values import quoted
@@ -21,7 +23,7 @@ from .sheet_copies import NewColumn, Origin
 
 class Measured(NamedTuple):
     roster: Roster
-    team: Any = None  # as it was played; None for part of a pool, whose figures were played in teams of all kinds
+    team: Team | None = None  # as it was played; None for part of a pool, whose figures played in all kinds of team
     origin: Origin | None = None
     new_leader: bool = False  # a fix chose its leader
 
@@ -76,13 +78,13 @@ def column_of(heading: str, pool: FigurePool, values: Mapping[str, object]) -> N
     return NewColumn(heading, [(pool.figure(name), value) for name, value in values.items()])
 
 
-def _one_by_one(roster: Roster) -> list[Any]:
+def _one_by_one(roster: Roster) -> list[Figure]:
     game, figures = roster.adapter.game.name, written_out(roster)["figures"]
     singles = ({"name": "Pool", "game": game, "figures": [each | {"count": 1}]} for each in figures)
     return [read_team(Roster.of(each), roster.source).figures[0] for each in singles]
 
 
-def _compare(read: Sequence[Any], measured: Sequence[Any]) -> None:
+def _compare(read: Sequence[Figure], measured: Sequence[Figure]) -> None:
     """The order of a roster's figures changes no battle."""
     ours, theirs = (sorted((each.name, each.profile) for each in figures) for figures in (read, measured))
     if ours != theirs:
@@ -90,6 +92,6 @@ def _compare(read: Sequence[Any], measured: Sequence[Any]) -> None:
         raise InputError(f"{quoted(name)} would not play as it was measured.")
 
 
-def _leader(team: Any) -> str | None:
+def _leader(team: Team) -> str | None:
     place = adapter_for(team.game).leader_of(team)
-    return None if place is None else str(team.figures[place].name)
+    return None if place is None else team.figures[place].name

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from simcore.random_keys import key_of
 
-from ..inputs.errors import Faults, InputError
+from ..inputs.errors import InputError, located
 from ..inputs.values import value_of
 from ..loading.rosters import Roster, rosters_in
 from ..loading.teams import expand
@@ -73,8 +73,9 @@ class RosterFiles:
             if sheets:
                 check_folder(files.folder / SHEETS)
             for path in rosters_in(files.folder):
-                if not _starts_with(path, files.heading):
-                    raise InputError(f"out: {files.folder} already holds {path.name}. {_ADVICE}")
+                with path.open("rb") as file:
+                    if file.read(len(files.heading)) != files.heading.encode():
+                        raise InputError(f"out: {files.folder} already holds {path.name}. {_ADVICE}")
         return files
 
     def write(
@@ -101,10 +102,9 @@ class RosterFiles:
         content = (self.heading + as_toml(team.roster, path.parent)).encode()
         if os.path.lexists(path) and not holds(path, content):
             raise InputError(f"out: {path} already exists, with other contents. {_ADVICE}")
-        draft, faults = files.add(path, content), Faults()
-        with faults.at(f"out: nothing was written, since {path} did not read back"):
+        draft = files.add(path, content)
+        with located(f"out: nothing was written, since {path} did not read back"):
             team._replace(origin=None).check(draft)
-        faults.raise_any()
 
     def _add_copy(
         self, files: FileSet, written: Written, teams: Mapping[int, Measured], column: NewColumn | None
@@ -117,11 +117,8 @@ class RosterFiles:
         except InputError as error:
             written.uncopied[source] = error.faults[0]
             return
-        paths = (folder / (f"{source.stem}-{n}{source.suffix}" if n > 1 else source.name) for n in count(1))
-        taken = [each.name.casefold() for each in written.copies]
-        path = next(
-            p for p in paths if p.name.casefold() not in taken and (not os.path.lexists(p) or holds(p, content))
-        )
+        paths = (folder / name for name in _free_names(source.stem, source.suffix, [p.name for p in written.copies]))
+        path = next(path for path in paths if not os.path.lexists(path) or holds(path, content))
         draft = files.add(path, content)
         try:
             if len(read := expand(copy.arguments(draft))) != len(teams):
@@ -146,10 +143,14 @@ class RosterFiles:
 def file_names(rosters: Sequence[Roster]) -> list[str]:
     """Each roster's own file name, or one made from its team's name. No two are alike, whatever their case."""
     names: list[str] = []
-    for stem in map(_stem, rosters):
-        choices = (f"{stem}-{number}.toml" if number > 1 else f"{stem}.toml" for number in count(1))
-        names.append(next(name for name in choices if name.casefold() not in map(str.casefold, names)))
+    for roster in rosters:
+        names.append(next(_free_names(_stem(roster), ".toml", names)))
     return names
+
+
+def _free_names(stem: str, suffix: str, taken: Sequence[str]) -> Iterator[str]:
+    names = (f"{stem}-{number}{suffix}" if number > 1 else f"{stem}{suffix}" for number in count(1))
+    return (name for name in names if name.casefold() not in map(str.casefold, taken))
 
 
 def _stem(roster: Roster) -> str:
@@ -157,8 +158,3 @@ def _stem(roster: Roster) -> str:
         return original.stem
     words = "-".join(re.findall(r"[^\W_]+", str(value_of(roster, "name")).casefold()))[:50]
     return f"team-{words}".rstrip("-") if not words or _DEVICES.fullmatch(words) else words
-
-
-def _starts_with(path: Path, heading: str) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(heading)) == heading.encode()

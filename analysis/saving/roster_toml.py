@@ -11,9 +11,9 @@ import tomlkit
 from tomlkit.items import AoT
 
 from ..games.roster_forms import CATALOGUE_KEYS
-from ..inputs.files import read_text
+from ..inputs.files import own_file, read_text
 from ..inputs.values import normalized, value_of
-from ..loading.catalogues import LARGEST_TOML, catalogue_named, find_catalogue
+from ..loading.catalogues import LARGEST_TOML, catalogue_named
 from ..loading.rosters import Roster
 
 _LINE = 100  # a longer list has a line for each entry
@@ -36,10 +36,10 @@ def as_toml(roster: Roster, folder: Path) -> str:
 
 def catalogue_seen_from(folder: Path, written: str, home: Path) -> str:
     """A path to the catalogue of a file in `home`, which holds from another folder. A bundled one keeps its name."""
-    own_file = written and any(os.path.isfile(home / f"{written}{suffix}") for suffix in ("", ".toml"))
-    if not own_file or os.path.isabs(written):
-        return written
-    return path_from(os.path.realpath(folder), os.path.realpath(str(find_catalogue(written, home))))
+    is_relative = written and not os.path.isabs(os.path.expanduser(written))
+    if is_relative and (path := own_file(written, home)):
+        return path_from(os.path.realpath(folder), os.path.realpath(path))
+    return written
 
 
 def path_from(folder: str, file: str) -> str:

@@ -22,7 +22,7 @@ from ..loading.teams import RosterLike, load_roster
 from .marks import Marks, marked_workbook
 from .roster_toml import catalogue_seen_from
 
-Figure = dict[str, Any]  # its keys and values, in full
+FigureKeys = dict[str, Any]  # its keys and values, in full
 
 
 class Origin(NamedTuple):
@@ -49,16 +49,16 @@ class NewColumn(NamedTuple):
     """A column to add, with a value for each figure of a pool."""
 
     heading: str
-    values: Sequence[tuple[Figure, object]]
+    values: Sequence[tuple[FigureKeys, object]]
 
 
 @dataclass(eq=False)
-class _Entry:
+class _SheetFigure:
     """One figure of the sheet, with however many copies."""
 
     team: SheetTeam
     typed: Mapping[str, Any]  # without what it takes from a catalogue
-    figure: Figure
+    figure: FigureKeys
     rows: list[Record]
 
 
@@ -72,7 +72,7 @@ class SheetCopy:
         self._whole = whole
         self._in_order = [origin.team for origin in self._origins] == whole.names
         self._entries = [entry for team in whole.teams for entry in _entries(team, self.source)]
-        self._becomes: dict[_Entry, list[Figure]] = {}
+        self._becomes: dict[_SheetFigure, list[FigureKeys]] = {}
         self._leaders: dict[int, object] = {}  # by the place of the team
         for place, (origin, roster) in enumerate(rosters):
             if not origin.pick:
@@ -91,7 +91,7 @@ class SheetCopy:
 
     def content(self, folder: Path, column: NewColumn | None = None) -> bytes:
         """The bytes of a copy that is to stand in this folder."""
-        cells = _Cells([sheet for team in self._whole.teams for sheet, _ in team.parts])
+        cells = _CellChanges([sheet for team in self._whole.teams for sheet, _ in team.parts])
         placed = [(entry, *each) for entry in self._entries for each in self._rewrite(entry, cells)]
         for place, team in enumerate(self._whole.teams):
             own = [(figure, rows) for entry, figure, rows in placed if entry.team is team]
@@ -131,26 +131,25 @@ class SheetCopy:
         picked = written_out(load_roster(f"{self.source}:{pick}"))["figures"]
         for before, figures in zip(picked, _successors(picked, roster), strict=True):
             if [str(each.get("count", 1)) for each in figures] != [str(before.get("count", 1))]:
-                raise InputError(
-                    f"{quoted(before['name'])} is picked by name, and a row cannot say how many are picked."
-                )
+                fault = "is picked by name, and a row cannot say how many are picked."
+                raise InputError(f"{quoted(before['name'])} {fault}")
             for entry in (each for each in self._entries if _is_pooled_as(each.figure, before)):
                 kept = next(iter(self._becomes.get(entry, [])), entry.figure)
                 own = {key: value for key, value in kept.items() if key in ("name", "count")}
                 self._take(entry, [uncounted(figures[0]) | own])
 
-    def _take(self, entry: _Entry, figures: list[Figure]) -> None:
-        if list(map(_spelt, self._becomes.setdefault(entry, figures))) != list(map(_spelt, figures)):
+    def _take(self, entry: _SheetFigure, figures: list[FigureKeys]) -> None:
+        if list(map(_comparable, self._becomes.setdefault(entry, figures))) != list(map(_comparable, figures)):
             raise InputError(f"both teams take {quoted(entry.figure['name'])} from one row, and need it to differ.")
 
-    def _rewrite(self, entry: _Entry, cells: "_Cells") -> Iterator[tuple[Figure, list[Record]]]:
+    def _rewrite(self, entry: _SheetFigure, cells: "_CellChanges") -> Iterator[tuple[FigureKeys, list[Record]]]:
         """Each figure that the entry becomes, and its rows. All but the first get new ones."""
         layout, old = entry.team.sheet.layout, entry.figure
         for number, figure in enumerate(self._becomes.get(entry, [old]) or [old | {"count": 0}]):
             rows = cells.new_rows(entry.rows) if number else entry.rows
             changes = {key: figure.get(key) for key in old | figure if figure.get(key) != old.get(key)}
             if changes and figure.keys() - _in_full(entry.team, [{**entry.typed, **changes}], self.source)[0].keys():
-                changes = figure  # with a dial of its own, it takes nothing from the catalogue
+                changes = figure  # with a defining key of its own, it takes nothing from the catalogue
             for key, value in changes.items():
                 try:
                     new_cells = list(layout.cells_for(rows, key, value))
@@ -168,7 +167,7 @@ class SheetCopy:
             yield figure, rows
 
 
-class _Cells:
+class _CellChanges:
     """The changes to a file's tables, made by row and heading."""
 
     def __init__(self, sheets: Sequence[Sheet]) -> None:
@@ -219,14 +218,16 @@ def _columns(sheet: Sheet, heading: str) -> list[int]:
     return known or [column for column in own if column not in sheet.keys][:1]
 
 
-def _mark_leader(cells: _Cells, team: SheetTeam, figures: list[tuple[Figure, list[Record]]], leader: object) -> None:
+def _mark_leader(
+    cells: _CellChanges, team: SheetTeam, figures: list[tuple[FigureKeys, list[Record]]], leader: object
+) -> None:
     cells.set(team.records, "leader", None)
     rows = {normalized(figure["name"]): own for figure, own in figures}
     if own := rows.get(normalized(leader)) or rows.get(normalized(without_number(str(leader)))):
         cells.set(own[:1], "leader", "x")
 
 
-def _entries(team: SheetTeam, source: Path) -> Iterator[_Entry]:
+def _entries(team: SheetTeam, source: Path) -> Iterator[_SheetFigure]:
     """A row with no name goes on with the one above. Each listing of one name has as many rows as the others."""
     typed, rows, first = team.table["figures"], defaultdict[str, list[Record]](list), team.records[0]
     for record in team.records:
@@ -237,15 +238,15 @@ def _entries(team: SheetTeam, source: Path) -> Iterator[_Entry]:
     sizes = {name: len(rows[name]) // times for name, times in listings.items()}
     for own, figure in zip(typed, _in_full(team, typed, source), strict=True):
         name = normalized(own["name"])
-        yield _Entry(team, own, figure, rows[name][: sizes[name]])
+        yield _SheetFigure(team, own, figure, rows[name][: sizes[name]])
         del rows[name][: sizes[name]]
 
 
-def _in_full(team: SheetTeam, figures: Sequence[Mapping[str, Any]], source: Path) -> list[Figure]:
+def _in_full(team: SheetTeam, figures: Sequence[Mapping[str, Any]], source: Path) -> list[FigureKeys]:
     return list(written_out(Roster.of(team.table | {"figures": list(figures)}, source))["figures"])
 
 
-def _successors(before: Sequence[Figure], roster: Roster) -> list[list[Figure]]:
+def _successors(before: Sequence[FigureKeys], roster: Roster) -> list[list[FigureKeys]]:
     """What each figure became in this roster: itself, its copies one by one, a figure of another name, or nothing."""
     left, names = list(written_out(roster)["figures"]), {normalized(each["name"]) for each in before}
     successors = []
@@ -266,13 +267,13 @@ def _successors(before: Sequence[Figure], roster: Roster) -> list[list[Figure]]:
     return successors
 
 
-def _is_pooled_as(figure: Figure, pooled: Figure) -> bool:
+def _is_pooled_as(figure: FigureKeys, pooled: FigureKeys) -> bool:
     """A pool has no counts, and calls different figures of one name `Name (Team)`."""
     name, pooled_name = normalized(figure["name"]), normalized(pooled["name"])
     if pooled_name != name and not pooled_name.startswith(f"{name}("):
         return False
-    return _spelt(uncounted(figure) | {"name": ""}) == _spelt(uncounted(pooled) | {"name": ""})
+    return _comparable(uncounted(figure) | {"name": ""}) == _comparable(uncounted(pooled) | {"name": ""})
 
 
-def _spelt(figure: Figure) -> dict[str, str]:
+def _comparable(figure: FigureKeys) -> dict[str, str]:
     return {key: normalized(value) for key, value in figure.items()}

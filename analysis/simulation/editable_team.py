@@ -65,18 +65,18 @@ class EditableTeam:
         groups = [figures if number == entry else each.figures for number, each in enumerate(self.entries)]
         return self._team_of(groups, self.leader)
 
-    def variant(self, steps: Sequence[StatEdit]) -> Any | None:
+    def variant(self, edits: Sequence[StatEdit]) -> Any | None:
         """The team after these edits, on its old dice, or None if together they go too far."""
-        groups = self._groups(steps)
+        groups = self._groups(edits)
         if groups is None or sum(map(len, groups)) > self.editor.most_figures:
             return None
-        return self._team_of(groups, self._leader_after(steps)) if steps else self.team
+        return self._team_of(groups, self._leader_after(edits)) if edits else self.team
 
-    def rewritten(self, steps: Sequence[StatEdit]) -> Roster:
+    def rewritten(self, edits: Sequence[StatEdit]) -> Roster:
         """The roster after these edits."""
-        groups, tables = self._groups(steps), list(value_of(self.roster, "figures"))
+        groups, tables = self._groups(edits), list(value_of(self.roster, "figures"))
         assert groups is not None
-        for _, entry, stat, _ in steps:
+        for _, entry, stat, _ in edits:
             if stat != LEADER:
                 keys, figures = self.entries[entry].keys, groups[entry]
                 changes = {} if stat == COUNT else self.editor.written(figures[0], stat, keys)
@@ -84,42 +84,42 @@ class EditableTeam:
                     changes[COUNT] = len(figures)
                 tables[entry] = self._with_keys(figure_table(tables[entry]), changes)
         table = {key: tables if normalized(key) == "figures" else value for key, value in self.roster.items()}
-        roster, leader = Roster.of(table, self.roster.path), self._leader_after(steps)
-        return (
-            roster
-            if leader is None or self._leads_unaided(leader, groups)
-            else roster.led_by(self.entries[leader].name)
-        )
+        roster, leader = Roster.of(table, self.roster.path), self._leader_after(edits)
+        if leader is None or self._leads_unaided(leader, groups):
+            return roster
+        return roster.led_by(self.entries[leader].name)
 
-    def reread(self, steps: Sequence[StatEdit]) -> Any:
+    def reread(self, edits: Sequence[StatEdit]) -> Any:
         """The team that the rewritten roster gives, under its name in this run and on its old dice."""
-        team, groups = load_team(self.rewritten(steps)), self._groups(steps) or []
+        team, groups = load_team(self.rewritten(edits)), self._groups(edits) or []
         keys = [figure.key for group in groups for figure in group]
         figures = tuple(replace(figure, key=key) for figure, key in zip(team.figures, keys, strict=True))
         return replace(team, name=self.team.name, figures=figures, key=self.team.key)
 
-    def changes(self, steps: Sequence[StatEdit]) -> list[dict[str, Any]]:
+    def changes(self, edits: Sequence[StatEdit]) -> list[dict[str, Any]]:
         """Each edit as plain data. Two edits of one stat are told one after the other."""
         rows = []
-        for done, (_, entry, stat, _) in enumerate(steps):
-            old, new = (self._value(steps[:end], entry, stat) for end in (done, done + 1))
+        for done, (_, entry, stat, _) in enumerate(edits):
+            old, new = (self._value(edits[:end], entry, stat) for end in (done, done + 1))
             name = self.entries[entry].name
-            words = f"{name} leads" + f" in place of {old}" * bool(old) if stat == LEADER else f"{stat} {old} to {new}"
+            words = f"{stat} {old} to {new}"
+            if stat == LEADER:
+                words = f"{name} leads in place of {old}" if old else f"{name} leads"
             rows.append(
                 {"team": self.team.name, "figure": name, "field": stat, "old": old, "new": new, "change": words}
             )
         return rows
 
-    def _value(self, steps: Sequence[StatEdit], entry: int, stat: str) -> str | None:
+    def _value(self, edits: Sequence[StatEdit], entry: int, stat: str) -> str | None:
         if stat == LEADER:
-            leader = self._leader_after(steps)
+            leader = self._leader_after(edits)
             return None if leader is None else self.entries[leader].name
-        figures = (self._groups(steps) or [])[entry]
+        figures = (self._groups(edits) or [])[entry]
         return str(len(figures)) if stat == COUNT else self.editor.shown(figures[0], stat)
 
-    def _groups(self, steps: Sequence[StatEdit]) -> list[list[Any]] | None:
+    def _groups(self, edits: Sequence[StatEdit]) -> list[list[Any]] | None:
         groups = [list(entry.figures) for entry in self.entries]
-        for _, entry, stat, notches in steps:
+        for _, entry, stat, notches in edits:
             figures = groups[entry]
             if stat == COUNT:
                 twin = replace(figures[0], key=key_of("one more", figures[0].key, len(figures)))
@@ -139,16 +139,15 @@ class EditableTeam:
             place = sum(map(len, groups[:leader])) + copy
         return self.editor.regrouped(self.team, figures, place)
 
-    def _leader_after(self, steps: Sequence[StatEdit]) -> int | None:
-        return next((step.entry for step in steps if step.stat == LEADER), self.leader)
+    def _leader_after(self, edits: Sequence[StatEdit]) -> int | None:
+        return next((edit.entry for edit in edits if edit.stat == LEADER), self.leader)
 
     def _leads_unaided(self, leader: int, groups: Sequence[Sequence[Any]]) -> bool:
         """Whether the roster, as it is written, already makes this entry the leader."""
         if named := value_of(self.roster, LEADER):
             return normalized(named) == normalized(self.entries[leader].name)
-        return [entry for entry, group in enumerate(groups) for each in group if self.adapter.can_lead(each)] == [
-            leader
-        ]
+        could_lead = [entry for entry, group in enumerate(groups) for each in group if self.adapter.can_lead(each)]
+        return could_lead == [leader]
 
     def _with_keys(self, table: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
         """A key that the designer spelt another way, such as `hp`, keeps that spelling."""

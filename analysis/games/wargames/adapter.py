@@ -32,7 +32,7 @@ _STARTERS = Path(__file__).with_name("starters")
 
 class WarGamesAdapter(GameAdapter):
     title = "War Games"
-    game: ClassVar[WarGames] = WarGames()
+    game = WarGames()
     settings = Settings
     figure_form = WarGamesFigureForm
     roster_form = WarGamesRosterForm

@@ -31,7 +31,7 @@ _STARTERS = Path(__file__).with_name("starters")
 
 class WarMarvelAdapter(GameAdapter):
     title = "WarMarvel"
-    game: ClassVar[WarMarvel] = WarMarvel()
+    game = WarMarvel()
     settings = Settings
     figure_form = WarMarvelFigureForm
     roster_form = WarMarvelRosterForm

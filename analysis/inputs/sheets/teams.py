@@ -51,9 +51,8 @@ class SheetTeams:
     def only(self, name: str) -> Self:
         named = [team for team in self.teams if normalized(team.table["name"]) == normalized(name)]
         if len(named) > 1:
-            raise InputError(
-                f"{quoted(name)} is in both {named[0].sheet.label} and {named[1].sheet.label}. Rename one."
-            )
+            both = f"{named[0].sheet.label} and {named[1].sheet.label}"
+            raise InputError(f"{quoted(name)} is in both {both}. Rename one.")
         return replace(self, teams=[one_of(name, dict(zip(self.names, self.teams, strict=True)), "team")])
 
     def apart(self) -> list[Self]:

@@ -9,8 +9,8 @@ from simcore.wargames.model.abilities import ABILITIES, BATTLE_ARMOR, DEMORALIZE
 from simcore.wargames.model.figures import INACTIVE_SKULLS, MOST_CLICKS, MOST_STAT, STATS, Click
 from simcore.wargames.model.settings import TableSize, Terrain, TerrainKind, TerrainPiece
 
-from ....inputs.errors import Faults, InputError
-from ....inputs.values import each, hint, normalized, notation, one_of, parse_int, quoted, text, value_of
+from ....inputs.errors import InputError, numbered, read_each
+from ....inputs.values import each, hint, normalized, notation, one_of, parse_int, quoted, split_entries, text, value_of
 
 MOST_INCHES, MOST_PIECES, MOST_FIGURES = 240, 36, 100
 SKULL = "skull"
@@ -24,7 +24,7 @@ def _letters(name: object) -> str:
 
 _ABILITIES = {_letters(ability.name): ability for ability in ABILITIES}
 _ABILITIES |= {"battlearmour": BATTLE_ARMOR, "demoralised": DEMORALIZED}
-_GROUNDS = {ground.name.lower().replace("_", " "): ground for ground in TerrainKind}
+_TERRAIN_KINDS = {kind.name.lower().replace("_", " "): kind for kind in TerrainKind}
 
 
 def is_ability(name: str) -> bool:
@@ -65,12 +65,7 @@ def click(value: object) -> Click:
     if len(stats) != len(STATS) or None in stats:
         raise InputError(f"{quoted(value)} is not a click. Give speed, attack, defense and damage, as in {_EXAMPLE}.")
 
-    faults, read = Faults(), []
-    for stat, written in zip(STATS, stats, strict=True):
-        with faults.at(stat):
-            read.append(_stat(written))
-    faults.raise_any()
-    (speed, attack, defense, damage), abilities = zip(*read, strict=True)
+    (speed, attack, defense, damage), abilities = zip(*read_each(_stat, stats, STATS), strict=True)
     return _with_abilities(Click(speed, attack, defense, damage, abilities), named)
 
 
@@ -92,16 +87,12 @@ def _with_abilities(shown: Click, named: object) -> Click:
 
 def dial(value: object) -> tuple[Click, ...]:
     """A list of clicks, or one text with a click on each line."""
-    written = list(filter(str.strip, re.split(r"[;\n]", value))) if isinstance(value, str) else value
+    written = split_entries(value) if isinstance(value, str) else value
     if not isinstance(written, list | tuple) or not written:
         raise InputError(f"expected a list of clicks, such as [{_EXAMPLE}].")
     if len(written) > MOST_CLICKS:
         raise InputError(f"it has {len(written):,} clicks, and the limit is {MOST_CLICKS}.")
-    faults, clicks = Faults(), []
-    for number, entry in enumerate(written):
-        with faults.at(f"click {number}"):
-            clicks.append(click(entry))
-    faults.raise_any()
+    clicks = read_each(click, written, numbered("click", 0))
     if clicks[0].skulls:
         raise InputError("click 0: a dial cannot start on a skull.")
     if any(a.skulls >= INACTIVE_SKULLS > b.skulls for a, b in pairwise(clicks)):
@@ -153,4 +144,4 @@ def _piece(value: object) -> TerrainPiece:
     kind, width, depth, x, y = parts.groups()
     centre = measure(x, 0, MOST_INCHES), measure(y, 0, MOST_INCHES)
     sizes = measure(width, 0.1, MOST_INCHES), measure(depth, 0.1, MOST_INCHES) if depth else None
-    return TerrainPiece(one_of(kind, _GROUNDS, "kind of terrain"), *centre, *sizes)
+    return TerrainPiece(one_of(kind, _TERRAIN_KINDS, "kind of terrain"), *centre, *sizes)

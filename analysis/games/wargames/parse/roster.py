@@ -20,7 +20,6 @@ from ..edits import WarGamesEditor
 from . import notation
 
 Text = Annotated[str, read_by(values.text, values.LONGEST_NAME)]
-_DIAL_KEYS = ("dial", "range", "targets", "arc")
 
 
 class WarGamesRosterForm(RosterForm):
@@ -62,12 +61,13 @@ def _sections(value: object) -> tuple[Dial, ...]:
         raise InputError(f"give 2 to {printed.MOST_SECTIONS}, each starting with [[figures.sections]].")
     faults, dials, share = Faults(), [], 360 / len(value)
     for place, table in enumerate(value):
-        with faults.at(f"section {place + 1}"):
+        with faults.at(label := f"section {place + 1}"):
             form = SectionForm.read(table)
             if not form.dial:
                 raise InputError("dial: it is missing. Add it.")
-            facing, name = place * share if form.facing is None else form.facing, form.name or f"section {place + 1}"
-            dials.append(Dial(form.dial, form.range, max(form.targets, 1), form.arc or share, facing % 360, name))
+            facing = (place * share if form.facing is None else form.facing) % 360
+            name = form.name or label
+            dials.append(Dial(form.dial, form.range, max(form.targets, 1), form.arc or share, facing, name))
     faults.raise_any()
     return tuple(dials)
 
@@ -131,7 +131,7 @@ class WarGamesFigureForm(FigureForm, _DialForm):
 
     def _dials(self) -> tuple[Dial, ...]:
         if self.sections:
-            if stray := [key for key in _DIAL_KEYS if key in self.model_fields_set]:
+            if stray := [key for key in _DialForm.model_fields if key in self.model_fields_set]:
                 raise InputError(f"{stray[0]}: on a figure with sections, it belongs to each section.")
             return self.sections
         if not self.dial:

@@ -30,12 +30,12 @@ def _edges(value: object) -> tuple[int, ...]:
     return edges
 
 
-class _Start(Start):
+class WarGamesStart(Start):
     at: Annotated[tuple[float, float] | None, read_by(_place)] = None
 
 
 class WarGamesScenarioForm(ScenarioForm):
-    start: Annotated[tuple[_Start, ...], read_by(_Start.read_all)] = ()
+    start: Annotated[tuple[WarGamesStart, ...], read_by(WarGamesStart.read_all)] = ()
     edges: Annotated[tuple[int, ...], read_by(_edges)] = ()
 
     @property
@@ -47,8 +47,9 @@ class WarGamesScenarioForm(ScenarioForm):
     def numbers_teams(self) -> bool:
         return super().numbers_teams or self.seats_fixed
 
-    def laid_out(self, settings: Settings, sides: Sequence[Army], together: bool) -> Settings:
-        faults, armies, table = Faults(), len(sides) if together else 2, settings.table
+    def applied_to(self, settings: Settings, sides: Sequence[Army], together: bool) -> Settings:
+        faults, table = Faults(), settings.table
+        armies = len(sides) if together else 2
         if 0 < len(self.edges) < armies:
             faults.add("edges", f"there are {len(self.edges)} for {armies} armies. Give one for each, or none.")
         for number, start in enumerate(self.start, 1):
@@ -58,12 +59,9 @@ class WarGamesScenarioForm(ScenarioForm):
         edges = self.edges or (tuple(start_areas.edges(armies)) if self.seats_fixed else ())
         return replace(settings, scenario=Scenario(edges[:armies]))
 
-    def entered(self, figure: Figure, changes: Mapping[str, Any]) -> Figure:
+    def with_entrance(self, figure: Figure, changes: Mapping[str, Any]) -> Figure:
         return replace(figure, entrance=Entrance(**changes))
 
-    def told(self) -> list[str]:
+    def sentences(self) -> list[str]:
         lines = [f"Team {number} sits at the {EDGES[edge]} edge." for number, edge in enumerate(self.edges, 1)]
-        for start in self.start:
-            when = f"arrives in round {start.round}" if (start.round or 1) > 1 else "starts"
-            lines.append(f"{start} {when}{f' at {start.at[0]:g},{start.at[1]:g}' if start.at else ''}.")
-        return lines
+        return lines + [each.sentence(f" at {each.at[0]:g},{each.at[1]:g}" if each.at else "") for each in self.start]

@@ -108,9 +108,8 @@ def _check_nameless_figures(rows: Sequence[Record]) -> None:
         # Points may also stand in every row.
         again = given & row.typed("dial", *([] if before["points"] else ["points"])).keys()
         if again:
-            raise InputError(
-                f"{row.place}: this row gives {min(again)} again, as another figure would. Give it a name."
-            )
+            fault = f"this row gives {min(again)} again, as another figure would."
+            raise InputError(f"{row.place}: {fault} Give it a name.")
         given |= row.typed("points", "dial").keys()
 
 

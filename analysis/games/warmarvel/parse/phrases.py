@@ -4,12 +4,23 @@ import re
 from collections import deque
 from collections.abc import Callable, Container, Mapping
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, TypeVar
 
 from simcore.warmarvel.skills import RULES, Ability, Boostable, Kind
 
 from ....inputs.errors import Faults, InputError
-from ....inputs.values import comma_list, hint, name, normalized, notation, one_of, parse_int, quoted, text
+from ....inputs.values import (
+    comma_list,
+    hint,
+    name,
+    normalized,
+    notation,
+    one_of,
+    parse_int,
+    quoted,
+    split_entries,
+    text,
+)
 from .notation import ABILITIES
 
 LONGEST_SKILL = 200  # characters
@@ -20,6 +31,7 @@ POWERS |= {"Regeneration": "Regenerate", "Regenerates": "Regenerate", "Immunity"
 HEADS: dict[str, str] = {normalized(spelling): head for spelling, head in (KINDS | POWERS).items()}
 STATS: dict[str, Ability | Boostable] = ABILITIES | {str(roll): roll for roll in Boostable}
 
+T = TypeVar("T")
 Words = deque[str]
 Reader = Callable[[Words], object]  # takes an option's value off the front of the words
 
@@ -27,6 +39,10 @@ _UNITS = re.compile(r"(?i)(?<=[0-9]) (turns?|areas?|(a|per) battle)\b")
 _TWO_WORDS = {r"\barmou?r class\b": "armor", r"\bto[ -]hit\b": "hit", r"\b(after|per)[-_]": r"\1 "}
 _OPTION_SPELLINGS = {"vs.": "vs", "v": "vs", "versus": "vs", "use": "uses", "target": "targets", "last": "lasts"}
 _OPTION_SPELLINGS |= {"recharges": "recharge", "pierces": "pierce", "drains": "drain", "revive": "revives"}
+
+
+def phrases_in(value: object) -> list[str]:
+    return [str(entry).strip() for entry in split_entries(value or "")]
 
 
 def split(value: object) -> tuple[str | None, Words]:
@@ -61,12 +77,13 @@ def take_amount(words: Words) -> str:
     return " ".join(taken)
 
 
-def take_stat(words: Words, stats: Mapping[str, Any], example: str) -> Any:
+def take_stat(words: Words, stats: Mapping[str, T], example: str) -> T:
     """Its change may follow with no space, as in `strength+2D`."""
     if not words or not is_word(words[0]):
         raise InputError(f'it needs a stat first, as in "{example}". Choose from: {comma_list(stats.values())}.')
     stat, change = re.split(r"(?=[+-]|[0-9]|$)", words.popleft(), maxsplit=1)
-    words.extendleft([change] * bool(change))
+    if change:
+        words.appendleft(change)
     return one_of(stat, stats, "stat")
 
 
@@ -124,14 +141,9 @@ def _words(phrase: str) -> Words:
     spaced = _UNITS.sub("", " ".join(re.sub(r"[,:=()\[\]]", " ", notation(phrase)).split()))
     for written, word in _TWO_WORDS.items():
         spaced = re.sub(written, word, spaced, flags=re.IGNORECASE)
-    return deque(
-        re.sub(r"(?i)^([a-z]{2,}( [a-z]{2,})?)(?=[0-9])", r"\1 ", spaced).split() if _glued(spaced) else spaced.split()
-    )
-
-
-def _glued(phrase: str) -> bool:
-    """Whether the first digit follows the head itself, and not a tag such as k9."""
-    return normalized(re.split("[0-9]", phrase)[0]) in HEADS
+    if normalized(re.split("[0-9]", spaced)[0]) in HEADS:  # the first digit follows the head, and not a tag such as k9
+        spaced = re.sub(r"(?i)^([a-z]{2,}( [a-z]{2,})?)(?=[0-9])", r"\1 ", spaced)
+    return deque(spaced.split())
 
 
 def _not_an_option(words: Words, allowed: list[str], head: str, known: bool) -> str:

@@ -62,7 +62,7 @@ RECIPES = (
 _BY_NAME = {normalized(name): recipe for recipe in RECIPES for name in (recipe.power, *recipe.also.split(","))}
 
 
-def names(written: str) -> bool:
+def is_known(written: str) -> bool:
     return normalized(written) in _BY_NAME
 
 

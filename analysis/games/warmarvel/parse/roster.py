@@ -14,9 +14,10 @@ from simcore.warmarvel.skills import Skill
 from ....inputs.amounts import AMOUNT, added, is_change
 from ....inputs.errors import InputError
 from ....inputs.forms import Text, read_by
-from ....inputs.values import comma_list, normalized, parse_int, quoted, split_entries
+from ....inputs.values import comma_list, normalized, parse_int, quoted
 from ...roster_forms import Edit, FigureForm, RosterForm
 from . import modifiers, notation
+from .phrases import phrases_in
 from .skills import checked, read_skills
 
 Printed = Annotated[Pool, read_by(notation.pool), Field(examples=["3D"])]
@@ -65,10 +66,10 @@ class WarMarvelFigureForm(FigureForm):
         """An edit may also add to a list, take from it, or name one of the figure's skills in place of a key."""
         key = _LISTS.get(normalized(edit.key)) or cls.field_of(edit.key)
         if key in _LISTS:
-            entries[key] = _relisted(_phrases(entries.get(key)), edit) if edit.sign else edit.value
+            entries[key] = _relisted(phrases_in(entries.get(key)), edit) if edit.sign else edit.value
         elif key:
             super().apply_edit(entries, edit)
-        elif _matching(edit.key, skills := _phrases(entries.get("skills"))):
+        elif _matching(edit.key, skills := phrases_in(entries.get("skills"))):
             place = _place_of(edit.key, skills)
             skills[place : place + 1] = [_rewritten(skills[place], edit)] if edit.value else []
             entries["skills"] = skills
@@ -76,14 +77,10 @@ class WarMarvelFigureForm(FigureForm):
             raise InputError(f"{quoted(edit.key)} is neither a key nor one of its skills. {cls.advice(edit.key)}")
 
 
-def _phrases(value: object) -> list[str]:
-    return [str(entry).strip() for entry in split_entries(value or "")]
-
-
 def _relisted(entries: list[str], edit: Edit) -> list[str]:
     if edit.sign == "+":
-        return entries + _phrases(edit.value)
-    for unwanted in _phrases(edit.value):
+        return entries + phrases_in(edit.value)
+    for unwanted in phrases_in(edit.value):
         del entries[_place_of(unwanted, entries)]
     return entries
 
@@ -103,9 +100,8 @@ def _matching(written: str, entries: Sequence[str]) -> list[int]:
 def _place_of(written: str, entries: Sequence[str]) -> int:
     places = _matching(written, entries)
     if len(places) > 1:
-        raise InputError(
-            f"{quoted(written)} could be any of: {comma_list(entries[at] for at in places)}. Say more of it."
-        )
+        choices = comma_list(entries[place] for place in places)
+        raise InputError(f"{quoted(written)} could be any of: {choices}. Say more of it.")
     if not places:
         raise InputError(f"the figure has no {quoted(written)}. It has: {comma_list(entries) or 'none'}.")
     return places[0]

@@ -8,13 +8,13 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
-from simcore.warmarvel.model.figures import Figure, Side, seated
+from simcore.warmarvel.model.figures import Figure, Side, Team, seated
 from simcore.warmarvel.model.scenario import LARGEST_MAP, Area, Entrance, Hold, Scenario, Survive
 from simcore.warmarvel.model.settings import Board, Settings
 
 from ....inputs.errors import Faults, InputError
-from ....inputs.forms import Form, read_by
-from ....inputs.values import notation, parse_int, quoted, switch
+from ....inputs.forms import Form, Switch, read_by
+from ....inputs.values import notation, parse_int, quoted
 from ....views.document import Table
 from ....views.formatting import counted
 from ...scenario_form import MOST_TEAMS, ScenarioForm, Start, pair
@@ -56,27 +56,26 @@ class Map(NamedTuple):
         )
 
 
-def read_map(value: object, longest_side: int) -> Map:
+def _map(value: object) -> Map:
     """One text or a list of lines. Spaces, indentation and blank lines mean nothing."""
     written = value.splitlines() if isinstance(value, str) else value
     if not isinstance(written, list | tuple) or not all(isinstance(line, str) for line in written):
         raise InputError('draw it as lines of text between triple quotes (""").')
-    if len(written := list(filter(str.strip, written))) > longest_side:
-        raise InputError(f"it has {len(written):,} lines, and the limit is {longest_side}.")
+    if len(written := list(filter(str.strip, written))) > MOST_AREAS:
+        raise InputError(f"it has {len(written):,} lines, and the limit is {MOST_AREAS}.")
     lines = [notation("".join(line.split())).upper() for line in written]
     if not any(lines):
         raise InputError(f"it is empty. {_LEGEND}")
     width, faults = Counter(map(len, lines)).most_common(1)[0][0], Faults()
-    if width > longest_side:
-        raise InputError(f"it is {width:,} areas wide, and the limit is {longest_side}.")
+    if width > MOST_AREAS:
+        raise InputError(f"it is {width:,} areas wide, and the limit is {MOST_AREAS}.")
     for number, line in enumerate(lines, 1):
         where = f"line {number}, {quoted(line)}"
         if strange := re.search(r"[^.#*1-8A-Z]", line):
             faults.add(where, f"{quoted(strange[0])} means nothing on a map. {_LEGEND}")
         if len(line) != width:
-            faults.add(
-                where, f"it has {len(line)} areas, and other lines have {width}. Fill it out with dots, or cut it."
-            )
+            fix = "Fill it out with dots, or cut it."
+            faults.add(where, f"it has {len(line)} areas, and other lines have {width}. {fix}")
     faults.raise_any()
     return Map(tuple(lines))
 
@@ -88,7 +87,7 @@ def _place(value: object) -> Area | str:
     return parse_int(column, 0, MOST_AREAS - 1), parse_int(row, 0, MOST_AREAS - 1)
 
 
-class _Start(Start):
+class WarMarvelStart(Start):
     at: Annotated[Area | str | None, read_by(_place)] = None
     health: Annotated[int | None, read_by(parse_int, 1, MOST_HEALTH)] = None
 
@@ -108,9 +107,9 @@ def _survivors(value: object) -> tuple[_Survivor, ...]:
 
 
 class WarMarvelScenarioForm(ScenarioForm):
-    start: Annotated[tuple[_Start, ...], read_by(_Start.read_all)] = ()
-    map: Annotated[Map | None, read_by(read_map, MOST_AREAS)] = None
-    leaders_must_stand: Annotated[bool, read_by(switch)] = False
+    start: Annotated[tuple[WarMarvelStart, ...], read_by(WarMarvelStart.read_all)] = ()
+    map: Annotated[Map | None, read_by(_map)] = None
+    leaders_must_stand: Switch = False
     hold: Annotated[int | None, read_by(parse_int, 1, MOST_ROUNDS)] = None
     survive: Annotated[tuple[_Survivor, ...], read_by(_survivors)] = ()
 
@@ -138,7 +137,7 @@ class WarMarvelScenarioForm(ScenarioForm):
     def needs_leaders(self) -> bool:
         return super().needs_leaders or self.leaders_must_stand
 
-    def implied(self) -> dict[str, Any]:
+    def implied_settings(self) -> dict[str, Any]:
         return {"board": Board(*self.map.size)} if self.map else {}
 
     def check(self) -> None:
@@ -163,7 +162,7 @@ class WarMarvelScenarioForm(ScenarioForm):
                 faults.add(f"start: number {number}: at", f"{at} is blocked. Rows count from 0, up from the bottom.")
         faults.raise_any()
 
-    def laid_out(self, settings: Settings, sides: Sequence[Side], together: bool) -> Settings:
+    def applied_to(self, settings: Settings, sides: Sequence[Side], together: bool) -> Settings:
         table, marks = seated(sides), self.marks
         teams = len(table) if together else max(2, len(table) - len(sides) + 2)
         self._check_fit(settings.board, [team for team, _ in table], teams)
@@ -177,7 +176,7 @@ class WarMarvelScenarioForm(ScenarioForm):
         )
         return replace(settings, scenario=scenario)
 
-    def _check_fit(self, board: Board, table: Sequence[Any], teams: int) -> None:
+    def _check_fit(self, board: Board, table: Sequence[Team], teams: int) -> None:
         faults = Faults()
         if self.map and board != (drawn := Board(*self.map.size)):
             faults.add("map", f"it is {drawn}, so the board cannot be {board}. Leave board out, or redraw the map.")
@@ -194,31 +193,29 @@ class WarMarvelScenarioForm(ScenarioForm):
                 faults.add(f"start: number {number}: at", f"{at} is off a {board} board. Areas count from 0.")
         faults.raise_any()
 
-    def entered(self, figure: Figure, changes: Mapping[str, Any]) -> Figure:
+    def with_entrance(self, figure: Figure, changes: Mapping[str, Any]) -> Figure:
         return replace(figure, entrance=Entrance(**{**changes, "at": self._area(changes.get("at"))}))
 
     def _area(self, at: Area | str | None) -> Area | None:
         return self.marks[at][0] if isinstance(at, str) else at
 
-    def drawn(self) -> list[Table]:
+    def tables(self) -> list[Table]:
         if not self.map:
             return []
         width, depth = self.map.size
         rows = [[str(depth - number), *line] for number, line in enumerate(self.map.lines, 1)]
         return [Table(["Row", *map(str, range(width))], rows, "# is blocked, * the objective, a number a start zone.")]
 
-    def told(self) -> list[str]:
+    def sentences(self) -> list[str]:
         lines = []
         for start in self.start:
-            when = f"arrives in round {start.round}" if (start.round or 1) > 1 else "starts"
-            where = f" in {self._area(start.at)}" * (start.at is not None)
-            lines.append(f"{start} {when}{where}{f' with health {start.health} at most' * bool(start.health)}.")
+            where = "" if start.at is None else f" in {self._area(start.at)}"
+            lines.append(start.sentence(f"{where} with health {start.health} at most" if start.health else where))
         if self.leaders_must_stand:
             lines.append("A team is out when its leader stops standing.")
         if self.hold:
             area, rounds = self.marks[OBJECTIVE][0], counted(self.hold, "round")
             lines.append(f"A side wins by holding {area} alone at the end of {rounds} running.")
-        survivals = (
-            f"Team {each.team} wins if it stands after {counted(each.rounds, 'round')}." for each in self.survive
-        )
-        return [*lines, *survivals]
+        for each in self.survive:
+            lines.append(f"Team {each.team} wins if it stands after {counted(each.rounds, 'round')}.")
+        return lines

@@ -8,7 +8,7 @@ from simcore.warmarvel.model.figures import LeadershipSkill
 from simcore.warmarvel.skills import RULES, Skill
 
 from ....inputs.cells import Cell
-from ....inputs.errors import Faults, InputError
+from ....inputs.errors import InputError, read_each
 from ....inputs.sheets.headings import NOT_TICKS, NOTHING, OWN, TEAM_KEYS, TICKS, Layout, Notation, Record, agreed
 from ....inputs.values import can_read, normalized, quoted
 from . import modifiers, notation, phrases, power_hints
@@ -40,12 +40,7 @@ _MAY_BE_NOTATION = re.compile("(?i)[0-9] ?[(]?[dft]|" + "|".join(re.escape(word[
 
 
 def _figures(records: Sequence[Record], has_catalog: bool) -> list[dict[str, Any]]:
-    faults, figures = Faults(), []
-    for rows in _by_figure(records):
-        with faults.at():
-            figures.append(_figure(rows, has_catalog))
-    faults.raise_any()
-    return figures
+    return read_each(lambda rows: _figure(rows, has_catalog), _by_figure(records))
 
 
 def _by_figure(records: Sequence[Record]) -> list[list[Record]]:
@@ -91,12 +86,8 @@ def _entries(rows: Sequence[Record], key: str) -> list[Cell]:
     entries: list[Cell] = []
     for row in rows:
         earlier = list(entries)
-        entries += [Cell.at(row[key].place, entry) for entry in _split(row[key]) if entry not in earlier]
+        entries += [Cell.at(row[key].place, entry) for entry in phrases.phrases_in(row[key]) if entry not in earlier]
     return entries
-
-
-def _split(text: str) -> list[str]:
-    return [entry.strip() for entry in re.split(r"[;\n]", text) if entry.strip()]
 
 
 def _skills_in_columns(rows: Sequence[Record]) -> Iterator[Cell]:
@@ -113,7 +104,7 @@ def _skills_in_columns(rows: Sequence[Record]) -> Iterator[Cell]:
         cell = agreed(rows, head) if head in used else None
         if cell and normalized(cell) not in NOT_TICKS:
             words = "".join(f" {option} {value}" for option, value in options.items())
-            yield from (Cell.at(cell.place, _phrase(head, entry) + words) for entry in _split(cell))
+            yield from (Cell.at(cell.place, _phrase(head, entry) + words) for entry in phrases.phrases_in(cell))
         elif stray := next((each for each in options.values() if normalized(each) not in NOT_TICKS), None):
             raise InputError(f"{stray.place}: no column called {head} gives this figure one. Write it in the phrase.")
 

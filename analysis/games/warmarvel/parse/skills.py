@@ -13,19 +13,7 @@ from simcore.warmarvel.skills import RULES, Effect, Kind, Skill
 
 from ....inputs.errors import Faults, InputError
 from ....inputs.values import can_read, each, main_spellings, normalized, one_of, parse_int, quoted
-from . import phrases, power_hints, powers
-from .notation import (
-    ABILITIES,
-    MOST_AREAS,
-    MOST_DICE,
-    MOST_ENTRIES,
-    MOST_HEALTH,
-    MOST_PIPS,
-    MOST_TARGETS,
-    MOST_TURNS,
-    modifier,
-    pool,
-)
+from . import notation, phrases, power_hints, powers
 from .phrases import Reader, Words, number, take_amount, take_stat, take_word
 
 _AFFLICT_EXAMPLE = "Afflict strength -2D lasts 3"
@@ -33,11 +21,11 @@ _FIELDS = {"with": "with_", "after move": "after_move"}
 
 
 def _ability(words: Words) -> object:
-    return one_of(take_word(words, "vs willpower"), ABILITIES, "ability")
+    return one_of(take_word(words, "vs willpower"), notation.ABILITIES, "ability")
 
 
 def _pierce(words: Words) -> Pool:
-    pierce = pool(take_amount(words) or take_word(words, "pierce 1D"))
+    pierce = notation.pool(take_amount(words) or take_word(words, "pierce 1D"))
     if pierce.mean <= 0:
         raise InputError('it must take something off, as in "pierce 1D".')
     return pierce
@@ -54,13 +42,13 @@ _OPTIONS: dict[str, Reader] = {
     "with": _ability,
     "vs": _ability,
     "tag": lambda words: phrases.tag(take_word(words, "tag fire")),
-    "range": number("range", 0, MOST_AREAS),
-    "radius": number("radius", 0, MOST_AREAS),
-    "distance": number("distance", 1, MOST_AREAS),
-    "uses": number("uses", 1, MOST_TURNS),
-    "recharge": number("recharge", 1, MOST_TURNS),
-    "lasts": number("lasts", 1, MOST_TURNS),
-    "targets": number("targets", 1, MOST_TARGETS),
+    "range": number("range", 0, notation.MOST_AREAS),
+    "radius": number("radius", 0, notation.MOST_AREAS),
+    "distance": number("distance", 1, notation.MOST_AREAS),
+    "uses": number("uses", 1, notation.MOST_TURNS),
+    "recharge": number("recharge", 1, notation.MOST_TURNS),
+    "lasts": number("lasts", 1, notation.MOST_TURNS),
+    "targets": number("targets", 1, notation.MOST_TARGETS),
     "pierce": _pierce,
     "after move": phrases.followed_by("after move", "move", "moving"),
     "drain": lambda words: True,
@@ -78,7 +66,7 @@ def read_skills(value: object) -> tuple[Skill | Power, ...]:
         taken.add(only)
         return read
 
-    return each(value, once, MOST_ENTRIES)
+    return each(value, once, notation.MOST_ENTRIES)
 
 
 def phrase(value: object) -> Skill | Power:
@@ -132,8 +120,8 @@ def checked(figure: Figure) -> Figure:
                 times = figure.health - 1 if power.per_wound else 1
                 stack = power.stat, power.on == "enemies"
                 most[stack] += Pool(abs(power.change.dice) * times, abs(power.change.pips) * times)
-                if most[stack].dice > MOST_DICE or most[stack].pips > MOST_PIPS:
-                    limit = f"the limit is {MOST_DICE}D+{MOST_PIPS}"
+                if most[stack].dice > notation.MOST_DICE or most[stack].pips > notation.MOST_PIPS:
+                    limit = f"the limit is {notation.MOST_DICE}D+{notation.MOST_PIPS}"
                     raise InputError(f"its boosts to {power.stat} could add up to {most[stack]}, and {limit}.")
     faults.raise_any()
     return figure
@@ -156,7 +144,7 @@ def _unknown(written: str, label: str | None) -> str:
     swapped = [head for head in heads if sorted(head.lower().split()) == sorted(written.lower().split())]
     slips = swapped or get_close_matches(written.title(), heads, n=1, cutoff=0.75)
     recipe = power_hints.nearest(written) or power_hints.nearest(label or "")
-    if slips and not power_hints.names(written):
+    if slips and not power_hints.is_known(written):
         advice = f"Did you mean {quoted(slips[0])}?"
     elif recipe:
         advice = f"The nearest is {recipe.offer(label or written)}."
@@ -167,7 +155,8 @@ def _unknown(written: str, label: str | None) -> str:
 
 def _skill(kind: Kind, words: Words, label: str | None) -> Skill:
     faults, readers = Faults(), {option: _OPTIONS[option] for option in RULES[kind].options}
-    readers |= {"lasts": _until_escape} if kind is Kind.GRAPPLE else {}
+    if kind is Kind.GRAPPLE:
+        readers["lasts"] = _until_escape
     with faults.at():
         rank = _affliction(words) if kind is Kind.AFFLICT else _rank(kind, words)
     if faults.found:
@@ -179,25 +168,27 @@ def _skill(kind: Kind, words: Words, label: str | None) -> Skill:
 
 
 def _rank(kind: Kind, words: Words) -> dict[str, Any]:
-    if words and re.match(f"(?i)({'|'.join(ABILITIES)})([+-]|$)", words[0]):
+    if words and re.match(f"(?i)({'|'.join(notation.ABILITIES)})([+-]|$)", words[0]):
         if RULES[kind].effect in (None, Effect.HEAL):
             words.popleft()
             raise InputError(f"only an attack's rank can be relative to an ability. Give {kind} a rank of its own.")
-        base, change = take_stat(words, ABILITIES, f"{kind} strength+2D"), take_amount(words)
+        base, change = take_stat(words, notation.ABILITIES, f"{kind} strength+2D"), take_amount(words)
         if change and change[0] not in "+-":
             raise InputError(f'{quoted(change)} needs a sign, as in "{kind} {base}+2D", or no ability before it.')
-        return {"base": base, "rank": modifier(change) if change else Pool()}
+        return {"base": base, "rank": notation.modifier(change) if change else Pool()}
     written = take_amount(words)
     if not written and RULES[kind].needs_rank:
         raise InputError(f'{kind} needs a rank, such as "{kind} {1 if kind is Kind.HEAL else "4D"}".')
     if not written:
         return {}
-    return {"rank": Pool(0, parse_int(written, 1, MOST_HEALTH)) if kind is Kind.HEAL else pool(written)}
+    return {
+        "rank": Pool(0, parse_int(written, 1, notation.MOST_HEALTH)) if kind is Kind.HEAL else notation.pool(written)
+    }
 
 
 def _affliction(words: Words) -> dict[str, Any]:
     stat, written = take_stat(words, phrases.STATS, _AFFLICT_EXAMPLE), take_amount(words)
-    if not written.startswith("-") or (change := modifier(written)).mean >= 0:
+    if not written.startswith("-") or (change := notation.modifier(written)).mean >= 0:
         raise InputError(f'Afflict lowers a stat, as in "{_AFFLICT_EXAMPLE}". To raise one, use Boost.')
     return {"stat": stat, "rank": change}
 
