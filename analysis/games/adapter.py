@@ -30,6 +30,8 @@ class Description(NamedTuple):
 
 
 class Advice(NamedTuple):
+    """This is something that `check` tells the designer about one figure."""
+
     team: str
     figure: str
     kind: str
@@ -64,10 +66,21 @@ class UnsupportedError(InputError):
 
 
 class GameAdapter(ABC):
-    """A game subclasses this. The first group of members is required, and the rest have defaults.
+    """A game subclasses this. The first group of members is required, and every other has a default.
 
-    The required ones give it `match`, `tournament`, `robustness`, `compare`, `check` and `run`. A part that it leaves
-    out raises `UnsupportedError` in the commands that need it.
+    The required ones give it `check`, `match`, `tournament`, `compare`, `robustness` and `run`, with counts,
+    catalogues in TOML, picks, `--edit` and `--set`. These optional ones unlock more. Without one, whatever needs it
+    raises `UnsupportedError`:
+
+    - `editor`: `sensitivity`, `balance`, `costs` and `draft`.
+    - `leadership`: `leaders`.
+    - `ready`: `--leader`. A roster's own `leader` needs that field in `roster_form`, and `leader_of`.
+    - `ally`, with `has_alliances`: allies, as in `a+b`.
+    - `scenario_form`: `--scenario`.
+    - `attack_odds` and `roster_odds`: the two forms of `odds`.
+    - `narrate`: `replay`, which `frame_builder` also draws.
+
+    It has no sheets without `sheet_layout`, and nothing for `new` without `starters`. The rest refine results.
     """
 
     title: ClassVar[str]
@@ -130,6 +143,7 @@ class GameAdapter(ABC):
         return None
 
     def can_lead(self, figure: Any) -> bool:
+        """Say whether the figure has a leadership skill. A team's only such figure leads unless another is named."""
         return False
 
     def as_follower(self, figure: Any) -> Any:

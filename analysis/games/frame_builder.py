@@ -1,4 +1,4 @@
-"""From a battle's transcript to frames. Each game says what its own events look like."""
+"""A `FrameBuilder` turns a battle's events into the frames of a replay. Each game says what its events look like."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -21,10 +21,10 @@ class FrameBuilder(ABC):
 
     def __init__(self, matchup: AnyMatchup) -> None:
         self.sides: list[str] = [side.name for side in matchup.teams]
-        cast = [(side, figure) for side, team in enumerate(matchup.teams) for figure in team.figures]
-        self.figures = [figure for _, figure in cast]
-        self.actors = [self.actor(figure, side) for side, figure in cast]
-        self.poses = [self.waiting(figure, side) for side, figure in cast]
+        with_sides = [(side, figure) for side, team in enumerate(matchup.teams) for figure in team.figures]
+        self.figures = [figure for _, figure in with_sides]
+        self.actors = [self.actor(figure, side) for side, figure in with_sides]
+        self.poses = [self.waiting(figure, side) for side, figure in with_sides]
         self.shapes: list[Shape] = []
         self.frames = [Frame("Set-up", poses=dict(enumerate(self.poses)))]
 
@@ -33,10 +33,10 @@ class FrameBuilder(ABC):
 
     @abstractmethod
     def waiting(self, figure: Any, side: int) -> Pose:
-        """A figure that has yet to be put on the table."""
+        """Return the pose of a figure that has yet to be put on the table."""
 
     def film(self, events: Sequence[Event], words: Sequence[str | None], ending: str) -> ReplayFrames:
-        """`words` tells each event. One that changes nothing drawn is still told."""
+        """Return the frames of these events. `words` tells each event, even one that changes nothing drawn."""
         for event, told in zip(events, words, strict=True):
             if show := getattr(self, f"on_{event['kind']}", None):
                 show(event)
@@ -52,7 +52,7 @@ class FrameBuilder(ABC):
         return self.frames[-1]
 
     def cut(self, heading: str | None = None) -> None:
-        """Begin a frame. One in which nothing was told is carried into it."""
+        """Begin a frame. If nothing was told in the last one, it is carried into the new one."""
         heading = heading or self.frame.heading
         if self.frame.lines or len(self.frames) == 1:
             self.frames.append(Frame(heading))

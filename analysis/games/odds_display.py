@@ -1,4 +1,4 @@
-"""How any game shows figures that are exact, and so have no interval."""
+"""Every game shows exact odds, which have no interval, with these functions."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -14,19 +14,19 @@ _ROUNDING = 1e-15
 
 
 def chance(fraction: float) -> str:
-    """Only certainty is 100%, and only impossibility is 0%."""
+    """Format a chance so that only certainty is 100%, and only impossibility is 0%."""
     if fraction == 0 or abs(1 - fraction) < _ROUNDING:
         return f"{fraction:.0%}"
     return "<0.1%" if fraction < 0.001 else ">99.9%" if fraction > 0.999 else f"{fraction:.1%}"
 
 
 def mean_of(chances: Iterable[float]) -> float:
-    """The mean of an amount that has these chances from 0 up. Unlike `@`, it is the same on every processor."""
+    """Return the mean of an amount with these chances from 0 up. Unlike `@`, it is the same on every processor."""
     return math.fsum(amount * share for amount, share in enumerate(chances))
 
 
 def grid_chart(description: str, cells: Mapping[tuple[str, str], float], decimals: int = 2) -> Chart:
-    """Amounts by row and column, darker where larger."""
+    """Chart amounts by row and column, darker where they are larger."""
     rows, columns = (list(dict.fromkeys(labels)) for labels in zip(*cells, strict=True))
 
     def draw(ax: "Axes") -> None:

@@ -1,4 +1,4 @@
-"""A game subclasses `ScenarioForm` to say what the keys of its scenarios do."""
+"""A game subclasses `ScenarioForm` and `Start` to say what the keys of its scenarios do."""
 
 import re
 from abc import abstractmethod
@@ -20,7 +20,7 @@ EVERYONE, LEADER = "all", "leader"
 
 
 class Start(Form):
-    """How some figures come in. A game adds its own keys."""
+    """A `[[start]]` says how some figures come in. A game adds its own keys."""
 
     other_spellings: ClassVar[Mapping[str, str]] = {"name": "figure", "arrives": "round"}
 
@@ -52,11 +52,11 @@ class Start(Form):
 
     @property
     def narrowness(self) -> tuple[int, bool]:
-        """Where two disagree about a figure, the narrower counts."""
+        """Where two starts disagree about a figure, the one with the greater value counts."""
         return {EVERYONE: 0, LEADER: 1}.get(normalized(self.figure), 2), self.team is not None
 
     def meant(self, team: Team, number: int, leader: int | None) -> Sequence[int]:
-        """The places of its figures in that team. Plain `Drone` means Drone 1, Drone 2 and so on."""
+        """Return the places of its figures in the team of that number. Plain `Drone` means all its copies."""
         wanted, names = normalized(self.figure), [figure.name for figure in team.figures]
         if self.team not in (None, number):
             return []
@@ -67,6 +67,7 @@ class Start(Form):
         return [leader] if wanted == LEADER and leader is not None else named
 
     def check(self, teams: Sequence[Team], leader_of: Callable[[Team], int | None]) -> None:
+        """Raise `InputError` if it names a team, a figure or a leader that these teams lack."""
         if self.team and self.team > len(teams):
             raise InputError(f"team: there are only {len(teams)} teams. Count them in the order given, from 1.")
         ours = teams[self.team - 1 : self.team] if self.team else teams
@@ -90,7 +91,7 @@ class Start(Form):
 
 
 def pair(value: object, example: str) -> Sequence[object]:
-    """`[3, 4]`, `"3,4"` or `"(3, 4)"`."""
+    """Return the two numbers of `[3, 4]`, `"3,4"` or `"(3, 4)"`, unread."""
     parts = value if isinstance(value, list | tuple) else re.split(" ?, ?| ", notation(value).strip("()[] "))
     if len(parts) != 2:
         raise InputError(f"{quoted(value)} is not a place. Write {example}.")
@@ -98,7 +99,7 @@ def pair(value: object, example: str) -> Sequence[object]:
 
 
 class ScenarioForm(Form):
-    """A scenario's keys, less its settings. A game's subclass says what they do."""
+    """This form holds all of a scenario's keys but its settings."""
 
     other_spellings: ClassVar[Mapping[str, str]] = {"starts": "start"}
 
@@ -111,35 +112,37 @@ class ScenarioForm(Form):
         """Raise `InputError` where keys contradict each other."""
 
     def implied_settings(self) -> dict[str, Any]:
-        """Settings that follow from the other keys."""
+        """Return the settings that follow from the other keys."""
         return {}
 
     @abstractmethod
     def applied_to(self, settings: Any, sides: Sequence[Any], together: bool) -> Any:
-        """The settings with the rest of the scenario in them, or `InputError` if it does not fit these sides."""
+        """Return the settings with this scenario in them, or raise `InputError` if it does not fit these sides."""
 
     @abstractmethod
     def with_entrance(self, figure: Any, changes: Mapping[str, Any]) -> Figure:
-        """The figure with the entrance that these keys of `[[start]]` give it."""
+        """Return the figure with the entrance that these keys of `[[start]]` give it."""
 
     @abstractmethod
     def sentences(self) -> list[str]:
-        """What it does, in lines for people."""
+        """Say what the scenario does, in lines for people."""
 
     def tables(self) -> list[Table]:
         return []
 
     @property
     def numbers_teams(self) -> bool:
+        """This is true if the scenario refers to teams by the order in which they are given."""
         return any(start.team for start in self.start)
 
     @property
     def even(self) -> bool:
-        """It makes no difference which of two teams is given first."""
+        """This is true if it makes no difference which of two teams is given first."""
         return not self.numbers_teams
 
     @property
     def fixes_table(self) -> bool:
+        """This is true if the scenario names places, so that the table cannot be resized."""
         return any("at" in start.changes for start in self.start)
 
     @property

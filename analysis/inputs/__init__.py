@@ -1,1 +1,1 @@
-"""Reading what users write, and saying what is wrong with it. Knows no game."""
+"""These modules read what users write, and say what is wrong with it. They know no game."""

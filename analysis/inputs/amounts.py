@@ -1,4 +1,4 @@
-"""Changing a number or a pool by an amount. Wherever a figure is changed, a value with a sign adds to the old one."""
+"""Wherever a figure is changed, a value with a sign is an amount to add to the old number or pool."""
 
 import re
 from collections.abc import Sequence
@@ -10,14 +10,14 @@ AMOUNT = r"(?:([+-]? ?[0-9]{1,4}) ?d6?)? ?([+-]? ?[0-9]{1,4})?"
 
 
 def is_change(value: object) -> bool:
-    """Whether this is an amount to add, such as +1, -2 or +1D, and no value in itself."""
+    """Say whether this is an amount to add, such as +1, -2 or +1D, and no value in itself."""
     if isinstance(value, int):
         return value < 0
     return isinstance(value, str) and bool(re.match(r"\s*[+\u2212-] ?[0-9]", value))
 
 
 def with_signs_alike(values: Sequence[object]) -> list[str]:
-    """In -1, 0, 1 all three are changes, though only the first shows a sign."""
+    """Give every change its sign. In -1, 0, 1 all three are changes, though only the first shows one."""
     texts = list(map(str, values))
     signs = {each[0] for each in texts if is_change(each)}
     if signs == {"-"}:
@@ -26,7 +26,7 @@ def with_signs_alike(values: Sequence[object]) -> list[str]:
 
 
 def added(value: object, amount: object, sign: int = 1) -> str:
-    """A sign before the value stays, as does a letter after it, such as that of a movement of 4F."""
+    """Return the sum as text. A sign before the value stays, as does a letter after it, as in 4F."""
     value = value[0] if isinstance(value, tuple) else value  # a default that has been read already
     old = re.fullmatch(rf"(?i){AMOUNT}( ?\(?[a-z]?\)?)", str(value))
     change = re.fullmatch(rf"(?i){AMOUNT}", notation(amount))

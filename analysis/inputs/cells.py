@@ -1,4 +1,4 @@
-"""Values that remember where in a sheet they stood, so that any reader's fault can give the row and column."""
+"""These values remember where in a sheet they stood, so that any reader's fault can give the row and column."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
@@ -14,7 +14,7 @@ class Cell(str):
         return cell
 
     def joined(self, other: Self, joint: str) -> Self:
-        """One value that was typed in two cells."""
+        """Return the one value that was typed in these two cells."""
         if not self or not other:
             return other or self
         same_row = self.place.partition(", column")[0] == other.place.partition(", column")[0]
@@ -23,7 +23,7 @@ class Cell(str):
 
 
 class Cells(list[Any]):
-    """A value gathered from many cells, such as a dial. `places` is keyed by how a fault about each part starts."""
+    """This list was gathered from many cells. `places` is keyed by how a fault about each part starts."""
 
     def __init__(self, values: Iterable[Any], places: Mapping[str, str]) -> None:
         super().__init__(values)

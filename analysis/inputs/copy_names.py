@@ -1,4 +1,4 @@
-"""What the copies of a figure are called, in every game, result and option."""
+"""The copies of a figure get their names here, for every game, result and option."""
 
 import re
 from collections import Counter
@@ -7,7 +7,7 @@ from itertools import count, islice
 
 
 def copy_names(entries: Sequence[tuple[str, int]]) -> list[list[str]]:
-    """The names of each entry's figures, from its name and count. Two Drones are Drone 1 and Drone 2.
+    """Return the names of each entry's figures, from its name and count. Two Drones are Drone 1 and Drone 2.
 
     Entries of one name are numbered together, and a number that another figure's name has is passed over.
     """

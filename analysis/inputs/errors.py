@@ -1,4 +1,4 @@
-"""The errors for bad input and for a run that failed, and a way to gather all faults of an input at once."""
+"""This module has the errors for bad input and for a failed run, and ways to report all of an input's faults."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ MOST_FAULTS_SHOWN = 100
 
 
 class InputError(ValueError):
-    """Input that cannot be used. Each fault says where it is, what is wrong and the likely fix."""
+    """The input cannot be used. Each fault says where it is, what is wrong and the likely fix."""
 
     def __init__(self, *faults: str) -> None:
         super().__init__(*faults)
@@ -24,7 +24,7 @@ class InputError(ValueError):
         return f"{shown}\n... and {hidden:,} more" if hidden > 0 else shown
 
     def _render_traceback_(self) -> list[str]:
-        """For IPython: the fault is in the input, so where it was found only hides the message."""
+        """Show IPython the message alone: the fault is in the input, so a traceback would only hide it."""
         return [f"InputError: {self}"]
 
 
@@ -38,7 +38,7 @@ def described(error: BaseException) -> str:
 
 
 class Faults:
-    """Gathers faults, so that a user hears of them all at once."""
+    """This gathers faults, so that a user hears of them all at once."""
 
     def __init__(self) -> None:
         self.found: list[str] = []

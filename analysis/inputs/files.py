@@ -1,4 +1,4 @@
-"""Users' files, as text and as TOML."""
+"""These functions find users' files and bundled ones, and read them as text or as TOML."""
 
 import os
 import re
@@ -66,7 +66,7 @@ def read_toml(path: Path, largest: int = LARGEST_FILE) -> dict[str, Any]:
 
 
 def with_plus_signs(path: Path, table: dict[str, Any], keys: Collection[str]) -> dict[str, Any]:
-    """TOML drops the sign of a bare `+1`. Under these keys it means an addition, so it is put back."""
+    """Put back the sign that TOML drops from a bare `+1`, under the keys where it means an addition."""
     if not re.search(r"[\[,=\s]\+[0-9]", content := read_text(path)):
         return table
     import tomlkit

@@ -1,4 +1,4 @@
-"""Tables of keys and values, such as a figure or the settings, checked by pydantic and reported in our words."""
+"""A form reads a table of keys and values, such as a figure. Pydantic checks it, and the messages are our own."""
 
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def read_by(reader: Callable[..., object], *limits: object) -> PlainValidator:
-    """Annotates a field with the function that reads it: `Annotated[int, read_by(parse_int, 1, 99)]`."""
+    """Annotate a field with the function that reads it: `Annotated[int, read_by(parse_int, 1, 99)]`."""
     return PlainValidator(lambda value: reader(value, *limits))
 
 
@@ -56,7 +56,7 @@ class Form(BaseModel):
 
     @classmethod
     def entries(cls, table: object, faults: Faults, advice: Callable[[object], str] | None = None) -> dict[str, Any]:
-        """The table's values, unread, under the names of their fields."""
+        """Return the table's values, unread, under the names of their fields. Add a fault for each other key."""
         if not isinstance(table, Mapping):
             raise InputError(f"expected a table of keys and values, not {quoted(table)}.")
         entries: dict[str, Any] = {}

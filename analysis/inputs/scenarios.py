@@ -1,4 +1,4 @@
-"""What the scenario files of every game share: where they are, their common keys, and whom a `[[start]]` means."""
+"""These functions find the file of a scenario."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,7 @@
-"""A tactic file: an ordered list of rules, each "when this, do that, to whom"."""
+"""A script is a tactic in a file: an ordered list of rules, each "when this, do that, to whom".
+
+The first functions read its phrases: conditions, such as `health <= 2`, and groups, such as `weakest enemy within 3`.
+"""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -37,7 +40,7 @@ _RULE_KEYS = {"who": ("figures",), "when": ("if",), "do": ("action",), "to": ("t
 
 
 def _word_of(value: object, words: Collection[str], what: str) -> str:
-    """Unlike most words, these are few and new to the reader, so a mistake always lists them."""
+    """Read one of a script's words. They are few and new to the user, so a mistake always lists them."""
     try:
         return one_of(text(value), {word: word for word in words}, what)
     except InputError as error:
@@ -53,7 +56,7 @@ def _number(value: object) -> float:
 
 
 def read_chance(value: str) -> float:
-    """`30%` or `0.3`."""
+    """Read `30%` or `0.3`."""
     percent = value.strip().endswith("%")
     chance = _number(value.strip().removesuffix("%")) / (100 if percent else 1)
     if chance > 1:
@@ -85,7 +88,7 @@ def _condition(value: object, vocabulary: Vocabulary) -> Condition:
 
 
 def _group(value: object, vocabulary: Vocabulary, sides: tuple[str, ...]) -> Group:
-    """The first of the sides is meant, if the phrase names none."""
+    """Read a group of figures. The first of the sides is meant, if the phrase names none."""
     phrase, _, named = f" {text(value).casefold()}".partition(" named ")
     near = re.search(r" within (\S+)( of (?:the |our |my )?leader)?", phrase)
     words = [word for word in phrase.replace(near[0] if near else "", "", 1).split() if word != "the"]
@@ -113,7 +116,7 @@ def _group(value: object, vocabulary: Vocabulary, sides: tuple[str, ...]) -> Gro
 
 
 class NamedFigure(NamedTuple):
-    """A figure that a script names, and where."""
+    """A script names this figure at this place."""
 
     name: str
     where: str
@@ -121,8 +124,9 @@ class NamedFigure(NamedTuple):
 
 
 class ScriptFile:
+    """This reads a script, or raises `InputError` with every fault and its line."""
+
     def __init__(self, path: Path, game: AnyGame) -> None:
-        """Raises `InputError` with every fault, each with its line."""
         self._path, self._faults = path, Faults()
         self.named: list[NamedFigure] = []
         table, self._text = read_toml(path), read_text(path).split("\n")
@@ -209,7 +213,7 @@ class ScriptFile:
         self.named += [NamedFigure(name, where, group.side) for name in group.names]
 
     def _spans(self, rules: int) -> list[range]:
-        """The lines of the file that each rule takes up. TOML parsers do not keep them."""
+        """Return the lines of the file that each rule takes up, which TOML parsers do not keep."""
         for opening in (r"\s*\[\[", r"[^#]*\{"):
             starts = [number for number, line in enumerate(self._text) if re.match(opening, line)]
             if len(starts) == rules:
@@ -228,7 +232,7 @@ def bundled_scripts(game: str) -> dict[str, Path]:
 
 
 def _wording(rule: Mapping[str, Any]) -> str:
-    """Such as "Ox: when hurt, retreat: nearest enemy"."""
+    """Put a rule into words, such as "Ox: when hurt, retreat nearest enemy"."""
 
     def said(key: str, form: str, joint: str = ", ") -> str:
         values = each(rule.get(key, []), text, MOST_NAMES)

@@ -1,4 +1,4 @@
-"""A game's settings, from `--set KEY=VALUE` or a dict."""
+"""These functions read a game's settings from `--set KEY=VALUE` or a dict."""
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -79,13 +79,13 @@ def settings_in(settings: type[Any]) -> dict[str, Setting]:
 
 
 def _usual_limits(default: Any) -> tuple[float, float]:
-    """A number runs from 0 to 100, or further where its default needs it."""
+    """Let a number run from 0 to 100, or further where its default needs it."""
     high = max(_USUAL_LIMIT, 2 * abs(default or 0))
     return -high if (default or 0) < 0 else 0, high
 
 
 def settable(settings: Any) -> list[str]:
-    """The keys that `--set` takes. The rest of a scenario comes from its file alone."""
+    """Return the keys that `--set` takes. The rest of a scenario comes from its file alone."""
     return [field.name for field in fields(settings) if field.name != "scenario"]
 
 
@@ -112,7 +112,7 @@ def read_settings(
 
 
 def split_pairs(pairs: Iterable[str]) -> dict[str, str]:
-    """`KEY=VALUE` words as a dict."""
+    """Turn `KEY=VALUE` words into a dict."""
     faults = Faults()
     changes: dict[str, str] = {}
     for pair in pairs:

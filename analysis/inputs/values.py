@@ -1,4 +1,4 @@
-"""Single values as people type them: words, names, numbers and switches. Each reader raises `InputError`."""
+"""These functions read single values as people type them: words, names, numbers and switches."""
 
 import re
 import reprlib
@@ -24,7 +24,7 @@ _BRIEF.maxstring = 70
 
 
 def quoted(value: object) -> str:
-    """A user's value in a message: short, and with nothing that a terminal would act on."""
+    """Quote a user's value for a message: briefly, and with nothing that a terminal would act on."""
     try:
         return _BRIEF.repr(str(value) if isinstance(value, str) else value)
     except ValueError:  # Python will not print an integer of thousands of digits
@@ -37,18 +37,17 @@ def comma_list(choices: Iterable[object]) -> str:
 
 
 def normalized(word: object) -> str:
-    """What two spellings of one word share, whatever their case, spacing and hyphens."""
+    """Return what all spellings of one word share, whatever their case, spacing and hyphens."""
     return _normalized(str(word))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 16)  # a large sheet has the same few words a million times
 def _normalized(word: str) -> str:
-    """A large sheet asks this of the same few words a million times."""
     return re.sub(r"[\s_-]+", "", _plain(word)).casefold()
 
 
 def hint(word: object, choices: Iterable[str], shown: Iterable[str] = ()) -> str:
-    """The likely fix for a word that is none of the choices. If none is close, it lists them, or those `shown`."""
+    """Return the likely fix for a word that is none of the choices. If none is close, list them, or those `shown`."""
     spellings = {normalized(choice): choice for choice in choices}
     # Magus is nearer to Magus - Unique than to Demi-Magus, though it shares less of it.
     start = re.compile(rf"(?i){re.escape(str(word)[:LONGEST_NAME].strip())}\s")
@@ -60,13 +59,13 @@ def hint(word: object, choices: Iterable[str], shown: Iterable[str] = ()) -> str
 
 
 def main_spellings(choices: Mapping[str, object]) -> list[str]:
-    """The first spelling of each choice."""
+    """Return the first spelling of each choice."""
     meanings = list(choices.values())
     return [spelling for place, spelling in enumerate(choices) if meanings.index(meanings[place]) == place]
 
 
 def one_of(value: object, choices: Mapping[str, T], what: str) -> T:
-    """The choice that a word names."""
+    """Return the choice that a word names."""
     if isinstance(value, str) and value in choices:
         return choices[value]
     for spelling, choice in choices.items():
@@ -76,7 +75,7 @@ def one_of(value: object, choices: Mapping[str, T], what: str) -> T:
 
 
 def text(value: object, longest: int = LONGEST_PHRASE) -> str:
-    """One line of a user's text, with its spacing tidied."""
+    """Read one line of a user's text, and tidy its spacing."""
     if not _is_scalar(value):
         raise InputError(f"expected text in quotes, not {quoted(value)}.")
     if isinstance(value, int) and value.bit_length() > longest:
@@ -90,7 +89,7 @@ def text(value: object, longest: int = LONGEST_PHRASE) -> str:
 
 
 def notation(value: object) -> str:
-    """Text that is to be parsed, with typographic signs made plain."""
+    """Read text that is to be parsed, and make its typographic signs plain."""
     return _plain(text(value))
 
 
@@ -101,7 +100,7 @@ def name(value: object) -> str:
 
 
 def parse_int(value: object, low: int, high: int) -> int:
-    """A whole number within limits, written as a number or as text."""
+    """Read a whole number within limits, written as a number or as text."""
     digits = re.fullmatch(r"([+-]?) ?([0-9]+)(?:\.0*)?", notation(value)) if _is_scalar(value) else None
     if not digits:
         raise InputError(f"{quoted(value)} is not a whole number. Give one from {low:,} to {high:,}.")

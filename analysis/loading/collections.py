@@ -1,4 +1,4 @@
-"""Figures to make teams of, from a collection, a catalogue or rosters."""
+"""A `FigurePool` holds figures to make teams of, from a collection, a catalogue or rosters."""
 
 import os
 from collections import Counter
@@ -19,7 +19,7 @@ MOST_PICKED = 999
 
 
 class FigurePool:
-    """Any number of one game's figures. A figure's values are checked when a team that has it is read."""
+    """It holds any number of one game's figures. A figure's values are checked when a team that has it is read."""
 
     def __init__(self, rosters: Iterable[Roster]) -> None:
         rosters = list(rosters)
@@ -43,7 +43,7 @@ class FigurePool:
         return normalized(name) in self._figures
 
     def figure(self, name: str) -> dict[str, Any]:
-        """Its keys and values, in full."""
+        """Return a figure's keys and values, in full."""
         if name not in self:
             if namesakes := [each for each in self.names if normalized(each).startswith(f"{normalized(name)}(")]:
                 choices = " or ".join(map(quoted, namesakes))
@@ -52,7 +52,7 @@ class FigurePool:
         return dict(self._figures[normalized(name)])
 
     def roster(self, figures: Iterable[str] | Mapping[str, int], name: str = "", **keys: Any) -> Roster:
-        """A roster that needs no other file. Repeat a figure's name, or give counts, for more than one of it."""
+        """Return a roster that needs no other file. Repeat a figure's name, or give counts, for copies of it."""
         counts, faults = Counter[str](), Faults()
         for figure, count in Counter(figures).items():
             with faults.at(self.source):
@@ -62,12 +62,12 @@ class FigurePool:
         return Roster(name or _name_for(counts), tables, game=self.game, **keys)
 
     def team(self, figures: Iterable[str] | Mapping[str, int], name: str = "", **keys: Any) -> Any:
-        """That roster, read and checked."""
+        """Return the team of that roster, read and checked."""
         return read_team(self.roster(figures, name, **keys), self.source)
 
 
 def _named_apart(namesakes: Sequence[tuple[dict[str, Any], object]]) -> list[dict[str, Any]]:
-    """Different figures of one name are each called after their team, or else by a number."""
+    """Call different figures of one name after their teams, or else by numbers."""
     if len(namesakes) == 1:
         return [namesakes[0][0]]
     teams = [normalized(team or "") for _, team in namesakes]
@@ -78,7 +78,7 @@ def _named_apart(namesakes: Sequence[tuple[dict[str, Any], object]]) -> list[dic
 
 
 def open_collection(written: str | os.PathLike[str]) -> Roster:
-    """A collection, catalogue or roster, by path or bundled name, however many figures it has."""
+    """Open a collection, catalogue or roster, by path or bundled name, however many figures it has."""
     path = find_catalogue(os.fspath(written), Path())
     if path is None or path.suffix.lower() not in (".json", ".toml"):
         return Roster.load(written)
@@ -94,7 +94,7 @@ def open_collection(written: str | os.PathLike[str]) -> Roster:
 
 
 def picked(pick: Pick) -> Roster:
-    """The team that `heroes:Ox,2xDrone` stands for. A leader still leads, if no other is picked."""
+    """Return the roster that `heroes:Ox,2xDrone` stands for. A leader still leads, if no other is picked."""
     collection = open_collection(pick.collection)
     pool, counts, faults = FigurePool([collection]), Counter[str](), Faults()
     with faults.at(pick.collection):

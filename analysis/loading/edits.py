@@ -1,4 +1,4 @@
-"""`--edit FIGURE.KEY=VALUE`: changes to rosters' data for one run. What results is read like any other roster."""
+"""`--edit FIGURE.KEY=VALUE` changes rosters for one run. What results is read like any other roster."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,7 +20,7 @@ _EXAMPLES = '"Ox.strength=6D", "Ox.skills+=Blast 4D" or "Ox.skills-=Blast"'
 
 
 def edit_phrases(edits: Edits) -> list[str]:
-    """As the command line takes them. In Python they may also be a mapping, such as `{"Ox.strength": "6D"}`."""
+    """Return edits as the command line takes them. In Python they may be a mapping, as `{"Ox.strength": "6D"}`."""
     if isinstance(edits, Mapping):
         values = ("; ".join(map(str, each)) if isinstance(each, list | tuple) else each for each in edits.values())
         return [f"{key}={'' if value is None else value}" for key, value in zip(edits, values, strict=True)]

@@ -1,4 +1,4 @@
-"""The figures that `costs` and `draft` choose among."""
+"""These functions load the figures that `costs` and `draft` choose among, and the collections that `check` shows."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -18,18 +18,18 @@ MOST_FIGURES = 500
 
 
 def load_pool(pool: RosterLike | Iterable[RosterLike], edit: Edits = None) -> FigurePool:
-    """Every figure of a collection, a catalogue, a roster, a folder of rosters, or a list of these."""
+    """Load every figure of a collection, a catalogue, a roster, a folder of rosters, or a list of these."""
     return FigurePool(pool_rosters(pool, edit))
 
 
 def pool_rosters(pool: RosterLike | Iterable[RosterLike], edit: Edits = None) -> list[Roster]:
-    """The rosters that a pool is made of, as edited."""
+    """Return the rosters that a pool is made of, as edited."""
     rosters = list(map(_opened, expand(as_list(pool))))
     return edited(rosters, [str(value_of(roster, "name")) for roster in rosters], edit) if edit else rosters
 
 
 def collection_parts(roster: RosterLike) -> list[Roster]:
-    """Collectors' data, or more entries than a team may have, as rosters small enough. Nothing for any other."""
+    """Split collectors' data, or more entries than a team may have, into rosters. Return none for any other."""
     is_data = isinstance(roster, str | os.PathLike) and str(roster).lower().endswith(".json")
     with nullcontext() if is_data else suppress(InputError):  # a roster's faults are told when it is read
         written = _opened(roster)

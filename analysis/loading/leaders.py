@@ -1,4 +1,4 @@
-"""Which team each `--leader` is meant for."""
+"""This module finds which team each `--leader` is meant for."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
@@ -14,7 +14,7 @@ _NamesByTeam: TypeAlias = Mapping[str, Mapping[str, str]]  # by team: the figure
 
 
 def assign_leaders(leaders: Leaders, teams: Sequence[Team]) -> list[str | None]:
-    """For each team, the figure named to lead it, or None.
+    """Return, for each team, the figure named to lead it, or None.
 
     A leader is `FIGURE`, for every team that has such a figure, or `TEAM=FIGURE`. With one for each team, each goes
     to the team in its own place if it can, so that a mirror match can have two different leaders.
@@ -35,7 +35,7 @@ def assign_leaders(leaders: Leaders, teams: Sequence[Team]) -> list[str | None]:
 
 
 def _by_name(team: Team) -> dict[str, str]:
-    """Plain Porter is the first of several, if they are all alike."""
+    """Return the figure that each name means. Plain Porter is the first of several, if they are all alike."""
     copies: dict[str, list[Figure]] = {}
     for figure in team.figures:
         copies.setdefault(without_number(figure.name), []).append(figure)
@@ -44,7 +44,7 @@ def _by_name(team: Team) -> dict[str, str]:
 
 
 def _meanings(leader: str, names: _NamesByTeam) -> dict[str, str]:
-    """The figure that this could mean in each team."""
+    """Return the figure that this leader could mean in each team."""
     meant = {}
     for team, figures in names.items():
         spellings = {spelling: figure for name, figure in figures.items() for spelling in (name, f"{team}={name}")}

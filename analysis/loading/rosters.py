@@ -1,4 +1,4 @@
-"""Rosters as they are written, before any game has read them: in files, bundled, or made in Python."""
+"""A `Roster` holds a team as it is written, before it is read: in a file, bundled, or made in Python."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Roster(Mapping[str, Any]):
-    """A roster's keys and values, as in its TOML file. Every change returns a new roster.
+    """A roster holds the keys and values of its TOML file. Every change returns a new roster.
 
     >>> pair = Roster("Pair", [dict(name="Ox", dexterity="3D", strength="5D", armor="3D", willpower="2D", count=2)])
     >>> stronger = pair.edit("Ox", strength="6D").renamed("Stronger pair")
@@ -45,13 +45,13 @@ class Roster(Mapping[str, Any]):
         return cls._of_sheet(sheet if team is None else sheet.only(team), source if isinstance(source, Path) else None)
 
     def teams(self) -> list[Self]:
-        """A roster for each team of a sheet. Any other roster is one team."""
+        """Return a roster for each team of a sheet. Any other roster is one team."""
         if self.sheet:
             self.sheet.check_teams()
         return self.parts()
 
     def parts(self) -> list[Self]:
-        """The same, to take figures from, whether or not each could play as a team."""
+        """Return what `teams` does, to take figures from, whether or not each could play as a team."""
         return [self._of_sheet(team, self.path) for team in self.sheet.apart()] if self.sheet else [self]
 
     def one_team(self) -> Self:
@@ -75,7 +75,7 @@ class Roster(Mapping[str, Any]):
 
     @property
     def source(self) -> str:
-        """What to call it in a message."""
+        """Messages call the roster by these words."""
         if self.path is None:
             return f"roster {quoted(value_of(self, 'name') or 'with no name')}"
         return f"{self.path}, as changed in Python" if self._edited else str(self.path)
@@ -99,11 +99,11 @@ class Roster(Mapping[str, Any]):
         return adapter
 
     def figure(self, name: str) -> dict[str, Any]:
-        """A copy of one figure's keys and values, such as another roster can `add`."""
+        """Return a copy of one figure's keys and values, such as another roster can `add`."""
         return dict(self._figures()[self._place_of(name)])
 
     def edit(self, figure: str, /, **changes: Any) -> Self:
-        """With other values for one figure. None removes a key, and text with a sign, such as "+1", adds to it."""
+        """Give one figure other values. None removes a key, and text with a sign, such as "+1", adds to it."""
         figures, place = self._figures(), self._place_of(figure)
         for key, change in changes.items():
             if is_change(change) and self.adapter.figure_form.adds(normalized(key), change):
@@ -115,7 +115,7 @@ class Roster(Mapping[str, Any]):
         return self._with(figures=figures, **({"leader": changes["name"]} if follows else {}))
 
     def add(self, figure: Mapping[str, Any] | None = None, /, **keys: Any) -> Self:
-        """With one more figure, given as a mapping, as keywords, or as a mapping with changes."""
+        """Add one figure, given as a mapping, as keywords, or as a mapping with changes."""
         return self._with(figures=[*self._figures(), _changed(figure or {}, keys)])
 
     def without(self, figure: str) -> Self:
@@ -186,7 +186,7 @@ def bundled_catalogues(game: str = "*") -> dict[str, Path]:
 
 
 def locate(roster: str | os.PathLike[str]) -> Path:
-    """The file that a roster argument means. A user's own file comes before a bundled one."""
+    """Return the file that a roster argument means. A user's own file comes before a bundled one."""
     path = Path(os.path.expanduser(roster))
     if os.path.isdir(path):
         raise InputError(f"{quoted(os.fspath(roster))} is a folder. Name a roster file.")
@@ -210,7 +210,7 @@ def rosters_in(folder: Path) -> list[Path]:
 
 
 def could_be_roster(path: Path) -> bool:
-    """Results, studies, scenarios and tactics lie among rosters, and are passed over. A file with faults is not."""
+    """Say no to the results, studies, scenarios and tactics that lie among rosters, but yes to a faulty file."""
     if path.name.startswith((".", "~$")) or path.suffix.lower() not in (".toml", *TEXT_SHEETS, *WORKBOOKS):
         return False
     try:

@@ -1,4 +1,4 @@
-"""A scenario: settings, a table, where and when figures come in, and other ways to win. Each game adds its keys."""
+"""A scenario gives settings, a table, where and when figures come in, and other ways to win."""
 
 import json
 import os
@@ -35,7 +35,7 @@ class Scenario:
 
     @classmethod
     def read(cls, scenario: ScenarioLike, adapter: GameAdapter) -> Self:
-        """Raises `InputError` with every fault that can be seen without rosters."""
+        """Read a scenario, or raise `InputError` with every fault that can be seen without rosters."""
         game, faults = adapter.game.name, Faults()
         table, source = _written(scenario, game)
         with faults.at(source, "game"):
@@ -100,7 +100,10 @@ class Scenario:
         return adapter
 
     def require_even(self, *, anyone: bool = False) -> None:
-        """For questions in which no team comes first. With `anyone`, their teams are made at random."""
+        """Raise `InputError` unless it suits a question in which no team comes first.
+
+        With `anyone`, it must also suit teams that are made at random.
+        """
         if not self.stage.even:
             fault = "it treats the first and second teams differently, and here no team comes first"
             raise InputError(f"{self.source}: {fault}. Use an even scenario, or ask match or compare.")
@@ -109,7 +112,7 @@ class Scenario:
             raise InputError(f"{self.source}: {fault}. Use another scenario.")
 
     def record(self) -> dict[str, str]:
-        """The hash is of the scenario as understood, so comments, spacing and its name do not change it."""
+        """Return its name, and a hash that its comments, spacing and name do not change."""
         # Plain data, less all defaults, so that neither a class's name nor a new setting changes it.
         ours, usual = self.adapter.read_settings(self.settings), self.adapter.read_settings({})
         settings = {key: str(value) for key in settable(ours) if (value := getattr(ours, key)) != getattr(usual, key)}
@@ -148,7 +151,7 @@ class _GameWithEntrances:
 def read_rules(
     adapter: GameAdapter, settings: Mapping[str, Any] | None, scenario: ScenarioLike
 ) -> tuple[Any, Scenario | None]:
-    """The game's settings and the scenario, if there is one. Settings given here win over the scenario's own."""
+    """Return the game's settings and the scenario, if there is one. Settings given here win over its own."""
     faults, read = Faults(), None
     with faults.at():
         rules = adapter.read_settings(settings or {})
@@ -159,17 +162,17 @@ def read_rules(
 
 
 def game_of(scenario: ScenarioLike) -> object:
-    """As it is written, or None."""
+    """Return the game that a scenario names, as it is written, or None."""
     return None if _is_none(scenario) else value_of(_written(scenario)[0], "game")
 
 
 def _is_none(scenario: ScenarioLike) -> bool:
-    """The word lets a sweep include the plain table."""
+    """The word "none" lets a sweep include the plain table."""
     return scenario is None or (isinstance(scenario, str) and normalized(scenario) == "none")
 
 
 def _written(scenario: ScenarioLike, game: str = "*") -> tuple[Mapping[str, Any], str]:
-    """Its keys and values, and what to call it in a message. A file's name serves if it has no other."""
+    """Return a scenario's table, and what to call it in a message. A file's name serves if it has no other."""
     if isinstance(scenario, Mapping):
         return scenario, "scenario"
     if not isinstance(scenario, str | os.PathLike):
@@ -179,12 +182,12 @@ def _written(scenario: ScenarioLike, game: str = "*") -> tuple[Mapping[str, Any]
 
 
 def _over(under: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """The changes win, however their keys are spelt."""
+    """Merge two tables. The changes win, however their keys are spelt."""
     return {**without_keys(under, *changes), **changes}
 
 
 def _with_table(settings: Mapping[str, Any], table: object) -> dict[str, Any]:
-    """A study keeps its settings under [settings], so a scenario may too."""
+    """Add the settings under [settings], where a study keeps its own, so that a scenario may too."""
     if not isinstance(table, Mapping):
         raise InputError(f"settings: expected a table of keys and values, not {quoted(table)}.")
     if twice := [key for key in table if normalized(key) in map(normalized, settings)]:

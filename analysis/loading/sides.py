@@ -1,4 +1,4 @@
-"""One argument that is more than a roster's name: allies, `a+b`, and figures picked by name, `heroes:Ox,2xDrone`."""
+"""One argument may name allies, as `a+b` does, or pick figures by name, as `heroes:Ox,2xDrone` does."""
 
 import os
 import re
@@ -17,7 +17,7 @@ class Pick(NamedTuple):
 
 
 def allies_in(argument: str, is_pick: Callable[[str], bool]) -> list[str]:
-    """The rosters joined by `+`. One in the name of a file, a team or a picked figure joins nothing."""
+    """Return the rosters joined by `+`. One in the name of a file, a team or a picked figure joins nothing."""
 
     def is_one(pieces: list[str]) -> bool:
         return _one_file(pieces) or (pick_in("+".join(pieces[:-1])) is not None and is_pick("+".join(pieces)))
@@ -32,7 +32,7 @@ def allies_in(argument: str, is_pick: Callable[[str], bool]) -> list[str]:
 
 
 def pick_in(argument: str) -> Pick | None:
-    """None for a plain path, which may hold a colon of its own, as `C:\\teams\\a.toml` does."""
+    """Split a pick, or return None for a plain path, which may hold a colon, as `C:\\teams\\a.toml` does."""
     if _exists(argument):
         return None
     colons = [found.start() for found in re.finditer(r":(?![\\/])", argument)]
@@ -45,7 +45,7 @@ def pick_in(argument: str) -> Pick | None:
 
 
 def counts_in(figures: str, is_name: Callable[[str], bool]) -> list[tuple[str, str]]:
-    """Each name and how many of it: `Ox, 2xDrone`, `2 Drone` or `Drone x2`. A name may hold a comma or a number."""
+    """Return each name and count in `Ox, 2xDrone`, `2 Drone` or `Drone x2`. A name may hold a comma or a number."""
     pieces, picked = figures.split(","), []
     while pieces:
         runs = (",".join(pieces[:size]) for size in (3, 2))

@@ -1,4 +1,4 @@
-"""From a tactic as a user gives it (a name, a file or Python code) to one that the engine can play."""
+"""These functions turn a tactic as a user gives it (a name, a file or Python code) into one that can be played."""
 
 import json
 import os
@@ -28,7 +28,7 @@ def tactics_in(given: Tactics) -> list[TacticLike]:
 
 
 def read_tactics(game: AnyGame, given: Tactics, teams: Sequence[Team]) -> tuple[str, ...]:
-    """One for each team."""
+    """Return a tactic for each team."""
     asked = tactics_in(given) or [game.tactics[0]]
     if len(asked) not in (1, len(teams)):
         raise InputError(f"{len(asked)} tactics for {len(teams)} teams. Give one for all, or one for each in order.")
@@ -47,20 +47,20 @@ def read_tactics(game: AnyGame, given: Tactics, teams: Sequence[Team]) -> tuple[
 
 
 def every_tactic(game: AnyGame) -> list[str]:
-    """Those that come with the game, the default first."""
+    """Return the tactics that come with the game, the default first."""
     sloppy = [_sloppy(game, SLOPPY)] if "engage" in game.vocabulary.verbs else []
     scripts = [ScriptFile(path, game).script for path in bundled_scripts(game.name).values()]
     return [*game.tactics, *scripts, *sloppy]
 
 
 def tactics_record(tactics: Sequence[str]) -> dict[str, Any]:
-    """A script is recorded by what it says, not by where it is kept."""
+    """Return a result's keys for its tactics. A script is recorded by what it says, not by where it is kept."""
     hashes = {str(each): _hash(each) for each in tactics if isinstance(each, Script)}
     return {"tactics": list(map(str, tactics))} | ({"tactic_hashes": hashes} if hashes else {})
 
 
 def tactic_words(game: AnyGame, given: Tactics) -> list[str] | None:
-    """As a shell would give them, or None if one was made in Python."""
+    """Return the tactics as a shell would give them, or None if one was made in Python."""
     asked = tactics_in(given)
     if any(callable(each) or (isinstance(each, CustomTactic) and each not in every_tactic(game)) for each in asked):
         return None
@@ -98,7 +98,7 @@ def _read(game: AnyGame, given: TacticLike) -> tuple[str, list[NamedFigure]]:
 
 
 def _sloppy(game: AnyGame, written: str) -> Script:
-    """The best tactic, but some of its actions go on whichever enemy catches the eye."""
+    """Return the best tactic, but with some of its actions spent on a random enemy."""
     _, given, rate = written.partition(":")
     with located(quoted(written)):
         chance = read_chance(rate) if given else USUAL_SLOPPINESS
@@ -108,7 +108,7 @@ def _sloppy(game: AnyGame, written: str) -> Script:
 
 
 def _named_apart(game: AnyGame, tactic: str, earlier: Sequence[str]) -> str:
-    """Results tell tactics apart by name."""
+    """Rename a tactic whose name is taken, since results tell tactics apart by name."""
     if isinstance(tactic, CustomTactic):
         for other in [*every_tactic(game), *earlier]:
             if str(other) == str(tactic) and other != tactic:

@@ -1,4 +1,4 @@
-"""From what a user names (files, bundled rosters, folders, picks and allies) to teams."""
+"""These functions turn what a user names (files, bundled rosters, folders, picks and allies) into teams."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -31,7 +31,7 @@ MOST_ROSTERS = 200
 
 
 def load_roster(roster: RosterLike) -> Roster:
-    """The keys and values of a path, a bundled roster, a pick such as `heroes:Ox,2xDrone`, a mapping or a team."""
+    """Return the roster of a path, a bundled name, a pick such as `heroes:Ox,2xDrone`, a mapping or a team."""
     if isinstance(roster, str) and (pick := pick_in(roster)):
         return _team_or_figures(pick)
     if isinstance(roster, str | os.PathLike) or is_frame(roster):
@@ -56,7 +56,7 @@ def load_team(roster: RosterLike) -> Any:
 
 
 def load_teams(rosters: Iterable[RosterLike], edit: Edits = None) -> list[Any]:
-    """Every team named, allies too, with the faults of all at once. A folder, or a game, stands for its rosters."""
+    """Load every team named, or raise the faults of all at once. A folder, or a game, stands for its rosters."""
     expanded = expand(rosters)
     if len(expanded) > MOST_ROSTERS:
         raise InputError(f"there are {len(expanded):,} rosters, and the limit is {MOST_ROSTERS}.")
@@ -67,7 +67,7 @@ def load_teams(rosters: Iterable[RosterLike], edit: Edits = None) -> list[Any]:
 
 
 def sides_of(rosters: Iterable[RosterLike]) -> list[list[RosterLike]]:
-    """The rosters of each side: one, or several for allies, who are written `a+b` or as a tuple."""
+    """Return the rosters of each side: one, or several for allies, who are written `a+b` or as a tuple."""
     sides: list[list[RosterLike]] = []
     for argument in arguments_in(rosters):
         members = expand([argument])
@@ -77,13 +77,14 @@ def sides_of(rosters: Iterable[RosterLike]) -> list[list[RosterLike]]:
 
 
 def arguments_in(rosters: Any) -> list[RosterLike]:
-    """As `as_list`, but allies stay together."""
+    """Flatten lists of rosters as `as_list` does, but keep allies together."""
     if _is_one(rosters):
         return [rosters]
     return [each for given in rosters for each in ([given] if isinstance(given, tuple) else arguments_in(given))]
 
 
 def expand(rosters: Iterable[RosterLike]) -> list[RosterLike]:
+    """Return one item for each team, in place of folders, games, allies and sheets of several teams."""
     expanded: list[RosterLike] = []
     for roster in as_list(rosters):
         if isinstance(roster, str | os.PathLike) and os.path.isdir(folder := os.path.expanduser(roster)):
@@ -100,7 +101,7 @@ def expand(rosters: Iterable[RosterLike]) -> list[RosterLike]:
 
 
 def unread_in(rosters: Iterable[RosterLike]) -> dict[str, Any]:
-    """The keys of a result's JSON that name what was left unread in these rosters' sheets and catalogues, if any."""
+    """Return the keys of a result's JSON that name what was left unread in these rosters' sheets and catalogues."""
     written = [_as_written(each) for each in expand(rosters) if not _is_team(each)]
     catalogues = [value_of(each, "catalog") for each in written if is_frame(value_of(each, "catalog"))]
     catalogues += dict.fromkeys(filter(_is_sheet, map(_catalogue_file, written)))
@@ -129,20 +130,20 @@ def _catalogue_file(roster: Roster) -> Path | None:
 
 
 def bundled_names(game: str | None = None) -> list[str]:
-    """The names of the bundled rosters, of one game or of all."""
+    """Return the names of the bundled rosters, of one game or of all."""
     games = {name: game_named(value_of(Roster.load(path), "game")) for name, path in bundled_paths().items()}
     return [name for name, its_game in games.items() if game is None or its_game == game_named(game)]
 
 
 def as_list(rosters: Any) -> list[RosterLike]:
-    """One roster, several, or lists of them, as a flat list."""
+    """Return one roster, several, or lists of them, as a flat list."""
     if _is_one(rosters):
         return [rosters]
     return [roster for each in rosters for roster in as_list(each)]
 
 
 def named_apart(teams: list[Any]) -> list[Any]:
-    """The second team of one name becomes "Name (2)"."""
+    """Rename the second team of one name "Name (2)", and so on."""
     names = [team.name for team in teams]
     for place, name in enumerate(names):
         if name in names[:place]:

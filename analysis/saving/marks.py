@@ -1,4 +1,4 @@
-"""A designer's sheet with some cells changed and marked, as the bytes of a text file or a workbook."""
+"""This module writes a designer's sheet with some cells changed and marked, as a text file or a workbook."""
 
 import io
 import re
@@ -22,7 +22,7 @@ _EXTENSION = "{http://schemas.microsoft.com/office/spreadsheetml/2009/9/main}"
 
 @dataclass
 class Marks:
-    """One tab's changes. Rows have the numbers that a spreadsheet shows, and columns count from 0."""
+    """This holds one tab's changes. Rows have the numbers that a spreadsheet shows, and columns count from 0."""
 
     rows: dict[int, Sequence[str]]  # as they were read
     headings: dict[int, dict[int, str]] = field(default_factory=dict)  # each table's, by their row and column
@@ -45,7 +45,7 @@ class Marks:
             self.values[row, column] = value
 
     def new_row(self, like: int, after: int) -> int:
-        """A text file has it after that row. A workbook has it at the end, since a cell that moves breaks formulas."""
+        """Copy a row. Text has it after the row given, and a workbook at its end, since moved cells break formulas."""
         self._copied[number := max(self.rows) + len(self._copied) + 1] = like, after
         return number
 
@@ -74,7 +74,7 @@ class Marks:
         return "".join(lines).encode("utf-8-sig")
 
     def apply_to(self, tab: Any, saved: Any) -> None:
-        """`saved` is the same tab, with each formula's value in its place."""
+        """Change a workbook's tab. `saved` is the same tab, with each formula's value in its place."""
         from openpyxl.cell import MergedCell
         from openpyxl.comments import Comment
         from openpyxl.styles import PatternFill

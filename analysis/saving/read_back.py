@@ -1,4 +1,4 @@
-"""A roster as it was measured and where it came from, and the check that a written file holds just that."""
+"""A written file must hold just what was measured. This module checks that, and says how to play the file again."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
@@ -22,13 +22,15 @@ from .sheet_copies import NewColumn, Origin
 
 
 class Measured(NamedTuple):
+    """This is a roster as it was measured, and where it came from."""
+
     roster: Roster
     team: Team | None = None  # as it was played; None for part of a pool, whose figures played in all kinds of team
     origin: Origin | None = None
     new_leader: bool = False  # a fix chose its leader
 
     def check(self, written: RosterLike) -> str | None:
-        """Raise `InputError` unless this reads as what was measured. Returns any leader that `--leader` must name."""
+        """Raise `InputError` unless this reads as what was measured. Return any leader that `--leader` must name."""
         if self.team is None:
             _compare(_one_by_one(load_roster(written)), _one_by_one(self.roster))
             return None
@@ -42,7 +44,7 @@ class Measured(NamedTuple):
 
 
 class Rules(NamedTuple):
-    """How a run's battles were played, for a command that plays its written files in the same way."""
+    """This keeps how a run's battles were played, for a command that plays its written files in the same way."""
 
     run: PreparedRun
     tactics: list[str] | None  # as a shell gives them; None if one of them, or the scenario, was made in Python
@@ -52,7 +54,7 @@ class Rules(NamedTuple):
         return cls(run, None if isinstance(scenario, Mapping) else tactic_words(run.setup.adapter.game, tactic))
 
     def told(self, what: str, question: str, arguments: Sequence[object], settings: Any) -> list[str | Lines]:
-        """`what` is to be played by this question, with these settings."""
+        """Say how to play `what` with this question and these settings."""
         if self.tactics is None:
             return [f"To play {what} as reported, give {question} the same tactic, settings and scenario."]
         setup, band = self.run.setup, self.run.options.band
@@ -67,7 +69,7 @@ def origins_of(rosters: Iterable[RosterLike]) -> list[Origin | None]:
 
 
 def sheets_of_pool(pool: Sequence[RosterLike], edit: Edits) -> list[Measured]:
-    """Those of a pool's rosters that came from sheets, as edited."""
+    """Return those of a pool's rosters that came from sheets, as edited."""
     if not any(origins := origins_of(pool)):
         return []
     rosters = pool_rosters(pool, edit)

@@ -1,4 +1,4 @@
-"""The folder that new rosters and marked sheets are written to. No file that is already there is ever changed."""
+"""`RosterFiles` writes new rosters and marked sheets to a folder. It never changes a file that is already there."""
 
 import json
 import os
@@ -29,7 +29,7 @@ _ADVICE = "Nothing is ever overwritten: name a new or empty folder."
 
 @dataclass
 class Written:
-    """What was put in a folder."""
+    """This records what was put in a folder."""
 
     folder: Path
     rosters: dict[str, list[Path]] = field(default_factory=dict)  # by subfolder
@@ -38,11 +38,11 @@ class Written:
     uncopied: dict[Path, str] = field(default_factory=dict)  # why, by sheet
 
     def told(self, marked: str) -> list[str]:
-        """What became of each sheet. `marked` says what a copy has."""
+        """Say what became of each sheet. `marked` says what a copy has."""
         return [*(f"{path} is a copy of your sheet, with {marked}." for path in self.copies), *self._omissions()]
 
     def paths(self) -> list[Path]:
-        """For a caller who sees no sentences, so it warns of each sheet that has no copy."""
+        """Return every file written, and warn of each sheet with no copy, since the caller sees no sentences."""
         for omission in self._omissions():
             warnings.warn(omission, stacklevel=3)
         return [*(path for paths in self.rosters.values() for path in paths), *self.copies]
@@ -52,7 +52,7 @@ class Written:
 
 
 def uncopied_in(written: Written | None) -> list[dict[str, str]]:
-    """As the JSON has them."""
+    """Return the sheets that have no copy, as the JSON gives them."""
     return [{"sheet": sheet.name, "reason": why} for sheet, why in written.uncopied.items()] if written else []
 
 
@@ -65,7 +65,7 @@ class RosterFiles:
 
     @classmethod
     def at(cls, folder: Destination, question: str, run: object, sheets: bool = False) -> "RosterFiles":
-        """Raises `InputError` at once if the folder will not do. `sheets` says that it is to hold copies too."""
+        """Raise `InputError` at once if the folder will not do. `sheets` says that it is to hold copies too."""
         key = key_of(json.dumps(run, default=vars))  # as plain data, which no class's name is part of
         files = cls(Path(folder).expanduser(), f"# Written by warbalance {question}, run {key:016x}.\n")
         with files._reporting():
@@ -141,7 +141,7 @@ class RosterFiles:
 
 
 def file_names(rosters: Sequence[Roster]) -> list[str]:
-    """Each roster's own file name, or one made from its team's name. No two are alike, whatever their case."""
+    """Return each roster's own file name, or one made from its team's. No two are alike, whatever their case."""
     names: list[str] = []
     for roster in rosters:
         names.append(next(_free_names(_stem(roster), ".toml", names)))

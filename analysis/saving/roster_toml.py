@@ -1,4 +1,4 @@
-"""A roster as TOML again. If it came from a TOML file, all that has not changed stays as it was typed."""
+"""This module writes a roster as TOML. If it came from TOML, all that has not changed stays as it was typed."""
 
 import os
 from collections.abc import Mapping, Set
@@ -20,12 +20,12 @@ _LINE = 100  # a longer list has a line for each entry
 
 
 def typed_in(roster: Roster) -> Path | None:
-    """The TOML file that it came from."""
+    """Return the TOML file that the roster came from, if any."""
     return roster.path if roster.path and roster.path.suffix.lower() == ".toml" and roster.path.is_file() else None
 
 
 def as_toml(roster: Roster, folder: Path) -> str:
-    """The text of a file that is to stand in this folder."""
+    """Return the text of a file that is to stand in this folder."""
     original = typed_in(roster)
     document = tomlkit.parse(read_text(original, LARGEST_TOML).replace("\u00a0", " ") if original else "")
     catalogue = catalogue_seen_from(folder, catalogue_named(roster), roster.folder)
@@ -35,7 +35,7 @@ def as_toml(roster: Roster, folder: Path) -> str:
 
 
 def catalogue_seen_from(folder: Path, written: str, home: Path) -> str:
-    """A path to the catalogue of a file in `home`, which holds from another folder. A bundled one keeps its name."""
+    """Rewrite the catalogue's path in a file in `home` to hold from another folder. A bundled name stays."""
     is_relative = written and not os.path.isabs(os.path.expanduser(written))
     if is_relative and (path := own_file(written, home)):
         return path_from(os.path.realpath(folder), os.path.realpath(path))
@@ -43,7 +43,7 @@ def catalogue_seen_from(folder: Path, written: str, home: Path) -> str:
 
 
 def path_from(folder: str, file: str) -> str:
-    """With forward slashes, which every system reads."""
+    """Return the path from the folder to the file, with forward slashes, which every system reads."""
     with suppress(ValueError):  # no relative path leads to another drive
         file = os.path.relpath(file, folder)
     return file.replace(os.path.sep, "/")

@@ -1,4 +1,4 @@
-"""Which cells of a designer's sheet must change for it to hold the teams that were measured."""
+"""This module finds which cells of a designer's sheet must change for it to hold the teams that were measured."""
 
 import os
 from collections import Counter, defaultdict
@@ -26,7 +26,7 @@ FigureKeys = dict[str, Any]  # its keys and values, in full
 
 
 class Origin(NamedTuple):
-    """The part of a sheet that a roster was taken from: one team, figures picked by name, or else all of it."""
+    """A roster came from this part of a sheet: one team, figures picked by name, or else all of it."""
 
     path: Path
     team: str | None = None
@@ -34,7 +34,7 @@ class Origin(NamedTuple):
 
     @classmethod
     def of(cls, given: RosterLike) -> Self | None:
-        """None for a roster that came from no sheet in a file."""
+        """Return None for a roster that came from no sheet in a file."""
         pick = pick_in(given) if isinstance(given, str) else None
         written = pick.collection if pick else given.path if isinstance(given, Roster) else given
         if not isinstance(written, str | os.PathLike) or not is_sheet(path := Path(written).expanduser().absolute()):
@@ -46,7 +46,7 @@ class Origin(NamedTuple):
 
 
 class NewColumn(NamedTuple):
-    """A column to add, with a value for each figure of a pool."""
+    """This column is to be added, with a value for each figure of a pool."""
 
     heading: str
     values: Sequence[tuple[FigureKeys, object]]
@@ -54,7 +54,7 @@ class NewColumn(NamedTuple):
 
 @dataclass(eq=False)
 class _SheetFigure:
-    """One figure of the sheet, with however many copies."""
+    """This is one figure of the sheet, with however many copies."""
 
     team: SheetTeam
     typed: Mapping[str, Any]  # without what it takes from a catalogue
@@ -63,7 +63,7 @@ class _SheetFigure:
 
 
 class SheetCopy:
-    """Raises `InputError` with the reason if the sheet cannot hold these rosters. Read the copy back to be sure."""
+    """This raises `InputError` if the sheet cannot hold these rosters. Read the copy back to be sure that it does."""
 
     def __init__(self, rosters: Sequence[tuple[Origin, Roster]]) -> None:
         self.source, self._origins = rosters[0][0].path, [origin for origin, _ in rosters]
@@ -82,7 +82,7 @@ class SheetCopy:
                 self._take_pick(origin.pick, roster)
 
     def arguments(self, copy: Path) -> list[str]:
-        """What names the same rosters in a copy at this path, in their order."""
+        """Return the arguments that name the same rosters in a copy at this path, in their order."""
         if self._in_order:
             return [str(copy)]
         several = len(self._whole.teams) > 1
@@ -90,7 +90,7 @@ class SheetCopy:
         return [f"{copy}:{part}" if part else str(copy) for part in parts]
 
     def content(self, folder: Path, column: NewColumn | None = None) -> bytes:
-        """The bytes of a copy that is to stand in this folder."""
+        """Return the bytes of a copy that is to stand in this folder."""
         cells = _CellChanges([sheet for team in self._whole.teams for sheet, _ in team.parts])
         placed = [(entry, *each) for entry in self._entries for each in self._rewrite(entry, cells)]
         for place, team in enumerate(self._whole.teams):
@@ -127,7 +127,7 @@ class SheetCopy:
             self._leaders[places[0]] = value_of(roster, "leader") or ""
 
     def _take_pick(self, pick: str, roster: Roster) -> None:
-        """How many are picked is no part of the sheet."""
+        """Take the changes to picked figures. How many are picked is no part of the sheet."""
         picked = written_out(load_roster(f"{self.source}:{pick}"))["figures"]
         for before, figures in zip(picked, _successors(picked, roster), strict=True):
             if [str(each.get("count", 1)) for each in figures] != [str(before.get("count", 1))]:
@@ -143,7 +143,7 @@ class SheetCopy:
             raise InputError(f"both teams take {quoted(entry.figure['name'])} from one row, and need it to differ.")
 
     def _rewrite(self, entry: _SheetFigure, cells: "_CellChanges") -> Iterator[tuple[FigureKeys, list[Record]]]:
-        """Each figure that the entry becomes, and its rows. All but the first get new ones."""
+        """Yield each figure that the entry becomes, and its rows. All but the first get new ones."""
         layout, old = entry.team.sheet.layout, entry.figure
         for number, figure in enumerate(self._becomes.get(entry, [old]) or [old | {"count": 0}]):
             rows = cells.new_rows(entry.rows) if number else entry.rows
@@ -168,7 +168,7 @@ class SheetCopy:
 
 
 class _CellChanges:
-    """The changes to a file's tables, made by row and heading."""
+    """This gathers the changes to a file's tables, by row and heading."""
 
     def __init__(self, sheets: Sequence[Sheet]) -> None:
         tables = {(sheet.label, sheet.heading_row): sheet for sheet in sheets}.values()
@@ -184,7 +184,7 @@ class _CellChanges:
                 marks.rows[record.number] = list(_as_read(sheet, record))
 
     def set(self, rows: Sequence[Record], heading: str, value: object) -> None:
-        """In the figure's first row, and in any other that repeats the old value. A list is given just once."""
+        """Set a value in a figure's first row, and in any other that repeats the old one. A list is given once."""
         for row in rows:
             sheet = self._sheets[row.place]
             marks, columns = self.tabs[sheet.grid.title], _columns(sheet, heading)
@@ -200,7 +200,7 @@ class _CellChanges:
 
 
 def _as_read(sheet: Sheet, record: Record) -> Iterator[str]:
-    """A row with its ditto marks written out. A cell merged across one value's columns is in the first alone."""
+    """Yield a row with its ditto marks written out. A cell merged across one value's columns is in the first alone."""
     grid, row = sheet.grid, record.number
     for column, text in enumerate(grid.rows[row]):
         key, is_merged = sheet.keys.get(column), grid.origin(row, column)[1] < column
@@ -247,7 +247,7 @@ def _in_full(team: SheetTeam, figures: Sequence[Mapping[str, Any]], source: Path
 
 
 def _successors(before: Sequence[FigureKeys], roster: Roster) -> list[list[FigureKeys]]:
-    """What each figure became in this roster: itself, its copies one by one, a figure of another name, or nothing."""
+    """Return what each figure became: itself, its copies one by one, a figure of another name, or nothing."""
     left, names = list(written_out(roster)["figures"]), {normalized(each["name"]) for each in before}
     successors = []
     for figure in before:

@@ -1,4 +1,4 @@
-"""A team beside the roster that it was read from, so that one edit can be both played and written down."""
+"""An `EditableTeam` keeps a team beside its roster, so that one edit can be both played and written down."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ COUNT, LEADER = "count", "leader"
 
 
 class StatEdit(NamedTuple):
-    """One edit. A figure with a `count` is one entry of its roster, and a stat changes on all of its copies."""
+    """This is one edit. A figure with a `count` is one entry of its roster, and a stat changes on all its copies."""
 
     team: int
     entry: int
@@ -48,7 +48,7 @@ class EditableTeam:
         self.leader = None if place is None else owners[place]
 
     def steps(self, team: int) -> Iterator[StatEdit]:
-        """Every single edit that it can take, as that team of its matchup."""
+        """Yield every single edit that it can take, as that team of its matchup."""
         for number, (_, figures, keys) in enumerate(self.entries):
             for stat in self.editor.stats:
                 for notches in range(-stat.notches, stat.notches + 1):
@@ -61,19 +61,19 @@ class EditableTeam:
                 yield StatEdit(team, number, LEADER, 1)
 
     def with_figures(self, entry: int, figures: Sequence[Any]) -> Any:
-        """The team with these in place of one entry's figures. If that leaves out its leader, nobody leads."""
+        """Return the team with these in place of one entry's figures. If that drops its leader, nobody leads."""
         groups = [figures if number == entry else each.figures for number, each in enumerate(self.entries)]
         return self._team_of(groups, self.leader)
 
     def variant(self, edits: Sequence[StatEdit]) -> Any | None:
-        """The team after these edits, on its old dice, or None if together they go too far."""
+        """Return the team after these edits, on its old dice, or None if together they go too far."""
         groups = self._groups(edits)
         if groups is None or sum(map(len, groups)) > self.editor.most_figures:
             return None
         return self._team_of(groups, self._leader_after(edits)) if edits else self.team
 
     def rewritten(self, edits: Sequence[StatEdit]) -> Roster:
-        """The roster after these edits."""
+        """Return the roster after these edits."""
         groups, tables = self._groups(edits), list(value_of(self.roster, "figures"))
         assert groups is not None
         for _, entry, stat, _ in edits:
@@ -90,14 +90,14 @@ class EditableTeam:
         return roster.led_by(self.entries[leader].name)
 
     def reread(self, edits: Sequence[StatEdit]) -> Any:
-        """The team that the rewritten roster gives, under its name in this run and on its old dice."""
+        """Return the team that the rewritten roster gives, under its name in this run and on its old dice."""
         team, groups = load_team(self.rewritten(edits)), self._groups(edits) or []
         keys = [figure.key for group in groups for figure in group]
         figures = tuple(replace(figure, key=key) for figure, key in zip(team.figures, keys, strict=True))
         return replace(team, name=self.team.name, figures=figures, key=self.team.key)
 
     def changes(self, edits: Sequence[StatEdit]) -> list[dict[str, Any]]:
-        """Each edit as plain data. Two edits of one stat are told one after the other."""
+        """Return each edit as plain data. Two edits of one stat are told one after the other."""
         rows = []
         for done, (_, entry, stat, _) in enumerate(edits):
             old, new = (self._value(edits[:end], entry, stat) for end in (done, done + 1))
@@ -143,7 +143,7 @@ class EditableTeam:
         return next((edit.entry for edit in edits if edit.stat == LEADER), self.leader)
 
     def _leads_unaided(self, leader: int, groups: Sequence[Sequence[Any]]) -> bool:
-        """Whether the roster, as it is written, already makes this entry the leader."""
+        """Say whether the roster, as it is written, already makes this entry the leader."""
         if named := value_of(self.roster, LEADER):
             return normalized(named) == normalized(self.entries[leader].name)
         could_lead = [entry for entry, group in enumerate(groups) for each in group if self.adapter.can_lead(each)]

@@ -1,4 +1,4 @@
-"""A file's tables of figures, with each row as a record."""
+"""This module finds a file's tables of figures, and reads each of their rows as a record."""
 
 import re
 from collections import defaultdict
@@ -30,11 +30,11 @@ class NoHeadingsError(InputError):
 
 @dataclass(frozen=True)
 class Sheet(SheetTable):
-    """A table whose cells have been accounted for. A tab with a second row of headings has a second one."""
+    """A sheet is a table whose cells are accounted for. A tab with a second row of headings has a second one."""
 
     @property
     def keys(self) -> dict[int, str]:
-        """The key of each column that is read."""
+        """This gives the key of each column that is read."""
         return self._account.keys
 
     @property
@@ -43,7 +43,7 @@ class Sheet(SheetTable):
 
     @cached_property
     def catalog(self) -> Cell | None:
-        """The first one named, which serves any team that names none."""
+        """This is the first catalogue named, which serves any team that names none."""
         return next((record["catalog"] for record in self.records if record["catalog"]), None)
 
     @cached_property
@@ -84,7 +84,7 @@ class Sheet(SheetTable):
                 yield Record(number, self.place(number), cells, columns, from_above, number in gaps)
 
     def _cells(self, number: int, texts: dict[int, str]) -> tuple[dict[str, Cell], set[str]]:
-        """A row's cells by key, and the keys whose every value is in a merged cell that starts higher up."""
+        """Return a row's cells by key, and the keys whose every value is in a merged cell that starts higher up."""
         cells, typed_here, seen = dict[str, Cell](), set[str](), dict[tuple[int, int], str]()
         for column, key in self.keys.items():
             origin, is_list = self.grid.origin(number, column), key in self.layout.lists
@@ -116,7 +116,7 @@ class Sheets(NamedTuple):
 
 
 def read_sheets(source: "Path | DataFrame", layouts: Layouts) -> Sheets:
-    """Each table that has a game's headings, and the labels of the other tabs, such as one of notes."""
+    """Return each table that has a game's headings, and the labels of the other tabs, such as one of notes."""
     if not isinstance(source, Path):
         return _sheets_in([frame_grid(source)], "DataFrame", layouts())
     return _sheets_of_file(source, read_sheet_file(source), layouts)
@@ -167,7 +167,7 @@ def _layout(table: SheetTable, layouts: Sequence[Layout]) -> Layout:
 
 
 def _as_typed(text: str) -> str:
-    """Without the apostrophe that keeps text from being a formula, or a number format: 3,00 and 3.0E+00 are 3."""
+    """Drop the apostrophe that keeps text from being a formula, and any number format: 3,00 and 3.0E+00 are 3."""
     if re.fullmatch(r"[0-9]{1,4}[.,]00?|[0-9]([.,][0-9]{1,9})?E\+0[0-4]", text):
         return f"{float(text.replace(',', '.')):g}"
     return re.sub(r"^'(?=[=+@-])", "", text)

@@ -1,4 +1,4 @@
-"""The teams in a sheet, as the same keys and values that TOML gives."""
+"""This module gives each team in a sheet the same keys and values that its roster in TOML would have."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -59,6 +59,7 @@ class SheetTeams:
         return [replace(self, teams=[team]) for team in self.teams]
 
     def together(self) -> Mapping[str, Any]:
+        """Return one roster with the figures of every team."""
         if len(self.teams) == 1:
             return self.teams[0].table
         shared = {key: value for key, value in self.teams[0].table.items() if key != "leader"}
@@ -70,7 +71,7 @@ class SheetTeams:
 
 
 def teams_in(source: "Path | DataFrame", layouts: Layouts) -> SheetTeams:
-    """With no `team` column, a team takes the name of its file or, in a workbook of several, of its tab."""
+    """Read a sheet's teams. With no `team` column, each is named after its file or, among several tabs, its tab."""
     name = source.stem if isinstance(source, Path) else str(source.attrs.get("name", "Team"))
     sheets, unread_tabs = read_sheets(source, layouts)
     faults, teams = Faults(), list[SheetTeam]()
@@ -89,7 +90,7 @@ def teams_in(source: "Path | DataFrame", layouts: Layouts) -> SheetTeams:
 
 
 def _by_team(tables: Sequence[Sheet], strays: Faults) -> dict[str, list[tuple[Sheet, list[Record]]]]:
-    """If each team's name is written just once, it holds for the rows below it."""
+    """Group the rows by team. If each team's name is written just once, it holds for the rows below it."""
     rows = [(sheet, record) for sheet in tables for record in sheet.records]
     typed = [record["team"] for _, record in rows if record.typed("team")]
     named = list(map(_team_key, typed))
@@ -134,7 +135,7 @@ def _team(name: str, parts: Sequence[tuple[Sheet, list[Record]]], strays: list[s
 
 
 def _leader(records: Sequence[Record]) -> dict[str, str]:
-    """Marked by a tick in its row, or by its name in any row."""
+    """Find the leader, who is marked by a tick in its own row, or by its name in any row."""
     names, leaders = {normalized(record["name"]) for record in records}, dict[str, Record]()
     for record in records:
         if (mark := record["leader"]) and normalized(mark) in names and len(mark) > 1:

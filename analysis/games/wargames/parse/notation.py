@@ -1,4 +1,4 @@
-"""Clicks, abilities, tables and terrain as players write them."""
+"""These functions read clicks, abilities, tables and terrain as players write them."""
 
 import re
 from collections.abc import Mapping
@@ -32,7 +32,7 @@ def is_ability(name: str) -> bool:
 
 
 def ability(value: object) -> Ability | None:
-    """By its name, whatever the case and punctuation, or by a table that holds its name."""
+    """Read an ability's name, whatever its case and punctuation, or a table that holds the name."""
     name = value_of(value, "name") if isinstance(value, Mapping) else value
     if name is None or not text(name):
         return None
@@ -42,7 +42,7 @@ def ability(value: object) -> Ability | None:
 
 
 def _stat(value: object) -> tuple[int | None, Ability | None]:
-    """`16`, `16 Toughness` or `skull`."""
+    """Read `16`, `16 Toughness` or `skull`."""
     written = notation(value)
     if normalized(written) in (SKULL, "x", "\u2620"):
         return None, None
@@ -52,7 +52,7 @@ def _stat(value: object) -> tuple[int | None, Ability | None]:
 
 
 def click(value: object) -> Click:
-    """A line or a list of the four stats, or a table of them with `abilities` by stat or as a list."""
+    """Read a line or a list of the four stats, or a table of them with `abilities` by stat or as a list."""
     named: object = None
     if isinstance(value, Mapping):
         if unknown := [key for key in value if normalized(key) not in (*STATS, "abilities", "click")]:
@@ -86,7 +86,7 @@ def _with_abilities(shown: Click, named: object) -> Click:
 
 
 def dial(value: object) -> tuple[Click, ...]:
-    """A list of clicks, or one text with a click on each line."""
+    """Read a list of clicks, or one text with a click on each line."""
     written = split_entries(value) if isinstance(value, str) else value
     if not isinstance(written, list | tuple) or not written:
         raise InputError(f"expected a list of clicks, such as [{_EXAMPLE}].")
@@ -108,7 +108,7 @@ def written_stats(shown: Click) -> list[str]:
 
 
 def measure(value: object, low: float, high: float) -> float:
-    """Inches or degrees."""
+    """Read a number of inches or degrees."""
     written = notation(value).lower() if isinstance(value, str | Real) else ""
     parts = re.fullmatch(f'(-?(?:{_NUMBER})) ?(?:"|in|inch|inches|\u00b0|deg|degrees)?', written)
     if not parts or not low <= float(parts[1]) <= high:
@@ -128,7 +128,7 @@ def auto_or_whole(value: object, low: int, high: int) -> int | None:
 
 
 def terrain(value: object) -> Terrain | int:
-    """A number of random pieces, or the pieces themselves."""
+    """Read a number of random pieces, or the pieces themselves."""
     if normalized(value) in ("none", "", "()", "[]"):
         return 0
     if isinstance(value, Real) or (isinstance(value, str) and re.fullmatch(r"[\s0-9.+-]+", value)):

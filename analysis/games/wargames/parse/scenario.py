@@ -1,4 +1,4 @@
-"""War Games' scenario keys: who sits where, fixed starts and late arrivals. Terrain is a setting."""
+"""A War Games scenario says who sits where, and gives fixed starts and late arrivals. Terrain is a setting."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -40,7 +40,7 @@ class WarGamesScenarioForm(ScenarioForm):
 
     @property
     def seats_fixed(self) -> bool:
-        """A fixed start means little unless its army's edge is known."""
+        """A fixed start fixes the seats too, since it means little unless its army's edge is known."""
         return bool(self.edges) or self.fixes_table
 
     @property

@@ -1,4 +1,8 @@
-"""A War Games sheet: a row for each click, or for each figure that is taken from a catalogue."""
+"""A War Games sheet has a row for each click, or for each figure that is taken from a catalogue.
+
+The first half of this module finds each figure's rows, and refuses a row that could be a click or something else.
+The second half turns those rows into the keys of a roster.
+"""
 
 import re
 from collections import defaultdict
@@ -25,7 +29,7 @@ _OF_DIAL = ("range", "targets", "arc", "dial")
 def _rows_by_figure(
     records: Sequence[Record], has_catalog: bool, faults: Faults
 ) -> list[tuple[Cell, Sequence[Record]]]:
-    """Each figure's name and rows. A figure that is listed twice is here twice."""
+    """Return each figure's name and rows. A figure that is listed twice is there twice."""
     if not (records := [record for record in records if not _is_only_covered(record)]):
         return []
     _check_clicks_follow(records)
@@ -125,7 +129,7 @@ def _split_at_names(rows: Sequence[Record]) -> list[list[Record]]:
 
 
 def _listings(rows: Sequence[Record], places: dict[int, int], names_once: bool) -> list[Sequence[Record]]:
-    """The rows of each time that a figure is listed. Numbered clicks say for themselves where they belong."""
+    """Return the rows of each time that a figure is listed. Numbered clicks say for themselves where they belong."""
     if any(row["click"] for row in rows) or len(rows) == 1:
         return [rows]
     listings, clicks = _split_at_names(rows), [[row[stat] for stat in ("section", *STATS, *_LISTS)] for row in rows]
@@ -146,7 +150,7 @@ def _listings(rows: Sequence[Record], places: dict[int, int], names_once: bool) 
 
 
 def _grouped(records: Sequence[Record], key: str) -> dict[Cell, list[Record]]:
-    """A row that leaves the key empty goes on with the one above."""
+    """Group rows by their value of a key. A row that leaves it empty goes on with the one above."""
     groups: defaultdict[Cell, list[Record]] = defaultdict(list)
     spellings: dict[str, Cell] = {}
     name = records[0][key]
@@ -239,7 +243,7 @@ def _notation_of(text: str) -> Notation | None:
 
 
 def _cells_for(rows: Sequence[Record], key: str, value: Any) -> Iterator[tuple[Sequence[Record], str, object]]:
-    """A changed dial goes back into its rows, number by number."""
+    """Yield the cells that hold a key's new value. A changed dial goes back into its rows, number by number."""
     if key == "sections":
         for own, section in zip(_grouped(rows, "section").values(), value, strict=True):
             yield from _cells_for(own, "dial", section["dial"])

@@ -1,4 +1,4 @@
-"""The phrases that change pools: weaknesses, and leadership skills with their Specials."""
+"""These functions read the phrases that change pools: weaknesses, and leadership skills with their Specials."""
 
 import re
 from typing import Literal

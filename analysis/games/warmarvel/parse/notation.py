@@ -1,4 +1,4 @@
-"""WarMarvel's numbers as players write them, and their limits."""
+"""These functions read WarMarvel's numbers as players write them, within the limits below."""
 
 import re
 
@@ -34,7 +34,7 @@ _GAITS = {"": Gait.WALK, "f": Gait.FLY, "t": Gait.TELEPORT}
 
 
 def pool(value: object) -> Pool:
-    """`3D+1`, also as `3d6 + 1`."""
+    """Read a pool such as `3D+1`, or `3d6 + 1`."""
     written = notation(value).lower()
     if parts := re.fullmatch(_DICE, written):
         return _within_limits(int(parts["dice"]), parts["pips"], value)
@@ -44,7 +44,7 @@ def pool(value: object) -> Pool:
 
 
 def modifier(value: str) -> Pool:
-    """`+1D`, `-2` or `+1D+2`. Dice and pips each have their own sign."""
+    """Read `+1D`, `-2` or `+1D+2`. Dice and pips each have their own sign."""
     written = notation(value).lower()
     if parts := re.fullmatch(f"(?P<sign>[+-]?) ?{_DICE}", written):
         return _within_limits(int(parts["sign"] + parts["dice"]), parts["pips"], value)

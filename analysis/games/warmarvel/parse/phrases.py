@@ -1,4 +1,4 @@
-"""The grammar that skills and powers share: `[label:] head [amount] [option value]...`."""
+"""Skills and powers share one grammar: `[label:] head [amount] [option value]...`. The head names their kind."""
 
 import re
 from collections import deque
@@ -46,7 +46,10 @@ def phrases_in(value: object) -> list[str]:
 
 
 def split(value: object) -> tuple[str | None, Words]:
-    """The label ends at the last colon that a head follows, so `Blast: 4D` has none and `Gun: Blast 4D` has one."""
+    """Return a phrase's label and its other words.
+
+    The label ends at the last colon that a head follows, so `Blast: 4D` has none and `Gun: Blast 4D` has one.
+    """
     phrase = text(value, LONGEST_SKILL)
     starts = [place + 1 for place, character in enumerate(phrase) if character == ":"][::-1]
     start = next((at for at in [*starts, 0] if head_length(_words(phrase[at:]))), None)
@@ -56,12 +59,12 @@ def split(value: object) -> tuple[str | None, Words]:
 
 
 def head_length(words: Words) -> int:
-    """How many of the first words spell a kind of skill or a power."""
+    """Return how many of the first words spell a kind of skill or a power."""
     return next((size for size in (2, 1) if size <= len(words) and normalized("".join([*words][:size])) in HEADS), 0)
 
 
 def starts_as_skill(phrase: str) -> bool:
-    """A quick test, before the work of reading it: whether a head stands at its start, or after a colon."""
+    """Say whether a head stands at the start or after a colon. This is far quicker than reading the phrase."""
     return any(normalized(part[:LONGEST_SKILL]).startswith(tuple(HEADS)) for part in phrase.split(":"))
 
 
@@ -70,7 +73,7 @@ def take_head(words: Words) -> str | None:
 
 
 def take_amount(words: Words) -> str:
-    """A pool or a number, however it is spaced."""
+    """Take a pool or a number off the front of the words, however it is spaced."""
     taken = []
     while words and not is_word(words[0]):
         taken.append(words.popleft())
@@ -78,7 +81,7 @@ def take_amount(words: Words) -> str:
 
 
 def take_stat(words: Words, stats: Mapping[str, T], example: str) -> T:
-    """Its change may follow with no space, as in `strength+2D`."""
+    """Take a stat off the front of the words. Its change may follow with no space, as in `strength+2D`."""
     if not words or not is_word(words[0]):
         raise InputError(f'it needs a stat first, as in "{example}". Choose from: {comma_list(stats.values())}.')
     stat, change = re.split(r"(?=[+-]|[0-9]|$)", words.popleft(), maxsplit=1)
@@ -98,7 +101,7 @@ def number(option: str, low: int, high: int) -> Reader:
 
 
 def followed_by(example: str, *spellings: str) -> Reader:
-    """For an option of two words and no value, such as `after move`."""
+    """Return the reader of an option that has two words and no value, such as `after move`."""
 
     def read(words: Words) -> bool:
         if take_word(words, example).lower() not in spellings:
@@ -109,7 +112,7 @@ def followed_by(example: str, *spellings: str) -> Reader:
 
 
 def take_options(words: Words, readers: Mapping[str, Reader], head: str, known: Container[str] = ()) -> dict[str, Any]:
-    """All that is left, by option. `known` are the options that only other phrases take."""
+    """Take all the words that are left, by option. `known` holds the options that only other phrases take."""
     faults, by_first_word = Faults(), {option.split()[0]: option for option in readers}
     options: dict[str, Any] = {}
     while words and not faults.found:  # after a fault, what follows can no longer be paired up
@@ -137,7 +140,7 @@ def is_word(word: str) -> bool:
 
 
 def _words(phrase: str) -> Words:
-    """Punctuation between the parts means nothing, and a rank may follow its kind with no space."""
+    """Split a phrase into words. Punctuation means nothing, and a rank may follow its kind with no space."""
     spaced = _UNITS.sub("", " ".join(re.sub(r"[,:=()\[\]]", " ", notation(phrase)).split()))
     for written, word in _TWO_WORDS.items():
         spaced = re.sub(written, word, spaced, flags=re.IGNORECASE)

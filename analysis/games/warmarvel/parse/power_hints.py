@@ -1,4 +1,4 @@
-"""From a comic's word for a power to the nearest way of writing it."""
+"""These recipes suggest how to write a power that a designer calls by its name in a comic."""
 
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -67,7 +67,7 @@ def is_known(written: str) -> bool:
 
 
 def nearest(written: str) -> Recipe | None:
-    """By the whole name, then by one of its words, the last first, and then by a near spelling of any of these."""
+    """Find a recipe by the whole name, then by one of its words, the last first, and then by a near spelling."""
     spellings = [normalized(each) for each in (written, *reversed(written.replace("-", " ").split()))]
     close = (name for each in spellings for name in get_close_matches(each, _BY_NAME, n=1, cutoff=0.8))
     found = next((each for each in spellings if each in _BY_NAME), None) or next(close, None)

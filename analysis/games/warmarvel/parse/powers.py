@@ -1,4 +1,4 @@
-"""Phrases of the powers that take no action, such as `Boost armor +3D team within 1`."""
+"""These functions read the powers that take no action, such as `Boost armor +3D team within 1`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -23,7 +23,7 @@ def _condition(words: Words) -> Condition:
 
 
 def _attack(words: Words) -> Kind | str:
-    """A kind of attack if the words spell one, or else a tag."""
+    """Take a kind of attack if the words spell one, or else a tag."""
     for size in range(min(2, len(words)), 0, -1):
         spelt = normalized("".join([*words][:size]))
         if kind := _KINDS.get(spelt) or _KINDS.get(spelt.removesuffix("s")):

@@ -86,7 +86,7 @@ def _relisted(entries: list[str], edit: Edit) -> list[str]:
 
 
 def _matching(written: str, entries: Sequence[str]) -> list[int]:
-    """Those with this label or phrase or, failing that, those that start with these words."""
+    """Return the places of the entries with this label or phrase or, failing that, of those that start with it."""
     wanted, parts = normalized(written), [(entry, *entry.partition(":")[::2]) for entry in entries]
     exact = [place for place, each in enumerate(parts) if wanted in map(normalized, each)]
     starts = [(whole.split(), phrase.split()) for whole, _, phrase in parts]
@@ -108,7 +108,7 @@ def _place_of(written: str, entries: Sequence[str]) -> int:
 
 
 def _rewritten(skill: str, edit: Edit) -> str:
-    """A whole phrase replaces the skill. A rank alone replaces its rank, and keeps its label and options."""
+    """Return the edited skill. A whole phrase replaces it, and a rank alone keeps its label and options."""
     adds = edit.sign or is_change(edit.value)
     if not adds and not re.fullmatch(rf"(?i){AMOUNT}", edit.value):
         return edit.value

@@ -1,4 +1,4 @@
-"""WarMarvel's scenario keys: the map, entrances and the other ways to win."""
+"""A WarMarvel scenario gives a map, entrances and other ways to win."""
 
 import re
 from collections import Counter, defaultdict
@@ -25,6 +25,8 @@ _LEGEND = "Use . for open, # for blocked, * for the objective, 1 to 8 for start 
 
 
 class Map(NamedTuple):
+    """A map is a board drawn as text, a character to an area. The bottom line is row 0, as on the replay page."""
+
     lines: tuple[str, ...]  # from the top, without spaces
 
     @property
@@ -33,7 +35,7 @@ class Map(NamedTuple):
 
     @property
     def marks(self) -> dict[str, tuple[Area, ...]]:
-        """The areas that hold each character."""
+        """These are the areas that hold each character."""
         marks = defaultdict(list)
         for row, line in enumerate(reversed(self.lines)):
             for column, mark in enumerate(line):
@@ -42,7 +44,7 @@ class Map(NamedTuple):
 
     @property
     def even(self) -> bool:
-        """Whether some turn or mirror image of it changes nothing but to swap the first two zones."""
+        """This is true if some turn or mirror image of the map changes nothing but to swap the first two zones."""
         if ZONES[0] not in self.marks:
             return True
         lines = [re.sub("[3-8]", OPEN, line) for line in self.lines]
@@ -57,7 +59,7 @@ class Map(NamedTuple):
 
 
 def _map(value: object) -> Map:
-    """One text or a list of lines. Spaces, indentation and blank lines mean nothing."""
+    """Read one text or a list of lines. Spaces, indentation and blank lines mean nothing."""
     written = value.splitlines() if isinstance(value, str) else value
     if not isinstance(written, list | tuple) or not all(isinstance(line, str) for line in written):
         raise InputError('draw it as lines of text between triple quotes (""").')

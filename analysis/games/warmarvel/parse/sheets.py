@@ -1,4 +1,4 @@
-"""A WarMarvel sheet: a row for each figure."""
+"""A WarMarvel sheet has a row for each figure. This module turns those rows into the keys of a roster."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -82,7 +82,7 @@ def _added(entries: Cell, entry: Cell) -> Cell:
 
 
 def _entries(rows: Sequence[Record], key: str) -> list[Cell]:
-    """A list's entries, of which those in a cell that is merged down the figure's rows count once."""
+    """Return a list's entries. Those in a cell that is merged down the figure's rows count once."""
     entries: list[Cell] = []
     for row in rows:
         earlier = list(entries)
@@ -91,7 +91,7 @@ def _entries(rows: Sequence[Record], key: str) -> list[Cell]:
 
 
 def _skills_in_columns(rows: Sequence[Record]) -> Iterator[Cell]:
-    """The phrases that columns such as Blast and Blast range make."""
+    """Yield the phrases that columns such as Blast and Blast range make."""
     cells = ((key, cell) for row in rows for key, cell in row.cells.items() if key in _HEADS or key in _OPTIONS)
     used = {key for key, cell in cells if normalized(cell) not in (*NOTHING, "0d")}
     for head in _HEADS if used else ():

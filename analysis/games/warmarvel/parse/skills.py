@@ -1,4 +1,4 @@
-"""Phrases of the skills table, such as `Optic Beam: Blast 5D+1 range 8`."""
+"""These functions read a figure's `skills`, such as `Optic Beam: Blast 5D+1 range 8`, and check them together."""
 
 import re
 from collections import defaultdict
@@ -56,7 +56,7 @@ _OPTIONS: dict[str, Reader] = {
 
 
 def read_skills(value: object) -> tuple[Skill | Power, ...]:
-    """It may have two Blasts or two Boosts, but a second Sneak or Regenerate could only be ignored."""
+    """Read them all. Two Blasts or Boosts are allowed, but a second Sneak or Regenerate could only be ignored."""
     taken: set[str | None] = set()
 
     def once(written: object) -> Skill | Power:
@@ -70,6 +70,7 @@ def read_skills(value: object) -> tuple[Skill | Power, ...]:
 
 
 def phrase(value: object) -> Skill | Power:
+    """Read one skill or power."""
     read = _phrase(value)
     is_played = not isinstance(read, Unsimulated)
     # The label of an unplayed power may also follow the word, and has then lost its commas.
@@ -81,7 +82,7 @@ def phrase(value: object) -> Skill | Power:
 
 
 def _skill_in(label: str, is_played: bool) -> str | None:
-    """A skill that a label has taken in, as `Actions 2, Claws: Melee 5D` takes in Actions 2."""
+    """Return any skill that a label has taken in, as `Actions 2, Claws: Melee 5D` takes in Actions 2."""
     parts = [part.strip() for part in re.split(r"[,:/|&]|\. | \+ | and ", label)]
     if len(parts) == 1:
         # With nothing between them, only a number shows where a skill ends. A whole label may be any name.
@@ -93,7 +94,7 @@ def _skill_in(label: str, is_played: bool) -> str | None:
 
 
 def _is_skill(words: str) -> bool:
-    """Words with a pool are one even if they are misspelt."""
+    """Say whether these words are a skill. Words with a pool are one even if they are misspelt."""
     has_pool = re.search(r"(?i)[a-z] [0-9]{1,2}d\b", words)
     return bool(has_pool) or (phrases.starts_as_skill(words) and can_read(_phrase, words))
 
@@ -109,7 +110,7 @@ def _phrase(value: object) -> Skill | Power:
 
 
 def checked(figure: Figure) -> Figure:
-    """The figure, if its powers fit the rest of it."""
+    """Return the figure, or raise `InputError` if its powers do not fit the rest of it."""
     faults = Faults()
     most: defaultdict[tuple[str, bool], Pool] = defaultdict(Pool)
     for power in figure.powers:
