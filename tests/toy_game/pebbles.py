@@ -1,6 +1,9 @@
 """Pebbles is the smallest game that warbalance can analyse, and the example to copy for a new one.
 
 Two teams take turns. Each standing figure throws at an enemy, and hits if a die shows no more than its aim.
+
+The model and the engine come first, and fulfil `simcore.contract`. The form and the adapter, at the end, are all that
+the analysis needs. A package registers them with the entry point `pebbles = pebbles:ADAPTER` in `warbalance.games`.
 """
 
 from dataclasses import dataclass
@@ -68,7 +71,7 @@ class Arena:
         self.key = np.zeros(self.aim.shape, np.uint64)
         self.team_key = np.array([distinct_keys(team.key for team in each.teams) for each in matchups], np.uint64).T
         self.first = np.array([-1 if each.first is None else each.first for each in matchups])
-        self.bold = np.array([[tactic == "healthiest" for tactic in each.tactics] for each in matchups]).T
+        self.picks_healthiest = np.array([[tactic == "healthiest" for tactic in each.tactics] for each in matchups]).T
         for variant, matchup in enumerate(matchups):
             for team, before in enumerate((0, len(matchup.teams[0].figures))):
                 numbered = enumerate(matchup.teams[team].figures, before)
@@ -83,7 +86,7 @@ class Arena:
         rolls = bits(state.battle_key + self.team_key[:, state.variant] + purpose("roll-off"))
         state.first = np.where(self.first[state.variant] < 0, rolls.argmax(axis=0), self.first[state.variant])
         state.round, state.actions = np.zeros((2, len(state)), np.int32)
-        self._tell_round(state, listener)
+        self._emit_round(state, listener)
         return state
 
     def steps(self, state, listener):
@@ -91,12 +94,12 @@ class Arena:
         for turn in range(2):
             yield from ((state.first ^ turn, row) for row in range(self.size))
         state.live &= state.round < self.settings.max_rounds
-        self._tell_round(state, listener)
+        self._emit_round(state, listener)
 
     def choose(self, state, step):
         team, _ = step
         health = state.health[1 - team, :, np.arange(len(state))].T
-        appeal = np.where(self.bold[team, state.variant], health, 100 - health)
+        appeal = np.where(self.picks_healthiest[team, state.variant], health, 100 - health)
         return np.where(health > 0, appeal, 0).argmax(axis=0)
 
     def apply(self, state, step, action, listener):
@@ -113,11 +116,9 @@ class Arena:
         state.actions[battle] += 1
         state.live &= state.health.any(axis=1).all(axis=0)
 
-        ids, figure, enemy = (
-            state.battle_id[battle],
-            self.number[team, row, variant],
-            self.number[1 - team, target, variant],
-        )
+        ids = state.battle_id[battle]
+        figure = self.number[team, row, variant]
+        enemy = self.number[1 - team, target, variant]
         if listener.wants("use"):
             listener.on_event("use", ids, figure=figure, deed=0, hit=hit)
         if listener.wants("harm"):
@@ -140,13 +141,15 @@ class Arena:
             health=ended.health.sum(axis=1),
         )
 
-    def _tell_round(self, state, listener):
+    def _emit_round(self, state, listener):
         if listener.wants("round"):
             going = state.only(np.flatnonzero(state.live))
             listener.on_event("round", going.battle_id, round=going.round, health=going.health.sum(axis=1))
 
 
 class Pebbles:
+    """This is the `Game` that the battle loop plays."""
+
     name, tactics = "pebbles", TACTICS
     vocabulary = Vocabulary(verbs={}, traits=(), measures=(), ranks=())
 
@@ -175,6 +178,8 @@ class PebblesFigureForm(FigureForm):
 
 
 class PebblesAdapter(GameAdapter):
+    """These are the required members. `GameAdapter` lists what each optional one would add."""
+
     title = "Pebbles"
     game = Pebbles()
     settings = Settings

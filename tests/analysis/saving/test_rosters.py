@@ -60,7 +60,7 @@ figures = [
 """
 
 
-def lineup_of(source):
+def editable_team(source):
     return EditableTeam(load_team(source), load_roster(source))
 
 
@@ -96,15 +96,15 @@ def sources(tmp_path):
 def test_what_is_written_is_what_was_played(sources, tmp_path):
     rng = random.Random(1)
     for number, source in enumerate(sources.values()):
-        lineup = lineup_of(source)
-        steps = list(lineup.steps(0))
+        editable = editable_team(source)
+        steps = list(editable.steps(0))
         rare = [[step] for step in steps if step.stat in ("count", "leader", "damage")][:9]
         for trial, fix in enumerate([[], *rare, *(sorted(rng.sample(steps, 3)) for _ in range(4))]):
-            if (variant := lineup.variant(fix)) and sum(step.stat == "leader" for step in fix) < 2:
-                path = written(lineup.rewritten(fix), tmp_path / "out" / f"{number}-{trial}")
+            if (variant := editable.variant(fix)) and sum(step.stat == "leader" for step in fix) < 2:
+                path = written(editable.rewritten(fix), tmp_path / "out" / f"{number}-{trial}")
                 assert as_played(load_team(path)) == as_played(variant), (source, fix)
-                assert variant.key == lineup.team.key
-                assert [each.key for each in lineup.reread(fix).figures] == [each.key for each in variant.figures]
+                assert variant.key == editable.team.key
+                assert [each.key for each in editable.reread(fix).figures] == [each.key for each in variant.figures]
 
 
 def test_comments_and_spellings_stay(sources, tmp_path):
@@ -114,26 +114,26 @@ def test_comments_and_spellings_stay(sources, tmp_path):
         StatEdit(0, 0, "strength", 1),
         StatEdit(0, 1, "movement", 1),
     ]
-    text = written(lineup_of(sources["typed"]).rewritten(fix), tmp_path / "out").read_text("utf-8")
+    text = written(editable_team(sources["typed"]).rewritten(fix), tmp_path / "out").read_text("utf-8")
     expected = TYPED.replace('dex = "3D"', 'dex = "2D+2"').replace("4d6 + 2", "5D").replace("hp = 4", "hp = 5")
     assert text.split("\n", 1)[1] == expected.replace("4F", "5F")
 
 
 def test_a_dial_changes_on_every_click_that_has_the_stat(sources, tmp_path):
-    path = written(lineup_of(sources["own catalogue"]).rewritten([StatEdit(0, 0, "attack", 1)]), tmp_path / "a/b")
+    path = written(editable_team(sources["own catalogue"]).rewritten([StatEdit(0, 0, "attack", 1)]), tmp_path / "a/b")
     assert [click.attack for click in load_team(path).figures[0].dials[0].clicks] == [9, 8, 0]
     assert tomllib.loads(path.read_text())["catalogue"] == "../../data/pikes.toml"
     assert "# ours" in path.read_text() and "# from the catalogue" in path.read_text()
 
 
 def test_a_second_copy_of_the_only_leader_leaves_the_team_ready(sources, tmp_path):
-    path = written(lineup_of(sources["typed"]).rewritten([StatEdit(0, 0, "count", 1)]), tmp_path / "out")
+    path = written(editable_team(sources["typed"]).rewritten([StatEdit(0, 0, "count", 1)]), tmp_path / "out")
     assert load_team(path).leader == 0
 
 
 def test_a_leader_given_for_the_run_is_written(tmp_path):
-    lineup = EditableTeam(replace(load_team("harbor-watch"), leader=2), Roster.load("harbor-watch"))
-    assert load_team(written(lineup.rewritten([]), tmp_path)).leader == 2
+    editable = EditableTeam(replace(load_team("harbor-watch"), leader=2), Roster.load("harbor-watch"))
+    assert load_team(written(editable.rewritten([]), tmp_path)).leader == 2
 
 
 def test_file_names_are_safe_and_distinct():
