@@ -14,11 +14,11 @@ NOT_MET, BAD_INPUT, FAILED, INTERRUPTED, READER_LEFT = 1, 2, 3, 130, 141
 
 def fail(error: Exception) -> NoReturn:
     """End with a message. Python's own ending would be a traceback and exit 1, which CI reads as unfair."""
-    tell("error:", _explained(error).split("\n"))
+    print_lines("error:", _explained(error).split("\n"))
     sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILED)
 
 
-def tell(heading: str, lines: Sequence[str]) -> None:
+def print_lines(heading: str, lines: Sequence[str]) -> None:
     for line in lines:
         log(f"{heading} {''.join(each if each.isprintable() else '?' for each in line)}")
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ..inputs.errors import Faults, InputError
 from ..inputs.settings import split_pairs
 from ..views.files import check_folder, check_page_name, check_replaceable, is_stream
-from .exits import NOT_MET, READER_LEFT, fail, tell
+from .exits import NOT_MET, READER_LEFT, fail, print_lines
 
 if TYPE_CHECKING:
     from ..views.result import Result
@@ -47,12 +47,12 @@ def answer(
         delivered = _print(result, bool(json))
         unsaved.raise_any()
         if delivered and not json:
-            tell("Wrote", [str(path) for path in destinations.values() if path])
+            print_lines("Wrote", [str(path) for path in destinations.values() if path])
         unmet = [str(each) for each in result.judged() if each.verdict != verdict] if verdict else []
     except Exception as error:  # here, since Typer would turn some into exit 1
         fail(error)
     if unmet:
-        tell("not fair:", unmet)
+        print_lines("not fair:", unmet)
         sys.exit(NOT_MET)
     if not delivered:
         sys.exit(READER_LEFT)

@@ -78,7 +78,7 @@ class Eliminations:
             [name, *(cells.get((side, other), MISSING) for other in sides)] for side, name in enumerate(self._names)
         ]
         caption = f"Figures of each column that each row fells in a battle, to {margin} or better."
-        last_blows = [
+        finishes = [
             [self._names[side], self._names[victim], percent(rate(self._finishes[side, victim], self._battles))]
             for side, victim in self._pairs
         ]
@@ -93,6 +93,6 @@ class Eliminations:
             answer = f"The most is {most} of {self._names[victim]} a battle, felled by {self._names[side]}."
         tables = [
             Table(["", *self._names], rows, caption),
-            Table(["Side", "Finishes off", "Battles"], last_blows, "Who fells each side's last figure", folded=True),
+            Table(["Side", "Finishes off", "Battles"], finishes, "Who fells each side's last figure", folded=True),
         ]
         return Section("Who fells whom?", answer, tables)

@@ -15,8 +15,7 @@ from ...views.document import Chart, Document, Lines, Section, Table
 from ...views.formatting import counted, percent, some_of
 from ...views.result import Result, Rows
 from .best_tactics import BestPlay, best_play
-from .cases import CaseKind, Cases
-from .findings import BattleBudget, Bearing, Finding, try_cases
+from .cases import BattleBudget, Bearing, CaseKind, Cases, Finding, try_cases
 
 _MOST_TOLD = 3  # hinges in the sentence; the table has them all
 _HEADINGS = {
@@ -180,16 +179,16 @@ class RobustnessResult(Result):
     def _does_it_hold(self) -> Section:
         if self._run.options.battles:
             method = "A case that seemed to break the verdict was played again on fresh dice, and that run is shown."
-            remedy = "Give more battles, or leave their number unset, so that open cases get more."
+            advice = "Give more battles, or leave their number unset, so that open cases get more."
         else:
             method = (
                 "A case that was open, or seemed to break the verdict, was played again on fresh dice with more "
                 "battles. Its last run is shown, and the intervals allow for the repeated looks."
             )
-            remedy = "A finer precision gives every case more battles."
+            advice = "A finer precision gives every case more battles."
         parts: list[Table | Chart | str] = [self._chart(), self._table([self._baseline, *self._tests], method)]
         if self.holds is None:
-            parts.append(f"The intervals of an open case allow more than one answer. {remedy}")
+            parts.append(f"The intervals of an open case allow more than one answer. {advice}")
         return Section("Does the verdict hold?", self._summary(), parts)
 
     def _note(self, finding: Finding) -> str:

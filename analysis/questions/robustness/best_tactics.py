@@ -17,8 +17,7 @@ from ...stats.equilibria import equilibrium
 from ...stats.intervals import Estimate, columns, contenders
 from ...views.document import Section
 from ...views.formatting import and_list, margin, percent, whole_percent
-from .cases import Cases
-from .findings import Finding
+from .cases import Cases, Finding
 
 
 @dataclass(frozen=True)

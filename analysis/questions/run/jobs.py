@@ -189,12 +189,12 @@ class StudyPlan:
             (_stem_of, attrgetter("stem")),
             (_stem_of, lambda job: replace(job, sides=job.sides[::-1]).stem),
         ]
-        for of_report, of_piece in likenesses:
+        for of_report, of_job in likenesses:
             reports = defaultdict(list)
             for name in unclaimed:
                 reports[of_report(name)].append(name)
             for job in matches if unclaimed else ():
-                if job.key not in self._kept and (names := reports[of_piece(job)]):
+                if job.key not in self._kept and (names := reports[of_job(job)]):
                     del unclaimed[names.pop()]
                     self._kept.add(job.key)
 

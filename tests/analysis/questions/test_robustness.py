@@ -16,8 +16,7 @@ from warbalance.inputs.settings import settings_in
 from warbalance.loading.matchup import prepare
 from warbalance.loading.tactics import every_tactic
 from warbalance.questions.robustness.best_tactics import best_play
-from warbalance.questions.robustness.cases import Case, CaseKind, Cases
-from warbalance.questions.robustness.findings import BattleBudget, Bearing, Finding, try_cases
+from warbalance.questions.robustness.cases import BattleBudget, Bearing, Case, CaseKind, Cases, Finding, try_cases
 from warbalance.simulation.outcomes import WHOLE, Outcomes
 from warbalance.simulation.simulator import Simulator, VariantPair
 from warbalance.stats.intervals import Sums
