@@ -48,26 +48,18 @@ def command(name: str, explanation: str, *parameters: Parameter, **parsing: bool
 
 FIGHT = (*o.PLAYING, *o.SET_UP, *o.OUTPUT)
 POOL_FIGHTS = (*o.PLAYING, *o.POOL_SET_UP, *o.OUTPUT)
+VERDICT = (*o.LENGTH, o.BAND)
 
-command(
-    "match",
-    "Is the fight fair, is it close, and what goes with winning?",
-    o.TEAMS,
-    *o.LENGTH,
-    o.BAND,
-    o.REQUIRE,
-    *FIGHT,
-)
+command("match", "Is the fight fair, is it close, and what goes with winning?", o.TEAMS, *VERDICT, o.REQUIRE, *FIGHT)
 command(
     "leaders",
     "What is each leadership skill worth, and who should lead?",
     o.FOLDERS,
-    *o.LENGTH,
-    o.BAND,
+    *VERDICT,
     option("--across", bool, None, "Each skill's worth over every pair of the rosters, as for a folder."),
     *FIGHT,
 )
-command("tournament", "Who beats whom, over every pair of rosters?", o.FOLDERS, *o.LENGTH, o.BAND, o.REQUIRE, *FIGHT)
+command("tournament", "Who beats whom, over every pair of rosters?", o.FOLDERS, *VERDICT, o.REQUIRE, *FIGHT)
 command(
     "odds",
     """The exact odds of one attack, or of two rosters' attacks.
@@ -108,7 +100,7 @@ command(
     option("--battles", int, "N", "How many battles --pick looks through. Default: 2000."),
     *FIGHT,
 )
-command("robustness", "Does the verdict hold under other rulings and tactics?", o.TEAMS, *o.LENGTH, o.BAND, *FIGHT)
+command("robustness", "Does the verdict hold under other rulings and tactics?", o.TEAMS, *VERDICT, *FIGHT)
 command("sensitivity", "What is a die, a point, a skill or a figure worth here?", o.TEAMS, *o.LENGTH, *FIGHT)
 command(
     "compare",
@@ -122,8 +114,7 @@ command(
     rosters("BEFORE AFTER and any opponents; or, with --vary, the teams of a fight."),
     option("--against", list[str], "ROSTER|DIR", "An opponent, or a folder of them."),
     option("--vary", str, "KEY=VALUES", "dice=unlimited,wargames, tactic=simple,tactician, Ox.strength=3D..8D."),
-    *o.LENGTH,
-    o.BAND,
+    *VERDICT,
     *FIGHT,
 )
 command(
@@ -137,8 +128,7 @@ command(
     option("--lock", list[str], "FIGURE|STAT|FIGURE.STAT", "Leave this as it is."),
     option("--only", str, "TEAM", "The one team that may change: its name, file, 1 or 2."),
     option("--printed", bool, None, "Change only leaders and counts, never a stat."),
-    *o.LENGTH,
-    o.BAND,
+    *VERDICT,
     *FIGHT,
 )
 command(
@@ -161,8 +151,7 @@ command(
     option("--together", list[str], "A,B", "Put these figures in one team."),
     option("--apart", list[str], "A,B", "Put each of these figures in a different team."),
     option("--pairs", bool, None, "Make every pair even, not one battle of all the teams."),
-    *o.LENGTH,
-    o.BAND,
+    *VERDICT,
     *POOL_FIGHTS,
 )
 command(

@@ -23,7 +23,7 @@ from .scenario import Scenario, ScenarioLike, read_rules
 from .tactics import Tactics, read_tactics, tactic_words, tactics_record
 from .teams import RosterLike, arguments_in, as_list, load_teams, named_apart, sides_of, unread_in
 
-__all__ = ["Edits", "RosterLike", "ScenarioLike", "Setup", "Tactics", "prepare"]  # what a question's signature needs
+__all__ = ["ScenarioLike", "Setup", "prepare"]
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,13 @@ from ..games import adapter_for
 from ..games.adapter import Advice, Description
 from ..inputs.errors import InputError
 from ..loading.catalogues import read_catalogue
-from ..loading.edits import edit_phrases
+from ..loading.edits import Edits, edit_phrases
 from ..loading.figure_pools import collection_parts
 from ..loading.leaders import Leaders, assign_leaders
-from ..loading.matchup import Edits, RosterLike, ScenarioLike, allied, prepare, rosters_hash, unsimulated
+from ..loading.matchup import allied, prepare, rosters_hash, unsimulated
 from ..loading.rosters import bundled_catalogues
-from ..loading.scenario import game_of, read_rules
-from ..loading.teams import as_list, load_teams, named_apart, sides_of, unread_in
+from ..loading.scenario import ScenarioLike, game_of, read_rules
+from ..loading.teams import RosterLike, as_list, load_teams, named_apart, sides_of, unread_in
 from ..simulation.exact_result import ExactResult
 from ..views.document import Lines, Section
 

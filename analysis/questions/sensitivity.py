@@ -4,15 +4,15 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack
 
 from simcore.random_keys import key_of
 
-from ..loading.matchup import RosterLike
+from ..loading.teams import RosterLike
 from ..simulation.editable_team import EditableTeam, lineups_of
 from ..simulation.outcomes import WHOLE, Outcomes
-from ..simulation.reporting import baseline_rows, effect_mark, in_all, scores_in_words
-from ..simulation.request import EFFECT_POINTS, PreparedRun, Request, SensitivityOptions, playable, with_options
+from ..simulation.reporting import JsonTable, baseline_rows, effect_mark, in_all, scores_in_words
+from ..simulation.request import EFFECT_POINTS, PreparedRun, Request, SensitivityOptions, with_options
 from ..simulation.simulator import PairedDifference, Simulator, VariantPair, tracked, with_team
 from ..simulation.twins import grouped, named_together, roles, unled_profile
 from ..stats.intervals import Estimate, columns, contenders, critical
@@ -21,9 +21,6 @@ from ..views.charts.effects import tornado
 from ..views.document import Chart, Document, Section, Table
 from ..views.formatting import counted, margin, percent, points, semicolons
 from ..views.result import Result, Rows
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 PILOT = 300  # battles of each change, which only decide how many more it gets
 BUDGET = 700_000  # battles in all, unless the user asks for a precision or a number
@@ -107,7 +104,7 @@ def sensitivity(*rosters: RosterLike, **options: Unpack[SensitivityOptions]) -> 
     run = PreparedRun(request, setup, EFFECT_POINTS)
     editables = lineups_of(setup, rosters, request.edit)
     cases = [case for team, editable in enumerate(editables) for case in _cases(run, team, editable)]
-    cases = [case for case in cases if playable(setup, case.comparison.variant)]
+    cases = [case for case in cases if run.can_play(case.comparison.variant)]
     matchups = [run.matchup, *(case.comparison.variant for case in cases)]
     baseline, *variants = setup.adapter.on_equal_terms(matchups, run.matchup)
     groups = grouped(case.likeness for case in cases)
@@ -200,9 +197,7 @@ class SensitivityResult(Result):
     _effects: list[ChangeEffect]
     _played: int
 
-    @property
-    def effects(self) -> "DataFrame":
-        return self.table
+    effects = JsonTable()
 
     def rows(self) -> Rows:
         return [

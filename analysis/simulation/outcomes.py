@@ -98,6 +98,11 @@ class Outcomes:
         return [share(sums, WHOLE, self.looks) for sums in self.parts]
 
     @property
+    def score(self) -> Estimate:
+        """Return the first team's score."""
+        return share(self.parts[0], WHOLE, self.looks)
+
+    @property
     def stalled(self) -> bool:
         return self.no_winner.value > STALEMATE_SHARE
 
@@ -123,8 +128,7 @@ class Outcomes:
         return judge(self.scores, self.no_winner.value, band)
 
     def judged(self, matchup: str, band: float) -> Judged:
-        score = self.scores[0]
-        return Judged(matchup, str(self.verdict(band)), score.value, score.low, score.high)
+        return Judged(matchup, str(self.verdict(band)), self.score.value, self.score.low, self.score.high)
 
     def row(self, band: float, team: int = 0) -> dict[str, Any]:
         """Return one team's side of the matchup, for JSON and tables."""

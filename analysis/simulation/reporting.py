@@ -1,14 +1,28 @@
 """These sentences, rows, tables and charts are shared by several results."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..stats.intervals import Estimate, columns
 from ..stats.verdicts import fair_range
 from ..views.charts import Mark, Scale, heatmap, intervals
 from ..views.document import Chart, Table
 from ..views.formatting import MISSING, Ranged, and_list, counted, margin, percent, points, whole_percent
+from ..views.result import Result, frame
 from .outcomes import Outcomes
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class JsonTable:
+    """As an attribute of a result, this gives the table of that name in the result's JSON as a DataFrame."""
+
+    def __set_name__(self, owner: type[Result], name: str) -> None:
+        self._key = name
+
+    def __get__(self, result: Result, owner: type[Result]) -> "DataFrame":
+        return self if result is None else frame(result.to_dict().get(self._key, []))
 
 
 def in_all(battles: int) -> str:
@@ -37,7 +51,7 @@ def margin_note(cells: Sequence[Outcomes]) -> str:
     stalled = sum(each.stalled for each in cells)
     stalemates = f" Stalemates, which often have no winner: {stalled:,} of {len(cells):,}." if stalled else ""
     battles = counted(min(each.battles for each in cells), "battle")
-    within = margin([each.scores[0] for each in cells])
+    within = margin([each.score for each in cells])
     return f"In percent, to {within} or better, from at least {battles} a cell.{stalemates}"
 
 

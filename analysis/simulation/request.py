@@ -10,6 +10,7 @@ from typing import Any, ParamSpec, TypedDict, TypeVar, get_args
 
 from simcore.contract import AnyMatchup, RulesError
 
+from ..games.adapter import GameAdapter
 from ..inputs.errors import Faults, InputError
 from ..inputs.values import parse_int, quoted
 from ..loading.edits import Edits
@@ -22,6 +23,7 @@ from ..views.document import Document, Section
 from ..views.formatting import and_list, as_set, counted
 from ..workers.runner import BattleRunner
 from .caveats import with_caveats
+from .outcomes import Outcomes
 
 DEFAULT_SEED, DEFAULT_BAND = 1, 5.0
 MATCH_POINTS, EFFECT_POINTS, CELL_POINTS = 0.5, 1.0, 1.5  # default precisions; a confirmed figure has a match's
@@ -126,6 +128,10 @@ class PreparedRun:
     flags: Mapping[str, object] = field(default_factory=dict)  # the question's own, for the command that repeats it
 
     @property
+    def adapter(self) -> GameAdapter:
+        return self.setup.adapter
+
+    @property
     def matchup(self) -> AnyMatchup:
         return self.setup.matchup
 
@@ -143,7 +149,7 @@ class PreparedRun:
 
     @property
     def runner(self) -> BattleRunner:
-        return BattleRunner(self.setup.adapter.game, self.options.seed, self.options.workers)
+        return BattleRunner(self.adapter.game, self.options.seed, self.options.workers)
 
     @property
     def play(self) -> str:
@@ -159,6 +165,16 @@ class PreparedRun:
         margin = points * (self.options.precision or self.points) / self.points
         return self.options.battles or math.ceil(round((100 * spread / margin) ** 2 / matchups, 6))
 
+    def can_play(self, matchup: AnyMatchup) -> bool:
+        try:
+            self.adapter.game.check(matchup)
+        except RulesError:
+            return False
+        return all(team.figures for team in matchup.teams)
+
+    def sentence(self, outcomes: Outcomes) -> str:
+        return outcomes.sentence(self.names, self.band, self.play)
+
     def record(self) -> dict[str, Any]:
         return {"band": self.band / 100, **self.setup.record(self.options.seed)}
 
@@ -173,7 +189,7 @@ class PreparedRun:
         band = None if options.band == DEFAULT_BAND else options.band
         flags = {"battles": options.battles, "precision": options.precision, "band": band, "seed": options.seed}
         notes = [
-            f"warbalance {record['version']}, {self.setup.adapter.title}, "
+            f"warbalance {record['version']}, {self.adapter.title}, "
             f"{counted(len(self.names), 'roster')} with hash {record['rosters_hash']}.",
             f"Settings: {as_set(record['settings'])}.",
             *(["Scenario: {name}, with hash {hash}.".format(**record["scenario"])] if scenario else []),
@@ -195,11 +211,3 @@ _LIMITS: dict[str, tuple[Callable[..., float], float, float]] = {
     "precision": (_points, 0.01, 50),
     "band": (_points, 0.01, 50),
 }
-
-
-def playable(setup: Setup, matchup: AnyMatchup) -> bool:
-    try:
-        setup.adapter.game.check(matchup)
-    except RulesError:
-        return False
-    return all(team.figures for team in matchup.teams)

@@ -2,11 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -24,6 +24,8 @@ from .request import PreparedRun
 MOST_KEPT = 2_000_000  # battles whose records are held at once, to be paired
 PAIRED_VARIANCE = 1 / 3  # allowed for in planning a run: that of a skill that reverses one result in three
 NEARLY_DONE = 0.95  # where the progress bar waits, if a search needs more battles than expected
+
+BattleCounter = Callable[[Records, Tally], None]
 
 
 class VariantPair(NamedTuple):
@@ -45,7 +47,8 @@ class PairedDifference:
     def between(cls, baseline: Records, variant: Records, team: int) -> Self:
         battles = len(baseline.winner)
         unequal = Records.combine([baseline, variant], lambda pair: (pair[0] != pair[1]).reshape(-1, battles))
-        rows = [*(values for name, values in vars(unequal).items() if name != "counts"), *unequal.counts.values()]
+        rows = [values for name, values in vars(unequal).items() if name != "counts"]
+        rows += unequal.counts.values()
         altered = np.concatenate(rows).any(axis=0)
         return cls(Sums.of(parts(variant)[team] - parts(baseline)[team]), int(altered.sum()))
 
@@ -59,6 +62,11 @@ class PairedDifference:
     @property
     def activity(self) -> Estimate:
         return rate(self.altered, self.differences.count)
+
+
+def on_other_dice(matchup: AnyMatchup, *labels: object) -> AnyMatchup:
+    """Return the matchup on a stream of dice that follows from its own and from these labels."""
+    return replace(matchup, stream=key_of(*labels, matchup.stream))
 
 
 def with_team(matchup: AnyMatchup, place: int, team: object) -> AnyMatchup:
@@ -83,7 +91,7 @@ class Simulator:
 
     def on_fresh_dice(self, matchups: Iterable[AnyMatchup], battles: int) -> list[Outcomes]:
         """Play the matchups on dice that no search has seen, to confirm what a search picked."""
-        return self.outcomes([replace(each, stream=key_of("confirmation", each.stream)) for each in matchups], battles)
+        return self.outcomes([on_other_dice(each, "confirmation") for each in matchups], battles)
 
     def as_completed(self, matchups: list[AnyMatchup], battles: int) -> Iterator[tuple[int, Outcomes]]:
         """Yield each matchup's number and outcomes as soon as it is finished, and remember none of them."""
@@ -112,7 +120,7 @@ class Simulator:
         """Yield every matchup's records, a memory's worth at a time. Each later lap has streams of its own."""
         length = max(1, MOST_KEPT // max(1, len(matchups)))
         for start in range(0, battles, length):
-            lap = [replace(each, stream=key_of("lap", start, each.stream)) if start else each for each in matchups]
+            lap = [on_other_dice(each, "lap", start) if start else each for each in matchups]
             batches = defaultdict(list)
             for number, records in self._play(lap, min(length, battles - start)):
                 batches[number].append(records)
@@ -125,15 +133,11 @@ class Simulator:
                 yield number, _records_of(batch, place)
 
 
-class BattleCounter(Protocol):
-    def add(self, records: Records, tally: Tally) -> None: ...
-
-
 def tallied(
     run: PreparedRun, matchup: AnyMatchup, battles: int, watched: int | None = None
 ) -> Iterator[tuple[Records, Tally]]:
     """Yield a matchup's battles in batches, each with a tally of its events. After `watched` battles that is None."""
-    game = run.setup.adapter.game
+    game = run.adapter.game
     deeds = max(len(game.deeds(team, place)) for team in matchup.teams for place in range(len(team.figures)))
     for batch in run.runner.batches([matchup], battles, partial(Tally, deeds=deeds), watched):
         yield _records_of(batch, 0), batch.listener
@@ -142,12 +146,12 @@ def tallied(
 def play_counting(
     run: PreparedRun, matchup: AnyMatchup, counters: Sequence[BattleCounter], battles: int, watched: int
 ) -> Outcomes:
-    """Play a matchup, and add the first `watched` of its battles to each counter."""
+    """Play a matchup, and give the first `watched` of its battles to each counter."""
     outcomes = None
     for records, tally in tallied(run, matchup, battles, watched):
         outcomes = Outcomes.of(records).plus(outcomes)
         for counter in counters if tally else ():
-            counter.add(records, tally)
+            counter(records, tally)
     assert outcomes is not None
     return outcomes
 

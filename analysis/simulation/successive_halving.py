@@ -1,15 +1,13 @@
 """This searches among many candidates, and spends its battles on those that are still in the running."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
 from typing import Generic, TypeVar
 
 from simcore.contract import AnyMatchup
-from simcore.random_keys import key_of
 
 from .outcomes import Outcomes
 from .request import MATCH_POINTS, PreparedRun
-from .simulator import Simulator
+from .simulator import Simulator, on_other_dice
 
 Candidate = TypeVar("Candidate", bound=Hashable)
 USUAL_CONFIRMATION = 40_000  # battles, at the default precision
@@ -41,11 +39,7 @@ class SuccessiveHalving(Generic[Candidate]):
     def play_round(self, candidates: Sequence[Candidate], usual_battles: int) -> None:
         self._round += 1
         entries = [(each, self._matchups(each)) for each in dict.fromkeys(candidates)]
-        matchups = [
-            replace(matchup, stream=key_of("heat", self._round, matchup.stream))
-            for _, its in entries
-            for matchup in its
-        ]
+        matchups = [on_other_dice(matchup, "heat", self._round) for _, its in entries for matchup in its]
         played = iter(self._simulator.outcomes(matchups, self.battles(usual_battles)))
         for candidate, its in entries:
             earlier: Sequence[Outcomes | None] = self.results.get(candidate) or [None] * len(its)

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple, Unpack
+from typing import Any, Unpack
 
 from ...inputs.errors import Faults, InputError
 from ...inputs.values import normalized, parse_int, quoted
-from ...loading.matchup import RosterLike
 from ...loading.rosters import Roster
+from ...loading.teams import RosterLike
 from ...saving.read_back import Measured, Rules, origins_of
 from ...saving.roster_files import RosterFiles, Written, file_names, uncopied_in
 from ...saving.sheet_copies import Origin
@@ -28,11 +28,6 @@ from .allowed_edits import allowed_steps
 from .search import ALTERNATIVES, ConfirmedFix, FixSearch, ScoreTarget, usual_search
 
 DEFAULT_EDITS, MOST_EDITS, DEFAULT_TOLERANCE = 3, 10, 2.5
-
-
-class SearchLimits(NamedTuple):
-    any_allowed: bool
-    terms: list[str]  # of the game, such as its build total, if an edit was passed over to keep them
 
 
 @with_options
@@ -72,9 +67,10 @@ def balance(
         (before,) = fixes = search.confirmed([()])
         if steps and not before.meets(goal):
             fixes = search.best_confirmed(before)
-    limits = SearchLimits(bool(steps), setup.adapter.terms(run.matchup) if search.held_to_terms else [])
+    kept = setup.adapter.terms(run.matchup) if search.held_to_terms else []
     rules = Rules.of(run, request.tactic, request.scenario)
-    result = BalanceResult(run, goal, before.outcomes, fixes, limits, simulator.played, identity, origins, rules)
+    played = simulator.played
+    result = BalanceResult(run, goal, before.outcomes, fixes, bool(steps), kept, played, identity, origins, rules)
     if files is None:
         return result
     try:
@@ -118,7 +114,8 @@ class BalanceResult(Result):
     _goal: ScoreTarget
     _before: Outcomes
     fixes: list[ConfirmedFix]
-    _limits: SearchLimits
+    _any_allowed: bool
+    _terms_kept: list[str]  # such as the build total, if an edit was passed over to keep it
     _played: int
     _identity: object
     _origins: Sequence[Origin | None]
@@ -179,7 +176,7 @@ class BalanceResult(Result):
         ]
         caption = f"Each score is from {counted(self._before.battles, 'battle')} on dice that the search never saw."
         table = Table(["Fix", "Team", "Edit", f"Score of {self._run.names[0]}"], rows, caption)
-        kept = [f"Edits that would change the game's terms ({terms}) were not tried." for terms in self._limits.terms]
+        kept = [f"Edits that would change the game's terms ({terms}) were not tried." for terms in self._terms_kept]
         section = Section("What would fix it?", self._summary(), [self._chart(), table, *kept, *self._where()])
         return self._run.document(f"Balancing {self._run.title}", [section], in_all(self._played))
 
@@ -192,7 +189,7 @@ class BalanceResult(Result):
     def _summary(self) -> str:
         run, goal, best = self._run, self._goal, self.fixes[0]
         aim = f"within {goal.tolerance * 100:g} points of {goal.target * 100:g}%"
-        now = f"{run.names[0]} scores {percent(self._before.scores[0])} {run.play}"
+        now = f"{run.names[0]} scores {percent(self._before.score)} {run.play}"
         if self._before.stalled:
             now += f", in a stalemate: {percent(self._before.no_winner)} have no winner"
         edits = and_list([self._said(change) for change in best.changes])
@@ -202,7 +199,7 @@ class BalanceResult(Result):
             if not best.changes:
                 return f"No edit is needed: {now}, {aim}." if is_sure else f"No edit seems needed: {now}.{doubt}"
             return f"{now}. With {counted(len(best.changes), 'edit')} it scores {percent(best.score)}: {edits}.{doubt}"
-        if not self._limits.any_allowed:
+        if not self._any_allowed:
             return f"No fix: the limits allow no edit at all. {now}."
         nearest = f"The nearest scores {percent(best.score)}: {edits}." if best.changes else "No edit came nearer."
         may_meet = best.score.low - goal.tolerance <= goal.target <= best.score.high + goal.tolerance
@@ -213,7 +210,7 @@ class BalanceResult(Result):
         return f"No fix of up to {counted(goal.most_edits, 'edit')} was found that comes {aim}. {now}. {nearest}"
 
     def _chart(self) -> Chart:
-        scores = {"As written": self._before.scores[0]}
+        scores = {"As written": self._before.score}
         scores |= {f"Fix {number}": fix.score for number, fix in enumerate(self.fixes, 1) if fix.changes}
         marks = score_marks(scores)
         target, tolerance, _ = self._goal

@@ -22,7 +22,7 @@ from ...loading.rosters import Roster
 from ...loading.teams import load_team
 from ...simulation.editable_team import COUNT, LEADER, EditableTeam, StatEdit
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import MATCH_POINTS, PreparedRun, playable
+from ...simulation.request import MATCH_POINTS, PreparedRun
 from ...simulation.simulator import Simulator
 from ...simulation.successive_halving import SuccessiveHalving
 from ...simulation.twins import names_in_scripts
@@ -56,7 +56,7 @@ class ConfirmedFix(NamedTuple):
 
     @property
     def score(self) -> Estimate:
-        return self.outcomes.scores[0]
+        return self.outcomes.score
 
     def miss(self, goal: ScoreTarget) -> float:
         """A stalemate is further from the goal than any other fight."""
@@ -148,10 +148,9 @@ class FixSearch:
     def _matchup_after(self, fix: Fix) -> AnyMatchup | None:
         teams = [each.variant(steps) for each, steps in self._by_team(fix)]
         matchup = replace(self._run.matchup, teams=tuple(teams))
-        setup = self._run.setup
-        if None in teams or not playable(setup, matchup):
+        if None in teams or not self._run.can_play(matchup):
             return None
-        if setup.adapter.terms(matchup) != setup.adapter.terms(self._run.matchup):
+        if self._run.adapter.terms(matchup) != self._run.adapter.terms(self._run.matchup):
             self.held_to_terms = True
             return None
         return matchup if self._keeps_named_figures(fix) else None
@@ -176,7 +175,7 @@ class FixSearch:
 
     def _miss(self, fix: Fix) -> float:
         """A stalemate's even score is no fix."""
-        return abs(self._outcomes(fix).scores[0].value - self._goal.target) + self._outcomes(fix).stalled
+        return abs(self._outcomes(fix).score.value - self._goal.target) + self._outcomes(fix).stalled
 
     def _size(self, fix: Fix) -> float:
         """Measure a fix in whole edits, counting every copy. Editing one stat twice changes a figure most."""
@@ -191,7 +190,7 @@ class FixSearch:
 
     def _worth_screening(self, step: StatEdit) -> bool:
         """Screen whole edits that may go the right way. The others are guessed from these."""
-        ahead = (self._outcomes(()).scores[0].value > self._goal.target) == (step.team == 0)
+        ahead = (self._outcomes(()).score.value > self._goal.target) == (step.team == 0)
         unsure = step.stat not in self._stats or not self._stats[step.stat].helps or self._outcomes(()).stalled
         return abs(self._reach(step)) == 1 and (unsure or (step.notches < 0) == ahead)
 
@@ -274,7 +273,7 @@ class FixSearch:
         played = list(self._halving.results)
         design = np.array(list(map(row, played)))
         design[:, 0] = 1
-        estimates = [self._outcomes(fix).scores[0] for fix in played]
+        estimates = [self._outcomes(fix).score for fix in played]
         scores, battles = np.array([(each.value, each.count) for each in estimates]).T
         means[0] = log_odds(scores[0], battles[0])
         misfit = np.array([0.06 * max(0, len(fix) - 1) + 0.005 for fix in played])

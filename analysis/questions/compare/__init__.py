@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, Unpack
 from simcore.random_keys import key_of
 
 from ...inputs.errors import InputError
-from ...loading.edits import edit_phrases, edited
-from ...loading.matchup import Edits, RosterLike, Setup, Tactics, roster_words
-from ...loading.tactics import tactics_in
-from ...loading.teams import arguments_in, expand, load_roster, load_team, sides_of, unread_in
+from ...loading.edits import Edits, edit_phrases, edited
+from ...loading.matchup import Setup, roster_words
+from ...loading.tactics import Tactics, tactics_in
+from ...loading.teams import RosterLike, arguments_in, expand, load_roster, load_team, sides_of, unread_in
 from ...simulation.outcomes import Outcomes
 from ...simulation.reporting import effect_mark, effects_chart
 from ...simulation.request import EFFECT_POINTS, MatchOptions, PreparedRun, Request, with_options
@@ -141,8 +141,8 @@ class CompareResult(Result):
         return [
             {"opponent": each.opponent}
             | columns("effect", self._effect(each), "")
-            | columns("before", each.before.scores[0])
-            | columns("after", each.after.scores[0])
+            | columns("before", each.before.score)
+            | columns("after", each.after.score)
             | {"verdict_before": str(each.before.verdict(band)), "verdict_after": str(each.after.verdict(band))}
             | columns("activity", each.change.activity)
             | {"battles": each.before.battles}
@@ -166,7 +166,7 @@ class CompareResult(Result):
         rows = [
             [
                 each.opponent,
-                *(percent(outcomes.scores[0]) for outcomes in (each.before, each.after)),
+                *(percent(outcomes.score) for outcomes in (each.before, each.after)),
                 points(self._effect(each)),
                 " to ".join(dict.fromkeys(outcomes.verdict(band) for outcomes in (each.before, each.after))),
             ]

@@ -140,10 +140,10 @@ def _naming_tactics(setup: Setup, matchups: Sequence[AnyMatchup]) -> Setup:
 
 def _watched(run: PreparedRun, matchup: AnyMatchup, battles: int) -> tuple[Estimate | None, Estimate | None]:
     """Return the share of attacks that hit, and the share of wins that were comebacks."""
-    adapter = run.setup.adapter
+    adapter = run.adapter
     closeness = Closeness(run.names)
     figure_stats = FigureStats(adapter, matchup)
-    play_counting(run, matchup, [closeness, figure_stats], min(battles, WATCHED), WATCHED)
+    play_counting(run, matchup, [closeness.add, figure_stats.add], min(battles, WATCHED), WATCHED)
     attacks = {name for team in matchup.teams for figure in team.figures for name in adapter.attacks(figure)}
     rows = [row for row in figure_stats.skill_rows() if row["skill"] in attacks]
     uses, hits = (sum(row[key] for row in rows) for key in ("uses", "hits"))
@@ -167,7 +167,7 @@ class SweepResult(Result):
         return [
             {"value": each.value}
             | columns("win_rate", each.outcomes.rate_of(0))
-            | columns("score", each.outcomes.scores[0])
+            | columns("score", each.outcomes.score)
             | columns("effect", each.effect, "")
             | columns("mean_rounds", mean(each.outcomes.rounds))
             | columns("hit_rate", each.hit_rate)
@@ -184,12 +184,12 @@ class SweepResult(Result):
     def document(self) -> Document:
         run, key = self._run, self._key
         scale = fair_scale(len(run.names), run.band, "First team's score (%)")
-        marks = [Mark(each.value, each.outcomes.scores[0], "") for each in self._values]
+        marks = [Mark(each.value, each.outcomes.score, "") for each in self._values]
         chart = curve(f"The score of {run.names[0]} at each value. The shaded band is fair.", marks, key, scale)
         scores, feel = [], []
         for place, each in enumerate(self._values):
             effect = points(each.effect) if place else ""
-            scores.append([each.value, percent(each.outcomes.scores[0]), effect, each.outcomes.verdict(run.band)])
+            scores.append([each.value, percent(each.outcomes.score), effect, each.outcomes.verdict(run.band)])
             rates = map(percent, (each.hit_rate, each.upset_rate, each.comeback_rate))
             feel.append([each.value, number(mean(each.outcomes.rounds)), *rates])
         battles = self._values[0].outcomes.battles
@@ -210,7 +210,7 @@ class SweepResult(Result):
         run, key, first = self._run, self._key, self._values[0]
         furthest = max(self._values[1:], key=lambda each: abs(each.effect.value))
         play = "" if key.casefold().endswith("tactic") else f" {run.play}"
-        start = f"{run.names[0]} scores {percent(first.outcomes.scores[0])} with {key}={first.value}{play}"
+        start = f"{run.names[0]} scores {percent(first.outcomes.score)} with {key}={first.value}{play}"
         if not any(each.effect.excludes(0) for each in self._values):
             return f"{start}, and no other value clearly changes that."
         return f"{start}. The largest change is at {furthest.value}: {points(furthest.effect, unit='points')}."

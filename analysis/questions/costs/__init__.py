@@ -9,7 +9,7 @@ import numpy as np
 
 from ...inputs.errors import InputError
 from ...inputs.values import quoted
-from ...loading.matchup import RosterLike
+from ...loading.teams import RosterLike
 from ...saving.read_back import column_of, sheets_of_pool
 from ...saving.roster_files import RosterFiles, Written, uncopied_in
 from ...simulation.reporting import in_all

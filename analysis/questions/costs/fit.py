@@ -11,7 +11,7 @@ from simcore.contract import AnyMatchup
 from simcore.random_keys import key_of
 
 from ...inputs.errors import InputError
-from ...simulation.request import PreparedRun, playable
+from ...simulation.request import PreparedRun
 from ...simulation.simulator import Simulator
 from ...stats.score_models import CostModel
 from .candidates import CandidateFigures
@@ -59,19 +59,19 @@ class CostFitter:
         self, model: CostModel, fights: int, battles: int, sizes: Sequence[int], spread: float, focus: int | None = None
     ) -> Fights:
         """Play new fights whose predicted log-odds scatter by `spread`. At 0 the teams' costs are equal."""
-        drawn: list[tuple[list[int], list[int], AnyMatchup]] = []
+        firsts, seconds, matchups = [], [], []
         for attempt in range(_MOST_TRIES * fights):
             first, second = self._teams(model, sizes, spread, None if attempt % 3 else focus)
             equal = abs(math.log(model.costs[first].sum() / model.costs[second].sum())) <= EQUAL
-            if (spread or equal) and playable(self._run.setup, matchup := self._matchup(first, second)):
-                drawn.append((first, second, matchup))
-            if len(drawn) == fights:
+            if (spread or equal) and self._run.can_play(matchup := self._matchup(first, second)):
+                firsts.append(first)
+                seconds.append(second)
+                matchups.append(matchup)
+            if len(matchups) == fights:
                 break
-        if spread and not drawn:
+        if spread and not matchups:
             raise InputError("no team of these figures can be set up under these settings. Allow a larger game.")
-        outcomes = self._simulator.outcomes([matchup for _, _, matchup in drawn], battles)
-        firsts, seconds = [first for first, _, _ in drawn], [second for _, second, _ in drawn]
-        scores = np.array([each.scores[0].value for each in outcomes])
+        scores = np.array([each.score.value for each in self._simulator.outcomes(matchups, battles)])
         return Fights(self._counts(firsts), self._counts(seconds), scores)
 
     def _fitted(self, played: Fights) -> CostModel:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...simulation.request import PreparedRun, playable
+from ...simulation.request import PreparedRun
 from ...simulation.simulator import Simulator
 from ...stats.intervals import Estimate, columns, rate
 from ...stats.score_models import CostModel
@@ -98,12 +98,12 @@ class FigureWorth:
         # Opponents with one profile are met on the same dice, and so have one score.
         streams = [("duel", figure.profile) for figure in candidates.figures]
         duels = {each: candidates.matchup([alone[focus], team], streams[each]) for each, team in enumerate(alone)}
-        duels = {each: duel for each, duel in duels.items() if each != focus and playable(run.setup, duel)}
+        duels = {each: duel for each, duel in duels.items() if each != focus and run.can_play(duel)}
         screened = simulator.outcomes(list(duels.values()), max(100, DUELS // len(prices)))
-        ranked = [each for _, each in sorted(zip((-one.scores[0].value for one in screened), duels, strict=True))]
+        ranked = [each for _, each in sorted(zip((-one.score.value for one in screened), duels, strict=True))]
         picks = ranked[: min(OPPONENTS, (len(ranked) + 1) // 2)], ranked[::-1][: min(OPPONENTS, len(ranked) // 2)]
         fresh = simulator.on_fresh_dice((duels[each] for group in picks for each in group), CONFIRMED_DUELS)
-        scores = (outcomes.scores[0] for outcomes in fresh)
+        scores = (outcomes.score for outcomes in fresh)
         best, worst = ({candidates.names[each]: next(scores) for each in group} for group in picks)
         others = set(range(len(prices))) - {focus}
         nearest = sorted(others, key=lambda each: abs(prices[each].value - prices[focus].value))

@@ -9,15 +9,14 @@ from simcore.random_keys import key_of
 
 from ...inputs.errors import Faults, InputError
 from ...inputs.values import parse_int, quoted
-from ...loading.matchup import RosterLike
 from ...loading.rosters import Roster
 from ...loading.sides import counts_in
-from ...loading.teams import load_team
+from ...loading.teams import RosterLike, load_team
 from ...saving.read_back import Measured, Rules, column_of, sheets_of_pool
 from ...saving.roster_files import RosterFiles, Written, file_names, uncopied_in
 from ...simulation.outcomes import Outcomes
 from ...simulation.reporting import fair_scale, in_all, score_marks
-from ...simulation.request import CELL_POINTS, MATCH_POINTS, DraftOptions, PreparedRun, Request, playable, with_options
+from ...simulation.request import CELL_POINTS, MATCH_POINTS, DraftOptions, PreparedRun, Request, with_options
 from ...simulation.simulator import tracked
 from ...stats.intervals import columns
 from ...views import charts
@@ -65,7 +64,7 @@ def draft(
         "apart": [",".join(candidates.names[at] for at in group) for group in constraints.apart],
     }
     run = PreparedRun(request, candidates.setup, MATCH_POINTS, flags)
-    pairs = pairs or not playable(run.setup, candidates.matchup([candidates.team([0], None)] * constraints.teams, 0))
+    pairs = pairs or not run.can_play(candidates.matchup([candidates.team([0], None)] * constraints.teams, 0))
     confirming = run.battles(CELL_POINTS if pairs and constraints.teams > 3 else MATCH_POINTS)
     identity = run.record(), confirming, constraints, pairs
     sheets = sheets_of_pool(pool, request.edit)
@@ -260,7 +259,7 @@ class DraftResult(Result):
         table, outcomes = next(iter(self._tables.items()))
         scores = dict(zip(self._names(table), outcomes.scores, strict=True))
         if len(self._tables) > 1:
-            scores = {" v ".join(self._names(pair)): each.scores[0] for pair, each in self._tables.items()}
+            scores = {" v ".join(self._names(pair)): each.score for pair, each in self._tables.items()}
         marks, scale = score_marks(scores), fair_scale(len(table), self._run.band)
         caption = f"Each from {counted(outcomes.battles, 'battle')} on dice that the search never saw."
         instead = Table(["Team", "Score"], [[name, percent(score)] for name, score in scores.items()], caption)

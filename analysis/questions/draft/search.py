@@ -13,7 +13,7 @@ from simcore.contract import AnyMatchup
 
 from ...inputs.errors import InputError
 from ...simulation.outcomes import Outcomes
-from ...simulation.request import PreparedRun, playable
+from ...simulation.request import PreparedRun
 from ...simulation.simulator import Simulator
 from ...simulation.successive_halving import SuccessiveHalving
 from ...stats.score_models import CostModel, log_odds
@@ -178,7 +178,7 @@ class DealSearch:
 
     def matchups(self, teams: Sequence[Any]) -> list[AnyMatchup]:
         """All pairs play by the same terms, such as a build total, as they would in one league."""
-        adapter = self._run.setup.adapter
+        adapter = self._run.adapter
         own = [self._candidates.matchup([teams[team] for team in table], ("deal", table)) for table in self.tables]
         return own if len({tuple(adapter.terms(each)) for each in own}) == 1 else adapter.on_equal_terms(own)
 
@@ -203,14 +203,11 @@ class DealSearch:
         while len(deals) < wanted and (attempt := attempt + 1) < last_new + PATIENCE:
             parent = parents[attempt % len(parents)] if parents and attempt % 5 else None
             deal = dealer.corrected(parent, self._strengths(parent)) if parent else dealer.fresh()
-            if deal and frozenset(deal) not in seen and self._playable(deal):
+            if deal and frozenset(deal) not in seen and all(map(self._run.can_play, self._matchups_of(deal))):
                 seen.add(frozenset(deal))
                 deals.append(deal)
                 last_new = attempt
         return deals
-
-    def _playable(self, deal: Deal) -> bool:
-        return all(playable(self._run.setup, each) for each in self._matchups_of(deal))
 
     def _matchups_of(self, deal: Deal) -> list[AnyMatchup]:
         return self.matchups([self._candidates.team(*drafted) for drafted in deal])

@@ -4,10 +4,9 @@ import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
-from ...loading.matchup import RosterLike
-from ...loading.teams import sides_of
+from ...loading.teams import RosterLike, sides_of
 from ...simulation.outcomes import Outcomes
-from ...simulation.reporting import baseline_rows, in_all, scores_in_words
+from ...simulation.reporting import JsonTable, baseline_rows, in_all, scores_in_words
 from ...simulation.request import EFFECT_POINTS, MatchOptions, PreparedRun, Request, with_options
 from ...simulation.seats import Seat, seats_of
 from ...simulation.simulator import Simulator, paired_spread
@@ -48,7 +47,7 @@ def _is_folder(roster: RosterLike) -> bool:
 
 
 def _in_one_matchup(run: PreparedRun) -> "LeadersResult":
-    leadership, simulator = run.setup.adapter.leadership, Simulator(run.runner)
+    leadership, simulator = run.adapter.leadership, Simulator(run.runner)
     seats = seats_of(run.matchup)
     cases = [(seat, *case) for seat in seats for case in skill_comparisons(leadership, run.matchup, seat).items()]
     battles = run.battles(EFFECT_POINTS, paired_spread(len(cases)))
@@ -79,9 +78,9 @@ class LeadersResult(Result):
     _picks: TwoTeamLeaders | ManyTeamLeaders | None
     _played: int
 
-    @property
-    def effects(self) -> "DataFrame":
-        return self.table
+    effects = JsonTable()
+    best_replies = JsonTable()
+    leader_scores = JsonTable()
 
     @property
     def skill_matrix(self) -> "DataFrame":
@@ -90,14 +89,6 @@ class LeadersResult(Result):
     @property
     def leader_matrix(self) -> "DataFrame":
         return self._matrix("leader_matrix")
-
-    @property
-    def best_replies(self) -> "DataFrame":
-        return frame(self.to_dict().get("best_replies", []))
-
-    @property
-    def leader_scores(self) -> "DataFrame":
-        return frame(self.to_dict().get("leader_scores", []))
 
     def rows(self) -> Rows:
         return [each.row() for each in self._effects]
@@ -126,7 +117,7 @@ class LeadersResult(Result):
         return Section("What is each skill worth?", f"{run.play[0].upper()}{run.play[1:]}, {gains}.", parts)
 
     def _best_for(self, seat: Seat) -> str:
-        own, leadership = [each for each in self._effects if each.team == seat.name], self._run.setup.adapter.leadership
+        own, leadership = [each for each in self._effects if each.team == seat.name], self._run.adapter.leadership
         if not (gains := best_gains(own)):
             return f"no skill clearly helps {seat.name}"
         skills = [

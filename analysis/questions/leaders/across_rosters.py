@@ -2,28 +2,26 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from simcore.contract import AnyMatchup
 
 from ...games.adapter import LeadershipVariants
+from ...simulation.reporting import JsonTable
 from ...simulation.request import EFFECT_POINTS, PreparedRun
 from ...simulation.round_robin import League
 from ...simulation.simulator import PairedDifference, Simulator, VariantPair, paired_spread, with_team
 from ...simulation.twins import twin_sides
 from ...views.document import Document, Section
 from ...views.formatting import and_list, counted, points, some_of
-from ...views.result import Result, Rows, frame
+from ...views.result import Result, Rows
 from .skill_effects import SkillEffect, best_first, best_gains, skills_chart, skills_table, unled
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 MOST_OPPONENTS = 20  # for each team, so that the work does not grow with the square of the collection
 
 
 def skill_worth(run: PreparedRun) -> "SkillWorthResult":
-    leadership, league, simulator = run.setup.adapter.leadership, League(run.matchup), Simulator(run.runner)
+    leadership, league, simulator = run.adapter.leadership, League(run.matchup), Simulator(run.runner)
     ring = league.seeding
     meetings = [
         (team, other) for at, team in enumerate(ring) for other in (ring[at + 1 :] + ring[:at])[:MOST_OPPONENTS]
@@ -64,7 +62,7 @@ def _comparisons(leadership: LeadershipVariants, meeting: AnyMatchup) -> dict[st
 
 def _common_skills(run: PreparedRun) -> list[str]:
     """List the skills that every team could be given."""
-    skills = [run.setup.adapter.leadership.skills(team) for team in run.matchup.teams]
+    skills = [run.adapter.leadership.skills(team) for team in run.matchup.teams]
     return [skill for skill in skills[0] if all(skill in others for others in skills)]
 
 
@@ -84,20 +82,18 @@ class SkillWorthResult(Result):
     _matchups: int
     battles: int
 
-    @property
-    def worth(self) -> "DataFrame":
-        return frame(self._worth_rows())
-
-    @property
-    def effects(self) -> "DataFrame":
-        return self.table
+    worth = JsonTable()
+    effects = JsonTable()
 
     def rows(self) -> Rows:
         return [each.row() for each in self._by_team]
 
     def to_dict(self) -> dict[str, Any]:
+        worth = [each.row() for each in best_first(self._overall)]
+        for row in worth:
+            del row["team"]
         counts = {"matchups": self._matchups, "battles": self.battles}
-        return {"worth": self._worth_rows(), "effects": self.rows(), **counts, **self._run.record()}
+        return {"worth": worth, "effects": self.rows(), **counts, **self._run.record()}
 
     def document(self) -> Document:
         run, effects = self._run, self._overall
@@ -133,8 +129,3 @@ class SkillWorthResult(Result):
             "If no skill clearly helps it, it has one row, for the highest effect measured."
         )
         return Section("Which skill suits each team best?", answer, [skills_table(tops), note, everything])
-
-    def _worth_rows(self) -> Rows:
-        return [
-            {key: value for key, value in each.row().items() if key != "team"} for each in best_first(self._overall)
-        ]

@@ -26,7 +26,7 @@ def with_twins(team: Any, leader: str) -> str:
 
 def with_skill(run: PreparedRun, team: Any, leader: str) -> str:
     """Name a leader, its twins and its skill: `Ann or Bob (Morale)`."""
-    skill = run.setup.adapter.leadership.leaders(team)[leader].leadership.skill
+    skill = run.adapter.leadership.leaders(team)[leader].leadership.skill
     return f"{with_twins(team, leader)} ({skill})"
 
 

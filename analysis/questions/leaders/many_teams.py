@@ -38,7 +38,7 @@ class ManyTeamLeaders:
     @classmethod
     def search(cls, run: PreparedRun, simulator: Simulator) -> Self | None:
         """Try every leader of every team, or return None if no figure could lead."""
-        leadership, seats = run.setup.adapter.leadership, seats_of(run.matchup)
+        leadership, seats = run.adapter.leadership, seats_of(run.matchup)
         options = [leader_options(leadership, seat.team) for seat in seats]
         if all(NO_LEADER in each for each in options):
             return None
@@ -109,7 +109,7 @@ class ManyTeamLeaders:
             for seat, leader in zip(self.seats, lineup, strict=True)
             if seat in self.picks
         ]
-        rest = f"tried is {and_list(led)}. {outcomes.sentence(run.names, run.band, run.play)}"
+        rest = f"tried is {and_list(led)}. {run.sentence(outcomes)}"
         fairest = fairest_sentence(outcomes, self.other_lineups, "line-up", rest, alone="fairest")
         return [
             Section("Who should lead?", " ".join(map(self._best_words, self.picks)), [table]),

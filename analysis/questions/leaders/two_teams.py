@@ -64,11 +64,11 @@ class Pairings:
 
     def parts(self, teams: Sequence[str], what: str) -> list[Chart | Table]:
         rows, columns = self.options(0), self.options(1)
-        cells = [[self.outcomes[Pairing(row, column)].scores[0].value for column in columns] for row in rows]
+        cells = [[self.outcomes[Pairing(row, column)].score.value for column in columns] for row in rows]
         description = f"The score of {teams[0]} (rows) against {teams[1]} (columns), by {what}. "
         description += margin_note(list(self.outcomes.values()))
         chart = score_matrix(description, cells, (rows, columns), (teams[0], teams[1]))
-        pairings = [[*cell, percent(outcomes.scores[0])] for cell, outcomes in self.outcomes.items()]
+        pairings = [[*cell, percent(outcomes.score)] for cell, outcomes in self.outcomes.items()]
         return [chart, Table([*teams, "First team's score"], pairings, "Every cell with its interval", folded=True)]
 
 
@@ -96,7 +96,7 @@ class TwoTeamLeaders:
 
     @classmethod
     def search(cls, run: PreparedRun, simulator: Simulator) -> Self:
-        leadership, teams = run.setup.adapter.leadership, run.matchup.teams
+        leadership, teams = run.adapter.leadership, run.matchup.teams
         choices = [[{NO_SKILL: leadership.without(team), **leadership.skills(team)} for team in teams]]
         if any(map(leadership.leaders, teams)):
             choices.append([leader_options(leadership, team) for team in teams])
@@ -161,7 +161,7 @@ class TwoTeamLeaders:
         return f"{pick} for {name} is {picks[0]}, who scores {percent(worst[0])} at worst."
 
     def _fairest_skills_words(self) -> str:
-        cell, leadership = self.skills.fairest, self.run.setup.adapter.leadership
+        cell, leadership = self.skills.fairest, self.run.adapter.leadership
         lacking = [
             f"no figure of {team.name} has {skill}"
             for team, skill in zip(self.run.matchup.teams, cell, strict=True)
@@ -173,7 +173,7 @@ class TwoTeamLeaders:
     def _fairest_words(self, pairings: Pairings, first: str, second: str) -> str:
         run, outcomes = self.run, pairings.outcomes[pairings.fairest]
         others = [each for cell, each in pairings.outcomes.items() if cell != pairings.fairest]
-        verdict = outcomes.sentence(run.names, run.band, run.play)
+        verdict = run.sentence(outcomes)
         rest = f"is {first} for {run.names[0]} against {second} for {run.names[1]}. {verdict}"
         return fairest_sentence(outcomes, others, "pairing", rest)
 

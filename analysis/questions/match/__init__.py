@@ -12,13 +12,13 @@ from simcore.records import DRAW, TIMEOUT, Records
 
 from ...inputs.errors import Faults
 from ...inputs.values import parse_int, text
-from ...loading.matchup import RosterLike
+from ...loading.teams import RosterLike
 from ...simulation.closeness import Closeness, course
 from ...simulation.figure_stats import FigureStats
 from ...simulation.outcomes import ROUND_LIMIT, Judged, Outcomes
-from ...simulation.reporting import fair_scale, score_marks
+from ...simulation.reporting import JsonTable, fair_scale, score_marks
 from ...simulation.request import MATCH_POINTS, MatchOptions, PreparedRun, Request, with_options
-from ...simulation.simulator import BattleCounter, play_counting, tallied
+from ...simulation.simulator import play_counting, tallied
 from ...stats.intervals import Estimate, columns, mean, rate
 from ...stats.verdicts import Verdict
 from ...views import charts
@@ -46,12 +46,10 @@ def match(*rosters: RosterLike, **options: Unpack[MatchOptions]) -> "MatchResult
     request = Request("match", rosters, **options)
     run = PreparedRun(request, request.load(), MATCH_POINTS)
     closeness = Closeness(run.names)
-    figure_stats = FigureStats(run.setup.adapter, run.matchup)
+    figure_stats = FigureStats(run.adapter, run.matchup)
     script_usage = ScriptUsage(run.names, run.matchup.tactics)
     eliminations = Eliminations(run.names) if len(run.names) > 2 else None
-    counters: list[BattleCounter] = [closeness, figure_stats, script_usage]
-    if eliminations:
-        counters.append(eliminations)
+    counters = [each.add for each in (closeness, figure_stats, script_usage, eliminations) if each]
     outcomes = play_counting(run, run.matchup, counters, run.battles(MATCH_POINTS), WATCHED)
     return MatchResult(run, outcomes, closeness, figure_stats, eliminations, script_usage)
 
@@ -81,7 +79,7 @@ class MatchScores:
 
     def summary(self) -> str:
         """Give the verdict and its reason in words."""
-        return self._outcomes.sentence(self._run.names, self._run.band, self._run.play)
+        return self._run.sentence(self._outcomes)
 
     def rows(self) -> Rows:
         outcomes = self._outcomes
@@ -116,29 +114,15 @@ class MatchResult(MatchScores, Result):
     _eliminations: Eliminations | None  # with two sides, it is only who lost
     _script_usage: ScriptUsage
 
+    figures = JsonTable()
+    skills = JsonTable()
+    rules = JsonTable()
+    falls_first = JsonTable()
+    fells = JsonTable()
+
     @property
     def closeness(self) -> dict[str, Estimate | None]:
         return self._closeness.measures
-
-    @property
-    def figures(self) -> "DataFrame":
-        return frame(self._figure_stats.figure_rows())
-
-    @property
-    def skills(self) -> "DataFrame":
-        return frame(self._figure_stats.skill_rows())
-
-    @property
-    def rules(self) -> "DataFrame":
-        return frame(self._script_usage.rows())
-
-    @property
-    def falls_first(self) -> "DataFrame":
-        return frame(self._elimination_rows().get("falls_first", []))
-
-    @property
-    def fells(self) -> "DataFrame":
-        return frame(self._elimination_rows().get("fells", []))
 
     @cached_property
     def per_battle(self) -> "DataFrame":
@@ -175,7 +159,7 @@ class MatchResult(MatchScores, Result):
             **columns("mean_rounds", mean(outcomes.rounds)),
             **columns("mean_actions", mean(outcomes.actions)),
             "closeness": self._closeness.to_dict(),
-            **self._elimination_rows(),
+            **(self._eliminations.to_dict() if self._eliminations else {}),
             "figures": self._figure_stats.figure_rows(),
             "skills": self._figure_stats.skill_rows(),
             "never_used": self._figure_stats.never_used(),
@@ -199,14 +183,10 @@ class MatchResult(MatchScores, Result):
     def _rosters(self) -> Iterator[Table]:
         """Yield the rosters' tables, folded away, so that a page says who fought to a reader without the files."""
         for side in self._run.matchup.teams:
-            for section in self._run.setup.adapter.describe(side).sections:
+            for section in self._run.adapter.describe(side).sections:
                 for table in (part for part in section.parts if isinstance(part, Table)):
                     about = table.caption or ", ".join(table.columns[1:]).lower()
                     yield replace(table, caption=f"{section.heading}: {about}", folded=True)
-
-    def _elimination_rows(self) -> dict[str, Rows]:
-        falls = self._eliminations
-        return {"falls_first": falls.first_rows(), "fells": falls.felling_rows()} if falls else {}
 
     def _how_fair(self) -> Section:
         outcomes = self._outcomes

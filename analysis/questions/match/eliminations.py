@@ -38,20 +38,19 @@ class Eliminations:
             self._finishes[side, victim] += int((fallen[victim] & (tally.last_felled_by[victim] == side)).sum())
         self._battles += len(records.winner)
 
-    def first_rows(self) -> list[dict[str, Any]]:
-        return [
+    def to_dict(self) -> dict[str, Any]:
+        falls_first = [
             {"team": name, **columns("rate", self._falls_first(side), ""), "battles": self._battles}
             for side, name in enumerate(self._names)
         ]
-
-    def felling_rows(self) -> list[dict[str, Any]]:
-        return [
+        fells = [
             {"team": self._names[pair[0]], "victim": self._names[pair[1]]}
             | columns("figures", mean(self._fells[pair]))
             | columns("last_figure", rate(self._finishes[pair], self._battles))
             | {"battles": self._battles}
             for pair in self._pairs
         ]
+        return {"falls_first": falls_first, "fells": fells}
 
     def sections(self) -> list[Section]:
         return [self._who_falls_first(), self._who_fells_whom()]

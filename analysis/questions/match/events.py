@@ -54,7 +54,7 @@ def event_rows(run: PreparedRun, kind: str, battles: int) -> list[dict[str, Any]
     if not rows:
         others = hint(kind, sorted(offered - {kind}))
         raise InputError(f"no {quoted(kind)} event occurs in the first {counted(battles, 'battle')}. {others}")
-    return list(_with_names(run.setup.adapter.game, run.matchup, rows))
+    return list(_with_names(run.adapter.game, run.matchup, rows))
 
 
 def _with_names(game: AnyGame, matchup: AnyMatchup, rows: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:

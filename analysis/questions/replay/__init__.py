@@ -9,7 +9,7 @@ from simcore.records import DRAW, Records
 from ...games.adapter import Description
 from ...inputs.errors import Faults
 from ...inputs.values import one_of, parse_int
-from ...loading.matchup import RosterLike
+from ...loading.teams import RosterLike
 from ...simulation.exact_result import ExactResult
 from ...simulation.request import MATCH_POINTS, MOST_BATTLES, PreparedRun, ReplayOptions, Request, with_options
 from ...views.charts.palettes import COLOURS

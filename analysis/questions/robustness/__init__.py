@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from ...loading.matchup import RosterLike
+from ...loading.teams import RosterLike
 from ...simulation.reporting import fair_scale, without_empty_columns
 from ...simulation.request import CELL_POINTS, MatchOptions, PreparedRun, Request, with_options
 from ...simulation.simulator import Simulator

@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
 import numpy as np
 
 from simcore.arrays import Array
-from simcore.random_keys import key_of
 
 from ...simulation.reporting import score_matrix
-from ...simulation.simulator import Simulator
+from ...simulation.simulator import Simulator, on_other_dice
 from ...stats.equilibria import equilibrium
 from ...stats.intervals import Estimate, columns, contenders
 from ...views.document import Section
@@ -71,7 +70,7 @@ def best_play(simulator: Simulator, cases: Cases, findings: Sequence[Finding], b
     weights = {cases.pairing(row, column): mine[row] * theirs[column] for row, column in product(mine, theirs)}
     each = math.ceil(battles * sum(weight**2 for weight in weights.values()))
     # Cells on one stream would share their luck, and their errors would not average out.
-    apart = [replace(cell, stream=key_of("best play", n, cell.stream)) for n, cell in enumerate(weights)]
+    apart = [on_other_dice(cell, "best play", n) for n, cell in enumerate(weights)]
     outcomes = simulator.outcomes(apart, each)
     columns_of = list(zip(*cells, strict=True))
     first, *others = findings[0].sides
@@ -81,7 +80,7 @@ def best_play(simulator: Simulator, cases: Cases, findings: Sequence[Finding], b
         cells,
         (mine, theirs),
         (_rivals(cells, 0, cases.tactics, mine, theirs), _rivals(columns_of, 1, cases.tactics, theirs, mine)),
-        _blend([cell.scores[0] for cell in outcomes], list(weights.values())),
+        _blend([cell.score for cell in outcomes], list(weights.values())),
         _blend([cell.rate_of(0) for cell in outcomes], list(weights.values())),
     )
 

@@ -1,4 +1,4 @@
-"""This plays each case, and says whether it breaks the verdict, agrees with it or is still open."""
+"""A verdict is tested against variations of its matchup. Each case breaks it, agrees with it or is still open."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,19 +8,21 @@ from itertools import combinations, product
 from typing import Any, NamedTuple, Self
 
 from simcore.contract import AnyMatchup, RulesError, teams_of
-from simcore.random_keys import key_of
 
 from ...inputs.settings import settings_in
 from ...loading.matchup import Setup
 from ...loading.tactics import every_tactic
 from ...simulation.outcomes import Outcomes
 from ...simulation.request import CELL_POINTS, MATCH_POINTS, PreparedRun
-from ...simulation.simulator import Simulator
+from ...simulation.simulator import Simulator, on_other_dice
 from ...stats.intervals import Estimate, columns, contenders, critical
 from ...stats.verdicts import Verdict, judge
 from ...views.formatting import and_list
 
 TABLE_SCALES = (2 / 3, 4 / 3)
+BEYOND_LUCK = 3  # standard errors; more than an interval's 2, since some twenty cases each have their chance
+LOOKS = 3
+LAST_LOOK_POINTS = MATCH_POINTS / 2
 
 
 class CaseKind(StrEnum):
@@ -135,11 +137,6 @@ class Cases:
         return Case(CaseKind.ALLIANCE, f"allies={alliance.name}", words, matchup)
 
 
-BEYOND_LUCK = 3  # standard errors; more than an interval's 2, since some twenty cases each have their chance
-LOOKS = 3
-LAST_LOOK_POINTS = MATCH_POINTS / 2
-
-
 class Bearing(Enum):
     """A bearing is what a case says of the baseline's verdict."""
 
@@ -186,7 +183,7 @@ class Finding:
 
     @property
     def score(self) -> Estimate:
-        return self.outcomes.scores[0]
+        return self.outcomes.score
 
     @property
     def sides(self) -> list[str]:
@@ -265,8 +262,10 @@ def try_cases(simulator: Simulator, cases: Sequence[Case], band: float, plan: Ba
     findings: dict[int, Finding] = {}
 
     def play(places: list[int], battles: int, look: int = 1, looks: int = plan.looks) -> None:
-        played = simulator.outcomes([_on_dice_of(look, cases[place].matchup) for place in places], battles)
-        for place, outcomes in zip(places, played, strict=True):
+        matchups = [cases[place].matchup for place in places]
+        if look > 1:
+            matchups = [on_other_dice(each, "look", look) for each in matchups]
+        for place, outcomes in zip(places, simulator.outcomes(matchups, battles), strict=True):
             findings[place] = Finding(cases[place], replace(outcomes, looks=looks), band, fresh=look > 1)
 
     def those(*bearings: Bearing) -> list[int]:
@@ -283,7 +282,3 @@ def try_cases(simulator: Simulator, cases: Sequence[Case], band: float, plan: Ba
     if plan.last and not those(Bearing.BREAKS):  # one break answers the question, and the last look is dear
         play(those(Bearing.OPEN), plan.last, look=3)
     return [findings[place] for place in range(len(cases))]
-
-
-def _on_dice_of(look: int, matchup: AnyMatchup) -> AnyMatchup:
-    return matchup if look == 1 else replace(matchup, stream=key_of("look", look, matchup.stream))

@@ -119,7 +119,7 @@ class StudyJob:
     def effort(self) -> float:
         run, question = self.prepared(), QUESTIONS[self.question]
         meetings = question.variants * (len(self.sides) - 1)
-        return run.battles(question.points) * run.setup.adapter.game.effort(run.matchup) * meetings
+        return run.battles(question.points) * run.adapter.game.effort(run.matchup) * meetings
 
     def ask(self) -> Result:
         ask, request = QUESTIONS[self.question].ask, self._request

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
-from ...loading.matchup import RosterLike
+from ...loading.teams import RosterLike
 from ...simulation.outcomes import Judged, Outcomes
 from ...simulation.reporting import fairest_sentence, margin_note, score_matrix
 from ...simulation.request import CELL_POINTS, MatchOptions, PreparedRun, Request, with_options
@@ -170,7 +170,7 @@ class TournamentResult(Result):
         standings, run = self._standings, self._run
         pair, outcomes = next(iter(standings.fairest.items()))
         others = [each for other, each in standings.latest.items() if other != pair]
-        verdict = f"{outcomes.verdict(run.band)}, at {percent(outcomes.scores[0])}"
+        verdict = f"{outcomes.verdict(run.band)}, at {percent(outcomes.score)}"
         rest = f"is {self._title(pair)}, which on fresh dice is {verdict}."
         answer = fairest_sentence(outcomes, others, "pair", rest, "most even")
         extremes = {**standings.fairest, **dict(reversed(list(standings.least_fair.items())))}
@@ -181,7 +181,7 @@ class TournamentResult(Result):
 
     def _pairs_table(self, pairs: Mapping[Pair, Outcomes], caption: str, folded: bool = False) -> Table:
         band = self._run.band
-        rows = [[self._title(pair), percent(each.scores[0]), str(each.verdict(band))] for pair, each in pairs.items()]
+        rows = [[self._title(pair), percent(each.score), str(each.verdict(band))] for pair, each in pairs.items()]
         return Table(["Pair", "First team's score", "Verdict"], rows, caption, folded)
 
     def _title(self, pair: Pair) -> str:
