@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import wraps
 from inspect import signature
 from numbers import Real
@@ -19,7 +19,7 @@ from ..loading.matchup import Setup, prepare
 from ..loading.scenario import ScenarioLike
 from ..loading.tactics import Tactics
 from ..loading.teams import RosterLike
-from ..views.document import Document, Section
+from ..views.document import Document, Lines, Section
 from ..views.formatting import and_list, as_set, counted
 from ..workers.runner import BattleRunner
 from .caveats import with_caveats
@@ -29,7 +29,6 @@ DEFAULT_SEED, DEFAULT_BAND = 1, 5.0
 MATCH_POINTS, EFFECT_POINTS, CELL_POINTS = 0.5, 1.0, 1.5  # default precisions; a confirmed figure has a match's
 MOST_BATTLES = 10**9
 ABOUT_RANGES = "Ranges are 95% intervals: they cover the dice, not the tactic."
-
 
 P = ParamSpec("P")
 Answer = TypeVar("Answer")
@@ -96,8 +95,16 @@ class Request:
         faults.raise_any()
 
     def load(self, *, need_leaders: bool = True, together: bool = True) -> Setup:
-        options = {name: getattr(self, name) for name in ("tactic", "settings", "scenario", "leader", "edit")}
-        return prepare(self.rosters, need_leaders=need_leaders, together=together, **options)
+        return prepare(
+            self.rosters,
+            tactic=self.tactic,
+            settings=self.settings,
+            scenario=self.scenario,
+            leader=self.leader,
+            edit=self.edit,
+            need_leaders=need_leaders,
+            together=together,
+        )
 
 
 def with_options(question: Callable[P, Answer]) -> Callable[P, Answer]:
@@ -186,8 +193,7 @@ class PreparedRun:
         tactic = and_list(sides) if len(set(tactics)) > 1 else tactics[0]
         played_on = f"scenario: {scenario.stage.name}; " if scenario else ""
         method = f"{battles}; tactic: {tactic}; {played_on}seed {options.seed}. {ABOUT_RANGES}"
-        band = None if options.band == DEFAULT_BAND else options.band
-        flags = {"battles": options.battles, "precision": options.precision, "band": band, "seed": options.seed}
+        flags = {"battles": options.battles, "precision": options.precision, **self._band_flag(), "seed": options.seed}
         notes = [
             f"warbalance {record['version']}, {self.adapter.title}, "
             f"{counted(len(self.names), 'roster')} with hash {record['rosters_hash']}.",
@@ -196,6 +202,18 @@ class PreparedRun:
         ]
         command = self.setup.command(options.question, **self.flags, **flags, **last_flags)
         return Document(title, with_caveats(sections, record), method, command, notes, self.setup.changes)
+
+    def how_to_play(self, what: str, question: str, arguments: Sequence[object], settings: Any) -> list[str | Lines]:
+        """Say how to play the files that this run wrote as it played them. Its edits and leaders are in the files."""
+        matchup = replace(self.matchup, settings=settings)
+        words = list(map(str, arguments))
+        written = replace(self.setup, matchup=matchup, roster_words=words, edits=(), leaders=(), listed_last=())
+        if command := written.command(question, **self._band_flag()):
+            return [f"To play {what} as reported:", Lines([command])]
+        return [f"To play {what} as reported, give {question} the same tactic, settings and scenario."]
+
+    def _band_flag(self) -> dict[str, float]:
+        return {} if self.band == DEFAULT_BAND else {"band": self.band}
 
 
 def _points(value: object, low: float, high: float) -> float:

@@ -10,7 +10,7 @@ from ...inputs.errors import Faults, InputError
 from ...inputs.values import normalized, parse_int, quoted
 from ...loading.rosters import Roster
 from ...loading.teams import RosterLike
-from ...saving.read_back import Measured, Rules, origins_of
+from ...saving.read_back import Measured, origins_of
 from ...saving.roster_files import RosterFiles, Written, file_names, uncopied_in
 from ...saving.sheet_copies import Origin
 from ...simulation.editable_team import LEADER, lineups_of
@@ -68,9 +68,7 @@ def balance(
         if steps and not before.meets(goal):
             fixes = search.best_confirmed(before)
     kept = setup.adapter.terms(run.matchup) if search.held_to_terms else []
-    rules = Rules.of(run, request.tactic, request.scenario)
-    played = simulator.played
-    result = BalanceResult(run, goal, before.outcomes, fixes, bool(steps), kept, played, identity, origins, rules)
+    result = BalanceResult(run, goal, before.outcomes, fixes, bool(steps), kept, simulator.played, identity, origins)
     if files is None:
         return result
     try:
@@ -119,7 +117,6 @@ class BalanceResult(Result):
     _played: int
     _identity: object
     _origins: Sequence[Origin | None]
-    _rules: Rules
     _written: Written | None = None
 
     @property
@@ -233,11 +230,11 @@ class BalanceResult(Result):
         rosters, settings = written.rosters[""], self._run.matchup.settings
         told = [
             f"The rosters {and_list([path.name for path in rosters])} are in {written.folder}{others}.",
-            *self._rules.told("them", "match", rosters, settings),
+            *self._run.how_to_play("them", "match", rosters, settings),
             *written.told("the changes marked" if self.changes else "no fix to mark"),
         ]
         if written.copies:
-            told += self._rules.told("your sheet's copy", "match", self._from_copies(written), settings)
+            told += self._run.how_to_play("your sheet's copy", "match", self._from_copies(written), settings)
         return told
 
     def _from_copies(self, written: Written) -> list[str]:

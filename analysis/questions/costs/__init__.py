@@ -126,11 +126,12 @@ class CostsResult(Result):
 
     def document(self) -> Document:
         sections = [self._worth.section(self._run.play)] if self._worth else []
-        sections += [self._price_list(), *([self._check.section()] if self._check else [])]
+        sections.append(self._price_list())
+        if self._check:
+            sections.append(self._check.section())
         if self._written:
             sections.append(Section("", parts=self._written.told(f"the costs under {COLUMN}")))
-        title = f"Costs of {counted(len(self._prices), 'figure')}"
-        return self._run.document(title, sections, in_all(self._played))
+        return self._run.document(f"Costs of {counted(len(self._prices), 'figure')}", sections, in_all(self._played))
 
     def _beside_printed(self, name: str, price: Estimate) -> dict[str, Any]:
         if not self._candidates.printed:

@@ -12,7 +12,7 @@ from ...inputs.values import parse_int, quoted
 from ...loading.rosters import Roster
 from ...loading.sides import counts_in
 from ...loading.teams import RosterLike, load_team
-from ...saving.read_back import Measured, Rules, column_of, sheets_of_pool
+from ...saving.read_back import Measured, column_of, sheets_of_pool
 from ...saving.roster_files import RosterFiles, Written, file_names, uncopied_in
 from ...simulation.outcomes import Outcomes
 from ...simulation.reporting import fair_scale, in_all, score_marks
@@ -83,10 +83,9 @@ def draft(
         matchups = search.matchups([each.team for each in measured])
         tables = dict(zip(search.tables, simulator.on_fresh_dice(matchups, confirming), strict=True))
     run = replace(run, setup=run.setup.on_terms_of(matchups))
-    rules = Rules.of(run, request.tactic, request.scenario)
     settings = matchups[0].settings
     result = DraftResult(
-        run, candidates, deal, prices, rosters, tables, simulator.played, identity, measured, settings, sheets, rules
+        run, candidates, deal, prices, rosters, tables, simulator.played, identity, measured, settings, sheets
     )
     return replace(result, _written=result._write(files)) if files else result
 
@@ -113,8 +112,8 @@ def _constraints(
         faults.add(f"{count} teams of {each or 'at least 1'} need {needed} figures, and the pool has {figures}.")
     for group in constraints.groups(figures):
         names = and_list([quoted(candidates.names[figure]) for figure in group])
-        if len(group) > (constraints.size or most):
-            faults.add("together", f"{names} are more than a team of {constraints.size or most} can hold.")
+        if len(group) > (each or most):
+            faults.add("together", f"{names} are more than a team of {each or most} can hold.")
         if any(len(set(group) & set(named)) > 1 for named in parted):
             faults.add("apart", f"{names} are to be together, so no two of them can be kept apart.")
     if any(len(named) > count for named in parted):
@@ -130,9 +129,9 @@ def _groups(candidates: CandidateFigures, given: Groups) -> list[list[int]]:
         groups = [list(map(str, groups))]
     numbered = []
     for group in groups:
-        names = (
-            [name for name, _ in counts_in(group, candidates.pool.__contains__)] if isinstance(group, str) else group
-        )
+        names = group
+        if isinstance(group, str):
+            names = [name for name, _ in counts_in(group, candidates.pool.__contains__)]
         numbered.append(sorted(set(map(candidates.number_of, names))))
         if len(numbered[-1]) < 2:
             raise InputError(f"{quoted(group)} names too few figures. Give two or more, with commas between.")
@@ -165,7 +164,6 @@ class DraftResult(Result):
     _measured: Sequence[Measured]
     _settings: Any  # as played, which may fix a build total
     _sheets: Sequence[Measured]
-    _rules: Rules
     _written: Written | None = None
 
     def write(self, folder: Destination) -> list[Path]:
@@ -225,7 +223,7 @@ class DraftResult(Result):
         rosters, question = written.rosters[""], "match" if len(self._tables) == 1 else "tournament"
         return [
             f"The rosters {and_list([path.name for path in rosters])} are in {written.folder}.",
-            *self._rules.told("them", question, rosters, self._settings),
+            *self._run.how_to_play("them", question, rosters, self._settings),
             *written.told(f"each figure's new team under {COLUMN}"),
         ]
 

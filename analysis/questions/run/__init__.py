@@ -114,7 +114,7 @@ def _save(
     pairs = (replace(prepared.matchup, teams=pair) for pair in combinations(prepared.matchup.teams, 2))
     saved = {
         "subject": job.subject,
-        "terms": sorted({each for pair in pairs for each in prepared.setup.adapter.terms(pair)}),
+        "terms": sorted({each for pair in pairs for each in prepared.adapter.terms(pair)}),
         "rows": list(result.rows()),
         "answer": answer,
         "judged": list(result.judged()) if isinstance(result, MatchScores | TournamentResult) else [],
