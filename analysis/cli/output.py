@@ -60,7 +60,8 @@ def answer(
 
 def _without_numbers(words: Sequence[str], options: dict[str, Any]) -> list[str]:
     """Move each `--NAME VALUE` that Typer did not know from the rosters to the options."""
-    rosters, remaining = [], iter(words)
+    rosters = []
+    remaining = iter(words)
     for word in remaining:
         if word.startswith("--"):
             name, _, value = word.removeprefix("--").partition("=")

@@ -131,7 +131,8 @@ def prepare(
     faults.raise_any()
     matchup = Matchup(allied(adapter, teams, sides), rules, tactics)
     if loaded:
-        matchup, adapter = loaded.set_up(matchup, together), loaded.directing(adapter)
+        matchup = loaded.set_up(matchup, together)
+        adapter = loaded.directing(adapter)
     try:
         for table in _tables(matchup, together):
             adapter.game.check(table)

@@ -36,7 +36,9 @@ def new(kind: str, file: str | os.PathLike[str] | None = None, *, game: str | No
 
 
 def _content(starter: Starter, path: Path) -> bytes:
-    usual, suffix, text = starter.file.suffix, path.suffix.lower(), starter.file.read_text(encoding="utf-8")
+    usual = starter.file.suffix
+    suffix = path.suffix.lower()
+    text = starter.file.read_text(encoding="utf-8")
     if suffix == usual:
         return text.encode()
     rows = list(csv.reader(text.splitlines()))

@@ -158,13 +158,16 @@ def _planned(run: PreparedRun, simulator: Simulator, twins: Sequence[Twins]) -> 
 def _measured(
     simulator: Simulator, twins: Sequence[Twins], plan: Sequence[int]
 ) -> tuple[list[PairedDifference], Outcomes]:
-    changes, baseline, done = [PairedDifference()] * len(twins), None, 0
+    changes = [PairedDifference()] * len(twins)
+    baseline = None
+    done = 0
     for goal in sorted(set(plan)):
         due = [number for number in range(len(twins)) if plan[number] >= goal]
         more, as_written = _pooled(simulator, [twins[number] for number in due], goal, goal - done)
         for number, change in zip(due, more, strict=True):
             changes[number] += change
-        baseline, done = as_written.plus(baseline), goal
+        baseline = as_written.plus(baseline)
+        done = goal
     assert baseline is not None
     return changes, baseline
 
@@ -256,7 +259,8 @@ class SensitivityResult(Result):
     def _team(self, team: str) -> Section:
         own = [each for each in self._effects if each.team == team]
         stats = {(case.subject, case.change): each for each in own if each.kind == "stat" for case in each.cases}
-        figures, changes = list(dict.fromkeys(figure for figure, _ in stats)), sorted({change for _, change in stats})
+        figures = list(dict.fromkeys(figure for figure, _ in stats))
+        changes = sorted({change for _, change in stats})
         grid = [[change, *(_cell(stats.get((figure, change))) for figure in figures)] for change in changes]
         within = margin([each.estimate for each in stats.values()])
         caption = f"Points of score, to {within} or better. A dash is {NOISE}."

@@ -20,7 +20,8 @@ from .outcomes import WHOLE, parts
 
 _FINE = 10_000  # parts of a team's starting health, so that shares add up as whole numbers
 _MOST_BARS = 30
-_HOW_OFTEN, _ROUT_RATES = ("mostly", "only sometimes", "rarely"), (0.25, 0.5)
+_HOW_OFTEN = ("mostly", "only sometimes", "rarely")
+_ROUT_RATES = (0.25, 0.5)
 
 
 class BattleCourse(NamedTuple):
@@ -37,7 +38,8 @@ class BattleCourse(NamedTuple):
 def course(records: Records, tally: Tally) -> BattleCourse:
     won = records.winner >= 0
     winner = (records.winner.clip(min=0), np.arange(len(won)))
-    health, starting = records.health[winner].astype(np.int64), tally.starting_health[winner]
+    health = records.health[winner].astype(np.int64)
+    starting = tally.starting_health[winner]
     snatched = won & (tally.ahead != NOBODY) & (tally.ahead != records.winner)
     return BattleCourse(
         won,
@@ -58,7 +60,8 @@ class Closeness:
         self._lengths: Counter[tuple[int, int]] = Counter()  # by winner and round
 
     def add(self, records: Records, tally: Tally) -> None:
-        went, scores = course(records, tally), parts(records)
+        went = course(records, tally)
+        scores = parts(records)
         samples: dict[object, Array] = {
             "rounds": records.rounds,
             "lead_changes": went.lead_changes,

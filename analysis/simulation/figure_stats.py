@@ -146,7 +146,8 @@ class FigureStats:
         return Table(["Figure", "Skill", "Uses", "Worked"], rows, caption)
 
     def _used_by(self, figure: int) -> list[_Use]:
-        uses, hits = Counter[tuple[str, int]](), Counter[tuple[str, int]]()
+        uses = Counter[tuple[str, int]]()
+        hits = Counter[tuple[str, int]]()
         for twin in self._twins[figure]:
             for place, key in enumerate(_unlabelled(self._deeds[twin])):
                 uses[key] += int(self._uses[twin, place])

@@ -142,7 +142,8 @@ class Outcomes:
 
     def sentence(self, names: Sequence[str], band: float, play: str) -> str:
         """Give the verdict and its reason in words."""
-        verdict, scores = self.verdict(band), self.scores
+        verdict = self.verdict(band)
+        scores = self.scores
         low, high = fair_range(len(names), band)
         fair = f"the fair range of {round(low * 100, 2):g} to {round(high * 100, 2):g}%"
         team = _most_telling(scores, low, high)

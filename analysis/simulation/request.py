@@ -25,7 +25,8 @@ from ..workers.runner import BattleRunner
 from .caveats import with_caveats
 from .outcomes import Outcomes
 
-DEFAULT_SEED, DEFAULT_BAND = 1, 5.0
+DEFAULT_SEED = 1
+DEFAULT_BAND = 5.0
 MATCH_POINTS, EFFECT_POINTS, CELL_POINTS = 0.5, 1.0, 1.5  # default precisions; a confirmed figure has a match's
 MOST_BATTLES = 10**9
 ABOUT_RANGES = "Ranges are 95% intervals: they cover the dice, not the tactic."
@@ -187,7 +188,8 @@ class PreparedRun:
 
     def document(self, title: str, sections: Sequence[Section], battles: str, **last_flags: object) -> Document:
         """Add to a result's sections the caveats, the method and all that it takes to repeat the run."""
-        options, record = self.options, self.record()
+        options = self.options
+        record = self.record()
         tactics, scenario = self.matchup.tactics, self.setup.scenario
         sides = [f"{tactic} for {name}" for name, tactic in zip(self.names, tactics, strict=True)]
         tactic = and_list(sides) if len(set(tactics)) > 1 else tactics[0]

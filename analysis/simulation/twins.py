@@ -31,7 +31,8 @@ def unled_profile(team: Any, figure: Any) -> Hashable:
 
 def roles(matchup: AnyMatchup, team: Any) -> list[Hashable]:
     """Return all that tells each figure of a team apart: its profile, leading, its entrance and scripts' names."""
-    adapter, named = adapter_for(team.game), list(names_in_scripts(matchup))
+    adapter = adapter_for(team.game)
+    named = list(names_in_scripts(matchup))
 
     def role(figure: Any, leads: bool) -> Hashable:
         profile = figure.profile if leads else unled_profile(team, figure)

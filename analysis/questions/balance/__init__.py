@@ -27,7 +27,7 @@ from ...views.result import Result, Rows
 from .allowed_edits import allowed_steps
 from .search import ALTERNATIVES, ConfirmedFix, FixSearch, ScoreTarget, usual_search
 
-DEFAULT_EDITS, MOST_EDITS, DEFAULT_TOLERANCE = 3, 10, 2.5
+MOST_EDITS = 10
 
 
 @with_options
@@ -35,8 +35,8 @@ def balance(
     *rosters: RosterLike,
     out: Destination | None = None,
     target: float | str = 50,
-    tolerance: float = DEFAULT_TOLERANCE,
-    max_edits: int = DEFAULT_EDITS,
+    tolerance: float = 2.5,
+    max_edits: int = 3,
     lock: str | Sequence[str] = (),
     only: str | int | None = None,
     printed: bool = False,

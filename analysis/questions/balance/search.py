@@ -81,8 +81,11 @@ class FixSearch:
         steps: list[StatEdit],
         goal: ScoreTarget,
     ) -> None:
-        self._run, self._simulator, self._goal = run, simulator, goal
-        self._editables, self._steps = teams, steps
+        self._run = run
+        self._simulator = simulator
+        self._editables = teams
+        self._steps = steps
+        self._goal = goal
         self._stats = {stat.name: stat for stat in teams[0].editor.stats}
         self.held_to_terms = False  # whether it passed over an edit that would change the terms of the game
         self._matchup = cache(self._matchup_after)
@@ -100,7 +103,8 @@ class FixSearch:
 
     def best_confirmed(self, unedited: ConfirmedFix) -> list[ConfirmedFix]:
         """Return different fixes that meet the goal on fresh dice, the smallest first, or else the nearest miss."""
-        goal, found = self._goal, self.confirmed(self._best())
+        goal = self._goal
+        found = self.confirmed(self._best())
         found = [each for each in found if each.meets(goal)] or [self._nearest_of([unedited, *found])]
         kept: list[ConfirmedFix] = []
         for fix in sorted(map(self._trimmed, found), key=lambda each: len(each.steps)):
@@ -220,7 +224,9 @@ class FixSearch:
 
     def _promising(self, edits: int) -> list[Fix]:
         """List the best guesses of this many edits, spread over different stats in case one guess is wrong."""
-        guesses, found, halving = self._guesses(edits), self._found(), self._halving
+        guesses = self._guesses(edits)
+        found = self._found()
+        halving = self._halving
         chosen: list[Fix] = []
         uses = Counter[tuple[int, int, str]]()
         for fix in sorted(guesses, key=lambda fix: guesses[fix] + SIZE_COST * self._size(fix)):
@@ -282,7 +288,8 @@ class FixSearch:
 
     def _expected(self, step: StatEdit) -> tuple[float, float]:
         """Return what a whole edit usually does to the first team's log-odds, and how much that varies."""
-        side, share = 1 - 2 * step.team, 5 / len(self._editables[step.team].team.figures)
+        side = 1 - 2 * step.team
+        share = 5 / len(self._editables[step.team].team.figures)
         if step.stat == COUNT:
             return 1.5 * side * share, 1.5 * share
         helps = step.stat in self._stats and self._stats[step.stat].helps

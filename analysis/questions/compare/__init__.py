@@ -93,7 +93,8 @@ def _for_each_opponent(tactic: Tactics, opponents: int) -> Tactics:
 
 def _both(old: Setup, new: Setup, rosters: Sequence[RosterLike], edit: Edits) -> Setup:
     """Return one setup of the team before, the team after, and the opponents."""
-    (before, *opponents), tactics = old.matchup.teams, old.matchup.tactics
+    before, *opponents = old.matchup.teams
+    tactics = old.matchup.tactics
     teams = (before, on_dice_of(before, new.matchup.teams[0]), *opponents)
     return replace(
         old,

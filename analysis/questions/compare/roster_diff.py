@@ -35,7 +35,8 @@ def on_dice_of(base: Any, team: Any) -> Any:
 
 def differences(adapter: GameAdapter, before: Any, after: Any) -> list[dict[str, Any]]:
     """Return a row for each difference, with its figure, its field, and the old and new values."""
-    old, new = _printed(adapter, before), _printed(adapter, after)
+    old = _printed(adapter, before)
+    new = _printed(adapter, after)
     rows: list[tuple[str, str, str | None, str | None]] = []
     for name in old | new:
         if name in old and name in new:

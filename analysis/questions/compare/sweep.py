@@ -94,7 +94,9 @@ def _spelt_out(part: object) -> list[str]:
     ends = re.fullmatch(r"([+-]?[0-9]{1,6})([a-z]?) ?\.\.+ ?([+-]?[0-9]{1,6})\2", written, re.IGNORECASE)
     if not ends:
         raise InputError(f"vary: {quoted(part)} is not a range. Write 3D..8D, 2..6 or -2..+2, or list the values.")
-    first, last, sign = int(ends[1]), int(ends[3]), "+" if re.search("[+-]", written) else ""
+    first = int(ends[1])
+    last = int(ends[3])
+    sign = "+" if re.search("[+-]", written) else ""
     step = 1 if last >= first else -1
     return [f"{number:{sign}}{ends[2]}" for number in range(first, last + step, step)[: MOST_VALUES + 1]]
 

@@ -80,7 +80,8 @@ def costs(
 
 def _prices(model: CostModel, candidates: CandidateFigures, battles: int) -> list[Estimate]:
     """Scale the costs to add up to the printed points, if there are any."""
-    scale, reach = np.mean(candidates.printed or AVERAGE_POINTS), np.exp(critical() * model.errors)
+    scale = np.mean(candidates.printed or AVERAGE_POINTS)
+    reach = np.exp(critical() * model.errors)
     ends = np.round(scale * model.costs * [np.ones_like(reach), 1 / reach, reach], 2).clip(min=0.01)
     return [Estimate(value, low, high, battles) for value, low, high in ends.T.tolist()]
 
@@ -141,7 +142,8 @@ class CostsResult(Result):
         return {"printed": printed, "worth_per_point": round(price.value / printed, 3), "verdict": verdict}
 
     def _price_list(self) -> Section:
-        prices, printed = self.points, bool(self._candidates.printed)
+        prices = self.points
+        printed = bool(self._candidates.printed)
         (dearest, most), *_, (cheapest, least) = prices.items()
         scale = "on the scale of the printed points" if printed else f"where the average figure costs {AVERAGE_POINTS}"
         answer = f"From {number(most)} for {dearest} to {number(least)} for {cheapest}, {self._run.play}, {scale}."

@@ -23,13 +23,15 @@ class CandidateFigures:
 
     def __init__(self, request: Request) -> None:
         self.pool = load_pool(list(request.rosters), request.edit)
-        adapter, tactics = self.pool.adapter, tactics_in(request.tactic)
+        adapter = self.pool.adapter
+        tactics = tactics_in(request.tactic)
         if not 2 <= len(self.pool.names) <= MOST_FIGURES:
             raise InputError(f"a pool needs 2 to {MOST_FIGURES} different figures, not {len(self.pool.names):,}.")
         if len(set(tactics)) > 1:
             raise InputError("give one tactic: these teams are made at random, and all play alike.")
         self.editor = adapter.editor
-        faults, singles = Faults(), []
+        faults = Faults()
+        singles = []
         for name in self.pool.names:
             with faults.at():
                 singles.append(self.pool.team([name], "Pool"))

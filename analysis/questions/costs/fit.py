@@ -47,7 +47,8 @@ class CostFitter:
 
     def fit(self, fights: int, focus: int | None = None) -> CostModel:
         """Close fights say most, so a rough fit picks the rest. One fight in three has the `focus` figure."""
-        flat, opening = CostModel.flat(len(self._candidates.figures)), math.ceil(fights / 3)
+        flat = CostModel.flat(len(self._candidates.figures))
+        opening = math.ceil(fights / 3)
         played = self.play(flat, opening, BATTLES_A_FIGHT, MIXED_SIZES, SPREAD, focus)
         rough = self._fitted(played)
         played += self.play(rough, fights - opening, BATTLES_A_FIGHT, USUAL_SIZES, SPREAD, focus)
@@ -76,7 +77,8 @@ class CostFitter:
 
     def _fitted(self, played: Fights) -> CostModel:
         """Figures with one profile share their fights evenly, and so have one cost."""
-        shares, first = self._twins / self._twins.sum(axis=0), self._twins.argmax(axis=0)
+        shares = self._twins / self._twins.sum(axis=0)
+        first = self._twins.argmax(axis=0)
         model = CostModel.fit(played.first @ shares, played.second @ shares, played.scores)
         return replace(model, costs=model.costs[first], errors=model.errors[first])
 
@@ -84,7 +86,9 @@ class CostFitter:
         self, model: CostModel, sizes: Sequence[int], spread: float, focus: int | None
     ) -> tuple[list[int], list[int]]:
         """Figures repeat only if the pool is too small to fill both teams."""
-        random, figures, longest = self._random, len(model.costs), max(sizes)
+        random = self._random
+        figures = len(model.costs)
+        longest = max(sizes)
         order = random.permutation(figures)
         if focus is not None:
             order = np.append(focus, order[order != focus])

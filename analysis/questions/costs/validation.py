@@ -37,7 +37,8 @@ class CostCheck:
     def of(cls, fitter: CostFitter, model: CostModel, effort: float) -> Self:
         equal = fitter.play(model, math.ceil(EQUAL_FIGHTS * effort), BATTLES_EACH, USUAL_SIZES, spread=0)
         unequal = fitter.play(model, math.ceil(UNEQUAL_FIGHTS * effort), BATTLES_EACH, USUAL_SIZES, UNEQUAL_SPREAD)
-        close, predicted = np.abs(equal.scores - 0.5) <= CLOSE + 1e-9, model.predict(unequal.first, unequal.second)
+        close = np.abs(equal.scores - 0.5) <= CLOSE + 1e-9
+        predicted = model.predict(unequal.first, unequal.second)
         favour = np.sign((predicted - 0.5).round(9))
         called = (favour == np.sign(unequal.scores - 0.5))[favour != 0]
         errors = np.abs(predicted - unequal.scores)

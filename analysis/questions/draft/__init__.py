@@ -93,7 +93,9 @@ def draft(
 def _constraints(
     candidates: CandidateFigures, teams: object, size: object, points: object, together: Groups, apart: Groups
 ) -> DraftConstraints:
-    faults, figures, most = Faults(), len(candidates.figures), candidates.editor.most_figures
+    faults = Faults()
+    figures = len(candidates.figures)
+    most = candidates.editor.most_figures
     with faults.at("teams"):
         count = parse_int(teams, 2, MOST_TEAMS)
     with faults.at("size"):
@@ -220,7 +222,8 @@ class DraftResult(Result):
     def _where(self) -> list[str | Lines]:
         if (written := self._written) is None:
             return ["No file was written. Name a folder with --out (out= in Python) to keep the rosters."]
-        rosters, question = written.rosters[""], "match" if len(self._tables) == 1 else "tournament"
+        rosters = written.rosters[""]
+        question = "match" if len(self._tables) == 1 else "tournament"
         return [
             f"The rosters {and_list([path.name for path in rosters])} are in {written.folder}.",
             *self._run.how_to_play("them", question, rosters, self._settings),
@@ -258,7 +261,8 @@ class DraftResult(Result):
         scores = dict(zip(self._names(table), outcomes.scores, strict=True))
         if len(self._tables) > 1:
             scores = {" v ".join(self._names(pair)): each.score for pair, each in self._tables.items()}
-        marks, scale = score_marks(scores), fair_scale(len(table), self._run.band)
+        marks = score_marks(scores)
+        scale = fair_scale(len(table), self._run.band)
         caption = f"Each from {counted(outcomes.battles, 'battle')} on dice that the search never saw."
         instead = Table(["Team", "Score"], [[name, percent(score)] for name, score in scores.items()], caption)
         return replace(charts.intervals(f"{caption} The shaded band is the fair range.", marks, scale), instead=instead)

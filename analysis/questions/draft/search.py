@@ -59,8 +59,11 @@ class Dealer:
     def __init__(
         self, candidates: CandidateFigures, wanted: DraftConstraints, model: CostModel, points: Sequence[int], seed: int
     ) -> None:
-        self._candidates, self._constraints, self._points = candidates, wanted, points
-        self._costs, self._steepness = model.costs.tolist(), model.steepness
+        self._candidates = candidates
+        self._constraints = wanted
+        self._points = points
+        self._costs = model.costs.tolist()
+        self._steepness = model.steepness
         self._random = random.Random(seed)
         self._groups = wanted.groups(len(points))
         self._named = {figure for group in (*wanted.together, *wanted.apart) for figure in group}
@@ -72,7 +75,8 @@ class Dealer:
 
     def fresh(self) -> Deal | None:
         """Return a new deal, or None if this try could not meet the constraints."""
-        places, constraints = [BENCH] * len(self._points), self._constraints
+        places = [BENCH] * len(self._points)
+        constraints = self._constraints
         shuffled = self._random.sample(self._groups, len(self._groups))
         for group in sorted(shuffled, key=lambda group: (-len(group), group[0] not in self._named)):
             teams = self._teams(places)
@@ -197,8 +201,10 @@ class DealSearch:
         return self._ranked()[0]
 
     def _new_deals(self, dealer: Dealer) -> list[Deal]:
-        parents, wanted = self._ranked()[:PARENTS], ROUNDS[0][0]
-        seen, deals = set(map(frozenset, self._halving.results)), list[Deal]()
+        parents = self._ranked()[:PARENTS]
+        wanted = ROUNDS[0][0]
+        seen = set(map(frozenset, self._halving.results))
+        deals = list[Deal]()
         attempt = last_new = 0
         while len(deals) < wanted and (attempt := attempt + 1) < last_new + PATIENCE:
             parent = parents[attempt % len(parents)] if parents and attempt % 5 else None

@@ -47,7 +47,8 @@ def _is_folder(roster: RosterLike) -> bool:
 
 
 def _in_one_matchup(run: PreparedRun) -> "LeadersResult":
-    leadership, simulator = run.adapter.leadership, Simulator(run.runner)
+    leadership = run.adapter.leadership
+    simulator = Simulator(run.runner)
     seats = seats_of(run.matchup)
     cases = [(seat, *case) for seat in seats for case in skill_comparisons(leadership, run.matchup, seat).items()]
     battles = run.battles(EFFECT_POINTS, paired_spread(len(cases)))
@@ -117,7 +118,8 @@ class LeadersResult(Result):
         return Section("What is each skill worth?", f"{run.play[0].upper()}{run.play[1:]}, {gains}.", parts)
 
     def _best_for(self, seat: Seat) -> str:
-        own, leadership = [each for each in self._effects if each.team == seat.name], self._run.adapter.leadership
+        own = [each for each in self._effects if each.team == seat.name]
+        leadership = self._run.adapter.leadership
         if not (gains := best_gains(own)):
             return f"no skill clearly helps {seat.name}"
         skills = [

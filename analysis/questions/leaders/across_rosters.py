@@ -21,7 +21,9 @@ MOST_OPPONENTS = 20  # for each team, so that the work does not grow with the sq
 
 
 def skill_worth(run: PreparedRun) -> "SkillWorthResult":
-    leadership, league, simulator = run.adapter.leadership, League(run.matchup), Simulator(run.runner)
+    leadership = run.adapter.leadership
+    league = League(run.matchup)
+    simulator = Simulator(run.runner)
     ring = league.seeding
     meetings = [
         (team, other) for at, team in enumerate(ring) for other in (ring[at + 1 :] + ring[:at])[:MOST_OPPONENTS]
@@ -56,7 +58,8 @@ def skill_worth(run: PreparedRun) -> "SkillWorthResult":
 
 def _comparisons(leadership: LeadershipVariants, meeting: AnyMatchup) -> dict[str, VariantPair]:
     """Give each skill to the first side as a whole, so that an alliance is one entry of the collection."""
-    baseline, variants = unled(leadership, meeting), leadership.skills(meeting.teams[0])
+    baseline = unled(leadership, meeting)
+    variants = leadership.skills(meeting.teams[0])
     return {skill: VariantPair(baseline, with_team(baseline, 0, each), 0) for skill, each in variants.items()}
 
 
@@ -119,7 +122,8 @@ class SkillWorthResult(Result):
         tops = [each for own in by_team for each in best_gains(own) or best_first(own)[:1]]
         answer = "No skill clearly helps any team."
         if gains := best_gains(self._by_team):
-            most, told = points(gains[0].effect, unit="points"), [f"{each.skill} on {each.team}" for each in gains]
+            most = points(gains[0].effect, unit="points")
+            told = [f"{each.skill} on {each.team}" for each in gains]
             answer = f"The largest gain is that of {told[0]}: {most}."
             if len(gains) > 1:
                 answer = f"No gain is clearly the largest: {some_of(told)} cannot be told apart, at up to {most}."

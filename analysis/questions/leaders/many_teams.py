@@ -38,7 +38,8 @@ class ManyTeamLeaders:
     @classmethod
     def search(cls, run: PreparedRun, simulator: Simulator) -> Self | None:
         """Try every leader of every team, or return None if no figure could lead."""
-        leadership, seats = run.adapter.leadership, seats_of(run.matchup)
+        leadership = run.adapter.leadership
+        seats = seats_of(run.matchup)
         options = [leader_options(leadership, seat.team) for seat in seats]
         if all(NO_LEADER in each for each in options):
             return None
@@ -75,7 +76,8 @@ class ManyTeamLeaders:
         return cls(run, seats, tried, picks, (fairest, confirmed), others)
 
     def to_dict(self) -> dict[str, Any]:
-        band, (lineup, outcomes) = self.run.band, self.fairest
+        band = self.run.band
+        lineup, outcomes = self.fairest
 
         def row(seat: Seat, leader: str, result: Outcomes) -> dict[str, Any]:
             scored = {key: value for key, value in result.row(band, seat.side).items() if key != "verdict"}
@@ -94,7 +96,8 @@ class ManyTeamLeaders:
         }
 
     def sections(self) -> list[Section]:
-        run, (lineup, outcomes) = self.run, self.fairest
+        run = self.run
+        lineup, outcomes = self.fairest
         rows = [
             [seat.name, with_skill(run, seat.team, leader), percent(result.scores[seat.side]), f"{result.battles:,}"]
             for (seat, leader), result in self.tried.items()

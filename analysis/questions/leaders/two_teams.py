@@ -63,7 +63,8 @@ class Pairings:
         return self.fairest._asdict() | self.outcomes[self.fairest].row(band)
 
     def parts(self, teams: Sequence[str], what: str) -> list[Chart | Table]:
-        rows, columns = self.options(0), self.options(1)
+        rows = self.options(0)
+        columns = self.options(1)
         cells = [[self.outcomes[Pairing(row, column)].score.value for column in columns] for row in rows]
         description = f"The score of {teams[0]} (rows) against {teams[1]} (columns), by {what}. "
         description += margin_note(list(self.outcomes.values()))
@@ -146,7 +147,8 @@ class TwoTeamLeaders:
         return Section("Who should lead?", answer, [table, *leaders.parts(self.run.names, "leader")])
 
     def _safest_words(self, leaders: Pairings, team: int) -> str:
-        cells, name = leaders.safest(team), self.run.names[team]
+        cells = leaders.safest(team)
+        name = self.run.names[team]
         if cells[0][team] == NO_LEADER:
             return f"No figure of {name} has a leadership skill."
         picks = [with_skill(self.run, self.run.matchup.teams[team], cell[team]) for cell in cells]

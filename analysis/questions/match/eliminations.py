@@ -70,7 +70,8 @@ class Eliminations:
         return Section("Who falls first?", answer if rates[most].value else "No side ever fell.", [table])
 
     def _who_fells_whom(self) -> Section:
-        means, sides = {pair: mean(self._fells[pair]) for pair in self._pairs}, range(len(self._names))
+        means = {pair: mean(self._fells[pair]) for pair in self._pairs}
+        sides = range(len(self._names))
         texts, margin = column(list(means.values()))
         cells = dict(zip(means, texts, strict=True))
         rows = [

@@ -15,7 +15,8 @@ from ...inputs.values import hint, quoted
 from ...simulation.request import PreparedRun
 from ...views.formatting import counted
 
-USUAL_BATTLES, MOST_EVENTS = 1000, 500_000
+USUAL_BATTLES = 1000
+MOST_EVENTS = 500_000
 
 
 class _EventsOfKind(Transcript):

@@ -43,12 +43,14 @@ class BestPlay:
         }
 
     def section(self) -> Section:
-        (mine, theirs), tactics = self.names, self.tactics
+        mine, theirs = self.names
+        tactics = self.tactics
         scores = [[cell.score.value for cell in row] for row in self.cells]
         within = margin([cell.score for row in self.cells for cell in row])
         caption = f"The score of {mine} (rows) against {theirs} (columns), in percent, to {within} or better."
         chart = score_matrix(caption, scores, (tactics, tactics), self.names)
-        wins, score = percent(self.win_rate), percent(self.score)
+        wins = percent(self.win_rate)
+        score = percent(self.score)
         does = f"{mine} wins {wins}" if score == wins else f"{mine} wins {wins} and scores {score}"
         playing = f"{_in_words(self.mixes[0])} against {_in_words(self.mixes[1])}"
         doubts = [f"{and_list(level)} for {name}" for name, level in zip(self.names, self.rivals, strict=True) if level]
@@ -88,7 +90,8 @@ def best_play(simulator: Simulator, cases: Cases, findings: Sequence[Finding], b
 def _choices(cells: Sequence[Sequence[Estimate]], tactics: Sequence[str]) -> tuple[dict[str, float], dict[str, float]]:
     """Return each side's safest tactic unless one side clearly gains by leaving it, so that luck never makes a mix."""
     scores = np.array([[cell.value for cell in row] for row in cells])
-    row, column = int(scores.min(axis=1).argmax()), int(scores.max(axis=0).argmin())
+    row = int(scores.min(axis=1).argmax())
+    column = int(scores.max(axis=0).argmin())
     safe = cells[row][column]
     if all(line[column].low <= safe.high for line in cells) and all(cell.high >= safe.low for cell in cells[row]):
         return {tactics[row]: 1.0}, {tactics[column]: 1.0}

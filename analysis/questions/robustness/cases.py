@@ -93,7 +93,8 @@ class Cases:
 
     def _with_settings(self, kind: CaseKind, changes: dict[str, Any]) -> Case:
         key, value = next(iter(changes.items()))
-        change, words = f"{key}={str(value).lower()}", self._settings[key].in_words(value)
+        change = f"{key}={str(value).lower()}"
+        words = self._settings[key].in_words(value)
         return Case(kind, change, words, replace(self._base, settings=replace(self._base.settings, **changes)))
 
     def _pairings(self) -> Iterator[Case]:
@@ -215,7 +216,8 @@ class Finding:
         return on_scores
 
     def row(self, baseline: "Finding") -> dict[str, Any]:
-        outcomes, bearing = self.outcomes, self.bearing(baseline)
+        outcomes = self.outcomes
+        bearing = self.bearing(baseline)
         return {
             "change": self.case.change,
             "kind": str(self.case.kind),

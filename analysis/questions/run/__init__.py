@@ -52,7 +52,8 @@ def run(
 
 def _efforts(plan: StudyPlan, source: str) -> dict[str, float]:
     """Return each job's effort by its key. This checks every job before any battle is played."""
-    faults, efforts = Faults(), {}
+    faults = Faults()
+    efforts = {}
     for job in plan.jobs():
         with faults.at(source):
             efforts[job.key] = job.effort()
@@ -93,7 +94,8 @@ def _play(plan: StudyPlan, jobs: Iterable[StudyJob]) -> Iterator[tuple[StudyJob,
             continue
         while pack := list(islice(alike, PACK)):
             runs = [job.prepared() for job in pack]
-            matchups, battles = [each.matchup for each in runs], runs[0].battles(MATCH_POINTS)
+            matchups = [each.matchup for each in runs]
+            battles = runs[0].battles(MATCH_POINTS)
             for number, outcomes in Simulator(runs[0].runner).as_completed(matchups, battles):
                 yield pack[number], runs[number], MatchScores(runs[number], outcomes)
 

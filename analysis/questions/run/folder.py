@@ -18,7 +18,8 @@ RESULTS, INDEX, REPORTS, STORE = "results.csv", "index.html", "reports", ".warba
 
 class StudyFolder:
     def __init__(self, path: Path) -> None:
-        self.path, self.reports = path, path / REPORTS
+        self.path = path
+        self.reports = path / REPORTS
         self.set_aside: list[Path] = []
         self._store = path / STORE
         self._jobs = self._store / f"format-{FORMAT}"

@@ -117,7 +117,8 @@ class StudyJob:
         return PreparedRun(self._request, self._load(self._request), QUESTIONS[self.question].points)
 
     def effort(self) -> float:
-        run, question = self.prepared(), QUESTIONS[self.question]
+        run = self.prepared()
+        question = QUESTIONS[self.question]
         meetings = question.variants * (len(self.sides) - 1)
         return run.battles(question.points) * run.adapter.game.effort(run.matchup) * meetings
 
@@ -148,7 +149,8 @@ class StudyPlan:
     """Every roster is read here, once, so that editing a file during a run changes nothing in it."""
 
     def __init__(self, path: Path, workers: int | None) -> None:
-        table, faults = read_study(path), Faults()
+        table = read_study(path)
+        faults = Faults()
         with faults.at(str(path)), chdir(path.parent):
             self.form = form = StudyForm.read(table)
             self._files: dict[Path, str] = {}
@@ -182,7 +184,8 @@ class StudyPlan:
 
         A report that is out of date goes to the match with its subject or, failing that, to one of the same teams.
         """
-        unclaimed, matches = dict(earlier), [job for job in self.jobs() if job.question == "match"]
+        unclaimed = dict(earlier)
+        matches = [job for job in self.jobs() if job.question == "match"]
         likenesses: list[tuple[Callable[[str], object], Callable[[StudyJob], str]]] = [
             (str, attrgetter("report")),
             (earlier.get, attrgetter("subject")),
@@ -236,9 +239,11 @@ class StudyPlan:
     def _with_edits(self, sides: list[StudySide], edits: dict[str, Any]) -> list[StudySide]:
         """Give each side the edits that changed it, by comparing it with what it was before the last of them."""
         try:
-            before, last = self._sides(dict(list(edits.items())[:-1])), edit_phrases(edits)[-1:]
+            before = self._sides(dict(list(edits.items())[:-1]))
+            last = edit_phrases(edits)[-1:]
         except InputError:  # the others make sense only with the last
-            before, last = self._sides({}), edit_phrases(edits)
+            before = self._sides({})
+            last = edit_phrases(edits)
         return [
             old if side.hash == old.hash else side._replace(edits=(*old.edits, *last))
             for side, old in zip(sides, before, strict=True)

@@ -112,7 +112,8 @@ class StudyResult(Result):
         }
 
     def document(self) -> Document:
-        summary, folder = self._summary(), self._folder
+        summary = self._summary()
+        folder = self._folder
         answer = f"Played {counted(self.played, 'piece')}, and found {self.reused:,} already done."
         files = [f"Results: {folder.path / RESULTS}", f"Index: {folder.path / INDEX}"]
         files += [f"A file that you had changed is kept as {path}" for path in folder.set_aside]

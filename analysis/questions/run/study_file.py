@@ -83,7 +83,8 @@ class StudyForm(Form):
 
     def changes(self) -> list[str]:
         """Return whatever makes this study's games other than plain ones, for its heading."""
-        swept, options = set(map(normalized, self.sweep)), {key: getattr(self, key) for key in FILE_OPTIONS}
+        swept = set(map(normalized, self.sweep))
+        options = {key: getattr(self, key) for key in FILE_OPTIONS}
         given = self.settings | {key: value for key, value in options.items() if value}
         fixed = [f"{key}={_label(key, value)}" for key, value in given.items() if normalized(key) not in swept]
         return [*fixed, f"sweeping {', '.join(self.sweep)}"] if self.sweep else fixed

@@ -100,8 +100,10 @@ class TournamentResult(Result):
 
     def _strongest(self) -> Section:
         teams = self._standings.teams
-        top, play = contenders({team: team.rating for team in teams}), self._run.play
-        names, score = [team.name for team in top], percent(top[0].score)
+        top = contenders({team: team.rating for team in teams})
+        play = self._run.play
+        names = [team.name for team in top]
+        score = percent(top[0].score)
         if len(top) == 1:
             answer = f"{names[0]} rates highest {play}, scoring {score} against the field."
         elif len(top) < len(teams) and len({team.twin_group for team in top}) == 1:
@@ -140,7 +142,8 @@ class TournamentResult(Result):
         return f"{names[ring[0]]} {', which '.join(wins)}."
 
     def _heatmap(self) -> Chart:
-        names, cells = self._standings.names, self._cells()
+        names = self._standings.names
+        cells = self._cells()
         numbers = [str(place) for place in range(1, len(names) + 1)]
         labels = [f"{place} {name}" for place, name in zip(numbers, names, strict=True)]
         description = f"Each row's score against each column. {margin_note(list(self._standings.pairs.values()))}"
@@ -192,5 +195,6 @@ class TournamentResult(Result):
         return [{"first": names[a], "second": names[b], **outcomes.row(band)} for (a, b), outcomes in pairs.items()]
 
     def _cells(self) -> list[list[float | None]]:
-        teams, score = range(len(self._standings.teams)), self._standings.score
+        teams = range(len(self._standings.teams))
+        score = self._standings.score
         return [[None if row == column else score(row, column).value for column in teams] for row in teams]

@@ -77,18 +77,21 @@ class Standings:
 
 
 def play_league(run: PreparedRun) -> Standings:
-    league, simulator = League(run.matchup), Simulator(run.runner)
+    league = League(run.matchup)
+    simulator = Simulator(run.runner)
     # All is worked out in the order of seeding, so that not even a rounding depends on the order of the files.
     seeds = league.seeding
     meetings = {(a, b): league.meeting(seeds[a], seeds[b]) for a, b in combinations(range(len(seeds)), 2)}
-    battles, twins = run.battles(CELL_POINTS), twin_sides(run.matchup, seeds)
+    battles = run.battles(CELL_POINTS)
+    twins = twin_sides(run.matchup, seeds)
     kinds = [kind for _, kind in sorted((team, kind) for kind, group in enumerate(twins) for team in group)]
     played = dict(zip(meetings, simulator.outcomes(list(meetings.values()), battles), strict=True))
     pooled = _pooled(played, kinds)
     distinct = [group[0] for group in _alike(list(played), kinds)]
     by_fairness = sorted(distinct, key=lambda pair: pooled[pair].unevenness)
     few = min(MOST_CONFIRMED, len(distinct) // 2)
-    fairest, least_fair = by_fairness[: max(1, few)], by_fairness[::-1][:few]
+    fairest = by_fairness[: max(1, few)]
+    least_fair = by_fairness[::-1][:few]
     fresh = simulator.on_fresh_dice((meetings[pair] for pair in fairest + least_fair), run.battles(MATCH_POINTS))
     confirmed = dict(zip(fairest + least_fair, fresh, strict=True))
     fairest.sort(key=lambda pair: confirmed[pair].unevenness)
@@ -132,10 +135,13 @@ def _pooled(played: Mapping[Pair, Outcomes], kinds: Sequence[int]) -> dict[Pair,
 
 def _matrices(played: Mapping[Pair, Outcomes], teams: int) -> tuple[Array, Array, Array]:
     """Return each row's score against each column, the variance of one battle's score, and the battles."""
-    scores, variances, battles = np.full((teams, teams), 0.5), np.zeros((teams, teams)), np.ones((teams, teams))
+    scores = np.full((teams, teams), 0.5)
+    variances = np.zeros((teams, teams))
+    battles = np.ones((teams, teams))
     for pair, outcomes in played.items():
         for cell, sums in zip((pair, pair[::-1]), outcomes.parts, strict=True):
-            scores[cell], variances[cell] = sums.total / sums.count / WHOLE, sums.variance / WHOLE**2
+            scores[cell] = sums.total / sums.count / WHOLE
+            variances[cell] = sums.variance / WHOLE**2
             battles[cell] = sums.count
     return scores, variances, battles
 
