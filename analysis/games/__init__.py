@@ -1,4 +1,4 @@
-"""The games that warbalance knows: its own two, and any that other packages register."""
+"""This registry finds the games that warbalance knows: its own two, and any that other packages register."""
 
 import re
 from collections.abc import Iterator

@@ -217,5 +217,5 @@ class GameAdapter(ABC):
         """Return what draws a replay. Without one, a replay is only told."""
         return None
 
-    def _lacks(self, what: str, remedy: str = "") -> UnsupportedError:
-        return UnsupportedError(f"{self.title} has no {what}. {remedy}".rstrip())
+    def _lacks(self, what: str, fix: str = "") -> UnsupportedError:
+        return UnsupportedError(f"{self.title} has no {what}. {fix}".rstrip())
