@@ -1,6 +1,6 @@
 """This module reads every game's rosters: their figures, catalogues, counts and leaders, with each fault's place."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -50,7 +50,7 @@ def written_out(roster: Roster, catalogue: Catalogue | None = None) -> Roster:
     with located(roster.source):
         tables = _figure_tables(roster)
         taken_from = catalogue or catalogue_of(roster)
-        figures = read_each(in_full, tables, _places(tables))
+        figures = read_each(in_full, tables, _places(map(_name_in, tables)))
     return Roster.of(without_keys(roster, "figures", *CATALOGUE_KEYS) | {"figures": figures}, roster.path)
 
 
@@ -62,12 +62,12 @@ def _read_figures(roster: Roster, adapter: GameAdapter) -> tuple[list[Figure], i
     names = [_name_in(table) for table in tables]
     faults = Faults()
     forms, unnumbered = [], []
-    for number, (place, table) in enumerate(zip(_places(tables), tables, strict=True)):
-        is_repeat = names[number] and names[number].casefold() in map(str.casefold, names[:number])
+    for number, (place, name, table) in enumerate(zip(_places(names), names, tables, strict=True)):
+        is_repeat = name and name.casefold() in map(str.casefold, names[:number])
         if is_repeat and not adapter.roster_form.names_may_repeat:
             faults.add(place, "name", "it is used twice. Rename one, or give one a count.")
         with faults.at(place):
-            form = _read_figure(table, adapter.figure_form, catalogue)
+            form = _read_figure(table, name, adapter.figure_form, catalogue)
             unnumbered += [form.figure(form.name)] * form.count
             forms.append(form)
     with faults.at():
@@ -89,8 +89,8 @@ def _figure_tables(roster: Roster) -> list[object]:
     return list(map(figure_table, entries))
 
 
-def _places(tables: Sequence[object]) -> list[str]:
-    return [f"figure {quoted(name) if name else number}" for number, name in enumerate(map(_name_in, tables), 1)]
+def _places(names: Iterable[str]) -> list[str]:
+    return [f"figure {quoted(name) if name else number}" for number, name in enumerate(names, 1)]
 
 
 def _name_in(table: object) -> str:
@@ -100,10 +100,10 @@ def _name_in(table: object) -> str:
     return ""
 
 
-def _read_figure(table: object, form: type[FigureForm], catalogue: Catalogue | None) -> FigureForm:
+def _read_figure(table: object, name: str, form: type[FigureForm], catalogue: Catalogue | None) -> FigureForm:
     faults = Faults()
     entries = form.entries(table, faults)
-    if _name_in(table) and not faults.found:
+    if name and not faults.found:
         _check_complete(entries, form, catalogue)
         entries = _merged(entries, form, catalogue)
     return form.validated(entries, faults)
