@@ -29,15 +29,15 @@ _STEPS = 4  # between the loop's looks for finished battles
 
 class Arena:
     def __init__(self, matchups: Sequence[WarGamesMatchup]) -> None:
-        self.muster = FigureTables(matchups)
-        self.width = max(1, DIALS_IN_PLAY // len(self.muster.home))
+        self.tables = FigureTables(matchups)
+        self.width = max(1, DIALS_IN_PLAY // len(self.tables.home))
         names = sorted({name for matchup in matchups for name in matchup.tactics})
-        self._tactics = [prepared(name, self.muster, matchups) for name in names]
+        self._tactics = [prepared(name, self.tables, matchups) for name in names]
         by_team = np.array([[names.index(name) for name in matchup.tactics] for matchup in matchups]).T
-        self._tactic_of = np.take_along_axis(by_team, self.muster.team, axis=0)
+        self._tactic_of = np.take_along_axis(by_team, self.tables.team, axis=0)
 
     def start_battles(self, battle_ids: BattleIds, listener: Listener) -> State:
-        state = State(battle_ids, self.muster, listener)
+        state = State(battle_ids, self.tables, listener)
         setup.set_up(state)
         return state
 

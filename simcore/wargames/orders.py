@@ -57,7 +57,7 @@ class Orders:
         return same
 
     def uses(self, ability: Ability | AbilityTrait, actors: Selection) -> Mask:
-        if not actors.state.fields(ability):
+        if not actors.state.anyone_has(ability):
             return np.zeros(len(actors), np.bool_)
         using = self.using.take(actors.battles)
         used: Mask = using == ability.number if isinstance(ability, Ability) else _numbers_of(ability).take(using)

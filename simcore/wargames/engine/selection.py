@@ -39,39 +39,75 @@ class Dials(Protocol):
     def has(self, ability: Ability | AbilityTrait) -> Mask: ...
 
 
-class _Kept:
+class _StateColumn:
     """An array of the state, read and written for these warriors."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, warriors: "Selection", owner: type) -> Array:
-        values: Array = getattr(warriors.state, self.name).take(warriors.at, mode="wrap")
+    def __get__(self, figures: "Selection", owner: type) -> Array:
+        values: Array = getattr(figures.state, self.name).take(figures.at, mode="wrap")
         return values
 
-    def __set__(self, warriors: "Selection", values: Array | int) -> None:
-        getattr(warriors.state, self.name).ravel()[warriors.at] = values
+    def __set__(self, figures: "Selection", values: Array | int) -> None:
+        getattr(figures.state, self.name).ravel()[figures.at] = values
 
 
-class _Printed:
+class _CellColumn:
     """A column of the cells."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, warriors: "Selection", owner: type) -> Array:
-        values: Array = getattr(warriors.state.cells, self.name).take(warriors.cell, mode="wrap")
+    def __get__(self, figures: "Selection", owner: type) -> Array:
+        values: Array = getattr(figures.state.cells, self.name).take(figures.cell, mode="wrap")
         return values
 
 
 class Selection:
-    speed, attack, defense, damage, life, grit, click = _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept()
-    armor, absorbs, cell, range, points, faction = _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept()
-    section, sections, contacts, acted, moved, finished = _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept()
-    x, y, facing_x, facing_y, owner, status, tokens = _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept(), _Kept()
-    captive, stubborn, intact, converted, scores_for = _Kept(), _Kept(), _Kept(), _Kept(), _Kept()
-    targets, arc, mounted, skulls = _Printed(), _Printed(), _Printed(), _Printed()
-    bits, deeds, rises_whole = _Printed(), _Printed(), _Printed()
+    speed, attack, defense, damage, life, clicks_until_out, click = (
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+    )
+    armor, absorbs, cell, range, points, faction = (
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+    )
+    section, sections, contacts, acted, moved, finished = (
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+    )
+    x, y, facing_x, facing_y, owner, status, tokens = (
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+    )
+    captive, brainwash_failed, intact, converted, scores_for = (
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+        _StateColumn(),
+    )
+    targets, arc, mounted, skulls = _CellColumn(), _CellColumn(), _CellColumn(), _CellColumn()
+    bits, deeds, rises_whole = _CellColumn(), _CellColumn(), _CellColumn()
 
     def __init__(self, state: State, rows: Array, battles: Array, at: Array | None = None) -> None:
         if at is None:
@@ -125,7 +161,7 @@ class Selection:
     def has(self, ability: Ability | AbilityTrait) -> Mask:
         found = [
             self.state.planes[plane].take(self.at, mode="wrap") & mask
-            for plane, mask in self.state.muster.find(ability.bit)
+            for plane, mask in self.state.tables.find(ability.bit)
         ]
         return any_bit(found, self.at.shape)
 
@@ -136,12 +172,12 @@ class Selection:
 
     @property
     def multi_dial(self) -> Mask:
-        return self.sections > 1 if self.state.muster.multi_dial else np.zeros(len(self), np.bool_)
+        return self.sections > 1 if self.state.tables.multi_dial else np.zeros(len(self), np.bool_)
 
     @cached_property
     def with_sections(self) -> Array:
         """The indices of those that are part of a multi-dial figure."""
-        return self.multi_dial.nonzero()[0] if self.state.muster.multi_dial else _NOBODY
+        return self.multi_dial.nonzero()[0] if self.state.tables.multi_dial else _NOBODY
 
     @property
     def captor(self) -> Mask:
@@ -162,7 +198,7 @@ class Selection:
     @property
     def body(self) -> "Selection":
         """The rows that hold their figures' places."""
-        body = self._other_body if self.state.muster.multi_dial else None
+        body = self._other_body if self.state.tables.multi_dial else None
         return self if body is None else body
 
     @cached_property
@@ -177,7 +213,7 @@ class Selection:
         """The first sections, then the second, and so on, each with the indices of the figures that have one."""
         index, section = np.arange(len(self)), self.body
         yield index, section
-        while self.state.muster.multi_dial and len(more := (section.sections > section.section + 1).nonzero()[0]):
+        while self.state.tables.multi_dial and len(more := (section.sections > section.section + 1).nonzero()[0]):
             index, section = index.take(more), section[more]
             yield index, (section := section.others(section.rows + 1))
 
@@ -250,47 +286,47 @@ class Selection:
         touching: Mask = (offset.dot(offset) <= touching_square(self.state)) & (self.body.rows != others.body.rows)
         return touching
 
-    def _mustered(self, table: Array) -> Array:
+    def _by_row(self, table: Array) -> Array:
         if table.shape[1] == 1:
             return table.take(self.rows, mode="wrap")
         values: Array = table.take(self.rows * table.shape[1] + self.state.variant.take(self.battles, mode="wrap"))
         return values
 
     def roll(self, reason: str, sides: int = 6, against: "Selection | None" = None) -> Array:
-        keys = self.state.moment.take(self.battles, mode="wrap") + self._mustered(self.state.muster.key)
+        keys = self.state.turn_key.take(self.battles, mode="wrap") + self._by_row(self.state.tables.key)
         if against is not None:
-            keys += against._mustered(self.state.muster.key) * _AS_TARGET
+            keys += against._by_row(self.state.tables.key) * _AS_TARGET
         return self.state.dice(reason, sides, keys)
 
-    def tell(self, kind: str, **columns: Any) -> None:
+    def emit(self, kind: str, **columns: Any) -> None:
         """An event about these figures. Selection are told by their numbers, and points as [x, y]."""
         if self.state.listener.wants(kind) and len(self):
             told = {name: _plain(column) for name, column in {"figure": self, **columns}.items()}
             self.state.listener.on_event(kind, self.state.battle_id[self.battles], **told)
 
-    def tell_turn(self, cause: str) -> None:
+    def emit_turn(self, cause: str) -> None:
         if self.state.listener.wants("turn"):
-            self.tell("turn", facing=self.front, cause=cause)
+            self.emit("turn", facing=self.front, cause=cause)
 
     def take_token(self, cause: str) -> Array:
         """Returns how many each now has."""
         self.tokens = tokens = self.tokens + 1
         if self.state.listener.wants("token"):
-            self.tell("token", section=self.section, tokens=tokens, cause=cause)
+            self.emit("token", section=self.section, tokens=tokens, cause=cause)
         return tokens
 
-    def tell_use(self, deed: Ability | str, worked: Mask | bool = True) -> None:
+    def emit_use(self, deed: Ability | str, worked: Mask | bool = True) -> None:
         if self.state.listener.wants("use"):
             if isinstance(deed, str):
                 number = np.full(len(self), PLAIN_DEEDS.index(deed))
             else:
                 number = len(PLAIN_DEEDS) + np.bitwise_count(self.deeds & np.uint64(deed.bit - 1)).astype(np.intp)
-            self.tell("use", deed=number, hit=np.broadcast_to(worked, len(self)))
+            self.emit("use", deed=number, hit=np.broadcast_to(worked, len(self)))
 
 
 def _plain(column: Any) -> Any:
     if isinstance(column, Selection):
-        return column._mustered(column.state.muster.number)
+        return column._by_row(column.state.tables.number)
     return np.stack([column.x, column.y]).astype(float).round(4) if isinstance(column, Vec) else column
 
 
@@ -298,6 +334,6 @@ def touching_square(state: State) -> float:
     return (state.settings.base + TOUCH) ** 2
 
 
-def tally(index: Array, size: int) -> Array:
+def occurrences(index: Array, size: int) -> Array:
     """How often each of so many indices occurs."""
     return np.bincount(index, minlength=size).astype(np.int16)

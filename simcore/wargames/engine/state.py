@@ -38,7 +38,7 @@ def any_bit(planes: list[Array], shape: tuple[int, ...]) -> Mask:
     return reduce(np.bitwise_or, planes) != 0 if planes else np.zeros(shape, np.bool_)
 
 
-class Shown:
+class _ShownRow:
     """A number that every dial shows."""
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -50,27 +50,27 @@ class Shown:
 
 
 class State(BlockState):
-    speed, attack, defense, damage = Shown(), Shown(), Shown(), Shown()
-    life, grit, click, armor, absorbs = Shown(), Shown(), Shown(), Shown(), Shown()
+    speed, attack, defense, damage = _ShownRow(), _ShownRow(), _ShownRow(), _ShownRow()
+    life, clicks_until_out, click, armor, absorbs = _ShownRow(), _ShownRow(), _ShownRow(), _ShownRow(), _ShownRow()
 
-    def __init__(self, battle_ids: BattleIds, muster: FigureTables, listener: Listener) -> None:
+    def __init__(self, battle_ids: BattleIds, tables: FigureTables, listener: Listener) -> None:
         super().__init__(battle_ids)
-        self.muster, self.cells, self.settings, self.listener = muster, muster.cells, muster.settings, listener
+        self.tables, self.cells, self.settings, self.listener = tables, tables.cells, tables.settings, listener
         self.dice: Roller = fair_dice
-        self._deal_dials()
-        dials, sides, battles = self.cell.shape, (len(muster.ranks), len(self)), len(self)
+        self._start_dials()
+        dials, sides, battles = self.cell.shape, (len(tables.side_rows), len(self)), len(self)
 
         # A multi-dial figure's place and contacts are in the row of its first section.
         self.x, self.y = np.full(dials, AWAY, np.float32), np.zeros(dials, np.float32)
         self.contacts = np.zeros(dials, np.int8)  # the enemies that it touches
         self.facing_x, self.facing_y = np.ones(dials, np.float32), np.zeros(dials, np.float32)
         self.terrain = np.zeros((6, 0, battles), np.float32)
-        self.whim = np.ones(dials, np.float32)  # a shade over 1: tactics break ties by it
+        self.tie_break = np.ones(dials, np.float32)  # a shade over 1: tactics break ties by it
 
-        self.owner = np.repeat(muster.home, battles, axis=1)
+        self.owner = np.repeat(tables.home, battles, axis=1)
         self.status = ones(self.cell > 0).copy()
         self.captive = np.full(dials, NONE, np.int16)  # the row that it holds
-        self.stubborn = np.zeros(dials, np.bool_)  # a captive that may not be brainwashed again
+        self.brainwash_failed = np.zeros(dials, np.bool_)  # a captive that may not be brainwashed again
         self.intact = self.cell > 0  # on the table all game
         self.converted = np.zeros(dials, np.bool_)
         self.scores_for = np.full(dials, NONE, np.int8)  # the side that gains if it is eliminated
@@ -83,32 +83,32 @@ class State(BlockState):
         self.order = np.zeros(sides, np.int8)  # the sides, in turn order
         self.edge = np.zeros(sides, np.int8)  # each side's edge of the table
         self.kills = np.zeros(sides, np.int32)  # what it has scored for eliminations, in `SHARES` of a point
-        self.set_out = np.zeros(sides, np.bool_)  # it acted in the first round
+        self.acted_early = np.zeros(sides, np.bool_)  # it acted in the first round
         self.round, self.place = np.ones(battles, np.int32), np.zeros(battles, np.int8)
         self.turn = np.zeros(battles, np.int8)  # the side whose turn it is
-        self.moment = self.battle_key.copy()  # the key of this turn's dice
+        self.turn_key = self.battle_key.copy()  # the key of this turn's dice
         self.actions_left = np.zeros(battles, np.int16)
         self.actions, self.captures, self.brainwashings = (np.zeros(battles, np.int32) for _ in range(3))
-        self.last_blood = np.zeros(battles, np.int32)  # the last round in which an attack hit an enemy
+        self.last_hit_round = np.zeros(battles, np.int32)  # the last round in which an attack hit an enemy
         self.round_limit = np.zeros(battles, np.bool_)
 
-    def _deal_dials(self) -> None:
+    def _start_dials(self) -> None:
         def by_battle(by_cell: Array) -> Array:
-            dealt: Array = by_cell.take(self.muster.start, axis=-1).take(self.variant, axis=-1)
+            dealt: Array = by_cell.take(self.tables.start, axis=-1).take(self.variant, axis=-1)
             return dealt
 
-        self.cell = self.muster.start.take(self.variant, axis=-1)
-        self.face, self.planes = by_battle(self.cells.face), by_battle(self.muster.planes)
+        self.cell = self.tables.start.take(self.variant, axis=-1)
+        self.face, self.planes = by_battle(self.cells.face), by_battle(self.tables.planes)
         self.range, self.points = by_battle(self.cells.range), by_battle(self.cells.points)
         self.faction, self.section = by_battle(self.cells.faction), by_battle(self.cells.section)
         self.sections = by_battle(self.cells.sections)
 
-    def fields(self, ability: Ability | AbilityTrait) -> bool:
+    def anyone_has(self, ability: Ability | AbilityTrait) -> bool:
         """Whether any dial in the arena has it. If none has, its rule is skipped."""
-        return bool(self.muster.abilities & ability.bit)
+        return bool(self.tables.abilities & ability.bit)
 
     def showing(self, ability: Ability | AbilityTrait) -> Mask:
-        return any_bit([self.planes[plane] & mask for plane, mask in self.muster.find(ability.bit)], self.cell.shape)
+        return any_bit([self.planes[plane] & mask for plane, mask in self.tables.find(ability.bit)], self.cell.shape)
 
     @property
     def standing(self) -> Mask:

@@ -21,8 +21,8 @@ from ..model.settings import Settings
 
 WarGamesMatchup = Matchup[Army, Settings]
 
-FACE = (*STATS, "life", "grit", "click", "armor", "absorbs")
-"""What the state keeps of the click that each dial shows. `grit` is the clicks until it is Demoralized or out."""
+FACE = (*STATS, "life", "clicks_until_out", "click", "armor", "absorbs")
+"""The state keeps these of the click that each dial shows. A Demoralized dial counts as out."""
 
 PLAIN_DEEDS = ("Close attack", "Ranged attack", "Capture", "Brainwash")
 NOBODY = Figure("", 0, (Dial(()),), MAGE_SPAWN)
@@ -91,7 +91,11 @@ def _clicks(dial: Dial) -> Iterator[dict[str, int]]:
         showing = set(click.showing if number < life else ())
         yield {
             **{stat: value or 0 for stat, value in zip(STATS, click.stats, strict=True)},
-            **{"click": number, "life": life - number, "grit": min(end for end in ends if end >= number) - number},
+            **{
+                "click": number,
+                "life": life - number,
+                "clicks_until_out": min(end for end in ends if end >= number) - number,
+            },
             "skulls": click.skulls,
             "bits": sum(ability.bit for ability in showing),
             "armor": max((ability.armor for ability in showing), default=0),
@@ -117,13 +121,13 @@ class FigureTables:
         self.actions = np.array(list(map(actions_a_turn, matchups)), np.int16)
 
         sizes = np.max([[sum(len(each.dials) for each in army.figures) for army in armies] for armies in sides], axis=0)
-        self.ranks = [slice(start, stop) for start, stop in pairwise(accumulate(sizes.tolist(), initial=0))]
+        self.side_rows = [slice(start, stop) for start, stop in pairwise(accumulate(sizes.tolist(), initial=0))]
         self.home = np.repeat(np.arange(len(sizes), dtype=np.int8), sizes)[:, None]
         self.start = np.zeros((len(self.home), len(matchups)), np.intp)  # each row's first cell; 0 is nobody
         self.number = np.full(self.start.shape, -1)  # its figure's number in events
         self.key = np.zeros(self.start.shape, np.uint64)
         for variant, matchup in enumerate(matchups):
-            self._enrol(variant, matchup)
+            self._assign_rows(variant, matchup)
 
         self.multi_dial = bool((self.cells.sections > 1).any())
         self.later_sections = np.flatnonzero(self.cells.section[self.start].any(axis=1)).tolist()  # in any matchup
@@ -133,9 +137,9 @@ class FigureTables:
         self._row_abilities = np.bitwise_or.reduce(by_dial[np.searchsorted(starts, self.start)], axis=1)
         self._pack_abilities()
 
-    def _enrol(self, variant: int, matchup: WarGamesMatchup) -> None:
+    def _assign_rows(self, variant: int, matchup: WarGamesMatchup) -> None:
         firsts = list(accumulate((len(army.figures) for army in matchup.teams), initial=0))
-        for rank, team, side_key in zip(self.ranks, self.team[:, variant], self.side_key[:, variant], strict=True):
+        for rank, team, side_key in zip(self.side_rows, self.team[:, variant], self.side_key[:, variant], strict=True):
             figures = sorted(enumerate(matchup.teams[team].figures, firsts[team]), key=lambda each: each[1].key)
             dials = [
                 (start, number, key_of(int(side_key), figure.key, section))

@@ -24,14 +24,14 @@ def apply(state: State, orders: Orders) -> None:
     allowed = ordered & (quick | (state.actions_left > 0)) & _able(named, orders)
     given = _carry_out(named, allowed, orders)
     if state.listener.wants("refused"):
-        named[ordered & ~given & ~orders.are(Kind.WAIT)].tell("refused")
-    if state.fields(a.QUICKNESS) and state.listener.wants("use"):
-        named[given & quick].tell_use(a.QUICKNESS)
+        named[ordered & ~given & ~orders.are(Kind.WAIT)].emit("refused")
+    if state.anyone_has(a.QUICKNESS) and state.listener.wants("use"):
+        named[given & quick].emit_use(a.QUICKNESS)
 
     named.finished |= ordered
     state.actions += given
     early = where_true(given & (state.round == 1))
-    state.set_out[state.turn[early], early] = True
+    state.acted_early[state.turn[early], early] = True
     state.actions_left -= given & ~quick
     _take_tokens(named[given], orders)
     turn.check_end(state)
@@ -45,9 +45,9 @@ def _tell_orders(named: Selection, ordered: Mask, orders: Orders) -> None:
         told = {name: getattr(orders, name)[actors.battles] for name in ("using", "dash")}
         for name in ("partners", "more_targets"):
             rows = getattr(orders, name)[:, actors.battles]
-            told[name] = np.where(rows < 0, -1, state.muster.number[rows, state.variant[actors.battles]])
+            told[name] = np.where(rows < 0, -1, state.tables.number[rows, state.variant[actors.battles]])
         how = orders.kind[actors.battles]
-        actors.tell("order", section=actors.section, order=how, target=orders.targets(actors), **told)
+        actors.emit("order", section=actors.section, order=how, target=orders.targets(actors), **told)
 
 
 def _able(named: Selection, orders: Orders) -> Mask:
@@ -62,9 +62,11 @@ def _able(named: Selection, orders: Orders) -> Mask:
 
 def _nimble(named: Selection, ordered: Mask, orders: Orders) -> None:
     """A free turn before anything but a move, which turns anyway."""
-    if named.state.fields(a.NIMBLE) and len(nimble := named[ordered & named.has(a.NIMBLE) & ~orders.are(Kind.MOVE)]):
+    if named.state.anyone_has(a.NIMBLE) and len(
+        nimble := named[ordered & named.has(a.NIMBLE) & ~orders.are(Kind.MOVE)]
+    ):
         nimble.face(orders.look[nimble.battles])
-        nimble.tell_turn(str(a.NIMBLE))
+        nimble.emit_turn(str(a.NIMBLE))
 
 
 def _carry_out(named: Selection, allowed: Mask, orders: Orders) -> Mask:
@@ -88,7 +90,9 @@ def _carry_out(named: Selection, allowed: Mask, orders: Orders) -> Mask:
     if len(captors := named[allowed & orders.are(Kind.BRAINWASH) & ~formed]):
         given[capture.brainwash(captors).battles] = True
     for ability, action in support.ACTIONS.items():
-        if named.state.fields(ability) and len(actors := named[allowed & ~formed & (orders.using == ability.number)]):
+        if named.state.anyone_has(ability) and len(
+            actors := named[allowed & ~formed & (orders.using == ability.number)]
+        ):
             given[action(actors, orders).battles] = True
     return given
 
@@ -101,8 +105,8 @@ def _may_dash(named: Selection, wanted: Mask, orders: Orders) -> Mask:
     able = ranged & named.has(a.DASHES_TO_SHOOT) | ~ranged & named.has(a.DASHES_TO_STRIKE)
     wanted = wanted & able & legality.may_fight(named) & ~named.body.of(named.state.began_engaged) & ~named.engaged
     if named.state.listener.wants("use"):
-        named[wanted & ranged].tell_use(a.BOUND)
-        named[wanted & ~ranged].tell_use(a.CHARGE)
+        named[wanted & ranged].emit_use(a.BOUND)
+        named[wanted & ~ranged].emit_use(a.CHARGE)
     return wanted
 
 

@@ -11,18 +11,18 @@ from . import damage, paths
 
 
 def hold_back(state: State) -> None:
-    if state.muster.last_due:
+    if state.tables.last_due:
         state.status[state.cells.due[state.cell] > 0] = Status.AWAITED.value
 
 
 def take_posts(state: State) -> None:
-    if state.muster.last_due:
+    if state.tables.last_due:
         _enter(Selection.all(state, _due(state)), "posted")
 
 
 def arrive(state: State, starting: Mask) -> None:
     """As its owner's turn begins, so it may act at once."""
-    if state.muster.last_due > 1:
+    if state.tables.last_due > 1:
         _enter(Selection.all(state, both(_due(state) & state.mine, starting)), "arrived")
 
 
@@ -45,4 +45,4 @@ def _enter(figures: Selection, cause: str) -> None:
         spot, found = paths.beside(newcomers, wanted, facing.left, damage.RINGS, first_ring=0)
         for _, section in newcomers[found].each_section():
             section.status = Status.STANDING.value
-        damage.put_on(newcomers[found], spot[found], (spot + facing)[found], cause)
+        damage.put_on_table(newcomers[found], spot[found], (spot + facing)[found], cause)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Array, Mask, either, marked, ones, only_if, where_true
 from ..engine.neighbours import Neighbours
-from ..engine.selection import Selection, tally
+from ..engine.selection import Selection, occurrences
 from ..model import abilities as a
 from ..model import totals
 from ..model.geometry import TOUCH
@@ -36,7 +36,7 @@ def contest(
         numbers = {"attack": attack, "defense": defense, "dice": np.array([*rolled, *guard])}
         how = {"order": orders.kind[attackers.battles], "using": orders.using[attackers.battles]}
         ends = {"hit": result.hit, "critical": result.critical, "fumble": totals.fumbles(dice, *rolled)}
-        attackers.tell("attack", target=targets, section=targets.section, **how, **numbers, **ends)
+        attackers.emit("attack", target=targets, section=targets.section, **how, **numbers, **ends)
     return result
 
 
@@ -52,7 +52,7 @@ class TargetAttacks:
         self.by, self.orders, self.aimed = declared.by, orders, aimed
         self.attackers = attackers = declared.attackers[self.by]
         self.targets = declared.targets.section_facing(attackers)
-        self.several = tally(self.by, len(declared.attackers))[self.by] > 1
+        self.several = occurrences(self.by, len(declared.attackers))[self.by] > 1
         self.ranged, self.capture = (orders.are(kind)[attackers.battles] for kind in (Kind.RANGED, Kind.CAPTURE))
         self.heeded = ~self.uses(a.SHOCKWAVE)  # the target's abilities count
         self.armored = self.heeded & ~(self.ranged & attackers.has(a.PIERCE))
@@ -87,8 +87,8 @@ class TargetAttacks:
             dodgers = self.targets[index]
             roll = dodgers.roll("dodge", against=self.attackers[index])
             dodged[index] = roll >= totals.DODGES
-            dodgers.tell("roll", reason="Dodge", roll=roll, success=dodged[index])
-            dodgers.tell_use(a.DODGE, dodged[index])
+            dodgers.emit("roll", reason="Dodge", roll=roll, success=dodged[index])
+            dodgers.emit_use(a.DODGE, dodged[index])
         return dodged
 
     def _damage(self, critical: Mask) -> Array:
@@ -96,7 +96,7 @@ class TargetAttacks:
         base = either(fixed >= 0, fixed, either(self.several & self.ranged, 1, self.attackers.damage))
         if len(index := where_true(self.hit & self.uses(a.ROLLS_DAMAGE))):
             base[index] = self.attackers[index].roll("damage")
-            self.attackers[index].tell("roll", reason="damage", roll=base[index], success=True)
+            self.attackers[index].emit("roll", reason="damage", roll=base[index], success=True)
         absorbed = only_if(self.armored, self.targets.absorbs)
         return totals.clicks(base, self._sneak_attack(), self._enhancement(), critical, absorbed)
 
@@ -108,15 +108,15 @@ class TargetAttacks:
     def _enhancement(self) -> Array:
         immune = self.attackers.has(a.MAGIC_IMMUNITY) | self.heeded & self.targets.has(a.MAGIC_IMMUNITY)
         index, _ = _helpers(self.attackers, self.hit & self.ranged & ~immune, a.MAGIC_ENHANCEMENT)
-        return tally(index, len(self.by))
+        return occurrences(index, len(self.by))
 
 
 def _helpers(figures: Selection, wanted: Mask, ability: a.Ability) -> tuple[Array, Selection]:
     """The friends with an ability that touch these figures, each with its figure's index."""
     state = figures.state
-    if not state.fields(ability) or not wanted.any():
+    if not state.anyone_has(ability) or not wanted.any():
         return figures.rows[:0], figures[figures.rows[:0]]
-    rows = state.muster.rows_with(ability.bit)
+    rows = state.tables.rows_with(ability.bit)
     places, index = marked((state.showing(ability) & state.standing)[rows].take(figures.battles, axis=-1) & wanted)
     rows = rows.take(places)
     helpers, helped = Selection(state, rows, figures.battles[index]), figures[index]
@@ -131,7 +131,7 @@ def resolve(declared: Declared, orders: Orders) -> None:
     waves = [aimed, *_flame_lightning(declared, aimed, rolled)]
     _tell_uses(attackers, aimed, orders)
     bloodied = aimed.attackers.battles.take(where_true(aimed.hit))
-    attackers.state.last_blood[bloodied] = attackers.state.round[bloodied]
+    attackers.state.last_hit_round[bloodied] = attackers.state.round[bloodied]
     drinks = _vampirism(aimed, attackers)
     stung = [wave.retaliates & ~wave.attackers.has(a.MAGIC_IMMUNITY) for wave in waves]
 
@@ -142,7 +142,7 @@ def resolve(declared: Declared, orders: Orders) -> None:
     _magic_freeze(aimed)
     _magic_confusion(aimed)
     if len(drinks):
-        drinks.tell_use(a.VAMPIRISM, drinks.click > 0)
+        drinks.emit_use(a.VAMPIRISM, drinks.click > 0)
         damage.heal(drinks, 1, str(a.VAMPIRISM))
     for wave, retaliates in zip(waves, stung, strict=True):
         _magic_retaliation(wave, retaliates)
@@ -151,12 +151,12 @@ def resolve(declared: Declared, orders: Orders) -> None:
 
 def _tell_uses(attackers: Selection, blows: TargetAttacks, orders: Orders) -> None:
     if attackers.state.listener.wants("use"):
-        using, hit = orders.using[attackers.battles], tally(blows.by[blows.hit], len(attackers)) > 0
+        using, hit = orders.using[attackers.battles], occurrences(blows.by[blows.hit], len(attackers)) > 0
         for kind, deed in ((Kind.CLOSE, "Close attack"), (Kind.RANGED, "Ranged attack"), (Kind.CAPTURE, "Capture")):
             plain = orders.are(kind)[attackers.battles] & (using == 0)
-            attackers[plain].tell_use(deed, hit[plain])
+            attackers[plain].emit_use(deed, hit[plain])
         for number in np.unique(using[using > 0]):
-            attackers[using == number].tell_use(a.ABILITIES[number - 1], hit[using == number])
+            attackers[using == number].emit_use(a.ABILITIES[number - 1], hit[using == number])
 
 
 def _flame_lightning(declared: Declared, aimed: TargetAttacks, rolled: tuple[Array, Array]) -> list[TargetAttacks]:
@@ -173,7 +173,7 @@ def _flame_lightning(declared: Declared, aimed: TargetAttacks, rolled: tuple[Arr
 
 def _vampirism(blows: TargetAttacks, attackers: Selection) -> Selection:
     drew_blood = (blows.clicks > 0) & ~blows.ranged & blows.attackers.has(a.VAMPIRISM)
-    return attackers[tally(blows.by[drew_blood], len(attackers)) > 0]
+    return attackers[occurrences(blows.by[drew_blood], len(attackers)) > 0]
 
 
 def _magic_retaliation(blows: TargetAttacks, retaliates: Mask) -> None:
@@ -182,7 +182,7 @@ def _magic_retaliation(blows: TargetAttacks, retaliates: Mask) -> None:
         attackers, mages = blows.attackers[retaliates], blows.targets[retaliates]
         for index in attackers.one_by_one():
             stung = attackers[index]
-            mages[index].tell_use(a.MAGIC_RETALIATION, stung.absorbs == 0)
+            mages[index].emit_use(a.MAGIC_RETALIATION, stung.absorbs == 0)
             damage.wound(stung, ones(stung.absorbs == 0), mages[index], str(a.MAGIC_RETALIATION))
 
 
@@ -192,7 +192,7 @@ def _magic_freeze(blows: TargetAttacks) -> None:
     hit &= blows.targets.standing & (blows.targets.tokens < 2)
     mages, targets = blows.attackers[hit], blows.targets[hit]
     roll = mages.roll("freeze")
-    mages.tell("roll", reason=str(a.MAGIC_FREEZE), roll=roll, success=roll >= FREEZES)
+    mages.emit("roll", reason=str(a.MAGIC_FREEZE), roll=roll, success=roll >= FREEZES)
     mages, frozen = mages[roll >= FREEZES], targets[roll >= FREEZES]
     damage.wound(frozen, frozen.take_token(str(a.MAGIC_FREEZE)) - 1, mages, "pushing")
 

@@ -13,12 +13,12 @@ BRAINWASHES = 7
 
 
 def seize(captors: Selection, targets: Selection) -> None:
-    damage.take_off(targets, Status.CAPTIVE)
-    targets.stubborn = False
+    damage.remove_from_table(targets, Status.CAPTIVE)
+    targets.brainwash_failed = False
     targets[~targets.converted].scores_for = captors.owner[~targets.converted]
     captors.captive = targets.rows
     captors.state.captures[captors.battles] += 1
-    captors.tell("captured", target=targets)
+    captors.emit("captured", target=targets)
 
 
 def at_home(figures: Selection) -> Mask:
@@ -29,7 +29,7 @@ def at_home(figures: Selection) -> Mask:
 def may_try(captors: Selection) -> Mask:
     """To brainwash its captive, once it is home."""
     captive = captors.others(at_least(captors.captive, 0))
-    allowed: Mask = captors.captor & ~captors.has(DEMORALIZED) & ~captive.stubborn
+    allowed: Mask = captors.captor & ~captors.has(DEMORALIZED) & ~captive.brainwash_failed
     return allowed
 
 
@@ -42,9 +42,9 @@ def brainwash(captors: Selection) -> Selection:
     state, captors = captors.state, captors[may_brainwash(captors)]
     roll = captors.roll("brainwash", 12)
     won, captive = roll >= BRAINWASHES, captors.others(captors.captive)
-    captors.tell("brainwash", target=captive, roll=roll, success=won)
-    captors.tell_use("Brainwash", won)
-    captive.stubborn = np.bool_(not state.settings.brainwash_retry) & ~won
+    captors.emit("brainwash", target=captive, roll=roll, success=won)
+    captors.emit_use("Brainwash", won)
+    captive.brainwash_failed = np.bool_(not state.settings.brainwash_retry) & ~won
 
     masters, converts = captors[won], captive[won]
     converts.scores_for, converts.owner = converts.owner, masters.owner

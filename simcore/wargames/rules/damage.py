@@ -17,10 +17,10 @@ RINGS = 30  # how far to look for room for a figure that is put on the table
 def turn_to(dials: Selection, cell: Array, cause: str) -> None:
     state, before = dials.state, dials.click
     dials.cell = cell
-    for kept, printed in ((state.face, state.cells.face), (state.planes, state.muster.planes)):
+    for kept, printed in ((state.face, state.cells.face), (state.planes, state.tables.planes)):
         put_columns(kept.reshape(len(kept), state.cell.size), dials.at, printed.take(cell, axis=1))
     if state.listener.wants("dial"):
-        dials.tell("dial", section=dials.section, before=before, click=dials.click, cause=cause)
+        dials.emit("dial", section=dials.section, before=before, click=dials.click, cause=cause)
 
 
 def wound(victims: Selection, clicks: Array | int, source: Selection, cause: str) -> None:
@@ -38,19 +38,19 @@ def wound(victims: Selection, clicks: Array | int, source: Selection, cause: str
 
     out = _out(victims)
     if victims.state.listener.wants("harm"):
-        source.tell("harm", target=victims, lost=lost + only_if(out, health(victims)), felled=out)
+        source.emit("harm", target=victims, lost=lost + only_if(out, health(victims)), felled=out)
     captors = victims[victims.captor & (out | victims.has(NEVER_CAPTOR))]
     last_stood = captors.spot
     eliminate(victims[out])
     _lose_captives(captors, last_stood)
 
 
-def afflict(victims: Selection, source: Selection, cause: Ability | str) -> None:
+def deal_one_click(victims: Selection, source: Selection, cause: Ability | str) -> None:
     """One click from an ability or a shake off, less defences. Several on one figure land one after another."""
     for index in victims.one_by_one():
         struck = victims[index].section_facing(source[index])
         if isinstance(cause, Ability):
-            source[index].tell_use(cause, struck.absorbs == 0)
+            source[index].emit_use(cause, struck.absorbs == 0)
         wound(struck, at_least(1 - struck.absorbs, 0), source[index], str(cause))
 
 
@@ -88,7 +88,7 @@ def _out(victims: Selection) -> Mask:
     return out
 
 
-def take_off(figures: Selection, status: Status) -> None:
+def remove_from_table(figures: Selection, status: Status) -> None:
     """They keep their tokens, which clear as those of any figure that rests."""
     break_contact(figures)
     for _, section in figures.each_section():
@@ -97,9 +97,9 @@ def take_off(figures: Selection, status: Status) -> None:
 
 def eliminate(figures: Selection) -> None:
     if len(figures):
-        take_off(figures, Status.ELIMINATED)
+        remove_from_table(figures, Status.ELIMINATED)
         score_kills(figures)
-        figures.tell("eliminated")
+        figures.emit("eliminated")
 
 
 def score_kills(fallen: Selection, sign: int = 1) -> None:
@@ -112,11 +112,11 @@ def score_kills(fallen: Selection, sign: int = 1) -> None:
     np.add.at(state.kills, (side, fallen.battles[index]), shares[index])
 
 
-def put_on(figures: Selection, spot: Vec, look: Vec, cause: str) -> None:
+def put_on_table(figures: Selection, spot: Vec, look: Vec, cause: str) -> None:
     figures.status, figures.spot = Status.STANDING.value, spot
     figures.face(look)
     make_contact(figures)
-    figures.tell("placed", at=spot, facing=figures.front, cause=cause)
+    figures.emit("placed", at=spot, facing=figures.front, cause=cause)
 
 
 def release(captors: Selection, centre: Vec, cause: str) -> None:
@@ -126,7 +126,7 @@ def release(captors: Selection, centre: Vec, cause: str) -> None:
         captive = captor.others(captor.captive)
         spot, found = paths.beside(captive, centre[index], captor.facing, RINGS)
         captor.captive = NONE
-        put_on(captive[found], spot[found], (spot + captor.facing)[found], cause)
+        put_on_table(captive[found], spot[found], (spot + captor.facing)[found], cause)
         eliminate(captive[~found])
 
 
@@ -136,7 +136,7 @@ def _lose_captives(captors: Selection, last_stood: Vec) -> None:
     berserk = captors.has(BERSERK) & captors.standing
     killers = captors[berserk]
     slain = killers.others(killers.captive)
-    killers.tell("harm", target=slain, lost=slain.life, felled=np.ones(len(slain), np.bool_))
+    killers.emit("harm", target=slain, lost=slain.life, felled=np.ones(len(slain), np.bool_))
     killers.captive = NONE
     eliminate(slain)
     release(captors[~berserk], last_stood[~berserk], "freed")

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Array, Mask, either, ones, where_true
 from ..engine.neighbours import Neighbours, foes_touching
-from ..engine.selection import Selection, tally
+from ..engine.selection import Selection, occurrences
 from ..model.abilities import AREA, MAGIC_BLAST, MAGIC_CONFUSION, MAGIC_FREEZE, SHOCKWAVE, SPREADS, SWEEP
 from ..orders import Kind, Orders, listed
 from . import legality, terrain
@@ -66,7 +66,7 @@ def _close(attackers: Selection, orders: Orders) -> Declared:
         index = formed[index]
         legal[index[~legality.in_reach(partners, targets[index])]] = False
         from_behind[index[partners.behind(targets[index])]] = True
-        helpers = tally(index, len(attackers))
+        helpers = occurrences(index, len(attackers))
     return Declared.of(attackers, legal, np.arange(len(attackers)), targets, helpers + ones(from_behind))
 
 
@@ -75,11 +75,11 @@ def _ranged(shooters: Selection, orders: Orders) -> Declared:
     by, targets = np.append(np.arange(len(shooters)), more_by), orders.targets(shooters) + more.body
     aiming = shooters[by]
     fair = _hostile(aiming, targets) & legality.has_shot(aiming, targets, orders.uses(MAGIC_BLAST, aiming))
-    legal = tally(by[~(fair & _affects(aiming, targets, orders))], len(shooters)) == 0
+    legal = occurrences(by[~(fair & _affects(aiming, targets, orders))], len(shooters)) == 0
     if len(more):
         named, different = (
-            tally(by, len(shooters)),
-            tally(by[targets.distinct], len(shooters)),
+            occurrences(by, len(shooters)),
+            occurrences(by[targets.distinct], len(shooters)),
         )
         legal &= (named == 1) | (named == different) & (named <= most_targets(shooters, orders))
 
@@ -89,7 +89,7 @@ def _ranged(shooters: Selection, orders: Orders) -> Declared:
         index, partners = listed(orders.partners, shooters[formed])
         index = formed[index]
         legal[index[~legality.has_shot(partners, targets[index], np.zeros(len(index), np.bool_))]] = False
-        helpers = tally(index, len(shooters))
+        helpers = occurrences(index, len(shooters))
     return Declared.of(shooters, legal, by, targets, helpers[by] * shooters.state.settings.ranged_formation_bonus)
 
 
@@ -111,21 +111,21 @@ def _sweep(attackers: Selection, orders: Orders) -> Declared:
     by, targets = foes_touching(attackers)
     faced = attackers[by].fronts(targets)
     by, targets = by[faced], targets[faced]
-    legal = legality.may_fight(attackers) & (tally(by, len(attackers)) > 0)
+    legal = legality.may_fight(attackers) & (occurrences(by, len(attackers)) > 0)
     return Declared.of(attackers, legal, by, targets, attackers[by].behind(targets))
 
 
 def in_shockwave(around: Neighbours) -> tuple[Array, Selection]:
     """Everyone within half range whom terrain does not shelter."""
-    by, targets = around.each(around.gap * 2 <= around.warriors.range)
+    by, targets = around.each(around.gap * 2 <= around.figures.range)
     if not terrain.laid(targets):
         return by, targets
-    exposed = ~terrain.across_line(around.warriors[by], targets)[0]
+    exposed = ~terrain.across_line(around.figures[by], targets)[0]
     return by[exposed], targets[exposed]
 
 
 def _shockwave(attackers: Selection, orders: Orders) -> Declared:
     around = Neighbours(attackers)
     by, targets = in_shockwave(around)
-    legal = legality.may_fire(attackers) & (tally(by, len(attackers)) > 0)
+    legal = legality.may_fire(attackers) & (occurrences(by, len(attackers)) > 0)
     return Declared.of(attackers, legal, by, targets, np.zeros(len(by), np.int16))

@@ -15,7 +15,7 @@ from ..model.settings import TableSize, TerrainKind, TerrainPiece
 from . import terrain
 
 
-class _Network:
+class _CornerGraph:
     def __init__(self, pieces: tuple[TerrainPiece, ...], table: TableSize) -> None:
         laid = terrain.placed(pieces, 1)
         self._walls = [terrain.Pieces(*wall) for wall in laid.swapaxes(0, 1)]
@@ -48,7 +48,7 @@ class _Network:
         return self._corners[whole.argmin(axis=0)].where(whole.min(axis=0) < AWAY, goal)
 
 
-_network = lru_cache(maxsize=16)(_Network)
+_corner_graph = lru_cache(maxsize=16)(_CornerGraph)
 
 
 def way_round(movers: Selection, piece: Array, start: Vec, goal: Vec) -> Vec:
@@ -60,5 +60,5 @@ def way_round(movers: Selection, piece: Array, start: Vec, goal: Vec) -> Vec:
     for these, barring in ((swims, {TerrainKind.BLOCKING}), (~swims, {TerrainKind.BLOCKING, TerrainKind.DEEP_WATER})):
         if these.any():
             walls = tuple(each for each in settings.terrain if each.kind in barring)
-            aim[these] = _network(walls, settings.table).next_corner(start[these], goal[these])
+            aim[these] = _corner_graph(walls, settings.table).next_corner(start[these], goal[these])
     return aim

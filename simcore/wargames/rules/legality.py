@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Array, Mask, ones
 from ..engine.neighbours import Neighbours, foes_touching
-from ..engine.selection import Dials, Selection, tally, touching_square
+from ..engine.selection import Dials, Selection, occurrences, touching_square
 from ..engine.state import NONE
 from ..model.abilities import (
     BERSERK,
@@ -49,7 +49,7 @@ def may_be_captured(targets: Dials) -> Mask:
 def in_melee_with(targets: Selection, side: Array) -> Mask:
     """Each touches a figure of that side, which is not its own."""
     index, rivals = foes_touching(targets)
-    return tally(index[rivals.owner == side.take(index)], len(targets)) > 0
+    return occurrences(index[rivals.owner == side.take(index)], len(targets)) > 0
 
 
 def may_be_shot(targets: Dials, in_melee: Mask) -> Mask:
@@ -65,7 +65,7 @@ def open_to_magic(targets: Dials, ability: Ability) -> Mask:
 
 def blocked(around: Neighbours, targets: Selection) -> Mask:
     """A third base or terrain lies on the line of fire."""
-    shooters = around.warriors
+    shooters = around.figures
     heading, distance = (targets.spot - around.spot).polar()
     along, across = around.offset.dot(heading), around.offset.cross(heading)
     between = (abs(across) < shooters.state.settings.base / 2) & (along > 0) & (along < distance - 0.1)
@@ -80,7 +80,7 @@ def blocked(around: Neighbours, targets: Selection) -> Mask:
 
 def in_sights(around: Neighbours, targets: Selection, unblockable: Mask) -> Mask:
     """In range and in the front arc, with a line of fire."""
-    shooters = around.warriors
+    shooters = around.figures
     offset = targets.spot - around.spot
     distance = offset.length
     aimed = (distance <= shooters.range) & in_arc(shooters.facing, shooters.arc, offset, distance)
@@ -114,8 +114,10 @@ def sound(leaders: Selection, orders: Orders, sizes: range, *, touching: bool) -
     """The right number of different figures of one faction, all able to act and, if need be, in one touching group."""
     index, partners = listed(orders.partners, leaders)
     fit = partners.of(leaders.state.ready) & may_form(partners) & (partners.faction == leaders.faction[index])
-    size = 1 + tally(index, len(leaders))
-    legal: Mask = may_form(leaders) & (tally(index[~fit], len(leaders)) == 0) & (sizes[0] <= size) & (size <= sizes[-1])
+    size = 1 + occurrences(index, len(leaders))
+    legal: Mask = (
+        may_form(leaders) & (occurrences(index[~fit], len(leaders)) == 0) & (sizes[0] <= size) & (size <= sizes[-1])
+    )
 
     earlier = [leaders]
     for rows in orders.partners.take(leaders.battles, axis=-1):

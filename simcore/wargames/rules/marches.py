@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Array, Mask, marked, where_true
 from ..engine.neighbours import Neighbours
-from ..engine.selection import Selection, tally, touching_square
+from ..engine.selection import Selection, occurrences, touching_square
 from ..model.abilities import FORCED_MARCH
 from ..model.geometry import AWAY, Vec
 from ..orders import Orders, listed
@@ -26,7 +26,7 @@ def plan(leaders: Selection, orders: Orders, goal: Vec, enough: float) -> tuple[
     members, group = leaders + partners, np.append(np.arange(len(leaders)), index)
     speed = _speed(members, group, len(leaders))
     pace = np.minimum(speed, orders.pace[leaders.battles])
-    vacated = tally(index[(partners.spot - goal[index]).length < leaders.state.settings.base], len(leaders)) > 0
+    vacated = occurrences(index[(partners.spot - goal[index]).length < leaders.state.settings.base], len(leaders)) > 0
     offset = goal.where(vacated, paths.standing_room(Neighbours(leaders), goal, pace)) - leaders.spot
     heading, distance = offset.polar()
     # Those in front go first, so that in keeping their shape none crosses another.
@@ -67,7 +67,7 @@ def _straight_ahead(members: Selection, group: Array, heading: Vec, wanted: Arra
     marching[members.rows, members.battles] = True
     around.offset.x[around.of(marching)] = AWAY
     start, heading, table = members.spot, heading[group], members.state.settings.table
-    way = paths.Way(around, heading, wanted[group])
+    way = paths.LineAhead(around, heading, wanted[group])
     room = way.passable
     for place, step, size in ((start.x, heading.x, table.width), (start.y, heading.y, table.depth)):
         room = np.minimum(room, np.where(step > 0, size - place, place) / (abs(step) + 1e-9))
@@ -115,7 +115,7 @@ def _place_among(members: Selection, gone: Vec, shift: Vec, speed: Array) -> Vec
     """Each one's own place in the shape if it can get there, or else the nearest of those who have gone."""
     start, settings = members.spot, members.state.settings
     own, (heading, distance) = start + shift, shift.polar()
-    way = paths.Way(Neighbours(members), heading, distance)
+    way = paths.LineAhead(Neighbours(members), heading, distance)
     in_time = (way.passable == distance) | (way.reach == distance) & (distance + settings.base < speed)
     keeps = in_time & (way.last_room(distance) == distance) & _touches_any(members, own, gone)
     nearest = (gone - start).length.argmin(axis=0), np.arange(len(members))

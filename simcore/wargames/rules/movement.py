@@ -4,12 +4,12 @@ import numpy as np
 
 from ...arrays import Array, Mask, either, first_of_each, ones, where_true
 from ..engine.neighbours import Neighbours, break_contact, foes_touching, make_contact
-from ..engine.selection import Selection, tally
+from ..engine.selection import Selection, occurrences
 from ..model.abilities import DASHES, DEMORALIZED, FLIGHT, POLE_ARM, RAM, SLIPPERY, SNEAK_ATTACK
 from ..model.geometry import TOUCH, Vec
 from ..orders import Orders
 from . import legality, marches, paths, terrain
-from .damage import afflict
+from .damage import deal_one_click
 
 BREAKS_AWAY, SLIPS_AWAY = 4, 2
 
@@ -21,7 +21,7 @@ def on_table(movers: Selection, goal: Vec) -> Vec:
 
 def route(around: Neighbours, goal: Vec, speed: Array, pace: Array) -> list[Vec]:
     """The path that each would take alone."""
-    movers = around.warriors
+    movers = around.figures
     goal, flying = paths.standing_room(around, on_table(movers, goal), np.minimum(speed, pace)), movers.has(FLIGHT)
     budget = np.minimum(terrain.slowed(movers, speed), pace)
     path = paths.walk(around, goal, budget * ~flying)
@@ -67,7 +67,7 @@ def _shrinks_from(movers: Selection, end: Vec, goes: Mask) -> Mask:
 def _turn_on_the_spot(movers: Selection, orders: Orders) -> None:
     if len(movers):
         movers.face(orders.look[movers.battles])
-        movers.tell_turn("move")
+        movers.emit_turn("move")
 
 
 def _unwieldy(movers: Selection) -> Mask:
@@ -84,7 +84,7 @@ def _held(movers: Selection, going: Mask, slippery: Mask) -> Mask:
     leaving = movers[index]
     roll = leaving.roll("break away")
     held[index] = fails = roll < either(slippery.take(index) | _unwieldy(leaving), SLIPS_AWAY, BREAKS_AWAY)
-    leaving.tell("break_away", roll=roll, success=~fails)
+    leaving.emit("break_away", roll=roll, success=~fails)
     return held
 
 
@@ -93,7 +93,7 @@ def _shake_off(leaving: Selection) -> None:
     if len(riders := leaving[leaving.mounted & leaving.engaged & ~leaving.has(RAM)]):
         rider, foes = foes_touching(riders)
         shaken = ~riders[rider].fronts(foes)
-        afflict(foes[shaken], riders[rider][shaken], "shake off")
+        deal_one_click(foes[shaken], riders[rider][shaken], "shake off")
 
 
 def travel(movers: Selection, path: list[Vec], look: Vec, *, ramming: bool = False) -> Mask:
@@ -110,13 +110,13 @@ def travel(movers: Selection, path: list[Vec], look: Vec, *, ramming: bool = Fal
     if movers.state.listener.wants("move"):
         corners = [start, *path]
         points = np.array([(corner.x, corner.y) for corner in corners], float).round(4)
-        movers.tell("move", path=points, facing=movers.front)
+        movers.emit("move", path=points, facing=movers.front)
     if not len(foes):
         return np.zeros(len(movers), np.bool_)
 
     arrivals = movers[index]
     _free_spin(foes, arrivals)
-    stopped = tally(index[_pole_arm(foes, arrivals)], len(movers)) > 0
+    stopped = occurrences(index[_pole_arm(foes, arrivals)], len(movers)) > 0
     if ramming and (rams := arrivals.has(RAM) & ~stopped.take(index)).any():
         _ram(arrivals[rams], foes[rams])
     return stopped
@@ -124,7 +124,7 @@ def travel(movers: Selection, path: list[Vec], look: Vec, *, ramming: bool = Fal
 
 def _square_up(movers: Selection, index: Array, foes: Selection) -> None:
     """A move that ends against enemies, none of them where it meant to face, faces the first instead."""
-    facing_none = tally(index[movers[index].fronts(foes)], len(movers)) == 0
+    facing_none = occurrences(index[movers[index].fronts(foes)], len(movers)) == 0
     if len(pair := where_true(facing_none[index])):
         first = pair[first_of_each(index[pair], len(movers))]
         movers[index[first]].face(foes[first].spot)
@@ -135,22 +135,22 @@ def _free_spin(foes: Selection, movers: Selection) -> None:
     spinning, mover = foes[spins], movers[spins]
     spinning, mover = spinning[once := spinning.distinct], mover[once]
     spinning.section_facing(mover).face(mover.spot)
-    spinning.tell_turn("free spin")
+    spinning.emit_turn("free spin")
 
 
 def _pole_arm(foes: Selection, movers: Selection) -> Mask:
-    if not foes.state.fields(POLE_ARM):
+    if not foes.state.anyone_has(POLE_ARM):
         return np.zeros(len(foes), np.bool_)
     guards = foes.section_facing(movers)
     if len(index := where_true(met := guards.has(POLE_ARM))):
         met[index] = guards[index].fronts(movers[index])
-        afflict(movers[met], guards[met], POLE_ARM)
+        deal_one_click(movers[met], guards[met], POLE_ARM)
     return met
 
 
 def _ram(movers: Selection, foes: Selection) -> None:
     struck = movers.fronts(foes)
-    afflict(foes[struck], movers[struck], RAM)
+    deal_one_click(foes[struck], movers[struck], RAM)
 
 
 def may_march(leaders: Selection, orders: Orders) -> Mask:
@@ -166,7 +166,7 @@ def _plan_march(leaders: Selection, orders: Orders, enough: float = np.inf) -> t
     members, group, path = marches.plan(sound, orders, on_table(sound, orders.goal[sound.battles]), enough)
     goes = (path[-1] - members.spot).length > TOUCH
     shrinks = _shrinks_from(members, path[-1], goes)
-    legal[legal] = able = (tally(group[goes], len(sound)) > 0) & (tally(group[shrinks], len(sound)) == 0)
+    legal[legal] = able = (occurrences(group[goes], len(sound)) > 0) & (occurrences(group[shrinks], len(sound)) == 0)
     return legal, members[able[group]], [corner[able[group]] for corner in path]
 
 

@@ -23,7 +23,7 @@ _WAYS = Vec.bearing(np.array(sorted(range(-150, 181, 30), key=abs)))
 _NOTHING = int(np.float32(AWAY).view(np.int32)) << 16
 
 
-class _Passed(NamedTuple):
+class _BasesPassed(NamedTuple):
     """The bases that each mover's own would overlap on its way down a line, one entry for each."""
 
     rows: Array
@@ -32,7 +32,7 @@ class _Passed(NamedTuple):
     across: Array
 
     @classmethod
-    def by(cls, around: Neighbours, heading: Vec, length: Array) -> "_Passed":
+    def by(cls, around: Neighbours, heading: Vec, length: Array) -> "_BasesPassed":
         base = around.state.settings.base
         along, across = around.offset.dot(heading), around.offset.cross(heading)
         behind = np.where(length > 0, np.float32(-base), np.float32(np.inf))  # a line of no length has no direction
@@ -54,12 +54,12 @@ def _last_room(length: Array, index: Array, enters: Array, leaves: Array, stops:
     return length
 
 
-class Way:
+class LineAhead:
     """What lies straight ahead of each mover, when it means to go so far."""
 
     def __init__(self, around: Neighbours, heading: Vec, length: Array) -> None:
-        self._movers = movers = around.warriors
-        self._base, self._passed = around.state.settings.base, _Passed.by(around, heading, length)
+        self._movers = movers = around.figures
+        self._base, self._passed = around.state.settings.base, _BasesPassed.by(around, heading, length)
         self.to_wall = self.to_halt = np.full(len(movers), AWAY, np.float32)
         self.wall = np.zeros(len(movers), np.intp)
         if terrain.laid(movers):
@@ -101,11 +101,11 @@ def standing_room(around: Neighbours, goal: Vec, budget: Array) -> Vec:
     heading, distance = (goal - start).polar()
     if not len(index := where_true(distance < budget + 2 * base)):
         return goal
-    there = Neighbours(around.warriors[index], goal[index])
+    there = Neighbours(around.figures[index], goal[index])
     rows, covered = marked(there.square < base**2)
     if not len(covered):
         return goal
-    movers, index = there.warriors[covered], index.take(covered)
+    movers, index = there.figures[covered], index.take(covered)
     cover = movers.others(rows)
     centre, start, heading = Vec(cover.x, cover.y), start[index], heading[index]
     across = (centre - start).cross(heading)
@@ -141,8 +141,8 @@ class _Walkers(NamedTuple):
 
 def walk(around: Neighbours, goal: Vec, budget: Array) -> list[Vec]:
     """The corners of each one's path, its end last and repeated. The end is the last place on it with room to stand."""
-    size, spot = len(around.warriors), around.spot
-    going = _Walkers(np.arange(size), around.warriors, spot, goal, goal, budget, np.zeros(size, np.bool_))
+    size, spot = len(around.figures), around.spot
+    going = _Walkers(np.arange(size), around.figures, spot, goal, goal, budget, np.zeros(size, np.bool_))
     corners, end, last_leg = [spot], spot.copy(), np.zeros(size, np.int8)
     for leg in range(TRIES):
         index = going.number
@@ -164,7 +164,7 @@ def _leg(around: Neighbours, going: _Walkers, *, may_swerve: bool) -> tuple[Vec,
     further to go.
     """
     heading, distance = (going.aim - going.here).polar()
-    way = Way(around, heading, np.minimum(distance, going.budget))
+    way = LineAhead(around, heading, np.minimum(distance, going.budget))
     passing = going.detouring & (way.reach == distance) & (distance < way.to_halt)
     to_base, rows = way.obstacle(stopping=~passing & (way.reach < distance))
     free, walled = np.minimum(to_base, way.to_wall), way.to_wall < to_base
@@ -235,7 +235,7 @@ def fly(movers: Selection, goal: Vec, budget: Array) -> Vec:
     start, base = movers.spot, movers.state.settings.base
     heading, distance = (goal - start).polar()
     length = np.minimum(distance, budget)
-    passed = _Passed.by(Neighbours(movers), heading, length)
+    passed = _BasesPassed.by(Neighbours(movers), heading, length)
     index, (enters, leaves), stops = passed.mover, passed.within(base), passed.within(base + SNUG)[0]
     if terrain.laid(movers):
         pieces = terrain.Pieces.near(movers)

@@ -32,14 +32,14 @@ def room(settings: Settings, players: int) -> int:
 def set_up(state: State) -> None:
     _draw_seats(state)
     _lay_terrain(state)
-    keys = state.battle_key + state.muster.key[:, state.variant]
-    state.whim += fractions(keys + purpose("whim")).astype(np.float32) / 50
+    keys = state.battle_key + state.tables.key[:, state.variant]
+    state.tie_break += fractions(keys + purpose("whim")).astype(np.float32) / 50
     arrivals.hold_back(state)
-    for side, rank in enumerate(state.muster.ranks):
+    for side, rank in enumerate(state.tables.side_rows):
         _line_up(state, side, rank, keys[rank])
     _tell(state)
     arrivals.take_posts(state)
-    victory.tell_round(state, np.arange(len(state)), played=False)
+    victory.emit_round(state, np.arange(len(state)), played=False)
     turn.begin(state, state.live.copy())
     turn.check_end(state)
 
@@ -47,11 +47,11 @@ def set_up(state: State) -> None:
 def _draw_seats(state: State) -> None:
     """Play goes clockwise from the winner of the roll-off. Seats are drawn too, unless a scenario fixes them."""
     players = len(state.order)
-    place = places(bits(state.battle_key + state.muster.side_key[:, state.variant] + purpose("roll-off")))
+    place = places(bits(state.battle_key + state.tables.side_key[:, state.variant] + purpose("roll-off")))
     if fixed := state.settings.scenario.edges:
-        edge = np.array(fixed)[state.muster.team[:, state.variant]]
+        edge = np.array(fixed)[state.tables.team[:, state.variant]]
         place = (places(edge) - pick(place == 0, places(edge))) % players
-    place = (place - pick(state.muster.goes_first[:, state.variant], place)) % players
+    place = (place - pick(state.tables.goes_first[:, state.variant], place)) % players
     if not fixed:
         edge = np.array(start_areas.edges(players))[
             (place + below(state.battle_key + purpose("seat"), players)) % players
@@ -71,7 +71,7 @@ def _line_up(state: State, side: int, rank: slice, keys: Array) -> None:
     """Centred at the front of the area in touching rows, faction by faction, in an order drawn for the battle."""
     present = state.standing[rank] & (state.section[rank] == 0)
     faction = bits(
-        state.battle_key + state.muster.side_key[side, state.variant] + state.cells.faction_key[state.cell[rank]]
+        state.battle_key + state.tables.side_key[side, state.variant] + state.cells.faction_key[state.cell[rank]]
     )
     draws = faction >> np.uint64(33) << np.uint64(32) | bits(keys + purpose("line")) >> np.uint64(32)
     number = places(np.where(present, draws, np.iinfo(np.uint64).max))
@@ -92,7 +92,7 @@ def _tell(state: State) -> None:
     listener = state.listener
     if listener.wants("seat"):
         for place, side in enumerate(state.order):
-            team, edge = state.muster.team[side, state.variant], state.edge[side, np.arange(len(state))]
+            team, edge = state.tables.team[side, state.variant], state.edge[side, np.arange(len(state))]
             listener.on_event("seat", state.battle_id, team=team, place=place, edge=edge)
     if listener.wants("terrain"):
         for x, y, half_width, half_depth, radius, kind in state.terrain.astype(float).round(4).swapaxes(0, 1):
@@ -100,4 +100,4 @@ def _tell(state: State) -> None:
             listener.on_event("terrain", state.battle_id, ground=kind.astype(int), circle=radius <= half_width, **shape)
     if listener.wants("placed"):
         figures = Selection.all(state, state.standing & (state.section == 0))
-        figures.tell("placed", at=figures.spot, facing=figures.front, cause="start")
+        figures.emit("placed", at=figures.spot, facing=figures.front, cause="start")

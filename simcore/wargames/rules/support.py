@@ -44,11 +44,11 @@ def heal(ability: a.Ability, healers: Selection, orders: Orders) -> Selection:
 
     rolled = attack.attack_dice(healers)
     result = attack.contest(healers, patients, healers.attack, patients.defense, rolled, orders)
-    healers.tell_use(ability, result.hit)
+    healers.emit_use(ability, result.hit)
     amount = healers.damage.astype(np.int16)
     by_die = result.hit & (orders.heal_by_die[healers.battles] | ability.rolls_damage)
     amount[by_die] = healers[by_die].roll("healing")
-    healers[by_die].tell("roll", reason="healing", roll=amount[by_die], success=True)
+    healers[by_die].emit("roll", reason="healing", roll=amount[by_die], success=True)
 
     damage.heal(patients, only_if(result.hit, amount + ones(result.critical)), str(ability))
     attack.suffer_fumbles(healers, rolled)
@@ -58,8 +58,8 @@ def heal(ability: a.Ability, healers: Selection, orders: Orders) -> Selection:
 def regeneration(actors: Selection, orders: Orders) -> Selection:
     actors = actors[damage.can_heal(actors)]
     roll = actors.roll("regeneration")
-    actors.tell("roll", reason=str(a.REGENERATION), roll=roll, success=roll > REGENERATION_LESS)
-    actors.tell_use(a.REGENERATION, roll > REGENERATION_LESS)
+    actors.emit("roll", reason=str(a.REGENERATION), roll=roll, success=roll > REGENERATION_LESS)
+    actors.emit_use(a.REGENERATION, roll > REGENERATION_LESS)
     damage.heal(actors, at_least(roll - REGENERATION_LESS, 0), str(a.REGENERATION))
     return actors
 
@@ -88,13 +88,13 @@ def necromancy(actors: Selection, orders: Orders) -> Selection:
     clicks, rolls = np.zeros(len(actors), np.int16), ~fallen.rises_whole
     clicks[rolls] = actors[rolls].roll("necromancy")
     rises = clicks < fallen.click + fallen.life
-    actors[rolls].tell("roll", reason=str(a.NECROMANCY), roll=clicks[rolls], success=rises[rolls])
-    actors.tell_use(a.NECROMANCY, rises)
+    actors[rolls].emit("roll", reason=str(a.NECROMANCY), roll=clicks[rolls], success=rises[rolls])
+    actors.emit_use(a.NECROMANCY, rises)
     risen = fallen[rises]
     if risen.state.settings.kills_score == "at_end":
         damage.score_kills(risen, sign=-1)
     damage.turn_to(risen, risen.cell - risen.click + clicks[rises], str(a.NECROMANCY))
-    damage.put_on(risen, spot[rises], (spot + actors.facing)[rises], str(a.NECROMANCY))
+    damage.put_on_table(risen, spot[rises], (spot + actors.facing)[rises], str(a.NECROMANCY))
     return actors
 
 
@@ -115,7 +115,7 @@ def magic_levitation(actors: Selection, orders: Orders) -> Selection:
     actors, lifted = actors[legal], lifted[legal]
     end, goes = set_down(lifted, orders)
     actors, lifted = actors[goes], lifted[goes]
-    actors.tell_use(a.MAGIC_LEVITATION)
+    actors.emit_use(a.MAGIC_LEVITATION)
     lifted.finished = True
     movement.travel(lifted, [end[goes]], orders.look[actors.battles])
     return actors

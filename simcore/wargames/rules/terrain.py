@@ -64,8 +64,8 @@ class Pieces(NamedTuple):
     kind: Array
 
     @classmethod
-    def near(cls, warriors: Selection) -> "Pieces":
-        return cls(*warriors.state.terrain.take(warriors.battles, axis=-1))
+    def near(cls, figures: Selection) -> "Pieces":
+        return cls(*figures.state.terrain.take(figures.battles, axis=-1))
 
     def hold(self, point: Vec) -> Mask:
         offset = Vec(self.x, self.y) - point
@@ -127,8 +127,8 @@ def _only(mask: Mask, distances: Array) -> Array:
     return np.where(mask, distances, np.float32(AWAY))
 
 
-def laid(warriors: Selection) -> bool:
-    return bool(warriors.state.terrain.shape[1])
+def laid(figures: Selection) -> bool:
+    return bool(figures.state.terrain.shape[1])
 
 
 def slowed(movers: Selection, speed: Array) -> Array:

@@ -22,7 +22,7 @@ def pass_on(state: State, passing: Mask) -> None:
     """End the turns of the players who pass or can do no more, and begin the next."""
     ready = state.ready
     able = ready.any(axis=0) & (state.actions_left > 0)
-    if state.fields(QUICKNESS):
+    if state.anyone_has(QUICKNESS):
         able |= (ready & state.showing(QUICKNESS)).any(axis=0)
     over = state.live & (passing | ~able)
 
@@ -35,7 +35,7 @@ def pass_on(state: State, passing: Mask) -> None:
     state.place *= ones(~round_over)
     state.round_limit |= round_over & (state.round == state.settings.max_rounds)
     state.live &= ~state.round_limit
-    victory.tell_round(state, where_true(round_over & state.live))
+    victory.emit_round(state, where_true(round_over & state.live))
     state.round += round_over & state.live
     begin(state, over & state.live)
 
@@ -44,10 +44,10 @@ def begin(state: State, starting: Mask) -> None:
     battles = where_true(starting)
     place, variant = state.place[battles].astype(np.intp), state.variant[battles]
     state.turn[battles] = side = state.order.take(place * len(state) + battles)
-    state.moment[battles] = state.battle_key[battles] + nth("round", state.round[battles])
-    state.actions_left[battles] = state.muster.actions[variant]
+    state.turn_key[battles] = state.battle_key[battles] + nth("round", state.round[battles])
+    state.actions_left[battles] = state.tables.actions[variant]
     if state.listener.wants("begin"):
-        team, actions = state.muster.team[side, variant], state.actions_left[battles]
+        team, actions = state.tables.team[side, variant], state.actions_left[battles]
         state.listener.on_event(
             "begin", state.battle_id[battles], round=state.round[battles], team=team, actions=actions
         )
@@ -57,11 +57,11 @@ def begin(state: State, starting: Mask) -> None:
     def with_ability(ability: Ability | AbilityTrait) -> Selection:
         return Selection.all(state, both(state.showing(ability) & state.standing & state.mine, starting))
 
-    if state.fields(DASHES):
+    if state.anyone_has(DASHES):
         state.began_engaged ^= both(state.began_engaged != (state.contacts > 0), starting)
-    if state.fields(COMMAND):
+    if state.anyone_has(COMMAND):
         _command(with_ability(COMMAND))
-    if state.fields(VENOM):
+    if state.anyone_has(VENOM):
         _venom(with_ability(VENOM))
         check_end(state)
 
@@ -69,8 +69,8 @@ def begin(state: State, starting: Mask) -> None:
 def _command(commanders: Selection) -> None:
     state = commanders.state
     roll = commanders.roll("command")
-    commanders.tell("roll", reason=str(COMMAND), roll=roll, success=roll == COMMANDS)
-    commanders.tell_use(COMMAND, roll == COMMANDS)
+    commanders.emit("roll", reason=str(COMMAND), roll=roll, success=roll == COMMANDS)
+    commanders.emit_use(COMMAND, roll == COMMANDS)
     np.add.at(state.actions_left, commanders.battles[roll == COMMANDS], np.int16(1))
 
     shaken: Array = state.showing(DEMORALIZED) & state.standing & state.mine
@@ -84,4 +84,4 @@ def _command(commanders: Selection) -> None:
 def _venom(venomous: Selection) -> None:
     index, foes = foes_touching(venomous)
     bitten = venomous[index].fronts(foes) & ~foes.multi_dial
-    damage.afflict(foes[bitten], venomous[index[bitten]], VENOM)
+    damage.deal_one_click(foes[bitten], venomous[index[bitten]], VENOM)

@@ -11,7 +11,7 @@ from . import capture, damage
 
 def still_fighting(state: State) -> Mask:
     """Per side: it has a figure that is neither captive nor Demoralized. One yet to arrive counts."""
-    fighting = state.fighting | state.awaited if state.muster.last_due else state.fighting
+    fighting = state.fighting | state.awaited if state.tables.last_due else state.fighting
     return np.array([np.logical_or.reduce(fighting & (state.owner == side), axis=0) for side in state.sides])
 
 
@@ -36,20 +36,20 @@ def victory_points(state: State) -> Array:
 
 def _loyal(state: State) -> Mask:
     """On the table or yet to arrive, in the army that brought it. Only these count as a team's figures and health."""
-    loyal: Mask = (state.standing | state.awaited) & (state.owner == state.muster.home)
+    loyal: Mask = (state.standing | state.awaited) & (state.owner == state.tables.home)
     return loyal
 
 
 def _by_team(state: State, by_side: Array) -> Array:
-    return np.take_along_axis(by_side, state.muster.team.argsort(axis=0)[:, state.variant], axis=0)
+    return np.take_along_axis(by_side, state.tables.team.argsort(axis=0)[:, state.variant], axis=0)
 
 
 def _health(state: State) -> Array:
     life = only_if(_loyal(state), state.life)
-    return _by_team(state, np.array([life[rank].sum(axis=0, dtype=np.int32) for rank in state.muster.ranks]))
+    return _by_team(state, np.array([life[rank].sum(axis=0, dtype=np.int32) for rank in state.tables.side_rows]))
 
 
-def tell_round(state: State, battles: Array, *, played: bool = True) -> None:
+def emit_round(state: State, battles: Array, *, played: bool = True) -> None:
     if state.listener.wants("round") and len(battles):
         number = state.round[battles] * played
         state.listener.on_event("round", state.battle_id[battles], round=number, health=_health(state)[:, battles])
@@ -57,7 +57,7 @@ def tell_round(state: State, battles: Array, *, played: bool = True) -> None:
 
 def records(state: State) -> Records:
     """Most points wins, then the cheaper army, else it is a draw between those that are level."""
-    points, cost = _by_team(state, victory_points(state)), _by_team(state, state.muster.cost[:, state.variant])
+    points, cost = _by_team(state, victory_points(state)), _by_team(state, state.tables.cost[:, state.variant])
     leading = points == points.max(axis=0)
     leading &= cost == np.where(leading, cost, cost.max()).min(axis=0)
     winner = np.where(leading.sum(axis=0) == 1, leading.argmax(axis=0), DRAW).astype(np.int8)
@@ -81,6 +81,6 @@ def _tell_end(state: State, points: Array, winner: Array) -> None:
     if state.listener.wants("final"):
         figures = Selection.all(state, (state.status != Status.ABSENT.value) & (state.section == 0))
         standing = figures.of(_loyal(state))
-        figures.tell("final", health=only_if(standing, damage.health(figures)), standing=standing)
+        figures.emit("final", health=only_if(standing, damage.health(figures)), standing=standing)
     if state.listener.wants("score"):
         state.listener.on_event("score", state.battle_id, points=points, winner=winner, round_limit=state.round_limit)

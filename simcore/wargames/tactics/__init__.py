@@ -16,7 +16,7 @@ from .tactician.choose import tactician
 TACTICS: dict[str, Callable[[State], Orders]] = {"tactician": tactician, "simple": simple}
 
 
-def prepared(tactic: str, muster: FigureTables, matchups: Sequence[WarGamesMatchup]) -> Callable[[State], Orders]:
+def prepared(tactic: str, tables: FigureTables, matchups: Sequence[WarGamesMatchup]) -> Callable[[State], Orders]:
     if isinstance(tactic, Script):
-        return Scripted(tactic, FigureNames(muster, matchups), TACTICS[tactic.otherwise])
+        return Scripted(tactic, FigureNames(tables, matchups), TACTICS[tactic.otherwise])
     return partial(checked, tactic) if isinstance(tactic, PythonTactic) else TACTICS[tactic]

@@ -14,7 +14,7 @@ from ..model import abilities as a
 from ..model.settings import DiceRule
 from ..model.totals import CAPTURE_DEFENSE, hit_chances
 from ..rules import legality
-from .survey import measured
+from .distances import measured
 
 DIE = 7  # the mean of a d6 in half clicks, which is what damage is reckoned in here
 CERTAIN = 250
@@ -22,7 +22,7 @@ _ROW_BITS = 1023
 IN_A_FIGHT = 11  # inches
 
 
-def choose(scores: Array) -> tuple[Array, Array]:
+def best_row(scores: Array) -> tuple[Array, Array]:
     """Each column's best row and, to four figures, its score. A score under 0 counts as 0."""
     keys = scores.view(np.int32) | _ROW_BITS
     keys -= _rows(len(scores))
@@ -35,7 +35,7 @@ def _rows(count: int) -> Array:
     return np.arange(count, dtype=np.int32)[:, None]
 
 
-def real(values: Array) -> Array:
+def floats(values: Array) -> Array:
     return (ones(values) if values.dtype == np.bool_ else values).astype(np.float32)
 
 
@@ -85,15 +85,15 @@ class Features:
 
     def whole(self, values: Array) -> Array:
         """A multi-dial figure is aimed at through its first row: give that row the best of its sections."""
-        if self.state.muster.multi_dial:
+        if self.state.tables.multi_dial:
             values = values.copy()
-            for row in reversed(self.state.muster.later_sections):
+            for row in reversed(self.state.tables.later_sections):
                 values[row - 1] = np.maximum(values[row - 1], values[row] * (self.state.section[row] > 0))
         return values
 
     def of_body(self, marks: Mask) -> Mask:
         """Mark, in place, the later sections of the figures that are marked."""
-        for row in self.state.muster.later_sections:
+        for row in self.state.tables.later_sections:
             marks[row] |= marks[row - 1] & (self.state.section[row] > 0)
         return marks
 
@@ -101,7 +101,7 @@ class Features:
     def ready(self) -> Mask:
         """May act. With no actions left, only Quickness can."""
         ready = self.state.ready
-        if self.state.fields(a.QUICKNESS):
+        if self.state.anyone_has(a.QUICKNESS):
             ready &= both(ready, self.state.actions_left > 0) | self.state.showing(a.QUICKNESS)
         return ready
 
@@ -148,7 +148,7 @@ class Features:
         return self.of_body(self.state.contacts > 0)
 
     @cached_property
-    def set_in_its_way(self) -> Mask:
+    def facing_is_fixed(self) -> Mask:
         """A section of a figure that has a token. In a fight, if each turned it its own way, none would attack."""
         return self.of_body(self.whole(self.state.tokens) > 0) & self.multi_dial
 
@@ -179,7 +179,7 @@ class Features:
     @cached_property
     def shooters(self) -> Mask:
         """Those that may fire, and have the range and damage to make it worth while."""
-        return self.may_fire & (self.range > int(self.base)) & (self.shot > 0)
+        return self.may_fire & (self.range > int(self.base)) & (self.shot_damage > 0)
 
     @cached_property
     def distances(self) -> Array:
@@ -193,20 +193,20 @@ class Features:
         return self.engaged | self.shooters & in_range
 
     @cached_property
-    def plain_urges(self) -> Array:
+    def plain_priorities(self) -> Array:
         """One that can attack goes first, and otherwise the one nearest to the enemy."""
-        urges: Array = self.state.whim * (real(self.in_action) + 1 / (self.distances[1] ** 2 + 1))
-        return urges
+        priorities: Array = self.state.tie_break * (floats(self.in_action) + 1 / (self.distances[1] ** 2 + 1))
+        return priorities
 
     @cached_property
-    def blow(self) -> Array:
+    def close_damage(self) -> Array:
         """The mean damage of its best close attack."""
         return self._damage(a.WEAPON_MASTER)
 
     @cached_property
-    def shot(self) -> Array:
+    def shot_damage(self) -> Array:
         return self._damage(a.MAGIC_BLAST)
 
     def _damage(self, by_die: a.Ability) -> Array:
         plain = self.state.damage + self.state.damage
-        return np.maximum(plain, only_if(self.state.showing(by_die), DIE)) if self.state.fields(by_die) else plain
+        return np.maximum(plain, only_if(self.state.showing(by_die), DIE)) if self.state.anyone_has(by_die) else plain

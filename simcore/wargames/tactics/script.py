@@ -9,7 +9,7 @@ from ...scripts import Line, Presence, Script, Trait, Vocabulary, counts_lines
 from ..engine.state import NONE, State
 from ..orders import Kind, Orders
 from .actor_view import ActorView
-from .features import choose, real
+from .features import best_row, floats
 from .script_actions import FORMATION, FORMS, VERBS, Attempt
 from .script_conditions import MEASURES, RANKS, TRAITS, FigureNames, ScriptConditions
 from .tactician import formations
@@ -20,17 +20,17 @@ _PUSHES = Trait("tired")
 
 
 class Scripted:
-    def __init__(self, script: Script, roll: FigureNames, fallback: Callable[[State], Orders]) -> None:
-        self.lines, self.roll, self.fallback = script.lines, roll, fallback
+    def __init__(self, script: Script, names: FigureNames, fallback: Callable[[State], Orders]) -> None:
+        self.lines, self.names, self.fallback = script.lines, names, fallback
 
     def __call__(self, state: State) -> Orders:
-        words, orders = ScriptConditions(state, self.roll), Orders(len(state))
-        undecided = state.live & words.ready.any(axis=0)
+        features, orders = ScriptConditions(state, self.names), Orders(len(state))
+        undecided = state.live & features.ready.any(axis=0)
         for number, line in enumerate(self.lines):
-            untried = _candidates(words, line, number)
+            untried = _candidates(features, line, number)
             while len(battles := where_true(undecided & untried.any(axis=0))):
-                rows, _ = choose((real(untried) * words.plain_urges).take(battles, axis=-1))
-                done, part = _try(words.only(battles), line, rows)
+                rows, _ = best_row((floats(untried) * features.plain_priorities).take(battles, axis=-1))
+                done, part = _try(features.only(battles), line, rows)
                 orders.fill(battles, part)
                 untried[rows, battles] = undecided[battles[done]] = False
                 _tell(state, battles[done], number)
@@ -40,32 +40,32 @@ class Scripted:
         return orders
 
 
-def _candidates(words: ScriptConditions, line: Line, number: int) -> Mask:
+def _candidates(features: ScriptConditions, line: Line, number: int) -> Mask:
     """Only a line that says `tired` pushes."""
-    able = (words.ready if _PUSHES in line.when else words.fresh) & VERBS[line.do].might(words)
+    able = (features.ready if _PUSHES in line.when else features.fresh) & VERBS[line.do].candidates(features)
     if line.who:
-        able &= words.roll.called(line.who, words.state)
+        able &= features.names.called(line.who, features.state)
     for ability in (FORMS[word] for word in line.using if word in FORMS):
-        able &= words.state.showing(ability)
+        able &= features.state.showing(ability)
     for condition in line.when:
-        able = both(able, words.may_hold(condition, number))
+        able = both(able, features.may_hold(condition, number))
     return able
 
 
-def _try(words: ScriptConditions, line: Line, rows: Array) -> tuple[Mask, Orders]:
-    outlook = ActorView(words, rows, np.ones(len(rows), np.bool_))
-    done, orders = VERBS[line.do].carry_out(Attempt(line, words, outlook))
+def _try(features: ScriptConditions, line: Line, rows: Array) -> tuple[Mask, Orders]:
+    view = ActorView(features, rows, np.ones(len(rows), np.bool_))
+    done, orders = VERBS[line.do].carry_out(Attempt(line, features, view))
     for condition in line.when:
         if isinstance(condition, Presence):
-            done = done & words.present(outlook, condition)
+            done = done & features.present(view, condition)
     if FORMATION in line.using:
         orders.kind[~done] = Kind.WAIT
-        formations.form_up(Plan(words, outlook, orders, real(done), np.zeros_like(outlook.gap)))
+        formations.form_up(Plan(features, view, orders, floats(done), np.zeros_like(view.gap)))
         done = done & (orders.partners[0] != NONE)
-    return done & ((words.state.actions_left > 0) | (orders.kind <= Kind.MOVE)), orders  # Quickness moves for free
+    return done & ((features.state.actions_left > 0) | (orders.kind <= Kind.MOVE)), orders  # Quickness moves for free
 
 
 def _tell(state: State, battles: Array, number: int) -> None:
     if counts_lines(state.listener):
-        team = state.muster.team[state.turn[battles], state.variant[battles]]
+        team = state.tables.team[state.turn[battles], state.variant[battles]]
         state.listener.on_event("line", state.battle_id[battles], team=team, line=number)

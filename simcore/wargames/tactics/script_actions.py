@@ -17,7 +17,7 @@ from ..orders import Kind, Orders
 from ..rules import capture, damage, legality, movement, support, terrain
 from ..rules.declarations import declare, most_targets
 from .actor_view import ActorView
-from .features import DIE, choose, real
+from .features import DIE, best_row, floats
 from .script_conditions import ScriptConditions
 
 PLAIN, SPREAD, FORMATION = "plain", "spread", "formation"
@@ -29,37 +29,37 @@ Choice = tuple[Mask, Orders]
 class Attempt:
     """One line, for one actor in each battle."""
 
-    def __init__(self, line: Line, words: ScriptConditions, outlook: ActorView) -> None:
-        self.line, self.words, self.outlook, self.group = line, words, outlook, line.to or Group(ENEMY)
-        self.state, self.actor = words.state, outlook.actor
+    def __init__(self, line: Line, features: ScriptConditions, view: ActorView) -> None:
+        self.line, self.features, self.view, self.group = line, features, view, line.to or Group(ENEMY)
+        self.state, self.actor = features.state, view.actor
         self.form = next((FORMS[word] for word in line.using if word in FORMS), None)
 
     def engage(self) -> Choice:
         """Attack whom it can, or else walk until it could. A shooter stops once it has the range."""
-        words, outlook, actor = self.words, self.outlook, self.actor
-        members = words.members(outlook, self.group)
-        victim, score = outlook.aim(self._scores(members & (outlook.can_strike | outlook.can_shoot)))
+        features, view, actor = self.features, self.view, self.actor
+        members = features.members(view, self.group)
+        victim, score = view.aim(self._scores(members & (view.can_strike | view.can_shoot)))
         attacks = score > 0
-        quarry, nearness = choose(self._scores(members & (words.fighting | outlook.around.touching)))
+        quarry, nearness = best_row(self._scores(members & (features.fighting | view.around.touching)))
         target = actor.others(either(attacks, victim.rows, quarry))
-        orders = outlook.orders(attacks, ~attacks, target)
+        orders = view.orders(attacks, ~attacks, target)
         self._arm(orders, attacks, target)
-        gap, faced = target.of(outlook.gap), target.of(outlook.facing)
-        stands_off = outlook.shooter & target.of(outlook.exposed) & ((gap > actor.range) | ~faced)
+        gap, faced = target.of(view.gap), target.of(view.facing)
+        stands_off = view.shooter & target.of(view.exposed) & ((gap > actor.range) | ~faced)
         orders.pace = np.where(stands_off, (gap - actor.range + _INSIDE_RANGE).clip(min=0), orders.pace)
         return attacks | (nearness > 0), orders
 
     def attack(self, kind: Kind | None = None) -> Choice:
-        outlook, open_to = self.outlook, self.outlook.can_strike
+        view, open_to = self.view, self.view.can_strike
         if kind is Kind.CAPTURE:
-            open_to = open_to & legality.may_be_captured(self.words)
+            open_to = open_to & legality.may_be_captured(self.features)
         elif kind is not Kind.CLOSE:
             open_to = self._in_sight() | open_to & (kind is None)
         if self.form and self.form.magic:
-            open_to = open_to & outlook.open_to(self.form)
-        open_to = self.words.members(outlook, self.group, open_to)
+            open_to = open_to & view.open_to(self.form)
+        open_to = self.features.members(view, self.group, open_to)
         found, target = self._first(open_to)
-        orders = outlook.orders(found, np.zeros_like(found), target)
+        orders = view.orders(found, np.zeros_like(found), target)
         if kind is Kind.CAPTURE:
             orders.kind[found] = kind
         else:
@@ -75,26 +75,26 @@ class Attempt:
 
     def dash(self, kind: Kind) -> Choice:
         """Charge or Bound."""
-        outlook, actor, ranged = self.outlook, self.actor, kind is Kind.RANGED
-        reach = real(actor.range) - _INSIDE_RANGE if ranged else self.words.base
-        near = self.words.members(outlook, self.group) & (outlook.gap - reach <= terrain.slowed(actor, actor.speed))
-        found, target = self._first(near & outlook.exposed if ranged else near)
+        view, actor, ranged = self.view, self.actor, kind is Kind.RANGED
+        reach = floats(actor.range) - _INSIDE_RANGE if ranged else self.features.base
+        near = self.features.members(view, self.group) & (view.gap - reach <= terrain.slowed(actor, actor.speed))
+        found, target = self._first(near & view.exposed if ranged else near)
         orders = self._order(kind, target)
         orders.dash[:] = True
         if ranged:
-            orders.pace = (target.of(outlook.gap) - reach).clip(min=0)
+            orders.pace = (target.of(view.gap) - reach).clip(min=0)
         return found & ~actor.body.of(self.state.began_engaged) & ~actor.body.moved, orders
 
     def approach(self) -> Choice:
-        found, target = self._first(self.words.members(self.outlook, self.group))
-        orders, gap = self._order(Kind.MOVE, target), target.of(self.outlook.gap)
+        found, target = self._first(self.features.members(self.view, self.group))
+        orders, gap = self._order(Kind.MOVE, target), target.of(self.view.gap)
         if self.line.keep:
             orders.pace = (gap - self.line.keep).clip(min=0)
-        return self._goes(found & (gap > max(self.words.base + TOUCH, self.line.keep + 1)), orders), orders
+        return self._goes(found & (gap > max(self.features.base + TOUCH, self.line.keep + 1)), orders), orders
 
     def retreat(self) -> Choice:
         """Straight back, still facing the target."""
-        found, target = self._first(self.words.members(self.outlook, self.group))
+        found, target = self._first(self.features.members(self.view, self.group))
         orders = self._order(Kind.MOVE, target)
         orders.goal = self._beyond(self.actor, target)
         return self._goes(found, orders), orders
@@ -107,12 +107,12 @@ class Attempt:
         return self._goes(~capture.at_home(actor), orders), orders
 
     def heal(self) -> Choice:
-        words, outlook, magic = self.words, self.outlook, self.actor.has(a.MAGIC_HEALING)
-        needy = words.members(outlook, self.group) & (words.wounds > 0) & (outlook.in_range | outlook.around.touching)
+        features, view, magic = self.features, self.view, self.actor.has(a.MAGIC_HEALING)
+        needy = features.members(view, self.group) & (features.wounds > 0) & (view.in_range | view.around.touching)
         able = np.zeros(needy.shape, np.bool_)
         for ability, uses in ((a.HEALING, ~magic), (a.MAGIC_HEALING, magic)):
-            legal = both(support.may_be_healed(words, ability), uses & support.may_heal(self.actor, ability))
-            index, patients = outlook.around.each(needy & legal)
+            legal = both(support.may_be_healed(features, ability), uses & support.may_heal(self.actor, ability))
+            index, patients = view.around.each(needy & legal)
             able[patients.rows, index] = support.reaches(self.actor[index], patients, ability)
         found, patient = self._first(able)
         orders = self._order(Kind.CLOSE, patient, a.HEALING)
@@ -124,7 +124,7 @@ class Attempt:
         return damage.can_heal(self.actor) & (self.actor.click > 0), self._order(Kind.RITE, self.actor, a.REGENERATION)
 
     def raise_fallen(self) -> Choice:
-        found, target = self._first(self.words.members(self.outlook, self.group, self.words.fallen))
+        found, target = self._first(self.features.members(self.view, self.group, self.features.fallen))
         _, room = support.room_to_rise(self.actor, target)
         orders = self._order(Kind.RITE, self.actor, a.NECROMANCY)
         orders.target = target.rows
@@ -132,10 +132,10 @@ class Attempt:
 
     def levitate(self) -> Choice:
         """Toward the nearest enemy."""
-        words, outlook = self.words, self.outlook
-        light = outlook.around.touching & support.may_be_lifted(words)
-        found, lifted = self._first(words.members(outlook, self.group) & light)
-        enemy = self.actor.others(choose(words.scores(outlook, Group(ENEMY), words.foes))[0])
+        features, view = self.features, self.view
+        light = view.around.touching & support.may_be_lifted(features)
+        found, lifted = self._first(features.members(view, self.group) & light)
+        enemy = self.actor.others(best_row(features.scores(view, Group(ENEMY), features.foes))[0])
         orders = self._order(Kind.RITE, enemy, a.MAGIC_LEVITATION)
         orders.target = lifted.rows
         found &= ~lifted.touches(enemy)
@@ -146,13 +146,13 @@ class Attempt:
         return capture.may_brainwash(self.actor), self._order(Kind.BRAINWASH, self.actor)
 
     def idle(self, kind: Kind) -> Choice:
-        return self.outlook.acting, self._order(kind, self.actor)
+        return self.view.acting, self._order(kind, self.actor)
 
     def _scores(self, among: Mask) -> Array:
-        return self.words.scores(self.outlook, self.group, among)
+        return self.features.scores(self.view, self.group, among)
 
     def _first(self, among: Mask) -> tuple[Mask, Selection]:
-        rows, score = choose(self._scores(among))
+        rows, score = best_row(self._scores(among))
         return score > 0, self.actor.others(rows)
 
     def _order(self, kind: Kind, target: Selection, using: a.Ability | None = None) -> Orders:
@@ -170,22 +170,22 @@ class Attempt:
         return actors
 
     def _in_sight(self) -> Mask:
-        seen = self.outlook.may_shoot
-        return seen if self.form is a.MAGIC_BLAST else self.outlook.in_line(seen, self.actor.battles)
+        seen = self.view.may_shoot
+        return seen if self.form is a.MAGIC_BLAST else self.view.in_line(seen, self.actor.battles)
 
     def _arm(self, orders: Orders, attacks: Mask, target: Selection) -> None:
         """With the ability that the line names or, as `simple` does, with any that rolls for damage."""
         if self.form:
             orders.using[attacks] = self.form.number
         elif PLAIN not in self.line.using and SPREAD not in self.line.using:
-            engaged, actor = self.outlook.engaged, self.actor
-            blasts = ~engaged & actor.has(a.MAGIC_BLAST) & target.of(self.outlook.open_to(a.MAGIC_BLAST))
+            engaged, actor = self.view.engaged, self.actor
+            blasts = ~engaged & actor.has(a.MAGIC_BLAST) & target.of(self.view.open_to(a.MAGIC_BLAST))
             orders.using[attacks & blasts] = a.MAGIC_BLAST.number
             orders.using[attacks & engaged & actor.has(a.WEAPON_MASTER)] = a.WEAPON_MASTER.number
 
     def _spread(self, orders: Orders, left: Mask) -> None:
         rows, most = orders.target, most_targets(self.actor, orders)
-        left = left & self.outlook.in_arc_with(orders.targets(self.actor))
+        left = left & self.view.in_arc_with(orders.targets(self.actor))
         for number, more in enumerate(orders.more_targets, 1):
             left[rows, self.actor.battles] = False
             found, target = self._first(left)
@@ -194,7 +194,7 @@ class Attempt:
 
     def _beyond(self, figures: Selection, start: Selection) -> Vec:
         """Further than they can move, straight away from the others."""
-        point: Vec = figures.spot + (figures.spot - start.spot).polar()[0] * (2 * real(figures.speed) + 1)
+        point: Vec = figures.spot + (figures.spot - start.spot).polar()[0] * (2 * floats(figures.speed) + 1)
         return point
 
     def _goes(self, wanted: Mask, orders: Orders) -> Mask:
@@ -212,33 +212,33 @@ class Attempt:
 class Meaning(NamedTuple):
     verb: Verb
     carry_out: Callable[[Attempt], Choice]
-    might: Callable[[ScriptConditions], Mask] = lambda words: words.ready  # who is worth trying
+    candidates: Callable[[ScriptConditions], Mask] = lambda features: features.ready  # who is worth trying
 
 
-def _willing(words: ScriptConditions) -> Mask:
-    spent = both(words.in_action, words.state.actions_left == 0)
-    return words.fighters & ((words.blow > 0) | words.shooters) & ~spent
+def _willing(features: ScriptConditions) -> Mask:
+    spent = both(features.in_action, features.state.actions_left == 0)
+    return features.fighters & ((features.close_damage > 0) | features.shooters) & ~spent
 
 
-def _close(words: ScriptConditions) -> Mask:
-    return words.fighters & words.engaged
+def _close(features: ScriptConditions) -> Mask:
+    return features.fighters & features.engaged
 
 
-def _may_shoot(words: ScriptConditions) -> Mask:
-    in_range: Mask = words.distances[0] <= words.range
-    return words.may_fire & in_range
+def _may_shoot(features: ScriptConditions) -> Mask:
+    in_range: Mask = features.distances[0] <= features.range
+    return features.may_fire & in_range
 
 
-def _may_attack(words: ScriptConditions) -> Mask:
-    return _close(words) | _may_shoot(words) & words.shooters
+def _may_attack(features: ScriptConditions) -> Mask:
+    return _close(features) | _may_shoot(features) & features.shooters
 
 
 def _free(ability: a.Ability | a.AbilityTrait) -> Callable[[ScriptConditions], Mask]:
-    return lambda words: words.fighters & ~words.engaged & words.state.showing(ability)
+    return lambda features: features.fighters & ~features.engaged & features.state.showing(ability)
 
 
 def _showing(ability: a.Ability) -> Callable[[ScriptConditions], Mask]:
-    return lambda words: words.state.showing(ability)
+    return lambda features: features.state.showing(ability)
 
 
 def _forms(action: str) -> tuple[str, ...]:
@@ -260,12 +260,12 @@ VERBS = {
     "bound": Meaning(
         Verb((ENEMY,)),
         partial(Attempt.dash, kind=Kind.RANGED),
-        lambda words: _free(a.DASHES_TO_SHOOT)(words) & words.shooters,
+        lambda features: _free(a.DASHES_TO_SHOOT)(features) & features.shooters,
     ),
     "approach": Meaning(Verb(_EITHER, (FORMATION,)), Attempt.approach),
     "retreat": Meaning(Verb(_EITHER), Attempt.retreat),
     "go home": Meaning(Verb(), Attempt.go_home),
-    "brainwash": Meaning(Verb(), Attempt.brainwash, lambda words: words.captor),
+    "brainwash": Meaning(Verb(), Attempt.brainwash, lambda features: features.captor),
     "heal": Meaning(Verb((FRIEND,)), Attempt.heal, _free(a.HEALS)),
     "regenerate": Meaning(Verb(), Attempt.regenerate, _showing(a.REGENERATION)),
     "raise": Meaning(Verb((FRIEND,)), Attempt.raise_fallen, support.may_raise),

@@ -13,16 +13,16 @@ from ..engine.state import State
 from ..engine.tables import FigureTables, WarGamesMatchup
 from ..model import abilities as a
 from .actor_view import ActorView
-from .features import choose, real
-from .tactician.figure_value import Values
+from .features import best_row, floats
+from .tactician.figure_value import FigureValues
 
 
 class FigureNames:
     """Figures' names, which the rules themselves never need."""
 
-    def __init__(self, muster: FigureTables, matchups: Sequence[WarGamesMatchup]) -> None:
+    def __init__(self, tables: FigureTables, matchups: Sequence[WarGamesMatchup]) -> None:
         names = [[*(figure.name for army in each.teams for figure in army.figures), ""] for each in matchups]
-        self._names = [[its[number] for its, number in zip(names, row, strict=True)] for row in muster.number.tolist()]
+        self._names = [[its[number] for its, number in zip(names, row, strict=True)] for row in tables.number.tolist()]
         self._called: dict[tuple[str, ...], Mask] = {}
 
     def called(self, names: tuple[str, ...], state: State) -> Mask:
@@ -31,16 +31,16 @@ class FigureNames:
         return self._called[names].take(state.variant, axis=-1)
 
 
-class ScriptConditions(Values):
-    def __init__(self, state: State, roll: FigureNames) -> None:
+class ScriptConditions(FigureValues):
+    def __init__(self, state: State, names: FigureNames) -> None:
         super().__init__(state)
-        self.roll = roll
+        self.names = names
 
     def only(self, battles: Array) -> "ScriptConditions":
         """These battles, with what has been worked out for them."""
         if len(battles) == len(self.state):
             return self
-        part = ScriptConditions(self.state.only(battles), self.roll)
+        part = ScriptConditions(self.state.only(battles), self.names)
         known = {name: values for name, values in vars(self).items() if isinstance(values, np.ndarray)}
         vars(part).update({name: values.take(battles, axis=-1) for name, values in known.items()})
         return part
@@ -59,89 +59,89 @@ class ScriptConditions(Values):
                 return near
         return np.ones(len(self.state), np.bool_)
 
-    def present(self, outlook: ActorView, condition: Presence) -> Mask:
-        there: Mask = count(self.members(outlook, condition.group)) >= condition.fewest
+    def present(self, view: ActorView, condition: Presence) -> Mask:
+        there: Mask = count(self.members(view, condition.group)) >= condition.fewest
         return there if condition.wanted else ~there
 
     def fits(self, trait: Trait) -> Mask:
         has = TRAITS[trait.word](self)
         return has if trait.wanted else ~has
 
-    def members(self, outlook: ActorView, group: Group, among: Mask | None = None) -> Mask:
+    def members(self, view: ActorView, group: Group, among: Mask | None = None) -> Mask:
         """Of the standing figures on that side but the actor, unless others are given."""
         if among is None:
             among = (self.foes if group.side == ENEMY else self.friends).copy()
-            among[outlook.actor.body.rows, outlook.actor.battles] = False
+            among[view.actor.body.rows, view.actor.battles] = False
         for trait in group.traits:
             among = among & self.fits(trait)
         if group.names:
-            among = among & self.roll.called(group.names, self.state)
+            among = among & self.names.called(group.names, self.state)
         if group.within is None:
             return among
         if not group.of_leader:
-            return among & (outlook.gap <= group.within)
-        rows, found = choose(real(self.leaders & self.friends))
-        return both(among & (Neighbours(outlook.actor.others(rows), whole_block=True).gap <= group.within), found > 0)
+            return among & (view.gap <= group.within)
+        rows, found = best_row(floats(self.leaders & self.friends))
+        return both(among & (Neighbours(view.actor.others(rows), whole_block=True).gap <= group.within), found > 0)
 
-    def scores(self, outlook: ActorView, group: Group, among: Mask) -> Array:
+    def scores(self, view: ActorView, group: Group, among: Mask) -> Array:
         """Highest for the first of these. Ties go to the nearest."""
         for rank in group.ranks:
             if rank == "nearest":
                 break
-            keys = np.where(among, RANKS[rank](self, outlook), np.float32(np.inf))
+            keys = np.where(among, RANKS[rank](self, view), np.float32(np.inf))
             among = among & (keys == keys.min(axis=0))
-        scores: Array = self.state.whim / (outlook.gap + 1) * real(among)
+        scores: Array = self.state.tie_break / (view.gap + 1) * floats(among)
         return scores
 
     @cached_property
     def keys(self) -> Array:
         """Of the next action in each battle."""
-        keys: Array = self.state.moment + nth("action", self.state.actions) + purpose("script")
+        keys: Array = self.state.turn_key + nth("action", self.state.actions) + purpose("script")
         return keys
 
     @cached_property
     def leaders(self) -> Mask:
         """The dearest figure that each army has on the table."""
         state = self.state
-        prices = state.points * state.whim * (state.standing & (state.section == 0))
+        prices = state.points * state.tie_break * (state.standing & (state.section == 0))
         dearest = np.array([(prices * (state.owner == side)).max(axis=0) for side in state.sides])
         leaders: Mask = (prices > 0) & (prices == np.take_along_axis(dearest, state.owner, axis=0))
         return leaders
 
 
-def _lots(words: ScriptConditions, outlook: ActorView) -> Array:
-    return fractions(words.keys + words.state.muster.key.take(words.state.variant, axis=-1))
+def _random_order(features: ScriptConditions, view: ActorView) -> Array:
+    return fractions(features.keys + features.state.tables.key.take(features.state.variant, axis=-1))
 
 
 TRAITS: dict[str, Callable[[ScriptConditions], Mask]] = {
-    "leader": lambda words: words.leaders,
-    "hurt": lambda words: words.whole(words.state.click) > 0,
-    "engaged": lambda words: words.engaged,
-    "tired": lambda words: words.state.tokens > 0,
-    "demoralized": lambda words: words.state.showing(a.DEMORALIZED),
-    "captor": lambda words: words.captor,
-    "flier": lambda words: words.state.showing(a.FLIGHT),
-    "shooter": lambda words: words.state.range > int(words.base),
-    "healer": lambda words: words.state.showing(a.HEALS),
+    "leader": lambda features: features.leaders,
+    "hurt": lambda features: features.whole(features.state.click) > 0,
+    "engaged": lambda features: features.engaged,
+    "tired": lambda features: features.state.tokens > 0,
+    "demoralized": lambda features: features.state.showing(a.DEMORALIZED),
+    "captor": lambda features: features.captor,
+    "flier": lambda features: features.state.showing(a.FLIGHT),
+    "shooter": lambda features: features.state.range > int(features.base),
+    "healer": lambda features: features.state.showing(a.HEALS),
 }
 MEASURES: dict[str, Callable[[ScriptConditions], Array]] = {
-    "health": lambda words: words.state.life,
-    "range": lambda words: words.state.range,
-    "speed": lambda words: words.state.speed,
-    "attack": lambda words: words.state.attack,
-    "defense": lambda words: words.state.defense,
-    "damage": lambda words: words.state.damage,
-    "points": lambda words: words.state.points,
-    "round": lambda words: words.state.round,
-    "quiet": lambda words: (words.state.round - words.state.last_blood - 1).clip(min=0),
+    "health": lambda features: features.state.life,
+    "range": lambda features: features.state.range,
+    "speed": lambda features: features.state.speed,
+    "attack": lambda features: features.state.attack,
+    "defense": lambda features: features.state.defense,
+    "damage": lambda features: features.state.damage,
+    "points": lambda features: features.state.points,
+    "round": lambda features: features.state.round,
+    "quiet": lambda features: (features.state.round - features.state.last_hit_round - 1).clip(min=0),
 }
 RANKS: dict[str, Callable[[ScriptConditions, ActorView], Array]] = {
-    "nearest": lambda words, outlook: outlook.gap,
-    "farthest": lambda words, outlook: -outlook.gap,
-    "weakest": lambda words, outlook: words.whole(words.state.life),
-    "healthiest": lambda words, outlook: -words.whole(words.state.life),
-    "deadliest": lambda words, outlook: -words.whole(words.state.damage),
-    "softest": lambda words, outlook: words.defense,
-    "dearest": lambda words, outlook: -real(words.state.points),
-    "random": _lots,
+    "nearest": lambda features, view: view.gap,
+    "farthest": lambda features, view: -view.gap,
+    "weakest": lambda features, view: features.whole(features.state.life),
+    "healthiest": lambda features, view: -features.whole(features.state.life),
+    "deadliest": lambda features, view: -features.whole(features.state.damage),
+    "softest": lambda features, view: features.defense,
+    "dearest": lambda features, view: -floats(features.state.points),
+    "random": _random_order,
 }

@@ -84,8 +84,8 @@ class Table:
         self.script = {}
 
     def _seat(self):
-        state, sides = self.state, self.state.muster.team[:, 0].argsort()
-        state.order[:, 0], state.turn[0], state.actions_left[0] = sides, sides[0], state.muster.actions[0]
+        state, sides = self.state, self.state.tables.team[:, 0].argsort()
+        state.order[:, 0], state.turn[0], state.actions_left[0] = sides, sides[0], state.tables.actions[0]
         state.edge[sides, 0] = [0, 2] if len(sides) == 2 else range(len(sides))
         state.live[0] = True
 
@@ -96,7 +96,7 @@ class Table:
 
     def row(self, name):
         name, _, section = name.partition(".")
-        return self.state.muster.number[:, 0].tolist().index(self.names.index(name)) + int(section or 0)
+        return self.state.tables.number[:, 0].tolist().index(self.names.index(name)) + int(section or 0)
 
     def __getitem__(self, name):
         return Selection(self.state, np.array([self.row(name)]), np.zeros(1, np.intp))
@@ -150,7 +150,7 @@ class Table:
 
     @property
     def whose_turn(self):
-        return self.matchup.teams[self.state.muster.team[self.state.turn[0], 0]].name
+        return self.matchup.teams[self.state.tables.team[self.state.turn[0], 0]].name
 
     def hurt(self, name, clicks):
         wound(self[name], clicks, self[name], "test")
@@ -179,7 +179,7 @@ class Table:
 
     @property
     def points(self):
-        return victory.victory_points(self.state)[self.state.muster.team[:, 0].argsort(), 0].tolist()
+        return victory.victory_points(self.state)[self.state.tables.team[:, 0].argsort(), 0].tolist()
 
     @property
     def winner(self):

@@ -10,7 +10,7 @@ from simcore.contract import Matchup, RulesError
 from simcore.events import Listener, Transcript
 from simcore.loop import play
 from simcore.wargames import game
-from simcore.wargames.tactics import survey
+from simcore.wargames.tactics import distances
 from tests.simcore.playing import assert_mean, plain
 from tests.simcore.wargames.random_armies import army_of, random_army, random_roster
 from tests.simcore.wargames.tables import contacts_by_measuring
@@ -73,8 +73,8 @@ def test_distances_to_the_enemy_agree_with_a_tape_measure(table):
     gaps = np.hypot(state.x - state.x[:, None], state.y - state.y[:, None])
     tape = np.where(kind & bodies & (state.owner != state.owner[:, None]), gaps, np.inf).min(axis=1)[bodies]
 
-    assert np.allclose(survey.measured(state, kind)[0][bodies], tape)
-    assert (abs(survey.by_eye(state, kind)[0][bodies] - tape) <= 2 + tape / 10).all()
+    assert np.allclose(distances.measured(state, kind)[0][bodies], tape)
+    assert (abs(distances.by_eye(state, kind)[0][bodies] - tape) <= 2 + tape / 10).all()
 
 
 def test_games_that_are_over_as_they_are_dealt_are_all_recorded(monkeypatch):

@@ -30,7 +30,7 @@ def chosen(table, tactic):
     if isinstance(tactic, dict):
         tactic = script(GAME, tactic, {"do": "end turn"})
     table.state.round[0] = 8
-    return prepared(tactic, table.state.muster, [table.matchup])(table.state)
+    return prepared(tactic, table.state.tables, [table.matchup])(table.state)
 
 
 def aimed_at(table, orders):
@@ -134,12 +134,12 @@ def test_the_targets_offered_to_tactics_are_those_that_the_rules_accept(players)
     bodies = state.section == 0
     state.x[bodies], state.y[bodies] = (10 + BESIDE * each[bodies] for each in np.divmod(cells, 9))
     state.contacts[:] = contacts_by_measuring(state)
-    board = Features(state)
-    outlook = ActorView(board, (board.ready * rng.random(state.x.shape)).argmax(axis=0), state.live)
+    features = Features(state)
+    view = ActorView(features, (features.ready * rng.random(state.x.shape)).argmax(axis=0), state.live)
 
-    targets = Selection.all(state, board.foes)
-    shooters = outlook.actor[targets.battles]
+    targets = Selection.all(state, features.foes)
+    shooters = view.actor[targets.battles]
     legal = legality.has_shot(shooters, targets, np.zeros(len(targets), np.bool_))
-    offered = outlook.in_line(outlook.may_shoot, battles) & Neighbours(outlook.actor).in_front
+    offered = view.in_line(view.may_shoot, battles) & Neighbours(view.actor).in_front
     assert np.array_equal(targets.of(offered), legal)
     assert legal.sum() > 30 and (legal & targets.engaged).any() == (players > 2)

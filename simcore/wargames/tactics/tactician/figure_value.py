@@ -19,33 +19,33 @@ from ..features import DIE, Features
 from . import weights as w
 
 
-class FigureValue:
+class _ValuesByCell:
     """By cell."""
 
     def __init__(self, cells: DialCells) -> None:
-        attack, damage, grit = (
-            cells.face[FACE.index(name)].astype(np.float32) for name in ("attack", "damage", "grit")
+        attack, damage, clicks_until_out = (
+            cells.face[FACE.index(name)].astype(np.float32) for name in ("attack", "damage", "clicks_until_out")
         )
         by_die = cells.bits & np.uint64(a.WEAPON_MASTER.bit | a.MAGIC_BLAST.bit) != 0
-        self.might = np.maximum(2 * damage, by_die * np.float32(DIE)) * (attack - 2).clip(min=0)
-        self.worth = (self.might + cells.points * np.float32(w.POINT)) * np.where(
-            grit > 0, 1, np.float32(w.DEMORALIZED_SHARE)
+        self.strength = np.maximum(2 * damage, by_die * np.float32(DIE)) * (attack - 2).clip(min=0)
+        self.worth = (self.strength + cells.points * np.float32(w.POINT)) * np.where(
+            clicks_until_out > 0, 1, np.float32(w.DEMORALIZED_SHARE)
         )
-        self.per_half_click = self.worth / (2 * grit.clip(min=1))
+        self.per_half_click = self.worth / (2 * clicks_until_out.clip(min=1))
 
 
-_appraise = lru_cache(maxsize=1)(FigureValue)
+_values_by_cell = lru_cache(maxsize=1)(_ValuesByCell)
 
 
-class Values(Features):
-    def might(self, figures: Selection) -> Array:
+class FigureValues(Features):
+    def strength(self, figures: Selection) -> Array:
         """How hard each hits, as it stands."""
-        might: Array = _appraise(self.state.cells).might.take(figures.cell)
-        return might
+        strength: Array = _values_by_cell(self.state.cells).strength.take(figures.cell)
+        return strength
 
     def worth(self, figures: Selection) -> Array:
         """Of putting each out of the fight."""
-        worth: Array = _appraise(self.state.cells).worth.take(figures.cell)
+        worth: Array = _values_by_cell(self.state.cells).worth.take(figures.cell)
         return worth
 
     def per_half_click(self, figures: Selection) -> Array:
@@ -54,14 +54,14 @@ class Values(Features):
     @cached_property
     def prices(self) -> Array:
         """The worth of a half click of damage to each."""
-        prices = self.whole(_appraise(self.state.cells).per_half_click.take(self.state.cell, mode="wrap"))
-        prices *= self.state.whim
+        prices = self.whole(_values_by_cell(self.state.cells).per_half_click.take(self.state.cell, mode="wrap"))
+        prices *= self.state.tie_break
         return prices
 
     @cached_property
-    def stamina(self) -> Array:
+    def half_clicks_left(self) -> Array:
         """The half clicks that would put it out of the fight."""
-        return at_least(self.whole(self.state.grit) * 2, 2)
+        return at_least(self.whole(self.state.clicks_until_out) * 2, 2)
 
     @cached_property
     def may_take(self) -> Mask:
@@ -78,25 +78,25 @@ class Values(Features):
         return support.may_be_raised(self) & self.state.mine
 
     @cached_property
-    def patient(self) -> Mask:
+    def has_time(self) -> Mask:
         """Per battle: there is still time to heal. Later, healing would only put off the end."""
         return self.state.round <= min(w.PATIENCE, self.state.settings.max_rounds // 2)
 
     @cached_property
-    def lying_in_wait(self) -> Mask:
+    def waiting_at_home(self) -> Mask:
         """Per battle: an enemy set out at once, so let it spend its actions on the walk and fight it near home."""
         state = self.state
-        rushed = (state.set_out & (row_numbers(len(state.order)) != state.turn)).any(axis=0)
-        waiting: Mask = (state.round == 1) | rushed & (state.round <= w.OPENING) & self.patient
+        rushed = (state.acted_early & (row_numbers(len(state.order)) != state.turn)).any(axis=0)
+        waiting: Mask = (state.round == 1) | rushed & (state.round <= w.OPENING) & self.has_time
         return waiting
 
     @cached_property
-    def prey(self) -> Mask:
+    def worth_engaging(self) -> Mask:
         """Worth stepping into contact with. Whoever steps in is struck first, so a ready fighter is left to come."""
         state = self.state
-        lull = state.round - at_least(state.last_blood, w.CROSSING)
-        wary = self.patient & (lull < w.LULL)
-        dangerous = self.fighters & ~self.engaged & ~self.shooters & (self.blow > w.HARMLESS)
+        lull = state.round - at_least(state.last_hit_round, w.CROSSING)
+        wary = self.has_time & (lull < w.LULL)
+        dangerous = self.fighters & ~self.engaged & ~self.shooters & (self.close_damage > w.HARMLESS)
         return self.fighting & ~both(dangerous, wary)
 
     @cached_property
@@ -109,21 +109,21 @@ class Values(Features):
 class Plan:
     """The best order found so far in each battle."""
 
-    board: Values
-    outlook: ActorView
+    features: FigureValues
+    view: ActorView
     orders: Orders
     value: Array
     gains: Array  # (dials, battles): the worth of one attack by the actor on each figure, times `CERTAIN`
 
     def actors(self, mask: Mask) -> Selection:
-        return self.outlook.actor[mask & self.outlook.acting]
+        return self.view.actor[mask & self.view.acting]
 
     def consider(self, options: Mapping[a.Ability, Callable[["Plan", Selection], None]]) -> None:
         """Weigh each ability's use, for the actors who show it."""
-        state = self.board.state
+        state = self.features.state
         for ability, weigh in options.items():
-            if state.fields(ability):
-                actors = self.actors(self.outlook.actor.has(ability) & (state.actions_left > 0))
+            if state.anyone_has(ability):
+                actors = self.actors(self.view.actor.has(ability) & (state.actions_left > 0))
                 if len(actors):
                     weigh(self, actors)
 

@@ -9,7 +9,7 @@ from ...engine.state import NONE
 from ...model import abilities as a
 from ...orders import MOST_PARTNERS, Kind
 from ...rules import legality, movement
-from ..features import choose, real
+from ..features import best_row, floats
 from . import weights as w
 from .figure_value import Plan
 
@@ -17,23 +17,25 @@ _OPEN_GROUND = 3.0  # a formation marches only with this much room before the ne
 
 
 def form_up(plan: Plan, last_march: float = np.inf) -> None:
-    board, orders, outlook, actor = plan.board, plan.orders, plan.outlook, plan.outlook.actor
-    able = outlook.fighter & legality.may_form(actor) & ~orders.dash & (board.state.actions_left > 0)
+    features, orders, view, actor = plan.features, plan.orders, plan.view, plan.view.actor
+    able = view.fighter & legality.may_form(actor) & ~orders.dash & (features.state.actions_left > 0)
     able &= ~orders.uses(a.AREA, actor) & ~orders.uses(a.HEALS, actor) & (orders.more_targets[0] == NONE)
-    comrades = both(board.fresh & board.fighters & ~board.multi_dial & (board.state.faction == actor.faction), able)
-    comrades[actor.rows, actor.battles] = False
+    friends = both(
+        features.fresh & features.fighters & ~features.multi_dial & (features.state.faction == actor.faction), able
+    )
+    friends[actor.rows, actor.battles] = False
 
-    free = comrades & ~board.engaged
-    grouped = (free & outlook.around.touching).any(axis=0) & (count(free) >= 2) & ~outlook.engaged
-    roomy = outlook.nearest_foe + 0.5 > actor.speed + _OPEN_GROUND
-    roomy &= (orders.pace > _OPEN_GROUND) & (board.state.round <= last_march)
+    free = friends & ~features.engaged
+    grouped = (free & view.around.touching).any(axis=0) & (count(free) >= 2) & ~view.engaged
+    roomy = view.nearest_foe + 0.5 > actor.speed + _OPEN_GROUND
+    roomy &= (orders.pace > _OPEN_GROUND) & (features.state.round <= last_march)
     if len(leaders := plan.actors(grouped & orders.are(Kind.MOVE) & roomy & ~actor.has(a.QUICKNESS))):
         _march(plan, leaders, free)
     if len(leaders := plan.actors(grouped & orders.are(Kind.RANGED))):
-        _volley(plan, leaders, free & board.shooters)
+        _volley(plan, leaders, free & features.shooters)
     close = orders.are(Kind.CLOSE) | orders.are(Kind.CAPTURE)
-    if len(leaders := plan.actors(close & (comrades & board.engaged).any(axis=0))):
-        _gang_up(plan, leaders, comrades & board.engaged)
+    if len(leaders := plan.actors(close & (friends & features.engaged).any(axis=0))):
+        _gang_up(plan, leaders, friends & features.engaged)
 
 
 def _chain(plan: Plan, leaders: Selection, willing: Mask) -> None:
@@ -42,7 +44,7 @@ def _chain(plan: Plan, leaders: Selection, willing: Mask) -> None:
     growing, newest, beside = np.arange(len(leaders)), leaders, np.zeros(willing.shape, np.bool_)
     for place in range(MOST_PARTNERS):
         beside |= Neighbours(newest).touching
-        rows, found = choose(real(beside & willing))
+        rows, found = best_row(floats(beside & willing))
         index = where_true(found)
         willing[rows[index], index] = False
         growing, newest = growing[index], newest.others(rows)[index]
@@ -80,10 +82,10 @@ def _volley(plan: Plan, leaders: Selection, shooters: Mask) -> None:
 
 def _gang_up(plan: Plan, leaders: Selection, engaged: Mask) -> None:
     """Friends on the same target join, unless they would do more with an action of their own."""
-    state, board = leaders.state, plan.board
+    state, features = leaders.state, plan.features
     rows, index = marked(_columns(engaged, leaders))
     partners = Selection(state, rows, leaders.battles[index])
-    spare = board.might(partners) < board.might(leaders)[index] * w.SPARE_MIGHT
+    spare = features.strength(partners) < features.strength(leaders)[index] * w.SPARE_STRENGTH
     joins = legality.in_reach(partners, plan.orders.targets(partners)) & spare
     partners = partners[joins]
     for place, batch in zip(range(legality.CLOSE[-1] - 1), partners.one_by_one(), strict=False):

@@ -9,44 +9,45 @@ from ...model import abilities as a
 from ...model import start_areas
 from ...orders import Kind
 from ...rules import capture, support
-from ..features import CERTAIN, DIE, choose, real
+from ..features import CERTAIN, DIE, best_row, floats
 from . import weights as w
-from .figure_value import Plan, Values
+from .figure_value import FigureValues, Plan
 
 
-def raise_urges(board: Values, urges: Array) -> None:
+def raise_priorities(features: FigureValues, priorities: Array) -> None:
     """Bring forward the figures that have something better to do than attack."""
-    state = board.state
+    state = features.state
 
     def at_least(wanted: Array, half_clicks: float) -> None:
-        np.maximum(urges, wanted * np.int16(half_clicks * CERTAIN), out=urges)
+        np.maximum(priorities, wanted * np.int16(half_clicks * CERTAIN), out=priorities)
 
-    if len(captors := Selection.all(state, board.captor & board.fresh)):
+    if len(captors := Selection.all(state, features.captor & features.fresh)):
         has_a_task = ~capture.at_home(captors) | capture.may_try(captors)
-        urges.ravel()[captors.at] = only_if(has_a_task, np.array(w.CAPTOR_URGE * CERTAIN, np.int16))
-    if state.fields(a.HEALS):
-        worst = at_most(only_if(~board.engaged, board.wounds).max(axis=0), 3) * board.patient
-        at_least(only_if(state.showing(a.HEALS) & board.fighters & ~board.engaged, worst), 0.4 * w.HEALING)
-    if state.fields(a.REGENERATION):
+        priorities.ravel()[captors.at] = only_if(has_a_task, np.array(w.CAPTOR_PRIORITY * CERTAIN, np.int16))
+    if state.anyone_has(a.HEALS):
+        worst = at_most(only_if(~features.engaged, features.wounds).max(axis=0), 3) * features.has_time
+        at_least(only_if(state.showing(a.HEALS) & features.fighters & ~features.engaged, worst), 0.4 * w.HEALING)
+    if state.anyone_has(a.REGENERATION):
         at_least(
-            only_if(both(state.showing(a.REGENERATION), board.patient), at_most(board.wounds, 3)), 0.7 * w.REGENERATION
+            only_if(both(state.showing(a.REGENERATION), features.has_time), at_most(features.wounds, 3)),
+            0.7 * w.REGENERATION,
         )
-    if state.fields(a.NECROMANCY):
-        wanted = board.fallen.any(axis=0) & board.patient
-        at_least(only_if(both(support.may_raise(board), wanted), 1), 2 * w.NECROMANCY)
+    if state.anyone_has(a.NECROMANCY):
+        wanted = features.fallen.any(axis=0) & features.has_time
+        at_least(only_if(both(support.may_raise(features), wanted), 1), 2 * w.NECROMANCY)
 
 
 def improve(plan: Plan) -> None:
     plan.consider(_OPTIONS)
-    if len(captors := plan.actors(plan.outlook.actor.captor)):
+    if len(captors := plan.actors(plan.view.actor.captor)):
         _take_home(plan, captors)
 
 
 def _take_home(plan: Plan, captors: Selection) -> None:
-    prize = real(captors.others(captors.captive).points) + 1
+    prize = floats(captors.others(captors.captive).points) + 1
     away = ~capture.at_home(captors)
-    plan.offer(captors, prize * real(~away & capture.may_try(captors)), Kind.BRAINWASH)
-    carriers = captors[plan.offer(captors, prize * real(away), Kind.MOVE)]
+    plan.offer(captors, prize * floats(~away & capture.may_try(captors)), Kind.BRAINWASH)
+    carriers = captors[plan.offer(captors, prize * floats(away), Kind.MOVE)]
     edge, table = carriers.edge, captors.state.settings.table
     plan.orders.goal[carriers.battles] = home = start_areas.nearest(table, edge, carriers.spot, margin=1.5)
     plan.orders.look[carriers.battles] = home + start_areas.inward(edge) * table.depth
@@ -54,51 +55,54 @@ def _take_home(plan: Plan, captors: Selection) -> None:
 
 def _per_click(figures: Selection) -> Array:
     """What a click of healing is worth: its share of the figure's price."""
-    share: Array = 2 * real(figures.points) / (figures.click + figures.life)
+    share: Array = 2 * floats(figures.points) / (figures.click + figures.life)
     return share
 
 
 def _heal(plan: Plan, actors: Selection, ability: a.Ability) -> None:
     """The friend who would gain most: heal it if it is in reach, and otherwise go to it."""
-    board, magic = plan.board, ability.action == "ranged"
-    actors = actors[board.patient[actors.battles] & support.may_heal(actors, ability)]
+    features, magic = plan.features, ability.action == "ranged"
+    actors = actors[features.has_time[actors.battles] & support.may_heal(actors, ability)]
     if not len(actors):
         return
-    needy = (board.wounds > 0) & support.may_be_healed(board, ability)
+    needy = (features.wounds > 0) & support.may_be_healed(features, ability)
     rows, index = marked(needy.take(actors.battles, axis=-1))
     healers = actors[index]
     patients = healers.others(rows)
     if not len(patients):
         return
-    gap = patients.of(plan.outlook.gap)
+    gap = patients.of(plan.view.gap)
     gains = (
-        board.chance(healers.attack, patients.defense) * at_most(patients.click, 3) * _per_click(patients) * w.HEALING
+        features.chance(healers.attack, patients.defense)
+        * at_most(patients.click, 3)
+        * _per_click(patients)
+        * w.HEALING
     )
-    near = gap < real(healers.speed) + (healers.range if magic else board.base)
-    able = gap <= healers.range + 2 * board.base
+    near = gap < floats(healers.speed) + (healers.range if magic else features.base)
+    able = gap <= healers.range + 2 * features.base
     able[able] = support.reaches(healers[able], patients[able], ability)
 
-    for kind, weight in ((Kind.MOVE, 0.35 * real(near & ~able)), (Kind.RANGED if magic else Kind.CLOSE, able)):
+    for kind, weight in ((Kind.MOVE, 0.35 * floats(near & ~able)), (Kind.RANGED if magic else Kind.CLOSE, able)):
         scores = np.zeros((len(needy), len(actors)), np.float32)
         scores[patients.rows, index] = gains * weight
-        rows, value = choose(scores)
+        rows, value = best_row(scores)
         took = plan.offer(actors, value, kind, None if kind == Kind.MOVE else ability, actors.others(rows))
         plan.orders.heal_by_die[actors.battles[took]] = actors.damage[took] * 2 < DIE
 
 
 def _regeneration(plan: Plan, actors: Selection) -> None:
-    mean_healed = np.array([0, 4, 7, 9, 10], np.float32)[at_most(actors.of(plan.board.wounds), 4)] / 6
-    value = mean_healed * _per_click(actors) * plan.board.patient[actors.battles] * w.REGENERATION
+    mean_healed = np.array([0, 4, 7, 9, 10], np.float32)[at_most(actors.of(plan.features.wounds), 4)] / 6
+    value = mean_healed * _per_click(actors) * plan.features.has_time[actors.battles] * w.REGENERATION
     plan.offer(actors, value, Kind.RITE, a.REGENERATION, actors)
 
 
 def _necromancy(plan: Plan, actors: Selection) -> None:
-    board, state = plan.board, actors.state
-    actors = actors[board.patient[actors.battles] & support.may_raise(actors)]
+    features, state = plan.features, actors.state
+    actors = actors[features.has_time[actors.battles] & support.may_raise(actors)]
     cells = state.cell.take(actors.battles, axis=-1)
-    clicks = real((state.click + state.life).take(actors.battles, axis=-1))
+    clicks = floats((state.click + state.life).take(actors.battles, axis=-1))
     left = np.where(state.cells.rises_whole[cells], np.float32(1), (1 - 3.5 / (clicks + 1)).clip(min=0.05))
-    rows, value = choose(real(board.fallen.take(actors.battles, axis=-1)) * state.cells.points[cells] * left)
+    rows, value = best_row(floats(features.fallen.take(actors.battles, axis=-1)) * state.cells.points[cells] * left)
     index = where_true(value * w.NECROMANCY > plan.value[actors.battles])
     value[index] *= support.room_to_rise(actors[index], actors.others(rows)[index])[1]
     index = plan.offer(actors, value * w.NECROMANCY, Kind.RITE, a.NECROMANCY)
@@ -108,14 +112,16 @@ def _necromancy(plan: Plan, actors: Selection) -> None:
 
 def _magic_levitation(plan: Plan, actors: Selection) -> None:
     """In place of walking, throw a stronger friend at the quarry: it arrives with no token."""
-    board, orders = plan.board, plan.orders
-    actors = actors[orders.are(Kind.MOVE)[actors.battles] & orders.targets(actors).of(board.foes)]
+    features, orders = plan.features, plan.orders
+    actors = actors[orders.are(Kind.MOVE)[actors.battles] & orders.targets(actors).of(features.foes)]
     around = Neighbours(actors)
-    throwable = board.fighters & support.may_be_lifted(board) & ~board.engaged & ~board.shooters
-    rows, blow = choose(real(only_if(around.touching & around.of(throwable & board.friends), around.of(board.blow))))
-    might = board.might(actors.others(rows)) * (blow > 0)
+    throwable = features.fighters & support.may_be_lifted(features) & ~features.engaged & ~features.shooters
+    rows, close_damage = best_row(
+        floats(only_if(around.touching & around.of(throwable & features.friends), around.of(features.close_damage)))
+    )
+    strength = features.strength(actors.others(rows)) * (close_damage > 0)
     far = (orders.targets(actors).spot - actors.others(rows).spot).length > support.LEVITATES / 2
-    value = plan.value[actors.battles] * far * 1.5 * might / (board.might(actors) + 1)
+    value = plan.value[actors.battles] * far * 1.5 * strength / (features.strength(actors) + 1)
     if len(index := where_true(value > plan.value[actors.battles])):
         value[index] *= support.set_down(actors.others(rows)[index], orders)[1]
     index = plan.offer(actors, value, Kind.RITE, a.MAGIC_LEVITATION)

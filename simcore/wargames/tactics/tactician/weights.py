@@ -6,10 +6,10 @@ DEMORALIZED_SHARE = 0.1
 
 # Who acts. Urges are in half clicks of expected damage.
 IN_ONE_MOVE, FARTHER = 6, 2  # sixteenths of an attack's urge that are left to a figure that must first move
-CAPTURE_URGE = 3  # the least damage that a would-be captor is credited with
-CAPTOR_URGE = 1.6  # to carry its captive home, and to brainwash it
+CAPTURE_PRIORITY = 3  # the least damage that a would-be captor is credited with
+CAPTOR_PRIORITY = 1.6  # to carry its captive home, and to brainwash it
 USUAL_DEFENSE = 15
-PUSH_URGE = 6  # taken off for pushing
+PUSH_PRIORITY = 6  # taken off for pushing
 
 # Whom it goes for. An attack that is m moves away keeps FIRST / (1 + m + SQUARE * m**2) of its worth.
 FIRST, SQUARE = 0.3, 20.0
@@ -21,7 +21,7 @@ LEAVING, STRIKES_FIRST, UNENGAGED = 16, 20, 4
 CAPTURE_SIXTEENTHS, CAPTURE, CAPTOR_LOST = 13, 1.0, 0.2
 HEALING, REGENERATION, NECROMANCY = 1.4, 1.3, 1.5
 PUSH_HALF_CLICKS = 5.0  # the click, and the turn of rest that follows
-SPARE_MIGHT = 0.4  # a friend with under this share of the attacker's might joins it rather than attack alone
+SPARE_STRENGTH = 0.4  # a friend with under this share of the attacker's might joins it rather than attack alone
 SLOWER_BY = 2  # inches of speed that a formation will give up for a member
 
 # When it waits, in rounds and inches.

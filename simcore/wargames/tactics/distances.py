@@ -65,7 +65,7 @@ def _least(state: State, x: Array, y: Array, measure: Measure, kinds: Sequence[M
             for seeing, seen in ((own, others), (others, own)):
                 np.minimum(nearest[seeing], lengths | bars[seen], out=nearest[seeing])
     np.minimum(least[:, : rows // 2], least[:, rows:], out=least[:, : rows // 2])
-    for row in state.muster.later_sections:
+    for row in state.tables.later_sections:
         least[:, row] ^= only_if(state.section[row] > 0, least[:, row] ^ least[:, row - 1])
     return least[:, own]
 
