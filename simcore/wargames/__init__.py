@@ -1,1 +1,1 @@
-"""War Games: combat dials, facing and inches on an open table."""
+"""War Games is played with combat dials, facing and inches on an open table."""

@@ -1,4 +1,4 @@
-"""War Games under the engine's contract."""
+"""This module gives the battle loop War Games, and checks that a matchup can be played."""
 
 from collections.abc import Iterator, Sequence
 
@@ -14,7 +14,7 @@ from .engine.state import State
 from .engine.tables import PLAIN_DEEDS, FigureTables, WarGamesMatchup, build_total, deeds_of
 from .model import start_areas
 from .model.figures import Army, Figure
-from .model.settings import Settings, TerrainKind, TerrainPiece
+from .model.settings import IMPASSABLE, Settings, TerrainPiece
 from .orders import Orders
 from .rules import actions, setup, terrain, victory
 from .tactics import TACTICS, prepared
@@ -23,7 +23,6 @@ from .tactics.script import VOCABULARY
 PLAYERS = range(2, 5)
 MOST_DIALS = 250  # in one army: tactics pack a row's number into ten bits
 DIALS_IN_PLAY = 640_000
-_IMPASSABLE = (TerrainKind.BLOCKING, TerrainKind.DEEP_WATER)
 _STEPS = 4  # between the loop's looks for finished battles
 
 
@@ -119,14 +118,14 @@ def _check_entrance(figure: Figure, settings: Settings) -> None:
     if not (0 <= at[0] <= table.width and 0 <= at[1] <= table.depth):
         raise RulesError(f"{start}, which is off a {table} table. Move it, or use a larger table.")
     for piece in settings.terrain if isinstance(settings.terrain, tuple) else ():
-        if piece.kind in _IMPASSABLE and _covers(piece, np.array(abs(at[0] - piece.x)), np.array(abs(at[1] - piece.y))):
+        if piece.kind in IMPASSABLE and _covers(piece, np.array(abs(at[0] - piece.x)), np.array(abs(at[1] - piece.y))):
             raise RulesError(f"{start}, inside the terrain '{piece}'. Move one or the other.")
 
 
 def _check_terrain(settings: Settings, players: int) -> None:
     if isinstance(settings.terrain, tuple):
         for piece in settings.terrain:
-            if piece.kind in _IMPASSABLE and _in_starting_area(piece, settings, players):
+            if piece.kind in IMPASSABLE and _in_starting_area(piece, settings, players):
                 raise RulesError(f"The terrain '{piece}' cannot be entered, but reaches a starting area. Move it.")
     elif settings.terrain and min(terrain.plots(settings.table, settings.terrain)[1:]) < terrain.SMALLEST:
         raise RulesError(f"{settings.terrain} pieces of terrain do not fit a {settings.table} table. Ask for fewer.")
@@ -135,14 +134,14 @@ def _check_terrain(settings: Settings, players: int) -> None:
 def _in_starting_area(piece: TerrainPiece, settings: Settings, players: int) -> bool:
     edge = setup.edges_in_use(settings, players)
     facing, length = start_areas.inward(edge), start_areas.half_length(settings.table, edge)
-    centre = start_areas.middle(settings.table, edge) + facing * (start_areas.DEPTH / 2)
+    centre = start_areas.centre(settings.table, edge)
     across = (abs(centre.x - piece.x) - np.where(facing.x == 0, length, start_areas.DEPTH / 2)).clip(min=0)
     up = (abs(centre.y - piece.y) - np.where(facing.y == 0, length, start_areas.DEPTH / 2)).clip(min=0)
     return _covers(piece, across, up)
 
 
 def _covers(piece: TerrainPiece, across: Array, up: Array) -> bool:
-    """Any of the points that lie this far from its centre."""
+    """Return whether the piece covers any of the points that lie this far from its centre."""
     if piece.depth is None:
         return bool((np.hypot(across, up) < piece.width / 2).any())
     return bool(((across < piece.width / 2) & (up < piece.depth / 2)).any())

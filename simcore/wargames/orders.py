@@ -1,4 +1,4 @@
-"""The action record: what a tactic asks for, one order in each battle. The rules refuse whatever is illegal."""
+"""A tactic asks for one order in each battle. The rules refuse whatever is illegal."""
 
 from enum import IntEnum
 from functools import cache
@@ -19,7 +19,7 @@ class Kind(IntEnum):
     PASS = 0  # end the turn
     WAIT = 1  # leave the actor alone this turn. It is no action, and a refused order comes to the same
     MOVE = 2
-    CLOSE = 3
+    CLOSE = 3  # this and the next three are in the order of `PLAIN_DEEDS`
     RANGED = 4
     CAPTURE = 5
     BRAINWASH = 6
@@ -56,19 +56,50 @@ class Orders:
         same: Mask = self.kind == kind.value
         return same
 
-    def uses(self, ability: Ability | AbilityTrait, actors: Selection) -> Mask:
-        if not actors.state.anyone_has(ability):
-            return np.zeros(len(actors), np.bool_)
-        using = self.using.take(actors.battles)
+    def uses(self, ability: Ability | AbilityTrait, figures: Selection) -> Mask:
+        """Mark the figures in whose battle the order names this ability."""
+        if not figures.state.anyone_has(ability):
+            return np.zeros(len(figures), np.bool_)
+        using = self.using.take(figures.battles)
         used: Mask = using == ability.number if isinstance(ability, Ability) else _numbers_of(ability).take(using)
         return used
+
+    def where_used(self, ability: Ability, figures: Selection) -> Selection:
+        return figures[self.uses(ability, figures)] if figures.state.anyone_has(ability) else figures.nobody
+
+    def actors(self, figures: Selection) -> Selection:
+        """Select the actor of each figure's battle."""
+        return figures.others(self.actor.take(figures.battles))
 
     def targets(self, actors: Selection) -> Selection:
         return actors.others(self.target.take(actors.battles)).body
 
     def formed(self, actors: Selection) -> Mask:
+        """Mark the actors that lead a formation."""
         formed: Mask = self.partners[0].take(actors.battles) != NONE
         return formed
+
+    def partners_of(self, actors: Selection) -> Selection:
+        leaders = actors[self.formed(actors)]
+        return named_figures(self.partners, leaders) if len(leaders) else leaders
+
+    def emit(self, actors: Selection, given: Mask) -> None:
+        """Send the event for each order that is given to these actors, of whom there is one in each battle."""
+        if actors.state.listener.wants("order"):
+            actors = actors[given & ~self.are(Kind.WAIT)]
+            state, battles = actors.state, actors.battles
+            columns = {"order": self.kind[battles], "target": self.targets(actors)}
+            columns |= {"using": self.using[battles], "dash": self.dash[battles]}
+            for name in ("partners", "more_targets"):
+                rows = getattr(self, name)[:, battles]
+                columns[name] = np.where(rows < 0, -1, state.tables.number[rows, state.variant[battles]])
+            actors.emit("order", section=actors.section, **columns)
+
+    def emit_use(self, actors: Selection, worked: Mask | bool = True) -> None:
+        """Count a use of the ability that each order names, or else of its plain deed."""
+        if actors.state.listener.wants("use"):
+            using, plain = self.using[actors.battles], self.kind[actors.battles] - Kind.CLOSE.value
+            actors.emit("use", deed=np.where(using, actors.deed_number(np.uint64(1) << using), plain), hit=worked)
 
 
 @cache
@@ -76,8 +107,8 @@ def _numbers_of(trait: AbilityTrait) -> Mask:
     return np.array([trait.bit >> number & 1 for number in range(len(ABILITIES) + 1)], np.bool_)
 
 
-def listed(rows: Array, actors: Selection) -> tuple[Array, Selection]:
-    """The partners or further targets of these actors, each with its actor's index."""
+def named_figures(rows: Array, actors: Selection) -> Selection:
+    """Select the figures that `partners` or `more_targets` names in these actors' battles."""
     named = rows.take(actors.battles, axis=-1)
     place, index = marked(named != NONE)
-    return index, Selection(actors.state, named[place, index], actors.battles.take(index))
+    return Selection(actors.state, named[place, index], actors.battles.take(index))

@@ -1,4 +1,4 @@
-"""A point of one stat all down a dial, and an ability more or less."""
+"""An edit to a War Games figure changes one stat all down its dial, or takes an ability away."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -28,7 +28,7 @@ class WarGamesEditor:
         return figure.dials[0].clicks[0].stats[STATS.index(stat)]
 
     def written(self, figure: Figure, stat: str, entry: Mapping[str, Any]) -> dict[str, Any]:
-        """All of the entry, because a figure with a dial of its own takes nothing from the catalogue."""
+        """Return all of the entry, because a figure with a dial of its own takes nothing from the catalogue."""
         if "sections" not in entry:
             return {**entry, "dial": _lines(figure.dials[0])}
         sections = [

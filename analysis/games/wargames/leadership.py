@@ -1,4 +1,4 @@
-"""Command, this game's leadership skill, as variants of an army that share its dice."""
+"""Command is this game's leadership skill. These variants of an army, with it and without, share the army's dice."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -14,7 +14,7 @@ class WarGamesLeadership:
         return replace(team, figures=tuple(figures))
 
     def skills(self, team: Army) -> Mapping[str, Army]:
-        """Command as printed or, in an army with none, given to the dearest figure for as long as it fights."""
+        """Keep Command as printed or, in an army with none, give it to the dearest figure for as long as it fights."""
         if any(COMMAND in figure.abilities for figure in team.figures):
             return {COMMAND.name: team}
         chief = max(team.figures, key=lambda figure: (figure.points, figure.key))

@@ -1,4 +1,4 @@
-"""War Games' other readings and tables, and the armies to which a reading cannot matter."""
+"""Resize War Games' table, and say when a reading of the rules cannot matter to a matchup."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import permutations
 from typing import Any
 
+from simcore.arrays import Mask
 from simcore.contract import AnyMatchup
-from simcore.wargames.model.abilities import NECROMANCY, Ability
-from simcore.wargames.model.figures import MAGE_SPAWN, Army
+from simcore.wargames.model.figures import Army, Figure
 from simcore.wargames.model.settings import Settings, TableSize, Terrain
-from simcore.wargames.rules.legality import RANGED
+from simcore.wargames.rules import legality
 
 from .parse.notation import MOST_INCHES
 
@@ -27,33 +27,29 @@ def resized(settings: Settings, scale: float) -> dict[str, Any]:
 
 
 def why_idle(setting: str, matchup: AnyMatchup) -> str | None:
+    armies, fewest = matchup.teams, legality.RANGED_FORMATION.start
     match setting:
-        case "ranged_formation_bonus" if _most_shooters(matchup.teams) < RANGED.start:
-            return f"no faction has {RANGED.start} shooters who could form up"
-        case "brainwash_retry" if not any(_can_capture(*pair) for pair in permutations(matchup.teams, 2)):
+        case "ranged_formation_bonus" if _most_shooters(armies) < fewest:
+            return f"no faction has {fewest} shooters who could form up"
+        case "brainwash_retry" if not any(_can_capture(*pair) for pair in permutations(armies, 2)):
             return "nobody can be captured"
-        case "kills_score" if not any(map(_can_raise, matchup.teams)):
+        case "kills_score" if not any(_ever(legality.may_raise, army.figures) for army in armies):
             return "nobody can raise the fallen"
     return None
 
 
 def _most_shooters(armies: Sequence[Army]) -> int:
-    """Of one faction, over all the armies: a convert may join its faction's formations."""
-    shooters = [each for army in armies for each in army.figures if len(each.dials) == 1 and each.dials[0].range]
-    factions = Counter(figure.faction.casefold() for figure in shooters)
-    return max((count for faction, count in factions.items() if faction != MAGE_SPAWN), default=0)
+    """Count the largest faction's shooters over all the armies, since a convert may join its faction's formations."""
+    shooters = [figure for army in armies for figure in army.figures if figure.dials[0].range]
+    factions = Counter(figure.faction.casefold() for figure in shooters if _ever(legality.may_form, [figure]))
+    return max(factions.values(), default=0)
 
 
 def _can_capture(captors: Army, captives: Army) -> bool:
-    return _ever_without(captors, lambda ability: ability.never_captor) and _ever_without(
-        captives, lambda ability: ability.never_captive
-    )
+    return _ever(legality.may_take_captive, captors.figures) and _ever(legality.may_be_captured, captives.figures)
 
 
-def _can_raise(army: Army) -> bool:
-    return any(len(figure.dials) == 1 and NECROMANCY in figure.abilities for figure in army.figures)
-
-
-def _ever_without(army: Army, forbids: Callable[[Ability], bool]) -> bool:
-    clicks = (click for figure in army.figures if len(figure.dials) == 1 for click in figure.dials[0].clicks)
-    return any(not any(map(forbids, click.showing)) for click in clicks)
+def _ever(allowed: Callable[[legality.Dials], Mask], figures: Sequence[Figure]) -> bool:
+    """Return whether any click of any of these figures meets a condition of the rules."""
+    clicks = ((figure, dial, click) for figure in figures for dial in figure.dials for click in dial.clicks)
+    return any(allowed(legality.PrintedClick(*each)) for each in clicks)

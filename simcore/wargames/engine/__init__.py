@@ -1,1 +1,1 @@
-"""The arrays and caches that hold battles in play."""
+"""The engine holds battles in play as arrays, and skips the work that a block does not need."""

@@ -1,16 +1,17 @@
-"""What lies around some warriors, and the count that the state keeps of who touches an enemy."""
+"""Find what lies around some figures, and keep the state's count of who touches an enemy."""
 
 from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Array, Mask, marked
+from ..model.abilities import Ability
 from ..model.geometry import AWAY, Vec, in_arc
-from .selection import Selection, occurrences, touching_square
+from .selection import Selection, occurrences
 
 
 class Neighbours:
-    """Every other base as seen from each of some warriors, or from where they would be: (dials, warriors)."""
+    """Every other base is seen from each of some figures, or from where they would be. Arrays are (dials, figures)."""
 
     def __init__(self, figures: Selection, spot: Vec | None = None, *, whole_block: bool = False) -> None:
         self.figures, self.state, self._whole_block = figures, figures.state, whole_block
@@ -26,7 +27,7 @@ class Neighbours:
         self.offset.x.ravel()[own] = AWAY
 
     def of(self, values: Array) -> Array:
-        """The columns of a (dials, battles) array that go with these warriors."""
+        """Return the columns of a (dials, battles) array that go with these figures."""
         return values if self._whole_block else values.take(self.figures.battles, axis=-1, mode="wrap")
 
     @cached_property
@@ -40,30 +41,25 @@ class Neighbours:
 
     @cached_property
     def touching(self) -> Mask:
-        return self.square <= touching_square(self.state)
+        return self.square <= self.state.touching_square
 
     @cached_property
     def in_front(self) -> Mask:
         return in_arc(self.figures.facing, self.figures.arc, self.offset, self.gap)
 
     def each(self, mask: Mask) -> tuple[Array, Selection]:
-        """The figures that a mask marks, each with the index of the warrior that it is around."""
+        """Select the neighbours that a mask marks, each with the index of the figure that it is around."""
         rows, index = marked(mask)
         return index, Selection(self.state, rows, self.figures.battles.take(index, mode="wrap"))
 
     def foes_touching(self) -> tuple[Array, Selection]:
-        """As `each` gives them."""
         index, touching = self.each(self.touching)
         hostile = (touching.owner != self.figures.owner.take(index)).nonzero()[0]
         return index.take(hostile), touching[hostile]
 
-    @property
-    def meets_a_foe(self) -> Mask:
-        return occurrences(self.foes_touching()[0], len(self.figures)) > 0
-
 
 def foes_touching(figures: Selection) -> tuple[Array, Selection]:
-    """As `Neighbours.foes_touching`, looking only round those that have any."""
+    """Select the enemies that touch these figures, each with its figure's index."""
     engaged = figures.engaged.nonzero()[0]
     if not len(engaged):
         return engaged, figures[engaged]
@@ -71,15 +67,27 @@ def foes_touching(figures: Selection) -> tuple[Array, Selection]:
     return engaged.take(index), foes
 
 
+def friends_touching(figures: Selection, ability: Ability, wanted: Mask | bool = True) -> tuple[Array, Selection]:
+    """Select the friends with an ability that touch the wanted figures, each with its figure's index."""
+    state = figures.state
+    if not state.anyone_has(ability) or not np.any(wanted):
+        return figures.rows[:0], figures.nobody
+    rows = state.tables.rows_with(ability.bit)
+    places, index = marked((state.showing(ability) & state.standing)[rows].take(figures.battles, axis=-1) & wanted)
+    friends, figures = figures[index].others(rows.take(places)), figures[index]
+    touching = (friends.owner == figures.owner) & friends.touches(figures)
+    return index[touching], friends[touching]
+
+
 def break_contact(figures: Selection) -> None:
-    """Before figures move or leave the table."""
+    """Call this before figures move or leave the table."""
     if len(foes := foes_touching(figures)[1]):
         np.subtract.at(figures.state.contacts.ravel(), foes.at, np.int8(1))
         figures.body.contacts = 0
 
 
 def make_contact(figures: Selection) -> tuple[Array, Selection]:
-    """After figures, no two of them enemies in one battle, are set down. Returns their `foes_touching`."""
+    """Call this after setting figures down, no two of them enemies in one battle. It returns their `foes_touching`."""
     index, foes = Neighbours(figures).foes_touching()
     np.add.at(figures.state.contacts.ravel(), foes.at, np.int8(1))
     figures.body.contacts = occurrences(index, len(figures))

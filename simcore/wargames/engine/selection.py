@@ -1,15 +1,15 @@
-"""Some dials in some battles. Rules work on these, so they cost only where they apply.
+"""A selection is some dials in some battles. Rules work on selections, so they cost only where they apply.
 
 Indices here are always in range, and `take` is a third faster when it is told to wrap them rather than check them.
 """
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
-from ...arrays import Array, Mask, first_of_each, marked, row_numbers
+from ...arrays import Array, Mask, both, first_of_each, marked, row_numbers
 from ...random_keys import purpose
 from ..model.abilities import Ability, AbilityTrait
 from ..model.figures import MOST_SECTIONS
@@ -21,26 +21,8 @@ _NOBODY = np.zeros(0, np.intp)
 _AS_TARGET = purpose("target") | np.uint64(1)
 
 
-class Dials(Protocol):
-    """What the rules of who may do what read. `Selection` has it for a few dials, and the tactics' `Board` for all."""
-
-    @property
-    def range(self) -> Array: ...
-    @property
-    def status(self) -> Array: ...
-    @property
-    def standing(self) -> Mask: ...
-    @property
-    def engaged(self) -> Mask: ...
-    @property
-    def captor(self) -> Mask: ...
-    @property
-    def multi_dial(self) -> Mask: ...
-    def has(self, ability: Ability | AbilityTrait) -> Mask: ...
-
-
-class _StateColumn:
-    """An array of the state, read and written for these warriors."""
+class _InState:
+    """This attribute reads and writes the selection's entries in the state's array of the same name."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -53,11 +35,8 @@ class _StateColumn:
         getattr(figures.state, self.name).ravel()[figures.at] = values
 
 
-class _CellColumn:
-    """A column of the cells."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
+class _Printed(_InState):
+    """This attribute reads what is printed on the click that each dial shows."""
 
     def __get__(self, figures: "Selection", owner: type) -> Array:
         values: Array = getattr(figures.state.cells, self.name).take(figures.cell, mode="wrap")
@@ -65,49 +44,17 @@ class _CellColumn:
 
 
 class Selection:
-    speed, attack, defense, damage, life, clicks_until_out, click = (
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-    )
-    armor, absorbs, cell, range, points, faction = (
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-    )
-    section, sections, contacts, acted, moved, finished = (
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-    )
-    x, y, facing_x, facing_y, owner, status, tokens = (
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-    )
-    captive, brainwash_failed, intact, converted, scores_for = (
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-        _StateColumn(),
-    )
-    targets, arc, mounted, skulls = _CellColumn(), _CellColumn(), _CellColumn(), _CellColumn()
-    bits, deeds, rises_whole = _CellColumn(), _CellColumn(), _CellColumn()
+    """Each entry is a row and a battle. Its attributes are arrays with a value for each entry."""
+
+    speed, attack, defense, damage, range = _InState(), _InState(), _InState(), _InState(), _InState()
+    cell, click, life, clicks_until_out = _InState(), _InState(), _InState(), _InState()
+    armor, absorbs, points, faction = _InState(), _InState(), _InState(), _InState()
+    x, y, facing_x, facing_y, contacts = _InState(), _InState(), _InState(), _InState(), _InState()
+    section, sections, owner, status = _InState(), _InState(), _InState(), _InState()
+    tokens, acted, moved, finished, intact = _InState(), _InState(), _InState(), _InState(), _InState()
+    captive, brainwash_barred, converted, scores_for = _InState(), _InState(), _InState(), _InState()
+    targets, arc, mounted, skulls = _Printed(), _Printed(), _Printed(), _Printed()
+    bits, deeds, rises_whole = _Printed(), _Printed(), _Printed()
 
     def __init__(self, state: State, rows: Array, battles: Array, at: Array | None = None) -> None:
         if at is None:
@@ -120,6 +67,13 @@ class Selection:
     def all(cls, state: State, mask: Mask) -> "Selection":
         return cls(state, *marked(mask))
 
+    @classmethod
+    def starting_turn(cls, state: State, starting: Mask, ability: Ability) -> "Selection":
+        """Select the standing dials with this ability whose owner starts a turn in these battles."""
+        if not state.anyone_has(ability):
+            return cls(state, _NOBODY, _NOBODY, _NOBODY)
+        return cls.all(state, both(state.showing(ability) & state.standing & state.mine, starting))
+
     def __len__(self) -> int:
         return len(self.rows)
 
@@ -128,21 +82,35 @@ class Selection:
             which = which.nonzero()[0]
             if len(which) == len(self.rows):
                 return self
-        rows, battles, at = self.rows, self.battles, self.at
-        return Selection(self.state, rows.take(which), battles.take(which), at.take(which))
+        if not len(which):
+            return self.nobody
+        return Selection(self.state, self.rows.take(which), self.battles.take(which), self.at.take(which))
 
     def __add__(self, more: "Selection") -> "Selection":
-        if not len(more):
-            return self
+        if not len(self) or not len(more):
+            return self if len(self) else more
         parts = zip((self.rows, self.battles, self.at), (more.rows, more.battles, more.at), strict=True)
         return Selection(self.state, *map(np.concatenate, parts))
 
+    @property
+    def nobody(self) -> "Selection":
+        return Selection(self.state, _NOBODY, _NOBODY, _NOBODY)
+
+    def having(self, ability: Ability | AbilityTrait, among: Mask | bool = True) -> "Selection":
+        return self[self.has(ability) & among] if len(self) and self.state.anyone_has(ability) else self.nobody
+
+    def count(self, others: "Selection") -> Array:
+        """Return how many of the others are in each one's battle."""
+        if not len(others):
+            return np.zeros(len(self), np.int16)
+        return np.bincount(others.battles, minlength=len(self.state)).take(self.battles).astype(np.int16)
+
     def others(self, rows: Array) -> "Selection":
-        """Other dials of the same battles."""
+        """Select other dials of the same battles."""
         return Selection(self.state, rows, self.battles)
 
     def one_by_one(self) -> Iterator[Array]:
-        """Their indices, in batches that never hold two of one battle."""
+        """Yield their indices, in batches that never hold two of one battle."""
         waiting = np.arange(len(self))
         while len(waiting):
             first = first_of_each(self.battles.take(waiting), len(self.state))
@@ -151,19 +119,16 @@ class Selection:
 
     @property
     def distinct(self) -> Mask:
-        """The first entry for each dial."""
+        """Mark the first entry for each dial."""
         return first_of_each(self.at, self.state.x.size)
 
     def of(self, values: Array) -> Array:
-        """Their entries of a (dials, battles) array."""
+        """Return their entries of a (dials, battles) array."""
         return values.take(self.at, mode="wrap")
 
     def has(self, ability: Ability | AbilityTrait) -> Mask:
-        found = [
-            self.state.planes[plane].take(self.at, mode="wrap") & mask
-            for plane, mask in self.state.tables.find(ability.bit)
-        ]
-        return any_bit(found, self.at.shape)
+        planes, places = self.state.planes, self.state.tables.find(ability.bit)
+        return any_bit([planes[plane].take(self.at, mode="wrap") & mask for plane, mask in places], self.at.shape)
 
     @property
     def standing(self) -> Mask:
@@ -176,7 +141,7 @@ class Selection:
 
     @cached_property
     def with_sections(self) -> Array:
-        """The indices of those that are part of a multi-dial figure."""
+        """Return the indices of those that are part of a multi-dial figure."""
         return self.multi_dial.nonzero()[0] if self.state.tables.multi_dial else _NOBODY
 
     @property
@@ -186,18 +151,22 @@ class Selection:
 
     @property
     def edge(self) -> Array:
-        """Its owner's edge of the table."""
+        """Return each owner's edge of the table."""
         return self.others(self.owner).of(self.state.edge)
 
     @property
     def engaged(self) -> Mask:
-        """Touching an enemy."""
+        """Mark those that touch an enemy."""
         touching: Mask = self.body.contacts > 0
         return touching
 
     @property
+    def began_engaged(self) -> Mask:
+        return self.body.of(self.state.began_engaged)
+
+    @property
     def body(self) -> "Selection":
-        """The rows that hold their figures' places."""
+        """Select each figure's first section, whose row holds the figure's place."""
         body = self._other_body if self.state.tables.multi_dial else None
         return self if body is None else body
 
@@ -210,7 +179,7 @@ class Selection:
         return body
 
     def each_section(self) -> Iterator[tuple[Array, "Selection"]]:
-        """The first sections, then the second, and so on, each with the indices of the figures that have one."""
+        """Yield the first sections, then the second, and so on, with the indices of the figures that have one."""
         index, section = np.arange(len(self)), self.body
         yield index, section
         while self.state.tables.multi_dial and len(more := (section.sections > section.section + 1).nonzero()[0]):
@@ -218,7 +187,7 @@ class Selection:
             yield index, (section := section.others(section.rows + 1))
 
     def section_facing(self, source: "Selection") -> "Selection":
-        """Of each figure, the active section nearest to facing the other."""
+        """Select each figure's active section that most nearly faces the source."""
         if not len(several := self.with_sections):
             return self
         figures = self[several]
@@ -227,9 +196,8 @@ class Selection:
         sections = np.minimum(row_numbers(MOST_SECTIONS), figures.sections - 1)
         each = Selection(self.state, figures.body.rows + sections, figures.battles)
         aligned = np.where(each.life > 0, each.facing.dot(offset), -np.inf)
-        rows[several] = np.where(
-            aligned.max(axis=0) > -np.inf, figures.body.rows + aligned.argmax(axis=0), figures.rows
-        )
+        any_active = aligned.max(axis=0) > -np.inf
+        rows[several] = np.where(any_active, figures.body.rows + aligned.argmax(axis=0), figures.rows)
         return self.others(rows)
 
     @property
@@ -244,23 +212,20 @@ class Selection:
 
     @property
     def facing(self) -> Vec:
-        """The middle of each dial's own arc."""
+        """Return the middle of each dial's own arc."""
         return Vec(self.state.facing_x.take(self.at, mode="wrap"), self.state.facing_y.take(self.at, mode="wrap"))
 
     @property
     def front(self) -> Vec:
-        """The way that each whole figure faces."""
-        return self._to_front(self.facing)
+        """Return the way that each whole figure faces."""
+        bearing = self.state.cells.bearing[self.cell]
+        return self.facing.turned(Vec(bearing.x, -bearing.y))
 
     @front.setter
     def front(self, front: Vec) -> None:
         for index, section in self.each_section():
             facing = front[index].turned(self.state.cells.bearing[section.cell])
             section.facing_x, section.facing_y = facing.x, facing.y
-
-    def _to_front(self, facing: Vec) -> Vec:
-        bearing = self.state.cells.bearing[self.cell]
-        return facing.turned(Vec(bearing.x, -bearing.y))
 
     def face(self, point: Vec) -> None:
         """Turn each figure until this dial's arc is centred on the point."""
@@ -270,20 +235,21 @@ class Selection:
         self.facing_x, self.facing_y = facing.x, facing.y
         if len(several := self.with_sections):
             figures = self[several]
-            figures.front = figures.front
+            figures.front = figures.front  # the other sections turn with this one
 
     def fronts(self, others: "Selection") -> Mask:
+        """Mark those that have the other in their front arc."""
         offset = others.spot - self.spot
         return in_arc(self.facing, self.arc, offset, offset.length)
 
     def behind(self, others: "Selection") -> Mask:
-        """In the other's rear arc."""
+        """Mark those that are in the other's rear arc."""
         offset = others.spot - self.spot
         return in_arc(others.facing, REAR_ARC, offset, offset.length) & ~others.multi_dial
 
     def touches(self, others: "Selection") -> Mask:
         offset = others.spot - self.spot
-        touching: Mask = (offset.dot(offset) <= touching_square(self.state)) & (self.body.rows != others.body.rows)
+        touching: Mask = (offset.dot(offset) <= self.state.touching_square) & (self.body.rows != others.body.rows)
         return touching
 
     def _by_row(self, table: Array) -> Array:
@@ -299,41 +265,31 @@ class Selection:
         return self.state.dice(reason, sides, keys)
 
     def emit(self, kind: str, **columns: Any) -> None:
-        """An event about these figures. Selection are told by their numbers, and points as [x, y]."""
+        """Send an event about these figures, as `State.emit` does. Figures go by number, and points as [x, y]."""
         if self.state.listener.wants(kind) and len(self):
-            told = {name: _plain(column) for name, column in {"figure": self, **columns}.items()}
-            self.state.listener.on_event(kind, self.state.battle_id[self.battles], **told)
+            plain = {name: _plain(column) for name, column in columns.items()}
+            self.state.emit(kind, self.battles, figure=_plain(self), **plain)
 
-    def emit_turn(self, cause: str) -> None:
-        if self.state.listener.wants("turn"):
-            self.emit("turn", facing=self.front, cause=cause)
+    def emit_use(self, ability: Ability, worked: Mask | bool = True) -> None:
+        self.emit("use", deed=lambda: self.deed_number(np.uint64(ability.bit)), hit=worked)
 
-    def take_token(self, cause: str) -> Array:
-        """Returns how many each now has."""
-        self.tokens = tokens = self.tokens + 1
-        if self.state.listener.wants("token"):
-            self.emit("token", section=self.section, tokens=tokens, cause=cause)
-        return tokens
+    def emit_roll(self, ability: Ability, roll: Array, success: Mask) -> None:
+        self.emit("roll", reason=ability.name, roll=roll, success=success)
 
-    def emit_use(self, deed: Ability | str, worked: Mask | bool = True) -> None:
-        if self.state.listener.wants("use"):
-            if isinstance(deed, str):
-                number = np.full(len(self), PLAIN_DEEDS.index(deed))
-            else:
-                number = len(PLAIN_DEEDS) + np.bitwise_count(self.deeds & np.uint64(deed.bit - 1)).astype(np.intp)
-            self.emit("use", deed=number, hit=np.broadcast_to(worked, len(self)))
+    def deed_number(self, bit: Array | np.uint64) -> Array:
+        """Return the place, among each figure's deeds, of the ability with this bit."""
+        earlier: Array = np.bitwise_count(self.deeds & (bit - 1))
+        return len(PLAIN_DEEDS) + earlier.astype(np.intp)
 
 
 def _plain(column: Any) -> Any:
+    if callable(column):
+        column = column()
     if isinstance(column, Selection):
         return column._by_row(column.state.tables.number)
     return np.stack([column.x, column.y]).astype(float).round(4) if isinstance(column, Vec) else column
 
 
-def touching_square(state: State) -> float:
-    return (state.settings.base + TOUCH) ** 2
-
-
 def occurrences(index: Array, size: int) -> Array:
-    """How often each of so many indices occurs."""
+    """Return how often each of so many indices occurs."""
     return np.bincount(index, minlength=size).astype(np.int16)

@@ -1,17 +1,18 @@
-"""Where a block of battles stands. Arrays are (dials, battles), (sides, battles) or (battles,)."""
+"""The state says where a block of battles stands. Arrays are (dials, battles), (sides, battles) or (battles,)."""
 
 from collections.abc import Callable
 from enum import IntEnum
 from functools import reduce
+from typing import Any, Self
 
 import numpy as np
 
-from ...arrays import Array, Mask, ones
+from ...arrays import Array, Mask, both, count, ones
 from ...block import BattleIds, BlockState
 from ...events import Listener
 from ...random_keys import below, purpose
-from ..model.abilities import DEMORALIZED, Ability, AbilityTrait
-from ..model.geometry import AWAY
+from ..model.abilities import DASHES, DEMORALIZED, Ability, AbilityTrait
+from ..model.geometry import AWAY, TOUCH
 from .tables import FACE, FigureTables
 
 NONE = -1  # in place of a row or a side
@@ -26,11 +27,8 @@ class Status(IntEnum):
     AWAITED = 4  # a scenario has yet to bring it in
 
 
-Roller = Callable[[str, int, Array], Array]
-"""Rolls a die of so many sides for a purpose, once for each key."""
-
-
 def fair_dice(reason: str, sides: int, keys: Array) -> Array:
+    """Roll a die of so many sides, once for each key."""
     return below(keys + purpose(reason), sides) + 1
 
 
@@ -39,7 +37,7 @@ def any_bit(planes: list[Array], shape: tuple[int, ...]) -> Mask:
 
 
 class _ShownRow:
-    """A number that every dial shows."""
+    """This attribute is one of the numbers that every dial shows."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.index = FACE.index(name)
@@ -56,7 +54,8 @@ class State(BlockState):
     def __init__(self, battle_ids: BattleIds, tables: FigureTables, listener: Listener) -> None:
         super().__init__(battle_ids)
         self.tables, self.cells, self.settings, self.listener = tables, tables.cells, tables.settings, listener
-        self.dice: Roller = fair_dice
+        self.dice: Callable[[str, int, Array], Array] = fair_dice
+        self.touching_square = (self.settings.base + TOUCH) ** 2  # of the distance between centres
         self._start_dials()
         dials, sides, battles = self.cell.shape, (len(tables.side_rows), len(self)), len(self)
 
@@ -69,8 +68,10 @@ class State(BlockState):
 
         self.owner = np.repeat(tables.home, battles, axis=1)
         self.status = ones(self.cell > 0).copy()
+        if tables.last_due:
+            self.status[self.cells.due[self.cell] > 0] = Status.AWAITED.value
         self.captive = np.full(dials, NONE, np.int16)  # the row that it holds
-        self.brainwash_failed = np.zeros(dials, np.bool_)  # a captive that may not be brainwashed again
+        self.brainwash_barred = np.zeros(dials, np.bool_)  # a captive that may not be brainwashed again
         self.intact = self.cell > 0  # on the table all game
         self.converted = np.zeros(dials, np.bool_)
         self.scores_for = np.full(dials, NONE, np.int8)  # the side that gains if it is eliminated
@@ -94,8 +95,7 @@ class State(BlockState):
 
     def _start_dials(self) -> None:
         def by_battle(by_cell: Array) -> Array:
-            dealt: Array = by_cell.take(self.tables.start, axis=-1).take(self.variant, axis=-1)
-            return dealt
+            return by_cell.take(self.tables.start, axis=-1).take(self.variant, axis=-1)
 
         self.cell = self.tables.start.take(self.variant, axis=-1)
         self.face, self.planes = by_battle(self.cells.face), by_battle(self.tables.planes)
@@ -103,12 +103,32 @@ class State(BlockState):
         self.faction, self.section = by_battle(self.cells.faction), by_battle(self.cells.section)
         self.sections = by_battle(self.cells.sections)
 
+    def emit(self, kind: str, battles: Array, **columns: Any) -> None:
+        """Send an event in these battles, if anyone listens. A column that is costly may be given as a function."""
+        if self.listener.wants(kind) and len(battles):
+            values = {name: column() if callable(column) else column for name, column in columns.items()}
+            self.listener.on_event(kind, self.battle_id[battles], **values)
+
+    def layout(self, battles: Array) -> Self:
+        """Return a copy of these battles on which to try moves out. It has only what path-finding reads."""
+        return self.only(battles, without=vars(self).keys() - {"live", "x", "y", "section", "planes", "terrain"})
+
+    def note_who_begins_engaged(self, starting: Mask) -> None:
+        if self.anyone_has(DASHES):
+            self.began_engaged ^= both(self.began_engaged != (self.contacts > 0), starting)
+
     def anyone_has(self, ability: Ability | AbilityTrait) -> bool:
-        """Whether any dial in the arena has it. If none has, its rule is skipped."""
+        """Return whether any dial in the arena ever shows the ability. If none does, its rule is skipped."""
         return bool(self.tables.abilities & ability.bit)
 
     def showing(self, ability: Ability | AbilityTrait) -> Mask:
         return any_bit([self.planes[plane] & mask for plane, mask in self.tables.find(ability.bit)], self.cell.shape)
+
+    def any_showing(self, ability: Ability, among: Mask) -> Mask:
+        """Return the battles in which one of these dials shows the ability."""
+        if not self.anyone_has(ability):
+            return np.zeros(len(self), np.bool_)
+        return count(among & self.showing(ability)) > 0
 
     @property
     def standing(self) -> Mask:
@@ -122,7 +142,7 @@ class State(BlockState):
 
     @property
     def active(self) -> Mask:
-        """On the table, and not an inactive section."""
+        """Mark the dials that are on the table and are not inactive sections."""
         return self.standing & (self.life > 0)
 
     @property
@@ -131,13 +151,13 @@ class State(BlockState):
 
     @property
     def mine(self) -> Mask:
-        """Owned by the side whose turn it is."""
+        """Mark the dials of the side whose turn it is."""
         mine: Mask = self.owner == self.turn
         return mine
 
     @property
     def ready(self) -> Mask:
-        """May be given an action now."""
+        """Mark the dials that may be given an action now."""
         return self.active & self.mine & (self.tokens < 2) & ~self.finished
 
     @property

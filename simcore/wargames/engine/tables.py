@@ -1,10 +1,10 @@
-"""The armies of an arena's matchups as tables.
+"""These tables hold the armies of an arena's matchups.
 
 A row of the state is a dial: a figure, or a section of one. Armies take their rows, and figures theirs, in the order
 of their keys, so nothing depends on the order of writing. Every click of every dial is a cell of the tables.
 """
 
-from collections import defaultdict
+import math
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
@@ -16,7 +16,7 @@ from ...contract import Matchup
 from ...random_keys import distinct_keys, key_of
 from ..model.abilities import ABILITIES, DEMORALIZED, Ability
 from ..model.figures import MAGE_SPAWN, SPENT, STATS, Army, Dial, Entrance, Figure
-from ..model.geometry import Vec, half_arc
+from ..model.geometry import Vec
 from ..model.settings import Settings
 
 WarGamesMatchup = Matchup[Army, Settings]
@@ -29,7 +29,7 @@ NOBODY = Figure("", 0, (Dial(()),), MAGE_SPAWN)
 
 
 def deeds_of(figure: Figure) -> list[Ability]:
-    """The abilities whose uses are told, after the plain deeds."""
+    """Return the abilities whose uses are counted. They are numbered after the plain deeds."""
     return [ability for ability in figure.abilities if ability.action or ability.counted]
 
 
@@ -42,17 +42,21 @@ def actions_a_turn(matchup: WarGamesMatchup) -> int:
 
 
 class DialCells:
-    """Everything printed, by cell. A dial's cells are its live clicks and then the one that puts it out."""
+    """Everything printed is kept by cell. A dial's cells are its live clicks and then the one that puts it out."""
 
     def __init__(self, figures: Sequence[Figure]) -> None:
-        self.start: dict[Figure, list[int]] = {}
-        self._columns: defaultdict[str, list[Any]] = defaultdict(list)
-        self._factions = {MAGE_SPAWN: 0}
+        self.start: dict[Figure, list[int]] = {}  # the first cell of each of its dials
+        cells: list[dict[str, Any]] = []
+        factions = {MAGE_SPAWN: 0}
         for figure in dict.fromkeys([NOBODY, *figures]):
-            self.start[figure] = [self._add(figure, section) for section in range(len(figure.dials))]
+            faction = factions.setdefault(figure.faction.casefold(), len(factions))
+            for section, dial in enumerate(figure.dials):
+                self.start.setdefault(figure, []).append(len(cells))
+                fixed = _fixed_values(figure, dial) | {"section": section, "faction": faction}
+                cells += [fixed | shown for shown in _clicks(dial)]
 
         def column(name: str, dtype: type) -> Array:
-            return np.array(self._columns[name], dtype)
+            return np.array([cell[name] for cell in cells], dtype)
 
         self.bits = column("bits", np.uint64)
         self.face = np.stack([column(name, np.int8) for name in FACE])
@@ -65,23 +69,17 @@ class DialCells:
         self.due = column("due", np.int16)  # the round of its entrance, or 0 if it lines up with its army
         self.post = Vec(column("post_x", np.float32), column("post_y", np.float32))  # NaN: its starting area
 
-    def _add(self, figure: Figure, section: int) -> int:
-        start, dial, faction = len(self._columns["bits"]), figure.dials[section], figure.faction.casefold()
-        bearing = Vec.bearing(dial.facing)
-        fixed = {
-            **{"range": dial.range, "targets": dial.targets, "arc": half_arc(dial.arc)},
-            **{"section": section, "sections": len(figure.dials), "cos": bearing.x, "sin": bearing.y},
-            **{"points": figure.points, "mounted": figure.mounted, "rises_whole": figure.rises_whole},
-            **dict(zip(("post_x", "post_y"), figure.entrance.at or (np.nan, np.nan), strict=True)),
-            "due": 0 if figure.entrance == Entrance() else figure.entrance.round,
-            "faction": self._factions.setdefault(faction, len(self._factions)),
-            "faction_key": key_of(faction),
-            "deeds": sum(ability.bit for ability in deeds_of(figure)),
-        }
-        for shown in _clicks(dial):
-            for name, value in (fixed | shown).items():
-                self._columns[name].append(value)
-        return start
+
+def _fixed_values(figure: Figure, dial: Dial) -> dict[str, Any]:
+    bearing, (post_x, post_y) = Vec.bearing(dial.facing), figure.entrance.at or (np.nan, np.nan)
+    return {
+        **{"range": dial.range, "targets": dial.targets, "arc": math.cos(math.radians(dial.arc / 2))},
+        **{"cos": bearing.x, "sin": bearing.y, "post_x": post_x, "post_y": post_y, "sections": len(figure.dials)},
+        **{"points": figure.points, "mounted": figure.mounted, "rises_whole": figure.rises_whole},
+        "due": 0 if figure.entrance == Entrance() else figure.entrance.round,
+        "faction_key": key_of(figure.faction.casefold()),
+        "deeds": sum(ability.bit for ability in deeds_of(figure)),
+    }
 
 
 def _clicks(dial: Dial) -> Iterator[dict[str, int]]:
@@ -91,11 +89,9 @@ def _clicks(dial: Dial) -> Iterator[dict[str, int]]:
         showing = set(click.showing if number < life else ())
         yield {
             **{stat: value or 0 for stat, value in zip(STATS, click.stats, strict=True)},
-            **{
-                "click": number,
-                "life": life - number,
-                "clicks_until_out": min(end for end in ends if end >= number) - number,
-            },
+            "click": number,
+            "life": life - number,
+            "clicks_until_out": min(end for end in ends if end >= number) - number,
             "skulls": click.skulls,
             "bits": sum(ability.bit for ability in showing),
             "armor": max((ability.armor for ability in showing), default=0),
@@ -109,9 +105,7 @@ class FigureTables:
     def __init__(self, matchups: Sequence[WarGamesMatchup]) -> None:
         self.settings = matchups[0].settings
         self.cells = DialCells([figure for matchup in matchups for army in matchup.teams for figure in army.figures])
-        orders = [
-            sorted(range(len(each.teams)), key=[army.key for army in each.teams].__getitem__) for each in matchups
-        ]
+        orders = [sorted(range(len(each.teams)), key=lambda team: each.teams[team].key) for each in matchups]
         sides = [[matchup.teams[team] for team in order] for matchup, order in zip(matchups, orders, strict=True)]
         self.team = np.array(orders).T  # each side's number in its matchup
         forced = np.array([-1 if matchup.first is None else matchup.first for matchup in matchups])
@@ -139,14 +133,15 @@ class FigureTables:
 
     def _assign_rows(self, variant: int, matchup: WarGamesMatchup) -> None:
         firsts = list(accumulate((len(army.figures) for army in matchup.teams), initial=0))
-        for rank, team, side_key in zip(self.side_rows, self.team[:, variant], self.side_key[:, variant], strict=True):
+        for side, rows in enumerate(self.side_rows):
+            team, side_key = self.team[side, variant], self.side_key[side, variant]
             figures = sorted(enumerate(matchup.teams[team].figures, firsts[team]), key=lambda each: each[1].key)
             dials = [
                 (start, number, key_of(int(side_key), figure.key, section))
                 for number, figure in figures
                 for section, start in enumerate(self.cells.start[figure])
             ]
-            for row, dial in enumerate(dials, rank.start):
+            for row, dial in enumerate(dials, rows.start):
                 self.start[row, variant], self.number[row, variant], self.key[row, variant] = dial
 
     def _pack_abilities(self) -> None:
@@ -157,11 +152,11 @@ class FigureTables:
         self._found: dict[int, list[tuple[int, int]]] = {}
 
     def rows_with(self, bits: int) -> Array:
-        """The rows that, in any matchup, have a click with any of these abilities."""
+        """Return the rows that, in any matchup, have a click with any of these abilities."""
         return np.flatnonzero(self._row_abilities & np.uint64(bits))
 
     def find(self, bits: int) -> list[tuple[int, int]]:
-        """The planes that hold any of these abilities, and their bits there."""
+        """Return the planes that hold any of these abilities, and their bits there."""
         if bits not in self._found:
             packed = sum(1 << place for place, ability in enumerate(self._present) if ability.bit & bits)
             masks = packed.to_bytes(len(self.planes), "little")

@@ -1,4 +1,4 @@
-"""Figures and armies as they are printed."""
+"""These are figures and armies as they are printed."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -17,7 +17,7 @@ MOST_STAT, MOST_CLICKS, MOST_RANGE, MOST_TARGETS, MOST_SECTIONS, MOST_POINTS = 4
 
 
 class Click(NamedTuple):
-    """One position of a dial. None is a skull, which only the sections of a multi-dial figure show."""
+    """A click is one position of a dial. None is a skull, which only the sections of a multi-dial figure show."""
 
     speed: int | None
     attack: int | None
@@ -38,7 +38,7 @@ class Click(NamedTuple):
         return [ability for ability in self.abilities if ability]
 
     def given(self, ability: Ability) -> "Click":
-        """With one more ability, on its usual stat or else on any that has none. Unchanged if all four have one."""
+        """Add an ability, on its usual stat or else on any that has none. Change nothing if all four have one."""
         free = [stat for stat in (ability.usual_stat, *range(len(STATS))) if self.abilities[stat] is None]
         if ability in self.abilities or not free:
             return self
@@ -53,7 +53,7 @@ SPENT = Click(None, None, 0, None)  # what a dial shows past its last click
 
 @dataclass(frozen=True)
 class Dial:
-    """A figure's dial, or one section of a multi-dial figure."""
+    """A figure has one dial, or one for each of its sections."""
 
     clicks: tuple[Click, ...]
     range: int = 0
@@ -64,13 +64,13 @@ class Dial:
 
     @property
     def life(self) -> int:
-        """The clicks that it takes to put it out of action."""
+        """Return the clicks that it takes to put the dial out of action."""
         return next(n for n, click in enumerate((*self.clicks, SPENT)) if click.skulls >= INACTIVE_SKULLS)
 
 
 @dataclass(frozen=True)
 class Entrance:
-    """How a scenario brings a figure in."""
+    """An entrance says where and when a scenario brings a figure in."""
 
     at: tuple[float, float] | None = None  # None: in its starting area
     round: int = 1  # a later one arrives as its owner's turn begins
@@ -94,17 +94,17 @@ class Figure:
 
     @cached_property
     def abilities(self) -> list[Ability]:
-        """Every ability that it ever shows."""
+        """Return every ability that the figure ever shows."""
         shown = {ability.number for dial in self.dials for click in dial.clicks for ability in click.showing}
         return [ability for ability in ABILITIES if ability.number in shown]
 
     def redialled(self, change: Callable[[Click], Click]) -> Self:
-        """A variant with every click changed. It keeps its dice."""
+        """Return a variant with every click changed. It keeps its dice."""
         return replace(self, dials=tuple(replace(dial, clicks=tuple(map(change, dial.clicks))) for dial in self.dials))
 
     @property
     def profile(self) -> str:
-        """All that matters to play: no name or rank."""
+        """Return all that matters to play, which leaves out the name and the rank."""
         dials = [
             ([(click.stats, sorted(map(str, click.showing))) for click in dial.clicks], dial.range, dial.targets)
             for dial in self.dials

@@ -1,4 +1,4 @@
-"""Points and directions, many at once. Facing is a unit vector, so play needs no trigonometry.
+"""A `Vec` holds many points or directions. Facing is a unit vector, so play needs no trigonometry.
 
 Only correctly rounded operations are used, and none across battles, so a battle's inches never depend on its block.
 """
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Array, Mask
+from .settings import TableSize
 
 TOUCH = 0.01  # bases this close are touching
 SNUG = 0.004  # the gap at which they are put, well inside TOUCH and clear of overlapping
@@ -17,18 +18,20 @@ REAR_ARC = math.cos(math.radians(45))
 
 
 class Vec:
+    """Indexing by one array picks along the last axis, so it serves a path of (corners, figures) as well."""
+
     __slots__ = ("x", "y")
 
     def __init__(self, x: Array, y: Array) -> None:
         self.x, self.y = x, y
 
     @classmethod
-    def zeros(cls, size: int) -> "Vec":
-        return cls(np.zeros(size, np.float32), np.zeros(size, np.float32))
+    def zeros(cls, *shape: int) -> "Vec":
+        return cls(np.zeros(shape, np.float32), np.zeros(shape, np.float32))
 
     @classmethod
     def bearing(cls, degrees: Array | float) -> "Vec":
-        """The turn of that many degrees clockwise."""
+        """Return the turn of that many degrees clockwise."""
         angle = np.radians(-degrees)
         return cls(np.array(np.cos(angle), np.float32), np.array(np.sin(angle), np.float32))
 
@@ -45,7 +48,7 @@ class Vec:
         if not isinstance(index, np.ndarray):
             return Vec(self.x[index], self.y[index])
         index = index.nonzero()[0] if index.dtype.kind == "b" else index
-        return Vec(self.x.take(index, axis=0), self.y.take(index, axis=0))
+        return Vec(self.x.take(index, axis=-1), self.y.take(index, axis=-1))
 
     def __setitem__(self, index: Any, other: "Vec") -> None:
         self.x[index], self.y[index] = other.x, other.y
@@ -59,7 +62,7 @@ class Vec:
         return product
 
     def cross(self, other: "Vec") -> Array:
-        """How far this lies to the right of the other, a direction."""
+        """Return how far this lies to the right of the other, which is a direction."""
         product: Array = self.x * other.y
         product -= self.y * other.x
         return product
@@ -74,7 +77,7 @@ class Vec:
         return Vec(-self.y, self.x)
 
     def polar(self) -> tuple["Vec", Array]:
-        """Its direction and length. No length has no direction."""
+        """Return the direction and the length. A vector of no length has a direction of zeros."""
         length = self.length
         return self * (1 / (length + 1e-20)), length
 
@@ -84,20 +87,15 @@ class Vec:
     def where(self, mask: Mask, otherwise: "Vec") -> "Vec":
         return Vec(np.where(mask, self.x, otherwise.x), np.where(mask, self.y, otherwise.y))
 
-    def off(self, width: float, depth: float) -> Mask:
-        """Not on a table."""
-        return (np.minimum(self.x, self.y) < 0) | (self.x > width) | (self.y > depth)
+    def off(self, table: TableSize) -> Mask:
+        return (np.minimum(self.x, self.y) < 0) | (self.x > table.width) | (self.y > table.depth)
 
-    def within(self, width: float, depth: float) -> "Vec":
-        """The nearest point on a table."""
-        return Vec(np.minimum(np.maximum(self.x, 0), width), np.minimum(np.maximum(self.y, 0), depth))
+    def within(self, table: TableSize) -> "Vec":
+        """Return the nearest point on the table."""
+        return Vec(np.minimum(np.maximum(self.x, 0), table.width), np.minimum(np.maximum(self.y, 0), table.depth))
 
 
 def in_arc(facing: Vec, arc: Array | float, offset: Vec, distance: Array) -> Mask:
     """`arc` is the cosine of half the arc. Its edges count, so rounding is given the benefit of the doubt."""
     inside: Mask = offset.dot(facing) >= distance * (arc - 1e-4)
     return inside
-
-
-def half_arc(degrees: float) -> float:
-    return math.cos(math.radians(degrees / 2))

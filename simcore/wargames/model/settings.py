@@ -1,4 +1,4 @@
-"""The table, and the readings of the rules that a verdict can hang on."""
+"""The settings describe the table, and the readings of the rules that a verdict can hang on."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -12,7 +12,7 @@ DiceRule = Literal["wargames", "unlimited"]
 
 @dataclass(frozen=True)
 class TableSize:
-    """In inches. x runs across the width and y up the depth, from a corner."""
+    """A table is measured in inches. x runs across the width and y up the depth, from a corner."""
 
     width: float
     depth: float
@@ -28,10 +28,17 @@ class TerrainKind(IntEnum):
     DEEP_WATER = 3
     ELEVATED = 4
 
+    @property
+    def words(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+IMPASSABLE = (TerrainKind.BLOCKING, TerrainKind.DEEP_WATER)
+
 
 @dataclass(frozen=True)
 class TerrainPiece:
-    """A piece of terrain, by its centre: a rectangle square to the table or, with no depth, a circle that wide."""
+    """A piece is placed by its centre. It is a rectangle square to the table or, with no depth, a circle."""
 
     kind: TerrainKind
     x: float
@@ -41,7 +48,7 @@ class TerrainPiece:
 
     def __str__(self) -> str:
         size = f"{self.width:g}" if self.depth is None else f"{self.width:g}x{self.depth:g}"
-        return f"{self.kind.name.lower().replace('_', ' ')} {size} at {self.x:g},{self.y:g}"
+        return f"{self.kind.words} {size} at {self.x:g},{self.y:g}"
 
 
 class Terrain(tuple[TerrainPiece, ...]):

@@ -1,4 +1,4 @@
-"""The starting areas. Edges are numbered clockwise from the one at y = 0."""
+"""Each army has a starting area along its edge of the table. Edges are numbered clockwise from the one at y = 0."""
 
 from functools import lru_cache
 
@@ -21,9 +21,13 @@ def inward(edge: Array) -> Vec:
 
 
 def middle(table: TableSize, edge: Array) -> Vec:
-    """The middle of the table's edge."""
+    """Return the middle of each edge."""
     facing = inward(edge)
     return Vec((1 - facing.x) * (table.width / 2), (1 - facing.y) * (table.depth / 2))
+
+
+def centre(table: TableSize, edge: Array) -> Vec:
+    return middle(table, edge) + inward(edge) * (DEPTH / 2)
 
 
 def half_length(table: TableSize, edge: Array) -> Array:
@@ -37,14 +41,14 @@ def holds(table: TableSize, edge: Array, point: Vec) -> Mask:
 
 
 def nearest(table: TableSize, edge: Array, point: Vec, margin: float) -> Vec:
-    """The nearest point that is this far inside the area."""
+    """Return the nearest point that is this far inside the area."""
     left, right, near, far = _bounds(table, margin).take(edge, axis=1)
     return Vec(np.minimum(np.maximum(point.x, left), right), np.minimum(np.maximum(point.y, near), far))
 
 
 @lru_cache(maxsize=16)
 def _bounds(table: TableSize, margin: float) -> Array:
-    """By edge, the least and most x and then y: of its area or, with a margin, of a line that far inside it."""
+    """Return each edge's least and most x and then y, for its area or, with a margin, for a line that far inside."""
     edge = np.arange(len(_INWARD.x))
     origin, facing = middle(table, edge), inward(edge)
     along = facing.left * (half_length(table, edge) - margin).clip(min=0)

@@ -1,4 +1,4 @@
-"""The arithmetic of an attack. These functions are handed rolls, so they serve battles, exact odds and tactics."""
+"""This is the arithmetic of an attack. It is handed the rolls, so it serves battles, exact odds and tactics alike."""
 
 from functools import cache
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from .settings import DiceRule
 CAPTURE_DEFENSE = 2
 DODGES = 4  # or more, on a d6
 SIDES: dict[DiceRule, tuple[int, ...]] = {"wargames": (6, 12, 12), "unlimited": (6, 6)}
-"""The attacker's two dice, and the defender's if it has one."""
+"""These are the attacker's two dice, and the defender's if it has one."""
 
 
 class Outcome(NamedTuple):
@@ -21,7 +21,7 @@ class Outcome(NamedTuple):
 
 
 def fumbles(dice: DiceRule, first: Array, second: Array) -> Mask:
-    """A critical miss."""
+    """Return which rolls are critical misses."""
     fumbled: Mask = second == 1 if dice == "wargames" else first + second == 2
     return fumbled
 
@@ -39,19 +39,19 @@ def outcome(dice: DiceRule, attack: Array, defense: Array, first: Array, second:
 
 
 def clicks(base: Array, doubled: Mask, extra: Array, critical: Mask, absorbed: Array) -> Array:
-    """What a hit deals."""
+    """Return the clicks that a hit deals."""
     return at_least(base + only_if(doubled, base) + extra + ones(critical) - absorbed, 0)
 
 
 @cache
 def every_roll(dice: DiceRule) -> Array:
-    """All the equally likely rolls: (dice, rolls)."""
+    """Return all the equally likely rolls, as (dice, rolls)."""
     return np.indices(SIDES[dice]).reshape(len(SIDES[dice]), -1) + 1
 
 
 @cache
 def hit_chances(dice: DiceRule) -> Array:
-    """The chance to hit, by defense less attack from -128 to 127. Index it with that gap as an unsigned byte."""
+    """Return the chance to hit, indexed by defense less attack (-128 to 127) as an unsigned byte."""
     gaps = np.arange(256, dtype=np.uint8).view(np.int8).astype(np.int16)[:, None]
     chances: Array = outcome(dice, np.zeros_like(gaps), gaps, *every_roll(dice)).hit.mean(axis=1)
     return chances

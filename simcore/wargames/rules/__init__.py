@@ -1,1 +1,1 @@
-"""The rules, with a file for each chapter of the rules page."""
+"""These modules are the rules. Each heading of docs/wargames.md names the ones that implement it."""

@@ -1,209 +1,219 @@
-"""Attacks: one roll, a defense for each target, then damage by the abilities showing before any dial turns."""
+"""An attack is one roll against a defense for each target. Its damage goes by the dials as they stood before it."""
 
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, Mask, either, marked, ones, only_if, where_true
-from ..engine.neighbours import Neighbours
+from ...arrays import Array, Mask, count, either, ones, only_if, where_true
+from ..engine.neighbours import Neighbours, friends_touching
 from ..engine.selection import Selection, occurrences
 from ..model import abilities as a
 from ..model import totals
 from ..model.geometry import TOUCH
 from ..orders import Kind, Orders
-from . import capture, damage, legality, movement
-from .declarations import Declared
+from . import capture, damage, legality, movement, terrain
 
-FREEZES = 4
-_FIXED_DAMAGE = np.array(
-    [-1] + [-1 if each.fixed_damage is None else each.fixed_damage for each in a.ABILITIES], np.int16
-)
-
-
-def attack_dice(attackers: Selection) -> tuple[Array, Array]:
-    first, second = totals.SIDES[attackers.state.settings.dice][:2]
-    return attackers.roll("attack", first), attackers.roll("second attack die", second)
-
-
-def contest(
-    attackers: Selection, targets: Selection, attack: Array, defense: Array, rolled: tuple[Array, Array], orders: Orders
-) -> totals.Outcome:
-    """Roll each target's own die, if it has one, against the attacker's."""
-    dice = attackers.state.settings.dice
-    guard = [attackers.roll("defense", sides, against=targets) for sides in totals.SIDES[dice][2:]]
-    result = totals.outcome(dice, attack, defense, *rolled, *guard)
-    if attackers.state.listener.wants("attack"):
-        numbers = {"attack": attack, "defense": defense, "dice": np.array([*rolled, *guard])}
-        how = {"order": orders.kind[attackers.battles], "using": orders.using[attackers.battles]}
-        ends = {"hit": result.hit, "critical": result.critical, "fumble": totals.fumbles(dice, *rolled)}
-        attackers.emit("attack", target=targets, section=targets.section, **how, **numbers, **ends)
-    return result
-
-
-def suffer_fumbles(attackers: Selection, rolled: tuple[Array, Array]) -> None:
-    fumblers = attackers[totals.fumbles(attackers.state.settings.dice, *rolled)]
-    damage.wound(fumblers, 1, fumblers, "critical miss")
+FREEZES = 4  # or more, on a d6
+_FIXED_DAMAGE = np.array([a.NOT_FIXED, *(each.fixed_damage for each in a.ABILITIES)], np.int16)  # by `Orders.using`
 
 
 class TargetAttacks:
-    """Attacks as they fall on their targets, one entry for each target. Making them rolls the dice."""
+    """Attacks are listed by target, so an attacker comes once for each figure that its roll is against."""
 
-    def __init__(self, declared: Declared, rolled: tuple[Array, Array], orders: Orders, *, aimed: bool = True) -> None:
-        self.by, self.orders, self.aimed = declared.by, orders, aimed
-        self.attackers = attackers = declared.attackers[self.by]
-        self.targets = declared.targets.section_facing(attackers)
-        self.several = occurrences(self.by, len(declared.attackers))[self.by] > 1
-        self.ranged, self.capture = (orders.are(kind)[attackers.battles] for kind in (Kind.RANGED, Kind.CAPTURE))
-        self.heeded = ~self.uses(a.SHOCKWAVE)  # the target's abilities count
-        self.armored = self.heeded & ~(self.ranged & attackers.has(a.PIERCE))
-
-        own_roll = rolled[0][self.by], rolled[1][self.by]
-        result = contest(attackers, self.targets, attackers.attack + declared.bonus, self.defense, own_roll, orders)
-        self.hit = result.hit & ~self._dodged(result.hit & ~result.automatic)
-        self.clicks = only_if(self.hit & ~self.capture & ~self.uses(a.MAGIC_CONFUSION), self._damage(result.critical))
-        self.retaliates = (self.clicks > 0) & self.heeded & self.targets.has(a.MAGIC_RETALIATION)
+    def __init__(self, targets: Selection, orders: Orders) -> None:
+        self.orders, self.attackers = orders, orders.actors(targets)
+        self.targets = targets.section_facing(self.attackers)
+        self.ranged, self.capture = (orders.are(kind)[targets.battles] for kind in (Kind.RANGED, Kind.CAPTURE))
+        self.abilities_count = ~self.uses(a.SHOCKWAVE)  # the target's
+        self.armor_counts = self.abilities_count & ~(self.ranged & self.attackers.has(a.PIERCE))
 
     def uses(self, ability: a.Ability | a.AbilityTrait) -> Mask:
-        return self.orders.uses(ability, self.attackers)
+        return self.orders.uses(ability, self.targets)
 
-    @cached_property
-    def defense(self) -> Array:
-        defense = self._defended().astype(np.int16) + only_if(self.capture, totals.CAPTURE_DEFENSE)
-        defense += only_if(self.ranged & self.armored, self.targets.armor)
-        if self.aimed:
-            defense += only_if(~self.uses(a.MAGIC_BLAST), legality.cover(self.attackers, self.targets, self.ranged))
-        return defense
-
-    def _defended(self) -> Array:
-        """Defend: the best defense among the target and the friends touching it that lend theirs."""
-        defense = self.targets.defense
-        index, defenders = _helpers(self.targets, self.heeded, a.DEFEND)
-        np.maximum.at(defense, index, defenders.defense)
-        return defense
-
-    def _dodged(self, avoidable: Mask) -> Mask:
-        dodged = avoidable & self.heeded & self.targets.has(a.DODGE)
-        if len(index := where_true(dodged)):
-            dodgers = self.targets[index]
-            roll = dodgers.roll("dodge", against=self.attackers[index])
-            dodged[index] = roll >= totals.DODGES
-            dodgers.emit("roll", reason="Dodge", roll=roll, success=dodged[index])
-            dodgers.emit_use(a.DODGE, dodged[index])
-        return dodged
-
-    def _damage(self, critical: Mask) -> Array:
-        fixed = _FIXED_DAMAGE.take(self.orders.using.take(self.attackers.battles))
-        base = either(fixed >= 0, fixed, either(self.several & self.ranged, 1, self.attackers.damage))
-        if len(index := where_true(self.hit & self.uses(a.ROLLS_DAMAGE))):
-            base[index] = self.attackers[index].roll("damage")
-            self.attackers[index].emit("roll", reason="damage", roll=base[index], success=True)
-        absorbed = only_if(self.armored, self.targets.absorbs)
-        return totals.clicks(base, self._sneak_attack(), self._enhancement(), critical, absorbed)
-
-    def _sneak_attack(self) -> Mask:
-        if len(index := where_true(sneaking := self.attackers.has(a.SNEAK_ATTACK) & ~self.ranged)):
-            sneaking[index] = self.attackers[index].behind(self.targets[index])
-        return sneaking
-
-    def _enhancement(self) -> Array:
-        immune = self.attackers.has(a.MAGIC_IMMUNITY) | self.heeded & self.targets.has(a.MAGIC_IMMUNITY)
-        index, _ = _helpers(self.attackers, self.hit & self.ranged & ~immune, a.MAGIC_ENHANCEMENT)
-        return occurrences(index, len(self.by))
+    def target_has(self, ability: a.Ability) -> Mask:
+        return self.abilities_count & self.targets.has(ability)
 
 
-def _helpers(figures: Selection, wanted: Mask, ability: a.Ability) -> tuple[Array, Selection]:
-    """The friends with an ability that touch these figures, each with its figure's index."""
-    state = figures.state
-    if not state.anyone_has(ability) or not wanted.any():
-        return figures.rows[:0], figures[figures.rows[:0]]
-    rows = state.tables.rows_with(ability.bit)
-    places, index = marked((state.showing(ability) & state.standing)[rows].take(figures.battles, axis=-1) & wanted)
-    rows = rows.take(places)
-    helpers, helped = Selection(state, rows, figures.battles[index]), figures[index]
-    helping = (helpers.owner == helped.owner) & helpers.touches(helped)
-    return index[helping], helpers[helping]
+class Hits(NamedTuple):
+    """This is what a roll achieved, worked out before any dial turns."""
+
+    targets: Selection
+    clicks: Array  # for each target
+    retaliating: Selection  # the targets whose Magic Retaliation is set off
+    vampires: Selection  # the attackers whose Vampirism is
 
 
-def resolve(declared: Declared, orders: Orders) -> None:
-    attackers = declared.attackers
-    rolled = attack_dice(attackers)
-    aimed = TargetAttacks(declared, rolled, orders)
-    waves = [aimed, *_flame_lightning(declared, aimed, rolled)]
-    _tell_uses(attackers, aimed, orders)
-    bloodied = aimed.attackers.battles.take(where_true(aimed.hit))
-    attackers.state.last_hit_round[bloodied] = attackers.state.round[bloodied]
-    drinks = _vampirism(aimed, attackers)
-    stung = [wave.retaliates & ~wave.attackers.has(a.MAGIC_IMMUNITY) for wave in waves]
+def resolve(attackers: Selection, orders: Orders) -> Selection:
+    """Carry out these attackers' orders, and return the attackers whose orders were legal."""
+    state, targets = attackers.state, legality.legal_targets(attackers, orders)
+    attackers = attackers[attackers.count(targets) > 0]
+    if not len(attackers):
+        return attackers
 
-    for wave in waves:
-        damage.wound(wave.targets, wave.clicks, wave.attackers, "attack")
-    if (taken := aimed.hit & aimed.capture).any():
-        capture.seize(aimed.attackers[taken], aimed.targets[taken])
-    _magic_freeze(aimed)
-    _magic_confusion(aimed)
-    if len(drinks):
-        drinks.emit_use(a.VAMPIRISM, drinks.click > 0)
-        damage.heal(drinks, 1, str(a.VAMPIRISM))
-    for wave, retaliates in zip(waves, stung, strict=True):
-        _magic_retaliation(wave, retaliates)
-    suffer_fumbles(attackers, rolled)
+    dice = roll_dice(attackers)
+    hits = roll_to_hit(TargetAttacks(targets, orders), dice)
+    all_hits = [hits]
+    if len(splashed := _flame_lightning(orders.where_used(a.FLAME_LIGHTNING, hits.targets), targets)):
+        all_hits.append(roll_to_hit(TargetAttacks(splashed, orders), dice, aimed=False))
+    orders.emit_use(attackers, attackers.count(hits.targets) > 0)
+    state.last_hit_round[hits.targets.battles] = state.round[hits.targets.battles]
 
-
-def _tell_uses(attackers: Selection, blows: TargetAttacks, orders: Orders) -> None:
-    if attackers.state.listener.wants("use"):
-        using, hit = orders.using[attackers.battles], occurrences(blows.by[blows.hit], len(attackers)) > 0
-        for kind, deed in ((Kind.CLOSE, "Close attack"), (Kind.RANGED, "Ranged attack"), (Kind.CAPTURE, "Capture")):
-            plain = orders.are(kind)[attackers.battles] & (using == 0)
-            attackers[plain].emit_use(deed, hit[plain])
-        for number in np.unique(using[using > 0]):
-            attackers[using == number].emit_use(a.ABILITIES[number - 1], hit[using == number])
+    for each in all_hits:
+        damage.wound(each.targets, each.clicks, orders.actors(each.targets), "attack")
+    capture.seize(hits.targets[orders.are(Kind.CAPTURE)[hits.targets.battles]], orders)
+    _magic_freeze(orders.where_used(a.MAGIC_FREEZE, hits.targets), orders)
+    _magic_confusion(orders.where_used(a.MAGIC_CONFUSION, hits.targets), orders)
+    _vampirism(hits.vampires)
+    for each in all_hits:
+        _magic_retaliation(each.retaliating, orders)
+    suffer_critical_misses(attackers, dice)
+    return attackers
 
 
-def _flame_lightning(declared: Declared, aimed: TargetAttacks, rolled: tuple[Array, Array]) -> list[TargetAttacks]:
-    """The roll attacks all who touch a target that it hit, and nobody twice."""
-    if not len(struck := where_true(aimed.hit & aimed.uses(a.FLAME_LIGHTNING))):
-        return []
-    around = Neighbours(aimed.targets[struck])
-    index, splashed = around.each(around.touching)
-    new = (declared.targets + splashed).distinct[len(declared.targets) :]
-    index, splashed = index[new], splashed[new]
-    splash = Declared(declared.attackers, aimed.by[struck[index]], splashed, declared.bonus[struck[index]])
-    return [TargetAttacks(splash, rolled, aimed.orders, aimed=False)] if len(splashed) else []
+def roll_dice(attackers: Selection) -> Array:
+    """Roll each attacker's two dice, and return them as (2, battles)."""
+    sides, dice = totals.SIDES[attackers.state.settings.dice], np.zeros((2, len(attackers.state)), np.int16)
+    dice[0][attackers.battles] = attackers.roll("attack", sides[0])
+    dice[1][attackers.battles] = attackers.roll("second attack die", sides[1])
+    return dice
 
 
-def _vampirism(blows: TargetAttacks, attackers: Selection) -> Selection:
-    drew_blood = (blows.clicks > 0) & ~blows.ranged & blows.attackers.has(a.VAMPIRISM)
-    return attackers[occurrences(blows.by[drew_blood], len(attackers)) > 0]
+def roll_to_hit(attacks: TargetAttacks, dice: Array, *, aimed: bool = True) -> Hits:
+    attackers, targets = attacks.attackers, attacks.targets
+    result = contest(attackers, targets, attack_value(attacks), defense_value(attacks, aimed), dice, attacks.orders)
+    hit = result.hit & ~_dodge(attacks, result.hit & ~result.automatic)
+
+    harmful = hit & ~attacks.capture & ~attacks.uses(a.MAGIC_CONFUSION)
+    clicks = only_if(harmful, damage_value(attacks, hit, result.critical))
+
+    retaliates = (clicks > 0) & attacks.target_has(a.MAGIC_RETALIATION) & ~attackers.has(a.MAGIC_IMMUNITY)
+    vampires = attackers.having(a.VAMPIRISM, (clicks > 0) & ~attacks.ranged)
+    return Hits(targets[hit], clicks[hit], targets[retaliates], vampires)
 
 
-def _magic_retaliation(blows: TargetAttacks, retaliates: Mask) -> None:
-    if retaliates.any():
-        retaliates = retaliates & blows.attackers.standing
-        attackers, mages = blows.attackers[retaliates], blows.targets[retaliates]
-        for index in attackers.one_by_one():
-            stung = attackers[index]
-            mages[index].emit_use(a.MAGIC_RETALIATION, stung.absorbs == 0)
-            damage.wound(stung, ones(stung.absorbs == 0), mages[index], str(a.MAGIC_RETALIATION))
+def contest(
+    attackers: Selection, targets: Selection, attack: Array, defense: Array, dice: Array, orders: Orders
+) -> totals.Outcome:
+    """Roll each target's own die, if the rules give it one, against the attacker's dice."""
+    rule, battles = attackers.state.settings.dice, attackers.battles
+    first, second = dice.take(battles, axis=-1)
+    guard = [attackers.roll("defense", sides, against=targets) for sides in totals.SIDES[rule][2:]]
+    result = totals.outcome(rule, attack, defense, first, second, *guard)
+
+    how = {"section": targets.section, "order": orders.kind[battles], "using": orders.using[battles]}
+    numbers = {"attack": attack, "defense": defense, "dice": lambda: np.array([first, second, *guard])}
+    ends = {"hit": result.hit, "critical": result.critical, "fumble": lambda: totals.fumbles(rule, first, second)}
+    attackers.emit("attack", target=targets, **how, **numbers, **ends)
+    return result
 
 
-def _magic_freeze(blows: TargetAttacks) -> None:
-    if not (hit := blows.hit & blows.uses(a.MAGIC_FREEZE)).any():
-        return
-    hit &= blows.targets.standing & (blows.targets.tokens < 2)
-    mages, targets = blows.attackers[hit], blows.targets[hit]
-    roll = mages.roll("freeze")
-    mages.emit("roll", reason=str(a.MAGIC_FREEZE), roll=roll, success=roll >= FREEZES)
-    mages, frozen = mages[roll >= FREEZES], targets[roll >= FREEZES]
-    damage.wound(frozen, frozen.take_token(str(a.MAGIC_FREEZE)) - 1, mages, "pushing")
+def attack_value(attacks: TargetAttacks) -> Array:
+    """Each partner in a formation adds to the attack. A close attack gains 1 if any attacker is at the rear."""
+    attackers, orders = attacks.attackers, attacks.orders
+    at_the_rear, formation = attackers.behind(attacks.targets), np.zeros(len(attackers), np.int16)
+    if len(leaders := attackers[orders.formed(attackers)]):
+        partners = orders.partners_of(leaders[leaders.distinct])
+        at_the_rear |= attackers.count(partners[partners.behind(orders.targets(partners))]) > 0
+        each_adds = either(attacks.ranged, attackers.state.settings.ranged_formation_bonus, 1)
+        formation = attackers.count(partners) * each_adds
+    value: Array = attackers.attack + formation + ones(at_the_rear & ~attacks.ranged)
+    return value
 
 
-def _magic_confusion(blows: TargetAttacks) -> None:
-    if not (hit := blows.hit & blows.uses(a.MAGIC_CONFUSION)).any():
-        return
-    mages, confused, orders = blows.attackers[hit], blows.targets[hit], blows.orders
-    path = movement.route(Neighbours(confused), orders.goal[mages.battles], confused.speed, orders.pace[mages.battles])
-    around = Neighbours(confused, path[-1])
-    meets_mages_side = (around.touching & (around.of(mages.state.owner) == mages.owner)).any(axis=0)
-    goes = ~meets_mages_side & ((path[-1] - confused.spot).length > TOUCH)
-    path = [corner.where(goes, confused.spot) for corner in path]
-    movement.travel(confused, path, orders.look[mages.battles])
+def defense_value(attacks: TargetAttacks, aimed: bool) -> Array:
+    """A target borrows the best defense that a friend lends by Defend. Terrain covers it only if it was aimed at."""
+    targets, defense = attacks.targets, attacks.targets.defense
+    index, defenders = friends_touching(targets, a.DEFEND, attacks.abilities_count)
+    np.maximum.at(defense, index, defenders.defense)
+
+    defense = defense.astype(np.int16) + only_if(attacks.capture, totals.CAPTURE_DEFENSE)
+    defense += only_if(attacks.ranged & attacks.armor_counts, targets.armor)
+    if aimed:
+        defense += only_if(~attacks.uses(a.MAGIC_BLAST), terrain.cover(attacks.attackers, targets, attacks.ranged))
+    return defense
+
+
+def damage_value(attacks: TargetAttacks, hit: Mask, critical: Mask) -> Array:
+    """A shot at several targets deals 1 to each. Some abilities fix the damage instead, and some roll a d6 for it."""
+    attackers = attacks.attackers
+    at_several = attacks.ranged & (attackers.count(attackers) > 1)
+    base = either(at_several, 1, attackers.damage)
+    fixed = _FIXED_DAMAGE.take(attacks.orders.using.take(attackers.battles))
+    base = either(fixed != a.NOT_FIXED, fixed, base)
+    if len(index := where_true(hit & attacks.uses(a.ROLLS_DAMAGE))):
+        base[index] = attackers[index].roll("damage")
+        attackers[index].emit("roll", reason="damage", roll=base[index], success=True)
+
+    absorbed = only_if(attacks.armor_counts, attacks.targets.absorbs)
+    return totals.clicks(base, _sneak_attack(attacks), _magic_enhancement(attacks, hit), critical, absorbed)
+
+
+def suffer_critical_misses(attackers: Selection, dice: Array) -> None:
+    fumblers = attackers[totals.fumbles(attackers.state.settings.dice, *dice.take(attackers.battles, axis=-1))]
+    damage.wound(fumblers, 1, fumblers, "critical miss")
+
+
+def _dodge(attacks: TargetAttacks, avoidable: Mask) -> Mask:
+    dodged = avoidable & attacks.target_has(a.DODGE)
+    if len(index := where_true(dodged)):
+        dodgers = attacks.targets[index]
+        roll = dodgers.roll("dodge", against=attacks.attackers[index])
+        dodged[index] = roll >= totals.DODGES
+        dodgers.emit_roll(a.DODGE, roll, dodged[index])
+        dodgers.emit_use(a.DODGE, dodged[index])
+    return dodged
+
+
+def _sneak_attack(attacks: TargetAttacks) -> Mask:
+    if len(index := where_true(doubled := attacks.attackers.has(a.SNEAK_ATTACK) & ~attacks.ranged)):
+        doubled[index] = attacks.attackers[index].behind(attacks.targets[index])
+    return doubled
+
+
+def _magic_enhancement(attacks: TargetAttacks, hit: Mask) -> Array:
+    immune = attacks.attackers.has(a.MAGIC_IMMUNITY) | attacks.target_has(a.MAGIC_IMMUNITY)
+    index, _ = friends_touching(attacks.attackers, a.MAGIC_ENHANCEMENT, hit & attacks.ranged & ~immune)
+    return occurrences(index, len(hit))
+
+
+def _flame_lightning(struck: Selection, aimed_at: Selection) -> Selection:
+    """The roll goes on to attack all who touch a target that it hit, and nobody twice."""
+    if not len(struck):
+        return struck
+    around = Neighbours(struck)
+    _, touching = around.each(around.touching)
+    return touching[(aimed_at + touching).distinct[len(aimed_at) :]]
+
+
+def _vampirism(vampires: Selection) -> None:
+    if len(vampires):
+        vampires = vampires[vampires.distinct]
+        vampires.emit_use(a.VAMPIRISM, vampires.click > 0)
+        damage.heal(vampires, 1, a.VAMPIRISM.name)
+
+
+def _magic_retaliation(mages: Selection, orders: Orders) -> None:
+    mages = mages[orders.actors(mages).standing] if len(mages) else mages
+    for index in mages.one_by_one():
+        attackers = orders.actors(mages[index])
+        mages[index].emit_use(a.MAGIC_RETALIATION, attackers.absorbs == 0)
+        damage.wound(attackers, ones(attackers.absorbs == 0), mages[index], a.MAGIC_RETALIATION.name)
+
+
+def _magic_freeze(targets: Selection, orders: Orders) -> None:
+    if len(targets):
+        targets = targets[targets.standing & (targets.tokens < 2)]
+        mages = orders.actors(targets)
+        roll = mages.roll("freeze")
+        mages.emit_roll(a.MAGIC_FREEZE, roll, roll >= FREEZES)
+        damage.give_token(targets[roll >= FREEZES], mages[roll >= FREEZES], a.MAGIC_FREEZE.name)
+
+
+def _magic_confusion(targets: Selection, orders: Orders) -> None:
+    """The shooter moves the target, but not into contact with the shooter's side."""
+    if len(targets):
+        path = movement.route(targets, orders, targets.speed)
+        around = Neighbours(targets, path[-1])
+        shooters_met = count(around.touching & (around.of(targets.state.owner) == orders.actors(targets).owner))
+        goes = (shooters_met == 0) & ((path[-1] - targets.spot).length > TOUCH)
+        movement.travel(targets, path.where(goes, targets.spot), orders)

@@ -1,14 +1,14 @@
-"""Turning dials: damage, healing and elimination, and what becomes of a captor's captive."""
+"""Damage and healing turn dials. A figure may then be eliminated, or lose its captive."""
 
 import numpy as np
 
 from ...arrays import Array, Mask, at_least, either, marked, only_if, put_columns, row_numbers, where_true
 from ..engine.neighbours import break_contact, make_contact
-from ..engine.selection import Dials, Selection
+from ..engine.selection import Selection
 from ..engine.state import NONE, SHARES, Status
-from ..model.abilities import BERSERK, INVULNERABILITY, NEVER_CAPTOR, Ability
+from ..model.abilities import BERSERK, NEVER_CAPTOR, Ability
 from ..model.geometry import AWAY, Vec
-from . import paths
+from . import legality, paths
 
 FATAL_SKULLS = 6
 RINGS = 30  # how far to look for room for a figure that is put on the table
@@ -19,17 +19,15 @@ def turn_to(dials: Selection, cell: Array, cause: str) -> None:
     dials.cell = cell
     for kept, printed in ((state.face, state.cells.face), (state.planes, state.tables.planes)):
         put_columns(kept.reshape(len(kept), state.cell.size), dials.at, printed.take(cell, axis=1))
-    if state.listener.wants("dial"):
-        dials.emit("dial", section=dials.section, before=before, click=dials.click, cause=cause)
+    dials.emit("dial", section=lambda: dials.section, before=before, click=lambda: dials.click, cause=cause)
 
 
 def wound(victims: Selection, clicks: Array | int, source: Selection, cause: str) -> None:
-    """Clicks that nothing reduces any further. No figure may be among the victims twice."""
+    """Deal clicks that nothing reduces any further. No figure may be among the victims twice."""
     if not len(victims):
         return
     lost = only_if(victims.standing, np.minimum(victims.life, clicks))
-    hurt = where_true(lost > 0)
-    if not len(hurt):
+    if not len(hurt := where_true(lost > 0)):
         return
     victims, source, lost = victims[hurt], source[hurt], lost.take(hurt)
     turn_to(victims, victims.cell + lost, cause)
@@ -37,8 +35,7 @@ def wound(victims: Selection, clicks: Array | int, source: Selection, cause: str
     body.scores_for = either((side != victims.owner) & ~victims.converted, side, body.scores_for)
 
     out = _out(victims)
-    if victims.state.listener.wants("harm"):
-        source.emit("harm", target=victims, lost=lost + only_if(out, health(victims)), felled=out)
+    source.emit("harm", target=victims, lost=lambda: lost + only_if(out, health(victims)), felled=out)
     captors = victims[victims.captor & (out | victims.has(NEVER_CAPTOR))]
     last_stood = captors.spot
     eliminate(victims[out])
@@ -46,7 +43,7 @@ def wound(victims: Selection, clicks: Array | int, source: Selection, cause: str
 
 
 def deal_one_click(victims: Selection, source: Selection, cause: Ability | str) -> None:
-    """One click from an ability or a shake off, less defences. Several on one figure land one after another."""
+    """Deal the click of an ability or a shake off, less defences. Several on one figure land one after another."""
     for index in victims.one_by_one():
         struck = victims[index].section_facing(source[index])
         if isinstance(cause, Ability):
@@ -54,12 +51,16 @@ def deal_one_click(victims: Selection, source: Selection, cause: Ability | str) 
         wound(struck, at_least(1 - struck.absorbs, 0), source[index], str(cause))
 
 
-def can_heal(patients: Dials) -> Mask:
-    return patients.standing & ~patients.multi_dial & ~patients.has(INVULNERABILITY)
+def give_token(figures: Selection, source: Selection, cause: str) -> None:
+    """A second token is pushing, and costs a click."""
+    figures.tokens = tokens = figures.tokens + 1
+    figures.emit("token", section=lambda: figures.section, tokens=tokens, cause=cause)
+    pushed = where_true(tokens == 2)
+    wound(figures[pushed], 1, source[pushed], "pushing")
 
 
 def heal(patients: Selection, clicks: Array | int, cause: str) -> None:
-    gained = only_if(can_heal(patients), np.minimum(patients.click, clicks))
+    gained = only_if(legality.may_regain_clicks(patients), np.minimum(patients.click, clicks))
     patients, gained = patients[gained > 0], gained[gained > 0]
     if len(patients):
         turn_to(patients, patients.cell - gained, cause)
@@ -68,7 +69,7 @@ def heal(patients: Selection, clicks: Array | int, cause: str) -> None:
 
 
 def health(figures: Selection) -> Array:
-    """The clicks left on all of each figure's dials."""
+    """Return the clicks left on all of each figure's dials."""
     total = np.zeros(len(figures), np.int16)
     for index, section in figures.each_section():
         total[index] += section.life
@@ -76,20 +77,20 @@ def health(figures: Selection) -> Array:
 
 
 def _out(victims: Selection) -> Mask:
-    """Past the last live click or, with several dials, six skulls in all or one on every dial."""
+    """A figure is out past its last live click. One with several dials is out at six skulls, or one on every dial."""
     out: Mask = victims.life == 0
     if len(several := victims.with_sections):
         figures = victims[several]
-        skulls, marked = np.zeros((2, len(figures)), np.int8)
+        skulls, with_a_skull = np.zeros((2, len(figures)), np.int8)
         for index, section in figures.each_section():
             skulls[index] += section.skulls
-            marked[index] += section.skulls > 0
-        out[several] = (skulls >= FATAL_SKULLS) | (marked == figures.sections)
+            with_a_skull[index] += section.skulls > 0
+        out[several] = (skulls >= FATAL_SKULLS) | (with_a_skull == figures.sections)
     return out
 
 
 def remove_from_table(figures: Selection, status: Status) -> None:
-    """They keep their tokens, which clear as those of any figure that rests."""
+    """The figures keep their tokens, which clear as those of any figure that rests."""
     break_contact(figures)
     for _, section in figures.each_section():
         section.status, section.intact, section.x = status.value, False, int(AWAY)
@@ -112,9 +113,11 @@ def score_kills(fallen: Selection, sign: int = 1) -> None:
     np.add.at(state.kills, (side, fallen.battles[index]), shares[index])
 
 
-def put_on_table(figures: Selection, spot: Vec, look: Vec, cause: str) -> None:
-    figures.status, figures.spot = Status.STANDING.value, spot
-    figures.face(look)
+def put_on_table(figures: Selection, spot: Vec, facing: Vec, cause: str) -> None:
+    for _, section in figures.each_section():
+        section.status = Status.STANDING.value
+    figures.spot = spot
+    figures.face(spot + facing)
     make_contact(figures)
     figures.emit("placed", at=spot, facing=figures.front, cause=cause)
 
@@ -126,7 +129,7 @@ def release(captors: Selection, centre: Vec, cause: str) -> None:
         captive = captor.others(captor.captive)
         spot, found = paths.beside(captive, centre[index], captor.facing, RINGS)
         captor.captive = NONE
-        put_on_table(captive[found], spot[found], (spot + captor.facing)[found], cause)
+        put_on_table(captive[found], spot[found], captor.facing[found], cause)
         eliminate(captive[~found])
 
 
@@ -136,7 +139,7 @@ def _lose_captives(captors: Selection, last_stood: Vec) -> None:
     berserk = captors.has(BERSERK) & captors.standing
     killers = captors[berserk]
     slain = killers.others(killers.captive)
-    killers.emit("harm", target=slain, lost=slain.life, felled=np.ones(len(slain), np.bool_))
+    killers.emit("harm", target=slain, lost=slain.life, felled=True)
     killers.captive = NONE
     eliminate(slain)
     release(captors[~berserk], last_stood[~berserk], "freed")

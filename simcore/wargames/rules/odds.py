@@ -1,4 +1,4 @@
-"""Exact odds: the rule functions of `combat`, run over every roll.
+"""Exact odds come from running the functions of `totals` over every roll.
 
 Ways are counted in whole numbers and means are added exactly, so every processor gives the same digits.
 """
@@ -12,8 +12,9 @@ import numpy as np
 from ...arrays import Array
 from ..model import abilities as a
 from ..model import totals
-from ..model.figures import Click, Dial
+from ..model.figures import Dial, Figure
 from ..model.settings import DiceRule
+from . import legality
 
 _D6 = range(1, 7)
 
@@ -47,19 +48,23 @@ def attack_odds(
     return Odds(hit, float(result.critical.mean()), float(fumbles.mean()), ways / every_way)
 
 
-def opening_attacks(dice: DiceRule, dial: Dial, target: Click) -> Iterator[tuple[str, Odds]]:
-    """Each way that a fresh dial can hurt one target on its own, face to face or across open ground."""
-    click, defences = dial.clicks[0], target.showing
-    shoots = dial.range and a.BERSERK not in click.showing and a.LIMITED_INVISIBILITY not in defences
+def opening_attacks(
+    dice: DiceRule, figure: Figure, dial: Dial, target: Figure, aimed_at: Dial
+) -> Iterator[tuple[str, Odds]]:
+    """Yield each way that a fresh dial can hurt another on its own, face to face or across open ground."""
+    click, defending = dial.clicks[0], aimed_at.clicks[0]
+    attacker, defender = legality.PrintedClick(figure, dial, click), legality.PrintedClick(target, aimed_at, defending)
+    may_strike = legality.may_fight(attacker)
+    may_shoot = legality.may_fire(attacker) & legality.may_be_shot(defender, in_melee=defender.engaged)
     ways: list[tuple[str, bool, Sequence[int]]] = [("Close attack", False, [click.damage or 0])]
     ways += [("Ranged attack", True, [click.damage or 0])]
-    for ability in click.showing:
-        if ability.rolls_damage and not ability.heals and not (ability.magic and a.MAGIC_IMMUNITY in defences):
-            ways.append((ability.name, ability.action == "ranged", _D6))
+    for each in click.showing:
+        if each.rolls_damage and not each.heals and (not each.magic or legality.open_to_magic(defender, each)):
+            ways.append((each.name, each.action == "ranged", _D6))
 
     for name, ranged, damage in ways:
-        if a.DEMORALIZED not in click.showing and (shoots or not ranged):
-            heeded = [] if ranged and a.PIERCE in click.showing else defences
-            defense = (target.defense or 0) + ranged * max((each.armor for each in heeded), default=0)
-            absorbed = max((each.absorbs for each in heeded), default=0)
-            yield name, attack_odds(dice, click.attack or 0, defense, damage, absorbed, dodges=a.DODGE in defences)
+        if may_shoot if ranged else may_strike:
+            heeded = [] if ranged and a.PIERCE in click.showing else defending.showing
+            defense = (defending.defense or 0) + ranged * max((each.armor for each in heeded), default=0)
+            absorbed, dodges = max((each.absorbs for each in heeded), default=0), a.DODGE in defending.showing
+            yield name, attack_odds(dice, click.attack or 0, defense, damage, absorbed, dodges=dodges)

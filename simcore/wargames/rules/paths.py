@@ -1,17 +1,20 @@
-"""Where a figure gets to: on foot round bases and walls, through the air, or set down beside a spot.
+"""Find where a figure gets to: on foot round bases and walls, through the air, or set down beside a spot.
 
 A walker's centre may not cross a base, or pass between two that touch. The rest of its base needs room only at the end.
 """
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, Mask, marked, where_true
+from ...arrays import Array, Mask, marked, row_numbers, where_true
 from ..engine.neighbours import Neighbours
 from ..engine.selection import Selection
+from ..model.abilities import AQUATIC
 from ..model.geometry import AWAY, SNUG, TOUCH, Vec
-from . import detours, terrain
+from ..model.settings import IMPASSABLE, TableSize, TerrainKind, TerrainPiece
+from . import terrain
 
 TRIES = 5  # straight legs looked at in one move
 _BERTH = 0.05  # left beside a base in going round it, or in stopping short of it
@@ -24,7 +27,7 @@ _NOTHING = int(np.float32(AWAY).view(np.int32)) << 16
 
 
 class _BasesPassed(NamedTuple):
-    """The bases that each mover's own would overlap on its way down a line, one entry for each."""
+    """There is an entry for each base that a mover's own would overlap on its way down a line."""
 
     rows: Array
     mover: Array  # its index
@@ -41,7 +44,7 @@ class _BasesPassed(NamedTuple):
         return cls(rows, index, along.take(met), across.take(met))
 
     def within(self, radius: float) -> tuple[Array, Array]:
-        """Where the mover's centre comes that near to each base's, and where it leaves. They are equal for a miss."""
+        """Return where the mover's centre comes that near each base's, and where it leaves. A miss has them equal."""
         half_chord = np.sqrt(np.maximum(radius**2 - self.across**2, 0))
         return self.along - half_chord, self.along + half_chord
 
@@ -55,7 +58,7 @@ def _last_room(length: Array, index: Array, enters: Array, leaves: Array, stops:
 
 
 class LineAhead:
-    """What lies straight ahead of each mover, when it means to go so far."""
+    """This is what lies straight ahead of each mover, when it means to go so far."""
 
     def __init__(self, around: Neighbours, heading: Vec, length: Array) -> None:
         self._movers = movers = around.figures
@@ -72,7 +75,7 @@ class LineAhead:
         self._crosses = np.where((enters < leaves) & (self._passed.along > 0), enters.clip(min=0), np.float32(AWAY))
 
     def obstacle(self, stopping: Mask) -> tuple[Array, Array]:
-        """The distance and row of the first base across the line or, for those who stop, over the line's end."""
+        """Return the distance and row of the first base across the line or, for those who stop, over its end."""
         index, (enters, leaves) = self._passed.mover, self._overlap
         end = self.reach.take(index)
         covers_end = (enters < end) & (end < leaves) & stopping.take(index)
@@ -84,19 +87,19 @@ class LineAhead:
 
     @property
     def passable(self) -> Array:
-        """How far its centre can go."""
+        """Return how far each mover's centre can go."""
         length: Array = np.minimum(self.reach, self.to_wall)
         np.minimum.at(length, self._passed.mover, self._crosses)
         return length
 
     def last_room(self, length: Array) -> Array:
-        """How far it can go, up to that length, and have room to stand. It is below 0 if there is no such place."""
+        """Return how far each can go, up to that length, and have room to stand. It is below 0 if nowhere."""
         short_of = self._passed.within(self._base + _BERTH)[0]
         return _last_room(length, self._passed.mover, *self._overlap, short_of)
 
 
 def standing_room(around: Neighbours, goal: Vec, budget: Array) -> Vec:
-    """Each goal or, where a base within reach covers it, the handiest free place that touches that base."""
+    """Return each goal or, where a base within reach covers it, the handiest free place that touches that base."""
     base, start = around.state.settings.base, around.spot
     heading, distance = (goal - start).polar()
     if not len(index := where_true(distance < budget + 2 * base)):
@@ -124,7 +127,7 @@ def standing_room(around: Neighbours, goal: Vec, budget: Array) -> Vec:
 
 
 class _Walkers(NamedTuple):
-    """Those still on their way."""
+    """These movers are still on their way."""
 
     number: Array
     movers: Selection
@@ -139,29 +142,25 @@ class _Walkers(NamedTuple):
         return _Walkers(*parts)
 
 
-def walk(around: Neighbours, goal: Vec, budget: Array) -> list[Vec]:
-    """The corners of each one's path, its end last and repeated. The end is the last place on it with room to stand."""
+def walk(around: Neighbours, goal: Vec, budget: Array) -> Vec:
+    """Return each one's path as (corners, movers). Its end, the last place on it with room to stand, is repeated."""
     size, spot = len(around.figures), around.spot
     going = _Walkers(np.arange(size), around.figures, spot, goal, goal, budget, np.zeros(size, np.bool_))
-    corners, end, last_leg = [spot], spot.copy(), np.zeros(size, np.int8)
+    corners, end, last_leg = Vec.zeros(TRIES, size), spot.copy(), np.zeros(size, np.int8)
     for leg in range(TRIES):
         index = going.number
-        reached, stands, has_room, going = _leg(around, going, may_swerve=leg < TRIES - 1)
+        corners[leg][index], stands, has_room, going = _leg(around, going, may_swerve=leg < TRIES - 1)
         end[index[has_room]], last_leg[index[has_room]] = stands[has_room], leg
         if not len(going.number):
             break
-        corners.append(corners[-1].copy())
-        corners[-1][index] = reached
         around = Neighbours(going.movers, going.here)
-    path = [corner.where(leg < last_leg, end) for leg, corner in enumerate(corners[1:])]
-    return path + [end] * (TRIES - len(path))
+    return corners.where(row_numbers(TRIES) < last_leg, end)
 
 
 def _leg(around: Neighbours, going: _Walkers, *, may_swerve: bool) -> tuple[Vec, Vec, Mask, _Walkers]:
     """Each goes straight on, or else turns aside.
 
-    Returns where they get to, the last place on the way with room to stand, whether there was one, and those with
-    further to go.
+    Return where they get to, the last place on the way with room to stand, whether there was one, and who goes on.
     """
     heading, distance = (going.aim - going.here).polar()
     way = LineAhead(around, heading, np.minimum(distance, going.budget))
@@ -183,12 +182,12 @@ def _leg(around: Neighbours, going: _Walkers, *, may_swerve: bool) -> tuple[Vec,
         going.aim[index] = _past(going.only(index), rows.take(swerving), heading[swerving], *lengths)
     if len(index := where_true(going.detouring & walled)):
         wall = way.wall.take(further.take(index))
-        going.aim[index] = detours.way_round(going.movers[index], wall, going.here[index], going.goal[index])
+        going.aim[index] = _way_round(going.movers[index], wall, going.here[index], going.goal[index])
     return here, stands, room > 0, going
 
 
 def _past(going: _Walkers, blocker: Array, heading: Vec, reach: Array, distance: Array) -> Vec:
-    """A point just past the clump of bases that a blocker is part of, on the side that promises the shorter way."""
+    """Return a point just past the blocker's clump of bases, on the side that promises the shorter way."""
     movers, around = going.movers, Neighbours(going.movers, going.here)
     base, table, each = around.state.settings.base, around.state.settings.table, np.arange(len(movers))
     nearest = around.square[blocker, each]
@@ -204,16 +203,16 @@ def _past(going: _Walkers, blocker: Array, heading: Vec, reach: Array, distance:
     outermost, found = _outermost(tangents, heading[index], index, len(movers))
     length = gap[outermost] * cosine[outermost] + _OVERSHOOT * base
     aims = going.here + tangents[np.arange(2)[:, None], outermost] * length
-    shut = ~found | aims.off(table.width, table.depth)
+    shut = ~found | aims.off(table)
     if terrain.laid(movers):
         shut |= np.array([terrain.barred(movers, aims[side]) for side in range(2)])
     left, right = length + (going.goal - aims).length + shut * np.float32(AWAY)
     aim: Vec = aims[0].where(left <= right, aims[1])
-    return aim.within(table.width, table.depth)
+    return aim.within(table)
 
 
 def _outermost(tangents: Vec, heading: Vec, index: Array, size: int) -> tuple[Array, Mask]:
-    """Swing each mover's line to either side until it misses every base: the last base that it left, if there is one.
+    """Swing each mover's line to either side until it misses every base. Return the last base left, and if any was.
 
     `tangents` is (sides, bases), and `index` gives each base's mover. The results are (sides, movers).
     """
@@ -231,7 +230,7 @@ def _outermost(tangents: Vec, heading: Vec, index: Array, size: int) -> tuple[Ar
 
 
 def fly(movers: Selection, goal: Vec, budget: Array) -> Vec:
-    """The farthest spot on the straight line to the goal where there is room to land."""
+    """Return the farthest spot on the straight line to the goal where there is room to land."""
     start, base = movers.spot, movers.state.settings.base
     heading, distance = (goal - start).polar()
     length = np.minimum(distance, budget)
@@ -247,9 +246,9 @@ def fly(movers: Selection, goal: Vec, budget: Array) -> Vec:
 
 
 def beside(newcomers: Selection, centre: Vec, toward: Vec, rings: int, first_ring: int = 1) -> tuple[Vec, Mask]:
-    """Room for each, touching a base at the centre and as near that direction as may be, or else in a wider ring.
+    """Find room for each, touching a base at the centre and as near that direction as may be, or in a wider ring.
 
-    Ring 0 is the centre itself.
+    Return the spots and whether each was found. Ring 0 is the centre itself.
     """
     table, base = newcomers.state.settings.table, newcomers.state.settings.base
     spot, found = centre.copy(), np.zeros(len(newcomers), np.bool_)
@@ -263,9 +262,60 @@ def beside(newcomers: Selection, centre: Vec, toward: Vec, rings: int, first_rin
         trying, turns = newcomers[index], _WAYS[np.tile(ways, len(waiting))]
         tried = centre[index] + toward[index].turned(turns) * (ring * (base + SNUG))
         room = Neighbours(trying, tried).square.min(axis=0) >= base**2
-        room &= ~tried.off(table.width, table.depth)
+        room &= ~tried.off(table)
         if terrain.laid(trying):
             room &= ~terrain.barred(trying, tried)
         best = np.arange(len(waiting)) * tries + room.reshape(len(waiting), -1).argmax(axis=1)
         spot[waiting], found[waiting] = tried[best], room[best]
     return spot, found
+
+
+class _CornerGraph:
+    """Placed pieces may join into long walls. A shortest way round bends only at corners, so those ways are kept."""
+
+    def __init__(self, pieces: tuple[TerrainPiece, ...], table: TableSize) -> None:
+        laid = terrain.placed(pieces, 1)
+        self._walls = [terrain.Pieces(*wall) for wall in laid.swapaxes(0, 1)]
+        corners = terrain.Pieces(*laid[:, :, 0]).corners()
+        corners = Vec(corners.x.ravel(), corners.y.ravel())
+        on_table = ~corners.off(table)
+        self._corners = corners[on_table & ~terrain.Pieces(*laid).hold(corners).any(axis=0)]
+        self._ways = self._straight(self._corners)
+        for via in range(len(self._ways)):
+            self._ways = np.minimum(self._ways, self._ways[:, via, None] + self._ways[via])
+
+    def _straight(self, points: Vec) -> Array:
+        """Return the distance from each corner to each point, or `AWAY` through a wall."""
+        heading, distance = (self._corners[:, None] - points).polar()
+        lengths = distance.copy()
+        for wall in self._walls:
+            lengths[wall.span(points, heading)[0] < distance] = AWAY
+        return lengths
+
+    def next_corner(self, start: Vec, goal: Vec) -> Vec:
+        """Return the corner to make for or, with no way round, the goal, so that a figure comes up to the wall."""
+        if not len(self._ways):
+            return goal
+        first = self._straight(start)
+        first[first < terrain.ROUND_CORNER] = AWAY  # it is there already
+        onward = np.full_like(first, AWAY)
+        for ways, last in zip(self._ways, self._straight(goal), strict=True):
+            np.minimum(onward, ways[:, None] + last, out=onward)
+        whole = first + onward
+        return self._corners[whole.argmin(axis=0)].where(whole.min(axis=0) < AWAY, goal)
+
+
+_corner_graph = lru_cache(maxsize=16)(_CornerGraph)
+
+
+def _way_round(movers: Selection, piece: Array, start: Vec, goal: Vec) -> Vec:
+    """Return where to make for, with that piece in the way."""
+    settings = movers.state.settings
+    if not isinstance(settings.terrain, tuple):
+        return terrain.corner_round(movers, piece, start, goal)  # random pieces lie apart
+    aim, swims = goal.copy(), movers.has(AQUATIC)
+    for these, barring in ((swims, (TerrainKind.BLOCKING,)), (~swims, IMPASSABLE)):
+        if these.any():
+            walls = tuple(each for each in settings.terrain if each.kind in barring)
+            aim[these] = _corner_graph(walls, settings.table).next_corner(start[these], goal[these])
+    return aim

@@ -1,4 +1,4 @@
-"""Setting a battle up: seats, terrain, and each army in its starting area."""
+"""A battle is set up by drawing seats, laying terrain, and lining each army up in its starting area."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ..engine.state import State
 from ..model import start_areas
 from ..model.geometry import SNUG, TOUCH
 from ..model.settings import Settings
-from . import arrivals, terrain, turn, victory
+from . import terrain, turn, victory
 
 _FRONT = start_areas.DEPTH - TOUCH
 
@@ -24,7 +24,7 @@ def edges_in_use(settings: Settings, players: int) -> Array:
 
 
 def room(settings: Settings, players: int) -> int:
-    """How many figures the smallest starting area holds."""
+    """Return how many figures the smallest starting area holds."""
     rows = int(_FRONT / (settings.base + SNUG)) + 1
     return rows * int(per_row(settings, edges_in_use(settings, players)).min())
 
@@ -34,11 +34,11 @@ def set_up(state: State) -> None:
     _lay_terrain(state)
     keys = state.battle_key + state.tables.key[:, state.variant]
     state.tie_break += fractions(keys + purpose("whim")).astype(np.float32) / 50
-    arrivals.hold_back(state)
-    for side, rank in enumerate(state.tables.side_rows):
-        _line_up(state, side, rank, keys[rank])
-    _tell(state)
-    arrivals.take_posts(state)
+    for side, rows in enumerate(state.tables.side_rows):
+        _line_up(state, side, rows, keys[rows])
+    _emit_set_up(state)
+    if state.tables.last_due:
+        turn.bring_in(state, state.awaited, "posted")
     victory.emit_round(state, np.arange(len(state)), played=False)
     turn.begin(state, state.live.copy())
     turn.check_end(state)
@@ -53,9 +53,8 @@ def _draw_seats(state: State) -> None:
         place = (places(edge) - pick(place == 0, places(edge))) % players
     place = (place - pick(state.tables.goes_first[:, state.variant], place)) % players
     if not fixed:
-        edge = np.array(start_areas.edges(players))[
-            (place + below(state.battle_key + purpose("seat"), players)) % players
-        ]
+        first_seat = below(state.battle_key + purpose("seat"), players)
+        edge = np.array(start_areas.edges(players))[(place + first_seat) % players]
     state.order[:], state.edge[:] = place.argsort(axis=0), edge
 
 
@@ -67,12 +66,11 @@ def _lay_terrain(state: State) -> None:
         state.terrain = terrain.scattered(state.settings.table, asked, state.battle_key)
 
 
-def _line_up(state: State, side: int, rank: slice, keys: Array) -> None:
-    """Centred at the front of the area in touching rows, faction by faction, in an order drawn for the battle."""
-    present = state.standing[rank] & (state.section[rank] == 0)
-    faction = bits(
-        state.battle_key + state.tables.side_key[side, state.variant] + state.cells.faction_key[state.cell[rank]]
-    )
+def _line_up(state: State, side: int, army: slice, keys: Array) -> None:
+    """An army stands centred at the front of its area in touching rows, faction by faction, in a random order."""
+    present = state.standing[army] & (state.section[army] == 0)
+    army_key = state.battle_key + state.tables.side_key[side, state.variant]
+    faction = bits(army_key + state.cells.faction_key[state.cell[army]])
     draws = faction >> np.uint64(33) << np.uint64(32) | bits(keys + purpose("line")) >> np.uint64(32)
     number = places(np.where(present, draws, np.iinfo(np.uint64).max))
 
@@ -82,22 +80,19 @@ def _line_up(state: State, side: int, rank: slice, keys: Array) -> None:
     line, file = np.divmod(number[rows, battles], abreast)
     # The second row runs back the other way, so that a faction stays together round the bend.
     across = ((file - (abreast - 1) / 2) * (1 - line % 2 * 2)).astype(np.float32) * pitch
-    facing, figures = start_areas.inward(edge), Selection(state, rows + rank.start, battles)
+    facing, figures = start_areas.inward(edge), Selection(state, rows + army.start, battles)
     front = start_areas.middle(state.settings.table, edge) + facing * (_FRONT - line.astype(np.float32) * pitch)
     figures.spot = front + facing.left * across
     figures.front = facing
 
 
-def _tell(state: State) -> None:
-    listener = state.listener
-    if listener.wants("seat"):
-        for place, side in enumerate(state.order):
-            team, edge = state.tables.team[side, state.variant], state.edge[side, np.arange(len(state))]
-            listener.on_event("seat", state.battle_id, team=team, place=place, edge=edge)
-    if listener.wants("terrain"):
-        for x, y, half_width, half_depth, radius, kind in state.terrain.astype(float).round(4).swapaxes(0, 1):
-            shape = {"at": np.array([x, y]), "size": 2 * np.array([half_width, half_depth])}
-            listener.on_event("terrain", state.battle_id, ground=kind.astype(int), circle=radius <= half_width, **shape)
-    if listener.wants("placed"):
-        figures = Selection.all(state, state.standing & (state.section == 0))
-        figures.emit("placed", at=figures.spot, facing=figures.front, cause="start")
+def _emit_set_up(state: State) -> None:
+    battles = np.arange(len(state))
+    for place, side in enumerate(state.order):
+        team, edge = state.tables.team[side, state.variant], state.edge[side, battles]
+        state.emit("seat", battles, team=team, place=place, edge=edge)
+    for x, y, half_width, half_depth, radius, kind in state.terrain.astype(float).round(4).swapaxes(0, 1):
+        shape = {"circle": radius <= half_width, "at": np.array([x, y]), "size": 2 * np.array([half_width, half_depth])}
+        state.emit("terrain", battles, ground=kind.astype(int), **shape)
+    figures = Selection.all(state, state.standing & (state.section == 0))
+    figures.emit("placed", at=lambda: figures.spot, facing=lambda: figures.front, cause="start")

@@ -1,4 +1,4 @@
-"""Actions that are not attacks: the two kinds of healing, and the rites. Each returns those who could act."""
+"""The two kinds of healing and the rites are actions but not attacks. Each returns the actors it was legal for."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,9 +6,7 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Mask, at_least, ones, only_if
-from ..engine.neighbours import Neighbours
-from ..engine.selection import Dials, Selection
-from ..engine.state import Status
+from ..engine.selection import Selection
 from ..model import abilities as a
 from ..model.geometry import TOUCH, Vec
 from ..orders import Orders
@@ -18,106 +16,74 @@ LEVITATES = 10.0
 REGENERATION_LESS = 2
 
 
-def may_heal(healers: Dials, ability: a.Ability) -> Mask:
-    able = legality.may_fire(healers) if ability.magic else legality.may_fight(healers) & ~healers.engaged
-    return able & healers.has(ability)
-
-
-def may_be_healed(patients: Dials, ability: a.Ability) -> Mask:
-    """By a friend with that ability."""
-    treatable = damage.can_heal(patients) & ~patients.engaged
-    return treatable & ~patients.has(a.MAGIC_IMMUNITY) & ~patients.captor if ability.magic else treatable
-
-
-def reaches(healers: Selection, patients: Selection, ability: a.Ability) -> Mask:
-    if ability.magic:
-        return legality.in_sights(Neighbours(healers), patients, np.zeros(len(healers), np.bool_))
-    return legality.in_reach(healers, patients)
-
-
 def heal(ability: a.Ability, healers: Selection, orders: Orders) -> Selection:
-    """An unmodified roll against a friend."""
+    """A healer makes an unmodified roll against a friend."""
     patients = orders.targets(healers)
-    legal = (patients.owner == healers.owner) & (patients.rows != healers.body.rows) & ~orders.formed(healers)
-    legal &= may_heal(healers, ability) & may_be_healed(patients, ability) & reaches(healers, patients, ability)
+    legal = legality.accepts_healing(healers, patients, ability)
     healers, patients = healers[legal], patients[legal]
 
-    rolled = attack.attack_dice(healers)
-    result = attack.contest(healers, patients, healers.attack, patients.defense, rolled, orders)
+    dice = attack.roll_dice(healers)
+    result = attack.contest(healers, patients, healers.attack, patients.defense, dice, orders)
     healers.emit_use(ability, result.hit)
     amount = healers.damage.astype(np.int16)
     by_die = result.hit & (orders.heal_by_die[healers.battles] | ability.rolls_damage)
     amount[by_die] = healers[by_die].roll("healing")
     healers[by_die].emit("roll", reason="healing", roll=amount[by_die], success=True)
 
-    damage.heal(patients, only_if(result.hit, amount + ones(result.critical)), str(ability))
-    attack.suffer_fumbles(healers, rolled)
+    damage.heal(patients, only_if(result.hit, amount + ones(result.critical)), ability.name)
+    attack.suffer_critical_misses(healers, dice)
     return healers
 
 
 def regeneration(actors: Selection, orders: Orders) -> Selection:
-    actors = actors[damage.can_heal(actors)]
+    actors = actors[legality.may_regain_clicks(actors)]
     roll = actors.roll("regeneration")
-    actors.emit("roll", reason=str(a.REGENERATION), roll=roll, success=roll > REGENERATION_LESS)
+    actors.emit_roll(a.REGENERATION, roll, roll > REGENERATION_LESS)
     actors.emit_use(a.REGENERATION, roll > REGENERATION_LESS)
-    damage.heal(actors, at_least(roll - REGENERATION_LESS, 0), str(a.REGENERATION))
+    damage.heal(actors, at_least(roll - REGENERATION_LESS, 0), a.REGENERATION.name)
     return actors
 
 
-def may_raise(actors: Dials) -> Mask:
-    return actors.has(a.NECROMANCY) & ~actors.engaged & ~actors.multi_dial
-
-
-def may_be_raised(fallen: Dials) -> Mask:
-    """By a friend."""
-    eliminated: Mask = fallen.status == Status.ELIMINATED.value
-    return eliminated & ~fallen.multi_dial
-
-
 def room_to_rise(actors: Selection, fallen: Selection) -> tuple[Vec, Mask]:
-    """Where each would return, and whether there is such a place."""
+    """Return where each fallen figure would stand, and whether there is such a place."""
     return paths.beside(fallen, actors.spot, actors.facing, rings=1)
 
 
 def necromancy(actors: Selection, orders: Orders) -> Selection:
     fallen = orders.targets(actors)
     spot, room = room_to_rise(actors, fallen)
-    legal = may_raise(actors) & may_be_raised(fallen) & (fallen.owner == actors.owner) & room
+    legal = legality.may_raise(actors) & legality.may_be_raised(fallen, fallen.owner == actors.owner) & room
     actors, fallen, spot = actors[legal], fallen[legal], spot[legal]
 
     clicks, rolls = np.zeros(len(actors), np.int16), ~fallen.rises_whole
     clicks[rolls] = actors[rolls].roll("necromancy")
     rises = clicks < fallen.click + fallen.life
-    actors[rolls].emit("roll", reason=str(a.NECROMANCY), roll=clicks[rolls], success=rises[rolls])
+    actors[rolls].emit_roll(a.NECROMANCY, clicks[rolls], rises[rolls])
     actors.emit_use(a.NECROMANCY, rises)
     risen = fallen[rises]
     if risen.state.settings.kills_score == "at_end":
         damage.score_kills(risen, sign=-1)
-    damage.turn_to(risen, risen.cell - risen.click + clicks[rises], str(a.NECROMANCY))
-    damage.put_on_table(risen, spot[rises], (spot + actors.facing)[rises], str(a.NECROMANCY))
+    damage.turn_to(risen, risen.cell - risen.click + clicks[rises], a.NECROMANCY.name)
+    damage.put_on_table(risen, spot[rises], actors.facing[rises], a.NECROMANCY.name)
     return actors
 
 
-def may_be_lifted(lifted: Dials) -> Mask:
-    return lifted.standing & ~lifted.multi_dial & ~lifted.has(a.MAGIC_IMMUNITY)
-
-
 def set_down(lifted: Selection, orders: Orders) -> tuple[Vec, Mask]:
-    """Where Levitation would put each, and whether that is anywhere else."""
-    goal = movement.on_table(lifted, orders.goal[lifted.battles])
+    """Return where Levitation would put each figure, and whether that is anywhere else."""
+    goal = orders.goal[lifted.battles].within(lifted.state.settings.table)
     end = paths.fly(lifted, goal, orders.pace[lifted.battles].clip(max=LEVITATES))
     return end, (end - lifted.spot).length > TOUCH
 
 
 def magic_levitation(actors: Selection, orders: Orders) -> Selection:
     lifted = orders.targets(actors)
-    legal = actors.touches(lifted) & may_be_lifted(lifted)
+    legal = actors.touches(lifted) & legality.may_be_levitated(lifted)
     actors, lifted = actors[legal], lifted[legal]
     end, goes = set_down(lifted, orders)
     actors, lifted = actors[goes], lifted[goes]
     actors.emit_use(a.MAGIC_LEVITATION)
     lifted.finished = True
-    movement.travel(lifted, [end[goes]], orders.look[actors.battles])
+    movement.travel(lifted, end[goes][None], orders)
     return actors
 
 

@@ -1,4 +1,4 @@
-"""Terrain: laying it out, and what it does to a straight move or a line of fire.
+"""Terrain is laid out here, and slows or stops a straight move or a line of fire.
 
 Each piece is kept as the overlap of a box and a disc, which serves for rectangles and circles alike.
 """
@@ -22,7 +22,7 @@ _RIM = Vec.bearing(np.arange(0, 360, 22.5)[:, None, None])  # points round a bas
 
 
 def placed(pieces: tuple[TerrainPiece, ...], battles: int) -> Array:
-    """(x, y, half width, half depth, radius and kind; pieces; battles)."""
+    """Return the state's array for these pieces. It is (the fields of `Pieces`, pieces, battles)."""
     rows = [
         (p.x, p.y, p.width / 2, (p.depth or p.width) / 2, p.width + p.depth if p.depth else p.width / 2, p.kind)
         for p in pieces
@@ -31,7 +31,7 @@ def placed(pieces: tuple[TerrainPiece, ...], battles: int) -> Array:
 
 
 def plots(table: TableSize, pieces: int) -> tuple[int, float, float]:
-    """Random pieces lie in different plots of a grid: how many plots a side, and the room in each."""
+    """Random pieces lie in different plots of a grid. Return how many plots a side, and the room in each."""
     across = max(math.ceil(math.sqrt(pieces)), min(3, int(min(table.width, table.depth) // 10)))
     width, depth = ((side - 2 * MARGIN + APART) / across - APART for side in (table.width, table.depth))
     return across, width, depth
@@ -54,7 +54,7 @@ def scattered(table: TableSize, pieces: int, battle_key: Array) -> Array:
 
 
 class Pieces(NamedTuple):
-    """The terrain of some warriors' battles: (pieces, warriors)."""
+    """This is the terrain of some figures' battles. Arrays are (pieces, figures)."""
 
     x: Array
     y: Array
@@ -74,19 +74,19 @@ class Pieces(NamedTuple):
         return held
 
     def underlie(self, centre: Vec, radius: float) -> Mask:
-        """Each is under any part of a base."""
+        """Mark the pieces that are under any part of a base."""
         offset = Vec(self.x, self.y) - centre
         past_box = Vec((abs(offset.x) - self.half_width).clip(min=0), (abs(offset.y) - self.half_depth).clip(min=0))
         under: Mask = (past_box.length < radius) & (offset.length < self.radius + radius)
         return under
 
     def corners(self) -> Vec:
-        """(4, pieces): the points just off them by which a figure goes round."""
+        """Return the points just off the pieces by which a figure goes round, as (4, pieces)."""
         across, up = np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]], np.float32)[:, :, None]
         return Vec(self.x + across * (self.half_width + ROUND_CORNER), self.y + up * (self.half_depth + ROUND_CORNER))
 
     def span(self, start: Vec, heading: Vec) -> tuple[Array, Array]:
-        """How far along a line it enters and leaves each piece: `AWAY` for one that it misses or has left behind."""
+        """Return where a line enters and leaves each piece, or `AWAY` for one that it misses or has left behind."""
         offset = Vec(self.x, self.y) - start
         along, across = offset.dot(heading), offset.cross(heading)
         half_chord = np.sqrt((self.radius**2 - across**2).clip(min=0))
@@ -98,24 +98,18 @@ class Pieces(NamedTuple):
         missed = (leaves <= enters) | (leaves <= 0)
         return np.where(missed, np.float32(AWAY), enters), np.where(missed, np.float32(AWAY), leaves)
 
+    def are(self, kind: TerrainKind) -> Mask:
+        same: Mask = self.kind == kind.value
+        return same
+
     def impassable(self, movers: Selection) -> Mask:
-        barred: Mask = (self.kind == TerrainKind.BLOCKING.value) | (self.kind == TerrainKind.DEEP_WATER.value) & _wades(
-            movers
-        )
-        return barred
+        return self.are(TerrainKind.BLOCKING) | self.are(TerrainKind.DEEP_WATER) & ~movers.has(AQUATIC)
 
     def slowing(self, movers: Selection) -> Mask:
-        slow: Mask = (self.kind == TerrainKind.HINDERING.value) | (
-            self.kind == TerrainKind.SHALLOW_WATER.value
-        ) & _wades(movers)
-        return slow
+        return self.are(TerrainKind.HINDERING) | self.are(TerrainKind.SHALLOW_WATER) & ~movers.has(AQUATIC)
 
     def raise_up(self, point: Vec) -> Mask:
-        return _any(self.hold(point) & (self.kind == TerrainKind.ELEVATED.value))
-
-
-def _wades(movers: Selection) -> Mask:
-    return ~movers.has(AQUATIC)
+        return _any(self.hold(point) & self.are(TerrainKind.ELEVATED))
 
 
 def _any(mask: Mask) -> Mask:
@@ -132,10 +126,8 @@ def laid(figures: Selection) -> bool:
 
 
 def slowed(movers: Selection, speed: Array) -> Array:
-    """Half speed, rounded up, for a move that starts with any part of the base in hindering terrain."""
-    if not laid(movers):
-        return speed
-    return np.where(_hindered(movers), (speed + 1) // 2, speed)
+    """A move that starts with any part of the base in hindering terrain is at half speed, rounded up."""
+    return np.where(_hindered(movers), (speed + 1) // 2, speed) if laid(movers) else speed
 
 
 def _hindered(movers: Selection) -> Mask:
@@ -149,13 +141,13 @@ def barred(movers: Selection, spot: Vec) -> Mask:
 
 
 def ahead(movers: Selection, start: Vec, heading: Vec, length: Array) -> tuple[Array, Array]:
-    """How far each may go before terrain ends its move, and before each impassable piece is in its way.
+    """Return how far each may go before terrain ends its move, and before each impassable piece is in its way.
 
     Hindering terrain beyond that length is not looked at.
     """
     pieces = Pieces.near(movers)
     enters, leaves = pieces.span(start, heading)
-    outside, elevated = enters > 0, pieces.kind == TerrainKind.ELEVATED.value
+    outside, elevated = enters > 0, pieces.are(TerrainKind.ELEVATED)
     # Just over the edge, but never out through the far side of a corner.
     entering = _only(outside & elevated, np.minimum(enters + TOUCH, (enters + leaves) / 2))
     halt = np.minimum(entering, _only(~outside & elevated, leaves + TOUCH)).min(axis=0)
@@ -168,7 +160,7 @@ def ahead(movers: Selection, start: Vec, heading: Vec, length: Array) -> tuple[A
 
 
 def _wholly_hindered(movers: Selection, start: Vec, heading: Vec) -> Array:
-    """How far along its line each base first lies wholly in hindering terrain, which may be several joined pieces."""
+    """Return where on its line each base first lies wholly in hindering terrain, which may be several joined pieces."""
     pieces = Pieces.near(movers)
     enters, leaves = pieces.span(start + _RIM * (movers.state.settings.base / 2), heading)
     enters = _only(pieces.slowing(movers), enters)
@@ -182,11 +174,10 @@ def _wholly_hindered(movers: Selection, start: Vec, heading: Vec) -> Array:
 
 
 def corner_round(movers: Selection, piece: Array, start: Vec, goal: Vec) -> Vec:
-    """The corner of that piece to make for: one in plain view, on the shortest way to the goal."""
+    """Return the corner of that piece to make for: one in plain view, on the shortest way to the goal."""
     wall = Pieces(*movers.state.terrain[:, piece, movers.battles])
     halves = Vec(wall.half_width + ROUND_CORNER, wall.half_depth + ROUND_CORNER)
-    table = movers.state.settings.table
-    corners = wall.corners().within(table.width, table.depth)
+    corners = wall.corners().within(movers.state.settings.table)
     (out, first), (onward, second) = (corners - start).polar(), (goal - corners).polar()
     hidden = (wall.span(start, out)[0] < first) | (first < ROUND_CORNER)
     still_behind = wall.span(corners, onward)[0] < second
@@ -194,14 +185,19 @@ def corner_round(movers: Selection, piece: Array, start: Vec, goal: Vec) -> Vec:
     return corners[length.argmin(axis=0), np.arange(len(movers))]
 
 
-def height_advantage(attackers: Selection, targets: Selection) -> Array:
-    """+1 defense for a raised target against the ground."""
+def cover(attackers: Selection, targets: Selection, ranged: Mask) -> Array:
+    """A target gains 1 defense if it is raised and the attacker is not, and 1 against a shot that is hindered."""
+    if not laid(attackers):
+        return np.zeros(len(targets), np.int8)
     pieces = Pieces.near(attackers)
-    return ones(pieces.raise_up(targets.spot) & ~pieces.raise_up(attackers.spot))
+    higher = pieces.raise_up(targets.spot) & ~pieces.raise_up(attackers.spot)
+    return ones(higher) + ones(ranged & across_line(attackers, targets)[1])
 
 
 def across_line(shooters: Selection, targets: Selection) -> tuple[Mask, Mask]:
-    """Whether terrain blocks each line of fire, and whether it hinders it."""
+    """Return whether terrain blocks each line of fire, and whether it hinders it."""
+    if not laid(shooters):
+        return np.zeros(len(targets), np.bool_), np.zeros(len(targets), np.bool_)
     pieces, start, end = Pieces.near(shooters), shooters.spot, targets.spot
     heading, distance = (end - start).polar()
     enters, leaves = pieces.span(start, heading)
@@ -209,5 +205,5 @@ def across_line(shooters: Selection, targets: Selection) -> tuple[Mask, Mask]:
 
     on_the_ground = ~pieces.raise_up(start) & ~pieces.raise_up(end)
     firing_out = (enters <= 0) & (leaves <= shooters.state.settings.base / 2)
-    blocks = (pieces.kind == TerrainKind.BLOCKING.value) | (pieces.kind == TerrainKind.ELEVATED.value) & on_the_ground
-    return _any(crossed & blocks), _any(crossed & (pieces.kind == TerrainKind.HINDERING.value) & ~firing_out)
+    blocks = pieces.are(TerrainKind.BLOCKING) | pieces.are(TerrainKind.ELEVATED) & on_the_ground
+    return _any(crossed & blocks), _any(crossed & pieces.are(TerrainKind.HINDERING) & ~firing_out)

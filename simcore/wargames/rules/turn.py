@@ -1,29 +1,28 @@
-"""Whose turn it is. Each battle keeps its own, so every step gives an order in every battle of the block."""
+"""A turn begins and ends here. Each battle keeps its own, so every step gives an order in every battle."""
 
 import numpy as np
 
-from ...arrays import Array, Mask, both, count, marked, ones, where_true
+from ...arrays import Mask, both, count, ones, where_true
 from ...random_keys import nth
-from ..engine.neighbours import foes_touching
+from ..engine.neighbours import friends_touching
 from ..engine.selection import Selection
 from ..engine.state import State
-from ..model.abilities import COMMAND, DASHES, DEMORALIZED, QUICKNESS, VENOM, Ability, AbilityTrait
-from . import arrivals, damage, victory
+from ..model import start_areas
+from ..model.abilities import COMMAND, DEMORALIZED, QUICKNESS, VENOM
+from . import damage, legality, paths, victory
 
-COMMANDS = 6
+COMMANDS = 6  # on a d6
 
 
 def check_end(state: State) -> None:
-    """At most one side has a figure that is neither captive nor Demoralized."""
+    """A game ends when at most one side has a figure that is neither captive nor Demoralized."""
     state.live &= count(victory.still_fighting(state)) > 1
 
 
 def pass_on(state: State, passing: Mask) -> None:
     """End the turns of the players who pass or can do no more, and begin the next."""
     ready = state.ready
-    able = ready.any(axis=0) & (state.actions_left > 0)
-    if state.anyone_has(QUICKNESS):
-        able |= (ready & state.showing(QUICKNESS)).any(axis=0)
+    able = ready.any(axis=0) & (state.actions_left > 0) | state.any_showing(QUICKNESS, ready)
     over = state.live & (passing | ~able)
 
     state.tokens *= ones(~both(state.mine > state.acted, over))
@@ -46,42 +45,41 @@ def begin(state: State, starting: Mask) -> None:
     state.turn[battles] = side = state.order.take(place * len(state) + battles)
     state.turn_key[battles] = state.battle_key[battles] + nth("round", state.round[battles])
     state.actions_left[battles] = state.tables.actions[variant]
-    if state.listener.wants("begin"):
-        team, actions = state.tables.team[side, variant], state.actions_left[battles]
-        state.listener.on_event(
-            "begin", state.battle_id[battles], round=state.round[battles], team=team, actions=actions
-        )
+    team, actions = state.tables.team[side, variant], state.actions_left[battles]
+    state.emit("begin", battles, round=state.round[battles], team=team, actions=actions)
 
-    arrivals.arrive(state, starting)
+    if state.tables.last_due > 1 and len(bring_in(state, both(state.mine, starting), "arrived")):
+        check_end(state)  # an army's last hope may arrive Demoralized
+    state.note_who_begins_engaged(starting)
+    if len(commanders := Selection.starting_turn(state, starting, COMMAND)):
+        _command(commanders)
+    if len(venomous := Selection.starting_turn(state, starting, VENOM)):
+        _venom(venomous)
 
-    def with_ability(ability: Ability | AbilityTrait) -> Selection:
-        return Selection.all(state, both(state.showing(ability) & state.standing & state.mine, starting))
 
-    if state.anyone_has(DASHES):
-        state.began_engaged ^= both(state.began_engaged != (state.contacts > 0), starting)
-    if state.anyone_has(COMMAND):
-        _command(with_ability(COMMAND))
-    if state.anyone_has(VENOM):
-        _venom(with_ability(VENOM))
-        check_end(state)
+def bring_in(state: State, among: Mask, cause: str) -> Selection:
+    """Put the figures that are due at or near their posts, and return them. One with no room waits a turn."""
+    awaited = Selection.all(state, among & state.awaited & (state.section == 0))
+    due = awaited[state.cells.due[awaited.cell] <= state.round[awaited.battles]]
+    for index in due.one_by_one():
+        newcomers = due[index]
+        facing, post = start_areas.inward(newcomers.edge), state.cells.post[newcomers.cell]
+        wanted = start_areas.centre(state.settings.table, newcomers.edge).where(np.isnan(post.x), post)
+        spot, found = paths.beside(newcomers, wanted, facing.left, damage.RINGS, first_ring=0)
+        damage.put_on_table(newcomers[found], spot[found], facing[found], cause)
+    return due
 
 
 def _command(commanders: Selection) -> None:
-    state = commanders.state
     roll = commanders.roll("command")
-    commanders.emit("roll", reason=str(COMMAND), roll=roll, success=roll == COMMANDS)
+    commanders.emit_roll(COMMAND, roll, roll == COMMANDS)
     commanders.emit_use(COMMAND, roll == COMMANDS)
-    np.add.at(state.actions_left, commanders.battles[roll == COMMANDS], np.int16(1))
-
-    shaken: Array = state.showing(DEMORALIZED) & state.standing & state.mine
-    rows, index = marked(shaken.take(commanders.battles, axis=-1))
-    friends = Selection(state, rows, commanders.battles[index])
-    rallied = friends[friends.touches(commanders[index])]
-    if len(rallied):
-        damage.heal(rallied[rallied.distinct], 1, str(COMMAND))
+    np.add.at(commanders.state.actions_left, commanders.battles[roll == COMMANDS], np.int16(1))
+    if len(rallied := friends_touching(commanders, DEMORALIZED)[1]):
+        damage.heal(rallied[rallied.distinct], 1, COMMAND.name)
 
 
 def _venom(venomous: Selection) -> None:
-    index, foes = foes_touching(venomous)
-    bitten = venomous[index].fronts(foes) & ~foes.multi_dial
-    damage.deal_one_click(foes[bitten], venomous[index[bitten]], VENOM)
+    index, foes = legality.foes_in_front(venomous)
+    damage.deal_one_click(foes[~foes.multi_dial], venomous[index[~foes.multi_dial]], VENOM)
+    check_end(venomous.state)

@@ -1,4 +1,4 @@
-"""How players choose. A tactic reads a state and fills in orders; it changes nothing."""
+"""A tactic is how a player chooses. It reads a state and fills in orders, and changes nothing."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

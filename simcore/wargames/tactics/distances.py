@@ -1,4 +1,4 @@
-"""How near each figure is to the enemy: the one feature that looks at every pair, so it is kept to a few passes."""
+"""Find how near each figure is to the enemy. This alone looks at every pair, so it is kept to a few passes."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -11,17 +11,17 @@ from ..engine.state import State
 FAR = 127  # inches, for a figure with no such enemy
 
 Measure = Callable[[Array, Array], Array]
-"""From offsets, which it may use up, to unsigned numbers that sort as the distances do."""
+"""A measure turns offsets, which it may overwrite, into unsigned numbers that sort as the distances do."""
 
 
 def measured(state: State, *kinds: Mask) -> list[Array]:
-    """For each kind of figure, every dial's distance to the nearest enemy of that kind."""
+    """Return, for each kind of figure, every dial's distance to the nearest enemy of that kind."""
     squares = _least(state, state.x, state.y, _square, kinds).view(np.float32)
     return list(np.sqrt(np.fmin(squares, np.float32(FAR**2))))
 
 
 def by_eye(state: State, *kinds: Mask) -> list[Array]:
-    """The same in whole inches, to within about one in ten. In bytes, it is four times as fast."""
+    """Return the same in whole inches, to within about one in ten. It works in bytes, and is four times as fast."""
     table = state.settings.table
     halvings = max(0, math.ceil(math.log2(2 * max(table.width, table.depth) / FAR)))
     scale = np.float32(2 / 2**halvings)
@@ -50,13 +50,11 @@ def _octagonal(dx: Array, dy: Array) -> Array:
 
 
 def _least(state: State, x: Array, y: Array, measure: Measure, kinds: Sequence[Mask]) -> Array:
-    """(kinds, dials, battles). Each row is paired with the next, then the next but one, and so on half way round."""
+    """Return (kinds, dials, battles). Each row is paired with the next, the next but one, and so on half way round."""
     rows, dtype = len(x), np.dtype(f"u{x.itemsize}")
     bodies = state.standing & (state.section == 0)
     barred = np.array([_all_ones_unless(bodies & kind, dtype) for kind in kinds])
-    x, y, owner, barred = (
-        np.concatenate([each, each[..., : rows // 2, :]], axis=-2) for each in (x, y, state.owner, barred)
-    )
+    x, y, owner, barred = map(_wrapped_half_way, (x, y, state.owner, barred))
     least, own = np.full(barred.shape, np.iinfo(dtype).max, dtype), slice(rows)
     for others in (slice(apart, apart + rows) for apart in range(1, rows // 2 + 1)):
         lengths = measure(x[others] - x[own], y[others] - y[own])
@@ -68,6 +66,10 @@ def _least(state: State, x: Array, y: Array, measure: Measure, kinds: Sequence[M
     for row in state.tables.later_sections:
         least[:, row] ^= only_if(state.section[row] > 0, least[:, row] ^ least[:, row - 1])
     return least[:, own]
+
+
+def _wrapped_half_way(values: Array) -> Array:
+    return np.concatenate([values, values[..., : values.shape[-2] // 2, :]], axis=-2)
 
 
 def _all_ones_unless(mask: Mask, dtype: np.dtype[np.unsignedinteger]) -> Array:

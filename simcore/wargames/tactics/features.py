@@ -1,74 +1,76 @@
-"""Named features that tactics choose by, each computed on demand and once a step.
+"""Tactics choose by these features, each of which is computed on demand and once a step.
 
-A tactic picks an actor from the `Features`, which looks at every figure, and then an order from that actor's `Outlook`.
+A tactic picks an actor from the `Features`, which cover every figure, and then an order from that actor's `ActorView`.
 """
 
+from collections.abc import Callable
 from functools import cache, cached_property
 
 import numpy as np
 
-from ...arrays import Array, Mask, both, ones, only_if
+from ...arrays import Array, Mask, at_least, both, either, marked, ones, only_if
+from ..engine.neighbours import Neighbours
 from ..engine.selection import Selection
 from ..engine.state import NONE, State
 from ..model import abilities as a
+from ..model import start_areas
+from ..model.geometry import AWAY, Vec, in_arc
 from ..model.settings import DiceRule
 from ..model.totals import CAPTURE_DEFENSE, hit_chances
+from ..orders import Kind, Orders
 from ..rules import legality
 from .distances import measured
 
 DIE = 7  # the mean of a d6 in half clicks, which is what damage is reckoned in here
-CERTAIN = 250
+CERTAIN = 250  # a rough chance of 1
+IN_A_FIGHT, INSIDE_RANGE = 11, 0.5  # inches
 _ROW_BITS = 1023
-IN_A_FIGHT = 11  # inches
 
 
 def best_row(scores: Array) -> tuple[Array, Array]:
-    """Each column's best row and, to four figures, its score. A score under 0 counts as 0."""
+    """Return each column's best row and, to four figures, its score. A score under 0 counts as 0."""
     keys = scores.view(np.int32) | _ROW_BITS
-    keys -= _rows(len(scores))
+    keys -= np.arange(len(scores), dtype=np.int32)[:, None]
     top = np.maximum.reduce(keys, axis=0, initial=_ROW_BITS)
     return (_ROW_BITS - (top & _ROW_BITS)).astype(np.intp), (top & ~_ROW_BITS).view(np.float32)
-
-
-@cache
-def _rows(count: int) -> Array:
-    return np.arange(count, dtype=np.int32)[:, None]
 
 
 def floats(values: Array) -> Array:
     return (ones(values) if values.dtype == np.bool_ else values).astype(np.float32)
 
 
+def beyond(figures: Selection, others: Selection) -> Vec:
+    """Return a point further than each figure can move, straight away from the other."""
+    reach: Array = 2 * floats(figures.speed) + 1
+    return figures.spot + (figures.spot - others.spot).polar()[0] * reach
+
+
+def head_home(figures: Selection, orders: Orders) -> None:
+    """Set these figures' goals inside their starting areas, facing the table."""
+    edge, table = figures.edge, figures.state.settings.table
+    orders.goal[figures.battles] = home = start_areas.nearest(table, edge, figures.spot, margin=1.5)
+    orders.look[figures.battles] = home + start_areas.inward(edge) * table.depth
+
+
 @cache
 def _chances(dice: DiceRule) -> tuple[Array, Array]:
-    """By defense less attack, as an unsigned byte: exactly, and roughly in two bytes, to hit and to capture."""
+    """Return `hit_chances` exactly, and the rough chances to hit and to capture packed in two bytes."""
     rough = (hit_chances(dice) * CERTAIN).round().astype(np.int32)
     return hit_chances(dice).astype(np.float32), (rough | np.roll(rough, -CAPTURE_DEFENSE) << 8).astype(np.uint16)
 
 
 class Features:
-    """(dials, battles), as the player whose turn it is sees them.
+    """Features are (dials, battles) arrays, as the player whose turn it is sees them.
 
-    It is a `Dials`, so what is legal is asked of the rules' own functions, for every dial at once.
+    This is a `Dials`, so the functions of `legality` take it, and answer for every dial at once.
     """
 
     def __init__(self, state: State) -> None:
         self.state, self.base = state, state.settings.base
+        self.range, self.faction, self.status, self.standing = state.range, state.faction, state.status, state.standing
 
     def has(self, ability: a.Ability | a.AbilityTrait) -> Mask:
         return self.state.showing(ability)
-
-    @property
-    def range(self) -> Array:
-        return self.state.range
-
-    @property
-    def status(self) -> Array:
-        return self.state.status
-
-    @cached_property
-    def standing(self) -> Mask:
-        return self.state.standing
 
     @cached_property
     def multi_dial(self) -> Mask:
@@ -79,7 +81,7 @@ class Features:
         return _chances(self.state.settings.dice)[0].take((defense - attack).astype(np.uint8), mode="wrap")
 
     def rough_chances(self, attack: Array, defense: Array | int) -> tuple[Array, Array]:
-        """Out of `CERTAIN`: to hit, and to capture."""
+        """Return the chances to hit and to capture, out of `CERTAIN`."""
         pair = _chances(self.state.settings.dice)[1].take((defense - attack).view(np.uint8), mode="wrap")
         return (pair & 255).view(np.int16), (pair >> 8).view(np.int16)
 
@@ -99,7 +101,7 @@ class Features:
 
     @cached_property
     def ready(self) -> Mask:
-        """May act. With no actions left, only Quickness can."""
+        """Mark the dials that may act. With no actions left, only Quickness can."""
         ready = self.state.ready
         if self.state.anyone_has(a.QUICKNESS):
             ready &= both(ready, self.state.actions_left > 0) | self.state.showing(a.QUICKNESS)
@@ -107,7 +109,7 @@ class Features:
 
     @cached_property
     def fresh(self) -> Mask:
-        """May act without pushing."""
+        """Mark the dials that may act without pushing."""
         fresh: Mask = self.ready & (self.state.tokens == 0)
         return fresh
 
@@ -136,7 +138,7 @@ class Features:
 
     @cached_property
     def fighters(self) -> Mask:
-        """Able to attack."""
+        """Mark the dials that are able to attack."""
         return self._sections_fighting & legality.may_fight(self)
 
     @cached_property
@@ -149,12 +151,12 @@ class Features:
 
     @cached_property
     def facing_is_fixed(self) -> Mask:
-        """A section of a figure that has a token. In a fight, if each turned it its own way, none would attack."""
+        """Mark the sections of figures that have a token. If each section turned it in a fight, none would attack."""
         return self.of_body(self.whole(self.state.tokens) > 0) & self.multi_dial
 
     @cached_property
     def in_melee(self) -> Mask:
-        """The enemies that touch one of the player's own figures."""
+        """Mark the enemies that touch one of the player's own figures."""
         if len(self.state.sides) == 2:
             return self.engaged  # there is nobody else to touch
         in_melee = self.foes & self.engaged
@@ -164,12 +166,12 @@ class Features:
 
     @cached_property
     def exposed_dials(self) -> Mask:
-        """The enemy dials that are open to a shot, given a line of fire."""
+        """Mark the enemy dials that are open to a shot, given a line of fire."""
         return legality.may_be_shot(self, self.in_melee)
 
     @cached_property
     def exposed(self) -> Mask:
-        """The enemies that are open to a shot from some side."""
+        """Mark the enemies that are open to a shot from some side."""
         return self.whole(self.exposed_dials & (self.state.life > 0))
 
     @cached_property
@@ -178,19 +180,27 @@ class Features:
 
     @cached_property
     def shooters(self) -> Mask:
-        """Those that may fire, and have the range and damage to make it worth while."""
+        """Mark the dials that may fire, and have the range and damage to make it worth while."""
         return self.may_fire & (self.range > int(self.base)) & (self.shot_damage > 0)
 
     @cached_property
     def distances(self) -> Array:
-        """To the nearest enemy, the nearest that is still fighting, and the nearest of those that is exposed."""
-        return np.array(measured(self.state, self.state.standing, self.fighting, self.fighting & self.exposed))
+        """Measure to the nearest enemy, the nearest that is still fighting, and the nearest of those to be exposed."""
+        return np.array(measured(self.state, self.standing, self.fighting, self.fighting & self.exposed))
 
     @cached_property
     def in_action(self) -> Mask:
-        """Engaged, or in range of a shot."""
+        """Mark the dials that are engaged, or in range for a shot."""
         in_range: Mask = self.distances[2] <= self.state.range
         return self.engaged | self.shooters & in_range
+
+    @cached_property
+    def would_engage(self) -> Mask:
+        """Mark the dials that can do damage, less those that could attack but for want of an action."""
+        willing = self.fighters & ((self.close_damage > 0) | self.shooters)
+        if self.state.anyone_has(a.QUICKNESS):
+            willing &= ~both(self.in_action, self.state.actions_left == 0)
+        return willing
 
     @cached_property
     def plain_priorities(self) -> Array:
@@ -200,7 +210,6 @@ class Features:
 
     @cached_property
     def close_damage(self) -> Array:
-        """The mean damage of its best close attack."""
         return self._damage(a.WEAPON_MASTER)
 
     @cached_property
@@ -208,5 +217,143 @@ class Features:
         return self._damage(a.MAGIC_BLAST)
 
     def _damage(self, by_die: a.Ability) -> Array:
+        """Return the mean half clicks of each dial's best attack, which may be the one that rolls a die."""
         plain = self.state.damage + self.state.damage
-        return np.maximum(plain, only_if(self.state.showing(by_die), DIE)) if self.state.anyone_has(by_die) else plain
+        return np.maximum(plain, only_if(self.has(by_die), DIE)) if self.state.anyone_has(by_die) else plain
+
+
+class ActorView:
+    """This is what one actor in each battle can do. Arrays are (dials, battles), or (battles,) about the actor."""
+
+    def __init__(self, features: Features, rows: Array, acting: Mask) -> None:
+        self.features, self.state, self.acting = features, features.state, acting
+        self.actor = Selection(features.state, rows, np.arange(len(rows)))
+        self.around = Neighbours(self.actor, whole_block=True)
+        self.gap = self.around.gap
+        self.engaged, self.fighter = self.actor.of(features.engaged), acting & self.actor.of(features.fighters)
+        self.shooter = self.fighter & self.actor.of(features.shooters)
+        self.may_attack = self.fighter & (self.state.actions_left > 0)
+
+    @cached_property
+    def facing(self) -> Mask:
+        """Mark the figures that are in the actor's front arc, or that Nimble will put there."""
+        if self.state.anyone_has(a.NIMBLE):
+            return (ones(self.around.in_front) | ones(self.actor.has(a.NIMBLE))).view(np.bool_)
+        return self.around.in_front
+
+    @cached_property
+    def nearest_foe(self) -> Array:
+        nearest: Array = np.minimum.reduce(self.gap + floats(~self.features.foes) * np.float32(AWAY), axis=0)
+        return nearest
+
+    @cached_property
+    def in_range(self) -> Mask:
+        return self.gap <= floats(self.actor.range)
+
+    @cached_property
+    def can_strike(self) -> Mask:
+        return both(self.features.foes & self.around.touching & self.facing, self.may_attack)
+
+    def _at_facing_section(self, marks: Mask) -> Mask:
+        """Give each multi-dial enemy the mark of the section that the actor would hit."""
+        if not self.state.tables.multi_dial:
+            return marks
+        marks, targets = marks.copy(), Selection.all(self.state, self.features.foes & self.features.multi_dial)
+        marks.ravel()[targets.at] = targets.section_facing(self.actor[targets.battles]).of(marks)
+        return marks
+
+    @cached_property
+    def exposed(self) -> Mask:
+        """Mark the enemies that are open to a shot from where the actor stands, given a line of fire."""
+        exposed = self.features.exposed_dials
+        return self._at_facing_section(exposed) if self.state.anyone_has(a.LIMITED_INVISIBILITY) else exposed
+
+    def open_to(self, magic: a.Ability) -> Mask:
+        """Mark the enemies that the actor's shot with that ability would affect."""
+        affected = legality.open_to_magic(self.features, magic)
+        return self._at_facing_section(affected) if self.state.anyone_has(a.MAGIC_IMMUNITY) else affected
+
+    @cached_property
+    def may_shoot(self) -> Mask:
+        """Mark the enemies that the rules let the actor shoot, lines of fire aside."""
+        firing = self.may_attack & self.actor.of(self.features.may_fire)
+        return both(self.features.foes & self.exposed & self.in_range & self.facing, firing)
+
+    @cached_property
+    def can_attack(self) -> Mask:
+        """Mark the enemies that the actor can strike, or may shoot with a shot that does any damage."""
+        return self.can_strike | both(self.may_shoot, self.shooter)
+
+    @cached_property
+    def die_beats_dial(self) -> Mask:
+        better: Mask = self.actor.damage * 2 < DIE
+        return better
+
+    def in_line(self, among: Mask, battles: Array) -> Mask:
+        """Mark which of these figures, given for only these battles, the actor has a line of fire to."""
+        rows, index = marked(among)
+        shooters, clear = self.actor[battles.take(index)], np.zeros(among.shape, np.bool_)
+        clear[rows, index] = ~legality.line_blocked(shooters, shooters.others(rows))
+        return clear
+
+    def in_arc_with(self, first: Selection) -> Mask:
+        """Mark who is in the actor's front arc, in these first targets' battles, once Nimble has turned it to them."""
+        actor = self.actor[first.battles]
+        around = Neighbours(actor)
+        facing = (first.spot - actor.spot).polar()[0].where(actor.has(a.NIMBLE), actor.facing)
+        return in_arc(facing, actor.arc, around.offset, around.gap)
+
+    def aim(self, scores: Array, unblockable: Mask | None = None) -> tuple[Selection, Array]:
+        """Return the best target with a line of fire, and its score. Those that it cannot attack must score 0."""
+        rows, best = best_row(scores)
+        # The first choice is mostly in plain view, so the other lines are looked at only where it is not.
+        if len(shooters := self.actor[(best > 0) & ~self.engaged]):
+            targets = shooters.others(rows[shooters.battles])
+            hidden = legality.line_blocked(shooters, targets)
+            if len(battles := shooters.battles[hidden if unblockable is None else hidden & ~targets.of(unblockable)]):
+                scores[rows[battles], battles] = 0
+                scores = scores.take(battles, axis=-1)
+                seen = self.in_line(scores > 0, battles)
+                if unblockable is not None:
+                    seen |= unblockable.take(battles, axis=-1)
+                rows[battles], best[battles] = best_row(scores * floats(seen))
+        return self.actor.others(rows), best
+
+    def engage(self, scores: Callable[[Mask], Array]) -> tuple[Mask, Orders]:
+        """Attack the best target, or else walk at the best enemy. Return the battles that have either, and the orders.
+
+        `scores` is given a mask of enemies, and must score every other figure 0.
+        """
+        features, actor = self.features, self.actor
+        victim, score = self.aim(scores(self.can_attack))
+        quarry, nearness = best_row(scores(features.foes & (features.fighting | self.around.touching)))
+        attacks = score > 0
+        moves = self.acting & ~attacks & (nearness > 0)
+        target = actor.others(either(attacks, victim.rows, quarry))
+        orders = self.orders(attacks, moves, target)
+
+        # A shooter stops once it has the range. If it had the range but no shot, it turns or keeps coming.
+        gap, faced = target.of(self.gap), target.of(self.facing)
+        stands_off = self.shooter & target.of(self.exposed) & ((gap > actor.range) | ~faced)
+        orders.pace = np.where(stands_off, (gap - actor.range + INSIDE_RANGE).clip(min=0), orders.pace)
+        return attacks | moves, orders
+
+    def roll_for_damage(self, orders: Orders, wanted: Mask) -> None:
+        """Turn Weapon Master or Magic Blast on in these battles, wherever the ordered attack can use it."""
+        masters = self.actor.having(a.WEAPON_MASTER, wanted & orders.are(Kind.CLOSE))
+        orders.using[masters.battles] = a.WEAPON_MASTER.number
+        if len(mages := self.actor.having(a.MAGIC_BLAST, wanted & orders.are(Kind.RANGED))):
+            orders.using[mages.battles[orders.targets(mages).of(self.open_to(a.MAGIC_BLAST))]] = a.MAGIC_BLAST.number
+
+    def orders(self, attacks: Mask, moves: Mask, target: Selection) -> Orders:
+        """Attack the target, or go straight at it, or else wait."""
+        orders = Orders(len(self.state))
+        if self.state.tables.multi_dial:
+            moves = moves & legality.may_move(self.actor)
+            moves &= ~(self.actor.of(self.features.facing_is_fixed) & (self.nearest_foe < IN_A_FIGHT))
+        attack = only_if(attacks, Kind.RANGED.value - ones(self.engaged))
+        orders.kind = only_if(self.acting, at_least(attack + only_if(moves, Kind.MOVE.value), Kind.WAIT.value))
+        orders.actor, orders.target = self.actor.rows, target.rows.copy()
+        orders.goal = Vec(target.x, target.y)
+        orders.look = orders.goal.copy()
+        return orders

@@ -1,4 +1,4 @@
-"""A user's own tactic in Python. The rules refuse an illegal order, but must first be able to read it."""
+"""A user may write a tactic in Python. The rules refuse an illegal order, but must first be able to read it."""
 
 import numpy as np
 

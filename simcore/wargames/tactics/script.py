@@ -1,4 +1,4 @@
-"""A designer's script: each action goes to the first line that some figure can carry out."""
+"""In a designer's script, each action goes to the first line that some figure can carry out."""
 
 from collections.abc import Callable
 
@@ -8,14 +8,13 @@ from ...arrays import Array, Mask, both, where_true
 from ...scripts import Line, Presence, Script, Trait, Vocabulary, counts_lines
 from ..engine.state import NONE, State
 from ..orders import Kind, Orders
-from .actor_view import ActorView
-from .features import best_row, floats
+from .features import ActorView, best_row, floats
 from .script_actions import FORMATION, FORMS, VERBS, Attempt
 from .script_conditions import MEASURES, RANKS, TRAITS, FigureNames, ScriptConditions
-from .tactician import formations
+from .tactician import moves
 from .tactician.figure_value import Plan
 
-VOCABULARY = Vocabulary({word: meaning.verb for word, meaning in VERBS.items()}, [*TRAITS], [*MEASURES], [*RANKS])
+VOCABULARY = Vocabulary({word: action.verb for word, action in VERBS.items()}, [*TRAITS], [*MEASURES], [*RANKS])
 _PUSHES = Trait("tired")
 
 
@@ -33,20 +32,20 @@ class Scripted:
                 done, part = _try(features.only(battles), line, rows)
                 orders.fill(battles, part)
                 untried[rows, battles] = undecided[battles[done]] = False
-                _tell(state, battles[done], number)
+                _emit_line(state, battles[done], number)
         if len(battles := where_true(undecided)):
             orders.fill(battles, self.fallback(state if undecided.all() else state.only(battles)))
-            _tell(state, battles[orders.kind[battles] > Kind.WAIT], len(self.lines))
+            _emit_line(state, battles[orders.kind[battles] > Kind.WAIT], len(self.lines))
         return orders
 
 
 def _candidates(features: ScriptConditions, line: Line, number: int) -> Mask:
-    """Only a line that says `tired` pushes."""
+    """Mark the figures that are worth trying for a line. Only a line that says `tired` pushes."""
     able = (features.ready if _PUSHES in line.when else features.fresh) & VERBS[line.do].candidates(features)
     if line.who:
         able &= features.names.called(line.who, features.state)
     for ability in (FORMS[word] for word in line.using if word in FORMS):
-        able &= features.state.showing(ability)
+        able &= features.has(ability)
     for condition in line.when:
         able = both(able, features.may_hold(condition, number))
     return able
@@ -60,12 +59,13 @@ def _try(features: ScriptConditions, line: Line, rows: Array) -> tuple[Mask, Ord
             done = done & features.present(view, condition)
     if FORMATION in line.using:
         orders.kind[~done] = Kind.WAIT
-        formations.form_up(Plan(features, view, orders, floats(done), np.zeros_like(view.gap)))
+        moves.form_up(Plan(features, view, orders, floats(done), np.zeros_like(view.gap)))
         done = done & (orders.partners[0] != NONE)
-    return done & ((features.state.actions_left > 0) | (orders.kind <= Kind.MOVE)), orders  # Quickness moves for free
+    affordable = (features.state.actions_left > 0) | (orders.kind <= Kind.MOVE)  # Quickness moves for free
+    return done & affordable, orders
 
 
-def _tell(state: State, battles: Array, number: int) -> None:
+def _emit_line(state: State, battles: Array, number: int) -> None:
     if counts_lines(state.listener):
         team = state.tables.team[state.turn[battles], state.variant[battles]]
         state.listener.on_event("line", state.battle_id[battles], team=team, line=number)

@@ -1,4 +1,4 @@
-"""What a script's words say of figures: which they are, and which comes first."""
+"""A script's conditions and groups say which figures are meant, and which of them comes first."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -12,13 +12,12 @@ from ..engine.neighbours import Neighbours
 from ..engine.state import State
 from ..engine.tables import FigureTables, WarGamesMatchup
 from ..model import abilities as a
-from .actor_view import ActorView
-from .features import best_row, floats
+from .features import ActorView, best_row, floats
 from .tactician.figure_value import FigureValues
 
 
 class FigureNames:
-    """Figures' names, which the rules themselves never need."""
+    """This keeps the figures' names, which the rules themselves never need."""
 
     def __init__(self, tables: FigureTables, matchups: Sequence[WarGamesMatchup]) -> None:
         names = [[*(figure.name for army in each.teams for figure in army.figures), ""] for each in matchups]
@@ -37,7 +36,7 @@ class ScriptConditions(FigureValues):
         self.names = names
 
     def only(self, battles: Array) -> "ScriptConditions":
-        """These battles, with what has been worked out for them."""
+        """Return these battles, with what has been worked out for them."""
         if len(battles) == len(self.state):
             return self
         part = ScriptConditions(self.state.only(battles), self.names)
@@ -46,7 +45,7 @@ class ScriptConditions(FigureValues):
         return part
 
     def may_hold(self, condition: Condition, line: int) -> Mask:
-        """For every figure. Who is near can only be told for one at a time, by `present`."""
+        """Test a condition for every figure. Who is near can only be settled for one at a time, by `present`."""
         match condition:
             case Trait():
                 return self.fits(condition)
@@ -68,7 +67,7 @@ class ScriptConditions(FigureValues):
         return has if trait.wanted else ~has
 
     def members(self, view: ActorView, group: Group, among: Mask | None = None) -> Mask:
-        """Of the standing figures on that side but the actor, unless others are given."""
+        """Mark the group among these figures, or else among the standing ones on its side but the actor."""
         if among is None:
             among = (self.foes if group.side == ENEMY else self.friends).copy()
             among[view.actor.body.rows, view.actor.battles] = False
@@ -84,7 +83,7 @@ class ScriptConditions(FigureValues):
         return both(among & (Neighbours(view.actor.others(rows), whole_block=True).gap <= group.within), found > 0)
 
     def scores(self, view: ActorView, group: Group, among: Mask) -> Array:
-        """Highest for the first of these. Ties go to the nearest."""
+        """Score these figures so that the group's first is highest. Ties go to the nearest."""
         for rank in group.ranks:
             if rank == "nearest":
                 break
@@ -95,13 +94,13 @@ class ScriptConditions(FigureValues):
 
     @cached_property
     def keys(self) -> Array:
-        """Of the next action in each battle."""
+        """Return the random key of the next action in each battle."""
         keys: Array = self.state.turn_key + nth("action", self.state.actions) + purpose("script")
         return keys
 
     @cached_property
     def leaders(self) -> Mask:
-        """The dearest figure that each army has on the table."""
+        """Mark the dearest figure that each army has on the table."""
         state = self.state
         prices = state.points * state.tie_break * (state.standing & (state.section == 0))
         dearest = np.array([(prices * (state.owner == side)).max(axis=0) for side in state.sides])
@@ -118,11 +117,11 @@ TRAITS: dict[str, Callable[[ScriptConditions], Mask]] = {
     "hurt": lambda features: features.whole(features.state.click) > 0,
     "engaged": lambda features: features.engaged,
     "tired": lambda features: features.state.tokens > 0,
-    "demoralized": lambda features: features.state.showing(a.DEMORALIZED),
+    "demoralized": lambda features: features.has(a.DEMORALIZED),
     "captor": lambda features: features.captor,
-    "flier": lambda features: features.state.showing(a.FLIGHT),
+    "flier": lambda features: features.has(a.FLIGHT),
     "shooter": lambda features: features.state.range > int(features.base),
-    "healer": lambda features: features.state.showing(a.HEALS),
+    "healer": lambda features: features.has(a.HEALS),
 }
 MEASURES: dict[str, Callable[[ScriptConditions], Array]] = {
     "health": lambda features: features.state.life,

@@ -14,8 +14,7 @@ from simcore.wargames.model.abilities import FLAME_LIGHTNING, MAGIC_HEALING, NEC
 from simcore.wargames.orders import Kind
 from simcore.wargames.rules import legality
 from simcore.wargames.tactics import prepared
-from simcore.wargames.tactics.actor_view import ActorView
-from simcore.wargames.tactics.features import Features
+from simcore.wargames.tactics.features import ActorView, Features
 from tests.simcore.scripting import script
 from tests.simcore.wargames.random_armies import random_army
 from tests.simcore.wargames.tables import BESIDE, EAST, Table, at, contacts_by_measuring, duel, range_of

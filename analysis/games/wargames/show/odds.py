@@ -1,4 +1,4 @@
-"""Exact odds, in words and tables."""
+"""Put exact odds into words and tables."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -41,7 +41,6 @@ def attack_odds(given: Mapping[str, Any], settings: Settings) -> Description:
     attack = AttackForm.read(given)
     result = odds.attack_odds(settings.dice, attack.attack, attack.defense, [attack.damage])
     shares, mean = result.clicks.tolist(), result.mean_clicks()
-    possible = {clicks: share for clicks, share in enumerate(shares) if share}
     data = {
         "hit": result.hit,
         "damage": {str(clicks): share for clicks, share in enumerate(shares)},
@@ -55,9 +54,8 @@ def attack_odds(given: Mapping[str, Any], settings: Settings) -> Description:
         f"It hits {chance(result.hit)} of the time, for {mean:.2f} clicks an attack on average. "
         f"A critical miss, which costs the attacker a click, comes {chance(result.critical_miss)} of the time."
     )
-    table = Table(
-        ["Clicks", "Chance"], [[str(n), chance(share)] for n, share in possible.items()], "Misses are included."
-    )
+    cells = [[str(clicks), chance(share)] for clicks, share in enumerate(shares) if share]
+    table = Table(["Clicks", "Chance"], cells, "Misses are included.")
     percents = [("", [100 * share for share in shares])]
     chart = charts.bars("The chance of each number of clicks.", range(len(shares)), percents, ("Clicks", "Chance (%)"))
     rows = [{"health_lost": clicks, "chance": share} for clicks, share in enumerate(shares)]
@@ -74,32 +72,27 @@ def _best_attacks(army: Army, enemy: Army, dice: DiceRule) -> Iterator[dict[str,
     ours, theirs = ([(figure, dial) for figure in each.figures for dial in figure.dials] for each in (army, enemy))
     for (figure, dial), (target, aimed_at) in product(ours, theirs):
         options: list[dict[str, Any]] = []
-        for name, result in odds.opening_attacks(dice, dial, aimed_at.clicks[0]):
+        for name, result in odds.opening_attacks(dice, figure, dial, target, aimed_at):
             lost, fells = result.mean_clicks(aimed_at.life), math.fsum(result.clicks[aimed_at.life :])
             options.append({"attack": name, "hit": result.hit, "mean_damage": lost, "fells": fells})
         if options:
             best = max(options, key=lambda option: option["mean_damage"])
-            names = {
-                "figure": dial_name(figure, dial),
-                "target_team": enemy.name,
-                "target": dial_name(target, aimed_at),
-            }
-            yield {"team": army.name, **names, **best}
+            attacker = {"team": army.name, "figure": dial_name(figure, dial)}
+            yield {**attacker, "target_team": enemy.name, "target": dial_name(target, aimed_at), **best}
 
 
 def _section(team: str, rows: Sequence[Mapping[str, Any]]) -> Section:
     if not rows:
         return Section(team, "None of its figures can attack.")
     several = len({row["target_team"] for row in rows}) > 1
-    grid = {(row["figure"], row["target"] + f" ({row['target_team']})" * several): row for row in rows}
+    target = "{target} ({target_team})" if several else "{target}"
+    grid = {(row["figure"], target.format_map(row)): row for row in rows}
     cells = [
         [*pair, row["attack"], chance(row["hit"]), f"{row['mean_damage']:.2f}", chance(row["fells"])]
         for pair, row in grid.items()
     ]
     top = max(rows, key=lambda row: row["mean_damage"])
-    answer = (
-        f"Its strongest attack is {top['figure']}'s on {top['target']}: {top['mean_damage']:.2f} clicks on average."
-    )
+    answer = "Its strongest attack is {figure}'s on {target}: {mean_damage:.2f} clicks on average.".format_map(top)
     caption = "One figure on one, from the front, with no friend's help. Fells: turns a fresh dial to its end."
     means = {pair: row["mean_damage"] for pair, row in grid.items()}
     table = Table(["Figure", "Against", "Best attack", "Hits", "Clicks", "Fells"], cells, caption)

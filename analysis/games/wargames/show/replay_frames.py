@@ -1,4 +1,4 @@
-"""What War Games' events look like."""
+"""Turn War Games' events into the frames of a replay."""
 
 import math
 from typing import Any
@@ -43,25 +43,24 @@ class WarGamesFrames(FrameBuilder):
 
     def on_seat(self, event: Event) -> None:
         edge, table = np.array(event["edge"]), self.settings.table
-        centre = start_areas.middle(table, edge) + start_areas.inward(edge) * (start_areas.DEPTH / 2)
+        centre = start_areas.centre(table, edge)
         length = 2 * float(start_areas.half_length(table, edge))
         size = (start_areas.DEPTH, length) if edge % 2 else (length, start_areas.DEPTH)
         self.lay(Shape("home", "starting area", (float(centre.x), float(centre.y)), size, side=event["team"]))
 
     def on_terrain(self, event: Event) -> None:
         ground = TerrainKind(event["ground"])
-        name = ground.name.lower().replace("_", " ")
-        self.lay(Shape(_LOOKS[ground], name, event["at"], event["size"], event["circle"]))
+        self.lay(Shape(_LOOKS[ground], ground.words, event["at"], event["size"], event["circle"]))
 
     def on_placed(self, event: Event) -> None:
         figure = event["figure"]
-        note = "brainwashed" * (self.poses[figure].side != self.actors[figure].side)
+        note = "brainwashed" if self.poses[figure].side != self.actors[figure].side else ""
         self.pose(figure, at=event["at"], facing=_degrees(event["facing"]), standing=True, note=note)
         self._show_tokens(figure)
 
     def on_begin(self, event: Event) -> None:
         self.begin_turn(event["round"], self.sides[event["team"]])
-        # No event tells that the last player's figures which were given no action lost their tokens.
+        # No event says that the last player's figures which were given no action lost their tokens.
         for figure, section in set(self._tokens) - self._acted:
             if self.poses[figure].side == self._playing:
                 self._set_tokens(figure, section, 0)
@@ -116,13 +115,13 @@ class WarGamesFrames(FrameBuilder):
             self._acted.add((event["figure"], event["section"]))
 
     def on_eliminated(self, event: Event) -> None:
-        self._take_off(event["figure"], "eliminated")
+        self._remove(event["figure"], "eliminated")
         self.pose(event["figure"], gauges=[Gauge(0, gauge.full) for gauge in self.poses[event["figure"]].gauges])
 
     def on_captured(self, event: Event) -> None:
-        self._take_off(event["target"], f"captive of {self.actors[event['figure']].name}")
+        self._remove(event["target"], f"captive of {self.actors[event['figure']].name}")
 
-    def _take_off(self, figure: int, why: str) -> None:
+    def _remove(self, figure: int, why: str) -> None:
         self.pose(figure, at=None, standing=False, tokens=0, note=why)
 
     def _set_tokens(self, figure: int, section: int, tokens: int) -> None:

@@ -1,4 +1,4 @@
-"""A battle's events, told roll by roll."""
+"""Put a battle's events into words, roll by roll."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -51,9 +51,9 @@ class _Story:
         self.score: Event = {}
 
     def add(self, event: Event) -> dict[str, Any]:
-        """The event with names for its numbers, its round, and its words if it has any."""
-        tell = getattr(self, f"_on_{event['kind']}", None)
-        words = tell(event) if tell else None
+        """Return the event with names for its numbers, its round, and its words if it has any."""
+        describe = getattr(self, f"_on_{event['kind']}", None)
+        words = describe(event) if describe else None
         lines = self.turns[-1][1]
         if event["kind"] == "refused":
             # Nothing came of the order, so the story leaves it out.
@@ -64,10 +64,11 @@ class _Story:
         return {"round": self.round, **event, **self._named(event), "text": words}
 
     def sections(self) -> list[Section]:
-        told = [Section(heading, parts=[Lines(lines or ["Passes."])]) for heading, lines in self.turns]
+        turns = [Section(heading, parts=[Lines(lines or ["Passes."])]) for heading, lines in self.turns]
         points = [[team, str(_points(points))] for team, points in zip(self.teams, self.score["points"], strict=True)]
         ending = "the round limit was reached" if self.score["round_limit"] else "at most one side could still fight"
-        return [*told, Section("Victory points", f"The game ended when {ending}.", [Table(["Army", "Points"], points)])]
+        table = Table(["Army", "Points"], points)
+        return [*turns, Section("Victory points", f"The game ended when {ending}.", [table])]
 
     def _named(self, event: Event) -> dict[str, Any]:
         named: dict[str, Any] = {}
@@ -101,8 +102,7 @@ class _Story:
     def _on_terrain(self, event: Event) -> str:
         width, depth = event["size"]
         shape = f"a circle {width:.1f} wide" if event["circle"] else f"{width:.1f} by {depth:.1f}"
-        kind = TerrainKind(event["ground"]).name.lower().replace("_", " ")
-        return f"Terrain: {kind}, {shape}, at {_point(event['at'])}."
+        return f"Terrain: {TerrainKind(event['ground']).words}, {shape}, at {_point(event['at'])}."
 
     def _on_placed(self, event: Event) -> str:
         return f"{self._who(event['figure'])} {_PLACED.get(event['cause'], 'starts')} at {_point(event['at'])}."
@@ -116,17 +116,18 @@ class _Story:
         ability = ABILITIES[event["using"] - 1] if event["using"] else None
         target = self._who(event["target"]) if event["target"] >= 0 else ""
         if ability and (ability.heals or ability.area or event["order"] == Kind.RITE):
-            return (
-                f"{who} uses {ability}"
-                + f" on {target}" * (event["target"] != event["figure"] and not ability.area)
-                + "."
-            )
-        partners = ", ".join(self._who(number) for number in _figures(event["partners"]))
+            aimed = event["target"] != event["figure"] and not ability.area
+            return f"{who} uses {ability} on {target}." if aimed else f"{who} uses {ability}."
         if event["order"] == Kind.RANGED and (more := _figures(event["more_targets"])):
             target = " and ".join([target, *map(self._who, more)])
-        extras = [f" with {ability}" * bool(ability), ", moving first" * event["dash"]]
-        extras.append(f", in formation with {partners}" * bool(partners))
-        return _ORDERS[event["order"]].format(figure=who, target=target) + "".join(extras) + "."
+        words = _ORDERS[event["order"]].format(figure=who, target=target)
+        if ability:
+            words += f" with {ability}"
+        if event["dash"]:
+            words += ", moving first"
+        if partners := _figures(event["partners"]):
+            words += f", in formation with {', '.join(map(self._who, partners))}"
+        return f"{words}."
 
     def _on_break_away(self, event: Event) -> str:
         outcome = "breaks away" if event["success"] else "fails to break away"
@@ -147,21 +148,19 @@ class _Story:
         outcome = hit if event["hit"] else "a critical miss" if event["fumble"] else "a miss"
         return f"Attack {attack} against {self._who(event['target'], event['section'])}, defense {defense}: {outcome}."
 
-    def _on_roll(self, event: Event) -> str | None:
-        outcome = {COMMAND.name: "one more action", "damage": "", "healing": ""}.get(event["reason"], "it works")
-        outcome = outcome if event["success"] else "no effect"
-        return (
-            f"{self._who(event['figure'])} rolls {event['roll']} for {event['reason']}{': ' * bool(outcome)}{outcome}."
-        )
+    def _on_roll(self, event: Event) -> str:
+        outcome = {COMMAND.name: ": one more action", "damage": "", "healing": ""}.get(event["reason"], ": it works")
+        outcome = outcome if event["success"] else ": no effect"
+        return f"{self._who(event['figure'])} rolls {event['roll']} for {event['reason']}{outcome}."
 
     def _on_dial(self, event: Event) -> str | None:
         dial, change = self.figures[event["figure"]].dials[event["section"]], event["click"] - event["before"]
         if event["cause"] == "Necromancy":
             return None
-        shaken = event["click"] < dial.life and DEMORALIZED in dial.clicks[event["click"]].abilities
+        demoralized = event["click"] < dial.life and DEMORALIZED in dial.clicks[event["click"]].abilities
         turned = f"{'takes' if change > 0 else 'heals'} {counted(abs(change), 'click')}"
-        cause = f" ({event['cause']})" * (event["cause"] != "attack")
-        left = f"{dial.life - event['click']} left{', Demoralized' * shaken}"
+        cause = "" if event["cause"] == "attack" else f" ({event['cause']})"
+        left = f"{dial.life - event['click']} left{', Demoralized' if demoralized else ''}"
         return f"{self._who(event['figure'], event['section'])} {turned}{cause}: {left}."
 
     def _on_token(self, event: Event) -> str | None:
@@ -174,9 +173,8 @@ class _Story:
         return f"{self._who(event['target'])} is taken captive."
 
     def _on_brainwash(self, event: Event) -> str:
-        return (
-            f"It rolls {event['roll']}: {self._who(event['target'])} {'gives in' if event['success'] else 'holds out'}."
-        )
+        outcome = "gives in" if event["success"] else "holds out"
+        return f"It rolls {event['roll']}: {self._who(event['target'])} {outcome}."
 
     def _on_score(self, event: Event) -> None:
         self.score = event

@@ -1,4 +1,4 @@
-"""An army as it was understood."""
+"""Describe an army as it was understood."""
 
 from typing import Any
 
@@ -40,7 +40,7 @@ def dial_name(figure: Figure, dial: Dial) -> str:
 
 
 def _figure(figure: Figure) -> dict[str, Any]:
-    """In the form that an army takes, so that it can be read again."""
+    """Return the figure in the form that an army's file takes, so that it can be read again."""
     fixed = {key: getattr(figure, key) for key in ("name", "points", "faction", "rank", "mounted")}
     if len(figure.dials) == 1:
         return fixed | _dial(figure.dials[0])
@@ -68,9 +68,18 @@ def _rows(army: Army, figure: Figure, dial: Dial) -> list[dict[str, Any]]:
 
 
 def _dial_table(twins: list[Figure], dial: Dial) -> Table:
-    facts = [f"range {dial.range}, {counted(dial.targets, 'target')}" if dial.range else "no ranged attack"]
-    facts.append(f"front arc {dial.arc:g} degrees" + f", centred on {dial.facing:g}" * (len(twins[0].dials) > 1))
-    facts += ["mounted"] * twins[0].mounted
-    title = ", ".join(dial_name(figure, dial) for figure in twins)
+    facts = f"{range_and_targets(dial)}; front arc {dial.arc:g} degrees"
+    if len(twins[0].dials) > 1:
+        facts += f", centred on {dial.facing:g}"
+    if twins[0].mounted:
+        facts += "; mounted"
+    return clicks_table(dial, f"{', '.join(dial_name(figure, dial) for figure in twins)}: {facts}.")
+
+
+def range_and_targets(dial: Dial) -> str:
+    return f"range {dial.range}, {counted(dial.targets, 'target')}" if dial.range else "no ranged attack"
+
+
+def clicks_table(dial: Dial, caption: str) -> Table:
     rows = [[str(number), *written_stats(click)] for number, click in enumerate(dial.clicks)]
-    return Table(["Click", *map(str.title, STATS)], rows, f"{title}: {'; '.join(facts)}.")
+    return Table(["Click", *map(str.title, STATS)], rows, caption)

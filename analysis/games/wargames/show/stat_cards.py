@@ -1,10 +1,9 @@
-"""An army's cards, for printing and taking to the table."""
+"""Make an army's cards, for printing and taking to the table."""
 
-from simcore.wargames.model.figures import STATS, Army, Dial, Figure
+from simcore.wargames.model.figures import Army, Dial, Figure
 
 from ....views.document import Card, Cards, Entry, Table
-from ....views.formatting import counted
-from ..parse.notation import written_stats
+from .roster import clicks_table, range_and_targets
 
 REMINDERS = {
     "Aquatic": "Water does not slow it.",
@@ -54,18 +53,12 @@ def stat_cards(army: Army) -> Cards:
 
 
 def _card(figure: Figure, army: Army) -> Card:
-    shown = {each.name for dial in figure.dials for click in dial.clicks for each in click.abilities if each}
-    return Card(
-        figure.name,
-        ", ".join(dict.fromkeys(filter(None, [army.name, figure.faction, figure.rank, "mounted" * figure.mounted]))),
-        [("Points", str(figure.points))],
-        [Entry(name, REMINDERS[name]) for name in sorted(shown)],
-        tables=[_dial(dial, len(figure.dials) > 1) for dial in figure.dials],
-    )
+    about = [army.name, figure.faction, figure.rank, "mounted" if figure.mounted else ""]
+    reminders = [Entry(name, REMINDERS[name]) for name in sorted(map(str, figure.abilities))]
+    subtitle, tables = ", ".join(dict.fromkeys(filter(None, about))), [_dial(figure, dial) for dial in figure.dials]
+    return Card(figure.name, subtitle, [("Points", str(figure.points))], reminders, tables=tables)
 
 
-def _dial(dial: Dial, named: bool) -> Table:
-    """A box for each click, to cross off."""
-    shots = f"Range {dial.range}, {counted(dial.targets, 'target')}" if dial.range else "No ranged attack"
-    rows = [[str(number), *written_stats(click)] for number, click in enumerate(dial.clicks)]
-    return Table(["Click", *map(str.title, STATS)], rows, f"{f'{dial.name}: ' * named}{shots}; arc {dial.arc:g}°.")
+def _dial(figure: Figure, dial: Dial) -> Table:
+    facts = f"{range_and_targets(dial).capitalize()}; arc {dial.arc:g}°."
+    return clicks_table(dial, f"{dial.name}: {facts}" if len(figure.dials) > 1 else facts)

@@ -1,4 +1,4 @@
-"""How a movement formation gets to its goal. Its members move one by one, and must end as one touching group.
+"""A movement formation's members move one by one, and must end as one touching group.
 
 On open ground they keep their shape. Otherwise the foremost walks, and each of the rest walks to one that has gone.
 """
@@ -7,26 +7,50 @@ import numpy as np
 
 from ...arrays import Array, Mask, marked, where_true
 from ..engine.neighbours import Neighbours
-from ..engine.selection import Selection, occurrences, touching_square
+from ..engine.selection import Selection
 from ..model.abilities import FORCED_MARCH
-from ..model.geometry import AWAY, Vec
-from ..orders import Orders, listed
-from . import paths, terrain
+from ..model.geometry import AWAY, TOUCH, Vec
+from ..orders import Orders
+from . import legality, movement, paths, terrain
 
 _STRIDES = np.array([0.6, 1], np.float32)  # shares of the pace for the foremost to try, so that the rest can keep up
 _WORTH_IT = 0.1  # the share of the way that a formation must gain to give up its shape
 
 
-def plan(leaders: Selection, orders: Orders, goal: Vec, enough: float) -> tuple[Selection, Array, list[Vec]]:
-    """The members in the order in which they move, the index of each one's leader, and their paths.
+def march(leaders: Selection, orders: Orders) -> Mask:
+    """Move formations, and return which were legal. If a member fails to break away, the rest stay with it."""
+    members, path = plan_march(leaders, orders)
+    everyone = np.ones(len(members), np.bool_)
+    held = movement.fail_to_break_away(members, everyone, slippery=~everyone)
+    stays = (members.count(members[held]) > 0) | ((path[-1] - members.spot).length == 0)
+    movement.turn_on_the_spot(members[stays & ~(held & movement.unwieldy(members))], orders)
+    movement.shake_off(members[~stays])
+    movement.travel(members[~stays], path[~stays], orders)
+    return leaders.count(members) > 0
+
+
+def plan_march(leaders: Selection, orders: Orders, enough: float = np.inf) -> tuple[Selection, Vec]:
+    """Return the members of the formations that can move as ordered, in the order of moving, and their paths.
 
     A formation that can go further than `enough` in its shape looks for no better way.
     """
-    index, partners = listed(orders.partners, leaders)
-    members, group = leaders + partners, np.append(np.arange(len(leaders)), index)
+    leaders = leaders[legality.accepts_formation(leaders, orders, legality.MOVEMENT_FORMATION, touching=True)]
+    if not len(leaders):
+        return leaders, Vec.zeros(paths.TRIES, 0)
+    members, path = _find_paths(leaders, orders, enough)
+    goes = (path[-1] - members.spot).length > TOUCH
+    barred = members[~legality.may_end_move(members, path[-1], goes)]
+    able = (members.count(members[goes]) > 0) & (members.count(barred) == 0)
+    return members[able], path[able]
+
+
+def _find_paths(leaders: Selection, orders: Orders, enough: float) -> tuple[Selection, Vec]:
+    settings, partners = leaders.state.settings, orders.partners_of(leaders)
+    members = leaders + partners
+    group = leaders.battles.searchsorted(members.battles)  # the index of each member's leader
     speed = _speed(members, group, len(leaders))
-    pace = np.minimum(speed, orders.pace[leaders.battles])
-    vacated = occurrences(index[(partners.spot - goal[index]).length < leaders.state.settings.base], len(leaders)) > 0
+    goal, pace = orders.goal[leaders.battles].within(settings.table), np.minimum(speed, orders.pace[leaders.battles])
+    vacated = leaders.count(partners[(partners.spot - goal[group[len(leaders) :]]).length < settings.base]) > 0
     offset = goal.where(vacated, paths.standing_room(Neighbours(leaders), goal, pace)) - leaders.spot
     heading, distance = offset.polar()
     # Those in front go first, so that in keeping their shape none crosses another.
@@ -35,8 +59,8 @@ def plan(leaders: Selection, orders: Orders, goal: Vec, enough: float) -> tuple[
 
     wanted = np.minimum(distance, pace)
     length = _straight_ahead(members, group, heading, wanted)
-    ends = members.spot + (heading * length)[group]
-    path = [ends.copy() for _ in range(paths.TRIES)]
+    path = Vec.zeros(paths.TRIES, len(members))
+    path[:] = members.spot + (heading * length)[group]
     to_beat = np.where(length > enough, np.float32(np.inf), length + _WORTH_IT * wanted)
     paces = _STRIDES[:, None] * pace
     stride, index = marked((to_beat < np.minimum(distance, paces))[:, group])
@@ -46,13 +70,12 @@ def plan(leaders: Selection, orders: Orders, goal: Vec, enough: float) -> tuple[
         walked, done = _one_by_one(members[index], trials, offset[its], paces[stride, its], speed[its], to_beat[its])
         for number in range(len(_STRIDES)):  # the longer stride comes last, and replaces the shorter
             taken = where_true(done & (stride == number))
-            for corner, its_corner in zip(path, walked, strict=True):
-                corner[index[taken]] = its_corner[taken]
-    return members, group, path
+            path[:, index[taken]] = walked[taken]
+    return members, path
 
 
 def _speed(members: Selection, group: Array, groups: int) -> Array:
-    """The slowest member's speed, or that of one with Forced March."""
+    """A formation moves at its slowest member's speed, or at that of one with Forced March."""
     slowest, forced = np.full(groups, np.iinfo(np.int8).max, np.int8), np.zeros(groups, np.int8)
     np.minimum.at(slowest, group, members.speed)
     np.maximum.at(forced, group, members.speed * members.has(FORCED_MARCH))
@@ -62,7 +85,7 @@ def _speed(members: Selection, group: Array, groups: int) -> Array:
 
 
 def _straight_ahead(members: Selection, group: Array, heading: Vec, wanted: Array) -> Array:
-    """How far each formation can go in its shape, before a member meets a base, terrain or the table's edge."""
+    """Return how far each formation can go in its shape, before a member meets a base, terrain or the table's edge."""
     around, marching = Neighbours(members), np.zeros(members.state.x.shape, np.bool_)
     marching[members.rows, members.battles] = True
     around.offset.x[around.of(marching)] = AWAY
@@ -80,25 +103,23 @@ def _straight_ahead(members: Selection, group: Array, heading: Vec, wanted: Arra
 
 def _one_by_one(
     members: Selection, trials: Array, offset: Vec, pace: Array, speed: Array, to_beat: Array
-) -> tuple[list[Vec], Mask]:
+) -> tuple[Vec, Mask]:
     """Try moves out, each trial on its own copy of the table. A trial's members come together, in the order of moving.
 
-    Returns their paths, and whether each one's formation ends touching with its foremost further on than `to_beat`.
+    Return their paths, and whether each one's formation ends touching with its foremost further on than `to_beat`.
     """
     _, firsts, column, sizes = np.unique(trials, return_index=True, return_inverse=True, return_counts=True)
-    trial = Selection(members.state.only(members.battles[firsts]), members.rows, column)
+    trial = Selection(members.state.layout(members.battles[firsts]), members.rows, column)
     start, table = members.spot, members.state.settings.table
-    path = [start.copy() for _ in range(paths.TRIES)]
+    path = Vec.zeros(paths.TRIES, len(members))
 
     def walk(index: Array, goal: Vec, budget: Array) -> None:
         walkers = trial[index]
         around = Neighbours(walkers)
-        walked = paths.walk(around, paths.standing_room(around, goal, budget), budget)
-        for corner, its_corner in zip(path, walked, strict=True):
-            corner[index] = its_corner
+        path[:, index] = walked = paths.walk(around, paths.standing_room(around, goal, budget), budget)
         walkers.spot = walked[-1]
 
-    walk(firsts, (start + offset)[firsts].within(table.width, table.depth), pace[firsts])
+    walk(firsts, (start + offset)[firsts].within(table), pace[firsts])
     shift = (path[-1] - start)[firsts]
     done = shift.length > to_beat[firsts]
     for place in range(1, sizes.max()):
@@ -112,17 +133,17 @@ def _one_by_one(
 
 
 def _place_among(members: Selection, gone: Vec, shift: Vec, speed: Array) -> Vec:
-    """Each one's own place in the shape if it can get there, or else the nearest of those who have gone."""
+    """Each makes for its own place in the shape if it can get there, or else for the nearest who has gone."""
     start, settings = members.spot, members.state.settings
     own, (heading, distance) = start + shift, shift.polar()
     way = paths.LineAhead(Neighbours(members), heading, distance)
     in_time = (way.passable == distance) | (way.reach == distance) & (distance + settings.base < speed)
     keeps = in_time & (way.last_room(distance) == distance) & _touches_any(members, own, gone)
     nearest = (gone - start).length.argmin(axis=0), np.arange(len(members))
-    return own.where(keeps & ~own.off(settings.table.width, settings.table.depth), gone[nearest])
+    return own.where(keeps & ~own.off(settings.table), gone[nearest])
 
 
 def _touches_any(members: Selection, spot: Vec, others: Vec) -> Mask:
     offset = others - spot
-    touches: Mask = offset.dot(offset).min(axis=0) <= touching_square(members.state)
+    touches: Mask = offset.dot(offset).min(axis=0) <= members.state.touching_square
     return touches
