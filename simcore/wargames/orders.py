@@ -61,8 +61,7 @@ class Orders:
         if not figures.state.anyone_has(ability):
             return np.zeros(len(figures), np.bool_)
         using = self.using.take(figures.battles)
-        used: Mask = using == ability.number if isinstance(ability, Ability) else _numbers_of(ability).take(using)
-        return used
+        return using == ability.number if isinstance(ability, Ability) else _numbers_of(ability).take(using)
 
     def where_used(self, ability: Ability, figures: Selection) -> Selection:
         return figures[self.uses(ability, figures)] if figures.state.anyone_has(ability) else figures.nobody

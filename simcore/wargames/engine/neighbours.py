@@ -36,8 +36,7 @@ class Neighbours:
 
     @cached_property
     def gap(self) -> Array:
-        gap: Array = np.sqrt(self.square)
-        return gap
+        return np.sqrt(self.square)
 
     @cached_property
     def touching(self) -> Mask:

@@ -157,8 +157,7 @@ class Selection:
     @property
     def engaged(self) -> Mask:
         """Mark those that touch an enemy."""
-        touching: Mask = self.body.contacts > 0
-        return touching
+        return self.body.contacts > 0
 
     @property
     def began_engaged(self) -> Mask:

@@ -69,8 +69,7 @@ class Vec:
 
     @property
     def length(self) -> Array:
-        length: Array = np.sqrt(self.dot(self))
-        return length
+        return np.sqrt(self.dot(self))
 
     @property
     def left(self) -> "Vec":
@@ -97,5 +96,4 @@ class Vec:
 
 def in_arc(facing: Vec, arc: Array | float, offset: Vec, distance: Array) -> Mask:
     """`arc` is the cosine of half the arc. Its edges count, so rounding is given the benefit of the doubt."""
-    inside: Mask = offset.dot(facing) >= distance * (arc - 1e-4)
-    return inside
+    return offset.dot(facing) >= distance * (arc - 1e-4)

@@ -116,8 +116,7 @@ def attack_value(attacks: TargetAttacks) -> Array:
         at_the_rear |= attackers.count(partners[partners.behind(orders.targets(partners))]) > 0
         each_adds = either(attacks.ranged, attackers.state.settings.ranged_formation_bonus, 1)
         formation = attackers.count(partners) * each_adds
-    value: Array = attackers.attack + formation + ones(at_the_rear & ~attacks.ranged)
-    return value
+    return attackers.attack + formation + ones(at_the_rear & ~attacks.ranged)
 
 
 def defense_value(attacks: TargetAttacks, aimed: bool) -> Array:

@@ -162,8 +162,7 @@ def in_sights(shooters: Selection, targets: Selection, unblockable: Mask | bool 
     offset = targets.spot - shooters.spot
     distance = offset.length
     aimed = (distance <= shooters.range) & in_arc(shooters.facing, shooters.arc, offset, distance)
-    seen: Mask = aimed & (~line_blocked(shooters, targets) | unblockable)
-    return seen
+    return aimed & (~line_blocked(shooters, targets) | unblockable)
 
 
 def has_shot(shooters: Selection, targets: Selection, unblockable: Mask | bool = False) -> Mask:
@@ -260,8 +259,7 @@ def at_home(figures: Selection) -> Mask:
 
 def may_brainwash_once_home(captors: Selection) -> Mask:
     captives = captors.others(at_least(captors.captive, 0))
-    allowed: Mask = captors.captor & ~captors.has(a.DEMORALIZED) & ~captives.brainwash_barred
-    return allowed
+    return captors.captor & ~captors.has(a.DEMORALIZED) & ~captives.brainwash_barred
 
 
 def may_brainwash(captors: Selection) -> Mask:

@@ -52,8 +52,7 @@ def turn_on_the_spot(figures: Selection, orders: Orders, cause: str = "move") ->
 
 def unwieldy(movers: Selection) -> Mask:
     """A mount or a multi-dial figure fails to break away only on a 1, but then cannot turn."""
-    either_kind: Mask = movers.mounted | movers.multi_dial
-    return either_kind
+    return movers.mounted | movers.multi_dial
 
 
 def fail_to_break_away(movers: Selection, going: Mask, slippery: Mask) -> Mask:

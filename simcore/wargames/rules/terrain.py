@@ -70,15 +70,13 @@ class Pieces(NamedTuple):
     def hold(self, point: Vec) -> Mask:
         offset = Vec(self.x, self.y) - point
         boxed = (abs(offset.x) < self.half_width) & (abs(offset.y) < self.half_depth)
-        held: Mask = boxed & (offset.length < self.radius)
-        return held
+        return boxed & (offset.length < self.radius)
 
     def underlie(self, centre: Vec, radius: float) -> Mask:
         """Mark the pieces that are under any part of a base."""
         offset = Vec(self.x, self.y) - centre
         past_box = Vec((abs(offset.x) - self.half_width).clip(min=0), (abs(offset.y) - self.half_depth).clip(min=0))
-        under: Mask = (past_box.length < radius) & (offset.length < self.radius + radius)
-        return under
+        return (past_box.length < radius) & (offset.length < self.radius + radius)
 
     def corners(self) -> Vec:
         """Return the points just off the pieces by which a figure goes round, as (4, pieces)."""

@@ -74,8 +74,7 @@ class Features:
 
     @cached_property
     def multi_dial(self) -> Mask:
-        several: Mask = self.state.sections > 1
-        return several
+        return self.state.sections > 1
 
     def chance(self, attack: Array, defense: Array) -> Array:
         return _chances(self.state.settings.dice)[0].take((defense - attack).astype(np.uint8), mode="wrap")
@@ -286,8 +285,7 @@ class ActorView:
 
     @cached_property
     def die_beats_dial(self) -> Mask:
-        better: Mask = self.actor.damage * 2 < DIE
-        return better
+        return self.actor.damage * 2 < DIE
 
     def in_line(self, among: Mask, battles: Array) -> Mask:
         """Mark which of these figures, given for only these battles, the actor has a line of fire to."""

@@ -71,7 +71,7 @@ def test_a_figures_best_attack_does_in_play_what_its_odds_say(dice, red, blue):
     battles = 20_000
     state = table.state.only(np.zeros(battles, np.intp))
     state.dice = fair_dice
-    state.moment, state.listener = battle_keys(1, 0, np.arange(battles)), Listener()
+    state.turn_key, state.listener = battle_keys(1, 0, np.arange(battles)), Listener()
     orders = Orders(battles)
     orders.kind[:] = Kind.CLOSE if "Weapon Master" in red else Kind.RANGED
     orders.actor[:], orders.target[:] = table.row("r"), table.row("b")

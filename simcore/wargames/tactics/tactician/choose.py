@@ -46,8 +46,7 @@ def _nobody_is_left(orders: Orders, actor: Selection, willing: Mask, free: Mask)
     """Ending the turn with this order saves the step that a pass would take."""
     costs = (orders.kind > Kind.WAIT.value) & ~(actor.has(a.QUICKNESS) & orders.are(Kind.MOVE))
     out_of_actions = actor.state.actions_left <= costs
-    nobody: Mask = (count(willing) <= 1) | out_of_actions & (count(willing & free) <= actor.of(free))
-    return nobody
+    return (count(willing) <= 1) | out_of_actions & (count(willing & free) <= actor.of(free))
 
 
 def _priorities(features: FigureValues) -> tuple[Array, Mask]:
