@@ -113,12 +113,13 @@ def may_fight(actors: Dials) -> Mask:
     return ~actors.has(a.DEMORALIZED) & ~actors.captor
 
 
-def in_reach(attackers: Selection, targets: Selection) -> Mask:
+def in_reach(attackers: Selection, targets: Selection, will_turn: Mask | bool = False) -> Mask:
     """The attacker may fight, and the target touches its front arc."""
     offset = targets.spot - attackers.spot
     square = offset.dot(offset)
     touching = (square <= attackers.state.touching_square) & (square > 0)
-    return may_fight(attackers) & touching & in_arc(attackers.facing, attackers.arc, offset, np.sqrt(square))
+    faced = in_arc(attackers.facing, attackers.arc, offset, np.sqrt(square)) | will_turn
+    return may_fight(attackers) & touching & faced
 
 
 def may_fire(shooters: Dials) -> Mask:
@@ -157,11 +158,13 @@ def line_blocked(shooters: Selection, targets: Selection) -> Mask:
     return blocked
 
 
-def in_sights(shooters: Selection, targets: Selection, unblockable: Mask | bool = False) -> Mask:
+def in_sights(
+    shooters: Selection, targets: Selection, unblockable: Mask | bool = False, will_turn: Mask | bool = False
+) -> Mask:
     """The target is in range and in the front arc, and there is a line of fire."""
     offset = targets.spot - shooters.spot
     distance = offset.length
-    aimed = (distance <= shooters.range) & in_arc(shooters.facing, shooters.arc, offset, distance)
+    aimed = (distance <= shooters.range) & (in_arc(shooters.facing, shooters.arc, offset, distance) | will_turn)
     return aimed & (~line_blocked(shooters, targets) | unblockable)
 
 
@@ -283,8 +286,12 @@ def may_be_healed(patients: Dials, ability: a.Ability) -> Mask:
     return treatable & ~patients.has(a.MAGIC_IMMUNITY) & ~patients.captor if ability.magic else treatable
 
 
-def healing_reaches(healers: Selection, patients: Selection, ability: a.Ability) -> Mask:
-    return in_sights(healers, patients) if ability.magic else in_reach(healers, patients)
+def healing_reaches(
+    healers: Selection, patients: Selection, ability: a.Ability, will_turn: Mask | bool = False
+) -> Mask:
+    """A tactic sets `will_turn` for the healers that Nimble will turn to their patients."""
+    reaches = in_sights if ability.magic else in_reach
+    return reaches(healers, patients, will_turn=will_turn)
 
 
 def accepts_healing(healers: Selection, patients: Selection, ability: a.Ability) -> Mask:

@@ -16,7 +16,7 @@ BREAKS_AWAY, SLIPS_AWAY = 4, 2  # or more, on a d6
 def move(movers: Selection, orders: Orders) -> tuple[Mask, Mask]:
     """Move figures alone. Return which moves were legal, and which of those may go on to an attack."""
     dashing, start = orders.dash.take(movers.battles), movers.spot
-    path = route(movers, orders, movers.speed << ones(movers.has(DASHES) & ~dashing))
+    path = route(movers, orders, speed_alone(movers, orders))
     goes = (path[-1] - start).length > TOUCH
     turns = (orders.look[movers.battles] - start).polar()[0].dot(movers.facing) < 0.9999
 
@@ -31,6 +31,11 @@ def move(movers: Selection, orders: Orders) -> tuple[Mask, Mask]:
     shake_off(movers[leaves])
     carries_on[leaves] = ~travel(movers[leaves], path[leaves], orders, ramming=True)
     return legal, carries_on
+
+
+def speed_alone(movers: Selection, orders: Orders) -> Array:
+    """Charge and Bound double the speed of a move that no attack follows."""
+    return movers.speed << ones(movers.has(DASHES) & ~orders.dash.take(movers.battles))
 
 
 def route(movers: Selection, orders: Orders, speed: Array) -> Vec:

@@ -98,7 +98,8 @@ class Attempt:
         for ability, uses in ((a.HEALING, ~magic), (a.MAGIC_HEALING, magic)):
             legal = both(legality.may_be_healed(features, ability), uses & legality.may_heal(self.actor, ability))
             index, patients = view.around.each(needy & legal)
-            able[patients.rows, index] = legality.healing_reaches(self.actor[index], patients, ability)
+            healers = self.actor[index]
+            able[patients.rows, index] = legality.healing_reaches(healers, patients, ability, healers.has(a.NIMBLE))
         found, patient = self._first(able)
         orders = self._order(Kind.CLOSE, patient, a.HEALING)
         orders.kind[magic], orders.using[magic] = Kind.RANGED, a.MAGIC_HEALING.number
@@ -178,7 +179,7 @@ class Attempt:
         """Return which of the wanted moves are legal and get anywhere."""
         able = wanted & legality.may_move(self.actor)
         if len(movers := self.actor[able]):
-            end = movement.route(movers, orders, movers.speed)[-1]
+            end = movement.route(movers, orders, movement.speed_alone(movers, orders))[-1]
             goes = (end - movers.spot).length > TOUCH
             able[movers.battles] = goes & legality.may_end_move(movers, end, goes)
         return able

@@ -180,7 +180,7 @@ def _heal(plan: Plan, actors: Selection, ability: a.Ability) -> None:
     gains = chance * at_most(patients.click, 3) * _per_click(patients) * w.HEALING
     near = gap < floats(healers.speed) + (healers.range if magic else features.base)
     able = gap <= healers.range + 2 * features.base
-    able[able] = legality.healing_reaches(healers[able], patients[able], ability)
+    able[able] = legality.healing_reaches(healers[able], patients[able], ability, healers[able].has(a.NIMBLE))
 
     for kind, weight in ((Kind.MOVE, 0.35 * floats(near & ~able)), (Kind.RANGED if magic else Kind.CLOSE, able)):
         scores = np.zeros((len(needy), len(actors)), np.float32)
