@@ -3,23 +3,15 @@
 import numpy as np
 import pytest
 
-from simcore.block import BattleIds
-from simcore.contract import Matchup
 from simcore.events import Listener
-from simcore.wargames.engine.neighbours import Neighbours
-from simcore.wargames.engine.selection import Selection
 from simcore.wargames.engine.state import NONE
 from simcore.wargames.game import GAME
 from simcore.wargames.model.abilities import FLAME_LIGHTNING, MAGIC_HEALING, NECROMANCY
 from simcore.wargames.orders import Kind
-from simcore.wargames.rules import legality
 from simcore.wargames.tactics import prepared
-from simcore.wargames.tactics.features import ActorView, Features
 from tests.simcore.scripting import script
-from tests.simcore.wargames.random_armies import random_army
-from tests.simcore.wargames.tables import BESIDE, EAST, Table, at, contacts_by_measuring, duel, range_of
+from tests.simcore.wargames.tables import BESIDE, EAST, Table, at, duel, range_of
 from tests.simcore.wargames.test_rules import machine
-from warbalance.games.wargames.adapter import ADAPTER
 
 SHOOTING = ["simple", "tactician", {"do": "shoot"}, {"do": "attack"}, {"do": "engage"}]
 
@@ -120,25 +112,3 @@ def test_a_formation_sets_out_with_a_base_in_its_way(tactic):
     assert orders.partners[1, 0] != NONE
     GAME.arena([table.matchup]).apply(table.state, None, orders, Listener())
     assert min(table.spot(f"r{n}")[1] for n in range(3)) > 8
-
-
-@pytest.mark.parametrize("players", [2, 3, 4])
-def test_the_targets_offered_to_tactics_are_those_that_the_rules_accept(players):
-    """On a crowded grid, so that many bases touch."""
-    rng, battles = np.random.default_rng(players), np.arange(600)
-    armies = tuple(random_army(seed, often=0.9) for seed in range(31, 31 + players))
-    arena = GAME.arena([Matchup(armies, ADAPTER.read_settings({}), ("simple",) * players)])
-    state = arena.start_battles(BattleIds(battles, 0 * battles, battles.astype(np.uint64)), Listener())
-    cells = rng.random((81, len(battles))).argsort(axis=0)[: len(state.x)]
-    bodies = state.section == 0
-    state.x[bodies], state.y[bodies] = (10 + BESIDE * each[bodies] for each in np.divmod(cells, 9))
-    state.contacts[:] = contacts_by_measuring(state)
-    features = Features(state)
-    view = ActorView(features, (features.ready * rng.random(state.x.shape)).argmax(axis=0), state.live)
-
-    targets = Selection.all(state, features.foes)
-    shooters = view.actor[targets.battles]
-    legal = legality.has_shot(shooters, targets, np.zeros(len(targets), np.bool_))
-    offered = view.in_line(view.may_shoot, battles) & Neighbours(view.actor).in_front
-    assert np.array_equal(targets.of(offered), legal)
-    assert legal.sum() > 30 and (legal & targets.engaged).any() == (players > 2)

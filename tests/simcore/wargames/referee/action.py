@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 from tests.simcore.wargames.referee import fighting
 from tests.simcore.wargames.referee.table import SLACK, cut_across, off_segment, point
 
-MOVE = 2
+MOVE, BRAINWASH = 2, 6
 _FIXED = {"Flame/Lightning": 1, "Magic Freeze": 1}
 
 
@@ -28,11 +28,13 @@ class Action:
         self.starts = [figure.spot for figure in self.figures]
         self.ends = list(self.starts)
         self.broke_away, self.blows, self.owed, self.fumbled = {}, [], None, False
-        self.faults = list(self._faults())  # they count only if the order is not refused
+        self.faults = [*self._faults(), *self._faults_of_rites()]  # they count only if the order is not refused
 
     def _faults(self):
         if self.using and not self.dial.has(self.using):
             yield "used an ability that it does not show"
+        if any(member.tokens >= 2 for member in self.members):
+            yield "acted with two tokens"
         if (
             self.order["dash"]
             and self.kind != MOVE
@@ -52,6 +54,48 @@ class Action:
                 yield "a formation of the wrong size"
             if not close and not self.table.connected(self.figures):
                 yield "a formation that does not touch"
+
+    def _faults_of_rites(self):
+        actor, target = self.dial.figure, self.aimed[0] if self.aimed else None
+        if self.kind == BRAINWASH and not (
+            actor.captive and self.table.at_home(actor) and not self.dial.has("Demoralized")
+        ):
+            yield "brainwashed with no captive, away from home or Demoralized"
+        if self.using == "Regeneration" and actor.multi:
+            yield "a multi-dial figure regenerated"
+        if self.using == "Necromancy" and target:
+            if (
+                self.engaged[actor]
+                or actor.multi
+                or target.multi
+                or not target.eliminated
+                or target.owner != actor.owner
+            ):
+                yield "an illegal raising"
+        elif self.using == "Magic Levitation" and target:
+            touches = target in self.table.touching(actor, SLACK)
+            if not touches or target.multi or target.has("Magic Immunity"):
+                yield "an illegal levitation"
+
+    def could_attack(self):
+        """Return whether an order to attack or heal has a legal target from where the figures stand."""
+        if self.kind not in (fighting.CLOSE, fighting.RANGED, fighting.CAPTURE):
+            return True
+        targets = self.table.standing if self.using in ("Sweep", "Shockwave") else self.aimed[:1]
+        return any(self._could_attack(each) for each in targets if each is not self.dial.figure and each.spot)
+
+    def _could_attack(self, target):
+        try:
+            for member in self.members:
+                struck = min(target.dials, key=lambda dial: dial.angle_to(member.figure.spot) + 999 * (not dial.life))
+                using = self.using if member is self.dial else None
+                fighting.check_reach(self.table, member, struck, self.kind, using)
+                fighting.defense_values(self.table, member, struck, self.kind, using)
+            if self.kind == fighting.CAPTURE:
+                fighting.check_capture(self.dial.figure, target)
+        except AssertionError:
+            return False
+        return True
 
     def break_away(self, event):
         figure = self.table.figures[event["figure"]]

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from simcore.wargames.model.abilities import ABILITIES
 from tests.simcore.wargames.referee import fighting
-from tests.simcore.wargames.referee.action import MOVE, Action
+from tests.simcore.wargames.referee.action import BRAINWASH, MOVE, Action
 from tests.simcore.wargames.referee.table import SLACK, Piece, Table, point
 
 _NAMES = [None, *(ability.name for ability in ABILITIES)]
@@ -82,7 +82,7 @@ class Referee:
                 figure.captive = None
 
     def _begin(self, event):
-        self._close_action()
+        self.close_action()
         assert len(self.sides_fighting) > 1 or not self.turns, "played on after the end"
         late = [each for each in self.figures if each.awaited and each.printed.entrance.round <= max(self.round, 1)]
         assert not any(each.owner == self.team or each.printed.entrance.round == 1 for each in late), "never came in"
@@ -96,7 +96,7 @@ class Referee:
         self.turns, self.team, self.left, self.moved = self.turns + 1, event["team"], self.build // 100, set()
 
     def _order(self, event):
-        self._close_action()
+        self.close_action()
         assert len(self.sides_fighting) > 1, "played on after the end"
         self.action = Action(self.table, event, _NAMES[event["using"]])
 
@@ -106,7 +106,14 @@ class Referee:
             self.seen["illegal order"] += 1  # rather than a walk that got nowhere
         self.action = None
 
-    def _close_action(self):
+    def objects(self):
+        """Return whether the order that has just been given breaks a rule."""
+        action = self.action
+        if action.kind == BRAINWASH and action.dial.figure.captive in self.tried:
+            return not self.table.settings.brainwash_retry
+        return bool(action.faults) or not action.could_attack()
+
+    def close_action(self):
         if action := self.action:
             assert not action.faults, action.faults
             assert not action.damage_owed(), "a hit did no damage"
@@ -226,7 +233,7 @@ class Referee:
             captive.former_owner, captive.owner = captive.owner, captor.owner
 
     def _score(self, event):
-        self._close_action()
+        self.close_action()
         fighting_on = self.sides_fighting
         assert event["round_limit"] == (len(fighting_on) > 1), "ended early"
         assert not event["round_limit"] or self.turns == len(self.seats) * self.table.settings.max_rounds

@@ -43,6 +43,7 @@ def check_reach(table, dial, struck, order, using):
             assert all(each.owner != dial.figure.owner for each in table.touching(target)), "shot into a melee"
             assert not struck.has("Limited Invisibility"), "shot at the invisible"
     assert not (using and using.startswith("Magic") and struck.has("Magic Immunity")), "magic on the immune"
+    assert not (using in ("Magic Freeze", "Magic Confusion") and target.multi), "too big for that magic"
 
 
 def check_capture(captor, target):
