@@ -31,34 +31,34 @@ MOST_BATTLES = 131_072
 class Arena:
     def __init__(self, matchups: Sequence[WarMarvelMatchup]) -> None:
         names = sorted({name for matchup in matchups for name in matchup.tactics})
-        self.cast = cast = FigureTables(matchups, {name: kind_of(name).order for name in names})
-        self.tactics = prepared(names, cast, matchups)
+        self.tables = tables = FigureTables(matchups, {name: kind_of(name).order for name in names})
+        self.tactics = prepared(names, tables, matchups)
         by_side = np.array(
             [[names.index(name) for name in matchup.tactics] for matchup in matchups], narrowest(len(names))
         ).T
-        self.tactic_of = np.take_along_axis(by_side, cast.team_sides, axis=0)
-        by_count = (cast.rows_with(cast.actions > repeat) for repeat in range(cast.actions.max()))
+        self.tactic_of = np.take_along_axis(by_side, tables.team_sides, axis=0)
+        by_count = (tables.rows_with(tables.actions > repeat) for repeat in range(tables.actions.max()))
         self.repeats = Counter(row for rows in by_count for row in rows)
-        self.book = PoolCache(cast)
-        self.dice = Dice(cast.most_dice)
-        self.width = min(MOST_BATTLES, BLOCK_CELLS // cast.rows)
+        self.book = PoolCache(tables)
+        self.dice = Dice(tables.most_dice)
+        self.width = min(MOST_BATTLES, BLOCK_CELLS // tables.rows)
 
     def start_battles(self, battle_ids: BattleIds, listener: Listener) -> State:
-        state = State(self.cast, battle_ids)
+        state = State(self.tables, battle_ids)
         if listener.wants("start"):
             everyone = self._everyone(state, listener)
-            health, arrives = everyone.read(state.counted_health()), everyone.stat(self.cast.arrives)
-            everyone.tell("start", **everyone.position, health=health, arrives=arrives)
+            health, arrives = everyone.read(state.counted_health()), everyone.stat(self.tables.arrives)
+            everyone.emit("start", **everyone.position, health=health, arrives=arrives)
         self._tell_round(state, state.live, listener)
         return state
 
     def steps(self, state: State, listener: Listener) -> Iterator[Situation]:
-        teams = len(self.cast.teams)
-        upkeep.look_round(state)
-        for seat, team in enumerate(self.cast.teams):
+        teams = len(self.tables.teams)
+        upkeep.refresh_block(state)
+        for seat, team in enumerate(self.tables.teams):
             round_number = state.turns // teams
-            scene = TurnContext(state, self.dice, state.battle_key + nth("round", round_number), listener)
-            turn = Turn(scene, seat, state.live & (state.turns >= 0))
+            context = TurnContext(state, self.dice, state.battle_key + nth("round", round_number), listener)
+            turn = Turn(context, seat, state.live & (state.turns >= 0))
             if listener.wants("turn"):
                 self._tell_turn(turn, round_number + 1)
             if len(state.waiting):
@@ -89,8 +89,8 @@ class Arena:
         state.actions += ones(step.acting).astype(state.actions.dtype)
 
         if listener.wants("act"):
-            step.figures(what == PASS).tell("act", action="pass", deed=-1, target=-1)
-            step.figures(what == MOVE).tell("act", action="move", deed=-1, target=-1)
+            step.figures(what == PASS).emit("act", action="pass", deed=-1, target=-1)
+            step.figures(what == MOVE).emit("act", action="move", deed=-1, target=-1)
         self._move(step, action, what == MOVE)
         self._use_powers(step, action, what)
 
@@ -108,28 +108,28 @@ class Arena:
         strikes = what >= 0
         for effect, rule in actions.BY_EFFECT.items():
             if step.skills(effect):
-                carry_out(rule, chose := self.cast.effect_is(what, effect))
+                carry_out(rule, chose := self.tables.effect_is(what, effect))
                 strikes ^= chose
         carry_out(actions.strike, strikes)
-        if self.cast.settings.scenario.leaders_must_stand:
-            victory.rout_the_leaderless(step.scene)
+        if self.tables.settings.scenario.leaders_must_stand:
+            victory.rout_the_leaderless(step.context)
         upkeep.take_stock(state)
 
     def records(self, state: State, over: Array, listener: Listener) -> Records:
         finished = state.only(over, without=("x", "y", "helped", "flying", "holder", "holding", "grip", "tries"))
-        cast, in_play = self.cast, finished.in_play()
+        tables, in_play = self.tables, finished.in_play()
         if listener.wants("final"):
             everyone = self._everyone(finished, listener)
             health = everyone.read(finished.counted_health())
-            everyone.tell("final", health=np.maximum(health, 0), standing=health > 0)
-        figures = finished.by_side(np.array([count(in_play[rows]) for rows in cast.teams]))
+            everyone.emit("final", health=np.maximum(health, 0), standing=health > 0)
+        figures = finished.by_side(np.array([count(in_play[rows]) for rows in tables.teams]))
         standing, by_scenario = figures > 0, finished.won > 0
         winners = np.where(
-            by_scenario, finished.won >> np.arange(cast.sides, dtype=np.uint8)[:, None] & 1 > 0, standing
+            by_scenario, finished.won >> np.arange(tables.sides, dtype=np.uint8)[:, None] & 1 > 0, standing
         )
         undecided = np.where(by_scenario | ~standing.any(axis=0), DRAW, TIMEOUT)
         winner = np.where(count(winners) == 1, winners.argmax(axis=0), undecided).astype(np.int8)
-        rounds = np.minimum(finished.turns // len(cast.teams) + ones(~by_scenario), cast.settings.max_rounds)
+        rounds = np.minimum(finished.turns // len(tables.teams) + ones(~by_scenario), tables.settings.max_rounds)
         health = finished.by_side(finished.team_health())
         return Records(
             winner,
@@ -143,11 +143,11 @@ class Arena:
 
     def _places(self, state: State) -> Array:
         """A side's place in the turn order is that of its first team."""
-        if not self.cast.allied:
+        if not self.tables.allied:
             return state.place
-        sides = self.cast.team_sides.take(state.variant, axis=1)
+        sides = self.tables.team_sides.take(state.variant, axis=1)
         return places(
-            np.array([np.where(sides == side, state.place, 127).min(axis=0) for side in range(self.cast.sides)])
+            np.array([np.where(sides == side, state.place, 127).min(axis=0) for side in range(self.tables.sides)])
         )
 
     def _move(self, step: Situation, action: Action, moves: Mask) -> None:
@@ -158,26 +158,26 @@ class Arena:
         state.anyone_flew = state.anyone_flew or bool(action.aloft.any())
         if state.anyone_flew:
             state.flying[row] = either(moves, action.aloft, ones(state.flying[row])).view(np.bool_)
-        if step.scene.listener.wants("moved"):
+        if step.context.listener.wants("moved"):
             effects.tell_position(step.figures(moves))
         if state.anyone_grappled and (lets_go := moves & (state.holding[row] > 0)).any():
             effects.end_holds(step.figures(lets_go))
 
     def _use_powers(self, step: Situation, action: Action, what: Array) -> None:
         """What comes before the attack itself: any move that it allows, and using it up."""
-        state, cast, row = step.state, self.cast, step.row
-        for skill in cast.mobile:
+        state, tables, row = step.state, self.tables, step.row
+        for skill in tables.mobile:
             goes = (action.dx != 0) | (action.dy != 0) | (action.aloft != ones(state.flying[row]))
-            if (moves := (what == skill) & step.stat(cast.skills.after_move[skill]) & goes & ~step.held).any():
-                step.figures(moves).tell("run")
+            if (moves := (what == skill) & step.stat(tables.skills.after_move[skill]) & goes & ~step.held).any():
+                step.figures(moves).emit("run")
                 self._move(step, action, moves)
                 upkeep.take_stock(state)
-        for number, skill in enumerate(cast.limited):
+        for number, skill in enumerate(tables.limited):
             uses = what == skill
             state.used[number, row] += uses & (state.used[number, row] < np.iinfo(np.int8).max)
-            state.cooling[number, row] += only_if(uses, step.stat(cast.skills.recharge[skill]))
-        if cast.influences.channels:
-            attacks = (what >= 0) & ~cast.effect_is(what, Effect.HEAL)
+            state.cooling[number, row] += only_if(uses, step.stat(tables.skills.recharge[skill]))
+        if tables.modifiers.keys:
+            attacks = (what >= 0) & ~tables.effect_is(what, Effect.HEAL)
             state.attacking[row] = attacks | state.attacking[row] & ~step.acting
 
     def _tell_turn(self, turn: Turn, round_number: Array) -> None:
@@ -186,12 +186,12 @@ class Arena:
         side, member = (
             np.broadcast_to(each, len(state))[begins] for each in (state.side[turn.team.start], state.team[turn.seat])
         )
-        turn.scene.listener.on_event(
+        turn.context.listener.on_event(
             "turn", state.battle_id[begins], team=side, member=member, round=round_number[begins]
         )
 
     def _end_turn(self, turn: Turn) -> None:
-        state, teams = turn.state, len(self.cast.teams)
+        state, teams = turn.state, len(self.tables.teams)
         state.turns += ones(state.live)
         if any(tactic.watches_lulls for tactic in self.tactics):
             health = state.team_health().sum(axis=0, dtype=np.int32)
@@ -199,14 +199,14 @@ class Arena:
             state.lowest_health = either(turn.playing, np.minimum(state.lowest_health, health), state.lowest_health)
         round_ended = turn.playing & state.live & (state.turns // teams * teams == state.turns)
         victory.end_round(state, round_ended, state.turns // teams)
-        self._tell_round(state, round_ended & state.live, turn.scene.listener)
-        state.live &= state.turns < teams * self.cast.settings.max_rounds
+        self._tell_round(state, round_ended & state.live, turn.context.listener)
+        state.live &= state.turns < teams * self.tables.settings.max_rounds
 
     def _tell_round(self, state: State, ended: Mask, listener: Listener) -> None:
         if listener.wants("round") and ended.any():
             columns = (
                 state.battle_id,
-                at_least(state.turns, 0) // len(self.cast.teams),
+                at_least(state.turns, 0) // len(self.tables.teams),
                 state.by_side(state.team_health()),
             )
             battles = where_true(ended)
@@ -214,6 +214,6 @@ class Arena:
             listener.on_event("round", battle_ids, round=number, health=health)
 
     def _everyone(self, state: State, listener: Listener) -> Selection:
-        present = np.broadcast_to(state.stat(self.cast.present, slice(None)), state.health.shape)
+        present = np.broadcast_to(state.stat(self.tables.present, slice(None)), state.health.shape)
         rows, battles = marked(present)
         return Selection(TurnContext(state, self.dice, state.battle_key, listener), rows, battles)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..contract import Deed, RulesError
 from .arena import Arena
 from .engine.fielded_figure import STATS, Basic, FieldedFigure
-from .engine.modifiers import greatest_influence
+from .engine.modifiers import greatest_modifier
 from .engine.tables import WarMarvelMatchup, skill_counts
 from .model.figures import Seated, Side, seated
 from .model.leadership import bonuses
@@ -51,29 +51,32 @@ class WarMarvel:
     def effort(self, matchup: WarMarvelMatchup) -> float:
         figures = sum(len(team.figures) for team in matchup.teams)
         per_action = max(kind_of(name).effort for name in matchup.tactics) * (0.5 + figures / 20)
-        gathered = len(seated(matchup.teams)) > FEWEST_TEAMS
+        rows_in_turn_order = len(seated(matchup.teams)) > FEWEST_TEAMS
         powered = any(figure.powers for team in matchup.teams for figure in team.figures)
-        return 11 * figures * per_action * (3 if gathered or powered else 1)
+        return 11 * figures * per_action * (3 if rows_in_turn_order or powered else 1)
 
     def arena(self, matchups: Sequence[WarMarvelMatchup]) -> Arena:
         return Arena(matchups)
 
 
 def _check_sizes(table: Sequence[Seated]) -> None:
-    cards = [
+    fielded_figures = [
         FieldedFigure(each, tuple(bonuses(table, own, each)))
         for own, (team, _) in enumerate(table)
         for each in team.figures
     ]
-    for card in cards:
-        pools = [card.pool(what) for what in (*STATS, *card.figure.skills)] if card.bonuses else []
-        weaknesses = sum(abs(each.extra.dice) + abs(each.extra.pips) for each in card.figure.weaknesses)
+    for fielded in fielded_figures:
+        pools = [fielded.pool(what) for what in (*STATS, *fielded.figure.skills)] if fielded.bonuses else []
+        weaknesses = sum(abs(each.extra.dice) + abs(each.extra.pips) for each in fielded.figure.weaknesses)
         if max([weaknesses, *(abs(part) for pool in pools for part in (pool.dice, pool.pips))]) > MOST_MODIFIED:
             raise RulesError(
-                f"{card.figure.name}: Specials or weaknesses add up to more than {MOST_MODIFIED} dice or pips. "
+                f"{fielded.figure.name}: Specials or weaknesses add up to more than {MOST_MODIFIED} dice or pips. "
                 "Make them smaller."
             )
-    if greatest_influence([(card.figure, max(card.pool("health").pips, 1)) for card in cards]) > MOST_MODIFIED:
+    if (
+        greatest_modifier([(fielded.figure, max(fielded.pool("health").pips, 1)) for fielded in fielded_figures])
+        > MOST_MODIFIED
+    ):
         raise RulesError(
             f"These figures' Boosts and Afflicts could add up to more than {MOST_MODIFIED} dice and pips on one "
             "figure. Make them smaller, or fewer."

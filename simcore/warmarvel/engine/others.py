@@ -25,7 +25,7 @@ class Others(StepCache):
     @cached_property
     def numbers(self) -> Array:
         """Their rows, as a column."""
-        rows = self.state.cast.rows
+        rows = self.state.tables.rows
         return row_numbers(rows)[self.rows]
 
     @property
@@ -38,7 +38,9 @@ class Others(StepCache):
         """Anyone in these rows who is on the wrong side counts as dead."""
         health = self.state.health[self.rows]
         return (
-            either(self.me.turn.friendly[self.rows] == self.friends, health, DEAD) if self.state.cast.allied else health
+            either(self.me.turn.friendly[self.rows] == self.friends, health, DEAD)
+            if self.state.tables.allied
+            else health
         )
 
     @cached_property
@@ -65,13 +67,13 @@ class Others(StepCache):
 
     @cached_property
     def gap(self) -> Array:
-        return self.state.cast.ground.distance(self.dx, self.dy)
+        return self.state.tables.ground.distance(self.dx, self.dy)
 
     @cached_property
     def alongside(self) -> Mask:
         """In the figure's own area."""
         state = self.state
-        if state.cast.ground.grain > 1:
+        if state.tables.ground.grain > 1:
             near: Mask = self.gap == 0
             return near
         same_area: Mask = (state.x[self.rows] == self.me.x) & (state.y[self.rows] == self.me.y)
@@ -86,7 +88,7 @@ class Others(StepCache):
     @cached_property
     def shot(self) -> Array:
         """The gap where there is a line of fire, and beyond any range where there is none."""
-        me, ground = self.me, self.state.cast.ground
+        me, ground = self.me, self.state.tables.ground
         return (
             ground.shot(me.x, me.y, self.dx, self.dy, self.gap, self.flying | me.flying)
             if ground.obstructed
@@ -103,9 +105,9 @@ class Others(StepCache):
         return self.flying > self.me.flying if self.state.anyone_flew else None
 
     @cached_property
-    def fighter(self) -> CurrentStats:
-        return self.me.fighters(self.rows)
+    def stats(self) -> CurrentStats:
+        return self.me.stats_of(self.rows)
 
     def in_reach_of(self, skill: int) -> Mask:
-        skills = self.state.cast.skills
+        skills = self.state.tables.skills
         return in_reach(self.shot, self.me.range(skill), self.overhead, self.me.stat(skills.reaches_fliers[skill]))

@@ -41,17 +41,17 @@ class _Column:
 
 class Selection:
     x, y, health, helped, flying = _Column(), _Column(), _Column(), _Column(), _Column()
-    holder, holding, grip, who, local = _Column(), _Column(), _Column(), _Column(), _Column()
+    holder, holding, grip, figure_id, matchup_row = _Column(), _Column(), _Column(), _Column(), _Column()
 
-    def __init__(self, scene: TurnContext, rows: Array | int, battles: Array) -> None:
-        self.scene, self.state, self.rows, self.battles = scene, scene.state, rows, battles
+    def __init__(self, context: TurnContext, rows: Array | int, battles: Array) -> None:
+        self.context, self.state, self.rows, self.battles = context, context.state, rows, battles
 
     def __len__(self) -> int:
         return len(self.battles)
 
     @property
-    def cast(self) -> FigureTables:
-        return self.state.cast
+    def tables(self) -> FigureTables:
+        return self.state.tables
 
     @cached_property
     def _cells(self) -> Array:
@@ -88,56 +88,58 @@ class Selection:
     def repeated(self, which: Array) -> "Selection":
         """These figures in that order, where a battle may come up more than once."""
         return Selection(
-            self.scene, self.rows if isinstance(self.rows, int) else self.rows.take(which), self.battles.take(which)
+            self.context, self.rows if isinstance(self.rows, int) else self.rows.take(which), self.battles.take(which)
         )
 
     def beside(self, rows: Array | int) -> "Selection":
         """Other figures in the same battles."""
-        return Selection(self.scene, rows, self.battles)
+        return Selection(self.context, rows, self.battles)
 
     def stat(self, table: Array, row: Array | int = 0) -> Array:
-        return table.take(self.who if isinstance(row, int) and not row else self.cast.at(row, self.who))
+        return table.take(self.figure_id if isinstance(row, int) and not row else self.tables.at(row, self.figure_id))
 
     @property
     def number(self) -> Array:
-        return self.cast.number.take(self.who)
+        return self.tables.number.take(self.figure_id)
 
     @property
     def position(self) -> dict[str, Any]:
         """As events tell it: in areas, which are whole unless a ruler is used."""
-        grain = self.cast.ground.grain
+        grain = self.tables.ground.grain
         return {"x": self.x, "y": self.y} if grain == 1 else {"x": self.x / grain, "y": self.y / grain}
 
     def shot_at(self, target: "Selection") -> Array:
         """The distance to the target, if there is a line of fire."""
-        ground, dx, dy = self.cast.ground, target.x - self.x, target.y - self.y
+        ground, dx, dy = self.tables.ground, target.x - self.x, target.y - self.y
         return ground.shot(self.x, self.y, dx, dy, ground.distance(dx, dy), self.flying | target.flying)
 
     @property
-    def fighter(self) -> CurrentStats:
+    def stats(self) -> CurrentStats:
         lapsed = self.of_battle(self.state.lapsed)
-        return CurrentStats(self.cast, self.who, self.health == WOUNDED, self.holder > 0, lapsed, self._influences)
+        return CurrentStats(
+            self.tables, self.figure_id, self.health == WOUNDED, self.holder > 0, lapsed, self._modifiers
+        )
 
     @cached_property
-    def _influences(self) -> ActiveModifiers:
+    def _modifiers(self) -> ActiveModifiers:
         """They stay as they were when the action began."""
-        return self.state.influences.of(lambda amounts: amounts.reshape(len(amounts), -1).take(self._cells, axis=1))
+        return self.state.modifiers.of(lambda amounts: amounts.reshape(len(amounts), -1).take(self._cells, axis=1))
 
     def keys(self, reason: str) -> Array:
         """The keys of the dice that these figures roll, for that reason, this round."""
-        keys: Array = self.scene.battle_key.take(self.battles, mode="wrap") + (
-            self.cast.key.take(self.who) + purpose(reason)
+        keys: Array = self.context.battle_key.take(self.battles, mode="wrap") + (
+            self.tables.key.take(self.figure_id) + purpose(reason)
         )
         return keys
 
     @property
     def key_as_target(self) -> Array:
-        return nth("target", self.stat(self.cast.key))
+        return nth("target", self.stat(self.tables.key))
 
     def wanted(self, kind: str) -> bool:
-        return len(self) > 0 and self.scene.listener.wants(kind)
+        return len(self) > 0 and self.context.listener.wants(kind)
 
-    def tell(self, kind: str, when: Mask | bool = True, **columns: "Array | int | str | Selection") -> None:
+    def emit(self, kind: str, when: Mask | bool = True, **columns: "Array | int | str | Selection") -> None:
         """An event about these figures, in those of the battles where `when` holds."""
         if not self.wanted(kind):
             return
@@ -149,7 +151,7 @@ class Selection:
 
         if len(battles := self.battles[keep]):
             told = {name: column(value) for name, value in ({"figure": self} | columns).items()}
-            self.scene.listener.on_event(kind, self.state.battle_id.take(battles), **told)
+            self.context.listener.on_event(kind, self.state.battle_id.take(battles), **told)
 
-    def tell_roll(self, role: str, against: "Selection", pool: Pools, total: Array, when: Mask | bool = True) -> None:
-        self.tell("roll", when, role=role, against=against, dice=pool.dice, pips=pool.pips, total=total)
+    def emit_roll(self, role: str, against: "Selection", pool: Pools, total: Array, when: Mask | bool = True) -> None:
+        self.emit("roll", when, role=role, against=against, dice=pool.dice, pips=pool.pips, total=total)

@@ -16,7 +16,7 @@ from ...dice import Pool
 from ..skills import Boostable
 from .fielded_figure import SLOT
 from .memo import fingerprint
-from .modifiers import CHANNEL_STATS, IMMUNE, ActiveModifiers, ModifierKey
+from .modifiers import IMMUNE, MODIFIED_STATS, ActiveModifiers, ModifierKey
 from .pool_arrays import Pools
 from .tables import FigureTables, movement_allowance
 
@@ -44,73 +44,73 @@ IN_AN_ATTACK = {
 
 @dataclass(frozen=True)
 class CurrentStats:
-    """A `blow` is an attack: the place of the attacker's skill in the cast's flattened skill tables."""
+    """A `attack_id` is an attack: the place of the attacker's skill in the cast's flattened skill tables."""
 
-    cast: FigureTables
-    who: Array
+    tables: FigureTables
+    figure_id: Array
     wounded: Mask
     held: Mask
     lapsed: Array  # the teams whose leadership no longer counts, as bits
-    influences: ActiveModifiers
+    modifiers: ActiveModifiers
 
     def stat(self, table: Array, row: Array | int = 0) -> Array:
-        return table.take(self.cast.at(row, self.who))
+        return table.take(self.tables.at(row, self.figure_id))
 
     def rated(self, slot: Array | int) -> Pools:
         """As printed, with the leadership that is in force."""
-        cast, index = self.cast, self.cast.at(slot, self.who)
-        return cast.pools_by_era.take(index + self._era_start if cast.lapsing else index)
+        tables, index = self.tables, self.tables.at(slot, self.figure_id)
+        return tables.pools_by_lapse.take(index + self._lapse_start if tables.lapsing else index)
 
     @cached_property
-    def _era_start(self) -> Array:
-        start: Array = self.cast.era.take(self.lapsed) * self.cast.pools.dice.size
+    def _lapse_start(self) -> Array:
+        start: Array = self.tables.lapse_index.take(self.lapsed) * self.tables.pools.dice.size
         return start
 
-    def pool(self, slot: Array | int, roll: RollPurpose, blow: Array | None = None) -> Pools:
+    def pool(self, slot: Array | int, roll: RollPurpose, attack_id: Array | None = None) -> Pools:
         """Not yet floored."""
-        settings = self.cast.settings
+        settings = self.tables.settings
         suffers = self.wounded & (roll in WOUNDS_FALL_ON[settings.wounds])
-        if self.cast.influences.immunities:
+        if self.tables.modifiers.immunities:
             suffers = suffers & ~self.immune_to("wounded")
         pool = self.rated(slot).plus_if(suffers, WOUND_PENALTY[settings.wound_penalty])
-        return pool + self._powers(slot, roll, blow) if len(self.influences.channels) else pool
+        return pool + self._powers(slot, roll, attack_id) if len(self.modifiers.keys) else pool
 
-    def _powers(self, slot: Array | int, roll: RollPurpose, blow: Array | None) -> Pools:
+    def _powers(self, slot: Array | int, roll: RollPurpose, attack_id: Array | None) -> Pools:
         """The channels that change the pool's ability or, in an attack, its roll. They are the last axis here."""
-        cast, channels = self.cast, self.influences.channels
-        stats, pips = cast.channel_stat[channels], cast.channel_pips[channels]
-        applies = stats == self.stat(cast.basis, slot)[..., None]
-        if blow is not None and roll in IN_AN_ATTACK:
-            applies |= stats == CHANNEL_STATS.index(IN_AN_ATTACK[roll])
+        tables, keys = self.tables, self.modifiers.keys
+        stats, pips = tables.key_stat[keys], tables.key_pips[keys]
+        applies = stats == self.stat(tables.basis, slot)[..., None]
+        if attack_id is not None and roll in IN_AN_ATTACK:
+            applies |= stats == MODIFIED_STATS.index(IN_AN_ATTACK[roll])
         changes = self._amounts * (
-            applies & (cast.channel_always[channels] if blow is None else self._counted_in(blow))
+            applies & (tables.key_always[keys] if attack_id is None else self._counted_in(attack_id))
         )
         return Pools(*(np.einsum("...c,c", changes, part.astype(np.int16)) for part in (~pips, pips)))
 
-    def _counted_in(self, blow: Array) -> Mask:
-        counted: Mask = self.cast.channel_in.take(blow, axis=0)[..., self.influences.channels]
+    def _counted_in(self, attack_id: Array) -> Mask:
+        counted: Mask = self.tables.key_counts_in.take(attack_id, axis=0)[..., self.modifiers.keys]
         return counted
 
     @cached_property
     def _amounts(self) -> Array:
-        return np.moveaxis(self.influences.amounts, 0, -1)
+        return np.moveaxis(self.modifiers.amounts, 0, -1)
 
     def floored(self, pool: Pools) -> Pools:
-        return pool.floored(self.cast.settings.min_dice)
+        return pool.floored(self.tables.settings.min_dice)
 
     def immune_to(self, what: str) -> Mask:
-        return self._counted([self.cast.influences.channels.get(ModifierKey(IMMUNE, what), -1)], None)
+        return self._counted([self.tables.modifiers.keys.get(ModifierKey(IMMUNE, what), -1)], None)
 
-    def shrugs_off(self, blow: Array) -> Mask:
-        return self._counted(np.flatnonzero(self.cast.channel_stat == CHANNEL_STATS.index(IMMUNE)).tolist(), blow)
+    def is_immune_in(self, attack_id: Array) -> Mask:
+        return self._counted(np.flatnonzero(self.tables.key_stat == MODIFIED_STATS.index(IMMUNE)).tolist(), attack_id)
 
-    def _counted(self, wanted: list[int], blow: Array | None) -> Mask:
+    def _counted(self, wanted: list[int], attack_id: Array | None) -> Mask:
         """Whether any of these channels is in force, and counts in the attack if one is given."""
         found = np.zeros(1, np.bool_)
-        for place, channel in enumerate(self.influences.channels.tolist()):
-            if channel in wanted:
-                found = found | (self.influences.amounts[place] > 0) & (
-                    blow is None or self.cast.channel_in[blow, channel]
+        for place, key in enumerate(self.modifiers.keys.tolist()):
+            if key in wanted:
+                found = found | (self.modifiers.amounts[place] > 0) & (
+                    attack_id is None or self.tables.key_counts_in[attack_id, key]
                 )
         return found
 
@@ -121,11 +121,11 @@ class CurrentStats:
     def fingerprint(self, role: str, detail: Array | int = 0) -> Array:
         """Equal for figures that roll the same pools and agree in the detail, in any variant."""
         condition = np.multiply(detail, 4, dtype=np.int16) + (2 * ones(self.wounded) + ones(self.held))
-        parts = {"card": self.cast.card.take(self.who) + 1, "condition": condition}
-        if self.cast.lapsing:
-            parts["lapsed"] = self.cast.era.take(self.lapsed)
+        parts = {"card": self.tables.fielded.take(self.figure_id) + 1, "condition": condition}
+        if self.tables.lapsing:
+            parts["lapsed"] = self.tables.lapse_index.take(self.lapsed)
         return fingerprint(
-            role, [*parts.items(), *zip(self.influences.channels.tolist(), self.influences.amounts, strict=True)]
+            role, [*parts.items(), *zip(self.modifiers.keys.tolist(), self.modifiers.amounts, strict=True)]
         )
 
     def only(self, shape: tuple[int, ...], index: tuple[Array, ...]) -> "CurrentStats":
@@ -136,24 +136,28 @@ class CurrentStats:
             some: Array = np.broadcast_to(values, (*spare, *shape))[tuple(place)]
             return some
 
-        influences = self.influences.of(
+        modifiers = self.modifiers.of(
             lambda amounts: picked(amounts if amounts.ndim > len(shape) else amounts[:, None], len(amounts))
         )
-        who, wounded, held, lapsed = map(picked, (self.who, self.wounded, self.held, self.lapsed))
-        return CurrentStats(self.cast, who, wounded, held, lapsed, influences)
+        figure_id, wounded, held, lapsed = map(picked, (self.figure_id, self.wounded, self.held, self.lapsed))
+        return CurrentStats(self.tables, figure_id, wounded, held, lapsed, modifiers)
 
 
-def every_pair(cast: FigureTables, conditions: int) -> tuple[Array, Array]:
-    """`who` of every figure and of everyone in its matchup, as (who, local), with axes to spare for conditions."""
-    who = np.arange(cast.size)[:, None]
+def every_pair(tables: FigureTables, conditions: int) -> tuple[Array, Array]:
+    """`figure_id` of every figure and of everyone in its matchup, as (who, local), with axes to spare for conditions."""
+    figure_id = np.arange(tables.size)[:, None]
     spare = (..., *[None] * conditions)
-    return who[spare], (who - who % cast.rows + np.arange(cast.rows))[spare]
+    return figure_id[spare], (figure_id - figure_id % tables.rows + np.arange(tables.rows))[spare]
 
 
-def fresh(
-    cast: FigureTables, who: Array, wounded: Mask | bool = False, held: Mask | bool = False, lapsed: Array | int = 0
+def usual_stats(
+    tables: FigureTables,
+    figure_id: Array,
+    wounded: Mask | bool = False,
+    held: Mask | bool = False,
+    lapsed: Array | int = 0,
 ) -> CurrentStats:
     """Figures under their usual powers and, unless told otherwise, leadership that has not lapsed."""
-    influences = cast.usual_influences.of(lambda amounts: amounts.take(who, axis=1))
+    modifiers = tables.usual_modifiers.of(lambda amounts: amounts.take(figure_id, axis=1))
     wounds, holds, lapses = np.atleast_1d(wounded, held, np.asarray(lapsed, np.uint8))
-    return CurrentStats(cast, who, wounds, holds, lapses, influences)
+    return CurrentStats(tables, figure_id, wounds, holds, lapses, modifiers)

@@ -1,6 +1,6 @@
 """Every figure of an arena's matchups, and its part in its matchup.
 
-`who` is `variant * rows + local`. A matchup's local rows hold each team in turn, in its tactic's acting order, padded
+`figure_id` is `variant * rows + matchup_row`. A matchup's local rows hold each team in turn, in its tactic's acting order, padded
 with absent figures. A side is a team or an alliance: what the matchup calls a team.
 """
 
@@ -39,57 +39,59 @@ from .fielded_figure import (
     standard_order,
     usable,
 )
-from .modifiers import CHANNEL_STATS, ActiveModifiers, Modifiers, ModifierTable, greatest_influence
+from .modifiers import MODIFIED_STATS, ActiveModifiers, Modifiers, PowerInputs, greatest_modifier
 from .pool_arrays import Pools
 
 
 class Deck:
-    def __init__(self, cards: list[FieldedFigure], settings: Settings) -> None:
-        self.settings, self.size = settings, len(cards)
+    def __init__(self, fielded_figures: list[FieldedFigure], settings: Settings) -> None:
+        self.settings, self.size = settings, len(fielded_figures)
         numbers: dict[FieldedFigure, int] = {}
-        self.card = np.array([numbers.setdefault(card, len(numbers)) for card in cards])
-        self.cards = list(numbers)
-        self.present = self.table(lambda card: card is not NOBODY)
+        self.fielded = np.array([numbers.setdefault(fielded, len(numbers)) for fielded in fielded_figures])
+        self.fielded_figures = list(numbers)
+        self.present = self.table(lambda fielded: fielded is not NOBODY)
         self._read_skills()
         self._read_stats()
 
     def table(self, read: Callable[[FieldedFigure], Any], dtype: Any = None) -> Array:
         """Something read off every card."""
-        return self._by_who([read(card) for card in self.cards], dtype)
+        return self._by_figure_id([read(fielded) for fielded in self.fielded_figures], dtype)
 
     def pool_table(self, read: Callable[[FieldedFigure], list[Pool]]) -> Pools:
-        numbers = self.table(lambda card: [(pool.dice, pool.pips) for pool in read(card)], np.int16)
+        numbers = self.table(lambda fielded: [(pool.dice, pool.pips) for pool in read(fielded)], np.int16)
         return Pools(numbers[:, 0].copy(), numbers[:, 1].copy())
 
     def skill_table(self, read: Callable[[Skill], Any], dtype: Any) -> Array:
         """Something read off every action skill, with 0 where a figure has none."""
-        return self._by_who([[read(each.skill) if each else 0 for each in its] for its in self._actions_by_card], dtype)
+        return self._by_figure_id(
+            [[read(each.skill) if each else 0 for each in its] for its in self._actions_by_figure], dtype
+        )
 
     def given_by(self, source: int) -> Pools:
         """What one team's leadership adds to each slot."""
-        return self.pool_table(lambda card: [card.given_by(source, what) for what in self._slots(card)])
+        return self.pool_table(lambda fielded: [fielded.given_by(source, what) for what in self._slots(fielded)])
 
-    def at(self, row: Array | int, who: Array) -> Array:
+    def at(self, row: Array | int, figure_id: Array) -> Array:
         """Where a figure's skill, slot or tag is in a flattened table."""
-        index: Array = who + (row if isinstance(row, int) else row.astype(np.intp)) * self.size
+        index: Array = figure_id + (row if isinstance(row, int) else row.astype(np.intp)) * self.size
         return index
 
     def effect_is(self, skill: Array | int, effect: Effect) -> Mask:
         span = self.spans[effect]
         return np.asarray(skill == span.start if len(span) == 1 else (skill >= span.start) & (skill < span.stop))
 
-    def _by_who(self, by_card: list[Any], dtype: Any) -> Array:
-        return np.moveaxis(np.array(by_card, dtype), 0, -1).take(self.card, axis=-1)
+    def _by_figure_id(self, by_figure: list[Any], dtype: Any) -> Array:
+        return np.moveaxis(np.array(by_figure, dtype), 0, -1).take(self.fielded, axis=-1)
 
     def _read_skills(self) -> None:
-        figures = [card.figure for card in self.cards]
+        figures = [fielded.figure for fielded in self.fielded_figures]
         counts = skill_counts(figures)
         self.spans = dict(zip(Effect, (range(*ends) for ends in pairwise(accumulate(counts, initial=0))), strict=True))
         self.skill_count = sum(counts)
-        self._actions_by_card = [list(self._actions(card)) for card in self.cards]
+        self._actions_by_figure = [list(self._actions(fielded)) for fielded in self.fielded_figures]
         tags = dict.fromkeys(weakness.tag for figure in figures for weakness in figure.weaknesses)
         self.tags = {tag: number for number, tag in enumerate(tags, 1)}
-        self.weakness = self.pool_table(lambda card: [_weakness(card.figure, tag) for tag in (None, *self.tags)])
+        self.weakness = self.pool_table(lambda fielded: [_weakness(fielded.figure, tag) for tag in (None, *self.tags)])
 
         rows = self.table(self._skill_rows, np.int16)
         fields = enumerate(SkillRow._field_defaults.items())
@@ -102,17 +104,19 @@ class Deck:
         )
 
     def _read_stats(self) -> None:
-        self.pools = self.pool_table(lambda card: [card.pool(what) if what else Pool() for what in self._slots(card)])
+        self.pools = self.pool_table(
+            lambda fielded: [fielded.pool(what) if what else Pool() for what in self._slots(fielded)]
+        )
         health = np.maximum(self.pools.pips[SLOT["health"]], 1) * self.present
         self.health = health.astype(narrowest(int(health.max())))
         self.opening_health = np.minimum(
-            self.table(lambda card: card.figure.entrance.health or 2**14), self.health
+            self.table(lambda fielded: fielded.figure.entrance.health or 2**14), self.health
         ).astype(self.health.dtype)
-        self.arrives = self.table(lambda card: card.figure.entrance.round, np.int16)
-        self.fixed_start = self.table(lambda card: card.figure.entrance.at or (-1, -1), np.int8)
+        self.arrives = self.table(lambda fielded: fielded.figure.entrance.round, np.int16)
+        self.fixed_start = self.table(lambda fielded: fielded.figure.entrance.at or (-1, -1), np.int8)
         self.movement = movement_allowance(self.pools.pips[SLOT["movement"]])
-        self.flies = self.table(lambda card: card.figure.gait is Gait.FLY)
-        self.teleports = self.table(lambda card: card.figure.gait is Gait.TELEPORT)
+        self.flies = self.table(lambda fielded: fielded.figure.gait is Gait.FLY)
+        self.teleports = self.table(lambda fielded: fielded.figure.gait is Gait.TELEPORT)
         self.hops = self.flies | self.teleports
 
         self.deeds = {
@@ -120,27 +124,29 @@ class Deck:
         }
         self.has = {kind: deeds >= 0 for kind, deeds in self.deeds.items()}
         self.may_stand_in = self.has[Kind.CONFUSE] | self.has[Kind.IMMOVABLE]  # for its usual defence
-        self.anchored = self.table(lambda card: Skill(Kind.IMMOVABLE).phrase in (s.phrase for s in card.figure.skills))
+        self.anchored = self.table(
+            lambda fielded: Skill(Kind.IMMOVABLE).phrase in (s.phrase for s in fielded.figure.skills)
+        )
 
-        self.basis = self.table(lambda card: [basis(what) for what in self._slots(card)], np.int8)
-        self.actions = self.table(lambda card: card.power(Actions(1)).count, np.int8)
-        self.regenerates = self.table(lambda card: card.power(Regenerate(0)).amount, np.int16)
-        self.revives = self.table(lambda card: card.power(Regenerate(0)).revives)
-        self.regeneration_deed = self.table(lambda card: card.deed_count, np.int8)
+        self.basis = self.table(lambda fielded: [basis(what) for what in self._slots(fielded)], np.int8)
+        self.actions = self.table(lambda fielded: fielded.power(Actions(1)).count, np.int8)
+        self.regenerates = self.table(lambda fielded: fielded.power(Regenerate(0)).amount, np.int16)
+        self.revives = self.table(lambda fielded: fielded.power(Regenerate(0)).revives)
+        self.regeneration_deed = self.table(lambda fielded: fielded.deed_count, np.int8)
 
-    def _actions(self, card: FieldedFigure) -> Iterator[Usable | None]:
-        by_effect = usable(card.figure)
+    def _actions(self, fielded: FieldedFigure) -> Iterator[Usable | None]:
+        by_effect = usable(fielded.figure)
         for effect, span in self.spans.items():
-            actions = [] if card is NOBODY else by_effect[effect]
+            actions = [] if fielded is NOBODY else by_effect[effect]
             yield from actions + [None] * (len(span) - len(actions))
 
-    def _slots(self, card: FieldedFigure) -> list[Stat | Skill | None]:
-        return [*STATS, *(action.skill if action else None for action in self._actions(card))]
+    def _slots(self, fielded: FieldedFigure) -> list[Stat | Skill | None]:
+        return [*STATS, *(action.skill if action else None for action in self._actions(fielded))]
 
-    def _skill_rows(self, card: FieldedFigure) -> list[SkillRow]:
+    def _skill_rows(self, fielded: FieldedFigure) -> list[SkillRow]:
         return [
             skill_row(action, FIRST_RANK + number, self.tags, self.settings) if action else SkillRow()
-            for number, action in enumerate(self._actions(card))
+            for number, action in enumerate(self._actions(fielded))
         ]
 
 
@@ -176,7 +182,7 @@ FORCED, INITIATIVE, ROLLS = 0, 1, 2  # claims to go first, the strongest lowest
 class _Entry(NamedTuple):
     """A row's figure, and what its matchup adds to its card."""
 
-    card: FieldedFigure = NOBODY
+    fielded: FieldedFigure = NOBODY
     number: int = -1
     key: int = 0
     precedence: int = -1
@@ -194,8 +200,8 @@ class FigureTables(Deck):
         entries = [
             entry for variant, matchup in enumerate(matchups) for entry in self._entries(variant, matchup, orders)
         ]
-        cards, number, key, precedence, leads, barred_by, massing, subterfuge = zip(*entries, strict=True)
-        super().__init__(list(cards), self.settings)
+        fielded_figures, number, key, precedence, leads, barred_by, massing, subterfuge = zip(*entries, strict=True)
+        super().__init__(list(fielded_figures), self.settings)
 
         self.number = np.array(number, np.int16)  # in the matchup, as events name it; -1 if absent
         self.key = np.array(key, np.uint64)
@@ -210,7 +216,7 @@ class FigureTables(Deck):
 
     def rows_with(self, trait: Mask) -> list[int]:
         """The rows in which some battle has a figure with that trait."""
-        alike = self.teams[0].stop if self.gathered else self.rows
+        alike = self.teams[0].stop if self.rows_in_turn_order else self.rows
         found = np.tile(trait.reshape(-1, alike).any(axis=0), self.rows // alike)
         return [int(row) for row in np.flatnonzero(found)]
 
@@ -222,31 +228,37 @@ class FigureTables(Deck):
             max(int(self.pools.dice.max()), 0)
             + lapses
             + max(2 * int(self.weakness.dice.max()), 1)
-            + self._most_influence
+            + self._greatest_modifier
         )
 
     @cached_property
-    def usual_influences(self) -> ActiveModifiers:
-        """For each `who`, when everyone is unhurt, on the ground, apart and fighting."""
-        who = np.arange(self.size).reshape(-1, self.rows).T
-        apart, no = np.arange(self.rows)[:, None] * 10_000 + 0 * who, np.zeros(who.shape, np.bool_)
-        health = np.where(self.present, self.health, -1)[who]
-        table = ModifierTable(Ground(self.settings.board), who, self.side[who], apart, apart, health, no, no, ~no)
-        sums = self.influences.in_force(table, [(each, self.rows_with(each.lends)) for each in self.influences.sources])
-        return self.influences.stacked({channel: amounts.T.ravel() for channel, amounts in sums.items()})
+    def usual_modifiers(self) -> ActiveModifiers:
+        """For each `figure_id`, when everyone is unhurt, on the ground, apart and fighting."""
+        figure_id = np.arange(self.size).reshape(-1, self.rows).T
+        apart, no = np.arange(self.rows)[:, None] * 10_000 + 0 * figure_id, np.zeros(figure_id.shape, np.bool_)
+        health = np.where(self.present, self.health, -1)[figure_id]
+        table = PowerInputs(
+            Ground(self.settings.board), figure_id, self.side[figure_id], apart, apart, health, no, no, ~no
+        )
+        sums = self.modifiers.in_force(
+            table, [(each, self.rows_with(each.granted_by)) for each in self.modifiers.sources]
+        )
+        return self.modifiers.stacked({key: amounts.T.ravel() for key, amounts in sums.items()})
 
     def _seat_teams(self, matchups: Sequence[WarMarvelMatchup]) -> None:
         """Tables by (team, variant), and which rows are whose."""
-        tables = [seated(matchup.teams) for matchup in matchups]
-        self.sizes = np.array([[len(team.figures) for team, _ in table] for table in tables]).T
-        self.team_sides = np.array([[side for _, side in table] for table in tables], np.int8).T
-        self.team_keys = np.array([distinct_keys(team.key for team, _ in table) for table in tables], np.uint64).T
-        claims = [[_claim(*each, matchup) for each in table] for table, matchup in zip(tables, matchups, strict=True)]
+        seatings = [seated(matchup.teams) for matchup in matchups]
+        self.sizes = np.array([[len(team.figures) for team, _ in seating] for seating in seatings]).T
+        self.team_sides = np.array([[side for _, side in seating] for seating in seatings], np.int8).T
+        self.team_keys = np.array([distinct_keys(team.key for team, _ in seating) for seating in seatings], np.uint64).T
+        claims = [
+            [_claim(*each, matchup) for each in seating] for seating, matchup in zip(seatings, matchups, strict=True)
+        ]
         self.claims = np.array(claims, np.uint64).T
         self.allied = len(self.sizes) > self.sides
         # Two teams keep their rows. More are gathered into turn order, so any team must fit any team's rows.
-        self.gathered = len(self.sizes) > 2
-        widths = [int(self.sizes.max() if self.gathered else sizes.max()) for sizes in self.sizes]
+        self.rows_in_turn_order = len(self.sizes) > 2
+        widths = [int(self.sizes.max() if self.rows_in_turn_order else sizes.max()) for sizes in self.sizes]
         self.teams = [slice(*ends) for ends in pairwise(accumulate(widths, initial=0))]
         self.rows = self.teams[-1].stop
         self.team = np.tile(np.repeat(range(len(widths)), widths), self.variants)
@@ -262,48 +274,51 @@ class FigureTables(Deck):
             standard, team_key = standard_order(team, self.settings), int(self.team_keys[own, variant])
             for number in orders[matchup.tactics[side]](team, self.settings):
                 figure = team.figures[number]
-                card = FieldedFigure(figure, tuple(bonuses(table, own, figure)))
+                fielded = FieldedFigure(figure, tuple(bonuses(table, own, figure)))
                 identity = first_number + number, key_of(team_key, figure.key), standard.index(number)
-                yield _Entry(card, *identity, number == team.leader, barred_by, massing, subterfuge)
+                yield _Entry(fielded, *identity, number == team.leader, barred_by, massing, subterfuge)
             yield from [_Entry()] * (rows.stop - rows.start - len(team.figures))
             first_number += len(team.figures)
 
     def _read_lapses(self) -> None:
         """Only a bonus that can lapse while it still matters needs undoing at run time."""
         while_standing = self.settings.leadership_lasts == "while_standing"
-        self.can_lapse = while_standing or self.gathered
-        holders = zip(self.card.tolist(), self.team.tolist(), strict=True)
-        given = {(bonus.source, team) for card, team in set(holders) for bonus in self.cards[card].bonuses}
-        sources = {source for source, team in given if while_standing or (self.gathered and source != team)}
+        self.can_lapse = while_standing or self.rows_in_turn_order
+        holders = zip(self.fielded.tolist(), self.team.tolist(), strict=True)
+        given = {
+            (bonus.source, team) for fielded, team in set(holders) for bonus in self.fielded_figures[fielded].bonuses
+        }
+        sources = {source for source, team in given if while_standing or (self.rows_in_turn_order and source != team)}
         self.lapsing = {source: self.given_by(source) for source in sorted(sources)}
         # An era is a set of lapsed teams, less those whose lapse changes no pool.
-        self.lapses, self.era = np.unique(
+        self.lapses, self.lapse_index = np.unique(
             np.arange(256, dtype=np.uint8) & sum(1 << source for source in sources), return_inverse=True
         )
-        self.pools_by_era = Pools(*(np.repeat(each[None], len(self.lapses), 0) for each in astuple(self.pools)))
+        self.pools_by_lapse = Pools(*(np.repeat(each[None], len(self.lapses), 0) for each in astuple(self.pools)))
         for source, bonus in self.lapsing.items():
-            self.pools_by_era = self.pools_by_era.plus_if((self.lapses >> source & 1 > 0)[:, None, None], -bonus)
+            self.pools_by_lapse = self.pools_by_lapse.plus_if((self.lapses >> source & 1 > 0)[:, None, None], -bonus)
 
     def _read_powers(self) -> None:
-        figures = [card.figure for card in self.cards]
-        self._most_influence = 0
+        figures = [fielded.figure for fielded in self.fielded_figures]
+        self._greatest_modifier = 0
         if any(figure.powers or any(skill.stat for skill in figure.skills) for figure in figures):
-            everyone = [(figures[card], health) for card, health in zip(self.card, self.health.tolist(), strict=True)]
+            everyone = [
+                (figures[fielded], health) for fielded, health in zip(self.fielded, self.health.tolist(), strict=True)
+            ]
             by_variant = (everyone[start : start + self.rows] for start in range(0, self.size, self.rows))
-            self._most_influence = max(map(greatest_influence, by_variant))
-        self.influences = Modifiers(figures, self.card, self.health, self._most_influence)
-        channels = list(self.influences.channels)
+            self._greatest_modifier = max(map(greatest_modifier, by_variant))
+        self.modifiers = Modifiers(figures, self.fielded, self.health, self._greatest_modifier)
+        keys = list(self.modifiers.keys)
         # By channel: the stat that it changes, whether in pips, and whether it counts outside any attack.
-        self.channel_stat = np.array([CHANNEL_STATS.index(channel.stat) for channel in channels], np.int8)
-        self.channel_pips = np.array([channel.pips for channel in channels], np.bool_)
-        self.channel_always = np.array([not channel.against for channel in channels], np.bool_)
+        self.key_stat = np.array([MODIFIED_STATS.index(key.stat) for key in keys], np.int8)
+        self.key_pips = np.array([key.pips for key in keys], np.bool_)
+        self.key_always = np.array([not key.against for key in keys], np.bool_)
         marks = {
-            mark: self.skill_table(partial(carries, mark=mark), np.bool_)
-            for mark in {each.against for each in channels}
+            mark: self.skill_table(partial(carries, mark=mark), np.bool_) for mark in {each.against for each in keys}
         }
         # By (blow, channel): whether it counts in that attack.
-        self.channel_in = np.array([marks[channel.against].ravel() for channel in channels], np.bool_).T.copy()
-        stats = self.influences.afflictable
+        self.key_counts_in = np.array([marks[key.against].ravel() for key in keys], np.bool_).T.copy()
+        stats = self.modifiers.afflictable
         self.afflicts = self.skill_table(lambda skill: stats.index(skill.stat) if skill.stat else 0, np.int8)
 
 

@@ -19,7 +19,7 @@ class StepCache:
     def _notes(self) -> dict[Hashable, Any]:
         return {}
 
-    def note(self, about: Hashable, work_out: Callable[[], Note]) -> Note:
+    def cached(self, about: Hashable, work_out: Callable[[], Note]) -> Note:
         if about not in self._notes:
             self._notes[about] = work_out()
         noted: Note = self._notes[about]
@@ -29,16 +29,16 @@ class StepCache:
 class Turn(StepCache):
     """One team's turn, in the battles where `playing` holds."""
 
-    def __init__(self, scene: TurnContext, seat: int, playing: Mask) -> None:
-        self.scene, self.state, self.seat, self.playing = scene, scene.state, seat, playing
-        cast = self.state.cast
-        self.team = cast.teams[seat]
+    def __init__(self, context: TurnContext, seat: int, playing: Mask) -> None:
+        self.context, self.state, self.seat, self.playing = context, context.state, seat, playing
+        tables = self.state.tables
+        self.team = tables.teams[seat]
         # Its own rows, then the team that plays soonest, and so on round.
-        in_order = np.arange(self.team.start, cast.rows + self.team.start) % cast.rows
+        in_order = np.arange(self.team.start, tables.rows + self.team.start) % tables.rows
         following = in_order[self.team.stop - self.team.start :]
-        in_one_piece = seat in (0, len(cast.teams) - 1)
+        in_one_piece = seat in (0, len(tables.teams) - 1)
         self.enemies: slice | Array = slice(int(following[0]), int(following[-1]) + 1) if in_one_piece else following
-        self.friends: slice | Array = in_order if cast.allied else self.team
+        self.friends: slice | Array = in_order if tables.allied else self.team
         self.spent: dict[int, Array] = {}  # by row: the actions that it has given to mass assaults
 
     @cached_property
@@ -50,7 +50,7 @@ class Turn(StepCache):
     @cached_property
     def places(self) -> Array:
         """By row, as a column: 0 for the team's first, and so on round in the order of play."""
-        rows = self.state.cast.rows
+        rows = self.state.tables.rows
         places: Array = ((np.arange(rows) - self.team.start) % rows).astype(narrowest(rows))[:, None]
         return places
 
@@ -73,5 +73,5 @@ class Turn(StepCache):
         state = self.state
         able: Mask = self.playing & state.live & (state.health[row] > 0)
         if repeat or row in self.spent:
-            able = both(able, state.stat(state.cast.actions, row) > repeat + self.spent.get(row, 0))
+            able = both(able, state.stat(state.tables.actions, row) > repeat + self.spent.get(row, 0))
         return able

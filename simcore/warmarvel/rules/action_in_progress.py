@@ -28,11 +28,11 @@ class ActionInProgress:
         return cls(actor, actor.each(chosen.what), actor.beside(actor.each(chosen.target)), chosen, turn, book)
 
     @cached_property
-    def blow(self) -> Array:
-        return self.actor.cast.at(self.skill, self.actor.who)
+    def attack_id(self) -> Array:
+        return self.actor.tables.at(self.skill, self.actor.figure_id)
 
     def of_skill(self, table: Array) -> Array:
-        return table.take(self.blow)
+        return table.take(self.attack_id)
 
     def where(self, condition: Mask) -> Self:
         keep = condition.nonzero()[0]
@@ -45,12 +45,12 @@ class ActionInProgress:
 
     def announce(self, action: str) -> None:
         if self.actor.wanted("act"):
-            self.actor.tell("act", action=action, deed=self.of_skill(self.actor.cast.skills.deed), target=self.target)
+            self.actor.emit("act", action=action, deed=self.of_skill(self.actor.tables.skills.deed), target=self.target)
 
     def count_use(self, hit: Mask | bool) -> None:
         if self.actor.wanted("use"):
-            self.actor.tell("use", deed=self.of_skill(self.actor.cast.skills.deed), hit=hit)
+            self.actor.emit("use", deed=self.of_skill(self.actor.tables.skills.deed), hit=hit)
 
     def land_if_touching(self) -> None:
         if self.actor.state.anyone_flew and self.actor.flying.any():
-            then.land_to_touch(self.actor, self.target, self.of_skill(self.actor.cast.skills.range) == 0)
+            then.land_to_touch(self.actor, self.target, self.of_skill(self.actor.tables.skills.range) == 0)

@@ -26,37 +26,37 @@ def attack(act: ActionInProgress) -> tuple[ActionInProgress, Outcome]:
 
     pools = _approach(act)
     act.land_if_touching()
-    outcome = resolve(act.actor, lambda: act.blow, act.target, pools, roll(act.actor, keys, pools), unopposed)
+    outcome = resolve(act.actor, lambda: act.attack_id, act.target, pools, roll(act.actor, keys, pools), unopposed)
     act.count_use(outcome.hit)
     return act, outcome
 
 
 def _approach(act: ActionInProgress) -> Pools:
     """A charge runs up to its target first, and gains pips by it."""
-    cast = act.actor.cast
-    if not len(charging := (act.skill == cast.spans[Effect.CHARGE].start).nonzero()[0]):
+    tables = act.actor.tables
+    if not len(charging := (act.skill == tables.spans[Effect.CHARGE].start).nonzero()[0]):
         return act.book.attack(act.actor, act.skill, act.target)
     charger, target = act.actor.repeated(charging), act.target.repeated(charging)
     x, y = target.x, target.y
-    areas = cast.ground.distance(x - charger.x, y - charger.y)
+    areas = tables.ground.distance(x - charger.x, y - charger.y)
     then.place(charger, x, y)
 
     pools = act.book.attack(act.actor, act.skill, act.target)
-    for pips in compress(pools.pips.T, charge_gains(cast.settings)):
+    for pips in compress(pools.pips.T, charge_gains(tables.settings)):
         pips[charging] += areas
     return pools
 
 
 def _sneak_first(act: ActionInProgress) -> tuple[ActionInProgress, Mask | bool]:
     """The attacks that go ahead, and which of them hit with no opposed roll."""
-    if act.actor.rows not in act.actor.cast.sneakers:
+    if act.actor.rows not in act.actor.tables.sneakers:
         return act, False
     tried = act.actor.each(act.chosen.sneak)
     unseen = np.zeros(len(act.actor), np.bool_)
     for kind, bit in SNEAKS.items():
         if len(trying := (tried == bit).nonzero()[0]):
             unseen[trying] = sneak(act.actor.repeated(trying), kind, act.target.repeated(trying), act.book)
-    if act.actor.cast.settings.failed_sneak == "attack_normally":
+    if act.actor.tables.settings.failed_sneak == "attack_normally":
         return act, unseen
     goes_ahead = unseen | (tried == 0)
     return act.where(goes_ahead), unseen[goes_ahead]
@@ -66,8 +66,8 @@ def _with_further_targets(
     act: ActionInProgress, keys: Array, unopposed: Mask | bool
 ) -> tuple[ActionInProgress, Array, Mask]:
     enemies, more = marked(act.chosen.also.take(act.actor.battles, axis=1))
-    further = act.aimed_at(more, np.arange(act.actor.cast.rows)[act.turn.enemies][enemies])
-    further.actor.tell("also", target=further.target)
+    further = act.aimed_at(more, np.arange(act.actor.tables.rows)[act.turn.enemies][enemies])
+    further.actor.emit("also", target=further.target)
     entries = len(act.actor)
     together = act.aimed_at(np.r_[:entries, more], np.r_[act.target.rows, further.target.rows])
     keys = np.concatenate([keys, keys[more] + further.target.key_as_target])
@@ -80,16 +80,18 @@ def area_attack(act: ActionInProgress) -> tuple[ActionInProgress, Outcome]:
     rows, which = marked(_caught(act))
     act.land_if_touching()
     each = act.aimed_at(which, rows)
-    attacker, me, dice = each.actor, each.actor.fighter, act.actor.scene.dice
+    attacker, me, dice = each.actor, each.actor.stats, act.actor.context.dice
 
     # A held or weak figure adds its extra dice to the roll that everyone shares.
-    swing, pools = AttackerPools.of(me, each.skill), act.book.attack(attacker, each.skill, each.target)
+    attacker_pools, pools = AttackerPools.of(me, each.skill), act.book.attack(attacker, each.skill, each.target)
     nothing = Pools(np.zeros(1, np.int16), np.zeros(1, np.int16))
-    shared = Pools.side_by_side(me.floored(swing.hit), nothing, me.floored(swing.damage), nothing).dice
+    shared = Pools.side_by_side(
+        me.floored(attacker_pools.hit), nothing, me.floored(attacker_pools.damage), nothing
+    ).dice
     shared = np.minimum(shared, pools.dice)
     own_keys = attacker.keys("area") + each.target.key_as_target
     sums = dice.sums(attacker.keys("attack"), shared) + dice.sums(own_keys, pools.dice - shared)
-    outcome = resolve(attacker, lambda: swing.blow, each.target, pools, total(sums, pools.pips).T)
+    outcome = resolve(attacker, lambda: attacker_pools.attack_id, each.target, pools, total(sums, pools.pips).T)
 
     act.count_use(np.bincount(which[outcome.hit], minlength=len(act.actor)) > 0)
     return each, outcome
@@ -97,12 +99,12 @@ def area_attack(act: ActionInProgress) -> tuple[ActionInProgress, Outcome]:
 
 def _caught(act: ActionInProgress) -> Mask:
     """By (row, entry)."""
-    attacker, target, state, skills = act.actor, act.target, act.actor.state, act.actor.cast.skills
+    attacker, target, state, skills = act.actor, act.target, act.actor.state, act.actor.tables.skills
     x, y, health, flying = (each.take(attacker.battles, 1) for each in (state.x, state.y, state.health, state.flying))
-    from_centre, overhead = state.cast.ground.distance(x - target.x, y - target.y), flying & ~attacker.flying
+    from_centre, overhead = state.tables.ground.distance(x - target.x, y - target.y), flying & ~attacker.flying
 
     caught = (health > 0) & in_reach(
         from_centre, act.of_skill(skills.radius), overhead, act.of_skill(skills.reaches_fliers)
     )
     friendly = np.broadcast_to(act.turn.friendly, state.health.shape).take(attacker.battles, axis=1)
-    return caught if state.cast.settings.friendly_fire else caught & ~friendly
+    return caught if state.tables.settings.friendly_fire else caught & ~friendly

@@ -16,14 +16,14 @@ def harm(attacker: Selection, target: Selection, lost: Array) -> None:
 
     felled = after <= 0
     if target.wanted("harm"):
-        attacker.repeated(hurt).tell("harm", target=target, lost=at_most(lost, before), felled=felled, health=after)
+        attacker.repeated(hurt).emit("harm", target=target, lost=at_most(lost, before), felled=felled, health=after)
     if (target.state.anyone_grappled or target.state.anyone_flew) and (fallen := target.where(felled)):
         end_holds(fallen, even_lasting=True)
         land(fallen)
 
 
 def restore(giver: Selection, target: Selection, health: Array | int) -> None:
-    giver.tell("healed", target=target, gained=health - target.health, health=health)
+    giver.emit("healed", target=target, gained=health - target.health, health=health)
     target.health = health
 
 
@@ -44,26 +44,26 @@ def land(figure: Selection) -> None:
 
 def land_to_touch(figure: Selection, target: Selection, touches: Mask | bool = True) -> None:
     """A flier that uses anything of range 0 on a grounded figure lands."""
-    if figure.state.anyone_flew and figure.cast.settings.fliers_land:
+    if figure.state.anyone_flew and figure.tables.settings.fliers_land:
         land(figure.where(~target.flying & touches))
 
 
 def tell_position(figure: Selection) -> None:
     if figure.wanted("moved"):
-        figure.tell("moved", **figure.position, flying=figure.flying)
+        figure.emit("moved", **figure.position, flying=figure.flying)
 
 
 def hold(holder: Selection, target: Selection, skill: Array) -> None:
     holder.state.anyone_grappled = True
     target.holder, target.grip = np.add(holder.rows, 1), skill
-    holder.holding = only_if(~holder.stat(holder.cast.skills.lasting, skill), np.add(target.rows, 1))
-    holder.tell("held", target=target)
+    holder.holding = only_if(~holder.stat(holder.tables.skills.lasting, skill), np.add(target.rows, 1))
+    holder.emit("held", target=target)
 
 
 def free(captive: Selection) -> None:
     _held_by_hand(captive)[1].holding = 0
     captive.holder = 0
-    captive.tell("freed")
+    captive.emit("freed")
 
 
 def end_holds(figure: Selection, even_lasting: bool = False) -> None:
@@ -85,11 +85,11 @@ def _held_by_hand(captive: Selection) -> tuple[Selection, Selection]:
 
 def afflict(attacker: Selection, target: Selection, skill: Array, own_turn: Mask) -> None:
     """A new affliction of a stat replaces the old. The turn in progress does not count toward how long it lasts."""
-    state, cast = attacker.state, attacker.cast
-    change, lasts = attacker.fighter.rated(FIRST_RANK + skill.astype(np.intp)), attacker.stat(cast.skills.lasts, skill)
-    stat, drains = attacker.stat(cast.afflicts, skill), attacker.stat(cast.skills.drains, skill)
-    deed = attacker.stat(cast.skills.deed, skill)
-    attacker.tell("afflicted", target=target, deed=deed, dice=change.dice, pips=change.pips, turns=lasts, drain=drains)
+    state, tables = attacker.state, attacker.tables
+    change, lasts = attacker.stats.rated(FIRST_RANK + skill.astype(np.intp)), attacker.stat(tables.skills.lasts, skill)
+    stat, drains = attacker.stat(tables.afflicts, skill), attacker.stat(tables.skills.drains, skill)
+    deed = attacker.stat(tables.skills.deed, skill)
+    attacker.emit("afflicted", target=target, deed=deed, dice=change.dice, pips=change.pips, turns=lasts, drain=drains)
 
     _lay(state.afflicted, target, stat, (change.dice, change.pips, lasts + own_turn), np.ones(1, np.bool_))
     _lay(state.draining, attacker, stat, (-change.dice, -change.pips, lasts + 1), drains)
@@ -102,5 +102,5 @@ def _lay(effects: Array, figure: Selection, stat: Array, parts: tuple[Array, ...
 
 
 def note_attacking(figure: Selection) -> None:
-    if figure.cast.influences.channels:
+    if figure.tables.modifiers.keys:
         figure.write(figure.state.attacking, True)

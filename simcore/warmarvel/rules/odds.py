@@ -9,7 +9,7 @@ from ...arrays import Array
 from ...dice import Pool, outcome_chances, total_chances
 from ..engine.fielded_figure import standard_order
 from ..engine.pool_arrays import Pools
-from ..engine.stats import fresh
+from ..engine.stats import usual_stats
 from ..engine.tables import FigureTables, WarMarvelMatchup
 from ..model.settings import Settings
 from ..model.totals import health_lost, wins
@@ -49,25 +49,29 @@ def attack_odds(hit: Pool, dodge: Pool, damage: Pool, resist: Pool, settings: Se
 
 def matchup_odds(matchup: WarMarvelMatchup) -> Iterator[FigureOdds]:
     """Every attack that takes health without moving, on every enemy, with the usual powers and no sneak."""
-    cast = FigureTables([matchup], dict.fromkeys(matchup.tactics, standard_order))
-    by_number = sorted(np.flatnonzero(cast.present), key=lambda who: cast.number[who])
-    skills = [n for effect in (Effect.KNOCK_OUT, Effect.DAMAGE, Effect.AREA_DAMAGE) for n in cast.spans[effect]]
+    tables = FigureTables([matchup], dict.fromkeys(matchup.tactics, standard_order))
+    by_number = sorted(np.flatnonzero(tables.present), key=lambda figure_id: tables.number[figure_id])
+    skills = [n for effect in (Effect.KNOCK_OUT, Effect.DAMAGE, Effect.AREA_DAMAGE) for n in tables.spans[effect]]
     known: dict[tuple[Pool, ...], AttackOdds] = {}
-    for who in by_number:
-        enemies = np.array([other for other in by_number if cast.side[other] != cast.side[who]])
-        me, them = (fresh(cast, each, cast.health[each] == 1) for each in (np.array([who]), enemies))
-        for skill in (skill for skill in skills if cast.skills.range[skill, who] >= 0):
+    for figure_id in by_number:
+        enemies = np.array([other for other in by_number if tables.side[other] != tables.side[figure_id]])
+        me, them = (usual_stats(tables, each, tables.health[each] == 1) for each in (np.array([figure_id]), enemies))
+        for skill in (skill for skill in skills if tables.skills.range[skill, figure_id] >= 0):
             rolled = Pools.side_by_side(*attack_pools(me, skill, them))
-            immune = np.broadcast_to(them.shrugs_off(cast.at(skill, me.who)), enemies.shape)
+            immune = np.broadcast_to(them.is_immune_in(tables.at(skill, me.figure_id)), enemies.shape)
             for target, dice, pips, safe in zip(
                 enemies, rolled.dice.tolist(), rolled.pips.tolist(), immune, strict=True
             ):
-                pools, health = tuple(map(Pool, dice, pips)), int(cast.health[target])
+                pools, health = tuple(map(Pool, dice, pips)), int(tables.health[target])
                 if pools not in known:
                     known[pools] = attack_odds(pools[0], pools[1], pools[2], pools[3], matchup.settings)
                 chance, lost = AttackOdds(0.0, np.ones(1)) if safe else known[pools]
-                if skill in cast.spans[Effect.KNOCK_OUT]:
+                if skill in tables.spans[Effect.KNOCK_OUT]:
                     pools, lost = pools[:2], np.r_[1 - chance, np.zeros(health - 1), chance]
                 lost = outcome_chances(np.arange(len(lost)).clip(max=health), lost, highest=health)
-                numbers = int(cast.number[who]), int(cast.number[target]), int(cast.skills.deed[skill, who])
+                numbers = (
+                    int(tables.number[figure_id]),
+                    int(tables.number[target]),
+                    int(tables.skills.deed[skill, figure_id]),
+                )
                 yield FigureOdds(*numbers, pools, AttackOdds(chance, lost))

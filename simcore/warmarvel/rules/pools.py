@@ -22,12 +22,12 @@ class Defence(NamedTuple):
     slot: Array  # the ability or skill that gives it
 
     def or_better(
-        self, defender: CurrentStats, skill: Kind, blow: Array | None, allowed: Mask | bool = True
+        self, defender: CurrentStats, skill: Kind, attack_id: Array | None, allowed: Mask | bool = True
     ) -> "Defence":
-        if not defender.cast.has[skill].any():
+        if not defender.tables.has[skill].any():
             return self
-        pool = defender.floored(defender.pool(SLOT[skill], RollPurpose.OPPOSE, blow))
-        better = defender.stat(defender.cast.has[skill]) & allowed & pool.beats(self.pool)
+        pool = defender.floored(defender.pool(SLOT[skill], RollPurpose.OPPOSE, attack_id))
+        better = defender.stat(defender.tables.has[skill]) & allowed & pool.beats(self.pool)
         return Defence(self.pool.unless(better, pool), either(better, SLOT[skill], self.slot))
 
 
@@ -41,40 +41,46 @@ class AttackPools(NamedTuple):
 class AttackerPools(NamedTuple):
     """The attacker's side of an attack, before the target is counted and before any floor."""
 
-    blow: Array
+    attack_id: Array
     hit: Pools
     damage: Pools
 
     @classmethod
     def of(cls, attacker: CurrentStats, skill: Array | int) -> "AttackerPools":
-        cast = attacker.cast
-        blow = cast.at(skill, attacker.who)
-        hit = attacker.pool(cast.skills.hit.take(blow), RollPurpose.ACT, blow)
-        damage = attacker.pool(np.add(skill, FIRST_RANK, dtype=np.intp), RollPurpose.DAMAGE, blow)
-        return cls(blow, hit.plus_if(cast.effect_is(skill, Effect.CHARGE), CHARGING), damage)
+        tables = attacker.tables
+        attack_id = tables.at(skill, attacker.figure_id)
+        hit = attacker.pool(tables.skills.hit.take(attack_id), RollPurpose.ACT, attack_id)
+        damage = attacker.pool(np.add(skill, FIRST_RANK, dtype=np.intp), RollPurpose.DAMAGE, attack_id)
+        return cls(attack_id, hit.plus_if(tables.effect_is(skill, Effect.CHARGE), CHARGING), damage)
 
     def at(self, target: CurrentStats) -> AttackPools:
-        cast, blow = target.cast, self.blow
-        by_tag, by_nature = (cast.at(tags.take(blow), target.who) for tags in (cast.skills.tag, cast.skills.nature))
-        weakness = cast.weakness.take(by_tag) + cast.weakness.take(by_nature)
-        dodging, resisting = (
-            dodge(target, blow).pool,
-            target.pool(cast.skills.resist.take(blow), RollPurpose.RESIST, blow),
+        tables, attack_id = target.tables, self.attack_id
+        by_tag, by_nature = (
+            tables.at(tags.take(attack_id), target.figure_id) for tags in (tables.skills.tag, tables.skills.nature)
         )
-        if cast.pierce.dice.any() or cast.pierce.pips.any():
-            pierce, harms = -cast.pierce.take(blow), cast.skills.harms.take(blow)
+        weakness = tables.weakness.take(by_tag) + tables.weakness.take(by_nature)
+        dodging, resisting = (
+            dodge(target, attack_id).pool,
+            target.pool(tables.skills.resist.take(attack_id), RollPurpose.RESIST, attack_id),
+        )
+        if tables.pierce.dice.any() or tables.pierce.pips.any():
+            pierce, harms = -tables.pierce.take(attack_id), tables.skills.harms.take(attack_id)
             dodging, resisting = dodging.plus_if(~harms, pierce), resisting.plus_if(harms, pierce)
         pools = self.hit.plus_if(target.held, HELD_TO_HIT), dodging, self.damage + weakness, resisting
         return AttackPools(*map(target.floored, pools))
 
 
-def dodge(target: CurrentStats, blow: Array) -> Defence:
-    cast = target.cast
-    slot = cast.skills.dodge.take(blow)
+def dodge(target: CurrentStats, attack_id: Array) -> Defence:
+    tables = target.tables
+    slot = tables.skills.dodge.take(attack_id)
     dodging_while_held = target.held & (slot == SLOT[Ability.DEXTERITY])
-    own = target.floored(target.pool(slot, RollPurpose.OPPOSE, blow).plus_if(dodging_while_held, HELD_TO_DODGE))
-    may_brace = cast.skills.pushes.take(blow) & ~target.stat(cast.anchored)
-    return Defence(own, slot).or_better(target, Kind.IMMOVABLE, blow, may_brace).or_better(target, Kind.CONFUSE, blow)
+    own = target.floored(target.pool(slot, RollPurpose.OPPOSE, attack_id).plus_if(dodging_while_held, HELD_TO_DODGE))
+    may_brace = tables.skills.pushes.take(attack_id) & ~target.stat(tables.anchored)
+    return (
+        Defence(own, slot)
+        .or_better(target, Kind.IMMOVABLE, attack_id, may_brace)
+        .or_better(target, Kind.CONFUSE, attack_id)
+    )
 
 
 def attack_pools(attacker: CurrentStats, skill: Array | int, target: CurrentStats) -> AttackPools:
@@ -87,8 +93,8 @@ def charge_gains(settings: Settings) -> tuple[bool, ...]:
 
 
 def charge_pools(attacker: CurrentStats, target: CurrentStats, areas: Array) -> AttackPools:
-    pools = attack_pools(attacker, attacker.cast.spans[Effect.CHARGE].start, target)
-    gains = zip(pools, charge_gains(attacker.cast.settings), strict=True)
+    pools = attack_pools(attacker, attacker.tables.spans[Effect.CHARGE].start, target)
+    gains = zip(pools, charge_gains(attacker.tables.settings), strict=True)
     return AttackPools(*(pool.plus_pips(areas) if gain else pool for pool, gain in gains))
 
 
@@ -96,13 +102,13 @@ def sneak_pools(attacker: CurrentStats, kind: Kind, target: CurrentStats) -> tup
     willpower = SLOT[Ability.WILLPOWER]
     alertness = Defence(target.floored(target.pool(willpower, RollPurpose.OPPOSE)), np.array([willpower], np.int8))
     for sense in NOTICED_BY[kind]:
-        alertness = alertness.or_better(target, sense, blow=None)
+        alertness = alertness.or_better(target, sense, attack_id=None)
     return attacker.floored(attacker.pool(SLOT[kind], RollPurpose.ACT)), alertness
 
 
 def escape_pools(captive: CurrentStats, holder: CurrentStats, grip: Array) -> tuple[Pools, Pools]:
     """`grip` is the skill that took hold. A hold that needs no holder does not feel its wounds."""
-    skills = holder.cast.skills
+    skills = holder.tables.skills
     holder = replace(holder, wounded=holder.wounded & ~holder.stat(skills.lasting, grip))
     holding = holder.pool(FIRST_RANK + grip.astype(np.intp), RollPurpose.OPPOSE)
     return captive.floored(captive.pool(SLOT[Ability.STRENGTH], RollPurpose.ACT)), holder.floored(holding)
@@ -117,29 +123,29 @@ class Assault(NamedTuple):
 
     @classmethod
     def of(cls, member: CurrentStats, skill: Array) -> "Assault":
-        blow, hit, damage = AttackerPools.of(member, skill)
+        attack_id, hit, damage = AttackerPools.of(member, skill)
         hit, damage = member.floored(hit), member.floored(damage)
         # A whole team's dice can pass two bytes.
-        return cls(AttackerPools(blow, hit, damage), hit.dice.astype(np.int32), damage.dice.astype(np.int32))
+        return cls(AttackerPools(attack_id, hit, damage), hit.dice.astype(np.int32), damage.dice.astype(np.int32))
 
     def take(self, which: Array) -> "Assault":
-        best = AttackerPools(self.best.blow.take(which), self.best.hit.take(which), self.best.damage.take(which))
+        best = AttackerPools(self.best.attack_id.take(which), self.best.hit.take(which), self.best.damage.take(which))
         return Assault(best, self.hit_dice.take(which), self.damage_dice.take(which))
 
     def joined(self, joins: Mask, other: "Assault") -> "Assault":
         ours, theirs = self.best, other.best
         hits_better, harms_more = joins & theirs.hit.beats(ours.hit), joins & theirs.damage.beats(ours.damage)
         best = AttackerPools(
-            either(harms_more, theirs.blow, ours.blow),
+            either(harms_more, theirs.attack_id, ours.attack_id),
             ours.hit.unless(hits_better, theirs.hit),
             ours.damage.unless(harms_more, theirs.damage),
         )
         return Assault(best, self.hit_dice + joins * other.hit_dice, self.damage_dice + joins * other.damage_dice)
 
     @property
-    def swing(self) -> AttackerPools:
+    def attacker_pools(self) -> AttackerPools:
         """The best pool, plus a pip for each die in the others'."""
-        blow, hit, damage = self.best
+        attack_id, hit, damage = self.best
         return AttackerPools(
-            blow, hit.plus_pips(self.hit_dice - hit.dice), damage.plus_pips(self.damage_dice - damage.dice)
+            attack_id, hit.plus_pips(self.hit_dice - hit.dice), damage.plus_pips(self.damage_dice - damage.dice)
         )

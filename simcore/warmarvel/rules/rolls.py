@@ -32,10 +32,10 @@ class Outcome(NamedTuple):
 class PoolCache:
     """The pools of each contest between two figures, side by side."""
 
-    def __init__(self, cast: FigureTables) -> None:
-        self._attacks = PairCache(cast, cast.skill_count, lambda *pair: _planes(*attack_pools(*pair)))
-        self._escapes = HoldCache(cast, lambda *hold: _planes(*escape_pools(*hold)))
-        self._sneaks = {kind: PairCache(cast, 1, partial(_sneak_planes, kind)) for kind in SNEAKS}
+    def __init__(self, tables: FigureTables) -> None:
+        self._attacks = PairCache(tables, tables.skill_count, lambda *pair: _planes(*attack_pools(*pair)))
+        self._escapes = HoldCache(tables, lambda *hold: _planes(*escape_pools(*hold)))
+        self._sneaks = {kind: PairCache(tables, 1, partial(_sneak_planes, kind)) for kind in SNEAKS}
 
     def attack(self, attacker: Selection, skill: Array, target: Selection) -> Pools:
         return Pools(*self._attacks.look_up(attacker, skill, target))
@@ -59,58 +59,58 @@ def _sneak_planes(kind: Kind, attacker: CurrentStats, detail: Array, target: Cur
 
 def roll(figure: Selection, keys: Array, pools: Pools) -> Array:
     """The totals of pools that stand side by side, with the pools first."""
-    return total(figure.scene.dice.sums(keys, pools.dice), pools.pips).T
+    return total(figure.context.dice.sums(keys, pools.dice), pools.pips).T
 
 
 def opposed(actor: Selection, other: Selection, roles: tuple[str, str], pools: Pools) -> Mask:
     mine, theirs = roll(actor, actor.keys(roles[0]), pools)
     if actor.wanted("roll"):
-        actor.tell_roll(roles[0], other, pools.column(0), mine)
-        other.tell_roll(roles[1], actor, pools.column(1), theirs)
-    return wins(mine, theirs, actor.cast.settings)
+        actor.emit_roll(roles[0], other, pools.column(0), mine)
+        other.emit_roll(roles[1], actor, pools.column(1), theirs)
+    return wins(mine, theirs, actor.tables.settings)
 
 
 def resolve(
-    attacker: Selection, blow: Blow, target: Selection, pools: Pools, totals: Array, unopposed: Mask | bool = False
+    attacker: Selection, attack_id: Blow, target: Selection, pools: Pools, totals: Array, unopposed: Mask | bool = False
 ) -> Outcome:
     """What the four totals of an attack come to."""
-    cast = attacker.cast
+    tables = attacker.tables
     to_hit, to_dodge, damage, resistance = totals
-    hit = wins(to_hit, to_dodge, cast.settings)
+    hit = wins(to_hit, to_dodge, tables.settings)
     if unopposed is not False:
         hit |= unopposed
-    works = hit & ~target.fighter.shrugs_off(blow()) if cast.influences.immunities else hit
+    works = hit & ~target.stats.is_immune_in(attack_id()) if tables.modifiers.immunities else hit
 
     if attacker.wanted("roll"):
         rollers = [(attacker, target), (target, attacker)] * 2
-        counts = [np.logical_not(unopposed)] * 2 + [works & cast.skills.harms.take(blow())] * 2
+        counts = [np.logical_not(unopposed)] * 2 + [works & tables.skills.harms.take(attack_id())] * 2
         for n, role in enumerate(AttackPools._fields):
-            rollers[n][0].tell_roll(role, rollers[n][1], pools.column(n), totals[n], counts[n])
-        target.tell("immune", hit & ~works)
-    if attacker.wanted("use") and cast.may_stand_in.any():
-        _credit_dodges(target, blow(), ~hit, np.logical_not(unopposed))
+            rollers[n][0].emit_roll(role, rollers[n][1], pools.column(n), totals[n], counts[n])
+        target.emit("immune", hit & ~works)
+    if attacker.wanted("use") and tables.may_stand_in.any():
+        _credit_dodges(target, attack_id(), ~hit, np.logical_not(unopposed))
     return Outcome(works, only_if(works, health_lost(damage, resistance)))
 
 
-def _credit_dodges(target: Selection, blow: Array, held_off: Mask, rolled: Mask) -> None:
-    skilled = (spread(target.stat(target.cast.may_stand_in), len(target)) & rolled).nonzero()[0]
+def _credit_dodges(target: Selection, attack_id: Array, held_off: Mask, rolled: Mask) -> None:
+    skilled = (spread(target.stat(target.tables.may_stand_in), len(target)) & rolled).nonzero()[0]
     if defender := target.repeated(skilled):
-        credit(defender, dodge(defender.fighter, spread(blow, len(target))[skilled]), held_off[skilled])
+        credit(defender, dodge(defender.stats, spread(attack_id, len(target))[skilled]), held_off[skilled])
 
 
 def sneak(attacker: Selection, kind: Kind, target: Selection, book: PoolCache) -> Mask:
     """A free roll before an attack. The try is spent whether it works or not."""
-    state, cast = attacker.state, attacker.cast
+    state, tables = attacker.state, attacker.tables
     assert isinstance(attacker.rows, int)
-    tries = state.tries[cast.sneakers.index(attacker.rows)]
+    tries = state.tries[tables.sneakers.index(attacker.rows)]
     target.write(tries, target.read(tries) | SNEAKS[kind])
 
-    deed = np.maximum(attacker.stat(cast.deeds[kind]), Basic.SNEAK)
-    attacker.tell("sneak", target=target, deed=deed)
+    deed = np.maximum(attacker.stat(tables.deeds[kind]), Basic.SNEAK)
+    attacker.emit("sneak", target=target, deed=deed)
     unseen = opposed(attacker, target, ("sneak", "notice"), book.sneak(attacker, kind, target))
-    attacker.tell("use", deed=deed, hit=unseen)
-    if target.wanted("use") and any(cast.has[sense].any() for sense in NOTICED_BY[kind]):
-        credit(target, sneak_pools(attacker.fighter, kind, target.fighter)[1], ~unseen)
+    attacker.emit("use", deed=deed, hit=unseen)
+    if target.wanted("use") and any(tables.has[sense].any() for sense in NOTICED_BY[kind]):
+        credit(target, sneak_pools(attacker.stats, kind, target.stats)[1], ~unseen)
     return unseen
 
 
@@ -119,4 +119,4 @@ def credit(defender: Selection, defence: Defence, held_off: Mask) -> None:
     for kind in DEFENCES if defender.wanted("use") else ():
         used = defence.slot == SLOT[kind]
         if used.any():
-            defender.tell("use", used, deed=defender.stat(defender.cast.deeds[kind]), hit=held_off)
+            defender.emit("use", used, deed=defender.stat(defender.tables.deeds[kind]), hit=held_off)

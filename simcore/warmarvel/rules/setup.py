@@ -13,10 +13,10 @@ from ..model.settings import Board, Settings
 _LAST = np.uint64(1 << 63)
 
 
-def turn_places(cast: FigureTables, battle_ids: BattleIds) -> Array:
+def turn_places(tables: FigureTables, battle_ids: BattleIds) -> Array:
     """Each team's place in the turn order. Rolling off with ties rolled again makes every order equally likely."""
-    keys = battle_ids.battle_key + _by_battle(cast.team_keys, battle_ids)
-    return _drawn_places(keys + purpose("turn order"), _by_battle(cast.claims, battle_ids))
+    keys = battle_ids.battle_key + _by_battle(tables.team_keys, battle_ids)
+    return _drawn_places(keys + purpose("turn order"), _by_battle(tables.claims, battle_ids))
 
 
 def fits(settings: Settings, sizes: list[int]) -> bool:
@@ -28,27 +28,27 @@ def fits(settings: Settings, sizes: list[int]) -> bool:
     return sum(sizes) <= board.width * board.depth - len(scenario.blocked)
 
 
-def deploy(cast: FigureTables, battle_ids: BattleIds) -> tuple[Array, Array]:
+def deploy(tables: FigureTables, battle_ids: BattleIds) -> tuple[Array, Array]:
     """Positions, by local row. Each team takes its areas, and its figures draw lots for them."""
-    scenario, team_keys = cast.settings.scenario, battle_ids.battle_key + _by_battle(cast.team_keys, battle_ids)
+    scenario, team_keys = tables.settings.scenario, battle_ids.battle_key + _by_battle(tables.team_keys, battle_ids)
     seats = places(bits(team_keys + purpose("seat")))
     if scenario.zones:
         seats = np.broadcast_to(np.arange(len(seats))[:, None], seats.shape)
-    open_rows = not (cast.gathered or scenario.zones or scenario.blocked)
-    areas = (_on_opposite_rows if open_rows else _seat_by_seat)(cast, battle_ids, team_keys, seats)
+    open_rows = not (tables.rows_in_turn_order or scenario.zones or scenario.blocked)
+    areas = (_on_opposite_rows if open_rows else _seat_by_seat)(tables, battle_ids, team_keys, seats)
 
     def by_row(table: Array) -> Array:
-        return _by_battle(table.reshape(-1, cast.rows).T, battle_ids)
+        return _by_battle(table.reshape(-1, tables.rows).T, battle_ids)
 
-    keys, present = by_row(cast.key), by_row(cast.present)
-    lots = [_drawn_places(battle_ids.battle_key + keys[team] + purpose("lot"), ~present[team]) for team in cast.teams]
+    keys, present = by_row(tables.key), by_row(tables.present)
+    lots = [_drawn_places(battle_ids.battle_key + keys[team] + purpose("lot"), ~present[team]) for team in tables.teams]
     cells = [lot * np.intp(len(battle_ids.battle_key)) + np.arange(len(battle_ids.battle_key)) for lot in lots]
     positions = []
-    for axis, fixed in enumerate(cast.fixed_start):
+    for axis, fixed in enumerate(tables.fixed_start):
         drawn = np.concatenate([each[axis].astype(np.int8).take(cell) for each, cell in zip(areas, cells, strict=True)])
         if fixed.max() >= 0:
             drawn = either(by_row(fixed) >= 0, by_row(fixed), drawn)
-        positions.append(drawn.astype(cast.ground.position_type) * cast.ground.grain)
+        positions.append(drawn.astype(tables.ground.position_type) * tables.ground.grain)
     return positions[0], positions[1]
 
 
@@ -62,10 +62,10 @@ def _drawn_places(keys: Array, tiers: Array) -> Array:
 
 
 def _on_opposite_rows(
-    cast: FigureTables, battle_ids: BattleIds, team_keys: Array, seats: Array
+    tables: FigureTables, battle_ids: BattleIds, team_keys: Array, seats: Array
 ) -> list[tuple[Array, Array]]:
-    board, areas = cast.settings.board, []
-    for team, keys, seat in zip(cast.teams, team_keys, seats, strict=True):
+    board, areas = tables.settings.board, []
+    for team, keys, seat in zip(tables.teams, team_keys, seats, strict=True):
         row, turn = np.divmod(np.arange(team.stop - team.start), board.width)
         columns = distinct_below(keys + nth("column", np.arange(turn.max() + 1))[:, None], board.width)
         from_edge = row.astype(np.int8)[:, None]
@@ -74,13 +74,13 @@ def _on_opposite_rows(
 
 
 def _seat_by_seat(
-    cast: FigureTables, battle_ids: BattleIds, team_keys: Array, seats: Array
+    tables: FigureTables, battle_ids: BattleIds, team_keys: Array, seats: Array
 ) -> list[tuple[Array, Array]]:
     """Each team in turn takes the free areas that its seat likes best. Equally good ones come in random order."""
-    width, teams, most = cast.settings.board.width, len(seats), int(cast.sizes.max())
+    width, teams, most = tables.settings.board.width, len(seats), int(tables.sizes.max())
     battles = np.arange(seats.shape[1])
-    sizes = np.broadcast_to(_by_battle(cast.sizes, battle_ids), seats.shape)
-    liked = [_liked_areas(cast.settings, seat, teams, most) for seat in range(teams)]
+    sizes = np.broadcast_to(_by_battle(tables.sizes, battle_ids), seats.shape)
+    liked = [_liked_areas(tables.settings, seat, teams, most) for seat in range(teams)]
     in_use = np.unique(np.concatenate([candidates for candidates, _ in liked]))
     taken = np.zeros((len(in_use), len(battles)), np.bool_)
     areas = np.zeros((teams, most, len(battles)), np.intp)

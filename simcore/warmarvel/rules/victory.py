@@ -13,24 +13,24 @@ from . import effects as then
 
 def arrive(turn: Turn, round_number: Array) -> None:
     state, team = turn.state, turn.team
-    due = state.waiting[team] & turn.playing & (state.stat(state.cast.arrives, team) <= round_number)
+    due = state.waiting[team] & turn.playing & (state.stat(state.tables.arrives, team) <= round_number)
     rows, battles = marked(due)
-    figure = Selection(turn.scene, rows + team.start, battles)
-    figure.health = figure.stat(state.cast.opening_health)
+    figure = Selection(turn.context, rows + team.start, battles)
+    figure.health = figure.stat(state.tables.opening_health)
     state.waiting[team] &= ~due
-    figure.tell("arrived", **figure.position, health=figure.health)
+    figure.emit("arrived", **figure.position, health=figure.health)
 
 
-def rout_the_leaderless(scene: TurnContext) -> None:
+def rout_the_leaderless(context: TurnContext) -> None:
     """A team is out when its leader stops standing: all of it leaves the table."""
-    state = scene.state
+    state = context.state
     health = state.counted_health()
-    fallen_leader = both(health <= 0, state.stat(state.cast.leads, slice(None)))
-    for team in state.cast.teams:
+    fallen_leader = both(health <= 0, state.stat(state.tables.leads, slice(None)))
+    for team in state.tables.teams:
         if (leaves := fallen_leader[team].any(axis=0) & (health[team] > DEAD)).any():
             rows, battles = marked(leaves)
-            figure = Selection(scene, rows + team.start, battles)
-            figure.tell("routed")
+            figure = Selection(context, rows + team.start, battles)
+            figure.emit("routed")
             figure.health, figure.flying = DEAD, False
             then.end_holds(figure, even_lasting=True)
             if len(state.waiting):
@@ -39,7 +39,7 @@ def rout_the_leaderless(scene: TurnContext) -> None:
 
 def holding(state: State, hold: Hold) -> Mask:
     """By row: standing on the ground in the objective."""
-    ground = state.cast.ground
+    ground = state.tables.ground
     dx, dy = (z - ground.grain * centre for z, centre in zip((state.x, state.y), hold.area, strict=True))
     there: Mask = (ground.distance(dx, dy) == 0) & (state.health > 0) & ~state.flying
     return there
@@ -47,7 +47,7 @@ def holding(state: State, hold: Hold) -> Mask:
 
 def end_round(state: State, ended: Mask, rounds: Array) -> None:
     """`state.won` gains a bit for each side that has now won. Two at once are a draw."""
-    scenario = state.cast.settings.scenario
+    scenario = state.tables.settings.scenario
     if scenario.hold:
         sides = np.bitwise_or.reduce(only_if(holding(state, scenario.hold), state.side_bits), axis=0)
         alone = only_if(np.bitwise_count(sides) == 1, sides)

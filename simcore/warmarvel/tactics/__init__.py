@@ -7,7 +7,7 @@ from ...scripts import PythonTactic, Script
 from ..engine.tables import FigureTables, WarMarvelMatchup
 from .figure_names import FigureNames
 from .python_tactic import Checked, kind_of_code
-from .script import Scripted, Shared
+from .script import Scripted, SharedFallback
 from .simple import Simple
 from .tactic import Tactic
 from .tactician.choose import Tactician
@@ -22,13 +22,16 @@ def kind_of(tactic: str) -> type[Tactic]:
     return TACTICS[tactic.otherwise if isinstance(tactic, Script) else tactic]
 
 
-def prepared(tactics: Sequence[str], cast: FigureTables, matchups: Sequence[WarMarvelMatchup]) -> list[Tactic]:
+def prepared(tactics: Sequence[str], tables: FigureTables, matchups: Sequence[WarMarvelMatchup]) -> list[Tactic]:
     """Scripts that fall back on the same built-in share it."""
-    built_in, roll = cache(lambda name: Shared(TACTICS[name](cast))), cache(lambda: FigureNames(cast, matchups))
+    built_in, names = (
+        cache(lambda name: SharedFallback(TACTICS[name](tables))),
+        cache(lambda: FigureNames(tables, matchups)),
+    )
 
     def one(tactic: str) -> Tactic:
         if isinstance(tactic, Script):
-            return Scripted(cast, tactic, roll(), built_in(tactic.otherwise))
-        return Checked(cast, tactic, roll()) if isinstance(tactic, PythonTactic) else built_in(tactic)
+            return Scripted(tables, tactic, names(), built_in(tactic.otherwise))
+        return Checked(tables, tactic, names()) if isinstance(tactic, PythonTactic) else built_in(tactic)
 
     return [one(tactic) for tactic in tactics]

@@ -10,17 +10,21 @@ from ..engine.tables import FigureTables, WarMarvelMatchup
 
 
 class FigureNames:
-    """Tables are by `who`."""
+    """Tables are by `figure_id`."""
 
-    def __init__(self, cast: FigureTables, matchups: Sequence[WarMarvelMatchup]) -> None:
-        self._cast, self._matchups = cast, matchups
+    def __init__(self, tables: FigureTables, matchups: Sequence[WarMarvelMatchup]) -> None:
+        self._tables, self._matchups = tables, matchups
         names = [[*(figure.name for side in each.teams for figure in side.figures), ""] for each in matchups]
-        self.names = [names[who // cast.rows][number] for who, number in enumerate(cast.number.tolist())]
+        self.names = [
+            names[figure_id // tables.rows][number] for figure_id, number in enumerate(tables.number.tolist())
+        ]
         self._called: dict[Collection[str], Mask] = {}
 
     def playing(self, tactic: str) -> Mask:
-        sides = enumerate(self._cast.side.tolist())
-        return np.array([self._matchups[who // self._cast.rows].tactics[side] == tactic for who, side in sides])
+        sides = enumerate(self._tables.side.tolist())
+        return np.array(
+            [self._matchups[figure_id // self._tables.rows].tactics[side] == tactic for figure_id, side in sides]
+        )
 
     def called(self, names: tuple[str, ...]) -> Mask:
         if names not in self._called:

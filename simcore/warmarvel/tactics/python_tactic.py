@@ -16,18 +16,18 @@ from .figure_names import FigureNames
 from .tactic import Tactic
 
 
-def kind_of_code(coded: PythonTactic) -> type[Tactic] | None:
-    return coded.code if isinstance(coded.code, type) and issubclass(coded.code, Tactic) else None
+def kind_of_code(tactic: PythonTactic) -> type[Tactic] | None:
+    return tactic.code if isinstance(tactic.code, type) and issubclass(tactic.code, Tactic) else None
 
 
 class Checked(Tactic):
     watches_lulls = True
 
-    def __init__(self, cast: FigureTables, coded: PythonTactic, roll: FigureNames) -> None:
-        super().__init__(cast)
-        self.name, self.roll, self.plays = str(coded), roll, roll.playing(coded)
-        kind = kind_of_code(coded)
-        self._choose = kind(cast).choose if kind else coded.code
+    def __init__(self, tables: FigureTables, tactic: PythonTactic, names: FigureNames) -> None:
+        super().__init__(tables)
+        self.name, self.names, self.plays = str(tactic), names, names.playing(tactic)
+        kind = kind_of_code(tactic)
+        self._choose = kind(tables).choose if kind else tactic.code
 
     def choose(self, now: Situation) -> Action:
         chosen, its = self._choose(now), now.acting & now.stat(self.plays)
@@ -36,9 +36,9 @@ class Checked(Tactic):
         action = Action(*(self._spread(now, each.name, getattr(chosen, each.name), its) for each in fields(Action)))
         for rule, broken in fouls(now, action):
             if (broken := broken & its).any():
-                who = np.broadcast_to(now.state.who[now.row], len(its))[broken.argmax()]
+                figure_id = np.broadcast_to(now.state.figure_id[now.row], len(its))[broken.argmax()]
                 raise RulesError(
-                    f"The tactic '{self.name}' chose an illegal action for {self.roll.names[who]}: {rule}."
+                    f"The tactic '{self.name}' chose an illegal action for {self.names.names[figure_id]}: {rule}."
                 )
         return action
 
@@ -46,7 +46,7 @@ class Checked(Tactic):
         """A field in the shape and width that the rules expect, and blank in battles that are not this tactic's."""
         team = now.turn.team
         rows = {"joiners": (team.stop - team.start,), "also": (len(now.enemies.numbers),)}.get(field, ())
-        widths = dict.fromkeys(("dx", "dy"), self.cast.ground.position_type) | {"target": now.team.numbers.dtype}
+        widths = dict.fromkeys(("dx", "dy"), self.tables.ground.position_type) | {"target": now.team.numbers.dtype}
         shape = (*rows, len(its))
         with suppress(TypeError, ValueError):
             values = np.where(its, np.broadcast_to(np.asarray(given), shape), PASS * (field == "what"))

@@ -22,11 +22,16 @@ _WAYS = np.array(WAYS, np.int8).T[:, :, None]
 _NOBODY = np.zeros(1, np.bool_)
 
 
-class Order:
+class LineRunner:
     """One line of a script, for one arena."""
 
-    def __init__(self, line: Line, words: ScriptConditions) -> None:
-        self.line, self.words, self.cast, self.group = line, words, words.cast, line.to or Group(ENEMY)
+    def __init__(self, line: Line, conditions: ScriptConditions) -> None:
+        self.line, self.conditions, self.tables, self.group = (
+            line,
+            conditions,
+            conditions.tables,
+            line.to or Group(ENEMY),
+        )
 
     def attack(self, now: Situation, effects: tuple[Effect, ...]) -> Choice:
         legal = self._legal(now, effects)
@@ -41,7 +46,7 @@ class Order:
         longest, among = reduce(np.maximum, ranges), enemies.standing
         if enemies.overhead is not None:
             high = (
-                now.stat(self.cast.skills.reaches_fliers[s]) & (r >= 0) for s, r in zip(skills, ranges, strict=True)
+                now.stat(self.tables.skills.reaches_fliers[s]) & (r >= 0) for s, r in zip(skills, ranges, strict=True)
             )
             among = among & (ones(enemies.overhead) <= ones(reduce(np.logical_or, high)))
         target = self._whom(now, among)
@@ -53,7 +58,7 @@ class Order:
 
     def mass_assault(self, now: Situation) -> Choice:
         """Everyone who can join does."""
-        massable = self.cast.skills.massable
+        massable = self.tables.skills.massable
         legal = {s: both(near, now.stat(massable[s])) for s, near in self._legal(now, (Effect.DAMAGE,)).items()}
         target = self._whom(now, reduce(np.logical_or, legal.values(), _NOBODY))
         attacks, action = self._attack(now, legal, target)
@@ -74,30 +79,30 @@ class Order:
         return self._walk(now, pick(fallen, now.team.dx), pick(fallen, now.team.dy), np.zeros(1, np.int8))
 
     def heal(self, now: Situation) -> Choice:
-        hurt = now.team.health < now.team.stat(self.cast.health)
+        hurt = now.team.health < now.team.stat(self.tables.health)
         legal = {skill: legality.healable(now, skill) & hurt for skill in now.skills(Effect.HEAL)}
         patient = self._whom(now, reduce(np.logical_or, legal.values(), _NOBODY))
         what = _first_usable(legal, patient)
         return what >= 0, Action(what, pick(patient, now.team.numbers))
 
     def approach(self, now: Situation) -> Choice:
-        keep, hold = np.array([min(self.line.keep, 100)], np.int8), self.cast.settings.scenario.hold
+        keep, hold = np.array([min(self.line.keep, 100)], np.int8), self.tables.settings.scenario.hold
         if self.group.side != OBJECTIVE:
             return self._walk(now, *self._offset(now)[1:], keep)
         if not hold:
             return _NOBODY, Action.only(PASS)
-        x, y = (self.cast.ground.grain * centre for centre in hold.area)
+        x, y = (self.tables.ground.grain * centre for centre in hold.area)
         return self._walk(now, x - now.x, y - now.y, keep)
 
     def retreat(self, now: Situation) -> Choice:
         """Straight, in whichever of the eight directions ends farthest away."""
-        ground, (found, dx, dy) = self.cast.ground, self._offset(now)
+        ground, (found, dx, dy) = self.tables.ground, self._offset(now)
         move_x, move_y = ground.slide(now.x, now.y, _WAYS[0], _WAYS[1], now.movement)
         gap, way = best(_squared(dx - move_x, dy - move_y))
         return found & (gap > _squared(dx, dy)), self._move(now, pick(way, move_x), pick(way, move_y))
 
     def take_off(self, now: Situation) -> Choice:
-        return both(~now.flying & ~now.held, now.stat(self.cast.flies)), Action.only(MOVE, aloft=np.ones(1, np.int8))
+        return both(~now.flying & ~now.held, now.stat(self.tables.flies)), Action.only(MOVE, aloft=np.ones(1, np.int8))
 
     @cached_property
     def _allowed(self) -> Mask:
@@ -107,7 +112,7 @@ class Order:
         def allows(skill: Skill) -> bool:
             return (not kinds or skill.kind in kinds) and (skill.plain or PLAIN not in self.line.using)
 
-        return self.cast.skill_table(allows, np.bool_)
+        return self.tables.skill_table(allows, np.bool_)
 
     def _skills(self, now: Situation, effects: tuple[Effect, ...]) -> list[int]:
         return [skill for skill in now.skills(*effects) if now.stat(self._allowed[skill]).any()]
@@ -121,15 +126,15 @@ class Order:
 
     def _run(self, now: Situation, skill: int) -> legality.Run | None:
         """For an attack that may follow a move: the move that would bring each enemy into range."""
-        if skill not in self.cast.mobile:
+        if skill not in self.tables.mobile:
             return None
         enemies, areas = now.enemies, at_least(now.range(skill), 0)
-        pace = only_if(now.stat(self.cast.skills.after_move[skill]), now.movement)
+        pace = only_if(now.stat(self.tables.skills.after_move[skill]), now.movement)
         return *now.advance(enemies.dx, enemies.dy, areas, at_most(enemies.short_of(areas), pace)), now.flying
 
     def _whom(self, now: Situation, among: Mask) -> Mask:
         among = np.broadcast_to(among, side_of(now, self.group).health.shape)
-        return self.words.foremost(now, self.group, self.words.members(now, self.group, among))
+        return self.conditions.first_ranked(now, self.group, self.conditions.members(now, self.group, among))
 
     def _offset(self, now: Situation) -> tuple[Mask, Array, Array]:
         others = side_of(now, self.group)
@@ -146,29 +151,29 @@ class Order:
             if run := self._run(now, skill):
                 dx, dy = (pick(target, each) for each in run[:2])
                 action = action.unless(what == skill, replace(action, dx=dx, dy=dy, aloft=ones(now.flying)))
-            if skill in self.cast.multiple:
+            if skill in self.tables.multiple:
                 also = self._further(now, skill, action, target)
                 action = action.unless(what == skill, replace(action, also=ones(also)))
-            if skill in self.cast.spans[Effect.PUSH]:  # within one area, toward the farther end of the board
-                west = now.x < self.cast.settings.board.width // 2 * self.cast.ground.grain
+            if skill in self.tables.spans[Effect.PUSH]:  # within one area, toward the farther end of the board
+                west = now.x < self.tables.settings.board.width // 2 * self.tables.ground.grain
                 action = replace(action, push_x=either(west, 1, -1))
         return what >= 0, action
 
     def _further(self, now: Situation, skill: int, action: Action, target: Mask) -> Mask:
         """The next in the line's own order."""
         left = legality.attackable(now, skill, (action.dx, action.dy, now.flying)) & ~target
-        also, targets = np.zeros(left.shape, np.bool_), now.stat(self.cast.skills.targets[skill])
+        also, targets = np.zeros(left.shape, np.bool_), now.stat(self.tables.skills.targets[skill])
         for taken in range(1, int(targets.max())):
             also |= both(self._whom(now, left & ~also), targets > taken)
         return also
 
     def _walk(self, now: Situation, dx: Array, dy: Array, reach: Array, overhead: Mask | None = None) -> Choice:
-        short = now.short_of(dx, dy, self.cast.ground.distance(dx, dy), reach, overhead)
+        short = now.short_of(dx, dy, self.tables.ground.distance(dx, dy), reach, overhead)
         dx, dy = now.advance(dx, dy, reach, at_most(short, now.movement), overhead)
         return (dx | dy) != 0, self._move(now, dx, dy)
 
     def _move(self, now: Situation, dx: Array, dy: Array) -> Action:
-        return Action.only(MOVE, dx=dx, dy=dy, aloft=ones(now.stat(self.cast.flies) & (FLIGHT in self.line.using)))
+        return Action.only(MOVE, dx=dx, dy=dy, aloft=ones(now.stat(self.tables.flies) & (FLIGHT in self.line.using)))
 
 
 def _first_usable(legal: dict[int, Mask], target: Mask) -> Array:
@@ -188,26 +193,26 @@ def _options(*effects: Effect) -> tuple[str, ...]:
     return *(kinds if len(kinds) > 1 else ()), PLAIN, *(() if effects[0] in AREAS else (OPENLY,))
 
 
-def _attacking(*effects: Effect) -> tuple[Verb, Callable[[Order, Situation], Choice]]:
-    return Verb((ENEMY,), _options(*effects)), partial(Order.attack, effects=effects)
+def _attacking(*effects: Effect) -> tuple[Verb, Callable[[LineRunner, Situation], Choice]]:
+    return Verb((ENEMY,), _options(*effects)), partial(LineRunner.attack, effects=effects)
 
 
-VERBS: dict[str, tuple[Verb, Callable[[Order, Situation], Choice]]] = {
+VERBS: dict[str, tuple[Verb, Callable[[LineRunner, Situation], Choice]]] = {
     "attack": _attacking(*DIRECT_ATTACKS),
-    "engage": (Verb((ENEMY,), (*_options(*DIRECT_ATTACKS), FLIGHT)), Order.engage),
+    "engage": (Verb((ENEMY,), (*_options(*DIRECT_ATTACKS), FLIGHT)), LineRunner.engage),
     "attack area": _attacking(Effect.AREA_DAMAGE),
     "charge": _attacking(Effect.CHARGE),
     "grapple": _attacking(Effect.HOLD),
     "push": _attacking(Effect.PUSH),
     "afflict": _attacking(Effect.AFFLICT, Effect.AREA_AFFLICT),
-    "mass assault": (Verb((ENEMY,)), Order.mass_assault),
-    "help": (Verb((FRIEND,)), Order.help),
-    "rescue": (Verb((FRIEND,), (FLIGHT,)), Order.rescue),
-    "heal": (Verb((FRIEND,)), Order.heal),
-    "approach": (Verb((ENEMY, FRIEND, OBJECTIVE), (FLIGHT,)), Order.approach),
-    "retreat": (Verb((ENEMY, FRIEND), (FLIGHT,)), Order.retreat),
-    "take off": (Verb(), Order.take_off),
-    "land": (Verb(), lambda order, now: (now.flying & ~now.held, Action.only(MOVE))),
-    "escape": (Verb(), lambda order, now: (now.held, Action.only(ESCAPE))),
-    "pass": (Verb(), lambda order, now: (now.acting, Action.only(PASS))),
+    "mass assault": (Verb((ENEMY,)), LineRunner.mass_assault),
+    "help": (Verb((FRIEND,)), LineRunner.help),
+    "rescue": (Verb((FRIEND,), (FLIGHT,)), LineRunner.rescue),
+    "heal": (Verb((FRIEND,)), LineRunner.heal),
+    "approach": (Verb((ENEMY, FRIEND, OBJECTIVE), (FLIGHT,)), LineRunner.approach),
+    "retreat": (Verb((ENEMY, FRIEND), (FLIGHT,)), LineRunner.retreat),
+    "take off": (Verb(), LineRunner.take_off),
+    "land": (Verb(), lambda runner, now: (now.flying & ~now.held, Action.only(MOVE))),
+    "escape": (Verb(), lambda runner, now: (now.held, Action.only(ESCAPE))),
+    "pass": (Verb(), lambda runner, now: (now.acting, Action.only(PASS))),
 }

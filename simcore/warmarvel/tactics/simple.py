@@ -15,19 +15,19 @@ from .tactic import Tactic
 
 
 class Simple(Tactic):
-    def __init__(self, cast: FigureTables) -> None:
-        super().__init__(cast)
-        known = [skill for effect in DIRECT_ATTACKS for skill in cast.spans[effect]]
-        self.ranges = np.where(cast.skills.plain, cast.skills.range, -1).astype(np.int8)
+    def __init__(self, tables: FigureTables) -> None:
+        super().__init__(tables)
+        known = [skill for effect in DIRECT_ATTACKS for skill in tables.spans[effect]]
+        self.ranges = np.where(tables.skills.plain, tables.skills.range, -1).astype(np.int8)
         self.longest_range = self.ranges[known].max(axis=0)
-        self.can_hit_fliers = (cast.skills.reaches_fliers & cast.skills.plain)[known].max(axis=0)
+        self.can_hit_fliers = (tables.skills.reaches_fliers & tables.skills.plain)[known].max(axis=0)
         # On a small board, distance and then health fit in one byte, and so take one pass.
-        board, levels = cast.settings.board, int(cast.health.max()) + 1
-        fits = cast.settings.measure == "areas" and max(board.width, board.depth) * levels <= BEYOND
+        board, levels = tables.settings.board, int(tables.health.max()) + 1
+        fits = tables.settings.measure == "areas" and max(board.width, board.depth) * levels <= BEYOND
         self.per_area = levels if fits else 0
         # Under another tactic a team's rows may be in another order, and ties still follow this one's.
-        places = np.concatenate([np.arange(rows.stop - rows.start) for rows in cast.teams] * cast.variants)
-        self.rows_in_order = bool((cast.precedence == places)[cast.present].all())
+        places = np.concatenate([np.arange(rows.stop - rows.start) for rows in tables.teams] * tables.variants)
+        self.rows_in_order = bool((tables.precedence == places)[tables.present].all())
 
     def choose(self, now: Situation) -> Action:
         action = self._go_for(now, self._nearest(now))
@@ -44,7 +44,7 @@ class Simple(Tactic):
         candidates = enemies.standing
         if enemies.overhead is not None:
             candidates = candidates & (ones(enemies.overhead) <= ones(now.stat(self.can_hit_fliers)))
-        distance = self.cast.ground.exact_distance(enemies.dx, enemies.dy, enemies.gap)
+        distance = self.tables.ground.exact_distance(enemies.dx, enemies.dy, enemies.gap)
         if self.per_area:
             nearest = lowest(candidates, distance * self.per_area + enemies.health)
         else:
@@ -53,18 +53,18 @@ class Simple(Tactic):
 
     def _precedence(self, enemies: Others) -> Array:
         """The team that plays soonest, then the earliest in this tactic's order."""
-        team_rows = max(rows.stop - rows.start for rows in self.cast.teams)
+        team_rows = max(rows.stop - rows.start for rows in self.tables.teams)
         soonest = np.arange(len(enemies.numbers), dtype=np.int16)[:, None] // team_rows * team_rows
-        order: Array = soonest + enemies.stat(self.cast.precedence)
+        order: Array = soonest + enemies.stat(self.tables.precedence)
         return order
 
     def _go_for(self, now: Situation, place: Array) -> Action:
         enemies = now.enemies
         target, found = row_numbers(len(enemies.numbers)) == place, place < len(enemies.numbers)
         dx, dy = pick(target, enemies.dx), pick(target, enemies.dy)
-        gap = self.cast.ground.distance(dx, dy)
+        gap = self.tables.ground.distance(dx, dy)
         overhead = None if enemies.overhead is None else pick(target, enemies.overhead)
-        shot = pick(target, enemies.shot) if self.cast.ground.obstructed else gap
+        shot = pick(target, enemies.shot) if self.tables.ground.obstructed else gap
         longest = now.stat(self.longest_range)
         steps = at_most(now.short_of(dx, dy, gap, longest, overhead), now.movement)
         dx, dy = now.advance(dx, dy, longest, steps, overhead)
@@ -72,7 +72,7 @@ class Simple(Tactic):
         what = either((dx | dy) != 0, MOVE, PASS)
         for skill in reversed(now.skills(*DIRECT_ATTACKS)):
             usable = in_reach(
-                shot, now.stat(self.ranges[skill]), overhead, now.stat(self.cast.skills.reaches_fliers[skill])
+                shot, now.stat(self.ranges[skill]), overhead, now.stat(self.tables.skills.reaches_fliers[skill])
             )
             what = either(usable & found, skill, what)
 

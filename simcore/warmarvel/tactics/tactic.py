@@ -14,8 +14,8 @@ class Tactic(ABC):
     effort = 0.035  # microseconds an action, roughly
     watches_lulls = False  # whether it needs `State.lull`
 
-    def __init__(self, cast: FigureTables) -> None:
-        self.cast = cast
+    def __init__(self, tables: FigureTables) -> None:
+        self.tables = tables
 
     @staticmethod
     def order(team: Team, settings: Settings) -> list[int]:

@@ -45,6 +45,6 @@ def test_a_battle_is_the_same_with_nothing_tabled(teams, settings, monkeypatch):
     ]
     tabled = records_of(WarMarvel(), fights, 20)
     monkeypatch.setattr(pool_cache, "LARGEST_TABLE", 0)
-    for module, limit in ((attack_table, "MOST_BIDS"), (attack_value, "MOST_FOOTINGS")):
+    for module, limit in ((attack_table, "MOST_PACKED_ROWS"), (attack_value, "MOST_CONDITIONS")):
         monkeypatch.setattr(module, limit, 0)
         assert list(map(plain, records_of(WarMarvel(), fights, 20))) == list(map(plain, tabled))

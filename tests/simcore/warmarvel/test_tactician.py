@@ -32,8 +32,8 @@ def scores(matchups, battles):
     return np.concatenate([piece.records.scores[0].ravel() for piece in RUNNER.batches(matchups, battles)])
 
 
-def clearly_above(results, level):
-    return results.mean() - 3 * results.std() / np.sqrt(len(results)) > level
+def clearly_above(results, capped_health):
+    return results.mean() - 3 * results.std() / np.sqrt(len(results)) > capped_health
 
 
 def test_it_beats_simple_with_the_same_roster():
@@ -57,7 +57,7 @@ def test_it_beats_simple_with_the_same_roster():
     ids=["a force field", "holds", "afflictions"],
 )
 def test_it_beats_itself_made_blind_to(figures, without, monkeypatch):
-    blind = type("Blind", (Tactician,), {"temper": replace(Tactician.temper, **dict.fromkeys(without, 0))})
+    blind = type("Blind", (Tactician,), {"weights": replace(Tactician.weights, **dict.fromkeys(without, 0))})
     monkeypatch.setitem(TACTICS, "blind", blind)
     assert clearly_above(scores([Matchup((side(*figures),) * 2, Settings(), ("tactician", "blind"))], 1500), 0.5)
 

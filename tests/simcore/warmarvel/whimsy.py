@@ -16,12 +16,13 @@ ATTACKS = [effect for effect in Effect if effect is not Effect.HEAL]
 class Whimsy(Tactic):
     """It trusts what a `Situation` says is legal, so the referee checks that as well."""
 
-    def __init__(self, cast):
-        super().__init__(cast)
+    def __init__(self, tables):
+        super().__init__(tables)
+        self.cast = tables  # the name by which test_tactics.py reads them
         self.random = np.random.default_rng(0)
-        board, blocked = cast.settings.board, cast.settings.scenario.blocked
+        board, blocked = tables.settings.board, tables.settings.scenario.blocked
         free = [area for area in np.ndindex(board.width, board.depth) if area not in blocked]
-        self.places = np.array(free, cast.ground.position_type) * cast.ground.grain
+        self.places = np.array(free, tables.ground.position_type) * tables.ground.grain
 
     def choose(self, now):
         action, weights = Action.only(PASS), np.full(len(now.state), 0.1)
@@ -47,9 +48,9 @@ class Whimsy(Tactic):
         dx = np.where(wanders, x - now.x, pick(target, now.enemies.dx))
         dy = np.where(wanders, y - now.y, pick(target, now.enemies.dy))
         none = np.zeros(len(now.state), np.int8)
-        way = now.short_of(dx, dy, self.cast.ground.distance(dx, dy), none)
+        way = now.short_of(dx, dy, self.tables.ground.distance(dx, dy), none)
         dx, dy = now.advance(dx, dy, none, np.minimum(way, now.movement))
-        aloft = self._chance(now, 0.7) & now.stat(self.cast.flies)
+        aloft = self._chance(now, 0.7) & now.stat(self.tables.flies)
         return Action.only(MOVE, dx=dx, dy=dy, aloft=aloft.view(np.int8))
 
     def _on_a_teammate(self, now, what, legal):
@@ -59,7 +60,7 @@ class Whimsy(Tactic):
         enemies = now.enemies
         legal = now.chargeable if effect is Effect.CHARGE else enemies.standing & enemies.in_reach_of(skill)
         run = {}
-        if (runs := now.stat(self.cast.skills.after_move[skill])).any():
+        if (runs := now.stat(self.tables.skills.after_move[skill])).any():
             move = self._move(now)
             run = {"dx": move.dx * runs, "dy": move.dy * runs, "aloft": np.where(now.held, now.flying, move.aloft)}
             legal = np.where(runs, self._in_reach_after(now, skill, **run), legal)
@@ -67,7 +68,7 @@ class Whimsy(Tactic):
             legal = legal & now.may_grapple & ~enemies.held
         target = self._any(legal)
         others = legal & ~target & (self.random.random(legal.shape) < 0.8)
-        also = (others & (others.cumsum(axis=0) < now.stat(self.cast.skills.targets[skill]))).view(np.int8)
+        also = (others & (others.cumsum(axis=0) < now.stat(self.tables.skills.targets[skill]))).view(np.int8)
         joiners = self._joiners(now, skill, target)
         tries = 0 if now.tries_left is None or effect in AREAS else pick(target, now.tries_left)
         sneak = self.random.choice([0, *SNEAKS.values()], len(now.state)).astype(np.int8) & tries
@@ -76,14 +77,14 @@ class Whimsy(Tactic):
         return legal.any(axis=0), Action.only(skill, target=pick(target, enemies.numbers), also=also, **details, **run)
 
     def _in_reach_after(self, now, skill, dx, dy, aloft):
-        enemies, reaches_fliers = now.enemies, now.stat(self.cast.skills.reaches_fliers[skill])
+        enemies, reaches_fliers = now.enemies, now.stat(self.tables.skills.reaches_fliers[skill])
         gap = now.shot_after(dx, dy, aloft > 0, enemies.dx, enemies.dy, enemies.flying)
         return enemies.standing & in_reach(gap, now.range(skill), enemies.flying > aloft, reaches_fliers)
 
     def _joiners(self, now, skill, target):
-        team, massable = now.turn.team, self.cast.skills.massable
+        team, massable = now.turn.team, self.tables.skills.massable
         joiners = np.zeros((team.stop - team.start, len(now.state)), np.int8)
-        may_call = now.in_force(self.cast.massing) & now.stat(massable[skill])
+        may_call = now.in_force(self.tables.massing) & now.stat(massable[skill])
         for row in range(now.row + 1, team.stop) if may_call.any() else ():
             mate = Situation(now.turn, row)
             for weapon in mate.skills(Effect.DAMAGE):

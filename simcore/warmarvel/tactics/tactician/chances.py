@@ -9,7 +9,7 @@ from ...engine.tables import FigureTables
 from ...model.totals import health_lost, wins
 
 
-class _Seen:
+class _SeenPools:
     """Numbers the distinct pools that it is shown.
 
     Its grid grows to fit them, because the tactician also weighs pools that no battle could roll.
@@ -49,9 +49,9 @@ class _Seen:
 class Chances:
     """`stakes[health, lost]` is what it is worth to take so much from a figure that has so much."""
 
-    def __init__(self, cast: FigureTables, stakes: Array) -> None:
-        self._settings, self._stakes = cast.settings, stakes
-        self._acting, self._opposing = _Seen(), _Seen()
+    def __init__(self, tables: FigureTables, stakes: Array) -> None:
+        self._settings, self._stakes = tables.settings, stakes
+        self._acting, self._opposing = _SeenPools(), _SeenPools()
         # By (acting pool, opposing pool): the chance to win, then the expected stake at each health from 1.
         self._table = np.zeros((0, 0, len(stakes)), np.float32)
 

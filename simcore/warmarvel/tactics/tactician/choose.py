@@ -18,14 +18,14 @@ from ...skills import Effect, Kind
 from ..tactic import Tactic
 from . import moves
 from .attack_extras import with_further_targets, with_joiners, with_sneak
-from .attack_table import Attacks
+from .attack_table import AttackTable
 from .attack_value import AttackValue
 from .best_options import weigh
 from .moves import ScoredMove
 from .options import Options, inward
-from .packed_scores import bid, if_worthwhile, terms_of
+from .packed_scores import if_worthwhile, label_and_place, pack
 from .power_value import PowerValue
-from .threats import BestAttacks, TeamThreats, View
+from .threats import BestAttacks, TeamThreats, ThreatView
 from .weights import Weights
 
 # Where the figure acts in under this share of a block, and that spares so many cells, those battles are copied out.
@@ -35,13 +35,13 @@ WORTH_NARROWING, LEAST_SAVING = 0.7, 10_000
 class Tactician(Tactic):
     effort = 0.2
     watches_lulls = True
-    temper = Weights()
+    weights = Weights()
 
-    def __init__(self, cast: FigureTables) -> None:
-        super().__init__(cast)
-        self.appraisal = AttackValue(cast, self.temper)
-        self.arsenals, self.leverage = BestAttacks(self.appraisal), PowerValue(self.appraisal)
-        self.attacks = Attacks(self.appraisal)
+    def __init__(self, tables: FigureTables) -> None:
+        super().__init__(tables)
+        self.attack_value = AttackValue(tables, self.weights)
+        self.best_attacks, self.power_value = BestAttacks(self.attack_value), PowerValue(self.attack_value)
+        self.attacks = AttackTable(self.attack_value)
 
     @staticmethod
     def order(team: Team, settings: Settings) -> list[int]:
@@ -57,34 +57,34 @@ class Tactician(Tactic):
         return sorted(standard_order(team, settings), key=lateness)
 
     def choose(self, now: Situation) -> Action:
-        view = now.turn.note(self, lambda: TeamThreats(now.turn, self.arsenals, self.temper)).view(now.row)
+        view = now.turn.cached(self, lambda: TeamThreats(now.turn, self.best_attacks, self.weights)).view(now.row)
         acting, block = np.count_nonzero(now.acting), len(now.state)
-        if (block - acting / WORTH_NARROWING) * self.cast.rows < LEAST_SAVING:
+        if (block - acting / WORTH_NARROWING) * self.tables.rows < LEAST_SAVING:
             action = self._best(now, view)
         else:
             part = now.among(battles := where_true(now.acting))
             action = self._best(part, view.among(battles, part.turn)).spread_over(battles, block)
-        return with_sneak(now, self.appraisal, with_joiners(now, self.appraisal, action))
+        return with_sneak(now, self.attack_value, with_joiners(now, self.attack_value, action))
 
-    def _best(self, now: Situation, view: View) -> Action:
-        options = Options(now, self.appraisal, view, self.leverage)
+    def _best(self, now: Situation, view: ThreatView) -> Action:
+        options = Options(now, self.attack_value, view, self.power_value)
         direct, charge, weighed = self.attacks.best(options)
         indirect = list(options.indirect_attacks())
-        attack, prey = direct.or_better(weigh(options, now.enemies, indirect))
+        attack, best_enemy = direct.or_better(weigh(options, now.enemies, indirect))
         support, patient = weigh(options, now.team, options.for_teammates())
-        attack, goal = if_worthwhile(attack), moves.goal(options, prey, patient)
+        attack, goal = if_worthwhile(attack), moves.goal(options, best_enemy, patient)
 
-        bids = [attack, if_worthwhile(support), moves.charge(options, charge), moves.wait(options, goal)]
+        packed = [attack, if_worthwhile(support), moves.charge(options, charge), moves.wait(options, goal)]
         if now.state.anyone_grappled and now.held.any():
-            bids.append(only_if(now.held, bid(options.escape(goal.value), ESCAPE)))
+            packed.append(only_if(now.held, pack(options.escape(goal.value), ESCAPE)))
         attacks = [*weighed, *indirect]
-        offers = [ScoredMove(reduce(np.maximum, bids), ones(now.flying)), moves.walk(options, goal)]
+        offers = [ScoredMove(reduce(np.maximum, packed), ones(now.flying)), moves.walk(options, goal)]
         offers += [moves.run_and_attack(options, each) for each in attacks if now.may_run_with(each.what)]
-        if now.stat(self.cast.flies).any():
+        if now.stat(self.tables.flies).any():
             offers.append(moves.take_off(options, attack))
         chosen = reduce(ScoredMove.or_better, offers)
 
-        what, place = terms_of(chosen.bid)
+        what, place = label_and_place(chosen.packed)
         action = Action(what, now.turn.row_at(place), chosen.dx, chosen.dy, chosen.aloft)
         action = with_further_targets(now, attacks, action)
         if now.skills(Effect.PUSH):

@@ -10,33 +10,33 @@ from ...model.scenario import Hold
 from ...rules.victory import holding
 from .attack_value import PRIZE, scaled
 from .power_value import Aura
-from .threats import COIN, View, vigour
+from .threats import THREAT_UNIT, ThreatView, damage_factor
 from .weights import Weights
 
 
-def is_careful(now: Situation, temper: Weights) -> Mask:
+def is_careful(now: Situation, weights: Weights) -> Mask:
     """Whoever steps into range is hit first, so careful players stall until one of them stops being careful.
 
     A side that wins by lasting never does, and a side that must stop it has no time to be.
     """
-    teams, goals = len(now.cast.teams), now.cast.settings.scenario.survive
-    careful: Mask = now.state.lull < temper.patience * teams
+    teams, goals = len(now.tables.teams), now.tables.settings.scenario.survive
+    careful: Mask = now.state.lull < weights.patience * teams
     if goals:
-        time_to_spare = now.state.turns // teams < min(goal.rounds for goal in goals) - temper.hurry
+        time_to_spare = now.state.turns // teams < min(goal.rounds for goal in goals) - weights.hurry
         careful = careful & time_to_spare | plays_for_time(now)
     return careful
 
 
 def plays_for_time(now: Situation) -> Mask:
-    return np.isin(now.state.side[now.row], [goal.side for goal in now.cast.settings.scenario.survive])
+    return np.isin(now.state.side[now.row], [goal.side for goal in now.tables.settings.scenario.survive])
 
 
 class Objective:
     """An area to hold, as one figure sees it."""
 
-    def __init__(self, now: Situation, hold: Hold, temper: Weights) -> None:
-        self.now, self.hold, self.temper = now, hold, temper
-        state, grain = now.state, now.cast.ground.grain
+    def __init__(self, now: Situation, hold: Hold, weights: Weights) -> None:
+        self.now, self.hold, self.weights = now, hold, weights
+        state, grain = now.state, now.tables.ground.grain
         self.dx, self.dy = (
             grain * centre - z[now.row] for z, centre in zip((state.x, state.y), hold.area, strict=True)
         )
@@ -49,11 +49,11 @@ class Objective:
         state, friendly = self.now.state, self.now.turn.friendly
         friends = count(both(self.holders, friendly)) - self.inside
         rounds_left = np.maximum(self.hold.rounds - state.streak, 1).astype(np.int32)
-        worth = round(PRIZE * self.temper.objective) * 4 // (at_most(rounds_left, 3) + 1)
+        worth = round(PRIZE * self.weights.objective) * 4 // (at_most(rounds_left, 3) + 1)
         return only_if(friends < 2, at_most(worth, PRIZE) >> 2 * at_most(friends, 2))
 
     def reached_by(self, dx: Array, dy: Array) -> Mask:
-        there: Mask = self.now.cast.ground.distance(self.dx - dx, self.dy - dy) == 0
+        there: Mask = self.now.tables.ground.distance(self.dx - dx, self.dy - dy) == 0
         return there
 
     def gain_at(self, dx: Array, dy: Array, aloft: Mask) -> Array:
@@ -71,35 +71,35 @@ MOST_SAVED, MOST_COST = PRIZE, 4 * PRIZE  # from moving, so that a score fits in
 _HERE = np.zeros(1, np.int8)
 
 
-class Danger:
+class MoveCost:
     def __init__(
         self,
         now: Situation,
-        view: View,
-        temper: Weights,
+        view: ThreatView,
+        weights: Weights,
         careful: Mask,
         objective: Objective | None,
-        fields: list[Aura],
+        auras: list[Aura],
     ) -> None:
-        self._now, self._threats, self._temper = now, view.threats, temper
-        self._careful, self._objective, self._fields = careful, objective, fields
-        self._caution = only_if(careful, np.array(round(COIN * temper.caution), np.int16))
-        self._bait, self.vigour = view.bait, vigour(now.enemies.health)
+        self._now, self._threats, self._weights = now, view.threats, weights
+        self._careful, self._objective, self._auras = careful, objective, auras
+        self._caution = only_if(careful, np.array(round(THREAT_UNIT * weights.caution), np.int16))
+        self._threat_to_team, self.damage_factor = view.threat_to_team, damage_factor(now.enemies.health)
         self.here = view.threats.threat_at(now.row, now.enemies.shot, now.flying)
-        self.busy = np.maximum(self._bait, self.here)  # the most that each enemy could do to anyone now
+        self.busy = np.maximum(self._threat_to_team, self.here)  # the most that each enemy could do to anyone now
         self._invited_here = self._invited(self.busy.copy())
 
     def of_moving(self, dx: Array, dy: Array, aloft: Mask) -> Array:
         """How much more it would cost to end the action at that offset than here."""
         extra = self._threat_of_moving(dx, dy, aloft)
-        if not (self._objective or self._fields):
+        if not (self._objective or self._auras):
             return extra
         extra = extra.astype(np.int32)
         if self._objective:
             extra -= self._objective.gain_at(dx, dy, aloft)
-        if self._fields:
+        if self._auras:
             shelter_lost = self._shelter_here - self._shelter_at(dx, dy)
-            extra += only_if(self._careful, shelter_lost * round(16 * self._temper.sheltering) >> 4)
+            extra += only_if(self._careful, shelter_lost * round(16 * self._weights.sheltering) >> 4)
         return at_most(at_least(extra, -MOST_SAVED), MOST_COST).astype(np.int16)
 
     @cached_property
@@ -109,28 +109,30 @@ class Danger:
 
     @cached_property
     def of_landing(self) -> Array:
-        return only_if(self._now.flying, scaled(self.of_grounding, self._temper.landing))
+        return only_if(self._now.flying, scaled(self.of_grounding, self._weights.landing))
 
     @cached_property
     def fight_is_on(self) -> Mask:
         """Some enemy could already attack this figure or a friend."""
-        threatened: Mask = np.maximum.reduce(self.busy * self.vigour, axis=0) > 0
+        threatened: Mask = np.maximum.reduce(self.busy * self.damage_factor, axis=0) > 0
         return threatened
 
     def _threat_of_moving(self, dx: Array, dy: Array, aloft: Mask) -> Array:
         now = self._now
         dx, dy = now.enemies.dx - dx[..., None, :], now.enemies.dy - dy[..., None, :]
         threat = self._threats.threat(now.row, dx, dy, aloft[..., None, :])
-        extra = self._invited(np.maximum(threat, self._bait, out=threat)) - self._invited_here
-        cost: Array = at_most(at_least(extra, -MOST_SAVED // COIN), MOST_COST // COIN).astype(np.int16, copy=False)
+        extra = self._invited(np.maximum(threat, self._threat_to_team, out=threat)) - self._invited_here
+        cost: Array = at_most(at_least(extra, -MOST_SAVED // THREAT_UNIT), MOST_COST // THREAT_UNIT).astype(
+            np.int16, copy=False
+        )
         cost *= self._caution
         return cost
 
     def _invited(self, busy: Array) -> Array:
         """The harm that enemies could do, beyond what they could already do to a teammate. It uses `busy` up."""
-        invited = np.subtract(busy, self._bait, out=busy)
-        invited *= self.vigour
-        total: Array = np.add.reduce(invited, axis=-2, dtype=narrowest(255 * len(self.vigour)))
+        invited = np.subtract(busy, self._threat_to_team, out=busy)
+        invited *= self.damage_factor
+        total: Array = np.add.reduce(invited, axis=-2, dtype=narrowest(255 * len(self.damage_factor)))
         return total
 
     @cached_property
@@ -138,4 +140,4 @@ class Danger:
         return self._shelter_at(_HERE, _HERE)
 
     def _shelter_at(self, dx: Array, dy: Array) -> Array:
-        return sum((field.worth_at(dx, dy) for field in self._fields), np.zeros(1, np.int32))
+        return sum((aura.worth_at(dx, dy) for aura in self._auras), np.zeros(1, np.int32))

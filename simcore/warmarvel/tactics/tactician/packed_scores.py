@@ -14,11 +14,11 @@ _EVEN = np.array(0x8000_FFFF, np.uint32)  # the best bid that scores 0
 _HALF, _SIGN = np.array(16, np.uint32), np.array(LOWEST - 1, np.int16)
 
 
-def bid(score: Array, label: Array | int, place: Array | int = 0) -> Array:
+def pack(score: Array, label: Array | int, place: Array | int = 0) -> Array:
     """`label` is an action or a range. `place` is a figure's, from `Turn.places`."""
     terms = (np.asarray(label, np.int16) - ESCAPE << _PLACE_BITS) + place
-    bids: Array = _raised(score ^ _SIGN) | (~terms).view(np.uint16).astype(np.uint32)
-    return bids
+    packed: Array = _raised(score ^ _SIGN) | (~terms).view(np.uint16).astype(np.uint32)
+    return packed
 
 
 def _raised(scores: Array) -> Array:
@@ -27,29 +27,29 @@ def _raised(scores: Array) -> Array:
     return high
 
 
-def best_bid(scores: Array, label: Array | int, first_place: int) -> Array:
+def pack_best(scores: Array, label: Array | int, first_place: int) -> Array:
     """From the scores on some figures, whose places run on from that one."""
     top = np.maximum.reduce(scores, axis=0)
-    return bid(top, label, first_row(scores == top) + np.int16(first_place))
+    return pack(top, label, first_row(scores == top) + np.int16(first_place))
 
 
-def if_worthwhile(bids: Array) -> Array:
-    return only_if(bids > _EVEN, bids)
+def if_worthwhile(packed: Array) -> Array:
+    return only_if(packed > _EVEN, packed)
 
 
-def less(bids: Array, cost: Array) -> Array:
+def less(packed: Array, cost: Array) -> Array:
     """No bid stays no bid."""
-    lowered: Array = bids - _raised(only_if(bids > 0, cost))
+    lowered: Array = packed - _raised(only_if(packed > 0, cost))
     return lowered
 
 
-def score_of(bids: Array) -> Array:
+def score_of(packed: Array) -> Array:
     """`LOWEST` - 1 for no bid."""
-    score: Array = (bids >> _HALF).astype(np.int16) ^ _SIGN
+    score: Array = (packed >> _HALF).astype(np.int16) ^ _SIGN
     return score
 
 
-def terms_of(bids: Array) -> tuple[Array, Array]:
+def label_and_place(packed: Array) -> tuple[Array, Array]:
     """The label and the place."""
-    code = ~bids.astype(np.uint16)
+    code = ~packed.astype(np.uint16)
     return (code >> _PLACE_BITS).astype(np.int8) + ESCAPE, (code & 2**_PLACE_BITS - 1).view(np.int16)

@@ -7,33 +7,33 @@ from typing import NamedTuple
 import numpy as np
 
 from ....arrays import Array, Mask, at_most, ones, only_if
-from ...engine.stats import every_pair, fresh
+from ...engine.stats import every_pair, usual_stats
 from ...engine.turn import Turn
 from .attack_value import HARMFUL, PRIZE, SURE, AttackValue, how_often, scaled
-from .table_index import level
+from .table_index import capped_health
 from .weights import Weights
 
-COIN = PRIZE // 250  # threats are single bytes, counted in this much
-MOST_GAIN = 2 * PRIZE // SURE  # in `COIN`, of a hold or a push
+THREAT_UNIT = PRIZE // 250  # threats are single bytes, counted in this much
+MOST_GAIN = 2 * PRIZE // SURE  # in `THREAT_UNIT`, of a hold or a push
 
 
 class BestAttacks:
     """Each figure's best attack on each other, in three bands of range and as a charge. Halved, as if wounded."""
 
-    def __init__(self, appraisal: AttackValue) -> None:
-        cast = appraisal.cast
-        attackers, targets = every_pair(cast, conditions=0)
-        me, health = fresh(cast, attackers), level(cast.health.take(targets))
-        free, held = (fresh(cast, targets, health == 1, grappled) for grappled in (False, True))
-        skills = [skill for effect in HARMFUL for skill in cast.spans[effect]]
-        values = np.array([appraisal.value(me, skill, free, health, None) for skill in skills])
-        eased = np.array([appraisal.value(me, skill, held, health, None) for skill in skills])
-        often = how_often(cast)[skills, :, None]
+    def __init__(self, attack_value: AttackValue) -> None:
+        tables = attack_value.tables
+        attackers, targets = every_pair(tables, conditions=0)
+        me, health = usual_stats(tables, attackers), capped_health(tables.health.take(targets))
+        free, held = (usual_stats(tables, targets, health == 1, grappled) for grappled in (False, True))
+        skills = [skill for effect in HARMFUL for skill in tables.spans[effect]]
+        values = np.array([attack_value.value(me, skill, free, health, None) for skill in skills])
+        eased = np.array([attack_value.value(me, skill, held, health, None) for skill in skills])
+        often = how_often(tables)[skills, :, None]
         values, eased = np.rint(values * often).astype(np.int64), np.rint(eased * often).astype(np.int64)
-        run = cast.skills.after_move * cast.movement.astype(np.int16)
-        ranges = np.minimum(cast.skills.range + run, np.iinfo(np.int8).max).astype(np.int8)[skills]
+        run = tables.skills.after_move * tables.movement.astype(np.int16)
+        ranges = np.minimum(tables.skills.range + run, np.iinfo(np.int8).max).astype(np.int8)[skills]
 
-        worth = np.where(ranges > 0, (values * cast.present.take(targets)).sum(axis=2), -1)
+        worth = np.where(ranges > 0, (values * tables.present.take(targets)).sum(axis=2), -1)
         favourite, longest = np.take_along_axis(ranges, worth.argmax(axis=0)[None], 0)[0], ranges.max(axis=0)
         self.longest = longest
         # The bands that reach beyond a figure's own area: -1 where it has none.
@@ -41,17 +41,17 @@ class BestAttacks:
         self.ranges = [band.astype(np.int8) for band in bands if band.max() > 0]
         ranged = [(values * (ranges >= band)[..., None]).max(axis=0) for band in self.ranges]
         hold_adds = eased.max(axis=0) - values.max(axis=0)
-        turned_round = hold_adds.reshape(cast.variants, cast.rows, cast.rows).transpose(0, 2, 1)
+        turned_round = hold_adds.reshape(tables.variants, tables.rows, tables.rows).transpose(0, 2, 1)
         # By (enemy, figure), so that one look-up fetches all: what a hold on it adds, then its attack in each band.
         parts = enumerate([turned_round, values.max(axis=0), *ranged])
         self.packed = reduce(np.bitwise_or, (_bytes(part) << 8 * place for place, part in parts))
 
 
 def _bytes(values: Array) -> Array:
-    return np.rint(values / (2 * COIN)).clip(0, 127).astype(np.uint32).ravel()
+    return np.rint(values / (2 * THREAT_UNIT)).clip(0, 127).astype(np.uint32).ravel()
 
 
-def vigour(health: Array) -> Array:
+def damage_factor(health: Array) -> Array:
     """2 when whole, 1 when wounded, 0 when down: a wound about halves a figure's damage."""
     return (ones(health > 0) + ones(health > 1)).view(np.uint8)
 
@@ -59,12 +59,12 @@ def vigour(health: Array) -> Array:
 class Threats:
     """What the enemies of the team whose turn it is could do to its figures. Arrays are (enemies, battles)."""
 
-    def __init__(self, turn: Turn, arsenals: BestAttacks) -> None:
+    def __init__(self, turn: Turn, best_attacks: BestAttacks) -> None:
         # The turn keeps this, so keeping the turn would leave the arrays of both for the garbage collector.
-        self.state, self.arsenals, self._enemies = turn.state, arsenals, turn.enemies
+        self.state, self.best_attacks, self._enemies = turn.state, best_attacks, turn.enemies
         self.rows = range(turn.team.start, turn.team.stop)
-        self._ranges = [self.state.stat(band, turn.enemies) for band in arsenals.ranges]
-        self._first_pairs = self.state.who[turn.enemies] * self.state.cast.rows
+        self._ranges = [self.state.stat(band, turn.enemies) for band in best_attacks.ranges]
+        self._first_pairs = self.state.figure_id[turn.enemies] * self.state.tables.rows
         self._bytes: dict[int, list[Array]] = {}
 
     def threat(self, row: int, dx: Array, dy: Array, aloft: Mask) -> Array:
@@ -90,7 +90,7 @@ class Threats:
     def worst_from(self, x: Array, y: Array) -> Array:
         """The most that each enemy could do to anyone if it stood there."""
         state = self.state
-        gaps = (state.cast.ground.distance(x - state.x[row], y - state.y[row]) for row in self.rows)
+        gaps = (state.tables.ground.distance(x - state.x[row], y - state.y[row]) for row in self.rows)
         return reduce(np.maximum, map(self.exposure, self.rows, gaps))
 
     def _gap(self, row: int) -> Array:
@@ -99,7 +99,7 @@ class Threats:
 
     def _shot(self, dx: Array, dy: Array, aloft: Mask) -> Array:
         """Between each enemy and a figure from which it is at that offset."""
-        state, enemies, ground = self.state, self._enemies, self.state.cast.ground
+        state, enemies, ground = self.state, self._enemies, self.state.tables.ground
         gap = ground.distance(dx, dy)
         if not ground.obstructed:
             return gap
@@ -107,7 +107,7 @@ class Threats:
 
     def _bytes_for(self, row: int) -> list[Array]:
         if row not in self._bytes:
-            packed = self.arsenals.packed.take(self._first_pairs + self.state.local[row], mode="wrap")
+            packed = self.best_attacks.packed.take(self._first_pairs + self.state.matchup_row[row], mode="wrap")
             self._bytes[row] = [packed.astype(np.uint8)]
             for _ in range(1 + len(self._ranges)):
                 packed >>= 8
@@ -122,43 +122,43 @@ def _kept(where: Mask, values: Array) -> Array:
     return kept
 
 
-class View(NamedTuple):
+class ThreatView(NamedTuple):
     """For one figure, by enemy."""
 
     threats: Threats
-    bait: Array  # the most that it could already do to one of the figure's teammates or allies
-    hold_gain: Array  # in `COIN`: what a hold on it would add to a turn of the team's attacks
+    threat_to_team: Array  # the most that it could already do to one of the figure's teammates or allies
+    hold_gain: Array  # in `THREAT_UNIT`: what a hold on it would add to a turn of the team's attacks
 
-    def among(self, battles: Array, turn: Turn) -> "View":
-        bait, hold_gain = (each.take(battles, axis=-1, mode="wrap") for each in self[1:])
-        return View(Threats(turn, self.threats.arsenals), bait, hold_gain)
+    def among(self, battles: Array, turn: Turn) -> "ThreatView":
+        threat_to_team, hold_gain = (each.take(battles, axis=-1, mode="wrap") for each in self[1:])
+        return ThreatView(Threats(turn, self.threats.best_attacks), threat_to_team, hold_gain)
 
 
 class TeamThreats(Threats):
     """What a team works out as its turn begins, and keeps up to date through it."""
 
-    def __init__(self, turn: Turn, arsenals: BestAttacks, temper: Weights) -> None:
-        super().__init__(turn, arsenals)
+    def __init__(self, turn: Turn, best_attacks: BestAttacks, weights: Weights) -> None:
+        super().__init__(turn, best_attacks)
         state, gaps = self.state, [self._gap(row) for row in self.rows]
         # The most that each enemy could do to those yet to act, and to those who have: one pass a turn for each.
         self._gone, self._next = np.zeros(gaps[0].shape, np.uint8), self.rows.start
         exposures = map(self.exposure, self.rows[:0:-1], gaps[:0:-1])
         self._waiting = list(accumulate(exposures, np.maximum, initial=self._gone))[::-1]
-        for row in np.arange(state.cast.rows)[turn.enemies].tolist() if state.cast.allied else ():
+        for row in np.arange(state.tables.rows)[turn.enemies].tolist() if state.tables.allied else ():
             self._gone = np.maximum(self._gone, only_if(turn.friendly[row], self.exposure(row, self._gap(row))))
 
         added = sum(map(self._hold_adds, self.rows, gaps), np.zeros(1, np.int16))
-        self._hold_gain = at_most(scaled(added, temper.holding), MOST_GAIN)
+        self._hold_gain = at_most(scaled(added, weights.holding), MOST_GAIN)
 
-    def view(self, row: int) -> View:
+    def view(self, row: int) -> ThreatView:
         """For that row, once those before it have acted."""
         for gone in range(self._next, row):
             self._gone = np.maximum(self._gone, self.exposure(gone, self._gap(gone)))
         self._next = row
-        return View(self, np.maximum(self._gone, self._waiting[row - self.rows.start]), self._hold_gain)
+        return ThreatView(self, np.maximum(self._gone, self._waiting[row - self.rows.start]), self._hold_gain)
 
     def _hold_adds(self, row: int, gap: Array) -> Array:
-        state, arsenals = self.state, self.arsenals
-        share = _kept(gap <= state.stat(arsenals.longest, row), self._bytes_for(row)[0])
-        share *= vigour(state.health[row])
+        state, best_attacks = self.state, self.best_attacks
+        share = _kept(gap <= state.stat(best_attacks.longest, row), self._bytes_for(row)[0])
+        share *= damage_factor(state.health[row])
         return share
