@@ -1,1 +1,1 @@
-"""WarMarvel: dice pools on a grid."""
+"""WarMarvel is a skirmish game of dice pools on a grid."""

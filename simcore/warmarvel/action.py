@@ -1,4 +1,4 @@
-"""What a tactic returns: one figure's action in every battle."""
+"""A tactic returns an `Action`: what one figure does in every battle."""
 
 from dataclasses import dataclass, field
 from typing import Self
@@ -13,13 +13,11 @@ PASS, MOVE, HELP, ESCAPE, NOTHING = -1, -2, -3, -4, -5
 MOST_SKILLS = 124  # so that, with those, an action has seven bits
 # `sneak` is one of these. They are also the bits of the tries that are spent or left.
 SNEAKS = {Kind.SNEAK: 1, Kind.TELEPORT_ATTACK: 2}
-
-
-_ZERO = shared(np.zeros(1, np.int8))
+ZERO = shared(np.zeros(1, np.int8))  # in every battle
 
 
 def _zero() -> Array:
-    return _ZERO
+    return ZERO
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class Action:
         return cls(np.array([what], np.int8), **details)
 
     def spread_over(self, battles: Array, block: int) -> Self:
-        """From those battles to the whole block."""
+        """Widen an action that was chosen for those battles to the whole block."""
 
         def widened(values: Array) -> Array:
             whole = np.zeros((*values.shape[:-1], block), values.dtype)
@@ -54,6 +52,6 @@ class Action:
         return type(self)(*[widened(each) if each.shape[-1] == len(battles) else each for each in vars(self).values()])
 
     def unless(self, condition: Mask, other: Self) -> Self:
-        """The other action where the condition holds."""
+        """Return the other action where the condition holds, and this one elsewhere."""
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return type(self)(*[mine if mine is theirs else either(condition, theirs, mine) for mine, theirs in pairs])

@@ -1,4 +1,4 @@
-"""The skills table: what each kind of skill rolls, and the phrase that describes one."""
+"""The skills table says what each kind of skill rolls. A `Skill` is one as it is printed."""
 
 from dataclasses import dataclass, field, fields
 from enum import Enum, StrEnum, auto
@@ -16,7 +16,7 @@ class Ability(StrEnum):
 
 
 class Boostable(StrEnum):
-    """Rolls that a power can change, whichever ability or rank they use."""
+    """A power can change these rolls, whichever ability or rank they use."""
 
     HIT = "hit"
     DODGE = "dodge"
@@ -24,7 +24,7 @@ class Boostable(StrEnum):
 
 
 class Kind(StrEnum):
-    """In the order of the skills table, which settles `simple`'s ties. Everybody has the last two."""
+    """These are in the order of the skills table, which settles `simple`'s ties. Everybody has the last two."""
 
     BLAST = "Blast"
     MENTAL_BLAST = "Mental Blast"
@@ -47,7 +47,7 @@ class Kind(StrEnum):
 
 
 class Effect(Enum):
-    """What using a skill as an action does."""
+    """An effect is what using a skill as an action does."""
 
     KNOCK_OUT = auto()
     DAMAGE = auto()
@@ -62,7 +62,7 @@ class Effect(Enum):
 
 @dataclass(frozen=True)
 class Rule:
-    """One row of the skills table."""
+    """This is one row of the skills table."""
 
     effect: Effect | None = None  # None: it is never an action
     range: int | None = 0  # None: the `default_range` setting
@@ -97,7 +97,11 @@ RULES = {
 }
 AREAS = (Effect.AREA_DAMAGE, Effect.AREA_AFFLICT)
 DAMAGING = (Effect.DAMAGE, Effect.AREA_DAMAGE, Effect.CHARGE)
+DIRECT_ATTACKS = (Effect.KNOCK_OUT, Effect.DAMAGE)
+HARMFUL = (*DIRECT_ATTACKS, Effect.AREA_DAMAGE)  # the attacks that take health without moving
+ATTACKS = tuple(effect for effect in Effect if effect is not Effect.HEAL)
 DEFAULT_PUSH = 2
+MENTAL, PHYSICAL = "mental", "physical"  # every attack carries one of these tags, besides its own
 
 
 @dataclass(frozen=True)
@@ -133,13 +137,32 @@ class Skill:
         return Effect.AREA_AFFLICT if self.kind is Kind.AFFLICT and self.radius is not None else self.rule.effect
 
     @property
+    def hits_with(self) -> Ability | None:
+        """The roll to hit uses this ability, or the skill's rank if it is None."""
+        return self.with_ or self.rule.hit
+
+    @property
+    def dodged_with(self) -> Ability:
+        return self.vs or self.rule.dodge
+
+    @property
+    def rests_on(self) -> Ability | None:
+        """The skill's rank moves with this ability."""
+        return Ability.STRENGTH if self.rank is None else self.base
+
+    @property
+    def nature(self) -> str:
+        mental = self.kind is Kind.MENTAL_BLAST or (self.kind is Kind.KO and self.vs is Ability.WILLPOWER)
+        return MENTAL if mental else PHYSICAL
+
+    @property
     def plain(self) -> bool:
-        """One attack on one target from where the figure stands, as often as it likes."""
+        """A plain attack is made on one target, from where the figure stands, as often as it likes."""
         return self.uses is None and self.recharge is None and (self.targets or 1) == 1 and not self.after_move
 
     @property
     def phrase(self) -> str:
-        """As a roster writes it, without the label."""
+        """A roster writes the skill so, after any label."""
         words = [str(self.kind), self._rank_words]
         for option in fields(self):
             name, value = option.name.replace("_", " ").strip(), getattr(self, option.name)
@@ -162,6 +185,13 @@ class Skill:
 
     def range_under(self, settings: Settings) -> int:
         return next(areas for areas in (self.range, self.rule.range, settings.default_range) if areas is not None)
+
+    def reaches_fliers(self, settings: Settings) -> bool:
+        return self.range_under(settings) > 0 or self.kind is Kind.REACH
+
+    def carries(self, mark: Kind | str | None) -> bool:
+        """Say whether the attack is of that kind, or has that tag. Every attack carries None."""
+        return mark is self.kind if isinstance(mark, Kind) else mark in (None, self.tag, self.nature)
 
 
 BRAWL, GRAPPLE, CHARGE = Skill(Kind.BRAWL), Skill(Kind.GRAPPLE), Skill(Kind.CHARGE)

@@ -1,4 +1,4 @@
-"""A die, a pip, a point of health or movement, and a skill more or less."""
+"""A figure is edited by a die, a pip, a point of health or movement, or a skill less."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace

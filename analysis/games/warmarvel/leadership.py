@@ -1,10 +1,11 @@
-"""WarMarvel's leadership skills, as variants of a team that share its dice."""
+"""Each leadership skill is tried as a variant of a team that shares its dice."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from simcore.contract import AnyMatchup
-from simcore.warmarvel.model.figures import Alliance, Figure, Leadership, LeadershipSkill, Side, Team, members
+from simcore.warmarvel.model.figures import Alliance, Figure, Leadership, LeadershipSkill, Side, Team, members, side_of
+from simcore.warmarvel.model.leadership import gains_by_morale
 from simcore.warmarvel.skills import Ability, Kind
 
 COMMON_SKILLS = [skill for skill in LeadershipSkill if skill is not LeadershipSkill.SPECIAL]
@@ -59,16 +60,15 @@ def _led(team: Team, leader: int, skill: Leadership | None) -> Team:
 
 
 def _all_led(side: Side, skill: Leadership | None) -> Side:
-    teams = tuple(_led(team, _standard_bearer(team), skill) for team in members(side))
-    return Alliance(teams) if len(teams) > 1 else teams[0]
+    return side_of(_led(team, _likely_leader(team), skill) for team in members(side))
 
 
 def _could_lead(team: Team) -> list[int]:
     return [place for place, figure in enumerate(team.figures) if figure.leadership]
 
 
-def _standard_bearer(team: Team) -> int:
-    """The named leader or else, of those who could lead, the one with most Willpower, whose Morale reaches most."""
+def _likely_leader(team: Team) -> int:
+    """Return the named leader or else, of those who could lead, the one whose Morale would reach most."""
     if team.leader is not None:
         return team.leader
     places = _could_lead(team) or range(len(team.figures))
@@ -85,11 +85,10 @@ def _specials(team: Side) -> dict[str, Leadership]:
 
 
 def _why_no_morale(team: Team, enemies: list[Figure]) -> str:
-    leader = team.figures[_standard_bearer(team)]
-    heartened = [figure for figure in team.figures if figure.willpower.mean < leader.willpower.mean]
-    attacks_with_it = any(
-        Ability.WILLPOWER in (skill.with_, skill.rule.hit) for each in heartened for skill in each.skills
-    )
+    leader = team.figures[_likely_leader(team)]
+    heartened = [figure for figure in team.figures if gains_by_morale(figure, leader)]
+    skills = [skill for figure in heartened for skill in figure.skills]
+    attacks_with_it = any(Ability.WILLPOWER in (skill.with_, skill.rule.hit) for skill in skills)
     if not attacks_with_it and not _test_willpower(enemies):
         return "no enemy attacks Willpower"
     if not heartened:

@@ -1,9 +1,10 @@
-"""WarMarvel's other readings and boards, and the rosters to which a reading cannot matter."""
+"""This module scales WarMarvel's board, and says when a setting cannot matter to the rosters."""
 
 from typing import Any
 
 from simcore.contract import AnyMatchup
-from simcore.warmarvel.model.figures import Gait, LeadershipSkill, members
+from simcore.warmarvel.action import SNEAKS
+from simcore.warmarvel.model.figures import Gait, LeadershipSkill, seated
 from simcore.warmarvel.model.settings import Board, Settings
 from simcore.warmarvel.skills import Kind
 
@@ -16,7 +17,7 @@ def resized(settings: Settings, scale: float) -> dict[str, Any]:
 
 
 def why_idle(setting: str, matchup: AnyMatchup) -> str | None:
-    teams = [team for side in matchup.teams for team in members(side)]
+    teams = [team for team, _ in seated(matchup.teams)]
     figures = [figure for team in teams for figure in team.figures]
     skills = [skill for figure in figures for skill in figure.skills]
     kinds = {skill.kind for skill in skills}
@@ -30,9 +31,7 @@ def why_idle(setting: str, matchup: AnyMatchup) -> str | None:
             return "no attack uses the default range"
         case "friendly_fire" if Kind.ATTACK_AREA not in kinds and all(skill.radius is None for skill in skills):
             return "nobody attacks an area"
-        case "failed_sneak" if not (
-            kinds & {Kind.SNEAK, Kind.TELEPORT_ATTACK} or LeadershipSkill.SUBTERFUGE in led_with
-        ):
+        case "failed_sneak" if kinds.isdisjoint(SNEAKS) and LeadershipSkill.SUBTERFUGE not in led_with:
             return "nobody can sneak"
         case "leadership_lasts" if led_with <= {LeadershipSkill.INITIATIVE}:
             return "no leader has a skill that acts after set-up"

@@ -1,1 +1,1 @@
-"""The arrays and caches that hold battles in play."""
+"""These arrays and caches hold battles in play. Every shortcut that makes the rules fast is here."""

@@ -1,4 +1,4 @@
-"""The acting order of `simple`, which also settles ties between targets. It ignores names and row order."""
+"""A figure is fielded with its leadership bonuses, and read into the numbers that `FigureTables` stores."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, TypeVar
 from ...dice import Pool
 from ..model.figures import Figure, Stat, Team
 from ..model.leadership import Bonus
-from ..model.powers import MENTAL, PHYSICAL, Power
+from ..model.powers import Power
 from ..model.settings import Settings
-from ..skills import AREAS, BRAWL, CHARGE, DAMAGING, DEFAULT_PUSH, GRAPPLE, Ability, Effect, Kind, Skill
+from ..skills import AREAS, BRAWL, CHARGE, DAMAGING, DEFAULT_PUSH, DIRECT_ATTACKS, GRAPPLE, Ability, Effect, Kind, Skill
 
 # Every figure's pools sit in the same slots. The ranks of its action skills follow these.
 STATS: tuple[Stat, ...] = (
@@ -26,7 +26,7 @@ MASSABLE = (Kind.BRAWL, Kind.MELEE, Kind.REACH, Kind.BLAST)
 
 
 class Basic(IntEnum):
-    """The deeds that need no printed skill. Printed skills are numbered on from these."""
+    """These deeds need no printed skill. Printed skills are numbered on from them, and then Regenerate."""
 
     BRAWL = 0
     CHARGE = 1
@@ -47,82 +47,62 @@ class FieldedFigure:
     figure: Figure
     bonuses: tuple[Bonus, ...]
 
-    def printed(self, what: Stat | Skill) -> Pool:
+    def pool(self, what: Stat | Skill) -> Pool:
+        """Return a pool with every leadership skill in force."""
+        return sum((bonus.change for bonus in self._bonuses_on(what)), self._printed(what))
+
+    def given_by(self, source: int, what: Stat | Skill | None) -> Pool:
+        given = self._bonuses_on(what) if what else []
+        return sum((bonus.change for bonus in given if bonus.source == source), Pool())
+
+    @staticmethod
+    def basis(what: Stat | Skill | None) -> int:
+        """Return the slot of the ability whose boosts move this pool, or -1."""
+        ability = what.rests_on if isinstance(what, Skill) else what
+        return SLOT[ability] if isinstance(ability, Ability) else -1
+
+    def weakness(self, tag: str | None) -> Pool:
+        return sum((weakness.extra for weakness in self.figure.weaknesses if weakness.tag == tag), Pool())
+
+    def power(self, default: PowerT) -> PowerT:
+        """Return its power of the default's kind, of which a figure has at most one."""
+        return next((power for power in self.figure.powers if isinstance(power, type(default))), default)
+
+    @property
+    def regeneration_deed(self) -> int:
+        return len(Basic) + len(self.figure.skills)
+
+    def deed(self, kind: Kind) -> int:
+        """Return the deed of a skill that is not an action, or -1 if it is not printed."""
+        return next((len(Basic) + n for n, skill in enumerate(self.figure.skills) if skill.kind is kind), -1)
+
+    def _printed(self, what: Stat | Skill) -> Pool:
         if isinstance(what, Skill):
-            return printed_rank(self.figure, what)
+            return self.figure.rank(what)
         if isinstance(what, Ability):
             return self.figure.ability(what)
         if isinstance(what, Kind):
             return next((skill.rank for skill in self.figure.skills if skill.kind is what and skill.rank), Pool())
         return Pool(pips=getattr(self.figure, what))
 
-    def bonuses_on(self, what: Stat | Skill) -> list[Bonus]:
-        if not isinstance(what, Skill):
-            return [bonus for bonus in self.bonuses if bonus.stat == what]
-        stats: list[Stat] = [] if what is GRAPPLE else [what.kind]
-        stats += filter(None, [rests_on(what)])
+    def _bonuses_on(self, what: Stat | Skill) -> list[Bonus]:
+        # A Special on Grapple changes the printed skill, and not the ordinary action.
+        stats = (None if what is GRAPPLE else what.kind, what.rests_on) if isinstance(what, Skill) else (what,)
         return [bonus for bonus in self.bonuses if bonus.stat in stats]
-
-    def pool(self, what: Stat | Skill) -> Pool:
-        """With every leadership skill in force."""
-        return sum((bonus.change for bonus in self.bonuses_on(what)), self.printed(what))
-
-    def given_by(self, source: int, what: Stat | Skill | None) -> Pool:
-        given = self.bonuses_on(what) if what else []
-        return sum((bonus.change for bonus in given if bonus.source == source), Pool())
-
-    def power(self, default: PowerT) -> PowerT:
-        """Its power of the default's kind, of which a figure has at most one."""
-        return next((power for power in self.figure.powers if isinstance(power, type(default))), default)
-
-    @property
-    def deed_count(self) -> int:
-        """Of basics and skills. Regenerate comes next."""
-        return len(Basic) + len(self.figure.skills)
-
-    def deed(self, kind: Kind) -> int:
-        """The deed of a skill that is not an action, or -1 if it is not printed."""
-        return next((len(Basic) + n for n, skill in enumerate(self.figure.skills) if skill.kind is kind), -1)
 
 
 NOBODY = FieldedFigure(Figure("", Pool(), Pool(), Pool(), Pool(), health=0, movement=0), ())
 
 
-def rests_on(skill: Skill) -> Ability | None:
-    """The ability that a skill's rank moves with."""
-    return Ability.STRENGTH if skill.rank is None else skill.base
-
-
-def printed_rank(figure: Figure, skill: Skill) -> Pool:
-    ability = rests_on(skill)
-    return (figure.ability(ability) if ability else Pool()) + (skill.rank or Pool())
-
-
-def basis(what: Stat | Skill | None) -> int:
-    """The slot of the ability whose boosts move this one, or -1."""
-    ability = rests_on(what) if isinstance(what, Skill) else what
-    return SLOT[ability] if isinstance(ability, Ability) else -1
-
-
-def nature(skill: Skill) -> str:
-    mental = skill.kind is Kind.MENTAL_BLAST or (skill.kind is Kind.KO and skill.vs is Ability.WILLPOWER)
-    return MENTAL if mental else PHYSICAL
-
-
-def carries(skill: Skill, mark: Kind | str | None) -> bool:
-    """Whether an attack is of that kind, or has that tag. Every attack carries None."""
-    return mark is skill.kind if isinstance(mark, Kind) else mark in (None, skill.tag, nature(skill))
-
-
 @lru_cache(maxsize=4096)
 def usable(figure: Figure) -> dict[Effect, list[Usable]]:
-    """A figure's actions by effect: highest mean rank first, then in the order of the skills table."""
+    """Return a figure's actions by effect: highest mean rank first, then in the order of the skills table."""
     basics = [Usable(BRAWL, Basic.BRAWL), Usable(CHARGE, Basic.CHARGE), Usable(GRAPPLE, Basic.GRAPPLE)]
     printed = [Usable(skill, len(Basic) + number) for number, skill in enumerate(figure.skills)]
     kinds = list(Kind)
 
     def preference(each: Usable) -> tuple[float, int, int, str]:
-        rank = printed_rank(figure, each.skill)
+        rank = figure.rank(each.skill)
         return -rank.mean, kinds.index(each.skill.kind), -rank.dice, each.skill.phrase
 
     ranked = sorted(printed + basics, key=preference)
@@ -130,7 +110,7 @@ def usable(figure: Figure) -> dict[Effect, list[Usable]]:
 
 
 class SkillRow(NamedTuple):
-    """An action skill in numbers. `hit`, `dodge` and `resist` are slots; damage is always the skill's own rank."""
+    """This is an action skill in numbers. `hit`, `dodge` and `resist` are slots; damage is always its own rank."""
 
     range: int = -1  # nothing is in range of a skill that the figure lacks
     reaches_fliers: bool = False
@@ -156,44 +136,42 @@ class SkillRow(NamedTuple):
     lasts: int = 0
     drains: bool = False
 
-
-def skill_row(action: Usable, rank_slot: int, tags: dict[str, int], settings: Settings) -> SkillRow:
-    skill, rule = action.skill, action.skill.rule
-    areas = skill.range_under(settings)
-    hit, pierce, lasting = skill.with_ or rule.hit, skill.pierce or Pool(), skill.lasts == "escape"
-    one_at_a_time = skill.effect in AREAS or (skill.effect is Effect.HOLD and not lasting)
-    return SkillRow(
-        range=areas,
-        reaches_fliers=areas > 0 or skill.kind is Kind.REACH,
-        hit=rank_slot if hit is None else SLOT[hit],
-        dodge=SLOT[skill.vs or rule.dodge],
-        resist=SLOT[rule.resist],
-        tag=tags.get(skill.tag or "", 0),
-        nature=0 if skill.tag == nature(skill) else tags.get(nature(skill), 0),
-        radius=skill.radius or 0,
-        distance=DEFAULT_PUSH if skill.distance is None else skill.distance,
-        massable=skill.kind in MASSABLE and skill.plain,
-        deed=action.deed,
-        harms=skill.effect in DAMAGING,
-        pushes=skill.effect is Effect.PUSH,
-        plain=skill.plain,
-        uses=skill.uses or 0,
-        recharge=0 if skill.recharge is None else skill.recharge + 1,
-        targets=1 if one_at_a_time else skill.targets or 1,
-        after_move=skill.after_move,
-        pierce_dice=pierce.dice,
-        pierce_pips=pierce.pips,
-        lasting=lasting,
-        lasts=skill.lasts if isinstance(skill.lasts, int) else 0,
-        drains=skill.drain,
-    )
-
-
-DIRECT_ATTACKS = (Effect.KNOCK_OUT, Effect.DAMAGE)
+    @classmethod
+    def of(cls, action: Usable | None, number: int, tags: dict[str, int], settings: Settings) -> "SkillRow":
+        if action is None:
+            return cls()
+        skill = action.skill
+        pierce, lasting = skill.pierce or Pool(), skill.lasts == "escape"
+        one_at_a_time = skill.effect in AREAS or (skill.effect is Effect.HOLD and not lasting)
+        return cls(
+            range=skill.range_under(settings),
+            reaches_fliers=skill.reaches_fliers(settings),
+            hit=SLOT[skill.hits_with] if skill.hits_with else FIRST_RANK + number,
+            dodge=SLOT[skill.dodged_with],
+            resist=SLOT[skill.rule.resist],
+            tag=tags.get(skill.tag or "", 0),
+            nature=0 if skill.tag == skill.nature else tags.get(skill.nature, 0),
+            radius=skill.radius or 0,
+            distance=DEFAULT_PUSH if skill.distance is None else skill.distance,
+            massable=skill.kind in MASSABLE and skill.plain,
+            deed=action.deed,
+            harms=skill.effect in DAMAGING,
+            pushes=skill.effect is Effect.PUSH,
+            plain=skill.plain,
+            uses=skill.uses or 0,
+            recharge=0 if skill.recharge is None else skill.recharge + 1,
+            targets=1 if one_at_a_time else skill.targets or 1,
+            after_move=skill.after_move,
+            pierce_dice=pierce.dice,
+            pierce_pips=pierce.pips,
+            lasting=lasting,
+            lasts=skill.lasts if isinstance(skill.lasts, int) else 0,
+            drains=skill.drain,
+        )
 
 
 def standard_order(team: Team, settings: Settings) -> list[int]:
-    """The numbers of the team's figures, the first to act first."""
+    """Return the numbers of the team's figures in `simple`'s acting order, which ignores names and row order."""
 
     def precedence(number: int) -> tuple[Any, ...]:
         figure = team.figures[number]
@@ -204,7 +182,7 @@ def standard_order(team: Team, settings: Settings) -> list[int]:
 
 
 def longest_attack(figure: Figure, settings: Settings) -> int:
-    """Of those that `simple` knows."""
+    """Return the longest range among the attacks that `simple` uses."""
     skills = (each.skill for effect in DIRECT_ATTACKS for each in usable(figure)[effect])
     return max(skill.range_under(settings) for skill in skills if skill.plain)
 
@@ -213,8 +191,4 @@ def longest_attack(figure: Figure, settings: Settings) -> int:
 def _traits(figure: Figure, default_range: int) -> tuple[list[float], list[str], str]:
     longest = longest_attack(figure, Settings(default_range=default_range))
     highest_first = [longest, *(figure.ability(which).mean for which in Ability), figure.health, figure.movement]
-    return (
-        [-value for value in highest_first],
-        figure.phrases,
-        figure.profile,
-    )
+    return [-value for value in highest_first], figure.phrases, figure.profile

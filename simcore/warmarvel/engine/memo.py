@@ -1,20 +1,35 @@
-"""Remembers an expensive function over many battles at once, where its inputs are too many to table."""
+"""A `Cache` remembers one value for each key. A `Memo` remembers a function whose inputs are too many to table."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ...arrays import Array
 from ...random_keys import key_of
 
+T = TypeVar("T")
 _SLOT_BITS = 19
 WorkOut = Callable[[tuple[Array, ...]], Iterable[Array]]  # from the index of some fingerprints to their planes
 
 
+class Cache:
+    """An object of a subclass keeps what has been worked out about it, for as long as it lasts."""
+
+    @cached_property
+    def _cache(self) -> dict[Hashable, Any]:
+        return {}
+
+    def cached(self, key: Hashable, work_out: Callable[[], T]) -> T:
+        if key not in self._cache:
+            self._cache[key] = work_out()
+        value: T = self._cache[key]
+        return value
+
+
 def fingerprint(role: str, parts: Iterable[tuple[Hashable, Array]]) -> Array:
-    """64 bits that stand for some named whole numbers. A part that is 0 may as well be left out.
+    """Return 64 bits that stand for some named whole numbers. A part that is 0 may as well be left out.
 
     Two different sets share a fingerprint about once in 10**18.
     """
@@ -28,7 +43,7 @@ def _weight(role: str, name: Hashable) -> np.int64:
 
 
 class Memo:
-    """A fixed number of slots, each holding the latest fingerprint that fell in it. It never changes an answer."""
+    """Each of its slots holds the latest fingerprint that fell in it. It never changes an answer."""
 
     def __init__(self, planes: int, dtype: Any, shape: tuple[int, ...] = ()) -> None:
         """Each fingerprint has a value of that shape in each plane."""
@@ -39,7 +54,7 @@ class Memo:
         self._values = np.zeros((planes, 1 << _SLOT_BITS, *shape), dtype)
 
     def recall(self, prints: Array, planes: Sequence[int], work_out: WorkOut) -> list[Array]:
-        """These planes' values. A fingerprint's value is 0 in any plane that it was first asked for without."""
+        """Return these planes' values. A fingerprint's value is 0 in any plane that it was first asked for without."""
         slots = (prints.view(np.uint64) >> np.uint64(64 - _SLOT_BITS)).view(np.intp)
         recalled = [self._values[plane].take(slots, axis=0, mode="wrap") for plane in planes]
         missed = np.flatnonzero(self._prints.take(slots, mode="wrap") != prints)

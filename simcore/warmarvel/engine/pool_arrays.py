@@ -1,4 +1,4 @@
-"""Many pools at once, of any shape that broadcasts."""
+"""`Pools` holds many pools at once, in any shape that broadcasts."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -16,7 +16,7 @@ class Pools:
 
     @classmethod
     def side_by_side(cls, *pools: "Pools") -> Self:
-        """Pools that are rolled together, along a new last axis."""
+        """Stack pools that are rolled together along a new last axis."""
         parts = np.broadcast_arrays(*(each.dice for each in pools), *(each.pips for each in pools))
         return cls(np.stack(parts[: len(pools)], axis=-1), np.stack(parts[len(pools) :], axis=-1))
 
@@ -26,7 +26,7 @@ class Pools:
     def __neg__(self) -> "Pools":
         return Pools(-self.dice, -self.pips)
 
-    def plus_pips(self, pips: Array) -> "Pools":
+    def plus_pips(self, pips: Array | int) -> "Pools":
         return Pools(self.dice, self.pips + pips)
 
     def plus_if(self, condition: Mask, change: "Pools | Pool") -> "Pools":
@@ -43,10 +43,6 @@ class Pools:
 
     def unless(self, condition: Mask, other: "Pools") -> "Pools":
         return Pools(either(condition, other.dice, self.dice), either(condition, other.pips, self.pips))
-
-    def column(self, number: int) -> "Pools":
-        """One of those that stand side by side."""
-        return Pools(self.dice[:, number], self.pips[:, number])
 
     def take(self, index: Array, axis: int | None = None) -> "Pools":
         return Pools(self.dice.take(index, axis, mode="wrap"), self.pips.take(index, axis, mode="wrap"))

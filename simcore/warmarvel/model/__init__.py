@@ -1,1 +1,1 @@
-"""What is printed, and the rules that need no battle in play."""
+"""The model has what is printed, and the rules that need no battle in play."""

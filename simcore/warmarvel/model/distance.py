@@ -1,4 +1,4 @@
-"""Distances, lines and routes on an open table, under each way of measuring.
+"""A `Ground` gives distances, lines and routes on an open table, under one way of measuring.
 
 Positions are whole numbers of `grain` to an area. Distances are whole areas, so ranges and movement compare directly.
 """
@@ -15,7 +15,7 @@ BEYOND = 127  # further than any range or movement
 
 
 class Ground:
-    """`measure = areas`: a diagonal step counts 1."""
+    """Under `measure = areas`, a diagonal step counts 1."""
 
     grain = 1
     diagonal = 1.0  # the length of a diagonal step
@@ -31,20 +31,20 @@ class Ground:
         return areas
 
     def exact_distance(self, dx: Array, dy: Array, distance: Array) -> Array:
-        """For telling which of two figures is nearer, where `distance` is too coarse."""
+        """Return a key that tells which of two figures is nearer, even where `distance` is too coarse."""
         return distance
 
     def shot(self, x: Array, y: Array, dx: Array, dy: Array, distance: Array, over: Mask) -> Array:
-        """The distance for a line of fire, or `BEYOND` where there is none. `over`: either figure is in the air."""
+        """Return the distance, or `BEYOND` if there is no line of fire. `over` means that either figure flies."""
         return distance
 
     def clear_run(self, x: Array, y: Array, dx: Array, dy: Array, over: Mask) -> Mask:
-        """Along a row, column or diagonal, with nothing in the way."""
+        """Say whether the offset is along a row, column or diagonal, with nothing in the way."""
         straight: Mask = (dx == 0) | (dy == 0) | (abs(dx) == abs(dy))
         return straight
 
     def short(self, x: Array, y: Array, dx: Array, dy: Array, distance: Array, reach: Array, over: Array) -> Array:
-        """How far a figure must move to have the offset within reach."""
+        """Return how far a figure must move to have the offset within reach."""
         if self.board.width + self.board.depth > BEYOND:  # `distance` may have been capped
             return at_least(self._uncapped(dx, dy) - reach, 0).clip(max=BEYOND - 1).astype(np.int8)
         return at_least(distance - reach, 0)
@@ -55,16 +55,16 @@ class Ground:
     def advance(
         self, x: Array, y: Array, dx: Array, dy: Array, reach: Array, steps: Array, over: Array
     ) -> tuple[Array, Array]:
-        """The move of so many of the steps that it is short: each closes both gaps, where there are two."""
+        """Return the move of so many of the steps that it is short. Each closes both gaps, where there are two."""
         back = -steps
         return np.maximum(np.minimum(dx, steps), back), np.maximum(np.minimum(dy, steps), back)
 
     def slide(self, x: Array, y: Array, way_x: Array, way_y: Array, areas: Array) -> tuple[Array, Array]:
-        """The offset of going so far in one of the eight directions, stopping at the edge."""
-        straight, slanting = (
-            (areas * (self.grain / length)).astype(self.position_type) for length in (1, self.diagonal)
-        )
-        steps = straight if self.diagonal == 1 else either((way_x != 0) & (way_y != 0), slanting, straight)
+        """Return the offset of going so far in one of the eight directions, stopping at the edge."""
+        steps = (areas * float(self.grain)).astype(self.position_type)
+        if self.diagonal != 1:
+            slanting = (areas * (self.grain / self.diagonal)).astype(self.position_type)
+            steps = either((way_x != 0) & (way_y != 0), slanting, steps)
         steps = np.minimum(steps, self._room(x, y, way_x, way_y))
         return way_x * steps, way_y * steps
 
@@ -79,7 +79,7 @@ class Ground:
 
 
 class OrthogonalGround(Ground):
-    """`measure = orthogonal`: a diagonal step counts 2."""
+    """Under `measure = orthogonal`, a diagonal step counts 2."""
 
     diagonal = 2.0
 
@@ -98,13 +98,12 @@ class OrthogonalGround(Ground):
     ) -> tuple[Array, Array]:
         diagonals = np.minimum(np.minimum(abs(dx), abs(dy)), steps // 2)
         straight, across = steps - 2 * diagonals, abs(dx) >= abs(dy)
-        return np.sign(dx) * (diagonals + only_if(across, straight)), np.sign(dy) * (
-            diagonals + only_if(~across, straight)
-        )
+        columns, rows = diagonals + only_if(across, straight), diagonals + only_if(~across, straight)
+        return np.sign(dx) * columns, np.sign(dy) * rows
 
 
 class RuledGround(Ground):
-    """`measure = ruler`: straight lines. Figures stop anywhere, to a twentieth of an inch."""
+    """Under `measure = ruler`, lines are straight. Figures stop anywhere, to a twentieth of an inch."""
 
     grain = 60
     diagonal = 2**0.5
@@ -113,14 +112,13 @@ class RuledGround(Ground):
         return _in_areas(self._uncapped(dx, dy))
 
     def _uncapped(self, dx: Array, dy: Array) -> Array:
-        """Rounded up, so that it is within a range exactly when the true distance is. Half an area counts as none."""
+        """Round up, so that this is within a range exactly when the true distance is. Half an area counts as none."""
         areas = self._length(dx, dy) / self.grain
         whole: Array = np.ceil(areas) * (areas > 0.5)
         return whole
 
     def exact_distance(self, dx: Array, dy: Array, distance: Array) -> Array:
-        squared: Array = dx.astype(np.int32) ** 2 + dy.astype(np.int32) ** 2
-        return squared
+        return squared_length(dx, dy)
 
     def clear_run(self, x: Array, y: Array, dx: Array, dy: Array, over: Mask) -> Mask:
         return np.ones(np.broadcast(dx, dy).shape, np.bool_)
@@ -147,7 +145,7 @@ def _in_areas(distance: Array) -> Array:
 
 
 def heading(dx: Array, dy: Array) -> tuple[Array, Array]:
-    """The nearest of the eight directions."""
+    """Return the nearest of the eight directions."""
     # 70/169 is so near the tangent of half a sector that no offset on a grid falls between them.
     roomy: Any = np.int16 if dx.dtype == np.int8 else np.int32
     wide, tall = abs(dx).astype(roomy), abs(dy).astype(roomy)
@@ -155,7 +153,17 @@ def heading(dx: Array, dy: Array) -> tuple[Array, Array]:
     return only_if(across, np.sign(dx)), only_if(along, np.sign(dy))
 
 
+def can_touch(overhead: Mask, reaches_fliers: Mask) -> Mask:
+    """Only what reaches fliers affects a target that is `overhead`: in the air while the figure is not."""
+    return ones(overhead) <= ones(reaches_fliers)
+
+
 def in_reach(gap: Array, areas: Array, overhead: Mask | None, reaches_fliers: Mask) -> Mask:
-    """`overhead`: the target is in the air and the figure is not. None when nobody flies."""
+    """`overhead` may be None when nobody flies."""
     near_enough: Mask = gap <= areas
-    return near_enough if overhead is None else near_enough & (ones(overhead) <= ones(reaches_fliers))
+    return near_enough if overhead is None else near_enough & can_touch(overhead, reaches_fliers)
+
+
+def squared_length(dx: Array, dy: Array) -> Array:
+    squared: Array = dx.astype(np.int32) ** 2 + dy.astype(np.int32) ** 2
+    return squared

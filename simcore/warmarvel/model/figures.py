@@ -1,11 +1,10 @@
-"""Figures and teams as they are printed."""
+"""Figures and teams are described here as they are printed."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal, NamedTuple, Self
 
-from ...contract import teams_of
 from ...dice import Pool
 from ...random_keys import distinct_keys, key_of
 from ..skills import Ability, Kind, Skill
@@ -42,7 +41,7 @@ Stat = Ability | Kind | Literal["health", "movement"]
 
 @dataclass(frozen=True)
 class Modifier:
-    """One clause of a Special. Health, movement and Heal change by its pips."""
+    """This is one clause of a Special. Health, movement and Heal change by its pips."""
 
     side: Literal["team", "enemies"]
     stat: Stat
@@ -82,14 +81,18 @@ class Figure:
         pool: Pool = getattr(self, which)
         return pool
 
+    def rank(self, skill: Skill) -> Pool:
+        """Return a skill's printed rank, with any ability that it rests on."""
+        return (self.ability(skill.rests_on) if skill.rests_on else Pool()) + (skill.rank or Pool())
+
     @property
     def phrases(self) -> list[str]:
-        """Its skills and powers, sorted and without labels."""
+        """These are its skills and powers, sorted and without labels."""
         return sorted([skill.phrase for skill in self.skills] + [power.phrase for power in self.powers])
 
     @property
     def profile(self) -> str:
-        """All that matters to play: no name, labels or order of writing."""
+        """The profile has all that matters to play, and no name, labels or order of writing."""
         numbers = [*map(self.ability, Ability), self.health, self.movement, self.gait, self.leadership]
         return "|".join([*map(str, numbers), *self.phrases, *sorted(map(str, self.weaknesses))])
 
@@ -122,7 +125,7 @@ class Team:
 
 @dataclass(frozen=True)
 class Alliance:
-    """Teams that keep their own leaders and turns, and win together. A matchup counts it as one of its teams."""
+    """Allies keep their own leaders and turns, and win together. A matchup counts them as one of its teams."""
 
     members: tuple[Team, ...]
 
@@ -152,9 +155,15 @@ class Seated(NamedTuple):
 
 
 def seated(sides: Sequence[Side]) -> list[Seated]:
-    """Every team at the table, allies one by one."""
+    """Return every team at the table, allies one by one."""
     return [Seated(team, number) for number, side in enumerate(sides) for team in members(side)]
 
 
 def members(side: Side) -> tuple[Team, ...]:
-    return teams_of(side)
+    return side.members if isinstance(side, Alliance) else (side,)
+
+
+def side_of(teams: Iterable[Team]) -> Side:
+    """Return the teams as an alliance, or the team itself if there is only one."""
+    first, *allies = teams
+    return Alliance((first, *allies)) if allies else first

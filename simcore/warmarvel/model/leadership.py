@@ -1,4 +1,4 @@
-"""Leadership skills that change pools. They are all modifiers, like a Special that the rules wrote."""
+"""Some leadership skills change pools. Each is a bonus, like a Special that the rules wrote."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -20,16 +20,19 @@ def led_with(team: Team, skill: LeadershipSkill) -> bool:
     return team.leadership is not None and team.leadership.skill is skill
 
 
-def bonuses(table: Sequence[Seated], own: int, figure: Figure) -> Iterator[Bonus]:
-    """What every leader does to a figure of team `own`."""
-    team, side = table[own]
-    if team.leader is not None and led_with(team, LeadershipSkill.MORALE):
-        weaker_willed = figure.willpower.mean < team.figures[team.leader].willpower.mean
-        if weaker_willed:
-            yield Bonus(own, Ability.WILLPOWER, ONE_DIE)
+def gains_by_morale(figure: Figure, leader: Figure) -> bool:
+    return figure.willpower.mean < leader.willpower.mean
+
+
+def bonuses(seats: Sequence[Seated], own: int, figure: Figure) -> Iterator[Bonus]:
+    """Yield what every leader does to a figure of team `own`."""
+    team, side = seats[own]
+    leader = None if team.leader is None else team.figures[team.leader]
+    if leader and led_with(team, LeadershipSkill.MORALE) and gains_by_morale(figure, leader):
+        yield Bonus(own, Ability.WILLPOWER, ONE_DIE)
     if led_with(team, LeadershipSkill.SUBTERFUGE):
         yield Bonus(own, Kind.SNEAK, ONE_DIE)
-    for source, (giver, its_side) in enumerate(table):
+    for source, (giver, its_side) in enumerate(seats):
         for modifier in giver.leadership.modifiers if giver.leadership else ():
             if source == own if modifier.side == "team" else its_side != side:
                 yield Bonus(source, modifier.stat, modifier.change)

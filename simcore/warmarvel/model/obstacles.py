@@ -1,4 +1,4 @@
-"""A table with blocked areas. Lines of fire and routes are tabled for every pair of areas, as (from, to)."""
+"""On a table with blocked areas, lines of fire and routes are tabled for every pair of areas, as (from, to)."""
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
@@ -78,7 +78,7 @@ class ObstructedGround(Ground):
         return pair
 
     def _look_up(self, pair: Array, table: Callable[..., Array], *choices: Array) -> Array:
-        """Each battle's entry from the table for its own reach, gait and steps."""
+        """Return each battle's entry from the table for its own reach, gait and steps."""
         code = sum(choice.clip(0).astype(np.int32) << 8 * place for place, choice in enumerate(choices))
         pair, code = np.broadcast_arrays(pair, code)
         distinct = np.unique(code[0] if code.ndim > 1 and not code.strides[0] else code).tolist()
@@ -89,7 +89,7 @@ class ObstructedGround(Ground):
         return found
 
     def _step(self, way_x: int, way_y: int) -> Array:
-        """The area one step away, or the same area if the step is off the table, blocked, or between two corners."""
+        """Return the area one step away, or the same area if the step is off the table, blocked or between corners."""
         x, y = (self.x + way_x).clip(0, self.board.width - 1), (self.y + way_y).clip(0, self.board.depth - 1)
         on_table = (x == self.x + way_x) & (y == self.y + way_y)
         squeezed = ~self.free[self._area(x, self.y)] & ~self.free[self._area(self.x, y)]
@@ -107,7 +107,7 @@ class ObstructedGround(Ground):
 
     @cached_property
     def sight(self) -> Mask:
-        """Whether the line between two centres stays out of the inside of every blocked area."""
+        """There is sight where the line between two centres stays out of the inside of every blocked area."""
         clear = np.ones((self.areas, self.areas), np.bool_)
         dx, dy = self.dx.astype(np.int16), self.dy.astype(np.int16)
         width = abs(dx) + abs(dy)
@@ -119,7 +119,7 @@ class ObstructedGround(Ground):
 
     @cached_property
     def runs(self) -> Mask:
-        """In sight, and not squeezing between two blocks that touch at a corner."""
+        """A charge needs sight, and cannot squeeze between two blocks that touch at a corner."""
         clear, blocked = self.sight.copy(), ~self.free.reshape(self.board.depth, self.board.width)
         pinches = blocked[:-1, :-1] & blocked[1:, 1:] | blocked[:-1, 1:] & blocked[1:, :-1]
         for y, x in np.argwhere(pinches):
@@ -129,7 +129,7 @@ class ObstructedGround(Ground):
 
     @cached_property
     def walks(self) -> Array:
-        """The length of the shortest walk."""
+        """This is the length of the shortest walk."""
         lengths = np.where(np.eye(self.areas), 0, np.inf).astype(np.float32)
         while True:
             before = lengths
@@ -139,7 +139,7 @@ class ObstructedGround(Ground):
                 return lengths
 
     def _straight(self) -> Array:
-        """The length of the straight line. Equal lengths must tie everywhere, which `np.hypot` does not promise."""
+        """Return each straight line's length. Equal lengths must tie, which `np.hypot` does not promise."""
         lengths: Array = np.sqrt(self.dx**2 + self.dy**2)
         return lengths
 
@@ -152,20 +152,19 @@ class ObstructedGround(Ground):
         return reached
 
     def _still_to_go(self, reach: int, over: int) -> Array:
-        """The way to the nearest area that has the target in reach."""
+        """Return the length of the way to the nearest area that has the target in reach."""
         travel = self._travel(over).T.copy()
         return np.array([travel[places].min(axis=0, initial=np.inf) for places in self._in_reach(reach, over).T]).T
 
     def _short(self, reach: int, over: int) -> Array:
         if (reach, over) not in self._shorts:
             to_go = self._still_to_go(reach, over)
-            self._shorts[reach, over] = np.where(
-                np.isinf(to_go), BEYOND, np.ceil(to_go - _SLACK).clip(0, BEYOND - 1)
-            ).astype(np.int8)
+            areas = np.ceil(to_go - _SLACK).clip(0, BEYOND - 1)
+            self._shorts[reach, over] = np.where(np.isinf(to_go), BEYOND, areas).astype(np.int8)
         return self._shorts[reach, over]
 
     def _stop(self, reach: int, over: int, steps: int) -> Array:
-        """Where a move ends: with the least still to go, then by the shortest move, then the nearest to the target."""
+        """A move ends with the least still to go, then by the shortest move, then nearest to the target."""
         if (reach, over, steps) not in self._stops:
             travel = self._travel(over)
             moves = travel <= steps + _SLACK
@@ -183,7 +182,7 @@ class ObstructedGround(Ground):
 
 
 def _turns(moves: Mask, arrived: Mask) -> Array:
-    """How many of those moves it takes to arrive, as (from, to); 0 where it never does."""
+    """Return how many of those moves it takes to arrive, as (from, to), or 0 where it never does."""
     turns, step = np.zeros(arrived.shape), moves.astype(np.float32)
     for turn in range(1, len(moves)):
         reached = (step @ arrived.astype(np.float32) > 0) & ~arrived

@@ -1,4 +1,4 @@
-"""Personal powers that take no action, as they are printed."""
+"""These personal powers take no action. They are as printed, and `engine.modifiers` puts them in force."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -6,8 +6,6 @@ from typing import Literal
 
 from ...dice import Pool
 from ..skills import Ability, Boostable, Kind
-
-MENTAL, PHYSICAL = "mental", "physical"  # every attack carries one of these tags, besides its own
 
 
 class Condition(StrEnum):
@@ -19,7 +17,7 @@ class Condition(StrEnum):
 
 @dataclass(frozen=True)
 class When:
-    """A condition on the figure that has the power."""
+    """This is a condition on the figure that has the power."""
 
     condition: Condition
     holds: bool = True
@@ -34,7 +32,7 @@ class Power:
 
     @property
     def phrase(self) -> str:
-        """As a roster writes it, without the label."""
+        """A roster writes the power so, after any label."""
         return " ".join(str(word) for word in (type(self).__name__, *self._words()) if word is not None)
 
     def _words(self) -> tuple[object, ...]:
@@ -79,7 +77,7 @@ class Regenerate(Power):
 
 @dataclass(frozen=True)
 class Immune(Power):
-    """To a kind or tag of attack, which then does nothing to it; to `wounded`, the penalty; or to `help`."""
+    """A figure can be immune to a kind or tag of attack, to the penalty for being `wounded`, or to `help`."""
 
     to: Kind | str
     when: When | None = None
@@ -98,4 +96,4 @@ class Actions(Power):
 
 @dataclass(frozen=True)
 class Unsimulated(Power):
-    """A power that the designer names and we do not play."""
+    """The designer names this power, and we do not play it."""

@@ -1,4 +1,4 @@
-"""A scenario: props on the table, where and when figures come in, and other ways to win."""
+"""A scenario has props on the table, says where and when figures come in, and gives other ways to win."""
 
 from dataclasses import dataclass, field
 
@@ -8,7 +8,7 @@ LARGEST_MAP = 1024  # areas, if any is blocked: routes and lines of fire are tab
 
 @dataclass(frozen=True)
 class Entrance:
-    """How one figure comes in. A scenario gives it to the figure; None leaves a thing to the usual rules."""
+    """A scenario gives this to a figure, to say how it comes in. None leaves a thing to the usual rules."""
 
     at: Area | None = None
     health: int | None = None  # no more than its full health

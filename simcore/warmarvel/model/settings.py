@@ -1,4 +1,4 @@
-"""The readings of the rules that a verdict can hang on."""
+"""The settings are the readings of the rules that a verdict can hang on."""
 
 from dataclasses import dataclass
 from typing import Literal

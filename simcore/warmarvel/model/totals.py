@@ -1,4 +1,4 @@
-"""What totals mean. These rules never roll, so they serve sampled dice, exact odds and scripted tests alike."""
+"""These rules say what totals mean. They never roll, so they serve sampled dice and exact odds alike."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ def wins(acting: Array, opposing: Array, settings: Settings) -> Mask:
 
 
 def health_lost(damage: Array, resistance: Array) -> Array:
-    """Damage over resistance, rounded down. A resisting total counts as at least 1."""
+    """Return damage over resistance, rounded down. A resisting total counts as at least 1."""
     # Exact for totals of this size, and five times faster than integer division.
     lost: Array = (damage.astype(np.float32) / at_least(resistance.astype(np.float32), 1)).astype(damage.dtype)
     return lost

@@ -1,1 +1,1 @@
-"""The rules, with a file for each chapter of the rules page."""
+"""These are the rules. Each heading of docs/warmarvel.md names the file that has its part."""

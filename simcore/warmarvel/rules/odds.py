@@ -1,6 +1,7 @@
-"""Exact odds, from running the combat rules over every pair of totals."""
+"""Exact odds come from running the rules of an attack over every pair of totals."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,8 @@ from ..engine.pool_arrays import Pools
 from ..engine.stats import usual_stats
 from ..engine.tables import FigureTables, WarMarvelMatchup
 from ..model.settings import Settings
-from ..model.totals import health_lost, wins
-from ..skills import Effect
+from ..model.totals import WOUNDED, health_lost, wins
+from ..skills import HARMFUL, Effect
 from .pools import attack_pools
 
 
@@ -23,7 +24,7 @@ class AttackOdds(NamedTuple):
 
 
 class FigureOdds(NamedTuple):
-    """One attack of one figure on one enemy, as they start the battle. Figures are numbered as in events."""
+    """These are for one attack on one enemy, as both start the battle. Figures are numbered as in events."""
 
     figure: int
     target: int
@@ -48,30 +49,21 @@ def attack_odds(hit: Pool, dodge: Pool, damage: Pool, resist: Pool, settings: Se
 
 
 def matchup_odds(matchup: WarMarvelMatchup) -> Iterator[FigureOdds]:
-    """Every attack that takes health without moving, on every enemy, with the usual powers and no sneak."""
+    """Yield every attack that takes health without moving, on every enemy, with the usual powers and no sneak."""
     tables = FigureTables([matchup], dict.fromkeys(matchup.tactics, standard_order))
-    by_number = sorted(np.flatnonzero(tables.present), key=lambda figure_id: tables.number[figure_id])
-    skills = [n for effect in (Effect.KNOCK_OUT, Effect.DAMAGE, Effect.AREA_DAMAGE) for n in tables.spans[effect]]
-    known: dict[tuple[Pool, ...], AttackOdds] = {}
-    for figure_id in by_number:
-        enemies = np.array([other for other in by_number if tables.side[other] != tables.side[figure_id]])
-        me, them = (usual_stats(tables, each, tables.health[each] == 1) for each in (np.array([figure_id]), enemies))
-        for skill in (skill for skill in skills if tables.skills.range[skill, figure_id] >= 0):
-            rolled = Pools.side_by_side(*attack_pools(me, skill, them))
+    number, odds_of = tables.number.tolist(), cache(partial(attack_odds, settings=matchup.settings))
+    by_number = sorted(np.flatnonzero(tables.present), key=number.__getitem__)
+    for figure in by_number:
+        enemies = np.array([other for other in by_number if tables.side[other] != tables.side[figure]])
+        me, them = (usual_stats(tables, ids, tables.health[ids] == WOUNDED) for ids in (np.array([figure]), enemies))
+        for skill in (skill for skill in tables.skills_with(*HARMFUL) if tables.skills.range[skill, figure] >= 0):
+            rolled, deed = Pools.side_by_side(*attack_pools(me, skill, them)), int(tables.skills.deed[skill, figure])
             immune = np.broadcast_to(them.is_immune_in(tables.at(skill, me.figure_id)), enemies.shape)
-            for target, dice, pips, safe in zip(
-                enemies, rolled.dice.tolist(), rolled.pips.tolist(), immune, strict=True
-            ):
-                pools, health = tuple(map(Pool, dice, pips)), int(tables.health[target])
-                if pools not in known:
-                    known[pools] = attack_odds(pools[0], pools[1], pools[2], pools[3], matchup.settings)
-                chance, lost = AttackOdds(0.0, np.ones(1)) if safe else known[pools]
-                if skill in tables.spans[Effect.KNOCK_OUT]:
+            for place, target in enumerate(enemies):
+                pools = tuple(map(Pool, rolled.dice[place].tolist(), rolled.pips[place].tolist()))
+                health = int(tables.health[target])
+                chance, lost = AttackOdds(0.0, np.ones(1)) if immune[place] else odds_of(*pools)
+                if tables.effect_of[skill] is Effect.KNOCK_OUT:
                     pools, lost = pools[:2], np.r_[1 - chance, np.zeros(health - 1), chance]
                 lost = outcome_chances(np.arange(len(lost)).clip(max=health), lost, highest=health)
-                numbers = (
-                    int(tables.number[figure_id]),
-                    int(tables.number[target]),
-                    int(tables.skills.deed[skill, figure_id]),
-                )
-                yield FigureOdds(*numbers, pools, AttackOdds(chance, lost))
+                yield FigureOdds(number[figure], number[target], deed, pools, AttackOdds(chance, lost))

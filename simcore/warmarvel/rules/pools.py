@@ -1,34 +1,18 @@
-"""Which pools are rolled in each attack, sneak and escape."""
+"""These rules say which pools are rolled in each attack, sneak and escape."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from ...arrays import Array, Mask, either
 from ...dice import Pool
-from ..engine.fielded_figure import FIRST_RANK, SLOT
+from ..action import SNEAKS
+from ..engine.fielded_figure import SLOT
 from ..engine.pool_arrays import Pools
-from ..engine.stats import CurrentStats, RollPurpose
+from ..engine.stats import CurrentStats, RollPurpose, rank_slot
 from ..model.settings import Settings
 from ..skills import Ability, Effect, Kind
 
 HELD_TO_HIT, HELD_TO_DODGE, CHARGING = Pool(+1), Pool(-2), Pool(-2)
-NOTICED_BY = {Kind.SNEAK: (Kind.DANGER_SENSE, Kind.TRACKING), Kind.TELEPORT_ATTACK: (Kind.DANGER_SENSE,)}
-
-
-class Defence(NamedTuple):
-    pool: Pools
-    slot: Array  # the ability or skill that gives it
-
-    def or_better(
-        self, defender: CurrentStats, skill: Kind, attack_id: Array | None, allowed: Mask | bool = True
-    ) -> "Defence":
-        if not defender.tables.has[skill].any():
-            return self
-        pool = defender.floored(defender.pool(SLOT[skill], RollPurpose.OPPOSE, attack_id))
-        better = defender.stat(defender.tables.has[skill]) & allowed & pool.beats(self.pool)
-        return Defence(self.pool.unless(better, pool), either(better, SLOT[skill], self.slot))
 
 
 class AttackPools(NamedTuple):
@@ -39,7 +23,7 @@ class AttackPools(NamedTuple):
 
 
 class AttackerPools(NamedTuple):
-    """The attacker's side of an attack, before the target is counted and before any floor."""
+    """This is the attacker's side of an attack, before the target is counted and before any floor."""
 
     attack_id: Array
     hit: Pools
@@ -50,102 +34,77 @@ class AttackerPools(NamedTuple):
         tables = attacker.tables
         attack_id = tables.at(skill, attacker.figure_id)
         hit = attacker.pool(tables.skills.hit.take(attack_id), RollPurpose.ACT, attack_id)
-        damage = attacker.pool(np.add(skill, FIRST_RANK, dtype=np.intp), RollPurpose.DAMAGE, attack_id)
+        damage = attacker.pool(rank_slot(skill), RollPurpose.DAMAGE, attack_id)
         return cls(attack_id, hit.plus_if(tables.effect_is(skill, Effect.CHARGE), CHARGING), damage)
 
-    def at(self, target: CurrentStats) -> AttackPools:
-        tables, attack_id = target.tables, self.attack_id
-        by_tag, by_nature = (
-            tables.at(tags.take(attack_id), target.figure_id) for tags in (tables.skills.tag, tables.skills.nature)
-        )
-        weakness = tables.weakness.take(by_tag) + tables.weakness.take(by_nature)
-        dodging, resisting = (
-            dodge(target, attack_id).pool,
-            target.pool(tables.skills.resist.take(attack_id), RollPurpose.RESIST, attack_id),
-        )
+    def against(self, target: CurrentStats) -> AttackPools:
+        tables, skills, attack_id = target.tables, target.tables.skills, self.attack_id
+        by_tag, by_nature = (tables.at(tags.take(attack_id), target.figure_id) for tags in (skills.tag, skills.nature))
+        hit = self.hit.plus_if(target.held, HELD_TO_HIT)
+        damage = self.damage + (tables.weakness.take(by_tag) + tables.weakness.take(by_nature))
+        dodging = dodge(target, attack_id).pool
+        resisting = target.pool(skills.resist.take(attack_id), RollPurpose.RESIST, attack_id)
         if tables.pierce.dice.any() or tables.pierce.pips.any():
-            pierce, harms = -tables.pierce.take(attack_id), tables.skills.harms.take(attack_id)
+            pierce, harms = -tables.pierce.take(attack_id), skills.harms.take(attack_id)
             dodging, resisting = dodging.plus_if(~harms, pierce), resisting.plus_if(harms, pierce)
-        pools = self.hit.plus_if(target.held, HELD_TO_HIT), dodging, self.damage + weakness, resisting
-        return AttackPools(*map(target.floored, pools))
-
-
-def dodge(target: CurrentStats, attack_id: Array) -> Defence:
-    tables = target.tables
-    slot = tables.skills.dodge.take(attack_id)
-    dodging_while_held = target.held & (slot == SLOT[Ability.DEXTERITY])
-    own = target.floored(target.pool(slot, RollPurpose.OPPOSE, attack_id).plus_if(dodging_while_held, HELD_TO_DODGE))
-    may_brace = tables.skills.pushes.take(attack_id) & ~target.stat(tables.anchored)
-    return (
-        Defence(own, slot)
-        .or_better(target, Kind.IMMOVABLE, attack_id, may_brace)
-        .or_better(target, Kind.CONFUSE, attack_id)
-    )
+        return AttackPools(*map(target.floored, (hit, dodging, damage, resisting)))
 
 
 def attack_pools(attacker: CurrentStats, skill: Array | int, target: CurrentStats) -> AttackPools:
-    return AttackerPools.of(attacker, skill).at(target)
+    return AttackerPools.of(attacker, skill).against(target)
 
 
-def charge_gains(settings: Settings) -> tuple[bool, ...]:
-    """Which of an attack's four pools gain a pip for each area that a charge crosses."""
-    return settings.charge_pips in ("hit", "both"), False, settings.charge_pips in ("damage", "both"), False
+def charge_pips(areas: Array, settings: Settings) -> list[Array | int]:
+    """Return the pips that a charge over so many areas adds to each of the `AttackPools`."""
+    to_hit = areas if settings.charge_pips in ("hit", "both") else 0
+    to_damage = areas if settings.charge_pips in ("damage", "both") else 0
+    return [to_hit, 0, to_damage, 0]
 
 
 def charge_pools(attacker: CurrentStats, target: CurrentStats, areas: Array) -> AttackPools:
-    pools = attack_pools(attacker, attacker.tables.spans[Effect.CHARGE].start, target)
-    gains = zip(pools, charge_gains(attacker.tables.settings), strict=True)
-    return AttackPools(*(pool.plus_pips(areas) if gain else pool for pool, gain in gains))
+    pools = attack_pools(attacker, attacker.tables.charge, target)
+    return AttackPools(*map(Pools.plus_pips, pools, charge_pips(areas, attacker.tables.settings)))
 
 
-def sneak_pools(attacker: CurrentStats, kind: Kind, target: CurrentStats) -> tuple[Pools, Defence]:
+class Defence(NamedTuple):
+    pool: Pools
+    slot: Array | int  # the ability or skill that gives it
+
+    def or_better(
+        self, defender: CurrentStats, skill: Kind, attack_id: Array | None = None, allowed: Mask | bool = True
+    ) -> "Defence":
+        if not defender.tables.has[skill].any():
+            return self
+        pool = defender.floored(defender.pool(SLOT[skill], RollPurpose.OPPOSE, attack_id))
+        better = defender.stat(defender.tables.has[skill]) & allowed & pool.beats(self.pool)
+        return Defence(self.pool.unless(better, pool), either(better, SLOT[skill], self.slot))
+
+
+def dodge(target: CurrentStats, attack_id: Array) -> Defence:
+    slot = target.tables.skills.dodge.take(attack_id)
+    dodging_while_held = target.held & (slot == SLOT[Ability.DEXTERITY])
+    own = target.floored(target.pool(slot, RollPurpose.OPPOSE, attack_id).plus_if(dodging_while_held, HELD_TO_DODGE))
+    may_brace = target.tables.skills.pushes.take(attack_id) & ~target.stat(target.tables.anchored)
+    braced = Defence(own, slot).or_better(target, Kind.IMMOVABLE, attack_id, may_brace)
+    return braced.or_better(target, Kind.CONFUSE, attack_id)
+
+
+def notice(target: CurrentStats, sneak: Array) -> Defence:
     willpower = SLOT[Ability.WILLPOWER]
-    alertness = Defence(target.floored(target.pool(willpower, RollPurpose.OPPOSE)), np.array([willpower], np.int8))
-    for sense in NOTICED_BY[kind]:
-        alertness = alertness.or_better(target, sense, attack_id=None)
-    return attacker.floored(attacker.pool(SLOT[kind], RollPurpose.ACT)), alertness
+    own = Defence(target.floored(target.pool(willpower, RollPurpose.OPPOSE)), willpower)
+    on_foot = sneak == SNEAKS[Kind.SNEAK]
+    return own.or_better(target, Kind.DANGER_SENSE).or_better(target, Kind.TRACKING, allowed=on_foot)
 
 
-def escape_pools(captive: CurrentStats, holder: CurrentStats, grip: Array) -> tuple[Pools, Pools]:
-    """`grip` is the skill that took hold. A hold that needs no holder does not feel its wounds."""
-    skills = holder.tables.skills
-    holder = replace(holder, wounded=holder.wounded & ~holder.stat(skills.lasting, grip))
-    holding = holder.pool(FIRST_RANK + grip.astype(np.intp), RollPurpose.OPPOSE)
+def sneak_pools(attacker: CurrentStats, sneak: Array, target: CurrentStats) -> tuple[Pools, Pools]:
+    """`sneak` is one of `SNEAKS`."""
+    slot = either(sneak == SNEAKS[Kind.SNEAK], SLOT[Kind.SNEAK], SLOT[Kind.TELEPORT_ATTACK])
+    return attacker.floored(attacker.pool(slot, RollPurpose.ACT)), notice(target, sneak).pool
+
+
+def escape_pools(holder: CurrentStats, grip: Array, captive: CurrentStats) -> tuple[Pools, Pools]:
+    """Return the captive's pool, and then that of `grip`, the skill that took hold."""
+    # A hold that needs no holder does not feel its wounds.
+    holder = replace(holder, wounded=holder.wounded & ~holder.stat(holder.tables.skills.lasting, grip))
+    holding = holder.pool(rank_slot(grip), RollPurpose.OPPOSE)
     return captive.floored(captive.pool(SLOT[Ability.STRENGTH], RollPurpose.ACT)), holder.floored(holding)
-
-
-class Assault(NamedTuple):
-    """A mass assault so far: the best pool of each roll, and the dice of all the members."""
-
-    best: AttackerPools  # its blow is that of the best damage pool
-    hit_dice: Array
-    damage_dice: Array
-
-    @classmethod
-    def of(cls, member: CurrentStats, skill: Array) -> "Assault":
-        attack_id, hit, damage = AttackerPools.of(member, skill)
-        hit, damage = member.floored(hit), member.floored(damage)
-        # A whole team's dice can pass two bytes.
-        return cls(AttackerPools(attack_id, hit, damage), hit.dice.astype(np.int32), damage.dice.astype(np.int32))
-
-    def take(self, which: Array) -> "Assault":
-        best = AttackerPools(self.best.attack_id.take(which), self.best.hit.take(which), self.best.damage.take(which))
-        return Assault(best, self.hit_dice.take(which), self.damage_dice.take(which))
-
-    def joined(self, joins: Mask, other: "Assault") -> "Assault":
-        ours, theirs = self.best, other.best
-        hits_better, harms_more = joins & theirs.hit.beats(ours.hit), joins & theirs.damage.beats(ours.damage)
-        best = AttackerPools(
-            either(harms_more, theirs.attack_id, ours.attack_id),
-            ours.hit.unless(hits_better, theirs.hit),
-            ours.damage.unless(harms_more, theirs.damage),
-        )
-        return Assault(best, self.hit_dice + joins * other.hit_dice, self.damage_dice + joins * other.damage_dice)
-
-    @property
-    def attacker_pools(self) -> AttackerPools:
-        """The best pool, plus a pip for each die in the others'."""
-        attack_id, hit, damage = self.best
-        return AttackerPools(
-            attack_id, hit.plus_pips(self.hit_dice - hit.dice), damage.plus_pips(self.damage_dice - damage.dice)
-        )

@@ -1,4 +1,4 @@
-"""Before the first turn: who goes first, and where everyone stands."""
+"""Setting up settles who goes first and where everyone stands."""
 
 from functools import lru_cache
 
@@ -6,43 +6,53 @@ import numpy as np
 
 from ...arrays import Array, either
 from ...block import BattleIds
+from ...events import Listener
 from ...random_keys import bits, distinct_below, nth, places, purpose
+from ..engine.selection import TurnContext, emits
+from ..engine.state import State
 from ..engine.tables import FigureTables
 from ..model.settings import Board, Settings
+from .turns import emit_round
 
 _LAST = np.uint64(1 << 63)
 
 
-def turn_places(tables: FigureTables, battle_ids: BattleIds) -> Array:
-    """Each team's place in the turn order. Rolling off with ties rolled again makes every order equally likely."""
-    keys = battle_ids.battle_key + _by_battle(tables.team_keys, battle_ids)
-    return _drawn_places(keys + purpose("turn order"), _by_battle(tables.claims, battle_ids))
+def set_up(tables: FigureTables, battle_ids: BattleIds, listener: Listener) -> State:
+    team_keys = battle_ids.battle_key + _by_battle(tables.team_keys, battle_ids)
+    # Rolling off, with ties rolled again, makes every order equally likely.
+    turn_order = _drawn_places(team_keys + purpose("turn order"), _by_battle(tables.claims, battle_ids))
+    state = State(tables, battle_ids, turn_order, *_deploy(tables, battle_ids, team_keys))
+    context = TurnContext(state, state.battle_key, listener)
+    _emit_start(context)
+    emit_round(context, state.live)
+    return state
 
 
-def fits(settings: Settings, sizes: list[int]) -> bool:
-    board, scenario = settings.board, settings.scenario
-    if scenario.zones:
-        return True
-    if len(sizes) == 2 and sum(-(-size // board.width) for size in sizes) > board.depth:
-        return False
-    return sum(sizes) <= board.width * board.depth - len(scenario.blocked)
+@emits("start")
+def _emit_start(context: TurnContext) -> None:
+    everyone = context.everyone()
+    health, arrives = everyone.read(context.state.counted_health()), everyone.stat(everyone.tables.arrives)
+    everyone.emit("start", **everyone.position, health=health, arrives=arrives)
 
 
-def deploy(tables: FigureTables, battle_ids: BattleIds) -> tuple[Array, Array]:
-    """Positions, by local row. Each team takes its areas, and its figures draw lots for them."""
-    scenario, team_keys = tables.settings.scenario, battle_ids.battle_key + _by_battle(tables.team_keys, battle_ids)
+def _deploy(tables: FigureTables, battle_ids: BattleIds, team_keys: Array) -> tuple[Array, Array]:
+    """Return the positions, by matchup row. Each team takes its areas, and its figures draw lots for them."""
+    scenario, battle_keys = tables.settings.scenario, battle_ids.battle_key
     seats = places(bits(team_keys + purpose("seat")))
     if scenario.zones:
         seats = np.broadcast_to(np.arange(len(seats))[:, None], seats.shape)
-    open_rows = not (tables.rows_in_turn_order or scenario.zones or scenario.blocked)
-    areas = (_on_opposite_rows if open_rows else _seat_by_seat)(tables, battle_ids, team_keys, seats)
+    open_rows = len(seats) == 2 and not (scenario.zones or scenario.blocked)
+    if open_rows:
+        areas = _on_opposite_rows(tables, team_keys, seats)
+    else:
+        areas = _seat_by_seat(tables, _by_battle(tables.sizes, battle_ids), team_keys, seats)
 
     def by_row(table: Array) -> Array:
         return _by_battle(table.reshape(-1, tables.rows).T, battle_ids)
 
     keys, present = by_row(tables.key), by_row(tables.present)
-    lots = [_drawn_places(battle_ids.battle_key + keys[team] + purpose("lot"), ~present[team]) for team in tables.teams]
-    cells = [lot * np.intp(len(battle_ids.battle_key)) + np.arange(len(battle_ids.battle_key)) for lot in lots]
+    lots = [_drawn_places(battle_keys + keys[team] + purpose("lot"), ~present[team]) for team in tables.teams]
+    cells = [lot * np.intp(len(battle_keys)) + np.arange(len(battle_keys)) for lot in lots]
     positions = []
     for axis, fixed in enumerate(tables.fixed_start):
         drawn = np.concatenate([each[axis].astype(np.int8).take(cell) for each, cell in zip(areas, cells, strict=True)])
@@ -61,9 +71,7 @@ def _drawn_places(keys: Array, tiers: Array) -> Array:
     return places(bits(keys) >> np.uint64(2) | tiers.astype(np.uint64) << np.uint64(62))
 
 
-def _on_opposite_rows(
-    tables: FigureTables, battle_ids: BattleIds, team_keys: Array, seats: Array
-) -> list[tuple[Array, Array]]:
+def _on_opposite_rows(tables: FigureTables, team_keys: Array, seats: Array) -> list[tuple[Array, Array]]:
     board, areas = tables.settings.board, []
     for team, keys, seat in zip(tables.teams, team_keys, seats, strict=True):
         row, turn = np.divmod(np.arange(team.stop - team.start), board.width)
@@ -73,13 +81,11 @@ def _on_opposite_rows(
     return areas
 
 
-def _seat_by_seat(
-    tables: FigureTables, battle_ids: BattleIds, team_keys: Array, seats: Array
-) -> list[tuple[Array, Array]]:
+def _seat_by_seat(tables: FigureTables, sizes: Array, team_keys: Array, seats: Array) -> list[tuple[Array, Array]]:
     """Each team in turn takes the free areas that its seat likes best. Equally good ones come in random order."""
     width, teams, most = tables.settings.board.width, len(seats), int(tables.sizes.max())
     battles = np.arange(seats.shape[1])
-    sizes = np.broadcast_to(_by_battle(tables.sizes, battle_ids), seats.shape)
+    sizes = np.broadcast_to(sizes, seats.shape)
     liked = [_liked_areas(tables.settings, seat, teams, most) for seat in range(teams)]
     in_use = np.unique(np.concatenate([candidates for candidates, _ in liked]))
     taken = np.zeros((len(in_use), len(battles)), np.bool_)
@@ -96,7 +102,7 @@ def _seat_by_seat(
 
 @lru_cache(maxsize=256)
 def _liked_areas(settings: Settings, seat: int, teams: int, most: int) -> tuple[Array, Array]:
-    """Enough areas for a seat whatever the earlier ones take, and each one's rank: the lower, the better."""
+    """Return enough areas for a seat whatever the earlier ones take, and each one's rank, the best lowest."""
     board, scenario = settings.board, settings.scenario
     if scenario.zones:
         zone = np.array([y * board.width + x for x, y in scenario.zones[seat]])
@@ -112,7 +118,7 @@ def _liked_areas(settings: Settings, seat: int, teams: int, most: int) -> tuple[
 
 
 def _on_the_rim(board: Board, way_round: float) -> tuple[float, float]:
-    """From the middle of the first row, through the centres of the outer areas."""
+    """The rim runs from the middle of the first row, through the centres of the outer areas."""
     right, far = board.width - 1, board.depth - 1
     x, y = np.array([(right / 2, 0), (right, 0), (right, far), (0, far), (0, 0), (right / 2, 0)]).T
     along = np.cumsum([0, right / 2, far, right, far, right / 2])

@@ -1,33 +1,30 @@
-"""Tactics only choose. Each fills the same action record from the same situation."""
+"""Tactics only choose. Each is given the same `Situation`, and returns an `Action` that it allows."""
 
 from collections.abc import Sequence
 from functools import cache
 
 from ...scripts import PythonTactic, Script
 from ..engine.tables import FigureTables, WarMarvelMatchup
-from .figure_names import FigureNames
-from .python_tactic import Checked, kind_of_code
+from .python_tactic import Checked, class_of_code
 from .script import Scripted, SharedFallback
 from .simple import Simple
-from .tactic import Tactic
+from .tactic import FigureNames, Tactic
 from .tactician.choose import Tactician
 
 TACTICS: dict[str, type[Tactic]] = {"tactician": Tactician, "simple": Simple}  # the default first
 
 
-def kind_of(tactic: str) -> type[Tactic]:
-    """The class that gives a tactic its acting order and its rough cost."""
+def class_of(tactic: str) -> type[Tactic]:
+    """Return the class that gives a tactic its acting order and its rough cost."""
     if isinstance(tactic, PythonTactic):
-        return kind_of_code(tactic) or Simple
+        return class_of_code(tactic) or Simple
     return TACTICS[tactic.otherwise if isinstance(tactic, Script) else tactic]
 
 
 def prepared(tactics: Sequence[str], tables: FigureTables, matchups: Sequence[WarMarvelMatchup]) -> list[Tactic]:
     """Scripts that fall back on the same built-in share it."""
-    built_in, names = (
-        cache(lambda name: SharedFallback(TACTICS[name](tables))),
-        cache(lambda: FigureNames(tables, matchups)),
-    )
+    built_in = cache(lambda name: SharedFallback(TACTICS[name](tables)))
+    names = cache(lambda: FigureNames(tables, matchups))
 
     def one(tactic: str) -> Tactic:
         if isinstance(tactic, Script):

@@ -1,6 +1,6 @@
-"""What a script's verbs do. Each gives the battles in which it can be done, and the action."""
+"""Each of a script's verbs returns the battles in which it can be done, and the action."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property, partial, reduce
 
@@ -8,47 +8,42 @@ import numpy as np
 
 from ...arrays import Array, Mask, at_least, at_most, best, both, count, either, ones, only_if, pick
 from ...scripts import ENEMY, FRIEND, OBJECTIVE, Group, Line, Verb
-from ..action import ESCAPE, HELP, MOVE, PASS, Action
-from ..engine.fielded_figure import DIRECT_ATTACKS
-from ..engine.situation import Situation
+from ..action import ESCAPE, HELP, MOVE, PASS, ZERO, Action
+from ..model.distance import can_touch, squared_length
 from ..model.obstacles import WAYS
-from ..rules import legality
-from ..skills import AREAS, RULES, Effect, Skill
-from .script_conditions import ScriptConditions, side_of
+from ..rules.legality import Run, Situation
+from ..skills import AREAS, DIRECT_ATTACKS, RULES, Effect, Skill
+from .script_conditions import ScriptConditions, group_side
+from .tactic import first_sneak, inward, strongest_joiners
 
 PLAIN, OPENLY, FLIGHT = "plain", "no sneak", "flight"
 Choice = tuple[Mask, Action]
 _WAYS = np.array(WAYS, np.int8).T[:, :, None]
-_NOBODY = np.zeros(1, np.bool_)
+_NOWHERE = np.zeros(1, np.bool_)
+_IMPOSSIBLE = _NOWHERE, Action.only(PASS)
 
 
 class LineRunner:
-    """One line of a script, for one arena."""
+    """This turns one line of a script into actions, for one arena."""
 
     def __init__(self, line: Line, conditions: ScriptConditions) -> None:
-        self.line, self.conditions, self.tables, self.group = (
-            line,
-            conditions,
-            conditions.tables,
-            line.to or Group(ENEMY),
-        )
+        self.line, self.conditions, self.tables = line, conditions, conditions.tables
+        self.group = line.to or Group(ENEMY)
 
     def attack(self, now: Situation, effects: tuple[Effect, ...]) -> Choice:
         legal = self._legal(now, effects)
-        return self._attack(now, legal, self._whom(now, reduce(np.logical_or, legal.values(), _NOBODY)))
+        return self._attack(now, legal, self._whom(now, _any(legal.values())))
 
     def engage(self, now: Situation) -> Choice:
         """Settle on an enemy, in reach or not. Attack it, or else walk until the longest attack would reach it."""
         enemies, skills = now.enemies, self._skills(now, DIRECT_ATTACKS)
         if not skills:
-            return _NOBODY, Action.only(PASS)
-        ranges = [either(now.stat(self._allowed[skill]), now.range(skill), -1) for skill in skills]
-        longest, among = reduce(np.maximum, ranges), enemies.standing
+            return _IMPOSSIBLE
+        ranges = {skill: either(now.stat(self._allowed[skill]), now.range(skill), -1) for skill in skills}
+        longest, among = reduce(np.maximum, ranges.values()), enemies.standing
         if enemies.overhead is not None:
-            high = (
-                now.stat(self.tables.skills.reaches_fliers[s]) & (r >= 0) for s, r in zip(skills, ranges, strict=True)
-            )
-            among = among & (ones(enemies.overhead) <= ones(reduce(np.logical_or, high)))
+            high = (now.stat(self.tables.skills.reaches_fliers[skill]) & (ranges[skill] >= 0) for skill in skills)
+            among = among & can_touch(enemies.overhead, reduce(np.logical_or, high))
         target = self._whom(now, among)
         attacks, attack = self._attack(now, self._legal(now, DIRECT_ATTACKS), target)
         overhead = None if enemies.overhead is None else pick(target, enemies.overhead)
@@ -60,28 +55,27 @@ class LineRunner:
         """Everyone who can join does."""
         massable = self.tables.skills.massable
         legal = {s: both(near, now.stat(massable[s])) for s, near in self._legal(now, (Effect.DAMAGE,)).items()}
-        target = self._whom(now, reduce(np.logical_or, legal.values(), _NOBODY))
-        attacks, action = self._attack(now, legal, target)
-        joiners = np.zeros((now.turn.team.stop - now.turn.team.start, len(now.state)), np.int8)
-        for place, skill, able in legality.possible_joiners(now, action.what, target):
-            joiners[place] = either(able, skill + 1, joiners[place])
-        return attacks & joiners.any(axis=0), Action(action.what, action.target, joiners=joiners)
+        _, attack = self._attack(now, legal, self._whom(now, _any(legal.values())))
+        members, skills = strongest_joiners(now, attack)
+        joiners = np.zeros((now.turn.team_size, len(now.state)), np.int8)
+        joiners[members.rows - now.turn.team.start, members.battles] = skills + 1
+        return count(joiners > 0) > 0, Action(attack.what, attack.target, joiners=joiners)
 
     def help(self, now: Situation) -> Choice:
-        if not (helpable := legality.helpable(now)).any():
-            return _NOBODY, Action.only(PASS)
+        if not (helpable := now.helpable_here).any():
+            return _IMPOSSIBLE
         fallen = self._whom(now, helpable)
         return count(fallen) > 0, Action.only(HELP, target=pick(fallen, now.team.numbers))
 
     def rescue(self, now: Situation) -> Choice:
         """Walk to a friend who could be helped up."""
         fallen = self._whom(now, now.helpable)
-        return self._walk(now, pick(fallen, now.team.dx), pick(fallen, now.team.dy), np.zeros(1, np.int8))
+        return self._walk(now, pick(fallen, now.team.dx), pick(fallen, now.team.dy), ZERO)
 
     def heal(self, now: Situation) -> Choice:
         hurt = now.team.health < now.team.stat(self.tables.health)
-        legal = {skill: legality.healable(now, skill) & hurt for skill in now.skills(Effect.HEAL)}
-        patient = self._whom(now, reduce(np.logical_or, legal.values(), _NOBODY))
+        legal = {skill: now.healable(skill) & hurt for skill in now.skills(Effect.HEAL)}
+        patient = self._whom(now, _any(legal.values()))
         what = _first_usable(legal, patient)
         return what >= 0, Action(what, pick(patient, now.team.numbers))
 
@@ -90,23 +84,23 @@ class LineRunner:
         if self.group.side != OBJECTIVE:
             return self._walk(now, *self._offset(now)[1:], keep)
         if not hold:
-            return _NOBODY, Action.only(PASS)
+            return _IMPOSSIBLE
         x, y = (self.tables.ground.grain * centre for centre in hold.area)
         return self._walk(now, x - now.x, y - now.y, keep)
 
     def retreat(self, now: Situation) -> Choice:
-        """Straight, in whichever of the eight directions ends farthest away."""
-        ground, (found, dx, dy) = self.tables.ground, self._offset(now)
-        move_x, move_y = ground.slide(now.x, now.y, _WAYS[0], _WAYS[1], now.movement)
-        gap, way = best(_squared(dx - move_x, dy - move_y))
-        return found & (gap > _squared(dx, dy)), self._move(now, pick(way, move_x), pick(way, move_y))
+        """Go straight, in whichever of the eight directions ends farthest away."""
+        found, dx, dy = self._offset(now)
+        move_x, move_y = self.tables.ground.slide(now.x, now.y, _WAYS[0], _WAYS[1], now.movement)
+        gap, way = best(squared_length(dx - move_x, dy - move_y))
+        return found & (gap > squared_length(dx, dy)), self._move(now, pick(way, move_x), pick(way, move_y))
 
     def take_off(self, now: Situation) -> Choice:
-        return both(~now.flying & ~now.held, now.stat(self.tables.flies)), Action.only(MOVE, aloft=np.ones(1, np.int8))
+        return both(~now.flying & now.may_move, now.may_fly), Action.only(MOVE, aloft=np.ones(1, np.int8))
 
     @cached_property
     def _allowed(self) -> Mask:
-        """By (skill, who)."""
+        """The line allows these skills, by (skill, figure_id)."""
         kinds = set(self.line.using) - {PLAIN, OPENLY, FLIGHT}
 
         def allows(skill: Skill) -> bool:
@@ -118,50 +112,45 @@ class LineRunner:
         return [skill for skill in now.skills(*effects) if now.stat(self._allowed[skill]).any()]
 
     def _legal(self, now: Situation, effects: tuple[Effect, ...]) -> dict[int, Mask]:
-        """By skill, the best first: the enemies on whom it may be used."""
+        """Mark the enemies on whom each skill may be used. The best skill comes first."""
         return {
-            skill: both(legality.attackable(now, skill, self._run(now, skill)), now.stat(self._allowed[skill]))
+            skill: both(now.attackable(skill, self._run(now, skill)), now.stat(self._allowed[skill]))
             for skill in self._skills(now, effects)
         }
 
-    def _run(self, now: Situation, skill: int) -> legality.Run | None:
-        """For an attack that may follow a move: the move that would bring each enemy into range."""
+    def _run(self, now: Situation, skill: int) -> Run | None:
+        """Return the move that would bring each enemy into range, if the attack may follow a move."""
         if skill not in self.tables.mobile:
             return None
         enemies, areas = now.enemies, at_least(now.range(skill), 0)
-        pace = only_if(now.stat(self.tables.skills.after_move[skill]), now.movement)
+        pace = only_if(now.may_move_before(skill), now.movement)
         return *now.advance(enemies.dx, enemies.dy, areas, at_most(enemies.short_of(areas), pace)), now.flying
 
     def _whom(self, now: Situation, among: Mask) -> Mask:
-        among = np.broadcast_to(among, side_of(now, self.group).health.shape)
-        return self.conditions.first_ranked(now, self.group, self.conditions.members(now, self.group, among))
+        return self.conditions.first_of(now, self.group, among)
 
     def _offset(self, now: Situation) -> tuple[Mask, Array, Array]:
-        others = side_of(now, self.group)
+        others = group_side(now, self.group)
         target = self._whom(now, both(others.standing, others.numbers != now.row))
         return count(target) > 0, pick(target, others.dx), pick(target, others.dy)
 
     def _attack(self, now: Situation, legal: dict[int, Mask], target: Mask) -> Choice:
-        what = _first_usable(legal, target)
-        action = Action(what, pick(target, now.enemies.numbers))
-        if now.tries_left is not None and OPENLY not in self.line.using:
-            tries = pick(target, now.tries_left)
-            action = replace(action, sneak=tries & -tries)  # the lowest bit: Sneak before Teleport Attack
+        what, sneak = _first_usable(legal, target), ZERO if OPENLY in self.line.using else first_sneak(now, target)
+        action = Action(what, pick(target, now.enemies.numbers), sneak=sneak)
         for skill in legal:
             if run := self._run(now, skill):
                 dx, dy = (pick(target, each) for each in run[:2])
                 action = action.unless(what == skill, replace(action, dx=dx, dy=dy, aloft=ones(now.flying)))
             if skill in self.tables.multiple:
-                also = self._further(now, skill, action, target)
+                also = self._further_targets(now, skill, action, target)
                 action = action.unless(what == skill, replace(action, also=ones(also)))
-            if skill in self.tables.spans[Effect.PUSH]:  # within one area, toward the farther end of the board
-                west = now.x < self.tables.settings.board.width // 2 * self.tables.ground.grain
-                action = replace(action, push_x=either(west, 1, -1))
+            if self.tables.effect_of[skill] is Effect.PUSH:  # within one area, toward the farther end of the board
+                action = replace(action, push_x=inward(now)[0])
         return what >= 0, action
 
-    def _further(self, now: Situation, skill: int, action: Action, target: Mask) -> Mask:
-        """The next in the line's own order."""
-        left = legality.attackable(now, skill, (action.dx, action.dy, now.flying)) & ~target
+    def _further_targets(self, now: Situation, skill: int, action: Action, target: Mask) -> Mask:
+        """Take the next enemies in the line's own order."""
+        left = now.attackable(skill, (action.dx, action.dy, now.flying)) & ~target
         also, targets = np.zeros(left.shape, np.bool_), now.stat(self.tables.skills.targets[skill])
         for taken in range(1, int(targets.max())):
             also |= both(self._whom(now, left & ~also), targets > taken)
@@ -173,7 +162,11 @@ class LineRunner:
         return (dx | dy) != 0, self._move(now, dx, dy)
 
     def _move(self, now: Situation, dx: Array, dy: Array) -> Action:
-        return Action.only(MOVE, dx=dx, dy=dy, aloft=ones(now.stat(self.tables.flies) & (FLIGHT in self.line.using)))
+        return Action.only(MOVE, dx=dx, dy=dy, aloft=ones(now.may_fly & (FLIGHT in self.line.using)))
+
+
+def _any(masks: Iterable[Mask]) -> Mask:
+    return reduce(np.logical_or, masks, _NOWHERE)
 
 
 def _first_usable(legal: dict[int, Mask], target: Mask) -> Array:
@@ -181,11 +174,6 @@ def _first_usable(legal: dict[int, Mask], target: Mask) -> Array:
     for skill, near in reversed(legal.items()):
         what = either(pick(target, near), skill, what)
     return what
-
-
-def _squared(dx: Array, dy: Array) -> Array:
-    squared: Array = dx.astype(np.int32) ** 2 + dy.astype(np.int32) ** 2
-    return squared
 
 
 def _options(*effects: Effect) -> tuple[str, ...]:
@@ -212,7 +200,7 @@ VERBS: dict[str, tuple[Verb, Callable[[LineRunner, Situation], Choice]]] = {
     "approach": (Verb((ENEMY, FRIEND, OBJECTIVE), (FLIGHT,)), LineRunner.approach),
     "retreat": (Verb((ENEMY, FRIEND), (FLIGHT,)), LineRunner.retreat),
     "take off": (Verb(), LineRunner.take_off),
-    "land": (Verb(), lambda runner, now: (now.flying & ~now.held, Action.only(MOVE))),
-    "escape": (Verb(), lambda runner, now: (now.held, Action.only(ESCAPE))),
-    "pass": (Verb(), lambda runner, now: (now.acting, Action.only(PASS))),
+    "land": (Verb(), lambda _, now: (now.flying & now.may_move, Action.only(MOVE))),
+    "escape": (Verb(), lambda _, now: (now.may_escape, Action.only(ESCAPE))),
+    "pass": (Verb(), lambda _, now: (now.acting, Action.only(PASS))),
 }

@@ -1,29 +1,50 @@
-"""What a script's words say of figures: which they are, and which comes first."""
+"""A script's words say which figures are meant, which of them comes first, and when a line applies."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Array, Mask, both, count, first, lowest, only_if, pick
 from ...random_keys import below, nth, purpose
-from ...scripts import ENEMY, Chance, Comparison, Condition, Group, Presence, Trait
-from ..engine.fielded_figure import DIRECT_ATTACKS, FIRST_RANK, SLOT
-from ..engine.others import Others
-from ..engine.situation import Situation
+from ...scripts import ENEMY, Chance, Comparison, Condition, Group, Line, Presence, Trait
+from ..engine.fielded_figure import FIRST_RANK, SLOT
 from ..engine.state import Rows, State
 from ..engine.tables import FigureTables
+from ..engine.viewpoint import Others, Viewpoint
 from ..model.totals import WOUNDED
-from ..rules.victory import holding
-from ..skills import Ability, Effect
-from .figure_names import FigureNames
+from ..rules.legality import Situation
+from ..rules.victory import on_objective
+from ..skills import HARMFUL, Ability, Effect
+from .tactic import FigureNames, tie_break
 
 
 class ScriptConditions:
     def __init__(self, tables: FigureTables, names: FigureNames) -> None:
         self.tables, self.names = tables, names
+        harmful, ranges = tables.skills_with(*HARMFUL), tables.skills.range
+        means = (7 * tables.pools.dice.astype(np.int32) + 2 * tables.pools.pips).clip(0)  # in half pips
+        # These are by `figure_id`.
+        self.longest_range = ranges[harmful].max(axis=0)
+        self.heals = (ranges[tables.skills_with(Effect.HEAL)] >= 0).any(axis=0)
+        self.best_rank = only_if(ranges[harmful] >= 0, means[FIRST_RANK:][harmful]).max(axis=0)
+        self.armor = means[SLOT[Ability.ARMOR]]
 
-    def holds(self, now: Situation, condition: Condition, line: int) -> Mask:
+    def line_applies(self, now: Situation, line: Line, number: int, among: Mask) -> Mask:
+        if line.who:
+            among = both(among, now.stat(self.names.called(line.who)))
+        for condition in line.when:
+            if among.any():
+                among = both(among, self._holds(now, condition, number))
+        return among
+
+    def first_of(self, now: Situation, group: Group, among: Mask) -> Mask:
+        """Mark the group's first member among these in each battle. Ties fall as they do for `simple`."""
+        others = group_side(now, group)
+        among = self._members(now, group, np.broadcast_to(among, others.health.shape))
+        among = lowest(among, *(RANKS[rank](self, others) for rank in group.ranks))
+        return first(among) if others.friends else lowest(among, tie_break(others))
+
+    def _holds(self, now: Situation, condition: Condition, line: int) -> Mask:
         match condition:
             case Trait():
                 return self._has(now.state, now.row, condition)
@@ -32,12 +53,12 @@ class ScriptConditions:
             case Chance():
                 return condition.holds(_keys(now), line)
             case Presence(group, fewest, wanted):
-                others = side_of(now, group)
-                there: Mask = count(self.members(now, group, others.standing & (others.numbers != now.row))) >= fewest
+                others = group_side(now, group)
+                there = count(self._members(now, group, others.standing & (others.numbers != now.row))) >= fewest
                 return there if wanted else ~there
 
-    def members(self, now: Situation, group: Group, among: Mask) -> Mask:
-        others = side_of(now, group)
+    def _members(self, now: Situation, group: Group, among: Mask) -> Mask:
+        others = group_side(now, group)
         for trait in group.traits:
             among = both(among, self._has(now.state, others.rows, trait))
         if group.names:
@@ -51,100 +72,60 @@ class ScriptConditions:
         near: Mask = among & (gap <= group.within) & leader.any(axis=0)
         return near
 
-    def first_ranked(self, now: Situation, group: Group, among: Mask) -> Mask:
-        """One of these in each battle. Ties fall as they do for `simple`."""
-        others = side_of(now, group)
-        among = lowest(among, *(RANKS[rank](self, others) for rank in group.ranks))
-        if others.friends:
-            return first(among)
-        team_rows = max(rows.stop - rows.start for rows in self.tables.teams)
-        soonest = np.arange(len(among), dtype=np.int16)[:, None] // team_rows * team_rows
-        return lowest(among, soonest + others.stat(self.tables.precedence))
-
     def _has(self, state: State, rows: Rows, trait: Trait) -> Mask:
         has = TRAITS[trait.word](self, state, rows)
         return has if trait.wanted else ~has
 
-    @cached_property
-    def longest_range(self) -> Array:
-        longest: Array = self.tables.skills.range[self._harmful].max(axis=0)
-        return longest
 
-    @cached_property
-    def heals(self) -> Mask:
-        heals: Mask = (self.tables.skills.range[list(self.tables.spans[Effect.HEAL])] >= 0).any(axis=0)
-        return heals
-
-    @cached_property
-    def best_rank(self) -> Array:
-        """Of its best attack."""
-        ranks = self.means[[FIRST_RANK + skill for skill in self._harmful]]
-        best: Array = only_if(self.tables.skills.range[self._harmful] >= 0, ranks).max(axis=0)
-        return best
-
-    @cached_property
-    def means(self) -> Array:
-        """Of every printed pool, in half pips."""
-        means: Array = (7 * self.tables.pools.dice.astype(np.int32) + 2 * self.tables.pools.pips).clip(0)
-        return means
-
-    @cached_property
-    def _harmful(self) -> list[int]:
-        return [skill for effect in (*DIRECT_ATTACKS, Effect.AREA_DAMAGE) for skill in self.tables.spans[effect]]
-
-
-def side_of(now: Situation, group: Group) -> Others:
+def group_side(now: Situation, group: Group) -> Others:
     return now.enemies if group.side == ENEMY else now.team
 
 
-def _keys(now: Situation) -> Array:
-    keys: Array = now.context.battle_key + (now.stat(now.tables.key) + purpose("script"))
+def _keys(now: Viewpoint) -> Array:
+    keys: Array = now.context.key + (now.stat(now.tables.key) + purpose("script"))
     return keys
 
 
-def _nearness(conditions: ScriptConditions, others: Others) -> Array:
-    return conditions.tables.ground.exact_distance(others.dx, others.dy, others.gap)
+def _nearness(others: Others) -> Array:
+    return others.ground.exact_distance(others.dx, others.dy, others.gap)
 
 
 def _most(values: Array) -> Array:
-    """A key that puts the highest first."""
+    """Return a key that puts the highest first."""
     reversed_: Array = values ^ np.iinfo(values.dtype).max
     return reversed_
 
 
-def _on_objective(conditions: ScriptConditions, state: State, rows: Rows) -> Mask:
-    hold = conditions.tables.settings.scenario.hold
-    there: Mask = (holding(state, hold) if hold else np.zeros(state.health.shape, np.bool_))[rows]
-    return there
+def _on_objective(state: State) -> Mask:
+    hold = state.tables.settings.scenario.hold
+    return on_objective(state, hold) if hold else np.zeros(state.health.shape, np.bool_)
 
 
 TRAITS: dict[str, Callable[[ScriptConditions, State, Rows], Mask]] = {
-    "leader": lambda conditions, state, rows: state.stat(conditions.tables.leads, rows),
-    "hurt": lambda conditions, state, rows: state.health[rows] < state.stat(conditions.tables.health, rows),
-    "wounded": lambda conditions, state, rows: state.health[rows] == WOUNDED,
-    "held": lambda conditions, state, rows: state.holder[rows] > 0,
-    "holding": lambda conditions, state, rows: state.holding[rows] > 0,
-    "flying": lambda conditions, state, rows: state.flying[rows],
-    "flier": lambda conditions, state, rows: state.stat(conditions.tables.flies, rows),
+    "leader": lambda _, state, rows: state.stat(state.tables.leads, rows),
+    "hurt": lambda _, state, rows: state.health[rows] < state.stat(state.tables.health, rows),
+    "wounded": lambda _, state, rows: state.health[rows] == WOUNDED,
+    "held": lambda _, state, rows: state.holder[rows] > 0,
+    "holding": lambda _, state, rows: state.holding[rows] > 0,
+    "flying": lambda _, state, rows: state.flying[rows],
+    "flier": lambda _, state, rows: state.stat(state.tables.flies, rows),
     "shooter": lambda conditions, state, rows: state.stat(conditions.longest_range, rows) > 1,
     "healer": lambda conditions, state, rows: state.stat(conditions.heals, rows),
-    "on-objective": _on_objective,
+    "on-objective": lambda _, state, rows: _on_objective(state)[rows],
 }
 MEASURES: dict[str, Callable[[ScriptConditions, Situation], Array]] = {
-    "health": lambda conditions, now: now.state.health[now.row],
+    "health": lambda _, now: now.state.health[now.row],
     "range": lambda conditions, now: now.stat(conditions.longest_range),
-    "movement": lambda conditions, now: now.movement,
-    "round": lambda conditions, now: now.state.turns // len(conditions.tables.teams) + 1,
-    "quiet": lambda conditions, now: now.state.lull // len(conditions.tables.teams),
+    "movement": lambda _, now: now.movement,
+    "round": lambda _, now: now.state.rounds_played + 1,
+    "quiet": lambda _, now: now.state.lull // len(now.tables.teams),
 }
 RANKS: dict[str, Callable[[ScriptConditions, Others], Array]] = {
-    "nearest": _nearness,
-    "farthest": lambda conditions, others: _most(_nearness(conditions, others)),
-    "weakest": lambda conditions, others: others.health,
-    "healthiest": lambda conditions, others: _most(others.health),
+    "nearest": lambda _, others: _nearness(others),
+    "farthest": lambda _, others: _most(_nearness(others)),
+    "weakest": lambda _, others: others.health,
+    "healthiest": lambda _, others: _most(others.health),
     "deadliest": lambda conditions, others: _most(others.stat(conditions.best_rank)),
-    "softest": lambda conditions, others: others.stat(conditions.means[SLOT[Ability.ARMOR]]),
-    "random": lambda conditions, others: below(
-        _keys(others.me) + nth("target", others.stat(conditions.tables.key)), 2**14
-    ),
+    "softest": lambda conditions, others: others.stat(conditions.armor),
+    "random": lambda _, others: below(_keys(others.me) + nth("target", others.stat(others.me.tables.key)), 2**14),
 }

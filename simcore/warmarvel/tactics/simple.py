@@ -1,23 +1,22 @@
-"""`simple`: help, else attack the nearest enemy, else walk toward it. Fixed, so that other programs can check us."""
+"""`simple` helps, or else attacks the nearest enemy, or else walks to it. It is fixed, so that others can check us."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Array, at_most, either, first_row, lowest, ones, pick, row_numbers
+from ...arrays import Array, at_most, either, first_row, lowest, pick, row_numbers
 from ..action import HELP, MOVE, PASS, Action
-from ..engine.fielded_figure import DIRECT_ATTACKS
-from ..engine.others import Others
-from ..engine.situation import Situation
 from ..engine.tables import FigureTables
-from ..model.distance import BEYOND, in_reach
-from .tactic import Tactic
+from ..model.distance import BEYOND, can_touch, in_reach
+from ..rules.legality import Situation
+from ..skills import DIRECT_ATTACKS
+from .tactic import Tactic, first_sneak, tie_break
 
 
 class Simple(Tactic):
     def __init__(self, tables: FigureTables) -> None:
         super().__init__(tables)
-        known = [skill for effect in DIRECT_ATTACKS for skill in tables.spans[effect]]
+        known = tables.skills_with(*DIRECT_ATTACKS)
         self.ranges = np.where(tables.skills.plain, tables.skills.range, -1).astype(np.int8)
         self.longest_range = self.ranges[known].max(axis=0)
         self.can_hit_fliers = (tables.skills.reaches_fliers & tables.skills.plain)[known].max(axis=0)
@@ -30,8 +29,7 @@ class Simple(Tactic):
         self.rows_in_order = bool((tables.precedence == places)[tables.present].all())
 
     def choose(self, now: Situation) -> Action:
-        action = self._go_for(now, self._nearest(now))
-        helpable = now.helpable & now.team.alongside
+        action, helpable = self._go_for(now, self._nearest(now)), now.helpable_here
         helps = np.logical_or.reduce(helpable, axis=0)
         if not np.count_nonzero(helps):
             return action
@@ -39,24 +37,14 @@ class Simple(Tactic):
         return replace(action, what=either(helps, HELP, action.what), target=either(helps, fallen, action.target))
 
     def _nearest(self, now: Situation) -> Array:
-        """The target's place among the enemies, or one past the last if it has none."""
-        enemies = now.enemies
-        candidates = enemies.standing
+        """Return the target's place among the enemies, or one past the last if it has none."""
+        enemies, candidates = now.enemies, now.enemies.standing
         if enemies.overhead is not None:
-            candidates = candidates & (ones(enemies.overhead) <= ones(now.stat(self.can_hit_fliers)))
+            candidates = candidates & can_touch(enemies.overhead, now.stat(self.can_hit_fliers))
         distance = self.tables.ground.exact_distance(enemies.dx, enemies.dy, enemies.gap)
-        if self.per_area:
-            nearest = lowest(candidates, distance * self.per_area + enemies.health)
-        else:
-            nearest = lowest(candidates, distance, enemies.health)
-        return first_row(nearest if self.rows_in_order else lowest(nearest, self._precedence(enemies)))
-
-    def _precedence(self, enemies: Others) -> Array:
-        """The team that plays soonest, then the earliest in this tactic's order."""
-        team_rows = max(rows.stop - rows.start for rows in self.tables.teams)
-        soonest = np.arange(len(enemies.numbers), dtype=np.int16)[:, None] // team_rows * team_rows
-        order: Array = soonest + enemies.stat(self.tables.precedence)
-        return order
+        keys = [distance * self.per_area + enemies.health] if self.per_area else [distance, enemies.health]
+        nearest = lowest(candidates, *keys)
+        return first_row(nearest if self.rows_in_order else lowest(nearest, tie_break(enemies)))
 
     def _go_for(self, now: Situation, place: Array) -> Action:
         enemies = now.enemies
@@ -71,11 +59,6 @@ class Simple(Tactic):
 
         what = either((dx | dy) != 0, MOVE, PASS)
         for skill in reversed(now.skills(*DIRECT_ATTACKS)):
-            usable = in_reach(
-                shot, now.stat(self.ranges[skill]), overhead, now.stat(self.tables.skills.reaches_fliers[skill])
-            )
-            what = either(usable & found, skill, what)
-
-        # The lowest bit that is left: Sneak before Teleport Attack.
-        tries = np.zeros(1, np.int8) if now.tries_left is None else pick(target, now.tries_left)
-        return Action(what, enemies.row_of(place), dx, dy, sneak=tries & -tries)
+            reaches_fliers = now.stat(self.tables.skills.reaches_fliers[skill])
+            what = either(in_reach(shot, now.stat(self.ranges[skill]), overhead, reaches_fliers) & found, skill, what)
+        return Action(what, enemies.row_of(place), dx, dy, sneak=first_sneak(now, target))

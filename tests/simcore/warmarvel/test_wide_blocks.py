@@ -8,7 +8,7 @@ import pytest
 from simcore.contract import Matchup
 from simcore.events import Listener
 from simcore.loop import play
-from simcore.warmarvel import arena
+from simcore.warmarvel import game
 from simcore.warmarvel.engine import state
 from simcore.warmarvel.game import WarMarvel
 from simcore.warmarvel.model.settings import Settings
@@ -26,7 +26,7 @@ def test_the_shortcut_plays_the_same_battles(tactic, make, monkeypatch):
     plainly = play(WarMarvel(), matchups, np.arange(20), 1, Listener())
 
     monkeypatch.setattr(state, "WORTH_CHECKING", 0)
-    monkeypatch.setattr(arena, "MOST_BATTLES", 30)  # so that variants come and go
+    monkeypatch.setattr(game, "MOST_BATTLES", 30)  # so that variants come and go
     by_shortcut = play(WarMarvel(), matchups, np.arange(20), 1, Listener())
 
     assert np.array_equal(by_shortcut.actions, plainly.actions)

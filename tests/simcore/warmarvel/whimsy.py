@@ -4,8 +4,8 @@ import numpy as np
 
 from simcore.arrays import first, pick
 from simcore.warmarvel.action import ESCAPE, HELP, MOVE, PASS, SNEAKS, Action
-from simcore.warmarvel.engine.situation import Situation
 from simcore.warmarvel.model.distance import in_reach
+from simcore.warmarvel.rules.legality import Situation
 from simcore.warmarvel.skills import AREAS, Effect
 from simcore.warmarvel.tactics.tactic import Tactic
 
@@ -84,7 +84,7 @@ class Whimsy(Tactic):
     def _joiners(self, now, skill, target):
         team, massable = now.turn.team, self.tables.skills.massable
         joiners = np.zeros((team.stop - team.start, len(now.state)), np.int8)
-        may_call = now.in_force(self.tables.massing) & now.stat(massable[skill])
+        may_call = now.state.in_force(self.tables.massing, now.row) & now.stat(massable[skill])
         for row in range(now.row + 1, team.stop) if may_call.any() else ():
             mate = Situation(now.turn, row)
             for weapon in mate.skills(Effect.DAMAGE):

@@ -1,4 +1,4 @@
-"""Names for the numbers by which the engine knows figures and deeds."""
+"""The engine knows figures and deeds by number, and `Names` gives their names."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -25,6 +25,6 @@ class Names:
         return self._skills[figure][deed - len(Basic)]
 
     def distinct(self, figure: int) -> str:
-        """With its team, if another team has a figure of that name."""
+        """Return a figure's name, with its team's if another figure has the same."""
         name = self.figures[figure]
         return f"{name} ({self.teams[figure]})" if self._namesakes[name] > 1 else name

@@ -1,4 +1,4 @@
-"""Exact odds, in words and tables."""
+"""This module puts exact odds into words and tables."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar
@@ -10,7 +10,7 @@ from simcore.arrays import Array
 from simcore.contract import AnyGame, AnyMatchup
 from simcore.dice import Pool
 from simcore.warmarvel.engine.fielded_figure import Basic
-from simcore.warmarvel.model.figures import members
+from simcore.warmarvel.model.figures import seated
 from simcore.warmarvel.model.settings import Settings
 from simcore.warmarvel.rules import odds
 
@@ -69,11 +69,8 @@ def roster_odds(game: AnyGame, matchup: AnyMatchup) -> Description:
     for each in odds.matchup_odds(matchup):
         options.setdefault((each.figure, each.target), []).append(each)
     rows = [_row(max(attacks, key=_worth), names) | _steady(attacks, names) for attacks in options.values()]
-    sections = [
-        _team_section(team.name, [row for row in rows if row["team"] == team.name])
-        for side in matchup.teams
-        for team in members(side)
-    ]
+    teams = [team.name for team, _ in seated(matchup.teams)]
+    sections = [_team_section(team, [row for row in rows if row["team"] == team]) for team in teams]
     if any(figure.powers for side in matchup.teams for figure in side.figures):
         sections.append(Section("", parts=[_POWERS_COUNTED]))
     return Description({"attacks": rows}, rows, sections)
@@ -85,7 +82,9 @@ def _worth(attack: odds.FigureOdds) -> tuple[float, float]:
 
 def _losses(lost: Array) -> list[Any]:
     shown = np.bincount(np.arange(len(lost)).clip(max=max(_LOSSES_SHOWN, 2 * round(mean_of(lost)))), weights=lost)
-    labels = [*map(str, range(len(shown) - 1)), f"{len(shown) - 1}{' or more' * (len(shown) < len(lost))}"]
+    labels = [str(health) for health in range(len(shown))]
+    if len(shown) < len(lost):
+        labels[-1] += " or more"
     rows = [[label, chance(shown[place]), chance(shown[place:].sum())] for place, label in enumerate(labels)]
     axes = f"Health lost (the last bar is {labels[-1]})", "Chance (%)"
     return [
@@ -110,7 +109,7 @@ def _row(attack: odds.FigureOdds, names: Names) -> dict[str, Any]:
 
 
 def _steady(attacks: Sequence[odds.FigureOdds], names: Names) -> dict[str, Any]:
-    """The best of those that need no recharging and never run out."""
+    """Describe the best of the attacks that need no recharging and never run out."""
     printed = {each.deed: names.skill(each.figure, each.deed) for each in attacks if each.deed >= len(Basic)}
     limited = {deed for deed, skill in printed.items() if skill.uses or skill.recharge}
     best = max((each for each in attacks if each.deed not in limited), key=_worth)
@@ -126,7 +125,7 @@ def _team_section(team: str, rows: Sequence[Mapping[str, Any]]) -> Section:
     ]
     figure, target, attack, _, mean, _ = max(cells, key=lambda cell: float(cell[4]))
     caption = "The attack that takes most health from one target, overkill not counted. Fells: from full health."
-    table = Table(["Figure", "Against", "Best attack", "Hits", "Health taken", "Fells"], cells, caption)
+    tables = [Table(["Figure", "Against", "Best attack", "Hits", "Health taken", "Fells"], cells, caption)]
     grid = {(row["figure"], each): row["mean_damage"] for row, each in zip(rows, targets, strict=True)}
     answer = f"Its strongest attack is {figure}'s on {target} ({attack}), which takes {mean} health on average."
     fallbacks = [
@@ -134,8 +133,7 @@ def _team_section(team: str, rows: Sequence[Mapping[str, Any]]) -> Section:
         for row, each in zip(rows, targets, strict=True)
         if row["steady_attack"] != row["attack"]
     ]
-    steady = Table(
-        ["Figure", "Against", "Next best", "Health taken"], fallbacks, "While the best is spent or recharging."
-    )
-    tables = [table, steady] if fallbacks else [table]
+    if fallbacks:
+        caption = "While the best is spent or recharging."
+        tables.append(Table(["Figure", "Against", "Next best", "Health taken"], fallbacks, caption))
     return Section(team, answer, [*tables, grid_chart(f"Health that each figure of {team} takes in one attack.", grid)])

@@ -1,4 +1,4 @@
-"""What WarMarvel's events look like."""
+"""This module turns WarMarvel's events into the frames of a replay."""
 
 from simcore.contract import AnyMatchup
 from simcore.dice import Pool

@@ -1,4 +1,4 @@
-"""A battle's events, told roll by roll."""
+"""This module puts a battle's events into words, roll by roll."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -35,15 +35,15 @@ _OPPOSED = {  # by the role of the second roll: the first roll's name, and the o
 
 
 def narrate(game: AnyGame, matchup: AnyMatchup, events: Sequence[Event]) -> Description:
-    story = _Story(game, matchup)
-    named = [story.add(event) for event in events]
+    narrator = _Narrator(game, matchup)
+    named = [narrator.add(event) for event in events]
     unplayed = [row for side in matchup.teams for row in unsimulated(side)]
     data = {"events": named, **({"unsimulated": unplayed} if unplayed else {})}
-    return Description(data, [row for row in named if row["kind"] != "round"], story.sections())
+    return Description(data, [row for row in named if row["kind"] != "round"], narrator.sections())
 
 
-class _Story:
-    """Follows the events, keeping what is needed to put the next into words."""
+class _Narrator:
+    """A narrator follows the events, keeping what is needed to put the next into words."""
 
     def __init__(self, game: AnyGame, matchup: AnyMatchup) -> None:
         self.matchup, self.names = matchup, Names(game, matchup)
@@ -59,28 +59,24 @@ class _Story:
         self.sneak = ""
 
     def add(self, event: Event) -> dict[str, Any]:
-        """The event with names for its numbers, its round, and its words if it has any."""
-        tell = getattr(self, f"_on_{event['kind']}", None)
-        words = tell(event) if tell else None
+        """Return the event with names for its numbers, its round, and its words if it has any."""
+        handler = getattr(self, f"_on_{event['kind']}", None)
+        words = handler(event) if handler else None
         if words:
             begins_action = event["kind"] == _OPENINGS.get(self.action["action"], "act")
             self.turns[-1][1].append(words if begins_action else f"    {words}")
         return {"round": self.round, **event, **self._named(event), "text": words}
 
     def sections(self) -> list[Section]:
-        rows = [
-            [
-                self.names.figures[figure],
-                self.names.teams[figure],
-                _area(start) + f", in round {start['arrives']}" * (start["arrives"] > 1),
-                str(start["health"]),
-                self._fate(figure),
-            ]
-            for figure, start in sorted(self.starts.items())
-        ]
+        rows = []
+        for figure, start in sorted(self.starts.items()):
+            where = f"{_area(start)}, in round {start['arrives']}" if start["arrives"] > 1 else _area(start)
+            name, team = self.names.figures[figure], self.names.teams[figure]
+            rows.append([name, team, where, str(start["health"]), self._fate(figure)])
         caption = "An area is (column, row), counted from 0."
-        lineup = Section("The figures", parts=[Table(["Figure", "Team", "Starts in", "Health", "Ends"], rows, caption)])
-        return [lineup, *(Section(heading, parts=[Lines(lines)]) for heading, lines in self.turns)]
+        figures = Table(["Figure", "Team", "Starts in", "Health", "Ends"], rows, caption)
+        turns = [Section(heading, parts=[Lines(lines)]) for heading, lines in self.turns]
+        return [Section("The figures", parts=[figures]), *turns]
 
     def _named(self, event: Event) -> dict[str, Any]:
         named: dict[str, Any] = {"team": self._team(event)} if "team" in event else {}
@@ -112,7 +108,8 @@ class _Story:
     def _on_start(self, event: Event) -> None:
         self.starts[event["figure"]] = self.places[event["figure"]] = {**event, "flying": False}
         self.health[event["figure"]] = event["health"]
-        self.awaited |= {event["figure"]} if event["arrives"] > 1 else set()
+        if event["arrives"] > 1:
+            self.awaited.add(event["figure"])
 
     def _on_arrived(self, event: Event) -> str:
         self.starts[event["figure"]] |= {"x": event["x"], "y": event["y"]}
@@ -148,10 +145,9 @@ class _Story:
 
     def _on_afflicted(self, event: Event) -> str:
         change, stat = Pool(event["dice"], event["pips"]), self.names.skill(event["figure"], event["deed"]).stat
-        drained = f", and {self._who(event)} gains as much" * bool(event["drain"])
-        return (
-            f"{self._who(event, 'target')} has {stat} {change.signed} for {counted(event['turns'], 'turn')}{drained}."
-        )
+        drained = f", and {self._who(event)} gains as much" if event["drain"] else ""
+        target, turns = self._who(event, "target"), counted(event["turns"], "turn")
+        return f"{target} has {stat} {change.signed} for {turns}{drained}."
 
     def _on_join(self, event: Event) -> str:
         return f"{self._who(event)} joins in with {self._deed(event)}."
@@ -165,13 +161,13 @@ class _Story:
             self.unanswered[event["against"]] = event
             return None
         first = self.unanswered.pop(event["figure"])
-        aside = event["figure"] != self.action["target"]
-        rolls = f"{_roll(first)} against {f'{self._who(event)}, ' * aside}{_roll(event)}"
+        opponent = "" if event["figure"] == self.action["target"] else f"{self._who(event)}, "
+        rolls = f"{_roll(first)} against {opponent}{_roll(event)}"
         if event["role"] in _OPPOSED:
             name, success, failure = _OPPOSED[event["role"]]
             won = wins(first["total"], event["total"], self.matchup.settings)
             return f"{name or self.sneak} {rolls}: {success if won else failure}."
-        return f"Damage {rolls}{': no harm' * (first['total'] < max(event['total'], 1))}."
+        return f"Damage {rolls}: no harm." if first["total"] < max(event["total"], 1) else f"Damage {rolls}."
 
     def _on_harm(self, event: Event) -> str:
         self.health[event["target"]] = event["health"]
@@ -194,14 +190,14 @@ class _Story:
         if area == _area(before):
             if before["flying"] == event["flying"]:
                 return f"{who} stays in {area}."
-            return (
-                f"{who} {'takes off' if event['flying'] else 'lands' if self.health[event['figure']] > 0 else 'falls'}."
-            )
+            verb = "takes off" if event["flying"] else "lands" if self.health[event["figure"]] > 0 else "falls"
+            return f"{who} {verb}."
         if event["figure"] != self.action["figure"]:
             return f"{who} is pushed to {area}."
-        then = ", to attack in the same action" * (self.action["action"] == "run")
+        then = ", to attack in the same action" if self.action["action"] == "run" else ""
+        lands = " and lands" if before["flying"] and not event["flying"] else ""
         verb = "charges" if self.action["deed"] == Basic.CHARGE else "flies" if event["flying"] else "moves"
-        return f"{who} {verb} to {area}{' and lands' * (before['flying'] and not event['flying'])}{then}."
+        return f"{who} {verb} to {area}{lands}{then}."
 
 
 def _area(event: Event) -> str:

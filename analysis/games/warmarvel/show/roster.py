@@ -1,4 +1,4 @@
-"""A team as it was understood."""
+"""This module shows a team as it was understood."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -9,6 +9,7 @@ from simcore.warmarvel.model.powers import Unsimulated
 from simcore.warmarvel.skills import Ability, Kind
 
 from ....views.document import Chart, Lines, Section, Table
+from ....views.formatting import counted
 from ...adapter import Description
 from ...odds_display import grid_chart
 
@@ -19,9 +20,8 @@ def describe(side: Side) -> Description:
     if not isinstance(side, Alliance):
         return _team(side)
     data, rows, sections = zip(*map(_team, side.members), strict=True)
-    return Description(
-        {"name": side.name, "game": side.game, "allies": list(data)}, [*chain(*rows)], [*chain(*sections)]
-    )
+    allies = {"name": side.name, "game": side.game, "allies": list(data)}
+    return Description(allies, [*chain(*rows)], [*chain(*sections)])
 
 
 def unsimulated(side: Side) -> list[dict[str, str]]:
@@ -43,11 +43,9 @@ def _team(team: Team) -> Description:
         | {"leader": figure["name"] == leader}
         for figure in figures
     ]
-    stats = Table(
-        ["Figure", *map(str.capitalize, _STATS)], [[str(each[key]) for key in ["name", *_STATS]] for each in figures]
-    )
+    stats = [[str(each[key]) for key in ["name", *_STATS]] for each in figures]
     powers = [[row["name"], row["skills"], row["weaknesses"], row["leadership"] or ""] for row in rows]
-    parts: list[Table | Lines | Chart] = [stats]
+    parts: list[Table | Lines | Chart] = [Table(["Figure", *map(str.capitalize, _STATS)], stats)]
     if powers := [row for row in powers if any(row[1:])]:
         parts.append(Table(["Figure", "Skills", "Weaknesses", "Leadership"], powers))
     if idle := list(_idle_clauses(team)):
@@ -55,12 +53,11 @@ def _team(team: Team) -> Description:
     means = {(each.name, ability.title()): each.ability(ability).mean for each in team.figures for ability in Ability}
     parts.append(grid_chart(f"The mean roll of each ability of {team.name}.", means, decimals=1))
     data = {"name": team.name, "game": team.game, "leader": leader, "figures": figures}
-    size = f"{len(figures)} figure{'s' * (len(figures) > 1)}"
-    return Description(data, rows, [Section(team.name, f"{size}, {_leading(team)}.", parts)])
+    return Description(data, rows, [Section(team.name, f"{counted(len(figures), 'figure')}, {_leading(team)}.", parts)])
 
 
 def _figure(figure: Figure) -> dict[str, Any]:
-    """In the form that a roster takes, so that it can be read again."""
+    """Write a figure in the form that a roster takes, so that it can be read again."""
     return {
         "name": figure.name,
         **{str(ability): str(figure.ability(ability)) for ability in Ability},

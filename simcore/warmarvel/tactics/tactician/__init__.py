@@ -1,1 +1,1 @@
-"""The default tactic."""
+"""The tactician is the default tactic. Start at `choose`."""

@@ -1,21 +1,49 @@
-"""The best direct attack and the best charge. Where a footing and a sighting settle those, they are tabled."""
+"""The best direct attack and the best charge are looked up, where condition and distance alone settle them."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from ....arrays import Array, at_least, only_if
-from ...engine.fielded_figure import DIRECT_ATTACKS
+from ....arrays import Array, at_least, at_most, only_if
 from ...engine.tables import FigureTables
 from ...model.distance import BEYOND, in_reach
-from ...skills import Effect
+from ...rules.legality import Situation, must_land
+from ...skills import DIRECT_ATTACKS
 from .attack_value import AttackValue
-from .best_options import BestOptions, discounted, paces, turns_to_walk, weigh
-from .options import Option, Options
+from .condition_index import fastest
+from .options import FARTHEST, BestOptions, Option, Options, paces, turns_to_walk
 from .packed_scores import if_worthwhile, less, pack, pack_best
-from .table_index import DistanceIndex
 
-MOST_PACKED_ROWS = 6_000_000  # rows of a table, at 16 bytes each
+MOST_PACKED_ROWS = 6_000_000  # at 16 bytes each; past it, every attack is weighed as it comes
+
+
+class DistanceIndex:
+    """This numbers each gap on open ground, with the target level, overhead, or to be closed with.
+
+    A figure closes with a target by charging it or, within one area, by coming down from the air. Gaps past the last
+    all play alike.
+    """
+
+    def __init__(self, tables: FigureTables) -> None:
+        board, ground, pace = tables.settings.board, tables.ground, fastest(tables)
+        corner = np.array([[board.width - 1], [board.depth - 1]], np.int32) * ground.grain
+        longest = int(tables.skills.range[tables.skills_with(*DIRECT_ATTACKS)].max())
+        self._gaps = min(int(ground.distance(*corner)[0]), longest + (FARTHEST - 1) * pace + 1) + 1
+        self._heights = 2 if tables.flies.any() else 1
+        self.count = self._heights * self._gaps + min(pace + 1, self._gaps)
+        kind, gap = np.divmod(np.arange(self.count), self._gaps)
+        self.gap, self.closed_with = gap.astype(np.int8), kind == self._heights
+        self.overhead = (kind > 0) & ~self.closed_with
+
+    def of(self, now: Situation) -> Array:
+        enemies = now.enemies
+        index, closed_with = at_most(enemies.gap, self._gaps - 1), now.chargeable
+        if enemies.overhead is not None and self._heights > 1:
+            index += only_if(enemies.overhead, self._gaps)
+            if now.flying.any():
+                closed_with = closed_with | (enemies.flying < now.flying) & (enemies.gap == 0)
+        index += only_if(closed_with, self._heights * self._gaps)
+        return index
 
 
 class AttackTable:
@@ -29,47 +57,49 @@ class AttackTable:
         self._table = _tabulate(attack_value, self._distances) if tabled else None
 
     def best(self, options: Options) -> tuple[BestOptions, Array, Sequence[Option]]:
-        """The attacks, the bid for a charge, and any options that had to be weighed one by one."""
-        now, enemies = options.now, options.now.enemies
+        """Return the best attacks, the best charge, and any options that had to be weighed one by one."""
+        now, enemies, charge = options.now, options.now.enemies, options.tables.charge
         if self._table is None:
-            each, charge = list(options.direct_attacks()), now.tables.spans[Effect.CHARGE].start
-            charges = if_worthwhile(pack_best(options.charges(), charge, enemies.first_place))
-            return weigh(options, enemies, each), charges, each
-        index = options.attack_value.conditions.split(now, self._distances.now(now), self._distances.count)
+            each, charges = list(options.direct_attacks()), only_if(now.chargeable, options.value_on(enemies, charge))
+            return options.best(enemies, each), if_worthwhile(pack_best(charges, charge, enemies.first_place)), each
+        index = options.attack_value.conditions.with_axis(now, self._distances.of(now), self._distances.count)
         packed = self._table.take(index, axis=0, mode="wrap")
         if now.tables.rows_in_turn_order:
             packed -= now.turn.places[enemies.rows, :, None].astype(np.uint32)
         here, later, charges, from_above = np.maximum.reduce(packed, axis=0).T.copy()
         if now.state.anyone_flew and now.flying.any():
-            here = np.maximum(here, less(from_above, options.move_cost.of_landing))
+            here = np.maximum(here, less(from_above, options.cost.of_landing))
         return BestOptions(here, later), if_worthwhile(charges), []
 
 
 def _tabulate(attack_value: AttackValue, distances: DistanceIndex) -> Array:
-    """By footing and sighting: bids for here, later, a charge, and an attack for which the figure would land."""
+    """Precompute the best attack for each attacker, target, condition and distance.
+
+    The four columns are packed scores: attack now, walk and then attack, charge, and land to attack.
+    """
     tables, conditions = attack_value.tables, attack_value.conditions
     table = np.empty((*conditions.shape, distances.count, 4), np.uint32)
     gap, overhead, closed_with = distances.gap, distances.overhead, distances.closed_with
-    lands, charge = closed_with & (gap == 0) & tables.settings.fliers_land, tables.spans[Effect.CHARGE].start
     for some in np.array_split(np.arange(len(table)), min(len(table), 1 + table.size // 400_000)):  # to stay in cache
         me = conditions.grid(some)[0]
         here = later = from_above = pack(np.zeros((len(some), *table.shape[1:-1]), np.int16), 0)
-        for skill in (skill for effect in DIRECT_ATTACKS for skill in tables.spans[effect]):
+        for skill in tables.skills_with(*DIRECT_ATTACKS):
             reach, high = me.stat(tables.skills.range, skill), me.stat(tables.skills.reaches_fliers, skill)
             option = Option(skill, attack_value.table(skill)[some], reach, high)
-            near, touches = in_reach(gap, reach, overhead, high), lands & (reach == 0)
-            here = np.maximum(here, pack(only_if(near & ~touches, option.values), skill))
-            from_above = np.maximum(from_above, pack(only_if(near & touches, option.values), skill))
+            near = in_reach(gap, reach, overhead, high)
+            lands = closed_with & must_land(tables.settings, reach, overhead)
+            here = np.maximum(here, pack(only_if(near & ~lands, option.values), skill))
+            from_above = np.maximum(from_above, pack(only_if(near & lands, option.values), skill))
             turns = turns_to_walk(paces(me.stat(tables.movement)), at_least(gap - reach, 0))
-            later = np.maximum(later, pack(discounted(option, near, overhead, me.stat(tables.flies), turns), reach))
-        runs = attack_value.table(charge)[some].take(gap, axis=-1, mode="clip")
-        lanes = here, later, pack(only_if(closed_with & (gap > 0), runs), charge), from_above
-        table[some] = np.stack(lanes, axis=-1) - _places(tables, me.figure_id, conditions.shape[1])
+            later = np.maximum(later, pack(option.discounted(near, overhead, me.stat(tables.flies), turns), reach))
+        runs = attack_value.table(tables.charge)[some].take(gap, axis=-1, mode="clip")
+        columns = here, later, pack(only_if(closed_with & (gap > 0), runs), tables.charge), from_above
+        table[some] = np.stack(columns, axis=-1) - _places(tables, me.figure_id, conditions.shape[1])
     return table.reshape(-1, 4)
 
 
 def _places(tables: FigureTables, figure_id: Array, targets: int) -> Array:
-    """Of a table's targets, where those never change."""
+    """Return the `Turn.places` of a table's targets where those never change, and otherwise 0."""
     if tables.rows_in_turn_order:
         return np.zeros(1, np.uint32)
     own_rows = np.array([rows.stop - rows.start for rows in tables.teams])[tables.team.take(figure_id)]

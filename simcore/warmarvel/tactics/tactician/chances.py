@@ -1,4 +1,4 @@
-"""Exact odds for many pools at once, tabled as new pools turn up."""
+"""Exact odds are given for many pools at once, and tabled as new pools turn up."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from ...model.totals import health_lost, wins
 
 
 class _SeenPools:
-    """Numbers the distinct pools that it is shown.
+    """This numbers the distinct pools that it is shown.
 
     Its grid grows to fit them, because the tactician also weighs pools that no battle could roll.
     """
@@ -38,7 +38,7 @@ class _SeenPools:
             self._numbers = np.pad(self._numbers, ((0, more_dice), (more_pips, more_pips)))
 
     def matrix(self, start: int = 0) -> Array:
-        """The chance of each total, a pool to a row."""
+        """Return the chance of each total, with a row for each pool."""
         rows = self.chances[start:]
         table = np.zeros((len(rows), max(map(len, rows))))
         for row, chances in zip(table, rows, strict=True):
@@ -61,7 +61,7 @@ class Chances:
         return chance
 
     def stake(self, damage: Pools, resist: Pools, health: Array) -> Array:
-        """The expected worth of a hit. `health` is at most the stakes' highest."""
+        """Return the expected worth of a hit. `health` is at most the stakes' highest."""
         index = self._index(damage, resist)
         expected: Array = self._table.take(index + health) * (health > 0)
         return expected

@@ -1,17 +1,20 @@
-"""What it would cost one figure to end its action somewhere else. Offsets may have a leading axis of alternatives."""
+"""Ending an action somewhere else has a cost. Offsets may have a leading axis of alternatives."""
 
 from functools import cached_property
 
 import numpy as np
 
 from ....arrays import Array, Mask, at_least, at_most, both, count, narrowest, only_if
-from ...engine.situation import Situation
+from ...action import ZERO
 from ...model.scenario import Hold
-from ...rules.victory import holding
+from ...rules.legality import Situation
+from ...rules.victory import on_objective
 from .attack_value import PRIZE, scaled
 from .power_value import Aura
 from .threats import THREAT_UNIT, ThreatView, damage_factor
 from .weights import Weights
+
+MOST_SAVED, MOST_COST = PRIZE, 4 * PRIZE  # from moving, so that a score fits in two bytes
 
 
 def is_careful(now: Situation, weights: Weights) -> Mask:
@@ -22,7 +25,7 @@ def is_careful(now: Situation, weights: Weights) -> Mask:
     teams, goals = len(now.tables.teams), now.tables.settings.scenario.survive
     careful: Mask = now.state.lull < weights.patience * teams
     if goals:
-        time_to_spare = now.state.turns // teams < min(goal.rounds for goal in goals) - weights.hurry
+        time_to_spare = now.state.rounds_played < min(goal.rounds for goal in goals) - weights.hurry
         careful = careful & time_to_spare | plays_for_time(now)
     return careful
 
@@ -32,20 +35,19 @@ def plays_for_time(now: Situation) -> Mask:
 
 
 class Objective:
-    """An area to hold, as one figure sees it."""
+    """This is an area to hold, as one figure sees it."""
 
     def __init__(self, now: Situation, hold: Hold, weights: Weights) -> None:
         self.now, self.hold, self.weights = now, hold, weights
         state, grain = now.state, now.tables.ground.grain
-        self.dx, self.dy = (
-            grain * centre - z[now.row] for z, centre in zip((state.x, state.y), hold.area, strict=True)
-        )
-        self.holders = holding(state, hold)
-        self.inside = self.holders[now.row]
+        self.dx, self.dy = grain * hold.area[0] - now.x, grain * hold.area[1] - now.y
+        self.holders = on_objective(state, hold)
+        self.inside: Mask = self.holders[now.row]
+        self.intruders: Mask = self.holders[now.turn.enemies]
 
     @cached_property
     def worth(self) -> Array:
-        """Of this figure's being there: little if a friend already is, and more as a win for anyone draws near."""
+        """Being there is worth little if a friend already is, and more as a win for anyone draws near."""
         state, friendly = self.now.state, self.now.turn.friendly
         friends = count(both(self.holders, friendly)) - self.inside
         rounds_left = np.maximum(self.hold.rounds - state.streak, 1).astype(np.int32)
@@ -60,52 +62,35 @@ class Objective:
         gain: Array = only_if(both(self.reached_by(dx, dy), ~aloft), self.worth) - only_if(self.inside, self.worth)
         return gain
 
-    @property
-    def intruders(self) -> Mask:
-        """Enemies who stand in the area."""
-        inside: Mask = self.holders[self.now.turn.enemies]
-        return inside
-
-
-MOST_SAVED, MOST_COST = PRIZE, 4 * PRIZE  # from moving, so that a score fits in two bytes
-_HERE = np.zeros(1, np.int8)
-
 
 class MoveCost:
-    def __init__(
-        self,
-        now: Situation,
-        view: ThreatView,
-        weights: Weights,
-        careful: Mask,
-        objective: Objective | None,
-        auras: list[Aura],
-    ) -> None:
-        self._now, self._threats, self._weights = now, view.threats, weights
-        self._careful, self._objective, self._auras = careful, objective, auras
-        self._caution = only_if(careful, np.array(round(THREAT_UNIT * weights.caution), np.int16))
+    def __init__(self, now: Situation, view: ThreatView, weights: Weights, auras: list[Aura]) -> None:
+        self._now, self._threats, self._weights, self.auras = now, view.threats, weights, auras
+        self.careful, hold = is_careful(now, weights), now.tables.settings.scenario.hold
+        self.objective = Objective(now, hold, weights) if hold else None
+        self._caution = only_if(self.careful, np.array(round(THREAT_UNIT * weights.caution), np.int16))
         self._threat_to_team, self.damage_factor = view.threat_to_team, damage_factor(now.enemies.health)
         self.here = view.threats.threat_at(now.row, now.enemies.shot, now.flying)
         self.busy = np.maximum(self._threat_to_team, self.here)  # the most that each enemy could do to anyone now
         self._invited_here = self._invited(self.busy.copy())
 
     def of_moving(self, dx: Array, dy: Array, aloft: Mask) -> Array:
-        """How much more it would cost to end the action at that offset than here."""
+        """Return how much more it would cost to end the action at that offset than here."""
         extra = self._threat_of_moving(dx, dy, aloft)
-        if not (self._objective or self._auras):
+        if not (self.objective or self.auras):
             return extra
         extra = extra.astype(np.int32)
-        if self._objective:
-            extra -= self._objective.gain_at(dx, dy, aloft)
-        if self._auras:
+        if self.objective:
+            extra -= self.objective.gain_at(dx, dy, aloft)
+        if self.auras:
             shelter_lost = self._shelter_here - self._shelter_at(dx, dy)
-            extra += only_if(self._careful, shelter_lost * round(16 * self._weights.sheltering) >> 4)
+            extra += only_if(self.careful, shelter_lost * round(16 * self._weights.sheltering) >> 4)
         return at_most(at_least(extra, -MOST_SAVED), MOST_COST).astype(np.int16)
 
     @cached_property
     def of_grounding(self) -> Array:
-        """How much more this area costs on the ground than in the air."""
-        return at_most(abs(self._threat_of_moving(_HERE, _HERE, ~self._now.flying)), 2 * PRIZE)
+        """This area costs so much more on the ground than in the air."""
+        return at_most(abs(self._threat_of_moving(ZERO, ZERO, ~self._now.flying)), 2 * PRIZE)
 
     @cached_property
     def of_landing(self) -> Array:
@@ -122,14 +107,13 @@ class MoveCost:
         dx, dy = now.enemies.dx - dx[..., None, :], now.enemies.dy - dy[..., None, :]
         threat = self._threats.threat(now.row, dx, dy, aloft[..., None, :])
         extra = self._invited(np.maximum(threat, self._threat_to_team, out=threat)) - self._invited_here
-        cost: Array = at_most(at_least(extra, -MOST_SAVED // THREAT_UNIT), MOST_COST // THREAT_UNIT).astype(
-            np.int16, copy=False
-        )
+        extra = at_most(at_least(extra, -MOST_SAVED // THREAT_UNIT), MOST_COST // THREAT_UNIT)
+        cost: Array = extra.astype(np.int16, copy=False)
         cost *= self._caution
         return cost
 
     def _invited(self, busy: Array) -> Array:
-        """The harm that enemies could do, beyond what they could already do to a teammate. It uses `busy` up."""
+        """Return the harm that enemies could do, beyond what they could do to a teammate. This overwrites `busy`."""
         invited = np.subtract(busy, self._threat_to_team, out=busy)
         invited *= self.damage_factor
         total: Array = np.add.reduce(invited, axis=-2, dtype=narrowest(255 * len(self.damage_factor)))
@@ -137,7 +121,7 @@ class MoveCost:
 
     @cached_property
     def _shelter_here(self) -> Array:
-        return self._shelter_at(_HERE, _HERE)
+        return self._shelter_at(ZERO, ZERO)
 
     def _shelter_at(self, dx: Array, dy: Array) -> Array:
-        return sum((aura.worth_at(dx, dy) for aura in self._auras), np.zeros(1, np.int32))
+        return sum((aura.worth_at(dx, dy) for aura in self.auras), np.zeros(1, np.int32))

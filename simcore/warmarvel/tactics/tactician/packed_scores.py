@@ -1,6 +1,6 @@
-"""A score with what earns it, packed in one number, so that a plain maximum chooses among actions and targets.
+"""A score is packed in one number with what earns it, so that a plain maximum chooses among actions and targets.
 
-Ties go to the lower label, then to the earlier place. 0 is no bid at all.
+Ties go to the lower label, then to the earlier place. 0 stands for no action at all.
 """
 
 import numpy as np
@@ -10,7 +10,7 @@ from ...action import ESCAPE
 
 LOWEST = -(2**15) + 1  # of scores
 _PLACE_BITS = 9
-_EVEN = np.array(0x8000_FFFF, np.uint32)  # the best bid that scores 0
+_EVEN = np.array(0x8000_FFFF, np.uint32)  # the highest that scores 0
 _HALF, _SIGN = np.array(16, np.uint32), np.array(LOWEST - 1, np.int16)
 
 
@@ -28,7 +28,7 @@ def _raised(scores: Array) -> Array:
 
 
 def pack_best(scores: Array, label: Array | int, first_place: int) -> Array:
-    """From the scores on some figures, whose places run on from that one."""
+    """Pack the best of the scores on some figures, whose places run on from that one."""
     top = np.maximum.reduce(scores, axis=0)
     return pack(top, label, first_row(scores == top) + np.int16(first_place))
 
@@ -38,18 +38,17 @@ def if_worthwhile(packed: Array) -> Array:
 
 
 def less(packed: Array, cost: Array) -> Array:
-    """No bid stays no bid."""
+    """Take a cost off a packed score. No action stays no action."""
     lowered: Array = packed - _raised(only_if(packed > 0, cost))
     return lowered
 
 
 def score_of(packed: Array) -> Array:
-    """`LOWEST` - 1 for no bid."""
+    """No action scores `LOWEST` - 1."""
     score: Array = (packed >> _HALF).astype(np.int16) ^ _SIGN
     return score
 
 
 def label_and_place(packed: Array) -> tuple[Array, Array]:
-    """The label and the place."""
     code = ~packed.astype(np.uint16)
     return (code >> _PLACE_BITS).astype(np.int8) + ESCAPE, (code & 2**_PLACE_BITS - 1).view(np.int16)

@@ -1,4 +1,4 @@
-"""What the enemy could do next turn, and so what each place on the table would cost a figure."""
+"""What the enemy could do next turn says what each place on the table would cost a figure."""
 
 from functools import reduce
 from itertools import accumulate
@@ -9,8 +9,9 @@ import numpy as np
 from ....arrays import Array, Mask, at_most, ones, only_if
 from ...engine.stats import every_pair, usual_stats
 from ...engine.turn import Turn
-from .attack_value import HARMFUL, PRIZE, SURE, AttackValue, how_often, scaled
-from .table_index import capped_health
+from ...skills import HARMFUL
+from .attack_value import PRIZE, SURE, AttackValue, scaled
+from .condition_index import capped_health
 from .weights import Weights
 
 THREAT_UNIT = PRIZE // 250  # threats are single bytes, counted in this much
@@ -18,24 +19,24 @@ MOST_GAIN = 2 * PRIZE // SURE  # in `THREAT_UNIT`, of a hold or a push
 
 
 class BestAttacks:
-    """Each figure's best attack on each other, in three bands of range and as a charge. Halved, as if wounded."""
+    """This has each figure's best attack on each other, in up to three bands of range. It is halved, as if wounded."""
 
     def __init__(self, attack_value: AttackValue) -> None:
         tables = attack_value.tables
-        attackers, targets = every_pair(tables, conditions=0)
+        attackers, targets = every_pair(tables)
         me, health = usual_stats(tables, attackers), capped_health(tables.health.take(targets))
         free, held = (usual_stats(tables, targets, health == 1, grappled) for grappled in (False, True))
-        skills = [skill for effect in HARMFUL for skill in tables.spans[effect]]
-        values = np.array([attack_value.value(me, skill, free, health, None) for skill in skills])
-        eased = np.array([attack_value.value(me, skill, held, health, None) for skill in skills])
-        often = how_often(tables)[skills, :, None]
+        skills = tables.skills_with(*HARMFUL)
+        values = np.array([attack_value.between(me, skill, free, health) for skill in skills])
+        eased = np.array([attack_value.between(me, skill, held, health) for skill in skills])
+        often = attack_value.attacks_a_turn[skills, :, None]
         values, eased = np.rint(values * often).astype(np.int64), np.rint(eased * often).astype(np.int64)
         run = tables.skills.after_move * tables.movement.astype(np.int16)
         ranges = np.minimum(tables.skills.range + run, np.iinfo(np.int8).max).astype(np.int8)[skills]
 
         worth = np.where(ranges > 0, (values * tables.present.take(targets)).sum(axis=2), -1)
-        favourite, longest = np.take_along_axis(ranges, worth.argmax(axis=0)[None], 0)[0], ranges.max(axis=0)
-        self.longest = longest
+        favourite = np.take_along_axis(ranges, worth.argmax(axis=0)[None], 0)[0]
+        self.longest = longest = ranges.max(axis=0)
         # The bands that reach beyond a figure's own area: -1 where it has none.
         bands = [np.where(longest > 0, favourite, -1), np.where(longest > np.maximum(favourite, 0), longest, -1)]
         self.ranges = [band.astype(np.int8) for band in bands if band.max() > 0]
@@ -52,12 +53,12 @@ def _bytes(values: Array) -> Array:
 
 
 def damage_factor(health: Array) -> Array:
-    """2 when whole, 1 when wounded, 0 when down: a wound about halves a figure's damage."""
+    """Return 2 when whole, 1 when wounded and 0 when down, since a wound about halves a figure's damage."""
     return (ones(health > 0) + ones(health > 1)).view(np.uint8)
 
 
 class Threats:
-    """What the enemies of the team whose turn it is could do to its figures. Arrays are (enemies, battles)."""
+    """These are what its enemies could do to the team whose turn it is. Arrays are (enemies, battles)."""
 
     def __init__(self, turn: Turn, best_attacks: BestAttacks) -> None:
         # The turn keeps this, so keeping the turn would leave the arrays of both for the garbage collector.
@@ -68,7 +69,7 @@ class Threats:
         self._bytes: dict[int, list[Array]] = {}
 
     def threat(self, row: int, dx: Array, dy: Array, aloft: Mask) -> Array:
-        """What each enemy, if wounded, could do to the figure in that row at that offset from it."""
+        """Return what each enemy, if wounded, could do to the figure in that row at that offset from it."""
         return self.threat_at(row, self._shot(dx, dy, aloft), aloft)
 
     def threat_at(self, row: int, gap: Array, aloft: Mask) -> Array:
@@ -82,13 +83,13 @@ class Threats:
         return worst
 
     def exposure(self, row: int, gap: Array) -> Array:
-        """The threat to a teammate where it stands."""
+        """Return the threat to a teammate where it stands."""
         threat = self.threat_at(row, gap, self.state.flying[row])
         threat *= (self.state.health[row] > 0).view(np.uint8)
         return threat
 
     def worst_from(self, x: Array, y: Array) -> Array:
-        """The most that each enemy could do to anyone if it stood there."""
+        """Return the most that each enemy could do to anyone if it stood there."""
         state = self.state
         gaps = (state.tables.ground.distance(x - state.x[row], y - state.y[row]) for row in self.rows)
         return reduce(np.maximum, map(self.exposure, self.rows, gaps))
@@ -98,7 +99,7 @@ class Threats:
         return self._shot(state.x[enemies] - state.x[row], state.y[enemies] - state.y[row], state.flying[row])
 
     def _shot(self, dx: Array, dy: Array, aloft: Mask) -> Array:
-        """Between each enemy and a figure from which it is at that offset."""
+        """Return the line of fire between each enemy and a figure from which it is at that offset."""
         state, enemies, ground = self.state, self._enemies, self.state.tables.ground
         gap = ground.distance(dx, dy)
         if not ground.obstructed:
@@ -116,26 +117,26 @@ class Threats:
 
 
 def _kept(where: Mask, values: Array) -> Array:
-    """`only_if`, in the mask's own memory: these are the tactician's biggest arrays."""
+    """Do `only_if` in the mask's own memory, since these are the tactician's biggest arrays."""
     kept = where.view(np.uint8)
     kept *= values
     return kept
 
 
 class ThreatView(NamedTuple):
-    """For one figure, by enemy."""
+    """One figure sees these threats. Arrays are (enemies, battles)."""
 
     threats: Threats
     threat_to_team: Array  # the most that it could already do to one of the figure's teammates or allies
     hold_gain: Array  # in `THREAT_UNIT`: what a hold on it would add to a turn of the team's attacks
 
-    def among(self, battles: Array, turn: Turn) -> "ThreatView":
+    def narrowed_to(self, battles: Array, turn: Turn) -> "ThreatView":
         threat_to_team, hold_gain = (each.take(battles, axis=-1, mode="wrap") for each in self[1:])
         return ThreatView(Threats(turn, self.threats.best_attacks), threat_to_team, hold_gain)
 
 
 class TeamThreats(Threats):
-    """What a team works out as its turn begins, and keeps up to date through it."""
+    """A team works these out as its turn begins, and keeps them up to date through it."""
 
     def __init__(self, turn: Turn, best_attacks: BestAttacks, weights: Weights) -> None:
         super().__init__(turn, best_attacks)
@@ -151,7 +152,7 @@ class TeamThreats(Threats):
         self._hold_gain = at_most(scaled(added, weights.holding), MOST_GAIN)
 
     def view(self, row: int) -> ThreatView:
-        """For that row, once those before it have acted."""
+        """Return that row's view, once those before it have acted."""
         for gone in range(self._next, row):
             self._gone = np.maximum(self._gone, self.exposure(gone, self._gap(gone)))
         self._next = row

@@ -1,4 +1,4 @@
-"""The tactician's weights. Each was set by playing it against itself on random rosters."""
+"""Each of the tactician's weights was set by playing it against itself on random rosters."""
 
 from dataclasses import dataclass
 

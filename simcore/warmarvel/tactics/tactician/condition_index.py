@@ -1,18 +1,17 @@
-"""Every way in which a figure can stand to an enemy, numbered, so that whatever depends on no more can be tabled."""
+"""Every condition in which a figure can meet an enemy is numbered, so that what depends on no more can be tabled."""
 
 import math
 
 import numpy as np
 
 from ....arrays import Array, at_least, at_most, only_if
-from ...engine.fielded_figure import DIRECT_ATTACKS, SLOT
-from ...engine.situation import Situation
+from ...engine.fielded_figure import SLOT
 from ...engine.stats import CurrentStats, usual_stats
 from ...engine.tables import FigureTables
 from ...model.totals import WOUNDED
+from ...rules.legality import Situation
 
-MOST_HEALTH = 8  # an attack on a figure with more is appraised as if it had this much
-FARTHEST = 4  # turns of walking; anything further is valued as if it were this far
+MOST_HEALTH = 8  # an attack on a figure with more is valued as if it had this much
 _TRIES = 4  # the sets of sneaks that may be left
 
 
@@ -21,7 +20,7 @@ def capped_health(health: Array) -> Array:
 
 
 def fastest(tables: FigureTables) -> int:
-    """The most movement that a figure can have, even once an enemy's leadership has lapsed."""
+    """Return the most movement that a figure can have, even once an enemy's leadership has lapsed."""
     lapses = (int(np.maximum(-bonus.pips[SLOT["movement"]], 0).max()) for bonus in tables.lapsing.values())
     return int(tables.movement.max()) + sum(lapses)
 
@@ -35,14 +34,14 @@ class ConditionIndex:
         self.figure_id, first = np.repeat(np.arange(tables.size), attackers), np.cumsum(attackers) - attackers
         self._tries = (np.arange(len(self.figure_id)) - first[self.figure_id]).astype(np.int8)
         # With two teams, the targets are the other's rows. With more, they are all the matchup's figures.
-        targets = tables.rows if tables.rows_in_turn_order else max(rows.stop - rows.start for rows in tables.teams)
+        targets = tables.rows if tables.rows_in_turn_order else tables.most_team_rows
         self.shape = len(self.figure_id), targets, 2, 2, self._levels
         self.size, self._per_attacker, self._per_target = (math.prod(self.shape[axis:]) for axis in range(3))
         self._type = np.min_scalar_type(self.size)
         self._start = (first * self._per_attacker).astype(self._type)
 
     def grid(self, attackers: Array) -> tuple[CurrentStats, CurrentStats, Array, Array]:
-        """For these entries of the first axis: the attacker, the target, its health and the sneaks left.
+        """Return the attacker, the target, its health and the sneaks left, for these entries of the first axis.
 
         The arrays have a last axis to spare.
         """
@@ -54,20 +53,16 @@ class ConditionIndex:
             0 if tables.rows_in_turn_order else np.where(matchup_row < tables.teams[1].start, tables.teams[1].start, 0)
         )
         target = figure_id - matchup_row + np.minimum(first + slot, tables.rows - 1)
-        return (
-            usual_stats(tables, figure_id, wounded > 0),
-            usual_stats(tables, target, health == WOUNDED, held > 0),
-            capped_health(health),
-            tries,
-        )
+        me, them = usual_stats(tables, figure_id, wounded > 0), usual_stats(tables, target, health == WOUNDED, held > 0)
+        return me, them, capped_health(health), tries
 
-    def now(self, now: Situation) -> Array:
-        """The figure's footing with each enemy, in the narrowest type that holds it."""
+    def of(self, now: Situation) -> Array:
+        """Return the number of the figure's condition with each enemy, in the narrowest type that holds it."""
         return now.cached(self, lambda: self._number(now))
 
-    def split(self, now: Situation, part: Array, parts: int) -> Array:
-        """As an index into a table with a further axis of so many parts."""
-        index = self.now(now).astype(np.min_scalar_type(self.size * parts))
+    def with_axis(self, now: Situation, part: Array, parts: int) -> Array:
+        """Return the same as an index into a table with a further axis of so many parts."""
+        index = self.of(now).astype(np.min_scalar_type(self.size * parts))
         index *= parts
         index += part.view(np.uint8)
         return index
@@ -87,37 +82,7 @@ class ConditionIndex:
 
     def _slots(self, now: Situation) -> Array:
         enemies = now.enemies
-        slots = (
-            now.state.matchup_row[enemies.rows]
-            if self.tables.rows_in_turn_order
-            else enemies.numbers - enemies.numbers[0]
-        )
+        in_turn_order = self.tables.rows_in_turn_order
+        slots = now.state.matchup_row[enemies.rows] if in_turn_order else enemies.numbers - enemies.numbers[0]
         starts: Array = slots.astype(self._type) * self._per_target
         return starts
-
-
-class DistanceIndex:
-    """On open ground: a gap, and whether the target is level, overhead, or one that an attack would take the figure
-    to, in a charge or, within one area, in coming down from the air. Gaps past the last all play alike.
-    """
-
-    def __init__(self, tables: FigureTables) -> None:
-        board, ground, pace = tables.settings.board, tables.ground, fastest(tables)
-        corner = np.array([[board.width - 1], [board.depth - 1]], np.int32) * ground.grain
-        longest = int(tables.skills.range[[skill for effect in DIRECT_ATTACKS for skill in tables.spans[effect]]].max())
-        self._gaps = min(int(ground.distance(*corner)[0]), longest + (FARTHEST - 1) * pace + 1) + 1
-        self._heights = 2 if tables.flies.any() else 1
-        self.count = self._heights * self._gaps + min(pace + 1, self._gaps)
-        kind, gap = np.divmod(np.arange(self.count), self._gaps)
-        self.gap, self.closed_with = gap.astype(np.int8), kind == self._heights
-        self.overhead = (kind > 0) & ~self.closed_with
-
-    def now(self, now: Situation) -> Array:
-        enemies = now.enemies
-        index, closed_with = at_most(enemies.gap, self._gaps - 1), now.chargeable
-        if enemies.overhead is not None and self._heights > 1:
-            index += only_if(enemies.overhead, self._gaps)
-            if now.flying.any():
-                closed_with = closed_with | (enemies.flying < now.flying) & (enemies.gap == 0)
-        index += only_if(closed_with, self._heights * self._gaps)
-        return index
