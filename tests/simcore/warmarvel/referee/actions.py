@@ -10,18 +10,23 @@ def pass_(table, told, piece, deed, target):
     """Nothing may follow."""
 
 
-def move(table, told, piece, deed, target):
+def require_may_move(table, piece, area, flying):
     require(not piece.holder, "a grappled figure cannot move")
-    require(piece.number in told.places(), "a move must say where it ends")
-    area, flying = told.places()[piece.number]
     require(table.ground.is_free(area), "a move must end on the board, and not in or over a blocked area")
     way = table.ground.way(piece.area, area, hops=piece.printed.gait)
     require(way <= table.movement(piece) + HAIR, "a move is at most the figure's movement")
+    require(not flying or piece.printed.gait == "F", "only an F figure may end in the air")
+
+
+def move(table, told, piece, deed, target):
+    require(piece.number in told.places(), "a move must say where it ends")
+    area, flying = told.places()[piece.number]
+    require_may_move(table, piece, area, flying)
+
+    way = table.ground.way(piece.area, area, hops=piece.printed.gait)
     table.saw("walked round a block", way > table.ground.distance(piece.area, area) + 0.5)
     table.saw(f"{piece.printed.gait} passed over a block", table.ground.way(piece.area, area, hops=False) > way + 0.5)
     table.saw("stopped between centres", area[0] % 1)
-    require(not flying or piece.printed.gait == "F", "only an F figure may end in the air")
-
     table.saw("took off", flying and not piece.flying)
     table.saw("landed", piece.flying and not flying)
     table.saw("teleported", piece.printed.gait == "T")
@@ -29,10 +34,13 @@ def move(table, told, piece, deed, target):
     break_holds(table, told, piece, "a move")
 
 
-def help_(table, told, piece, deed, target):
+def require_may_help(table, piece, deed, target):
     require(deed.kind == "Help" and table.friends(piece, target), "Help is for teammates")
-    require(table.reaches(piece, deed, target) and table.can_be_helped(target), "that figure cannot be helped")
+    require(table.can_be_helped(target) and table.reaches(piece, deed, target), "that figure cannot be helped")
 
+
+def help_(table, told, piece, deed, target):
+    require_may_help(table, piece, deed, target)
     swoop(table, piece, deed, target)
     restore(told, piece, target, 1)
     target.helped = True
@@ -40,13 +48,16 @@ def help_(table, told, piece, deed, target):
     told.use(piece, deed, True)
 
 
-def heal(table, told, piece, deed, target):
+def require_may_heal(table, piece, deed, target):
     require(
         deed.kind == "Heal" and table.friends(piece, target) and target in table.present(),
         "Heal is for standing teammates",
     )
     require(table.reaches(piece, deed, target), "Heal must reach its target")
 
+
+def heal(table, told, piece, deed, target):
+    require_may_heal(table, piece, deed, target)
     health = target.health + table.number(piece, "Heal", deed.skill.rank.pips)
     table.saw("healed an ally", target.team != piece.team)
     table.saw("healing capped", health > target.full_health)
@@ -93,7 +104,7 @@ def run(table, told, act):
 
 
 def carry_out(table, told):
-    powers.take_stock(table)
+    powers.judge_powers(table)
     act, before = told.act, table.places()
     piece, action = table.pieces[act["figure"]], act["action"]
     require(action in ACTIONS, "no such action")

@@ -15,12 +15,11 @@ OPTIONS = ("with_", "vs", "uses", "recharge", "targets", "pierce", "after_move",
 
 
 def attack(table, told, piece, deed, target):
-    require(deed.kind in ATTACKS, f"{deed.kind} is not an attack")
     targets = [target, *(table.pieces[also["target"]] for also in told.take("also", figure=piece.number))]
     require(len(set(targets)) == len(targets) <= deed.option("targets", 1), "too many targets, or one of them twice")
     for each in targets:
-        _require_legal(table, piece, deed, each)
-    _spend(table, piece, deed)
+        require_may_attack(table, piece, deed, each)
+    piece.uses.append((deed.number, piece.turns_begun))
     table.saw(deed.kind + " skill" * (deed.kind == "Grapple" and bool(deed.skill)))
     table.saw("several targets", len(targets) > 1)
     table.seen.update(f"option {name}" for name in OPTIONS if deed.option(name))
@@ -34,7 +33,7 @@ def attack(table, told, piece, deed, target):
             harm(table, told, piece, other, lost)
 
 
-def _spend(table, piece, deed):
+def _require_ready(table, piece, deed):
     turns = [turn for number, turn in piece.uses if number == deed.number]
     require(len(turns) < deed.option("uses", len(turns) + 1), "it has no uses left")
     if turns and deed.option("recharge"):
@@ -42,7 +41,6 @@ def _spend(table, piece, deed):
         require(rested >= deed.option("recharge"), "it has not recharged")
         table.saw("used as soon as recharged", rested == deed.option("recharge"))
     table.saw("last of several uses", turns and len(turns) + 1 == deed.option("uses"))
-    piece.uses.append((deed.number, piece.turns_begun))
 
 
 def _aimed(table, told, piece, deed, targets):
@@ -68,7 +66,9 @@ def _require_enemy(table, piece, target):
     require(target in table.present() and not table.friends(piece, target), "only standing enemies can be attacked")
 
 
-def _require_legal(table, piece, deed, target):
+def require_may_attack(table, piece, deed, target):
+    require(deed.kind in ATTACKS, f"{deed.kind} is not an attack")
+    _require_ready(table, piece, deed)
     _require_enemy(table, piece, target)
     if deed.kind == "Charge":
         _require_run_up(table, piece, target)
@@ -205,15 +205,19 @@ def _require_one_roll(shared, rolls):
     require(least <= most, "an area attack rolls once for all")
 
 
+def require_may_assault(table, member, weapon, target):
+    require(table.led(member.team, "Mass Assault"), "a mass assault needs that leadership skill")
+    _require_enemy(table, member, target)
+    require(weapon.kind in POOLABLE and weapon.is_plain, f"{weapon.kind} cannot be pooled")
+    require(table.reaches(member, weapon, target), "every member must reach the target")
+
+
 def mass_assault(table, told, piece, deed, target):
-    require(table.led(piece.team, "Mass Assault"), "a mass assault needs that leadership skill")
-    _require_enemy(table, piece, target)
     members = [(piece, deed), *(_joiner(table, piece, join) for join in told.take("join"))]
     require(len(members) > 1, "a mass assault needs a second figure")
     require(len(dict(members)) == len(members), "a figure joins once")
     for member, weapon in members:
-        require(weapon.kind in POOLABLE and weapon.is_plain, f"{weapon.kind} cannot be pooled")
-        require(table.reaches(member, weapon, target), "every member must reach the target")
+        require_may_assault(table, member, weapon, target)
 
     to_hit, _ = pools.pooled([pools.hit(table, *member) for member in members])
     damage, best = pools.pooled([pools.damage(table, *member) for member in members])

@@ -20,7 +20,7 @@ def judge(matchup, events, record):
     table, fouls = Table(matchup), [(-1, "no turn order fits the record, with Initiative first")]
     turns = [event["member"] for event in events if event["kind"] == "turn" and event["round"] == 1]
     for turn_order in turn_orders(table, record["place"], turns):
-        battle = _Battle(matchup, events, turn_order)
+        battle = Battle(matchup, events, turn_order)
         try:
             battle.follow(record)
         except Foul as foul:
@@ -31,7 +31,7 @@ def judge(matchup, events, record):
     raise Foul(max(fouls)[1])
 
 
-class _Battle:
+class Battle:
     def __init__(self, matchup, events, turn_order):
         self.table, self.tactics, self.events = Table(matchup), matchup.tactics, deque(events)
         self.table.turn_order = turn_order
@@ -90,6 +90,7 @@ class _Battle:
         table = self.table
         due = set(table.ready(team))
         while self._next_is("act", "run") and not table.over():
+            self.before_action(table.pieces[self.events[0]["figure"]])
             ran = self._next_is("run") and self._telling(kind="run")
             told = self._next_action(table.ready(team))
             if ran:
@@ -97,6 +98,9 @@ class _Battle:
             carry_out(table, told)
             due &= set(table.ready(team))
         require(not due or table.over(), f"{due} must act")
+
+    def before_action(self, piece):
+        """A subclass may look at the table here, as a figure that does not play `simple` is about to act."""
 
     def _next_is(self, *kinds):
         return self.events and self.events[0]["kind"] in kinds

@@ -3,7 +3,7 @@
 from tests.simcore.warmarvel.referee.effects import restore
 
 
-def take_stock(table):
+def judge_powers(table):
     """Judge every boost, immunity and affliction. What is found holds for the whole of the coming action."""
     for piece in table.pieces:
         piece.immunities = {str(power.to) for power in piece.powers("Immune") if _holds(table, piece, power)}

@@ -5,7 +5,7 @@ import math
 from tests.simcore.warmarvel.referee.attacks import sneaks_left
 from tests.simcore.warmarvel.referee.ground import GRAIN, HAIR, gaps
 from tests.simcore.warmarvel.referee.pools import Pool, mean
-from tests.simcore.warmarvel.referee.powers import take_stock
+from tests.simcore.warmarvel.referee.powers import judge_powers
 from tests.simcore.warmarvel.referee.telling import require
 
 KNOWN_ATTACKS = ("Blast", "Mental Blast", "Melee", "Reach", "KO", "Brawl")  # in the order that settles ties
@@ -25,7 +25,7 @@ def acting_order(table, listed):
 
 def require_obeyed(table, told, order):
     piece = table.pieces[told.act["figure"]]
-    take_stock(table)
+    judge_powers(table)
     sneaks = [event["deed"] for event in told.left if event["kind"] == "sneak"]
     done = told.act | {"sneaks": sneaks, "place": told.places().get(piece.number)}
     allowed = _prescribed(table, piece, order)
