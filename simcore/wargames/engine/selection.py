@@ -28,8 +28,8 @@ class _InState:
         self.name = name
 
     def __get__(self, figures: "Selection", owner: type) -> Array:
-        values: Array = getattr(figures.state, self.name).take(figures.at, mode="wrap")
-        return values
+        values: Array = getattr(figures.state, self.name)
+        return values.take(figures.at, mode="wrap")
 
     def __set__(self, figures: "Selection", values: Array | int) -> None:
         getattr(figures.state, self.name).ravel()[figures.at] = values
@@ -132,8 +132,7 @@ class Selection:
 
     @property
     def standing(self) -> Mask:
-        standing: Mask = self.status == Status.STANDING.value
-        return standing
+        return Status.STANDING.held_by(self.status)
 
     @property
     def multi_dial(self) -> Mask:
@@ -146,8 +145,7 @@ class Selection:
 
     @property
     def captor(self) -> Mask:
-        holding: Mask = self.captive != NONE
-        return holding
+        return self.captive > NONE
 
     @property
     def edge(self) -> Array:
@@ -254,7 +252,8 @@ class Selection:
     def _by_row(self, table: Array) -> Array:
         if table.shape[1] == 1:
             return table.take(self.rows, mode="wrap")
-        values: Array = table.take(self.rows * table.shape[1] + self.state.variant.take(self.battles, mode="wrap"))
+        variants = self.state.variant.take(self.battles, mode="wrap")
+        values: Array = table.take(self.rows * table.shape[1] + variants)
         return values
 
     def roll(self, reason: str, sides: int = 6, against: "Selection | None" = None) -> Array:

@@ -26,6 +26,10 @@ class Status(IntEnum):
     ELIMINATED = 3
     AWAITED = 4  # a scenario has yet to bring it in
 
+    def held_by(self, statuses: Array) -> Mask:
+        same: Mask = statuses == self.value
+        return same
+
 
 def fair_dice(reason: str, sides: int, keys: Array) -> Array:
     """Roll a die of so many sides, once for each key."""
@@ -132,13 +136,15 @@ class State(BlockState):
 
     @property
     def standing(self) -> Mask:
-        standing: Mask = self.status == Status.STANDING.value
-        return standing
+        return Status.STANDING.held_by(self.status)
 
     @property
     def awaited(self) -> Mask:
-        awaited: Mask = self.status == Status.AWAITED.value
-        return awaited
+        return Status.AWAITED.held_by(self.status)
+
+    def whole_figures(self, among: Mask) -> Mask:
+        """Keep only the first section of each of these figures, so that it counts once."""
+        return among & (self.section < 1)
 
     @property
     def active(self) -> Mask:

@@ -5,9 +5,8 @@ of their keys, so nothing depends on the order of writing. Every click of every 
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
-from typing import Any
 
 import numpy as np
 
@@ -45,41 +44,40 @@ class DialCells:
     """Everything printed is kept by cell. A dial's cells are its live clicks and then the one that puts it out."""
 
     def __init__(self, figures: Sequence[Figure]) -> None:
+        dials = [(figure, dial) for figure in dict.fromkeys([NOBODY, *figures]) for dial in figure.dials]
+        sizes = [dial.life + 1 for _, dial in dials]
         self.start: dict[Figure, list[int]] = {}  # the first cell of each of its dials
-        cells: list[dict[str, Any]] = []
-        factions = {MAGE_SPAWN: 0}
-        for figure in dict.fromkeys([NOBODY, *figures]):
-            faction = factions.setdefault(figure.faction.casefold(), len(factions))
-            for section, dial in enumerate(figure.dials):
-                self.start.setdefault(figure, []).append(len(cells))
-                fixed = _fixed_values(figure, dial) | {"section": section, "faction": faction}
-                cells += [fixed | shown for shown in _clicks(dial)]
+        for (figure, _), start in zip(dials, accumulate(sizes, initial=0), strict=False):
+            self.start.setdefault(figure, []).append(start)
+        factions = list(dict.fromkeys(figure.faction.casefold() for figure in self.start))  # the Mage Spawn are 0
 
-        def column(name: str, dtype: type) -> Array:
-            return np.array([cell[name] for cell in cells], dtype)
+        def by_dial(value: Callable[[Dial], object], dtype: type) -> Array:
+            return np.array([value(dial) for _, dial in dials], dtype).repeat(sizes)
 
-        self.bits = column("bits", np.uint64)
-        self.face = np.stack([column(name, np.int8) for name in FACE])
-        self.skulls, self.range, self.targets = (column(name, np.int8) for name in ("skulls", "range", "targets"))
-        self.section, self.sections = column("section", np.int8), column("sections", np.int8)
-        self.points, self.faction = column("points", np.int16), column("faction", np.int16)
-        self.mounted, self.rises_whole = column("mounted", np.bool_), column("rises_whole", np.bool_)
-        self.arc, self.bearing = column("arc", np.float32), Vec(column("cos", np.float32), column("sin", np.float32))
-        self.faction_key, self.deeds = column("faction_key", np.uint64), column("deeds", np.uint64)
-        self.due = column("due", np.int16)  # the round of its entrance, or 0 if it lines up with its army
-        self.post = Vec(column("post_x", np.float32), column("post_y", np.float32))  # NaN: its starting area
+        def by_figure(value: Callable[[Figure], object], dtype: type) -> Array:
+            return np.array([value(figure) for figure, _ in dials], dtype).repeat(sizes, axis=0)
 
+        clicks = [click for _, dial in dials for click in _clicks(dial)]
+        self.face = np.array([[click[name] for click in clicks] for name in FACE], np.int8)
+        self.bits = np.array([click["bits"] for click in clicks], np.uint64)
+        self.skulls = np.array([click["skulls"] for click in clicks], np.int8)
+        self.section = np.array([n for each in self.start for n in range(len(each.dials))], np.int8).repeat(sizes)
 
-def _fixed_values(figure: Figure, dial: Dial) -> dict[str, Any]:
-    bearing, (post_x, post_y) = Vec.bearing(dial.facing), figure.entrance.at or (np.nan, np.nan)
-    return {
-        **{"range": dial.range, "targets": dial.targets, "arc": math.cos(math.radians(dial.arc / 2))},
-        **{"cos": bearing.x, "sin": bearing.y, "post_x": post_x, "post_y": post_y, "sections": len(figure.dials)},
-        **{"points": figure.points, "mounted": figure.mounted, "rises_whole": figure.rises_whole},
-        "due": 0 if figure.entrance == Entrance() else figure.entrance.round,
-        "faction_key": key_of(figure.faction.casefold()),
-        "deeds": sum(ability.bit for ability in deeds_of(figure)),
-    }
+        self.range = by_dial(lambda dial: dial.range, np.int8)
+        self.targets = by_dial(lambda dial: dial.targets, np.int8)
+        self.arc = by_dial(lambda dial: math.cos(math.radians(dial.arc / 2)), np.float32)
+        self.bearing = Vec.bearing(by_dial(lambda dial: dial.facing, np.float64))
+
+        self.sections = by_figure(lambda figure: len(figure.dials), np.int8)
+        self.points = by_figure(lambda figure: figure.points, np.int16)
+        self.mounted = by_figure(lambda figure: figure.mounted, np.bool_)
+        self.rises_whole = by_figure(lambda figure: figure.rises_whole, np.bool_)
+        self.faction = by_figure(lambda figure: factions.index(figure.faction.casefold()), np.int16)
+        self.faction_key = by_figure(lambda figure: key_of(figure.faction.casefold()), np.uint64)
+        self.deeds = by_figure(lambda figure: sum(each.bit for each in deeds_of(figure)), np.uint64)
+        # A figure is due in round 0 if it lines up with its army. A post of NaN is its starting area.
+        self.due = by_figure(lambda figure: 0 if figure.entrance == Entrance() else figure.entrance.round, np.int16)
+        self.post = Vec(*by_figure(lambda figure: figure.entrance.at or (np.nan, np.nan), np.float32).T)
 
 
 def _clicks(dial: Dial) -> Iterator[dict[str, int]]:

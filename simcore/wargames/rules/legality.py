@@ -271,8 +271,7 @@ def may_brainwash(captors: Selection) -> Mask:
 
 def may_regain_clicks(patients: Dials) -> Mask:
     """This holds for every kind of healing, Regeneration included."""
-    allowed: Mask = (patients.status == Status.STANDING.value) & ~patients.multi_dial & ~patients.has(a.INVULNERABILITY)
-    return allowed
+    return Status.STANDING.held_by(patients.status) & ~patients.multi_dial & ~patients.has(a.INVULNERABILITY)
 
 
 def may_heal(healers: Dials, ability: a.Ability) -> Mask:
@@ -305,11 +304,9 @@ def may_raise(actors: Dials) -> Mask:
 
 
 def may_be_raised(fallen: Dials, friendly: Mask) -> Mask:
-    eliminated: Mask = fallen.status == Status.ELIMINATED.value
-    return friendly & eliminated & ~fallen.multi_dial
+    return friendly & Status.ELIMINATED.held_by(fallen.status) & ~fallen.multi_dial
 
 
 def may_be_levitated(figures: Dials) -> Mask:
     """The figure must also touch the actor."""
-    standing: Mask = figures.status == Status.STANDING.value
-    return standing & open_to_magic(figures, a.MAGIC_LEVITATION)
+    return Status.STANDING.held_by(figures.status) & open_to_magic(figures, a.MAGIC_LEVITATION)

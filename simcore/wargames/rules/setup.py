@@ -94,5 +94,5 @@ def _emit_set_up(state: State) -> None:
     for x, y, half_width, half_depth, radius, kind in state.terrain.astype(float).round(4).swapaxes(0, 1):
         shape = {"circle": radius <= half_width, "at": np.array([x, y]), "size": 2 * np.array([half_width, half_depth])}
         state.emit("terrain", battles, ground=kind.astype(int), **shape)
-    figures = Selection.all(state, state.standing & (state.section == 0))
+    figures = Selection.all(state, state.whole_figures(state.standing))
     figures.emit("placed", at=lambda: figures.spot, facing=lambda: figures.front, cause="start")

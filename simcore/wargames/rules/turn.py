@@ -59,7 +59,7 @@ def begin(state: State, starting: Mask) -> None:
 
 def bring_in(state: State, among: Mask, cause: str) -> Selection:
     """Put the figures that are due at or near their posts, and return them. One with no room waits a turn."""
-    awaited = Selection.all(state, among & state.awaited & (state.section == 0))
+    awaited = Selection.all(state, state.whole_figures(among & state.awaited))
     due = awaited[state.cells.due[awaited.cell] <= state.round[awaited.battles]]
     for index in due.one_by_one():
         newcomers = due[index]

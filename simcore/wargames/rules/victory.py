@@ -21,9 +21,8 @@ def _total(state: State, values: Array) -> Array:
 
 def victory_points(state: State) -> Array:
     """Return each side's points. A kill that was split can leave a half or a third of a point."""
-    cost = only_if(state.section == 0, state.points)
-    survives = (state.standing | state.awaited) & (state.intact | state.converted)
-    points = only_if(still_fighting(state), _total(state, only_if(survives, cost)))
+    survives = state.whole_figures((state.standing | state.awaited) & (state.intact | state.converted))
+    points = only_if(still_fighting(state), _total(state, only_if(survives, state.points)))
 
     captors = Selection.all(state, state.captive != NONE)
     captors = captors[legality.at_home(captors)]
@@ -58,7 +57,7 @@ def records(state: State) -> Records:
     leading &= cost == np.where(leading, cost, cost.max()).min(axis=0)
     winner = np.where(leading.sum(axis=0) == 1, leading.argmax(axis=0), DRAW).astype(np.int8)
 
-    figures = Selection.all(state, (state.status != Status.ABSENT.value) & (state.section == 0))
+    figures = Selection.all(state, state.whole_figures(~Status.ABSENT.held_by(state.status)))
     loyal = _loyal(state)
     figures.emit("final", health=lambda: only_if(figures.of(loyal), damage.health(figures)), standing=figures.of(loyal))
     state.emit("score", np.arange(len(state)), points=points, winner=winner, round_limit=state.round_limit)
@@ -68,7 +67,7 @@ def records(state: State) -> Records:
         actions=state.actions,
         standing=leading,
         place=_by_team(state, state.order.argsort(axis=0).astype(np.int8)),
-        figures=_by_team(state, _total(state, ones(loyal & (state.section == 0)))),
+        figures=_by_team(state, _total(state, ones(state.whole_figures(loyal)))),
         health=_health(state),
         counts={
             "round_limit": ones(state.round_limit),

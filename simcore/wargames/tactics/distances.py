@@ -52,7 +52,7 @@ def _octagonal(dx: Array, dy: Array) -> Array:
 def _least(state: State, x: Array, y: Array, measure: Measure, kinds: Sequence[Mask]) -> Array:
     """Return (kinds, dials, battles). Each row is paired with the next, the next but one, and so on half way round."""
     rows, dtype = len(x), np.dtype(f"u{x.itemsize}")
-    bodies = state.standing & (state.section == 0)
+    bodies = state.whole_figures(state.standing)
     barred = np.array([_all_ones_unless(bodies & kind, dtype) for kind in kinds])
     x, y, owner, barred = map(_wrapped_half_way, (x, y, state.owner, barred))
     least, own = np.full(barred.shape, np.iinfo(dtype).max, dtype), slice(rows)

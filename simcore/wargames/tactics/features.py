@@ -1,4 +1,4 @@
-"""Tactics choose by these features, each of which is computed on demand and once a step.
+"""Tactics choose by these features. Each is computed once a step, and on demand unless every tactic needs it.
 
 A tactic picks an actor from the `Features`, which cover every figure, and then an order from that actor's `ActorView`.
 """
@@ -67,14 +67,28 @@ class Features:
 
     def __init__(self, state: State) -> None:
         self.state, self.base = state, state.settings.base
-        self.range, self.faction, self.status, self.standing = state.range, state.faction, state.status, state.standing
+        self.range, self.faction, self.status = state.range, state.faction, state.status
+        self.standing = state.standing
+        self.multi_dial = state.sections > 1
+        self.captor = state.captive > NONE
+        self.engaged = self.of_body(state.contacts > 0)
+        self.foes = state.whole_figures(self.standing & ~state.mine)
+
+        self.ready = state.ready
+        if state.anyone_has(a.QUICKNESS):  # with no actions left, only Quickness can act
+            self.ready &= both(self.ready, state.actions_left > 0) | self.has(a.QUICKNESS)
+        self.fresh: Mask = self.ready & (state.tokens == 0)  # may act without pushing
+
+        fighting = state.fighting
+        self.fighting = self.whole(fighting)  # neither Demoralized nor out
+        self.fighters = fighting & legality.may_fight(self)
+        self.close_damage = self._damage(a.WEAPON_MASTER)
+        self.shot_damage = self._damage(a.MAGIC_BLAST)
+        self.may_fire = legality.may_fire(self)
+        self.shooters = self.may_fire & (self.range > int(self.base)) & (self.shot_damage > 0)  # and to some effect
 
     def has(self, ability: a.Ability | a.AbilityTrait) -> Mask:
         return self.state.showing(ability)
-
-    @cached_property
-    def multi_dial(self) -> Mask:
-        return self.state.sections > 1
 
     def chance(self, attack: Array, defense: Array) -> Array:
         return _chances(self.state.settings.dice)[0].take((defense - attack).astype(np.uint8), mode="wrap")
@@ -99,54 +113,12 @@ class Features:
         return marks
 
     @cached_property
-    def ready(self) -> Mask:
-        """Mark the dials that may act. With no actions left, only Quickness can."""
-        ready = self.state.ready
-        if self.state.anyone_has(a.QUICKNESS):
-            ready &= both(ready, self.state.actions_left > 0) | self.state.showing(a.QUICKNESS)
-        return ready
-
-    @cached_property
-    def fresh(self) -> Mask:
-        """Mark the dials that may act without pushing."""
-        fresh: Mask = self.ready & (self.state.tokens == 0)
-        return fresh
-
-    @cached_property
-    def foes(self) -> Mask:
-        foes: Mask = self.standing & ~self.state.mine & (self.state.section == 0)
-        return foes
-
-    @cached_property
     def friends(self) -> Mask:
-        friends: Mask = self.standing & self.state.mine & (self.state.section == 0)
-        return friends
-
-    @cached_property
-    def _sections_fighting(self) -> Mask:
-        return self.state.fighting
-
-    @cached_property
-    def fighting(self) -> Mask:
-        return self.whole(self._sections_fighting)
-
-    @cached_property
-    def captor(self) -> Mask:
-        captors: Mask = self.state.captive != NONE
-        return captors
-
-    @cached_property
-    def fighters(self) -> Mask:
-        """Mark the dials that are able to attack."""
-        return self._sections_fighting & legality.may_fight(self)
+        return self.state.whole_figures(self.standing & self.state.mine)
 
     @cached_property
     def defense(self) -> Array:
         return self.whole(self.state.defense)
-
-    @cached_property
-    def engaged(self) -> Mask:
-        return self.of_body(self.state.contacts > 0)
 
     @cached_property
     def facing_is_fixed(self) -> Mask:
@@ -174,15 +146,6 @@ class Features:
         return self.whole(self.exposed_dials & (self.state.life > 0))
 
     @cached_property
-    def may_fire(self) -> Mask:
-        return legality.may_fire(self)
-
-    @cached_property
-    def shooters(self) -> Mask:
-        """Mark the dials that may fire, and have the range and damage to make it worth while."""
-        return self.may_fire & (self.range > int(self.base)) & (self.shot_damage > 0)
-
-    @cached_property
     def distances(self) -> Array:
         """Measure to the nearest enemy, the nearest that is still fighting, and the nearest of those to be exposed."""
         return np.array(measured(self.state, self.standing, self.fighting, self.fighting & self.exposed))
@@ -190,7 +153,7 @@ class Features:
     @cached_property
     def in_action(self) -> Mask:
         """Mark the dials that are engaged, or in range for a shot."""
-        in_range: Mask = self.distances[2] <= self.state.range
+        in_range: Mask = self.distances[2] <= self.range
         return self.engaged | self.shooters & in_range
 
     @cached_property
@@ -207,14 +170,6 @@ class Features:
         priorities: Array = self.state.tie_break * (floats(self.in_action) + 1 / (self.distances[1] ** 2 + 1))
         return priorities
 
-    @cached_property
-    def close_damage(self) -> Array:
-        return self._damage(a.WEAPON_MASTER)
-
-    @cached_property
-    def shot_damage(self) -> Array:
-        return self._damage(a.MAGIC_BLAST)
-
     def _damage(self, by_die: a.Ability) -> Array:
         """Return the mean half clicks of each dial's best attack, which may be the one that rolls a die."""
         plain = self.state.damage + self.state.damage
@@ -229,7 +184,8 @@ class ActorView:
         self.actor = Selection(features.state, rows, np.arange(len(rows)))
         self.around = Neighbours(self.actor, whole_block=True)
         self.gap = self.around.gap
-        self.engaged, self.fighter = self.actor.of(features.engaged), acting & self.actor.of(features.fighters)
+        self.engaged = self.actor.of(features.engaged)
+        self.fighter = acting & self.actor.of(features.fighters)
         self.shooter = self.fighter & self.actor.of(features.shooters)
         self.may_attack = self.fighter & (self.state.actions_left > 0)
 

@@ -1,6 +1,7 @@
 """A script's conditions and groups say which figures are meant, and which of them comes first."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -39,7 +40,8 @@ class ScriptConditions(FigureValues):
         """Return these battles, with what has been worked out for them."""
         if len(battles) == len(self.state):
             return self
-        part = ScriptConditions(self.state.only(battles), self.names)
+        part = copy(self)
+        part.state = self.state.only(battles)
         known = {name: values for name, values in vars(self).items() if isinstance(values, np.ndarray)}
         vars(part).update({name: values.take(battles, axis=-1) for name, values in known.items()})
         return part
@@ -102,7 +104,7 @@ class ScriptConditions(FigureValues):
     def leaders(self) -> Mask:
         """Mark the dearest figure that each army has on the table."""
         state = self.state
-        prices = state.points * state.tie_break * (state.standing & (state.section == 0))
+        prices = state.points * state.tie_break * state.whole_figures(self.standing)
         dearest = np.array([(prices * (state.owner == side)).max(axis=0) for side in state.sides])
         leaders: Mask = (prices > 0) & (prices == np.take_along_axis(dearest, state.owner, axis=0))
         return leaders
