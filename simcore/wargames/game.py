@@ -49,7 +49,8 @@ class Arena:
     def choose(self, state: State, step: None) -> Orders:
         if len(self._tactics) == 1:
             return self._tactics[0](state)
-        orders, playing = Orders(len(state)), self._tactic_of[state.turn, state.variant]
+        orders = Orders(len(state))
+        playing = self._tactic_of[state.turn, state.variant]
         for number, tactic in enumerate(self._tactics):
             if len(battles := where_true(state.live & (playing == number))):
                 orders.fill(battles, tactic(state.only(battles)))
@@ -68,7 +69,8 @@ class WarGames:
     vocabulary = VOCABULARY
 
     def check(self, matchup: WarGamesMatchup) -> None:
-        settings, players = matchup.settings, len(matchup.teams)
+        settings = matchup.settings
+        players = len(matchup.teams)
         if players not in PLAYERS:
             raise RulesError(f"War Games is for 2 to 4 armies, not {players}.")
         if unknown := [name for name in matchup.tactics if name not in TACTICS and not isinstance(name, CustomTactic)]:
@@ -118,7 +120,8 @@ def _check_entrance(figure: Figure, settings: Settings) -> None:
     if not (0 <= at[0] <= table.width and 0 <= at[1] <= table.depth):
         raise RulesError(f"{start}, which is off a {table} table. Move it, or use a larger table.")
     for piece in settings.terrain if isinstance(settings.terrain, tuple) else ():
-        if piece.kind in IMPASSABLE and _covers(piece, np.array(abs(at[0] - piece.x)), np.array(abs(at[1] - piece.y))):
+        across, up = np.abs([at[0] - piece.x, at[1] - piece.y])
+        if piece.kind in IMPASSABLE and _covers(piece, across, up):
             raise RulesError(f"{start}, inside the terrain '{piece}'. Move one or the other.")
 
 
@@ -133,7 +136,8 @@ def _check_terrain(settings: Settings, players: int) -> None:
 
 def _in_starting_area(piece: TerrainPiece, settings: Settings, players: int) -> bool:
     edge = setup.edges_in_use(settings, players)
-    facing, length = start_areas.inward(edge), start_areas.half_length(settings.table, edge)
+    facing = start_areas.inward(edge)
+    length = start_areas.half_length(settings.table, edge)
     centre = start_areas.centre(settings.table, edge)
     across = (abs(centre.x - piece.x) - np.where(facing.x == 0, length, start_areas.DEPTH / 2)).clip(min=0)
     up = (abs(centre.y - piece.y) - np.where(facing.y == 0, length, start_areas.DEPTH / 2)).clip(min=0)

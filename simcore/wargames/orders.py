@@ -97,7 +97,8 @@ class Orders:
     def emit_use(self, actors: Selection, worked: Mask | bool = True) -> None:
         """Count a use of the ability that each order names, or else of its plain deed."""
         if actors.state.listener.wants("use"):
-            using, plain = self.using[actors.battles], self.kind[actors.battles] - Kind.CLOSE.value
+            using = self.using[actors.battles]
+            plain = self.kind[actors.battles] - Kind.CLOSE.value
             actors.emit("use", deed=np.where(using, actors.deed_number(np.uint64(1) << using), plain), hit=worked)
 
 

@@ -73,7 +73,8 @@ def friends_touching(figures: Selection, ability: Ability, wanted: Mask | bool =
         return figures.rows[:0], figures.nobody
     rows = state.tables.rows_with(ability.bit)
     places, index = marked((state.showing(ability) & state.standing)[rows].take(figures.battles, axis=-1) & wanted)
-    friends, figures = figures[index].others(rows.take(places)), figures[index]
+    friends = figures[index].others(rows.take(places))
+    figures = figures[index]
     touching = (friends.owner == figures.owner) & friends.touches(figures)
     return index[touching], friends[touching]
 

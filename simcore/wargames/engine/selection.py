@@ -127,7 +127,8 @@ class Selection:
         return values.take(self.at, mode="wrap")
 
     def has(self, ability: Ability | AbilityTrait) -> Mask:
-        planes, places = self.state.planes, self.state.tables.find(ability.bit)
+        planes = self.state.planes
+        places = self.state.tables.find(ability.bit)
         return any_bit([planes[plane].take(self.at, mode="wrap") & mask for plane, mask in places], self.at.shape)
 
     @property
@@ -188,7 +189,8 @@ class Selection:
         if not len(several := self.with_sections):
             return self
         figures = self[several]
-        offset, rows = source[several].spot - figures.spot, self.rows.copy()
+        offset = source[several].spot - figures.spot
+        rows = self.rows.copy()
         # All of a figure's sections at once: (sections, figures). A row past its last stands in for the last.
         sections = np.minimum(row_numbers(MOST_SECTIONS), figures.sections - 1)
         each = Selection(self.state, figures.body.rows + sections, figures.battles)

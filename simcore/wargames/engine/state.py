@@ -64,7 +64,8 @@ class State(BlockState):
         dials, sides, battles = self.cell.shape, (len(tables.side_rows), len(self)), len(self)
 
         # A multi-dial figure's place and contacts are in the row of its first section.
-        self.x, self.y = np.full(dials, AWAY, np.float32), np.zeros(dials, np.float32)
+        self.x = np.full(dials, AWAY, np.float32)
+        self.y = np.zeros(dials, np.float32)
         self.contacts = np.zeros(dials, np.int8)  # the enemies that it touches
         self.facing_x, self.facing_y = np.ones(dials, np.float32), np.zeros(dials, np.float32)
         self.terrain = np.zeros((6, 0, battles), np.float32)

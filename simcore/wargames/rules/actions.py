@@ -35,7 +35,8 @@ def apply(state: State, orders: Orders) -> None:
 
 def _carry_out(actors: Selection, allowed: Mask, orders: Orders) -> Mask:
     """Return the battles in which the order was legal and so became an action."""
-    done, alone = np.zeros(len(actors), np.bool_), ~orders.formed(actors)
+    done = np.zeros(len(actors), np.bool_)
+    alone = ~orders.formed(actors)
     moving = allowed & orders.are(Kind.MOVE)
     attacking = allowed & (orders.are(Kind.CLOSE) | orders.are(Kind.RANGED) | orders.are(Kind.CAPTURE))
     attacking &= ~orders.uses(a.HEALS, actors)

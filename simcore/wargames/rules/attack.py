@@ -21,7 +21,8 @@ class TargetAttacks:
     """Attacks are listed by target, so an attacker comes once for each figure that its roll is against."""
 
     def __init__(self, targets: Selection, orders: Orders) -> None:
-        self.orders, self.attackers = orders, orders.actors(targets)
+        self.orders = orders
+        self.attackers = orders.actors(targets)
         self.targets = targets.section_facing(self.attackers)
         self.ranged, self.capture = (orders.are(kind)[targets.battles] for kind in (Kind.RANGED, Kind.CAPTURE))
         self.abilities_count = ~self.uses(a.SHOCKWAVE)  # the target's
@@ -45,7 +46,8 @@ class Hits(NamedTuple):
 
 def resolve(attackers: Selection, orders: Orders) -> Selection:
     """Carry out these attackers' orders, and return the attackers whose orders were legal."""
-    state, targets = attackers.state, legality.legal_targets(attackers, orders)
+    state = attackers.state
+    targets = legality.legal_targets(attackers, orders)
     attackers = attackers[attackers.count(targets) > 0]
     if not len(attackers):
         return attackers
@@ -72,7 +74,8 @@ def resolve(attackers: Selection, orders: Orders) -> Selection:
 
 def roll_dice(attackers: Selection) -> Array:
     """Roll each attacker's two dice, and return them as (2, battles)."""
-    sides, dice = totals.SIDES[attackers.state.settings.dice], np.zeros((2, len(attackers.state)), np.int16)
+    sides = totals.SIDES[attackers.state.settings.dice]
+    dice = np.zeros((2, len(attackers.state)), np.int16)
     dice[0][attackers.battles] = attackers.roll("attack", sides[0])
     dice[1][attackers.battles] = attackers.roll("second attack die", sides[1])
     return dice
@@ -95,7 +98,8 @@ def contest(
     attackers: Selection, targets: Selection, attack: Array, defense: Array, dice: Array, orders: Orders
 ) -> totals.Outcome:
     """Roll each target's own die, if the rules give it one, against the attacker's dice."""
-    rule, battles = attackers.state.settings.dice, attackers.battles
+    rule = attackers.state.settings.dice
+    battles = attackers.battles
     first, second = dice.take(battles, axis=-1)
     guard = [attackers.roll("defense", sides, against=targets) for sides in totals.SIDES[rule][2:]]
     result = totals.outcome(rule, attack, defense, first, second, *guard)
@@ -110,7 +114,8 @@ def contest(
 def attack_value(attacks: TargetAttacks) -> Array:
     """Each partner in a formation adds to the attack. A close attack gains 1 if any attacker is at the rear."""
     attackers, orders = attacks.attackers, attacks.orders
-    at_the_rear, formation = attackers.behind(attacks.targets), np.zeros(len(attackers), np.int16)
+    at_the_rear = attackers.behind(attacks.targets)
+    formation = np.zeros(len(attackers), np.int16)
     if len(leaders := attackers[orders.formed(attackers)]):
         partners = orders.partners_of(leaders[leaders.distinct])
         at_the_rear |= attackers.count(partners[partners.behind(orders.targets(partners))]) > 0
@@ -121,7 +126,8 @@ def attack_value(attacks: TargetAttacks) -> Array:
 
 def defense_value(attacks: TargetAttacks, aimed: bool) -> Array:
     """A target borrows the best defense that a friend lends by Defend. Terrain covers it only if it was aimed at."""
-    targets, defense = attacks.targets, attacks.targets.defense
+    targets = attacks.targets
+    defense = attacks.targets.defense
     index, defenders = friends_touching(targets, a.DEFEND, attacks.abilities_count)
     np.maximum.at(defense, index, defenders.defense)
 

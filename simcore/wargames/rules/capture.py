@@ -24,9 +24,11 @@ def seize(targets: Selection, orders: Orders) -> None:
 
 def brainwash(captors: Selection, orders: Orders) -> Selection:
     """Return the captors that were allowed to try."""
-    state, captors = captors.state, captors[legality.may_brainwash(captors)]
+    state = captors.state
+    captors = captors[legality.may_brainwash(captors)]
     roll = captors.roll("brainwash", 12)
-    won, captives = roll >= BRAINWASHES, captors.others(captors.captive)
+    won = roll >= BRAINWASHES
+    captives = captors.others(captors.captive)
     captors.emit("brainwash", target=captives, roll=roll, success=won)
     orders.emit_use(captors, won)
     captives.brainwash_barred = np.bool_(not state.settings.brainwash_retry) & ~won

@@ -45,11 +45,13 @@ def plan_march(leaders: Selection, orders: Orders, enough: float = np.inf) -> tu
 
 
 def _find_paths(leaders: Selection, orders: Orders, enough: float) -> tuple[Selection, Vec]:
-    settings, partners = leaders.state.settings, orders.partners_of(leaders)
+    settings = leaders.state.settings
+    partners = orders.partners_of(leaders)
     members = leaders + partners
     group = leaders.battles.searchsorted(members.battles)  # the index of each member's leader
     speed = _speed(members, group, len(leaders))
-    goal, pace = orders.goal[leaders.battles].within(settings.table), np.minimum(speed, orders.pace[leaders.battles])
+    goal = orders.goal[leaders.battles].within(settings.table)
+    pace = np.minimum(speed, orders.pace[leaders.battles])
     vacated = leaders.count(partners[(partners.spot - goal[group[len(leaders) :]]).length < settings.base]) > 0
     offset = goal.where(vacated, paths.standing_room(Neighbours(leaders), goal, pace)) - leaders.spot
     heading, distance = offset.polar()
@@ -76,7 +78,8 @@ def _find_paths(leaders: Selection, orders: Orders, enough: float) -> tuple[Sele
 
 def _speed(members: Selection, group: Array, groups: int) -> Array:
     """A formation moves at its slowest member's speed, or at that of one with Forced March."""
-    slowest, forced = np.full(groups, np.iinfo(np.int8).max, np.int8), np.zeros(groups, np.int8)
+    slowest = np.full(groups, np.iinfo(np.int8).max, np.int8)
+    forced = np.zeros(groups, np.int8)
     np.minimum.at(slowest, group, members.speed)
     np.maximum.at(forced, group, members.speed * members.has(FORCED_MARCH))
     speed = np.maximum(slowest, forced)
@@ -86,7 +89,8 @@ def _speed(members: Selection, group: Array, groups: int) -> Array:
 
 def _straight_ahead(members: Selection, group: Array, heading: Vec, wanted: Array) -> Array:
     """Return how far each formation can go in its shape, before a member meets a base, terrain or the table's edge."""
-    around, marching = Neighbours(members), np.zeros(members.state.x.shape, np.bool_)
+    around = Neighbours(members)
+    marching = np.zeros(members.state.x.shape, np.bool_)
     marching[members.rows, members.battles] = True
     around.offset.x[around.of(marching)] = AWAY
     start, heading, table = members.spot, heading[group], members.state.settings.table
@@ -110,7 +114,8 @@ def _one_by_one(
     """
     _, firsts, column, sizes = np.unique(trials, return_index=True, return_inverse=True, return_counts=True)
     trial = Selection(members.state.layout(members.battles[firsts]), members.rows, column)
-    start, table = members.spot, members.state.settings.table
+    start = members.spot
+    table = members.state.settings.table
     path = Vec.zeros(paths.TRIES, len(members))
 
     def walk(index: Array, goal: Vec, budget: Array) -> None:

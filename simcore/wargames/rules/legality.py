@@ -50,7 +50,8 @@ class PrintedClick:
         self.range, self.status = np.array(dial.range), np.array(Status.STANDING)
         self.faction = np.array(figure.faction.casefold() != MAGE_SPAWN)
         self.engaged = self.captor = np.array(False)
-        self.multi_dial, self._showing = np.array(len(figure.dials) > 1), click.showing
+        self.multi_dial = np.array(len(figure.dials) > 1)
+        self._showing = click.showing
 
     def has(self, ability: a.Ability | a.AbilityTrait) -> Mask:
         return np.array(any(each.bit & ability.bit for each in self._showing))
@@ -96,7 +97,8 @@ def accepts_formation(leaders: Selection, orders: Orders, sizes: range, *, touch
     partners = orders.partners_of(leaders)
     fit = partners.of(leaders.state.ready) & may_form(partners) & (partners.faction == orders.actors(partners).faction)
     size = 1 + leaders.count(partners)
-    legal: Mask = may_form(leaders) & (leaders.count(partners[~fit]) == 0) & (sizes[0] <= size) & (size <= sizes[-1])
+    legal: Mask = may_form(leaders) & (leaders.count(partners[~fit]) == 0)
+    legal &= (sizes[0] <= size) & (size <= sizes[-1])
 
     earlier = [leaders]
     for rows in orders.partners.take(leaders.battles, axis=-1):
@@ -181,8 +183,10 @@ def most_targets(shooters: Selection, orders: Orders) -> Array:
 
 def legal_targets(attackers: Selection, orders: Orders) -> Selection:
     """Select the figures that the ordered attacks fall on. An illegal attack falls on nobody."""
-    ranged, area = orders.are(Kind.RANGED)[attackers.battles], orders.uses(a.AREA, attackers)
-    targets, alone = attackers.nobody, attackers[area & ~orders.formed(attackers)]
+    ranged = orders.are(Kind.RANGED)[attackers.battles]
+    area = orders.uses(a.AREA, attackers)
+    targets = attackers.nobody
+    alone = attackers[area & ~orders.formed(attackers)]
     if len(strikers := attackers[~ranged & ~area]):
         targets += _close_targets(strikers, orders)
     if len(shooters := attackers[ranged & ~area]):
@@ -195,7 +199,8 @@ def legal_targets(attackers: Selection, orders: Orders) -> Selection:
 
 
 def _close_targets(attackers: Selection, orders: Orders) -> Selection:
-    targets, capturing = orders.targets(attackers), orders.are(Kind.CAPTURE)[attackers.battles]
+    targets = orders.targets(attackers)
+    capturing = orders.are(Kind.CAPTURE)[attackers.battles]
     legal = _are_enemies(attackers, targets) & in_reach(attackers, targets)
     legal &= ~capturing | may_take_captive(attackers) & may_be_captured(targets)
     return targets[legal & _partners_may_join(attackers, orders, CLOSE_FORMATION, in_reach, touching=False)]

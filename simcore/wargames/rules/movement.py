@@ -15,7 +15,8 @@ BREAKS_AWAY, SLIPS_AWAY = 4, 2  # or more, on a d6
 
 def move(movers: Selection, orders: Orders) -> tuple[Mask, Mask]:
     """Move figures alone. Return which moves were legal, and which of those may go on to an attack."""
-    dashing, start = orders.dash.take(movers.battles), movers.spot
+    dashing = orders.dash.take(movers.battles)
+    start = movers.spot
     path = route(movers, orders, speed_alone(movers, orders))
     goes = (path[-1] - start).length > TOUCH
     turns = (orders.look[movers.battles] - start).polar()[0].dot(movers.facing) < 0.9999
@@ -27,7 +28,8 @@ def move(movers: Selection, orders: Orders) -> tuple[Mask, Mask]:
     clumsy = unwieldy(movers)
     held = fail_to_break_away(movers, legal & (goes | clumsy), movers.has(SLIPPERY))
     turn_on_the_spot(movers[legal & (~goes | held) & ~(held & clumsy)], orders)
-    leaves, carries_on = where_true(legal & goes & ~held), legal.copy()
+    leaves = where_true(legal & goes & ~held)
+    carries_on = legal.copy()
     shake_off(movers[leaves])
     carries_on[leaves] = ~travel(movers[leaves], path[leaves], orders, ramming=True)
     return legal, carries_on
@@ -103,7 +105,8 @@ def travel(movers: Selection, path: Vec, orders: Orders, *, ramming: bool = Fals
 
 
 def _corners(start: Vec, path: Vec) -> Array:
-    return np.stack([np.vstack([start.x, path.x]), np.vstack([start.y, path.y])], axis=1).astype(float).round(4)
+    points = [(start.x, start.y), *zip(path.x, path.y, strict=True)]
+    return np.array(points, float).round(4)
 
 
 def _face_an_enemy(movers: Selection, index: Array, foes: Selection) -> None:
@@ -117,7 +120,8 @@ def _face_an_enemy(movers: Selection, index: Array, foes: Selection) -> None:
 def _free_spin(foes: Selection, movers: Selection) -> None:
     spins = ~foes.mounted & ~movers.has(SNEAK_ATTACK)
     spinning, mover = foes[spins], movers[spins]
-    spinning, mover = spinning[once := spinning.distinct], mover[once]
+    spinning = spinning[once := spinning.distinct]
+    mover = mover[once]
     spinning.section_facing(mover).face(mover.spot)
     spinning.emit("turn", facing=lambda: spinning.front, cause="free spin")
 

@@ -66,5 +66,6 @@ def opening_attacks(
         if may_shoot if ranged else may_strike:
             heeded = [] if ranged and a.PIERCE in click.showing else defending.showing
             defense = (defending.defense or 0) + ranged * max((each.armor for each in heeded), default=0)
-            absorbed, dodges = max((each.absorbs for each in heeded), default=0), a.DODGE in defending.showing
+            absorbed = max((each.absorbs for each in heeded), default=0)
+            dodges = a.DODGE in defending.showing
             yield name, attack_odds(dice, click.attack or 0, defense, damage, absorbed, dodges=dodges)

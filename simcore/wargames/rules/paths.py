@@ -62,7 +62,8 @@ class LineAhead:
 
     def __init__(self, around: Neighbours, heading: Vec, length: Array) -> None:
         self._movers = movers = around.figures
-        self._base, self._passed = around.state.settings.base, _BasesPassed.by(around, heading, length)
+        self._base = around.state.settings.base
+        self._passed = _BasesPassed.by(around, heading, length)
         self.to_wall = self.to_halt = np.full(len(movers), AWAY, np.float32)
         self.wall = np.zeros(len(movers), np.intp)
         if terrain.laid(movers):
@@ -72,11 +73,13 @@ class LineAhead:
         self._overlap = self._passed.within(self._base)
         # Widening each base by the gap at which two still touch closes the way between them.
         enters, leaves = self._passed.within(self._base / 2 + TOUCH)
-        self._crosses = np.where((enters < leaves) & (self._passed.along > 0), enters.clip(min=0), np.float32(AWAY))
+        in_the_way = (enters < leaves) & (self._passed.along > 0)
+        self._crosses = np.where(in_the_way, enters.clip(min=0), np.float32(AWAY))
 
     def obstacle(self, stopping: Mask) -> tuple[Array, Array]:
         """Return the distance and row of the first base across the line or, for those who stop, over its end."""
-        index, (enters, leaves) = self._passed.mover, self._overlap
+        index = self._passed.mover
+        (enters, leaves) = self._overlap
         end = self.reach.take(index)
         covers_end = (enters < end) & (end < leaves) & stopping.take(index)
         distances = np.where(covers_end, enters.clip(min=0), self._crosses)
@@ -108,7 +111,8 @@ def standing_room(around: Neighbours, goal: Vec, budget: Array) -> Vec:
     rows, covered = marked(there.square < base**2)
     if not len(covered):
         return goal
-    movers, index = there.figures[covered], index.take(covered)
+    movers = there.figures[covered]
+    index = index.take(covered)
     cover = movers.others(rows)
     centre, start, heading = Vec(cover.x, cover.y), start[index], heading[index]
     across = (centre - start).cross(heading)
@@ -166,7 +170,8 @@ def _leg(around: Neighbours, going: _Walkers, *, may_swerve: bool) -> tuple[Vec,
     way = LineAhead(around, heading, np.minimum(distance, going.budget))
     passing = going.detouring & (way.reach == distance) & (distance < way.to_halt)
     to_base, rows = way.obstacle(stopping=~passing & (way.reach < distance))
-    free, walled = np.minimum(to_base, way.to_wall), way.to_wall < to_base
+    free = np.minimum(to_base, way.to_wall)
+    walled = way.to_wall < to_base
 
     swerves = (free < way.reach) & (~walled | (free < distance - _NEAR_ENOUGH)) & may_swerve
     length = way.passable * (~swerves).astype(np.float32)
@@ -188,7 +193,8 @@ def _leg(around: Neighbours, going: _Walkers, *, may_swerve: bool) -> tuple[Vec,
 
 def _past(going: _Walkers, blocker: Array, heading: Vec, reach: Array, distance: Array) -> Vec:
     """Return a point just past the blocker's clump of bases, on the side that promises the shorter way."""
-    movers, around = going.movers, Neighbours(going.movers, going.here)
+    movers = going.movers
+    around = Neighbours(going.movers, going.here)
     base, table, each = around.state.settings.base, around.state.settings.table, np.arange(len(movers))
     nearest = around.square[blocker, each]
     farthest = np.minimum(distance, np.sqrt(nearest) + _CLUMP * base)
@@ -240,7 +246,8 @@ def fly(movers: Selection, goal: Vec, budget: Array) -> Vec:
         pieces = terrain.Pieces.near(movers)
         near, far = pieces.span(start, heading)
         walls = np.nonzero(pieces.impassable(movers) & (near < AWAY))
-        index, leaves = np.append(index, walls[1]), np.append(leaves, far[walls] + TOUCH)
+        index = np.append(index, walls[1])
+        leaves = np.append(leaves, far[walls] + TOUCH)
         enters, stops = (np.append(each, near[walls] - TOUCH) for each in (enters, stops))
     return start + heading * _last_room(length, index, enters, leaves, stops).clip(min=0)
 
@@ -251,7 +258,8 @@ def beside(newcomers: Selection, centre: Vec, toward: Vec, rings: int, first_rin
     Return the spots and whether each was found. Ring 0 is the centre itself.
     """
     table, base = newcomers.state.settings.table, newcomers.state.settings.base
-    spot, found = centre.copy(), np.zeros(len(newcomers), np.bool_)
+    spot = centre.copy()
+    found = np.zeros(len(newcomers), np.bool_)
     # Straight ahead is mostly free, and failing that the next two, so those are tried by themselves first.
     every_way = np.arange(len(_WAYS.x))
     nearest = [(first_ring, every_way[:1]), (1, every_way[:3])]
@@ -259,7 +267,8 @@ def beside(newcomers: Selection, centre: Vec, toward: Vec, rings: int, first_rin
         if not len(waiting := where_true(~found)):
             break
         index, tries = waiting.repeat(len(ways)), len(ways)
-        trying, turns = newcomers[index], _WAYS[np.tile(ways, len(waiting))]
+        trying = newcomers[index]
+        turns = _WAYS[np.tile(ways, len(waiting))]
         tried = centre[index] + toward[index].turned(turns) * (ring * (base + SNUG))
         room = Neighbours(trying, tried).square.min(axis=0) >= base**2
         room &= ~tried.off(table)

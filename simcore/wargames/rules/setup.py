@@ -75,12 +75,14 @@ def _line_up(state: State, side: int, army: slice, keys: Array) -> None:
     number = places(np.where(present, draws, np.iinfo(np.uint64).max))
 
     rows, battles = np.nonzero(present)
-    edge, pitch = state.edge[side, battles], np.float32(state.settings.base + SNUG)
+    edge = state.edge[side, battles]
+    pitch = np.float32(state.settings.base + SNUG)
     abreast = np.minimum(per_row(state.settings, edge), present.sum(axis=0)[battles])
     line, file = np.divmod(number[rows, battles], abreast)
     # The second row runs back the other way, so that a faction stays together round the bend.
     across = ((file - (abreast - 1) / 2) * (1 - line % 2 * 2)).astype(np.float32) * pitch
-    facing, figures = start_areas.inward(edge), Selection(state, rows + army.start, battles)
+    facing = start_areas.inward(edge)
+    figures = Selection(state, rows + army.start, battles)
     front = start_areas.middle(state.settings.table, edge) + facing * (_FRONT - line.astype(np.float32) * pitch)
     figures.spot = front + facing.left * across
     figures.front = facing
@@ -89,7 +91,8 @@ def _line_up(state: State, side: int, army: slice, keys: Array) -> None:
 def _emit_set_up(state: State) -> None:
     battles = np.arange(len(state))
     for place, side in enumerate(state.order):
-        team, edge = state.tables.team[side, state.variant], state.edge[side, battles]
+        team = state.tables.team[side, state.variant]
+        edge = state.edge[side, battles]
         state.emit("seat", battles, team=team, place=place, edge=edge)
     for x, y, half_width, half_depth, radius, kind in state.terrain.astype(float).round(4).swapaxes(0, 1):
         shape = {"circle": radius <= half_width, "at": np.array([x, y]), "size": 2 * np.array([half_width, half_depth])}

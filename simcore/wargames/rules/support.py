@@ -55,7 +55,8 @@ def necromancy(actors: Selection, orders: Orders) -> Selection:
     legal = legality.may_raise(actors) & legality.may_be_raised(fallen, fallen.owner == actors.owner) & room
     actors, fallen, spot = actors[legal], fallen[legal], spot[legal]
 
-    clicks, rolls = np.zeros(len(actors), np.int16), ~fallen.rises_whole
+    clicks = np.zeros(len(actors), np.int16)
+    rolls = ~fallen.rises_whole
     clicks[rolls] = actors[rolls].roll("necromancy")
     rises = clicks < fallen.click + fallen.life
     actors[rolls].emit_roll(a.NECROMANCY, clicks[rolls], rises[rolls])

@@ -23,10 +23,10 @@ _RIM = Vec.bearing(np.arange(0, 360, 22.5)[:, None, None])  # points round a bas
 
 def placed(pieces: tuple[TerrainPiece, ...], battles: int) -> Array:
     """Return the state's array for these pieces. It is (the fields of `Pieces`, pieces, battles)."""
-    rows = [
-        (p.x, p.y, p.width / 2, (p.depth or p.width) / 2, p.width + p.depth if p.depth else p.width / 2, p.kind)
-        for p in pieces
-    ]
+    rows = []
+    for piece in pieces:
+        radius = piece.width + piece.depth if piece.depth else piece.width / 2
+        rows.append((piece.x, piece.y, piece.width / 2, (piece.depth or piece.width) / 2, radius, piece.kind))
     return np.repeat(np.array(rows, np.float32).reshape(-1, 6).T[:, :, None], battles, axis=2)
 
 
@@ -40,7 +40,8 @@ def plots(table: TableSize, pieces: int) -> tuple[int, float, float]:
 def scattered(table: TableSize, pieces: int, battle_key: Array) -> Array:
     across, *room = plots(table, pieces)
     keys = battle_key + nth("terrain", np.arange(across**2))[:, None]
-    plot, keys = np.divmod(places(fractions(keys))[:pieces], across), keys[:pieces]
+    plot = np.divmod(places(fractions(keys))[:pieces], across)
+    keys = keys[:pieces]
     circle = below(keys + purpose("shape"), 2) == 0
     sizes = [SMALLEST + (min(LARGEST, *room) - SMALLEST) * fractions(keys + purpose(side)) for side in ("w", "d")]
     sizes[1] = np.where(circle, *sizes)
@@ -88,7 +89,8 @@ class Pieces(NamedTuple):
         offset = Vec(self.x, self.y) - start
         along, across = offset.dot(heading), offset.cross(heading)
         half_chord = np.sqrt((self.radius**2 - across**2).clip(min=0))
-        enters, leaves = along - half_chord, along + half_chord
+        enters = along - half_chord
+        leaves = along + half_chord
         for centre, half, step in ((offset.x, self.half_width, heading.x), (offset.y, self.half_depth, heading.y)):
             rate = 1 / np.where(abs(step) < 1e-9, np.float32(1e-9), step)
             enters = np.maximum(enters, centre * rate - half * abs(rate))
@@ -145,7 +147,8 @@ def ahead(movers: Selection, start: Vec, heading: Vec, length: Array) -> tuple[A
     """
     pieces = Pieces.near(movers)
     enters, leaves = pieces.span(start, heading)
-    outside, elevated = enters > 0, pieces.are(TerrainKind.ELEVATED)
+    outside = enters > 0
+    elevated = pieces.are(TerrainKind.ELEVATED)
     # Just over the edge, but never out through the far side of a corner.
     entering = _only(outside & elevated, np.minimum(enters + TOUCH, (enters + leaves) / 2))
     halt = np.minimum(entering, _only(~outside & elevated, leaves + TOUCH)).min(axis=0)

@@ -41,11 +41,13 @@ def pass_on(state: State, passing: Mask) -> None:
 
 def begin(state: State, starting: Mask) -> None:
     battles = where_true(starting)
-    place, variant = state.place[battles].astype(np.intp), state.variant[battles]
+    place = state.place[battles].astype(np.intp)
+    variant = state.variant[battles]
     state.turn[battles] = side = state.order.take(place * len(state) + battles)
     state.turn_key[battles] = state.battle_key[battles] + nth("round", state.round[battles])
     state.actions_left[battles] = state.tables.actions[variant]
-    team, actions = state.tables.team[side, variant], state.actions_left[battles]
+    team = state.tables.team[side, variant]
+    actions = state.actions_left[battles]
     state.emit("begin", battles, round=state.round[battles], team=team, actions=actions)
 
     if state.tables.last_due > 1 and len(bring_in(state, both(state.mine, starting), "arrived")):
@@ -63,7 +65,8 @@ def bring_in(state: State, among: Mask, cause: str) -> Selection:
     due = awaited[state.cells.due[awaited.cell] <= state.round[awaited.battles]]
     for index in due.one_by_one():
         newcomers = due[index]
-        facing, post = start_areas.inward(newcomers.edge), state.cells.post[newcomers.cell]
+        facing = start_areas.inward(newcomers.edge)
+        post = state.cells.post[newcomers.cell]
         wanted = start_areas.centre(state.settings.table, newcomers.edge).where(np.isnan(post.x), post)
         spot, found = paths.beside(newcomers, wanted, facing.left, damage.RINGS, first_ring=0)
         damage.put_on_table(newcomers[found], spot[found], facing[found], cause)

@@ -26,7 +26,8 @@ def victory_points(state: State) -> Array:
 
     captors = Selection.all(state, state.captive != NONE)
     captors = captors[legality.at_home(captors)]
-    np.add.at(points, (captors.owner, captors.battles), 2 * captors.others(captors.captive).points.astype(np.int32))
+    captives = captors.others(captors.captive)
+    np.add.at(points, (captors.owner, captors.battles), 2 * captives.points.astype(np.int32))
     total: Array = (points * SHARES + state.kills) / SHARES
     return total
 
@@ -52,7 +53,8 @@ def emit_round(state: State, battles: Array, *, played: bool = True) -> None:
 
 def records(state: State) -> Records:
     """Most points wins, then the cheaper army, else it is a draw between those that are level."""
-    points, cost = _by_team(state, victory_points(state)), _by_team(state, state.tables.cost[:, state.variant])
+    points = _by_team(state, victory_points(state))
+    cost = _by_team(state, state.tables.cost[:, state.variant])
     leading = points == points.max(axis=0)
     leading &= cost == np.where(leading, cost, cost.max()).min(axis=0)
     winner = np.where(leading.sum(axis=0) == 1, leading.argmax(axis=0), DRAW).astype(np.int8)

@@ -41,7 +41,8 @@ def _square(dx: Array, dy: Array) -> Array:
 
 def _octagonal(dx: Array, dy: Array) -> Array:
     wide, tall = np.abs(dx, out=dx).view(np.uint8), np.abs(dy, out=dy).view(np.uint8)
-    shorter, length = np.minimum(wide, tall), np.maximum(wide, tall, out=wide)
+    shorter = np.minimum(wide, tall)
+    length = np.maximum(wide, tall, out=wide)
     shorter >>= 1
     length += shorter
     shorter >>= 2
@@ -55,7 +56,8 @@ def _least(state: State, x: Array, y: Array, measure: Measure, kinds: Sequence[M
     bodies = state.whole_figures(state.standing)
     barred = np.array([_all_ones_unless(bodies & kind, dtype) for kind in kinds])
     x, y, owner, barred = map(_wrapped_half_way, (x, y, state.owner, barred))
-    least, own = np.full(barred.shape, np.iinfo(dtype).max, dtype), slice(rows)
+    least = np.full(barred.shape, np.iinfo(dtype).max, dtype)
+    own = slice(rows)
     for others in (slice(apart, apart + rows) for apart in range(1, rows // 2 + 1)):
         lengths = measure(x[others] - x[own], y[others] - y[own])
         lengths |= _all_ones_unless(owner[others] != owner[own], dtype)

@@ -47,7 +47,8 @@ def beyond(figures: Selection, others: Selection) -> Vec:
 
 def head_home(figures: Selection, orders: Orders) -> None:
     """Set these figures' goals inside their starting areas, facing the table."""
-    edge, table = figures.edge, figures.state.settings.table
+    edge = figures.edge
+    table = figures.state.settings.table
     orders.goal[figures.battles] = home = start_areas.nearest(table, edge, figures.spot, margin=1.5)
     orders.look[figures.battles] = home + start_areas.inward(edge) * table.depth
 
@@ -213,7 +214,8 @@ class ActorView:
         """Give each multi-dial enemy the mark of the section that the actor would hit."""
         if not self.state.tables.multi_dial:
             return marks
-        marks, targets = marks.copy(), Selection.all(self.state, self.features.foes & self.features.multi_dial)
+        marks = marks.copy()
+        targets = Selection.all(self.state, self.features.foes & self.features.multi_dial)
         marks.ravel()[targets.at] = targets.section_facing(self.actor[targets.battles]).of(marks)
         return marks
 
@@ -246,7 +248,8 @@ class ActorView:
     def in_line(self, among: Mask, battles: Array) -> Mask:
         """Mark which of these figures, given for only these battles, the actor has a line of fire to."""
         rows, index = marked(among)
-        shooters, clear = self.actor[battles.take(index)], np.zeros(among.shape, np.bool_)
+        shooters = self.actor[battles.take(index)]
+        clear = np.zeros(among.shape, np.bool_)
         clear[rows, index] = ~legality.line_blocked(shooters, shooters.others(rows))
         return clear
 

@@ -23,7 +23,8 @@ class Scripted:
         self.lines, self.names, self.fallback = script.lines, names, fallback
 
     def __call__(self, state: State) -> Orders:
-        features, orders = ScriptConditions(state, self.names), Orders(len(state))
+        features = ScriptConditions(state, self.names)
+        orders = Orders(len(state))
         undecided = state.live & features.ready.any(axis=0)
         for number, line in enumerate(self.lines):
             untried = _candidates(features, line, number)

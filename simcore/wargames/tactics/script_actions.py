@@ -74,7 +74,8 @@ class Attempt:
 
     def approach(self) -> Choice:
         found, target = self._first(self._members())
-        orders, gap = self._order(Kind.MOVE, target), target.of(self.view.gap)
+        orders = self._order(Kind.MOVE, target)
+        gap = target.of(self.view.gap)
         if self.line.keep:
             orders.pace = (gap - self.line.keep).clip(min=0)
         return self._goes(found & (gap > max(self.features.base + TOUCH, self.line.keep + 1)), orders), orders
@@ -167,12 +168,14 @@ class Attempt:
             self.view.roll_for_damage(orders, attacks)
 
     def _spread(self, orders: Orders, left: Mask) -> None:
-        rows, most = orders.target, legality.most_targets(self.actor, orders)
+        rows = orders.target
+        most = legality.most_targets(self.actor, orders)
         left = left & self.view.in_arc_with(orders.targets(self.actor))
         for number, more in enumerate(orders.more_targets, 1):
             left[rows, self.actor.battles] = False
             found, target = self._first(left)
-            rows, further = target.rows, found & (most > number)
+            rows = target.rows
+            further = found & (most > number)
             more[further] = rows[further]
 
     def _goes(self, wanted: Mask, orders: Orders) -> Mask:

@@ -52,9 +52,11 @@ def _nobody_is_left(orders: Orders, actor: Selection, willing: Mask, free: Mask)
 def _priorities(features: FigureValues) -> tuple[Array, Mask]:
     """Estimate the half clicks that each figure's action is worth, times `CERTAIN`, and whether it is a free move."""
     state = features.state
-    (inches,), shoots = by_eye(state, features.fighting), features.shooters
+    (inches,) = by_eye(state, features.fighting)
+    shoots = features.shooters
     to_go = inches - either(shoots, state.range, round(features.base))
-    arrives, attacks = to_go <= state.speed, features.engaged | shoots & (to_go <= 1)
+    arrives = to_go <= state.speed
+    attacks = features.engaged | shoots & (to_go <= 1)
     if state.tables.multi_dial:
         _limit_to_front_arc(features, attacks)
     if state.anyone_has(a.DASHES):

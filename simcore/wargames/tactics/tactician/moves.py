@@ -115,7 +115,8 @@ def _chain(plan: Plan, leaders: Selection, willing: Mask) -> None:
         rows, found = best_row(floats(beside & willing))
         index = where_true(found)
         willing[rows[index], index] = False
-        growing, newest = growing[index], newest.others(rows)[index]
+        growing = growing[index]
+        newest = newest.others(rows)[index]
         partners[place, growing] = newest.rows
         willing, beside = willing.take(index, axis=-1), beside.take(index, axis=-1)
         if not len(index):

@@ -116,7 +116,8 @@ def _flame_lightning(plan: Plan, actors: Selection) -> None:
 
 
 def _magic_freeze(plan: Plan, actors: Selection) -> None:
-    features, (shooters, targets) = plan.features, _shooting(plan, actors)
+    features = plan.features
+    (shooters, targets) = _shooting(plan, actors)
     affected = targets.of(plan.view.open_to(a.MAGIC_FREEZE)) & (targets.tokens < 2)
     value = _gain(features, shooters, targets, 3 + targets.tokens, ranged=True) * affected
     plan.offer(shooters, value, Kind.RANGED, a.MAGIC_FREEZE)
@@ -124,7 +125,8 @@ def _magic_freeze(plan: Plan, actors: Selection) -> None:
 
 def _magic_confusion(plan: Plan, actors: Selection) -> None:
     """Send it away with its back turned: it loses an action or two in coming again."""
-    features, (shooters, targets) = plan.features, _shooting(plan, actors)
+    features = plan.features
+    (shooters, targets) = _shooting(plan, actors)
     affected = targets.of(plan.view.open_to(a.MAGIC_CONFUSION)) & features.has_time[shooters.battles]
     chance = features.chance(shooters.attack, targets.defense + targets.armor)
     index = plan.offer(shooters, chance * features.strength(targets) * 0.2 * affected, Kind.RANGED, a.MAGIC_CONFUSION)
@@ -133,7 +135,8 @@ def _magic_confusion(plan: Plan, actors: Selection) -> None:
 
 
 def _shockwave(plan: Plan, actors: Selection) -> None:
-    features, actors = plan.features, actors[plan.view.shooter[actors.battles]]
+    features = plan.features
+    actors = actors[plan.view.shooter[actors.battles]]
     index, targets = legality.in_shockwave(actors)
     attackers = actors[index]
     damage = np.where(attackers.count(targets) > 1, np.int8(2), 2 * attackers.damage)
@@ -201,7 +204,8 @@ def _necromancy(plan: Plan, actors: Selection) -> None:
     actors = actors[features.has_time[actors.battles] & legality.may_raise(actors)]
     cells = state.cell.take(actors.battles, axis=-1)
     clicks = floats((state.click + state.life).take(actors.battles, axis=-1))
-    left = np.where(state.cells.rises_whole[cells], np.float32(1), (1 - 3.5 / (clicks + 1)).clip(min=0.05))
+    left_after_a_die = (1 - 3.5 / (clicks + 1)).clip(min=0.05)
+    left = np.where(state.cells.rises_whole[cells], np.float32(1), left_after_a_die)
     rows, value = best_row(floats(features.fallen.take(actors.battles, axis=-1)) * state.cells.points[cells] * left)
     index = where_true(value * w.NECROMANCY > plan.value[actors.battles])
     value[index] *= support.room_to_rise(actors[index], actors.others(rows)[index])[1]
