@@ -120,8 +120,8 @@ def _face_an_enemy(movers: Selection, index: Array, foes: Selection) -> None:
 def _free_spin(foes: Selection, movers: Selection) -> None:
     spins = ~foes.mounted & ~movers.has(SNEAK_ATTACK)
     spinning, mover = foes[spins], movers[spins]
-    spinning = spinning[once := spinning.distinct]
-    mover = mover[once]
+    once = spinning.distinct
+    spinning, mover = spinning[once], mover[once]
     spinning.section_facing(mover).face(mover.spot)
     spinning.emit("turn", facing=lambda: spinning.front, cause="free spin")
 

@@ -23,7 +23,6 @@ _CLUMP = 3  # in bases: how far beyond a blocker others are gone round along wit
 _OVERSHOOT = 0.85  # in bases: how far it goes on past one, which gives it room to stop there
 _SIDES = np.array([[1], [-1]], np.float32)  # left and right
 _WAYS = Vec.bearing(np.array(sorted(range(-150, 181, 30), key=abs)))
-_NOTHING = int(np.float32(AWAY).view(np.int32)) << 16
 
 
 class _BasesPassed(NamedTuple):
@@ -83,10 +82,12 @@ class LineAhead:
         end = self.reach.take(index)
         covers_end = (enters < end) & (end < leaves) & stopping.take(index)
         distances = np.where(covers_end, enters.clip(min=0), self._crosses)
-        # A distance's bits sort as it does, so one minimum finds the nearest base and its row.
-        nearest = np.full(len(self._movers), _NOTHING)
-        np.minimum.at(nearest, index, distances.view(np.int32).astype(np.int64) << 16 | self._passed.rows)
-        return (nearest >> 16).astype(np.int32).view(np.float32), nearest & 0xFFFF
+        nearest = np.full(len(self._movers), AWAY, np.float32)
+        np.minimum.at(nearest, index, distances)
+        first = where_true(distances == nearest.take(index))
+        rows = np.full(len(self._movers), len(self._movers.state.x))
+        np.minimum.at(rows, index.take(first), self._passed.rows.take(first))
+        return nearest, rows
 
     @property
     def passable(self) -> Array:
