@@ -57,6 +57,12 @@ class LeadershipVariants(Protocol):
     def leaders(self, team: Any) -> Mapping[str, Any]:
         """Return the team under each of its figures that could lead, by the figure's name."""
 
+    def skill_of(self, team: Any) -> str:
+        """Return the name of the skill that one of the teams from `leaders` has."""
+
+    def is_printed(self, team: Any, skill: str) -> bool:
+        """Say whether the team could have this skill with no change to its roster."""
+
     def why_idle(self, skill: str, team: int, matchup: AnyMatchup) -> str:
         """Say why a skill, which that team of the matchup has, changed nothing in any battle."""
 
@@ -183,6 +189,7 @@ class GameAdapter(ABC):
 
     # Showing
 
+    row_labels: ClassVar[Collection[str]] = ("team", "name")  # the keys that say which row of `describe` is which
     has_captives: ClassVar[bool] = False  # if so, its battles emit `captured` events
 
     def attacks(self, figure: Any) -> Collection[str]:

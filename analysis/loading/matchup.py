@@ -23,8 +23,6 @@ from .scenario import Scenario, ScenarioLike, read_rules
 from .tactics import Tactics, read_tactics, tactic_words, tactics_record
 from .teams import RosterLike, arguments_in, as_list, load_teams, named_apart, sides_of, unread_in
 
-__all__ = ["ScenarioLike", "Setup", "prepare"]
-
 
 @dataclass(frozen=True)
 class Setup:

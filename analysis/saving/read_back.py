@@ -1,7 +1,7 @@
 """A written file must hold just what was measured. This module checks that, and says how to play the file again."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 from simcore.contract import Figure, Team
 
@@ -11,13 +11,9 @@ from ..inputs.values import quoted
 from ..loading.collections import FigurePool
 from ..loading.edits import Edits
 from ..loading.figure_pools import pool_rosters
-from ..loading.matchup import ScenarioLike, settings_arguments, shell_line
 from ..loading.roster_reader import read_team, written_out
 from ..loading.rosters import Roster
-from ..loading.tactics import Tactics, tactic_words
 from ..loading.teams import RosterLike, expand, load_roster, load_team
-from ..simulation.request import DEFAULT_BAND, PreparedRun
-from ..views.document import Lines
 from .sheet_copies import NewColumn, Origin
 
 
@@ -41,27 +37,6 @@ class Measured(NamedTuple):
         if leader and self.origin and self.origin.pick and not self.new_leader:
             return leader
         raise InputError(f"{quoted(self.team.name)} would not be led by {quoted(leader) if leader else 'nobody'}.")
-
-
-class Rules(NamedTuple):
-    """This keeps how a run's battles were played, for a command that plays its written files in the same way."""
-
-    run: PreparedRun
-    tactics: list[str] | None  # as a shell gives them; None if one of them, or the scenario, was made in Python
-
-    @classmethod
-    def of(cls, run: PreparedRun, tactic: Tactics, scenario: ScenarioLike) -> Self:
-        return cls(run, None if isinstance(scenario, Mapping) else tactic_words(run.setup.adapter.game, tactic))
-
-    def told(self, what: str, question: str, arguments: Sequence[object], settings: Any) -> list[str | Lines]:
-        """Say how to play `what` with this question and these settings."""
-        if self.tactics is None:
-            return [f"To play {what} as reported, give {question} the same tactic, settings and scenario."]
-        setup, band = self.run.setup, self.run.options.band
-        words = [*map(str, arguments), *(word for each in self.tactics for word in ("--tactic", each))]
-        words += settings_arguments(setup.adapter, settings, setup.scenario)
-        command = shell_line(question, *words, band=None if band == DEFAULT_BAND else band)
-        return [f"To play {what} as reported:", Lines([command])]
 
 
 def origins_of(rosters: Iterable[RosterLike]) -> list[Origin | None]:

@@ -57,6 +57,7 @@ class WarGamesAdapter(GameAdapter):
         ),
         "study": Starter(_STARTERS / "my-study.toml", "run {} --out results"),
     }
+    row_labels = ("team", "name", "click")
     has_captives = True
     leadership = WarGamesLeadership()
     editor = WarGamesEditor()

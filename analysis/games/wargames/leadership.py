@@ -26,6 +26,12 @@ class WarGamesLeadership:
     def leaders(self, team: Army) -> Mapping[str, Army]:
         return {}
 
+    def skill_of(self, team: Army) -> str:
+        return COMMAND.name
+
+    def is_printed(self, team: Army, skill: str) -> bool:
+        return self.skills(team)[skill] == team
+
     def why_idle(self, skill: str, team: int, matchup: AnyMatchup) -> str:
         return "no figure was free to use the extra action, and none was rallied or saved from capture"
 

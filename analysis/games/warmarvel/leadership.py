@@ -29,6 +29,14 @@ class WarMarvelLeadership:
         places = sorted(first_of_twins.values())
         return {team.figures[place].name: _led(team, place, team.figures[place].leadership) for place in places}
 
+    def skill_of(self, team: Team) -> str:
+        return str(team.leadership and team.leadership.skill)
+
+    def is_printed(self, team: Side, skill: str) -> bool:
+        given = self.skills(team)[skill]
+        printed = [members(led)[0].leadership for led in self.leaders(team).values()]
+        return given == team or members(given)[0].leadership in printed
+
     def why_idle(self, skill: str, team: int, matchup: AnyMatchup) -> str:
         allies = members(matchup.teams[team])
         own = next((each for each in allies if each.leadership), allies[0])

@@ -51,7 +51,7 @@ def _printed(adapter: GameAdapter, team: Any) -> dict[str, dict[str, str]]:
     """Put each figure's fields in words. A field with several rows, as down a dial, has the value in each."""
     columns: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for row in adapter.describe(team).rows:
-        for field in row.keys() - {"team", "name", "click"}:
+        for field in row.keys() - adapter.row_labels:
             columns[row["name"]][field].append(_word(row[field]))
     return {name: {field: _column(fields[field]) for field in sorted(fields)} for name, fields in columns.items()}
 

@@ -14,7 +14,6 @@ from ...views.document import Document, Section
 from ...views.formatting import and_list, percent, points
 from ...views.result import Result, Rows, frame
 from .across_rosters import SkillWorthResult, skill_worth
-from .leader_names import is_printed
 from .many_teams import ManyTeamLeaders
 from .skill_effects import SkillEffect, best_gains, skill_comparisons, skills_chart, skills_table, unled
 from .two_teams import TwoTeamLeaders
@@ -123,7 +122,7 @@ class LeadersResult(Result):
         if not (gains := best_gains(own)):
             return f"no skill clearly helps {seat.name}"
         skills = [
-            each.skill if is_printed(leadership, seat.team, each.skill) else f"{each.skill} (not on its roster)"
+            each.skill if leadership.is_printed(seat.team, each.skill) else f"{each.skill} (not on its roster)"
             for each in gains
         ]
         most = points(gains[0].effect, unit="points")

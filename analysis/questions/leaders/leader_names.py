@@ -26,11 +26,6 @@ def with_twins(team: Any, leader: str) -> str:
 
 def with_skill(run: PreparedRun, team: Any, leader: str) -> str:
     """Name a leader, its twins and its skill: `Ann or Bob (Morale)`."""
-    skill = run.adapter.leadership.leaders(team)[leader].leadership.skill
+    leadership = run.adapter.leadership
+    skill = leadership.skill_of(leadership.leaders(team)[leader])
     return f"{with_twins(team, leader)} ({skill})"
-
-
-def is_printed(leadership: LeadershipVariants, team: Any, skill: str) -> bool:
-    """Return whether the team could have this skill with no change to its roster."""
-    given = leadership.skills(team)[skill]
-    return given == team or any(led.leadership == given.leadership for led in leadership.leaders(team).values())

@@ -14,7 +14,7 @@ from ...simulation.simulator import Simulator
 from ...stats.intervals import contenders
 from ...views.document import Chart, Section, Table
 from ...views.formatting import and_list, counted, percent
-from .leader_names import NO_LEADER, NO_SKILL, is_printed, leader_names, leader_options, with_skill, with_twins
+from .leader_names import NO_LEADER, NO_SKILL, leader_names, leader_options, with_skill, with_twins
 
 TEAMS = (0, 1)
 
@@ -167,7 +167,7 @@ class TwoTeamLeaders:
         lacking = [
             f"no figure of {team.name} has {skill}"
             for team, skill in zip(self.run.matchup.teams, cell, strict=True)
-            if skill != NO_SKILL and not is_printed(leadership, team, skill)
+            if skill != NO_SKILL and not leadership.is_printed(team, skill)
         ]
         words = self._fairest_words(self.skills, *cell)
         return f"{words} It needs a change of roster: {and_list(lacking)}." if lacking else words

@@ -1,27 +1,90 @@
-"""What happened in one battle of a run?"""
+"""What happened in one battle of a run, and which battle is worth watching?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
+import numpy as np
+
+from simcore.arrays import Array, Mask
 from simcore.records import DRAW, Records
 
-from ...games.adapter import Description
-from ...inputs.errors import Faults
-from ...inputs.values import one_of, parse_int
-from ...loading.teams import RosterLike
-from ...simulation.exact_result import ExactResult
-from ...simulation.request import MATCH_POINTS, MOST_BATTLES, PreparedRun, ReplayOptions, Request, with_options
-from ...views.charts.palettes import COLOURS
-from ...views.document import Chart, Section
-from ...views.formatting import counted
-from ...views.replay_frames import ReplayFrames
-from .picks import MOST_SEARCHED, PICKS, SEARCHED, Picked, survey
+from ..games.adapter import Description
+from ..inputs.errors import Faults
+from ..inputs.values import one_of, parse_int
+from ..loading.teams import RosterLike
+from ..simulation.closeness import course
+from ..simulation.exact_result import ExactResult
+from ..simulation.request import MATCH_POINTS, MOST_BATTLES, PreparedRun, ReplayOptions, Request, with_options
+from ..simulation.simulator import tallied
+from ..views.charts.palettes import COLOURS
+from ..views.document import Chart, Section
+from ..views.formatting import counted
+from ..views.replay_frames import ReplayFrames
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+SEARCHED, MOST_SEARCHED = 2_000, 1_000_000
 _MARKERS = "os^Dv<>P"
+
+
+class Picked(NamedTuple):
+    battle: int
+    why: str
+
+
+class Survey(NamedTuple):
+    """Each array has an entry for each battle that was searched."""
+
+    winner: Array
+    rounds: Array
+    margin: Array  # between the two largest shares of starting health that were left
+    lead_changes: Array
+
+
+def survey(run: PreparedRun, battles: int) -> Survey:
+    parts = []
+    for records, tally in tallied(run, run.matchup, battles):
+        left = np.sort(records.health / tally.starting_health, axis=0)
+        parts.append((records.winner, records.rounds, left[-1] - left[-2], course(records, tally).lead_changes))
+    return Survey(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def typical(seen: Survey, names: list[str]) -> Picked:
+    endings, counts = np.unique(seen.winner, return_counts=True)
+    why = f"It is typical of {_searched(seen)}: the commonest result, at about its usual length and margin."
+    return Picked(_most_ordinary(seen, seen.winner == endings[counts.argmax()]), why)
+
+
+def closest(seen: Survey, names: list[str]) -> Picked:
+    """A battle that nobody won is level for a duller reason, so those come last."""
+    battle = int(np.lexsort((-seen.lead_changes, seen.margin, seen.winner < 0))[0])
+    return Picked(battle, f"It is the closest of {_searched(seen)}, by the share of its health that each side kept.")
+
+
+def upset(seen: Survey, names: list[str]) -> Picked:
+    wins = np.bincount(seen.winner[seen.winner >= 0], minlength=len(names)).tolist()
+    winners = [team for team, count in enumerate(wins) if count]
+    if len(winners) < 2:
+        return Picked(closest(seen, names).battle, f"There was no upset in {_searched(seen)}, so this is the closest.")
+    underdog = min(winners, key=wins.__getitem__)
+    why = f"It is an upset: {names[underdog]} won {wins[underdog]:,} of {_searched(seen)}, and this is a typical one."
+    return Picked(_most_ordinary(seen, seen.winner == underdog), why)
+
+
+PICKS: dict[str, Callable[[Survey, list[str]], Picked]] = {pick.__name__: pick for pick in (typical, closest, upset)}
+
+
+def _most_ordinary(seen: Survey, among: Mask) -> int:
+    """Return the battle that is nearest to the medians of those battles, in standard deviations."""
+    measures = np.array([seen.rounds, seen.margin, seen.lead_changes])[:, among]
+    offsets = (measures - np.median(measures, axis=1, keepdims=True)) / (measures.std(axis=1, keepdims=True) + 1e-9)
+    return int(np.flatnonzero(among)[np.square(offsets).sum(axis=0).argmin()])
+
+
+def _searched(seen: Survey) -> str:
+    return counted(len(seen.winner), "battle")
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,12 +114,12 @@ class ReplayResult(ExactResult):
         return list(self.described.data["events"])
 
     def _page(self) -> str:
-        from ...views.replay_player import replay_page
+        from ..views.replay_player import replay_page
 
         return replay_page(self.document(), self.film) if self.film else super()._page()
 
     def _repr_html_(self) -> str:
-        from ...views.replay_player import notebook_replay
+        from ..views.replay_player import notebook_replay
 
         return notebook_replay(self.document(), self.film) if self.film else super()._repr_html_()
 
