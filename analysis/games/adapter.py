@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 from simcore.contract import AnyGame, AnyMatchup, Team
@@ -97,10 +96,6 @@ class GameAdapter(ABC):
     @abstractmethod
     def make_team(self, name: str, figures: Sequence[Any], leader: int | None) -> Team:
         """Return the team of these figures, which `figure_form` made, and give them and it the keys of their dice."""
-
-    def read_team(self, roster: Mapping[str, Any], source: str, folder: Path) -> Any:
-        """Return the team that a roster gives. Only tests that have yet to move to `load_team` call this."""
-        return resolve_name("warbalance.loading.teams:load_team")({**roster, "game": self.game.name})
 
     @abstractmethod
     def describe(self, team: Any, /) -> Description:

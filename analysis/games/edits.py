@@ -24,9 +24,6 @@ class Editor(Protocol):
     @property
     def stats(self) -> Sequence[Stat]: ...
 
-    @property
-    def most_figures(self) -> int: ...
-
     def shifted(self, figure: Any, stat: str, notches: int) -> Any | None:
         """Return the figure with the stat moved, or None if it cannot go that far."""
 

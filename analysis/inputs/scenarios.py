@@ -1,16 +1,15 @@
 """These functions find the file of a scenario."""
 
 import os
-from importlib.resources import files
 from pathlib import Path
 
 from .errors import InputError
+from .files import bundled_files
 from .values import hint, quoted, value_of
 
 
 def bundled_scenarios(game: str = "*") -> dict[str, Path]:
-    folder = Path(str(files("warbalance.rosters"))) / "scenarios"
-    return {path.stem: path for path in sorted(folder.glob(f"{game}/*.toml"))}
+    return bundled_files(f"scenarios/{game}/*.toml")
 
 
 def locate_scenario(scenario: str | os.PathLike[str], game: str) -> Path:

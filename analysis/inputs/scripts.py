@@ -5,7 +5,6 @@ The first functions read its phrases: conditions, such as `health <= 2`, and gro
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,7 +26,7 @@ from simcore.scripts import (
 )
 
 from .errors import Faults, InputError
-from .files import read_text, read_toml
+from .files import bundled_files, read_text, read_toml
 from .values import comma_list, each, hint, normalized, notation, one_of, quoted, text
 from .values import name as as_name
 
@@ -229,8 +228,7 @@ class ScriptFile:
 
 
 def bundled_scripts(game: str) -> dict[str, Path]:
-    folder = Path(str(files("warbalance.rosters"))) / "tactics" / game
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    return bundled_files(f"tactics/{game}/*.toml")
 
 
 def _wording(rule: Mapping[str, Any]) -> str:

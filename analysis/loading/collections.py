@@ -116,7 +116,3 @@ def picked(pick: Pick) -> Roster:
 def _name_for(counts: Mapping[str, int]) -> str:
     name = ", ".join(f"{count}x {figure}" if count > 1 else str(figure) for figure, count in counts.items())
     return name if len(name) <= LONGEST_NAME // 2 else f"{next(iter(counts))!s:.60} and {sum(counts.values()) - 1} more"
-
-
-def figure_form(roster: Roster) -> Any:
-    return roster.adapter.figure_form

@@ -68,7 +68,7 @@ class EditableTeam:
     def variant(self, edits: Sequence[StatEdit]) -> Any | None:
         """Return the team after these edits, on its old dice, or None if together they go too far."""
         groups = self._groups(edits)
-        if groups is None or sum(map(len, groups)) > self.editor.most_figures:
+        if groups is None or sum(map(len, groups)) > self.adapter.figure_form.most_figures:
             return None
         return self._team_of(groups, self._leader_after(edits)) if edits else self.team
 

@@ -9,12 +9,11 @@ from simcore.wargames.model.figures import MOST_STAT, STATS, Army, Click, Dial, 
 
 from ...inputs.values import normalized
 from ..edits import Probe, Stat
-from .parse.notation import MOST_FIGURES, written_stats
+from .parse.notation import written_stats
 
 
 class WarGamesEditor:
     stats = tuple(Stat(stat, helps=stat != "speed") for stat in STATS)
-    most_figures = MOST_FIGURES
 
     def shifted(self, figure: Figure, stat: str, notches: int) -> Figure | None:
         changed = figure.redialled(partial(_shifted, stat=stat, by=notches))

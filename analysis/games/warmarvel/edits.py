@@ -17,7 +17,6 @@ _LIMITS = {"health": range(1, notation.MOST_HEALTH + 1), "movement": range(1, no
 
 class WarMarvelEditor:
     stats = (*(Stat(str(ability), PIPS_TO_A_DIE) for ability in Ability), Stat("health"), Stat("movement", helps=False))
-    most_figures = notation.MOST_FIGURES
 
     def shifted(self, figure: Figure, stat: str, notches: int) -> Figure | None:
         old = getattr(figure, stat)
@@ -29,9 +28,6 @@ class WarMarvelEditor:
 
     def shown(self, figure: Figure, stat: str) -> str:
         return f"{getattr(figure, stat)}{figure.gait if stat == 'movement' else ''}"
-
-    def opening(self, figure: Figure, stat: str) -> None:
-        return None
 
     def written(self, figure: Figure, stat: str, entry: Mapping[str, Any]) -> dict[str, Any]:
         shown = self.shown(figure, stat)

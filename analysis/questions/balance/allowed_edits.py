@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ...inputs.errors import Faults, InputError
 from ...inputs.values import hint, normalized, one_of, quoted
-from ...loading.collections import figure_form
 from ...simulation.editable_team import COUNT, LEADER, EditableTeam, StatEdit
 
 
@@ -40,7 +39,7 @@ def _team_meant(written: str | int, editables: Sequence[EditableTeam]) -> int:
 def stats_meant(lock: str, editables: Sequence[EditableTeam]) -> set[tuple[int, int, str]]:
     """Return the teams, entries and stats named by `TEAM`, or by `[TEAM.]` and `FIGURE`, `STAT` or `FIGURE.STAT`."""
     stats = [*(stat.name for stat in editables[0].editor.stats), COUNT, LEADER]
-    short = {word: stat for word, stat in figure_form(editables[0].roster).other_spellings.items() if stat in stats}
+    short = {word: stat for word, stat in editables[0].adapter.figure_form.other_spellings.items() if stat in stats}
     locked = set()
     for team, editable in enumerate(editables):
         for number, entry in enumerate(editable.entries):

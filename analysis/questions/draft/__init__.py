@@ -95,7 +95,7 @@ def _constraints(
 ) -> DraftConstraints:
     faults = Faults()
     figures = len(candidates.figures)
-    most = candidates.editor.most_figures
+    most = candidates.pool.adapter.figure_form.most_figures
     with faults.at("teams"):
         count = parse_int(teams, 2, MOST_TEAMS)
     with faults.at("size"):

@@ -131,7 +131,7 @@ class Dealer:
         return _BROKEN * self._breaches(teams, places) + 10 * unspent + spread
 
     def _breaches(self, teams: Sequence[Sequence[int]], places: Sequence[int]) -> float:
-        constraints, most = self._constraints, self._candidates.editor.most_figures
+        constraints, most = self._constraints, self._candidates.pool.adapter.figure_form.most_figures
         sizes = sum(
             abs(len(team) - constraints.size) if constraints.size else not 0 < len(team) <= most for team in teams
         )

@@ -1,10 +1,9 @@
 """Random invented armies, for tests and the benchmark. They are written as a roster is, and so can be saved as one."""
 
 import random
-from pathlib import Path
 
 from simcore.wargames.model.abilities import ABILITIES, DEMORALIZED
-from warbalance.games.wargames.adapter import ADAPTER
+from warbalance.loading.teams import load_team
 
 EVERY_ABILITY = [ability for ability in ABILITIES if ability != DEMORALIZED]
 _FACTIONS = ("Amber", "Basalt", "Coral", "Mage Spawn")
@@ -63,7 +62,7 @@ def random_roster(seed, points=200, **style):
 
 
 def army_of(roster):
-    return ADAPTER.read_team(roster, roster["name"], Path())
+    return load_team(roster | {"game": "wargames"})
 
 
 def random_army(seed, points=200, **style):

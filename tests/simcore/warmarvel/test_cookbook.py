@@ -9,7 +9,6 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 from itertools import combinations_with_replacement, cycle, product
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -29,6 +28,7 @@ from warbalance.games.warmarvel.leadership import COMMON_SKILLS
 from warbalance.games.warmarvel.parse import notation
 from warbalance.games.warmarvel.parse.power_hints import RECIPES
 from warbalance.loading.tactics import every_tactic
+from warbalance.loading.teams import load_team
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -71,7 +71,7 @@ def written(build, *recipes):
 def accepted(*figures):
     """The team, or None if it is refused for one of the reasons that a recipe can be."""
     try:
-        return ADAPTER.read_team({"name": "Team", "leader": "Hero", "figures": list(figures)}, "cookbook", Path())
+        return load_team({"name": "Team", "leader": "Hero", "figures": list(figures)})
     except wb.InputError as refusal:
         assert "could add up to" in str(refusal) or "already has" in str(refusal)
         return None

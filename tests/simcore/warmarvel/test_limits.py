@@ -1,7 +1,6 @@
 """Numbers that pass what is printed, and matchups that pass a limit only when they are packed together."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -23,6 +22,7 @@ from tests.simcore.playing import plain
 from tests.simcore.warmarvel.refereeing import judge_all, record_battles
 from tests.simcore.warmarvel.tables import figure, led, matchup
 from warbalance.games.warmarvel.adapter import ADAPTER
+from warbalance.loading.teams import load_team
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -35,7 +35,7 @@ def roster(name, *figures):
 
 
 def team(*figures):
-    return ADAPTER.read_team(roster("Team", *figures), "limits", Path())
+    return load_team(roster("Team", *figures))
 
 
 def script(*verbs, name="script"):

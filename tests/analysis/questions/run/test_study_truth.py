@@ -9,7 +9,7 @@ import pytest
 
 import simcore
 import warbalance as wb
-from warbalance.inputs import scenarios, scripts
+from warbalance.inputs import files
 from warbalance.questions.run import jobs
 from warbalance.views.html import templates
 from warbalance.workers import installed
@@ -67,12 +67,12 @@ def test_other_code_plays_it_again(changed, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("module", "option", "name", "addition"),
-    [(scripts, "tactic", "rush", '[[rules]]\ndo = "pass"'), (scenarios, "scenario", "checkmate", "# changed")],
+    ("option", "name", "addition"),
+    [("tactic", "rush", '[[rules]]\ndo = "pass"'), ("scenario", "checkmate", "# changed")],
 )
-def test_a_changed_bundled_file_plays_it_again(module, option, name, addition, tmp_path, monkeypatch):
-    shutil.copytree(module.files("warbalance.rosters"), "bundled")
-    monkeypatch.setattr(module, "files", lambda package: tmp_path / "bundled")
+def test_a_changed_bundled_file_plays_it_again(option, name, addition, tmp_path, monkeypatch):
+    shutil.copytree(files.files("warbalance.rosters"), "bundled")
+    monkeypatch.setattr(files, "files", lambda package: tmp_path / "bundled")
     Path("set/study.toml").write_text(f'rosters = ["harbor-watch", "briar-pact"]\n{option} = "{name}"')
 
     def key():
