@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 
-class Stat(NamedTuple):
+class EditableStat(NamedTuple):
     """This is a number or a pool of a figure that edits may move."""
 
     name: str
@@ -22,7 +22,7 @@ class Probe(NamedTuple):
 
 class Editor(Protocol):
     @property
-    def stats(self) -> Sequence[Stat]: ...
+    def stats(self) -> Sequence[EditableStat]: ...
 
     def shifted(self, figure: Any, stat: str, notches: int) -> Any | None:
         """Return the figure with the stat moved, or None if it cannot go that far."""

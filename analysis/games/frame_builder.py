@@ -35,7 +35,7 @@ class FrameBuilder(ABC):
     def waiting(self, figure: Any, side: int) -> Pose:
         """Return the pose of a figure that has yet to be put on the table."""
 
-    def film(self, events: Sequence[Event], words: Sequence[str | None], ending: str) -> ReplayFrames:
+    def build(self, events: Sequence[Event], words: Sequence[str | None], ending: str) -> ReplayFrames:
         """Return the frames of these events. `words` tells each event, even one that changes nothing drawn."""
         for event, told in zip(events, words, strict=True):
             if show := getattr(self, f"on_{event['kind']}", None):
@@ -43,7 +43,7 @@ class FrameBuilder(ABC):
             if told:
                 self.frame.lines.append(told)
         self.frames[0].lines[:] = self.frames[0].lines or ["The figures take their places."]
-        self.cut("The end")
+        self.begin_frame("The end")
         self.frame.lines.append(ending)
         return ReplayFrames(self.size, self.grid, self.numbered, self.sides, self.actors, self.frames)
 
@@ -51,7 +51,7 @@ class FrameBuilder(ABC):
     def frame(self) -> Frame:
         return self.frames[-1]
 
-    def cut(self, heading: str | None = None) -> None:
+    def begin_frame(self, heading: str | None = None) -> None:
         """Begin a frame. If nothing was told in the last one, it is carried into the new one."""
         heading = heading or self.frame.heading
         if self.frame.lines or len(self.frames) == 1:
@@ -60,7 +60,7 @@ class FrameBuilder(ABC):
             self.frames[-1] = Frame(heading, poses=self.frame.poses, shapes=self.frame.shapes)
 
     def begin_turn(self, round: int, team: str) -> None:
-        self.cut(f"Round {round}: {team}")
+        self.begin_frame(f"Round {round}: {team}")
 
     def pose(self, figure: int, **changes: Any) -> None:
         self.frame.poses[figure] = self.poses[figure] = replace(self.poses[figure], **changes)
@@ -70,5 +70,5 @@ class FrameBuilder(ABC):
         if figure != target and aim not in self.frame.aims:
             self.frame.aims.append(aim)
 
-    def lay(self, shape: Shape) -> None:
+    def add_shape(self, shape: Shape) -> None:
         self.frame.shapes = self.shapes = [*self.shapes, shape]

@@ -119,7 +119,7 @@ def prepare(
         tactics = read_tactics(adapter.game, tactic, allied(adapter, teams, sides))
     with faults.at():
         rules, loaded = read_rules(adapter, settings, scenario)
-        need_leaders |= bool(loaded and loaded.stage.needs_leaders)
+        need_leaders |= bool(loaded and loaded.form.needs_leaders)
     with faults.at():
         leaders = assign_leaders(leader, teams)
         for place, chosen in enumerate(leaders):
@@ -130,7 +130,7 @@ def prepare(
     matchup = Matchup(allied(adapter, teams, sides), rules, tactics)
     if loaded:
         matchup = loaded.set_up(matchup, together)
-        adapter = loaded.directing(adapter)
+        adapter = loaded.adapter_with_entrances(adapter)
     try:
         for table in _tables(matchup, together):
             adapter.game.check(table)
@@ -187,7 +187,7 @@ def settings_arguments(adapter: GameAdapter, settings: Any, scenario: Scenario |
 def rule_changes(adapter: GameAdapter, settings: Any, scenario: Scenario | None) -> list[str]:
     """List the scenario and the settings that were changed, in words for a heading."""
     changed = _changed_settings(adapter, settings, scenario)
-    return [f"scenario: {scenario.stage.name}", *changed] if scenario else changed
+    return [f"scenario: {scenario.form.name}", *changed] if scenario else changed
 
 
 def roster_words(rosters: Sequence[RosterLike]) -> list[str] | None:

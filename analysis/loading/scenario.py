@@ -29,7 +29,7 @@ ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
 
 @dataclass(frozen=True)
 class Scenario:
-    stage: ScenarioForm
+    form: ScenarioForm
     settings: Mapping[str, Any]  # as written
     source: str  # as the user named it
 
@@ -53,26 +53,26 @@ class Scenario:
             settings = _with_table(settings, value_of(table, "settings") or {})
             adapter.read_settings(settings)
         with faults.at(source):
-            stage = adapter.scenario_form.read(rest | {"game": game}, partial(_advice, adapter))
-            stage.check()
+            form = adapter.scenario_form.read(rest | {"game": game}, partial(_advice, adapter))
+            form.check()
         faults.raise_any()
-        return cls(stage, _over(stage.implied_settings(), settings), source)
+        return cls(form, _over(form.implied_settings(), settings), source)
 
     @property
     def adapter(self) -> GameAdapter:
-        return adapter_for(self.stage.game)
+        return adapter_for(self.form.game)
 
     def set_up(self, matchup: AnyMatchup, together: bool = True) -> AnyMatchup:
         """Put the matchup in this scenario, or raise `InputError` if it lacks a team or a figure that is named."""
         faults, teams = Faults(), [team for side in matchup.teams for team in teams_of(side)]
         # Of teams that meet in pairs, the first meets each of the others.
         in_pairs = [[*teams_of(matchup.teams[0]), *teams_of(side)] for side in matchup.teams[1:]]
-        for number, start in enumerate(self.stage.start, 1):
+        for number, start in enumerate(self.form.start, 1):
             with faults.at(self.source, "start", f"number {number}"):
                 for table in in_pairs if start.team and not together else [teams]:
                     start.check(table, self.adapter.leader_of)
         with faults.at(self.source):
-            settings = self.stage.applied_to(matchup.settings, matchup.teams, together)
+            settings = self.form.applied_to(matchup.settings, matchup.teams, together)
         faults.raise_any()
         return self.with_entrances(replace(matchup, settings=settings))
 
@@ -87,14 +87,14 @@ class Scenario:
     def _entering(self, team: Any, number: int) -> Any:
         changes: list[dict[str, Any]] = [{} for _ in team.figures]
         leader = self.adapter.leader_of(team)
-        for start in sorted(self.stage.start, key=lambda start: start.narrowness):
+        for start in sorted(self.form.start, key=lambda start: start.narrowness):
             for place in start.meant(team, number, leader):
                 changes[place] |= start.changes
-        return replace(team, figures=tuple(map(self.stage.with_entrance, team.figures, changes)))
+        return replace(team, figures=tuple(map(self.form.with_entrance, team.figures, changes)))
 
-    def directing(self, adapter: GameAdapter) -> GameAdapter:
+    def adapter_with_entrances(self, adapter: GameAdapter) -> GameAdapter:
         """Return an adapter whose game gives entrances afresh, so that they follow a variant's leader and figures."""
-        if self.stage.start:
+        if self.form.start:
             adapter = copy(adapter)
             adapter.game = _GameWithEntrances(adapter.game, self)
         return adapter
@@ -104,10 +104,10 @@ class Scenario:
 
         With `anyone`, it must also suit teams that are made at random.
         """
-        if not self.stage.even:
+        if not self.form.even:
             fault = "it treats the first and second teams differently, and here no team comes first"
             raise InputError(f"{self.source}: {fault}. Use an even scenario, or ask match or compare.")
-        if anyone and (self.stage.needs_leaders or any(start.narrowness[0] for start in self.stage.start)):
+        if anyone and (self.form.needs_leaders or any(start.narrowness[0] for start in self.form.start)):
             fault = "it needs leaders or named figures, and these teams are made at random"
             raise InputError(f"{self.source}: {fault}. Use another scenario.")
 
@@ -116,16 +116,16 @@ class Scenario:
         # Plain data, less all defaults, so that neither a class's name nor a new setting changes it.
         ours, usual = self.adapter.read_settings(self.settings), self.adapter.read_settings({})
         settings = {key: str(value) for key in settable(ours) if (value := getattr(ours, key)) != getattr(usual, key)}
-        keys = {key: value for key, value in self.stage if value and key not in ("name", "description")}
+        keys = {key: value for key, value in self.form if value and key not in ("name", "description")}
         understood = json.dumps([keys, settings], sort_keys=True, default=_given)
-        return {"name": self.stage.name, "hash": sha256(understood.encode()).hexdigest()[:16]}
+        return {"name": self.form.name, "hash": sha256(understood.encode()).hexdigest()[:16]}
 
     def section(self) -> Section:
-        lines, tables = self.stage.sentences(), self.stage.tables()
+        lines, tables = self.form.sentences(), self.form.tables()
         if settings := ", ".join(f"{key}={_as_set(value)}" for key, value in self.settings.items()):
             lines.append(f"Its settings: {settings}.")
-        title = f"Scenario: {self.stage.name}"
-        return Section(title, self.stage.description, [*tables, Lines(lines)] if lines else tables)
+        title = f"Scenario: {self.form.name}"
+        return Section(title, self.form.description, [*tables, Lines(lines)] if lines else tables)
 
 
 class _GameWithEntrances:

@@ -39,7 +39,7 @@ def _listing(what: str, paths: dict[str, Any]) -> list[dict[str, Any]]:
 
 def _scenario_listing(game: str) -> list[dict[str, str]]:
     paths = bundled_scenarios(game)
-    forms = {name: Scenario.read(path, adapter_for(game_of(path))).stage for name, path in paths.items()}
+    forms = {name: Scenario.read(path, adapter_for(game_of(path))).form for name, path in paths.items()}
     return [
         {"scenario": name, "game": form.game, "description": form.description, "file": str(paths[name])}
         for name, form in forms.items()

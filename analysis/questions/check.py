@@ -63,7 +63,7 @@ def check(
         sections.append(loaded.section())
     title = f"The {'rosters' if teams else 'scenario'} as understood"
     changes = [
-        *([f"scenario: {loaded.stage.name}"] if loaded and teams else []),
+        *([f"scenario: {loaded.form.name}"] if loaded and teams else []),
         *edit_phrases(edit),
         *(f"{each} leads {team.name}" for team, each in zip(teams, leaders, strict=True) if each),
     ]

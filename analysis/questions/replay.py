@@ -158,7 +158,7 @@ def replay(
         setup.command("replay", battle=picked.battle, seed=request.seed),
         setup.record(request.seed),
         setup.changes,
-        film=builder.film(events, words, _in_words(ending)) if builder else None,
+        film=builder.build(events, words, _in_words(ending)) if builder else None,
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Unpack
 from simcore.random_keys import key_of
 
 from ..loading.teams import RosterLike
-from ..simulation.editable_team import EditableTeam, lineups_of
+from ..simulation.editable_team import EditableTeam, editable_teams
 from ..simulation.outcomes import WHOLE, Outcomes
 from ..simulation.reporting import JsonTable, baseline_rows, effect_mark, in_all, scores_in_words
 from ..simulation.request import EFFECT_POINTS, PreparedRun, Request, SensitivityOptions, with_options
@@ -102,7 +102,7 @@ def sensitivity(*rosters: RosterLike, **options: Unpack[SensitivityOptions]) -> 
     request = Request("sensitivity", rosters, **options)
     setup = request.load()
     run = PreparedRun(request, setup, EFFECT_POINTS)
-    editables = lineups_of(setup, rosters, request.edit)
+    editables = editable_teams(setup, rosters, request.edit)
     cases = [case for team, editable in enumerate(editables) for case in _cases(run, team, editable)]
     cases = [case for case in cases if run.can_play(case.comparison.variant)]
     matchups = [run.matchup, *(case.comparison.variant for case in cases)]

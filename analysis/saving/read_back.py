@@ -17,7 +17,7 @@ from ..loading.teams import RosterLike, expand, load_roster, load_team
 from .sheet_copies import NewColumn, Origin
 
 
-class Measured(NamedTuple):
+class MeasuredRoster(NamedTuple):
     """This is a roster as it was measured, and where it came from."""
 
     roster: Roster
@@ -43,12 +43,12 @@ def origins_of(rosters: Iterable[RosterLike]) -> list[Origin | None]:
     return list(map(Origin.of, expand(rosters)))
 
 
-def sheets_of_pool(pool: Sequence[RosterLike], edit: Edits) -> list[Measured]:
+def sheets_of_pool(pool: Sequence[RosterLike], edit: Edits) -> list[MeasuredRoster]:
     """Return those of a pool's rosters that came from sheets, as edited."""
     if not any(origins := origins_of(pool)):
         return []
     rosters = pool_rosters(pool, edit)
-    return [Measured(roster, origin=origin) for roster, origin in zip(rosters, origins, strict=True) if origin]
+    return [MeasuredRoster(roster, origin=origin) for roster, origin in zip(rosters, origins, strict=True) if origin]
 
 
 def column_of(heading: str, pool: FigurePool, values: Mapping[str, object]) -> NewColumn:

@@ -18,7 +18,7 @@ from ..inputs.values import value_of
 from ..loading.rosters import Roster, rosters_in
 from ..loading.teams import expand
 from ..views.files import Destination, FileSet, check_folder, holds
-from .read_back import Measured
+from .read_back import MeasuredRoster
 from .roster_toml import as_toml, typed_in
 from .sheet_copies import NewColumn, SheetCopy
 
@@ -28,7 +28,7 @@ _ADVICE = "Nothing is ever overwritten: name a new or empty folder."
 
 
 @dataclass
-class Written:
+class SavedFiles:
     """This records what was put in a folder."""
 
     folder: Path
@@ -37,7 +37,7 @@ class Written:
     leaders: dict[int, str] = field(default_factory=dict)  # that figures picked from a copy need, by their place
     uncopied: dict[Path, str] = field(default_factory=dict)  # why, by sheet
 
-    def told(self, marked: str) -> list[str]:
+    def sentences(self, marked: str) -> list[str]:
         """Say what became of each sheet. `marked` says what a copy has."""
         return [*(f"{path} is a copy of your sheet, with {marked}." for path in self.copies), *self._omissions()]
 
@@ -51,7 +51,7 @@ class Written:
         return [f"No copy of {sheet.name} was written: {why}" for sheet, why in self.uncopied.items()]
 
 
-def uncopied_in(written: Written | None) -> list[dict[str, str]]:
+def uncopied_in(written: SavedFiles | None) -> list[dict[str, str]]:
     """Return the sheets that have no copy, as the JSON gives them."""
     return [{"sheet": sheet.name, "reason": why} for sheet, why in written.uncopied.items()] if written else []
 
@@ -79,13 +79,16 @@ class RosterFiles:
         return files
 
     def write(
-        self, groups: Mapping[str, Sequence[Measured]], sheets: Sequence[Measured] = (), column: NewColumn | None = None
-    ) -> Written:
+        self,
+        groups: Mapping[str, Sequence[MeasuredRoster]],
+        sheets: Sequence[MeasuredRoster] = (),
+        column: NewColumn | None = None,
+    ) -> SavedFiles:
         """Write rosters by their subfolder ("" for the folder itself), and copy the sheets that `sheets` came from.
 
         Each file is read back first. If a roster fails, nothing is written. If a copy fails, it is left out.
         """
-        written, by_sheet = Written(self.folder), defaultdict[str, dict[int, Measured]](dict)
+        written, by_sheet = SavedFiles(self.folder), defaultdict[str, dict[int, MeasuredRoster]](dict)
         for number, each in enumerate(sheets):
             if each.origin:
                 by_sheet[os.path.realpath(each.origin.path)][number] = each
@@ -98,7 +101,7 @@ class RosterFiles:
                 self._add_copy(files, written, own, column)
         return written
 
-    def _add_roster(self, files: FileSet, path: Path, team: Measured) -> None:
+    def _add_roster(self, files: FileSet, path: Path, team: MeasuredRoster) -> None:
         content = (self.heading + as_toml(team.roster, path.parent)).encode()
         if os.path.lexists(path) and not holds(path, content):
             raise InputError(f"out: {path} already exists, with other contents. {_ADVICE}")
@@ -107,7 +110,7 @@ class RosterFiles:
             team._replace(origin=None).check(draft)
 
     def _add_copy(
-        self, files: FileSet, written: Written, teams: Mapping[int, Measured], column: NewColumn | None
+        self, files: FileSet, written: SavedFiles, teams: Mapping[int, MeasuredRoster], column: NewColumn | None
     ) -> None:
         rosters = [(each.origin, each.roster) for each in teams.values() if each.origin]
         source, folder = rosters[0][0].path, self.folder / SHEETS

@@ -47,7 +47,7 @@ class EditableTeam:
         place = self.adapter.leader_of(team)
         self.leader = None if place is None else owners[place]
 
-    def steps(self, team: int) -> Iterator[StatEdit]:
+    def possible_edits(self, team: int) -> Iterator[StatEdit]:
         """Yield every single edit that it can take, as that team of its matchup."""
         for number, (_, figures, keys) in enumerate(self.entries):
             for stat in self.editor.stats:
@@ -155,7 +155,7 @@ class EditableTeam:
         return {**table, **{spellings.get(field, field): value for field, value in changes.items()}}
 
 
-def lineups_of(setup: Setup, rosters: Iterable[RosterLike], edit: Edits) -> list[EditableTeam]:
+def editable_teams(setup: Setup, rosters: Iterable[RosterLike], edit: Edits) -> list[EditableTeam]:
     teams, written = setup.matchup.teams, list(map(load_roster, expand(rosters)))
     if len(written) != len(teams):
         raise InputError("this question takes no alliances. Name each team on its own, or put allies in one roster.")

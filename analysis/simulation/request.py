@@ -193,7 +193,7 @@ class PreparedRun:
         tactics, scenario = self.matchup.tactics, self.setup.scenario
         sides = [f"{tactic} for {name}" for name, tactic in zip(self.names, tactics, strict=True)]
         tactic = and_list(sides) if len(set(tactics)) > 1 else tactics[0]
-        played_on = f"scenario: {scenario.stage.name}; " if scenario else ""
+        played_on = f"scenario: {scenario.form.name}; " if scenario else ""
         method = f"{battles}; tactic: {tactic}; {played_on}seed {options.seed}. {ABOUT_RANGES}"
         flags = {"battles": options.battles, "precision": options.precision, **self._band_flag(), "seed": options.seed}
         notes = [

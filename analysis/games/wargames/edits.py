@@ -8,12 +8,12 @@ from typing import Any
 from simcore.wargames.model.figures import MOST_STAT, STATS, Army, Click, Dial, Figure
 
 from ...inputs.values import normalized
-from ..edits import Probe, Stat
+from ..edits import EditableStat, Probe
 from .parse.notation import written_stats
 
 
 class WarGamesEditor:
-    stats = tuple(Stat(stat, helps=stat != "speed") for stat in STATS)
+    stats = tuple(EditableStat(stat, helps=stat != "speed") for stat in STATS)
 
     def shifted(self, figure: Figure, stat: str, notches: int) -> Figure | None:
         changed = figure.redialled(partial(_shifted, stat=stat, by=notches))

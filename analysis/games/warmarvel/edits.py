@@ -8,7 +8,7 @@ from simcore.dice import Pool
 from simcore.warmarvel.model.figures import Figure, Team
 from simcore.warmarvel.skills import Ability
 
-from ..edits import Probe, Stat
+from ..edits import EditableStat, Probe
 from .parse import notation
 
 PIPS_TO_A_DIE = 3  # pools are printed 3D, 3D+1, 3D+2, 4D
@@ -16,7 +16,11 @@ _LIMITS = {"health": range(1, notation.MOST_HEALTH + 1), "movement": range(1, no
 
 
 class WarMarvelEditor:
-    stats = (*(Stat(str(ability), PIPS_TO_A_DIE) for ability in Ability), Stat("health"), Stat("movement", helps=False))
+    stats = (
+        *(EditableStat(str(ability), PIPS_TO_A_DIE) for ability in Ability),
+        EditableStat("health"),
+        EditableStat("movement", helps=False),
+    )
 
     def shifted(self, figure: Figure, stat: str, notches: int) -> Figure | None:
         old = getattr(figure, stat)

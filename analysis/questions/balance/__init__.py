@@ -10,10 +10,10 @@ from ...inputs.errors import Faults, InputError
 from ...inputs.values import normalized, parse_int, quoted
 from ...loading.rosters import Roster
 from ...loading.teams import RosterLike
-from ...saving.read_back import Measured, origins_of
-from ...saving.roster_files import RosterFiles, Written, file_names, uncopied_in
+from ...saving.read_back import MeasuredRoster, origins_of
+from ...saving.roster_files import RosterFiles, SavedFiles, file_names, uncopied_in
 from ...saving.sheet_copies import Origin
-from ...simulation.editable_team import LEADER, lineups_of
+from ...simulation.editable_team import LEADER, editable_teams
 from ...simulation.outcomes import Outcomes
 from ...simulation.reporting import in_all, score_marks
 from ...simulation.request import MATCH_POINTS, MatchOptions, PreparedRun, Request, with_options
@@ -53,7 +53,7 @@ def balance(
     setup = request.load()
     if len(setup.matchup.teams) != 2:
         raise InputError(f"balance takes two rosters, not {len(setup.matchup.teams)}.")
-    editables = lineups_of(setup, rosters, request.edit)
+    editables = editable_teams(setup, rosters, request.edit)
     steps = allowed_steps(editables, locks, only, printed)
     aims = {"target": f"{goal.target * 100:g}", "tolerance": f"{goal.tolerance * 100:g}", "max-edits": goal.most_edits}
     run = PreparedRun(request, setup, MATCH_POINTS, aims | {"lock": locks, "only": only, "printed": printed})
@@ -117,7 +117,7 @@ class BalanceResult(Result):
     _played: int
     _identity: object
     _origins: Sequence[Origin | None]
-    _written: Written | None = None
+    _written: SavedFiles | None = None
 
     @property
     def found(self) -> bool:
@@ -215,13 +215,13 @@ class BalanceResult(Result):
         about = "The score before and after each fix. The band is the aim. A hollow dot cannot be told from its middle."
         return charts.intervals(about, marks, charts.Scale(f"Score of {self._run.names[0]} (%)", target, band=aim))
 
-    def _write(self, files: RosterFiles) -> Written:
+    def _write(self, files: RosterFiles) -> SavedFiles:
         groups = {place: self._measured(fix) for place, fix in self._by_folder().items()}
         return files.write(groups, sheets=groups[""])
 
-    def _measured(self, fix: ConfirmedFix) -> list[Measured]:
+    def _measured(self, fix: ConfirmedFix) -> list[MeasuredRoster]:
         led = [any(step.stat == LEADER and step.team == team for step in fix.steps) for team in range(len(fix.teams))]
-        return list(map(Measured, fix.rosters, fix.teams, self._origins, led))
+        return list(map(MeasuredRoster, fix.rosters, fix.teams, self._origins, led))
 
     def _where(self) -> list[str | Lines]:
         if (written := self._written) is None:
@@ -231,13 +231,13 @@ class BalanceResult(Result):
         told = [
             f"The rosters {and_list([path.name for path in rosters])} are in {written.folder}{others}.",
             *self._run.how_to_play("them", "match", rosters, settings),
-            *written.told("the changes marked" if self.changes else "no fix to mark"),
+            *written.sentences("the changes marked" if self.changes else "no fix to mark"),
         ]
         if written.copies:
             told += self._run.how_to_play("your sheet's copy", "match", self._from_copies(written), settings)
         return told
 
-    def _from_copies(self, written: Written) -> list[str]:
+    def _from_copies(self, written: SavedFiles) -> list[str]:
         """Return the arguments that name both teams. One that is in no copy is named by its roster."""
         teams = [word for arguments in written.copies.values() for word in arguments]
         copied = [bool(origin and origin.path not in written.uncopied) for origin in self._origins]

@@ -11,7 +11,7 @@ def allowed_steps(
     editables: Sequence[EditableTeam], locks: Sequence[str], only: str | int | None, printed: bool
 ) -> list[StatEdit]:
     """List the allowed edits, in an order that depends on neither names nor rows, since it settles ties."""
-    steps = [step for team, editable in enumerate(editables) for step in editable.steps(team)]
+    steps = [step for team, editable in enumerate(editables) for step in editable.possible_edits(team)]
     faults = Faults()
     with faults.at("only"):
         if only is not None:

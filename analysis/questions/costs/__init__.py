@@ -11,7 +11,7 @@ from ...inputs.errors import InputError
 from ...inputs.values import quoted
 from ...loading.teams import RosterLike
 from ...saving.read_back import column_of, sheets_of_pool
-from ...saving.roster_files import RosterFiles, Written, uncopied_in
+from ...saving.roster_files import RosterFiles, SavedFiles, uncopied_in
 from ...simulation.reporting import in_all
 from ...simulation.request import EFFECT_POINTS, CostsOptions, PreparedRun, Request, with_options
 from ...simulation.simulator import tracked
@@ -102,7 +102,7 @@ class CostsResult(Result):
     _check: CostCheck | None
     _worth: FigureWorth | None
     _played: int
-    _written: Written | None = None
+    _written: SavedFiles | None = None
 
     @property
     def points(self) -> dict[str, Estimate]:
@@ -131,7 +131,7 @@ class CostsResult(Result):
         if self._check:
             sections.append(self._check.section())
         if self._written:
-            sections.append(Section("", parts=self._written.told(f"the costs under {COLUMN}")))
+            sections.append(Section("", parts=self._written.sentences(f"the costs under {COLUMN}")))
         return self._run.document(f"Costs of {counted(len(self._prices), 'figure')}", sections, in_all(self._played))
 
     def _beside_printed(self, name: str, price: Estimate) -> dict[str, Any]:

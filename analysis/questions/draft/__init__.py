@@ -12,8 +12,8 @@ from ...inputs.values import parse_int, quoted
 from ...loading.rosters import Roster
 from ...loading.sides import counts_in
 from ...loading.teams import RosterLike, load_team
-from ...saving.read_back import Measured, column_of, sheets_of_pool
-from ...saving.roster_files import RosterFiles, Written, file_names, uncopied_in
+from ...saving.read_back import MeasuredRoster, column_of, sheets_of_pool
+from ...saving.roster_files import RosterFiles, SavedFiles, file_names, uncopied_in
 from ...simulation.outcomes import Outcomes
 from ...simulation.reporting import fair_scale, in_all, score_marks
 from ...simulation.request import CELL_POINTS, MATCH_POINTS, DraftOptions, PreparedRun, Request, with_options
@@ -79,7 +79,7 @@ def draft(
         prices = candidates.printed or [max(1, round(cost * AVERAGE_POINTS)) for cost in model.costs.tolist()]
         deal = search.best(Dealer(candidates, constraints, model, prices, key_of("draft", request.seed)))
         rosters = [_roster(candidates, drafted, number) for number, drafted in enumerate(deal, 1)]
-        measured = [Measured(roster, load_team(roster)) for roster in rosters]
+        measured = [MeasuredRoster(roster, load_team(roster)) for roster in rosters]
         matchups = search.matchups([each.team for each in measured])
         tables = dict(zip(search.tables, simulator.on_fresh_dice(matchups, confirming), strict=True))
     run = replace(run, setup=run.setup.on_terms_of(matchups))
@@ -163,10 +163,10 @@ class DraftResult(Result):
     _tables: dict[tuple[int, ...], Outcomes]  # on fresh dice, by the teams that meet
     _played: int
     _identity: object
-    _measured: Sequence[Measured]
+    _measured: Sequence[MeasuredRoster]
     _settings: Any  # as played, which may fix a build total
-    _sheets: Sequence[Measured]
-    _written: Written | None = None
+    _sheets: Sequence[MeasuredRoster]
+    _written: SavedFiles | None = None
 
     def write(self, folder: Destination) -> list[Path]:
         """Write the rosters in a new or empty folder. A sheet is copied into `sheets`, with each figure's team."""
@@ -215,7 +215,7 @@ class DraftResult(Result):
         ]
         return self._run.document(f"A draft of {len(self._deal)} teams", sections, in_all(self._played))
 
-    def _write(self, files: RosterFiles) -> Written:
+    def _write(self, files: RosterFiles) -> SavedFiles:
         column = column_of(COLUMN, self._candidates.pool, {row["figure"]: row["team"] for row in self.rows()})
         return files.write({"": self._measured}, self._sheets, column)
 
@@ -227,7 +227,7 @@ class DraftResult(Result):
         return [
             f"The rosters {and_list([path.name for path in rosters])} are in {written.folder}.",
             *self._run.how_to_play("them", question, rosters, self._settings),
-            *written.told(f"each figure's new team under {COLUMN}"),
+            *written.sentences(f"each figure's new team under {COLUMN}"),
         ]
 
     def _names(self, table: Sequence[int]) -> list[str]:

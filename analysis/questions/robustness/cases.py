@@ -56,7 +56,7 @@ class Cases:
         self._adapter = setup.adapter
         self._settings = settings_in(setup.adapter.settings)
         self._base = setup.matchup
-        self._scenario = setup.scenario.stage if setup.scenario else None
+        self._scenario = setup.scenario.form if setup.scenario else None
         self.tactics = list(dict.fromkeys([*every_tactic(setup.adapter.game), *self._base.tactics]))
         self.not_run: dict[str, str] = {}
         cases = [*self._rulings(), *self._tables(), *self._pairings(), *self._first_moves(), *self._alliances()]

@@ -79,7 +79,7 @@ def test_films_tell_every_roll_and_end_as_the_engine_says(rosters, settings):
     setup = prepare(rosters, settings=settings)
     for events in BattleRunner(setup.adapter.game, 1).transcripts(setup.matchup, range(10))[1]:
         words = [event["text"] for event in setup.adapter.narrate(setup.matchup, events).data["events"]]
-        film = adapter_for(setup.adapter.game.name).frame_builder(setup.matchup).film(events, words, "Done.")
+        film = adapter_for(setup.adapter.game.name).frame_builder(setup.matchup).build(events, words, "Done.")
         poses = {figure: pose for frame in film.frames for figure, pose in frame.poses.items()}
         for final in (event for event in events if event["kind"] == "final"):
             pose = poses[final["figure"]]
@@ -118,7 +118,7 @@ def test_a_late_arrival_and_an_unknown_event_are_shown():
     start = {"kind": "start", "x": 1.25, "y": 0, "health": 3, "figure": 1, "arrives": 2}
     events = [start, {"kind": "turn", "round": 2, "member": 1}, start | {"kind": "arrived"}, {"kind": "omen"}]
     scenes = adapter_for("warmarvel").frame_builder(prepare([team("A"), team("B")]).matchup)
-    setup, turn, _ = scenes.film(events, [None, None, None, "Thunder."], "Done.").frames
+    setup, turn, _ = scenes.build(events, [None, None, None, "Thunder."], "Done.").frames
     assert (setup.poses[1].at, turn.poses[1].at, turn.lines) == (None, (1.75, 0.5), ["Thunder."])
 
 

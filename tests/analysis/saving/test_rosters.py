@@ -16,7 +16,7 @@ from tests.simcore.warmarvel import random_teams
 from warbalance import InputError, Roster
 from warbalance.loading.teams import load_roster, load_team
 from warbalance.saving import roster_toml
-from warbalance.saving.read_back import Measured
+from warbalance.saving.read_back import MeasuredRoster
 from warbalance.saving.roster_files import RosterFiles, file_names
 from warbalance.simulation.editable_team import EditableTeam, StatEdit
 
@@ -70,7 +70,7 @@ def as_played(team):
 
 
 def written(roster, folder):
-    (path,) = RosterFiles.at(folder, "test", 0).write({"": [Measured(roster, load_team(roster))]}).paths()
+    (path,) = RosterFiles.at(folder, "test", 0).write({"": [MeasuredRoster(roster, load_team(roster))]}).paths()
     return path
 
 
@@ -97,7 +97,7 @@ def test_what_is_written_is_what_was_played(sources, tmp_path):
     rng = random.Random(1)
     for number, source in enumerate(sources.values()):
         editable = editable_team(source)
-        steps = list(editable.steps(0))
+        steps = list(editable.possible_edits(0))
         rare = [[step] for step in steps if step.stat in ("count", "leader", "damage")][:9]
         for trial, fix in enumerate([[], *rare, *(sorted(rng.sample(steps, 3)) for _ in range(4))]):
             if (variant := editable.variant(fix)) and sum(step.stat == "leader" for step in fix) < 2:
@@ -160,7 +160,10 @@ def test_nothing_is_overwritten(sources, tmp_path):
 
 def test_a_roster_that_does_not_read_back_stops_the_whole_set(sources, tmp_path):
     army = load_roster(sources["own catalogue"])
-    groups = {"": [Measured(team("Red"), load_team(team("Red")))], "fix-2": [Measured(army, load_team(army))]}
+    groups = {
+        "": [MeasuredRoster(team("Red"), load_team(team("Red")))],
+        "fix-2": [MeasuredRoster(army, load_team(army))],
+    }
     (tmp_path / "data/pikes.toml").write_text(CATALOGUE.replace("range = 6", "range = 8"))
     with pytest.raises(InputError, match=r"nothing was written.*'Pike' would not play as it was measured"):
         RosterFiles.at(tmp_path / "out", "test", 0).write(groups)

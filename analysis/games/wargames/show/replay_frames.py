@@ -46,11 +46,11 @@ class WarGamesFrames(FrameBuilder):
         centre = start_areas.centre(table, edge)
         length = 2 * float(start_areas.half_length(table, edge))
         size = (start_areas.DEPTH, length) if edge % 2 else (length, start_areas.DEPTH)
-        self.lay(Shape("home", "starting area", (float(centre.x), float(centre.y)), size, side=event["team"]))
+        self.add_shape(Shape("home", "starting area", (float(centre.x), float(centre.y)), size, side=event["team"]))
 
     def on_terrain(self, event: Event) -> None:
         ground = TerrainKind(event["ground"])
-        self.lay(Shape(_LOOKS[ground], ground.words, event["at"], event["size"], event["circle"]))
+        self.add_shape(Shape(_LOOKS[ground], ground.words, event["at"], event["size"], event["circle"]))
 
     def on_placed(self, event: Event) -> None:
         figure = event["figure"]
@@ -67,7 +67,7 @@ class WarGamesFrames(FrameBuilder):
         self._playing, self._acted = event["team"], set()
 
     def on_order(self, event: Event) -> None:
-        self.cut()
+        self.begin_frame()
         self.frame.acting += [event["figure"], *(partner for partner in event["partners"] if partner >= 0)]
         if event["target"] >= 0:
             for figure in self.frame.acting:
@@ -75,7 +75,7 @@ class WarGamesFrames(FrameBuilder):
 
     def on_refused(self, event: Event) -> None:
         self.frame.lines.clear()
-        self.cut()
+        self.begin_frame()
 
     def on_move(self, event: Event) -> None:
         self.frame.paths.append(event["path"])

@@ -53,12 +53,12 @@ class WarMarvelFrames(FrameBuilder):
         self.begin_turn(event["round"], self._teams[event["member"]])
 
     def on_run(self, event: Event) -> None:
-        self.cut()
+        self.begin_frame()
         self._running = True
 
     def on_act(self, event: Event) -> None:
         if not self._running:
-            self.cut()
+            self.begin_frame()
         self._running = False
         self.frame.acting.append(event["figure"])
         if event["target"] >= 0 and event["action"] != "escape":
