@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import sha256
 from itertools import count
+from pathlib import Path
 from typing import Any, Self, TypeAlias
 
 from simcore.contract import AnyGame, AnyMatchup, Arena, Deed, Team, teams_of
@@ -17,9 +18,8 @@ from ..games.adapter import GameAdapter
 from ..games.scenario_form import ScenarioForm
 from ..inputs import values
 from ..inputs.errors import Faults, InputError
-from ..inputs.files import read_toml
+from ..inputs.files import bundled_files, read_toml
 from ..inputs.forms import Form
-from ..inputs.scenarios import locate_scenario
 from ..inputs.settings import settable
 from ..inputs.values import hint, normalized, quoted, value_of, without_keys
 from ..views.document import Lines, Section
@@ -208,3 +208,17 @@ def _advice(adapter: GameAdapter, unknown_key: object) -> str:
         if normalized(unknown_key) in map(normalized, other.scenario_keys()):
             return f"Only a {other.title} scenario has it."
     return hint(unknown_key, adapter.scenario_keys())
+
+
+def bundled_scenarios(game: str = "*") -> dict[str, Path]:
+    return bundled_files(f"scenarios/{game}/*.toml")
+
+
+def locate_scenario(scenario: str | os.PathLike[str], game: str) -> Path:
+    """Return the file that a scenario argument means. A user's own file comes before a bundled one."""
+    path = Path(os.path.expanduser(scenario))
+    own = (each for each in (path, Path(f"{path}.toml")) if os.path.exists(each) and not os.path.isdir(each))
+    if found := next(own, None) or value_of(bundled_scenarios(), path):
+        return found
+    advice = hint(path, bundled_scenarios(game))
+    raise InputError(f"{quoted(os.fspath(scenario))} is neither a file nor a bundled scenario. {advice}")

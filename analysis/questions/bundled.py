@@ -4,9 +4,8 @@ from typing import Any
 
 from ..games import adapter_for, game_named
 from ..games.adapter import Description
-from ..inputs.scenarios import bundled_scenarios
 from ..loading.rosters import bundled_catalogues, bundled_paths
-from ..loading.scenario import Scenario, game_of
+from ..loading.scenario import Scenario, bundled_scenarios, game_of
 from ..loading.teams import bundled_names, load_teams
 from ..simulation.exact_result import ExactResult
 from ..views.document import Section, Table

@@ -8,7 +8,7 @@ from typing import Any
 from simcore.wargames.model.figures import MOST_STAT, STATS, Army, Click, Dial, Figure
 
 from ...inputs.values import normalized
-from ..edits import EditableStat, Probe
+from ..adapter import EditableStat, Probe
 from .parse.notation import written_stats
 
 

@@ -8,7 +8,7 @@ from simcore.dice import Pool
 from simcore.warmarvel.model.figures import Figure, Team
 from simcore.warmarvel.skills import Ability
 
-from ..edits import EditableStat, Probe
+from ..adapter import EditableStat, Probe
 from .parse import notation
 
 PIPS_TO_A_DIE = 3  # pools are printed 3D, 3D+1, 3D+2, 4D

@@ -19,11 +19,11 @@ from simcore.contract import AnyGame
 from ...games import adapter_for
 from ...inputs.errors import Faults, InputError
 from ...inputs.files import read_bytes
-from ...inputs.scenarios import locate_scenario
 from ...inputs.scripts import bundled_scripts
 from ...inputs.values import normalized, one_of
 from ...loading.edits import edit_phrases
 from ...loading.matchup import Setup, rosters_hash, settings_record, unsimulated
+from ...loading.scenario import locate_scenario
 from ...loading.tactics import tactic_file
 from ...loading.teams import as_list, load_teams, named_apart, sides_of, unread_in
 from ...simulation.request import CELL_POINTS, EFFECT_POINTS, MATCH_POINTS, PreparedRun, Request

@@ -13,8 +13,8 @@ from tests.simcore.warmarvel.random_teams import team
 from tests.simcore.warmarvel.refereeing import judge_all, record_battles
 from warbalance import InputError, Roster
 from warbalance.cli.commands import app
-from warbalance.inputs.scenarios import bundled_scenarios
 from warbalance.loading.matchup import prepare
+from warbalance.loading.scenario import bundled_scenarios
 from warbalance.workers.runner import BattleRunner
 
 PAIR = ["harbor-watch", "briar-pact"]

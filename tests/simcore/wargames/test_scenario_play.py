@@ -13,8 +13,7 @@ from simcore.wargames.model.figures import Army, Click, Dial, Figure
 from tests.simcore.wargames.random_armies import random_army
 from tests.simcore.wargames.referee import Referee
 from warbalance.games.wargames.adapter import ADAPTER
-from warbalance.inputs.scenarios import bundled_scenarios
-from warbalance.loading.scenario import Scenario
+from warbalance.loading.scenario import Scenario, bundled_scenarios
 
 WALKER = Figure("Walker", 50, (Dial((Click(8, 10, 14, 3),) * 3),), "Foot")
 DUEL = (Army.of("A", [WALKER]), Army.of("B", [replace(WALKER, points=49)]))

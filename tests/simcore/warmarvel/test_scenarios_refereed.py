@@ -26,8 +26,8 @@ from tests.simcore.warmarvel.refereeing import (
 )
 from tests.simcore.warmarvel.tables import allies, figure, led, matchup
 from warbalance.games.warmarvel.adapter import ADAPTER
-from warbalance.inputs.scenarios import bundled_scenarios
 from warbalance.loading import scenario as scenarios
+from warbalance.loading.scenario import bundled_scenarios
 
 MEASURES = get_args(get_type_hints(Settings)["measure"])
 BOARD = Board(6, 7)
