@@ -12,8 +12,8 @@ so the game must end every battle.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from dataclasses import Field, dataclass, field
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from .arrays import Array
 from .block import BattleIds, BlockState
@@ -33,6 +33,8 @@ class ArenaFullError(RulesError):
 class Figure(Protocol):
     """A figure is a frozen dataclass, which has each of these as a field or a property."""
 
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
     @property
     def name(self) -> str: ...
 
@@ -51,6 +53,8 @@ class Figure(Protocol):
 
 class Team(Protocol):
     """A team is a frozen, hashable dataclass. An alliance is a team that also lists its teams in `members`."""
+
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
 
     @property
     def name(self) -> str: ...

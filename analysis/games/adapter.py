@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
-from simcore.contract import AnyGame, AnyMatchup, Team
+from simcore.contract import AnyGame, AnyMatchup, Figure, Team
 
 from ..inputs.errors import InputError
 from ..inputs.settings import read_settings, settable
@@ -38,7 +38,7 @@ class Editor(Protocol):
     @property
     def stats(self) -> Sequence[EditableStat]: ...
 
-    def shifted(self, figure: Any, stat: str, notches: int) -> Any | None:
+    def shifted(self, figure: Any, stat: str, notches: int) -> Figure | None:
         """Return the figure with the stat moved, or None if it cannot go that far."""
 
     def shown(self, figure: Any, stat: str) -> str:
@@ -54,7 +54,7 @@ class Editor(Protocol):
 
     def printed_points(self, figure: Any) -> int | None: ...
 
-    def regrouped(self, team: Any, figures: Sequence[Any], leader: int | None) -> Any:
+    def regrouped(self, team: Any, figures: Sequence[Any], leader: int | None) -> Team:
         """Return the team with these figures, led by the one in that place."""
 
 
@@ -193,7 +193,7 @@ class GameAdapter(ABC):
         """Return the figure without whatever counts only when it leads."""
         return figure
 
-    def ally(self, teams: Sequence[Any]) -> Any:
+    def ally(self, teams: Sequence[Any]) -> Team:
         """Return one side of a matchup, made of these teams."""
         raise self._lacks("alliances", "Name each roster on its own, or put their figures in one.")
 

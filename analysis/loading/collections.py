@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from simcore.contract import Team
+
 from ..games import every_adapter
 from ..inputs.errors import Faults, InputError
 from ..inputs.values import LONGEST_NAME, hint, normalized, parse_int, quoted, value_of
@@ -61,7 +63,7 @@ class FigurePool:
         tables = [self.figure(figure) | ({"count": count} if count > 1 else {}) for figure, count in counts.items()]
         return Roster(name or _name_for(counts), tables, game=self.game, **keys)
 
-    def team(self, figures: Iterable[str] | Mapping[str, int], name: str = "", **keys: Any) -> Any:
+    def team(self, figures: Iterable[str] | Mapping[str, int], name: str = "", **keys: Any) -> Team:
         """Return the team of that roster, read and checked."""
         return read_team(self.roster(figures, name, **keys), self.source)
 

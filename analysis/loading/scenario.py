@@ -84,7 +84,7 @@ class Scenario:
             sides.append(self.adapter.ally(teams) if len(teams) > 1 else teams[0])
         return replace(matchup, teams=tuple(sides))
 
-    def _entering(self, team: Any, number: int) -> Any:
+    def _entering(self, team: Team, number: int) -> Team:
         changes: list[dict[str, Any]] = [{} for _ in team.figures]
         leader = self.adapter.leader_of(team)
         for start in sorted(self.form.start, key=lambda start: start.narrowness):

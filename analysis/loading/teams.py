@@ -46,7 +46,7 @@ def load_roster(roster: RosterLike) -> Roster:
     return Roster.of({key: value for key, value in described.items() if adapter.roster_form.field_of(key)})
 
 
-def load_team(roster: RosterLike) -> Any:
+def load_team(roster: RosterLike) -> Team:
     if _is_team(roster):
         return roster
     written = load_roster(roster).one_team()
@@ -55,7 +55,7 @@ def load_team(roster: RosterLike) -> Any:
     return read_team(written)
 
 
-def load_teams(rosters: Iterable[RosterLike], edit: Edits = None) -> list[Any]:
+def load_teams(rosters: Iterable[RosterLike], edit: Edits = None) -> list[Team]:
     """Load every team named, or raise the faults of all at once. A folder, or a game, stands for its rosters."""
     expanded = expand(rosters)
     if len(expanded) > MOST_ROSTERS:
@@ -142,7 +142,7 @@ def as_list(rosters: Any) -> list[RosterLike]:
     return [roster for each in rosters for roster in as_list(each)]
 
 
-def named_apart(teams: list[Any]) -> list[Any]:
+def named_apart(teams: list[Team]) -> list[Team]:
     """Rename the second team of one name "Name (2)", and so on."""
     names = [team.name for team in teams]
     for place, name in enumerate(names):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
+from simcore.contract import Figure, Team
 from simcore.random_keys import key_of
 
 from ..games import adapter_for
@@ -30,12 +31,12 @@ class StatEdit(NamedTuple):
 
 class RosterEntry(NamedTuple):
     name: str
-    figures: tuple[Any, ...]
+    figures: tuple[Figure, ...]
     keys: dict[str, Any]  # written out in full
 
 
 class EditableTeam:
-    def __init__(self, team: Any, roster: Roster) -> None:
+    def __init__(self, team: Team, roster: Roster) -> None:
         self.team, self.roster, self.adapter = team, roster, adapter_for(team.game)
         self.editor = self.adapter.editor
         figures = iter(team.figures)
@@ -60,12 +61,12 @@ class EditableTeam:
             if self.adapter.can_lead(figures[0]) and number != self.leader:
                 yield StatEdit(team, number, LEADER, 1)
 
-    def with_figures(self, entry: int, figures: Sequence[Any]) -> Any:
+    def with_figures(self, entry: int, figures: Sequence[Figure]) -> Team:
         """Return the team with these in place of one entry's figures. If that drops its leader, nobody leads."""
         groups = [figures if number == entry else each.figures for number, each in enumerate(self.entries)]
         return self._team_of(groups, self.leader)
 
-    def variant(self, edits: Sequence[StatEdit]) -> Any | None:
+    def variant(self, edits: Sequence[StatEdit]) -> Team | None:
         """Return the team after these edits, on its old dice, or None if together they go too far."""
         groups = self._groups(edits)
         if groups is None or sum(map(len, groups)) > self.adapter.figure_form.most_figures:
@@ -89,7 +90,7 @@ class EditableTeam:
             return roster
         return roster.led_by(self.entries[leader].name)
 
-    def reread(self, edits: Sequence[StatEdit]) -> Any:
+    def reread(self, edits: Sequence[StatEdit]) -> Team:
         """Return the team that the rewritten roster gives, under its name in this run and on its old dice."""
         team, groups = load_team(self.rewritten(edits)), self._groups(edits) or []
         keys = [figure.key for group in groups for figure in group]
@@ -117,7 +118,7 @@ class EditableTeam:
         figures = (self._groups(edits) or [])[entry]
         return str(len(figures)) if stat == COUNT else self.editor.shown(figures[0], stat)
 
-    def _groups(self, edits: Sequence[StatEdit]) -> list[list[Any]] | None:
+    def _groups(self, edits: Sequence[StatEdit]) -> list[list[Figure]] | None:
         groups = [list(entry.figures) for entry in self.entries]
         for _, entry, stat, notches in edits:
             figures = groups[entry]
@@ -125,12 +126,13 @@ class EditableTeam:
                 twin = replace(figures[0], key=key_of("one more", figures[0].key, len(figures)))
                 groups[entry] = [*figures, twin] if notches > 0 else figures[:-1]
             elif stat != LEADER:
-                groups[entry] = [self.editor.shifted(figure, stat, notches) for figure in figures]
-            if not groups[entry] or None in groups[entry]:
+                shifted = [self.editor.shifted(figure, stat, notches) for figure in figures]
+                groups[entry] = [] if None in shifted else list(filter(None, shifted))
+            if not groups[entry]:
                 return None
         return groups
 
-    def _team_of(self, groups: Sequence[Sequence[Any]], leader: int | None) -> Any:
+    def _team_of(self, groups: Sequence[Sequence[Figure]], leader: int | None) -> Team:
         figures, place = [figure for group in groups for figure in group], None
         if leader is not None and groups[leader]:
             # The same copy goes on leading, if it is still there, since the leader acts first among equals.
@@ -142,7 +144,7 @@ class EditableTeam:
     def _leader_after(self, edits: Sequence[StatEdit]) -> int | None:
         return next((edit.entry for edit in edits if edit.stat == LEADER), self.leader)
 
-    def _leads_unaided(self, leader: int, groups: Sequence[Sequence[Any]]) -> bool:
+    def _leads_unaided(self, leader: int, groups: Sequence[Sequence[Figure]]) -> bool:
         """Say whether the roster, as it is written, already makes this entry the leader."""
         if named := value_of(self.roster, LEADER):
             return normalized(named) == normalized(self.entries[leader].name)
