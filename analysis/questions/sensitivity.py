@@ -16,8 +16,7 @@ from ..simulation.request import EFFECT_POINTS, PreparedRun, Request, Sensitivit
 from ..simulation.simulator import PairedDifference, Simulator, VariantPair, tracked, with_team
 from ..simulation.twins import grouped, named_together, roles, unled_profile
 from ..stats.intervals import Estimate, columns, contenders, critical
-from ..views.charts import Mark, Scale
-from ..views.charts.effects import tornado
+from ..views.charts import Mark, Scale, tornado
 from ..views.document import Chart, Document, Section, Table
 from ..views.formatting import counted, margin, percent, points, semicolons
 from ..views.result import Result, Rows

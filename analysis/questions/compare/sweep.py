@@ -19,8 +19,7 @@ from ...simulation.reporting import fair_scale
 from ...simulation.request import EFFECT_POINTS, PreparedRun, Request
 from ...simulation.simulator import Simulator, VariantPair, paired_spread, play_counting
 from ...stats.intervals import Estimate, columns, mean, rate
-from ...views.charts import Mark
-from ...views.charts.effects import curve
+from ...views.charts import Mark, curve
 from ...views.document import Document, Section, Table
 from ...views.formatting import counted, number, percent, points
 from ...views.result import Result, Rows

@@ -18,7 +18,7 @@ from ...simulation.simulator import tracked
 from ...stats.intervals import Estimate, columns, critical
 from ...stats.score_models import CostModel
 from ...views import charts
-from ...views.charts.effects import Dot, against_equality
+from ...views.charts import Dot, against_equality
 from ...views.document import Chart, Document, Section, Table
 from ...views.files import Destination
 from ...views.formatting import and_list, counted, number
