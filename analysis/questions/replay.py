@@ -114,12 +114,12 @@ class ReplayResult(ExactResult):
         return list(self.described.data["events"])
 
     def _page(self) -> str:
-        from ..views.replay_player import replay_page
+        from ..views.html import replay_page
 
         return replay_page(self.document(), self.film) if self.film else super()._page()
 
     def _repr_html_(self) -> str:
-        from ..views.replay_player import notebook_replay
+        from ..views.html import notebook_replay
 
         return notebook_replay(self.document(), self.film) if self.film else super()._repr_html_()
 

@@ -9,7 +9,7 @@ from tests.analysis.questions.teams import QUICK, team
 from warbalance.cli.commands import app
 from warbalance.games import adapter_for
 from warbalance.loading.matchup import prepare
-from warbalance.views.replay_player import badges
+from warbalance.views.html import badges
 from warbalance.workers.runner import BattleRunner
 
 UNEVEN = team("Strong", 2, strength="5D"), team("Weak", 2)
