@@ -10,8 +10,9 @@ from ..inputs.errors import InputError
 from ..inputs.values import one_of
 from ..simulation.exact_result import ExactResult
 from ..views.document import Section
-from ..views.files import csv_line, tabs_bytes, write_whole
+from ..views.files import write_whole
 from ..views.shell import command_line
+from ..views.spreadsheets import csv_line, tabs_bytes
 
 
 def new(kind: str, file: str | os.PathLike[str] | None = None, *, game: str | None = None) -> ExactResult:

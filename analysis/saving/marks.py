@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from ..views.files import csv_line, put
+from ..views.spreadsheets import csv_line, put
 
 CHANGES = "# changed"  # the column that marks them in a text file, which has no colours
 _COLOUR = "FFE699"

@@ -1,24 +1,18 @@
 """These functions write files whole or not at all, and never replace a user's own work."""
 
-import csv
 import errno
-import io
 import os
-import re
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack, suppress
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
 
-from .checksums import BLANK_CHECKSUM, csv_with_checksum, is_result, workbook_with_checksum
+from .checksums import csv_with_checksum, is_result
 
 Destination = str | os.PathLike[str]
 
 DRAFTS = ".warbalance-*.part"
-_LONGEST_TITLE = 31
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _BLANK_TABLE = csv_with_checksum([[]])
 _NOT_A_RESULT = (
     "that would overwrite your own file, a study's, or a result that has been changed or is from version 0.1.0. "
@@ -137,57 +131,6 @@ def holds(path: Path, content: bytes) -> bool:
     return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
 
 
-def csv_bytes(rows: Sequence[Mapping[str, Any]]) -> bytes:
-    """Return a result's table as a CSV file with a checksum."""
-    texts = [["" if cell is None else str(_never_a_formula(cell)) for cell in line] for line in _lines(rows)]
-    return csv_with_checksum(texts)
-
-
-def csv_line(cells: Iterable[object], separator: str = ",", *, guard: bool = True) -> str:
-    """Return one line of a CSV file. Without `guard`, as for a user's own cells, a formula stays a formula."""
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerow(map(_never_a_formula, cells) if guard else cells)
-    return text.getvalue()
-
-
-def workbook_bytes(tables: Mapping[str, Sequence[Mapping[str, Any]]]) -> bytes:
-    """Return a result's tables as a workbook with a checksum."""
-    return workbook_with_checksum(tabs_bytes({title: _lines(rows) for title, rows in tables.items()}, BLANK_CHECKSUM))
-
-
-def tabs_bytes(tabs: Mapping[str, Sequence[Sequence[object]]], identifier: str | None = None) -> bytes:
-    """Return a workbook. In each tab the first full row holds the headings, which stay in view."""
-    from openpyxl import Workbook
-    from openpyxl.styles import Font
-
-    workbook, content = Workbook(), io.BytesIO()
-    workbook.properties.identifier = identifier
-    workbook.remove(workbook.worksheets[0])
-    for title, lines in tabs.items():
-        tab = workbook.create_sheet(title[:_LONGEST_TITLE])
-        top = lines.index(max(lines, key=len))
-        for number, line in enumerate(lines, 1):
-            for column, value in enumerate(line, 1):
-                put(tab.cell(number, column), value)
-        for heading, cells in zip(tab[top + 1], zip(*lines[top:], strict=True), strict=False):
-            heading.font = Font(bold=True)
-            tab.column_dimensions[heading.column_letter].width = 2 + min(40, max(len(str(cell)) for cell in cells))
-        tab.freeze_panes = f"A{top + 2}"
-    workbook.save(content)
-    return content.getvalue()
-
-
-def put(cell: Any, value: object) -> None:
-    """Fill a workbook's cell. Text stays text, even if it looks like a formula."""
-    if value is None or isinstance(value, int | float):
-        cell.value = value
-    else:
-        cell.value = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", str(value))
-        cell.data_type = "s"
-        if _never_a_formula(cell.value) != cell.value:
-            cell.quotePrefix = True  # so that it stays text when it is edited, too
-
-
 def _temporary_in(folder: Path) -> Path:
     return folder / DRAFTS.replace("*", os.urandom(6).hex())
 
@@ -207,12 +150,3 @@ def _redirected_to(path: Path) -> int | None:
             if os.path.samestat(os.fstat(stream), path.stat()):
                 return stream
     return None
-
-
-def _lines(rows: Sequence[Mapping[str, Any]]) -> list[Sequence[object]]:
-    columns = list(dict.fromkeys(column for row in rows for column in row))
-    return [columns, *([row.get(column) for column in columns] for row in rows)]
-
-
-def _never_a_formula(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell

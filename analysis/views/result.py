@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from .checksums import page_with_checksum
 from .document import Document
-from .files import Destination, check_page_name, csv_bytes, workbook_bytes, write_result
+from .files import Destination, check_page_name, write_result
+from .spreadsheets import csv_bytes, workbook_bytes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -21,9 +21,9 @@ from ...stats.verdicts import Verdict
 from ...version import VERSION
 from ...views import charts
 from ...views.document import Document, Lines, Section, Table
-from ...views.files import csv_line
 from ...views.formatting import and_list, counted, percent
 from ...views.result import Result, Rows
+from ...views.spreadsheets import csv_line
 from .folder import INDEX, REPORTS, RESULTS, StudyFolder
 from .jobs import FORMAT, JUDGING, QUESTIONS, StudyJob, StudyPlan
 

@@ -20,7 +20,8 @@ from warbalance.cli.commands import app
 from warbalance.games.adapter import Description
 from warbalance.simulation.exact_result import ExactResult
 from warbalance.views.checksums import csv_with_checksum, is_result
-from warbalance.views.files import FileSet, check_folder, csv_bytes
+from warbalance.views.files import FileSet, check_folder
+from warbalance.views.spreadsheets import csv_bytes
 
 ODDS = ["odds", "--hit", "3D+1", "--dodge", "2D", "--damage", "4D", "--armor", "3D"]
 MATCH = ["match", "harbor-watch", "briar-pact"]
