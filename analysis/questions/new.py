@@ -10,7 +10,7 @@ from ..inputs.errors import InputError
 from ..inputs.values import one_of
 from ..simulation.exact_result import ExactResult
 from ..views.document import Section
-from ..views.files import write_whole
+from ..views.files import write_atomically
 from ..views.shell import command_line
 from ..views.spreadsheets import csv_line, tabs_bytes
 
@@ -29,7 +29,7 @@ def new(kind: str, file: str | os.PathLike[str] | None = None, *, game: str | No
     if os.path.lexists(path):
         raise InputError(f"{path} is there already. Name another file.")
     try:
-        write_whole(path, _content(starter, path))
+        write_atomically(path, _content(starter, path))
     except OSError as error:
         raise InputError(f"{path}: could not be written: {error.strerror}.") from None
     row = {"file": str(path), "command": f"warbalance {starter.usage.format(command_line([str(path)]))}"}

@@ -246,7 +246,7 @@ class SensitivityResult(Result):
             method += f" This is a stalemate: {percent(self._baseline.no_winner)} have no winner."
         rows = [[each.label, each.team, points(each.estimate), each.note] for each in effects]
         headings = ["Change", "Team", "Effect (points)", "Note"]
-        table = Table(headings, rows, "Every effect, with its interval", folded=True)
+        table = Table(headings, rows, "Every effect, with its interval", collapsed=True)
         return Section("What matters most?", answer, [self._chart(), method, table])
 
     def _chart(self) -> Chart:

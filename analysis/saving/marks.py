@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from ..views.spreadsheets import csv_line, put
+from ..views.spreadsheets import csv_line, set_cell
 
 CHANGES = "# changed"  # the column that marks them in a text file, which has no colours
 _COLOUR = "FFE699"
@@ -82,20 +82,20 @@ class Marks:
         # Saving drops the values of formulas, so those that are read give way to their values.
         for row, column in self.read:
             if (cell := tab.cell(row, column + 1)).data_type == "f":
-                put(cell, saved[cell.coordinate].value)
+                set_cell(cell, saved[cell.coordinate].value)
             elif isinstance(cell.value, str) and cell.value.strip() != self.old(row, column):
-                put(cell, _typed(self.old(row, column)))  # a ditto mark must not follow a change
+                set_cell(cell, _typed(self.old(row, column)))  # a ditto mark must not follow a change
         new_cells = [(row, column) for row in self._copied for column in range(self._width())]
         self._unmerge(tab, saved, [*self.values, *new_cells])
         for row, column in new_cells:
             original = saved.cell(self._copied[row][0], column + 1)
-            put(cell := tab.cell(row, column + 1), _typed(self.old(row, column)))
+            set_cell(cell := tab.cell(row, column + 1), _typed(self.old(row, column)))
             cell.font, cell.alignment = copy(original.font), copy(original.alignment)
         for row, column in dict.fromkeys([*self.values, *new_cells]):
             cell = tab.cell(row, column + 1)
             cell.fill = PatternFill("solid", fgColor=_COLOUR)
             if (row, column) in self.values and not isinstance(cell, MergedCell):
-                put(cell, self.values[row, column])
+                set_cell(cell, self.values[row, column])
                 if row not in self._copied and self.old(row, column) and not cell.comment:
                     cell.comment = Comment(f"Was {self.old(row, column)}", "warbalance")
 
@@ -108,7 +108,7 @@ class Marks:
             if not as_one and not touched.isdisjoint(cells):
                 tab.unmerge_cells(str(merged))
                 for row, column in (cell for cell in cells if self.old(*cell)):
-                    put(tab.cell(row, column + 1), saved.cell(merged.min_row, merged.min_col).value)
+                    set_cell(tab.cell(row, column + 1), saved.cell(merged.min_row, merged.min_col).value)
 
     def _width(self) -> int:
         used = (column for row in self.rows.values() for column, text in enumerate(row) if text)

@@ -17,7 +17,7 @@ from ..inputs.errors import InputError, located
 from ..inputs.values import value_of
 from ..loading.rosters import Roster, rosters_in
 from ..loading.teams import expand
-from ..views.files import Destination, FileSet, check_folder, holds
+from ..views.files import Destination, FileSet, check_folder, has_content
 from .read_back import MeasuredRoster
 from .roster_toml import as_toml, typed_in
 from .sheet_copies import NewColumn, SheetCopy
@@ -103,7 +103,7 @@ class RosterFiles:
 
     def _add_roster(self, files: FileSet, path: Path, team: MeasuredRoster) -> None:
         content = (self.heading + as_toml(team.roster, path.parent)).encode()
-        if os.path.lexists(path) and not holds(path, content):
+        if os.path.lexists(path) and not has_content(path, content):
             raise InputError(f"out: {path} already exists, with other contents. {_ADVICE}")
         draft = files.add(path, content)
         with located(f"out: nothing was written, since {path} did not read back"):
@@ -121,7 +121,7 @@ class RosterFiles:
             written.uncopied[source] = error.faults[0]
             return
         paths = (folder / name for name in _free_names(source.stem, source.suffix, [p.name for p in written.copies]))
-        path = next(path for path in paths if not os.path.lexists(path) or holds(path, content))
+        path = next(path for path in paths if not os.path.lexists(path) or has_content(path, content))
         draft = files.add(path, content)
         try:
             if len(read := expand(copy.arguments(draft))) != len(teams):

@@ -115,7 +115,7 @@ class FigureStats:
         common = [(group, use) for group, use in uses if not use.deed.printed]
         tables = [
             self._uses_table(printed, f"Uses by each figure {counts}, and how many hit or otherwise worked."),
-            replace(self._uses_table(common, f"Actions open to every figure: uses by each {counts}"), folded=True),
+            replace(self._uses_table(common, f"Actions open to every figure: uses by each {counts}"), collapsed=True),
         ]
         lines = [Lines(unused)] if unused else []
         return Section("Which skills get used?", answer, [*lines, *(table for table in tables if table.rows)])

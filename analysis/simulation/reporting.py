@@ -8,7 +8,7 @@ from ..stats.verdicts import fair_range
 from ..views.charts import Mark, Scale, heatmap, intervals
 from ..views.document import Chart, Table
 from ..views.formatting import MISSING, Ranged, and_list, counted, margin, percent, points, whole_percent
-from ..views.result import Result, frame
+from ..views.result import Result, data_frame
 from .outcomes import Outcomes
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class JsonTable:
         self._key = name
 
     def __get__(self, result: Result, owner: type[Result]) -> "DataFrame":
-        return self if result is None else frame(result.to_dict().get(self._key, []))
+        return self if result is None else data_frame(result.to_dict().get(self._key, []))
 
 
 def in_all(battles: int) -> str:

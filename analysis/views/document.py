@@ -18,7 +18,7 @@ class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
     caption: str = ""
-    folded: bool = False  # for look-up: a page folds it away under its caption, and a terminal leaves it out
+    collapsed: bool = False  # for look-up: a page collapses it under its caption, and a terminal leaves it out
 
     @property
     def numeric(self) -> list[bool]:

@@ -12,7 +12,7 @@ from .checksums import csv_with_checksum, is_result
 
 Destination = str | os.PathLike[str]
 
-DRAFTS = ".warbalance-*.part"
+TEMPORARY_FILES = ".warbalance-*.part"
 _BLANK_TABLE = csv_with_checksum([[]])
 _NOT_A_RESULT = (
     "that would overwrite your own file, a study's, or a result that has been changed or is from version 0.1.0. "
@@ -28,9 +28,9 @@ def check_page_name(path: Destination) -> None:
 
 
 def write_result(path: Destination, content: bytes) -> None:
-    """Do as `write_whole` does, but replace only an earlier result, which is known by its checksum."""
+    """Do as `write_atomically` does, but replace only an earlier result, which is known by its checksum."""
     check_replaceable(path)
-    write_whole(path, content)
+    write_atomically(path, content)
 
 
 def check_replaceable(path: Destination) -> None:
@@ -62,7 +62,7 @@ def check_folder(folder: Path) -> None:
     probe.unlink()
 
 
-def write_whole(path: Destination, content: bytes | Iterable[bytes], *, flush: bool = True) -> None:
+def write_atomically(path: Destination, content: bytes | Iterable[bytes], *, flush: bool = True) -> None:
     """Write all of a file or none of it, so that a failure leaves what was there. Raises `OSError`.
 
     Without `flush` it is quicker, but a power cut may leave the file empty.
@@ -120,19 +120,19 @@ class FileSet(AbstractContextManager["FileSet"]):
     def _put_in_place(self) -> None:
         with ExitStack() as undo:
             for path, temporary in self._temporaries.items():
-                if not holds(path, temporary.read_bytes()):
+                if not has_content(path, temporary.read_bytes()):
                     path.touch(exist_ok=False)  # claims the name, since a rename would replace a file that has it
                     undo.callback(path.unlink)
                     temporary.replace(path)
             undo.pop_all()
 
 
-def holds(path: Path, content: bytes) -> bool:
+def has_content(path: Path, content: bytes) -> bool:
     return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
 
 
 def _temporary_in(folder: Path) -> Path:
-    return folder / DRAFTS.replace("*", os.urandom(6).hex())
+    return folder / TEMPORARY_FILES.replace("*", os.urandom(6).hex())
 
 
 def _fill(temporary: Path, chunks: Iterable[bytes], flush: bool) -> None:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Rows = Sequence[Mapping[str, Any]]
 
 
-def frame(rows: Rows | Mapping[str, Any]) -> "DataFrame":
+def data_frame(rows: Rows | Mapping[str, Any]) -> "DataFrame":
     """Return a DataFrame made from rows, or from named columns."""
     import pandas as pd
 
@@ -62,7 +62,7 @@ class Result(ABC):
     @property
     def table(self) -> "DataFrame":
         """This is the main table, which `to_csv` writes."""
-        return frame(self.rows())
+        return data_frame(self.rows())
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), indent=2, allow_nan=False)

@@ -43,7 +43,7 @@ def tabs_bytes(tabs: Mapping[str, Sequence[Sequence[object]]], identifier: str |
         top = lines.index(max(lines, key=len))
         for number, line in enumerate(lines, 1):
             for column, value in enumerate(line, 1):
-                put(tab.cell(number, column), value)
+                set_cell(tab.cell(number, column), value)
         for heading, cells in zip(tab[top + 1], zip(*lines[top:], strict=True), strict=False):
             heading.font = Font(bold=True)
             tab.column_dimensions[heading.column_letter].width = 2 + min(40, max(len(str(cell)) for cell in cells))
@@ -52,7 +52,7 @@ def tabs_bytes(tabs: Mapping[str, Sequence[Sequence[object]]], identifier: str |
     return content.getvalue()
 
 
-def put(cell: Any, value: object) -> None:
+def set_cell(cell: Any, value: object) -> None:
     """Fill a workbook's cell. Text stays text, even if it looks like a formula."""
     if value is None or isinstance(value, int | float):
         cell.value = value

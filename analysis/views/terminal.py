@@ -47,7 +47,7 @@ def _print(document: Document, console: Console) -> None:
                 case Lines():
                     for line in part.lines:
                         console.print(_plain(f"  {line}"), soft_wrap=True)  # a command must survive being pasted
-                case (Table(folded=False) as table) | Chart(instead=Table() as table):
+                case (Table(collapsed=False) as table) | Chart(instead=Table() as table):
                     _print_table(table, console)
                     if table.caption:
                         say(table.caption, "dim")

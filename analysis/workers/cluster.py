@@ -17,7 +17,7 @@ from typing import Any
 from ..inputs.errors import InputError, RunError, described
 from ..inputs.values import quoted
 from ..version import VERSION
-from .installed import code_hash
+from .code_hashes import code_hash
 from .pickling import reply_to
 
 PATIENCE = 5  # seconds, for the scheduler to answer and then for its first worker

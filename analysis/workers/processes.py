@@ -16,7 +16,7 @@ from typing import IO, Any, NamedTuple
 
 from ..inputs.errors import RunError
 from ..views.progress import Advance
-from .installed import first_code_hash
+from .code_hashes import first_code_hash
 from .pickling import reply_to
 
 _FEWER = "Try again with fewer workers, as in --workers 1."

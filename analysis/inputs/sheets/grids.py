@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeGuard
 
 from ..errors import InputError
 from ..files import read_bytes, read_text
-from .xlsx import MOST_CELLS, MOST_ROWS, TOO_MANY_ROWS, Spoilt, Tab, read_tabs
+from .xlsx import MOST_CELLS, MOST_ROWS, TOO_MANY_ROWS, BadCell, Tab, read_tabs
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -38,7 +38,7 @@ class Grid:
     title: str = ""  # of a workbook's tab
     separator: str = ","
     rows: dict[int, list[str]] = field(default_factory=dict)
-    spoilt: dict[tuple[int, int], str] = field(default_factory=dict)  # what is wrong, by row and column
+    bad_cells: dict[tuple[int, int], str] = field(default_factory=dict)  # what is wrong, by row and column
     origins: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)  # of cells that a merged one covers
     too_large: str = ""  # the limit that it is past, if only its top was read
 
@@ -141,9 +141,9 @@ def _grid(tab: Tab) -> Grid:
     for number, values in tab.rows.items():
         for column, value in enumerate(values):
             if isinstance(value, date | time | timedelta):
-                grid.spoilt[number, column] = _A_DATE
-            elif isinstance(value, Spoilt):
-                grid.spoilt[number, column] = value.fault
+                grid.bad_cells[number, column] = _A_DATE
+            elif isinstance(value, BadCell):
+                grid.bad_cells[number, column] = value.fault
         grid.add(number, list(map(_text, values)))
     if tab.merged and grid.rows:
         _spread(tab.merged, grid)
@@ -171,7 +171,7 @@ def _spread(merged: Sequence[tuple[range, range]], grid: Grid) -> None:
 
 
 def _text(value: object) -> str:
-    if isinstance(value, Spoilt):
+    if isinstance(value, BadCell):
         return value.shown
     if isinstance(value, list | tuple):
         return "\n".join(map(str, value))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..cells import Cell
 from ..errors import Faults, InputError, located
 from ..values import comma_list, normalized, one_of, quoted
-from .accounting import Account, account_for_rows_above, account_for_tab, account_for_table
+from .checks import ColumnsRead, check_other_tab, check_rows_above, check_table
 from .grids import Grid, frame_grid, grids_in, letters, read_sheet_file
 from .headings import NOTHING, OWN, Layout, Record
 from .tables import SheetTable, is_comment, tables_in
@@ -35,11 +35,11 @@ class Sheet(SheetTable):
     @property
     def keys(self) -> dict[int, str]:
         """This gives the key of each column that is read."""
-        return self._account.keys
+        return self._columns_read.keys
 
     @property
     def own_columns(self) -> list[str]:
-        return self._account.own
+        return self._columns_read.own
 
     @cached_property
     def catalog(self) -> Cell | None:
@@ -49,7 +49,7 @@ class Sheet(SheetTable):
     @cached_property
     def records(self) -> list[Record]:
         faults, rows = Faults(), range(self.heading_row + 1, self.end)
-        for (number, column), fault in self.grid.spoilt.items():
+        for (number, column), fault in self.grid.bad_cells.items():
             if number in rows and column in self.keys and (number in self.rows or number not in self.grid.rows):
                 faults.add(self.place(number, column), fault)
         for number, row in self.rows.items():
@@ -62,8 +62,8 @@ class Sheet(SheetTable):
         return records
 
     @cached_property
-    def _account(self) -> Account:
-        return account_for_table(self)
+    def _columns_read(self) -> ColumnsRead:
+        return check_table(self)
 
     def _records(self) -> Iterator[Record]:
         columns, above = defaultdict[str, set[str]](set), dict[int, str]()
@@ -143,9 +143,9 @@ def _sheets_in(grids: Sequence[Grid], file: str, layouts: Sequence[Layout]) -> S
         if grid.too_large and (found[label] or not sheets):
             faults.add(label, grid.too_large)
         elif found[label]:
-            account_for_rows_above(found[label][0], faults)
+            check_rows_above(found[label][0], faults)
         elif sheets:
-            account_for_tab(grid, label, sheets, faults)
+            check_other_tab(grid, label, sheets, faults)
     faults.raise_any()
     if not sheets:
         examples = " or ".join(f"name, {comma_list(layout.required[0])}" for layout in layouts)

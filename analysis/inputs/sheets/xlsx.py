@@ -26,7 +26,7 @@ _TAB_PART = re.compile(r"worksheets/[^/]+\.xml$")
 _UNUSED_PART = re.compile("calcChain|pivotCache/|externalLinks/")
 
 
-class Spoilt(NamedTuple):
+class BadCell(NamedTuple):
     """This cell has no value that can be used. That only matters in a column that is read."""
 
     fault: str
@@ -190,9 +190,9 @@ def _rows(sheet: Any) -> Iterator[Sequence[Any]]:
 
 def _value(cell: Any, is_formula: bool) -> object:
     if cell.data_type == "e":
-        return Spoilt(f"it shows the error {cell.value}. Mend its formula.", str(cell.value))
+        return BadCell(f"it shows the error {cell.value}. Mend its formula.", str(cell.value))
     if isinstance(cell.value, str) and "_x" in cell.value:
         from openpyxl.utils.escape import unescape
 
         return unescape(cell.value)  # Excel saves a carriage return as _x000D_
-    return Spoilt(_NO_VALUE) if is_formula and cell.value is None and cell.data_type == "n" else cell.value
+    return BadCell(_NO_VALUE) if is_formula and cell.value is None and cell.data_type == "n" else cell.value

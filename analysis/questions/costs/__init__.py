@@ -156,7 +156,7 @@ class CostsResult(Result):
         edge = 100 / (1 + math.pow(1.1, -self._steepness))
         caption = f"A team that costs 10% more than its enemy is expected to score about {edge:.0f}%."
         headings = ["Figure", "Points", *(["Printed", "Verdict"] if printed else [])]
-        table = Table(headings, rows, "Every figure" if self._worth else caption, folded=bool(self._worth))
+        table = Table(headings, rows, "Every figure" if self._worth else caption, collapsed=bool(self._worth))
         if self._worth:
             return Section("", parts=[table])
         return Section("What should each cost?", answer, [self._chart(), table, *self._mispriced()])

@@ -12,7 +12,7 @@ from ...simulation.seats import Seat, seats_of
 from ...simulation.simulator import Simulator, paired_spread
 from ...views.document import Document, Section
 from ...views.formatting import and_list, percent, points
-from ...views.result import Result, Rows, frame
+from ...views.result import Result, Rows, data_frame
 from .across_rosters import SkillWorthResult, skill_worth
 from .many_teams import ManyTeamLeaders
 from .skill_effects import SkillEffect, best_gains, skill_comparisons, skills_chart, skills_table, unled
@@ -131,7 +131,7 @@ class LeadersResult(Result):
         return f"{seat.name} {'gains' if len(own) == 1 else 'gains most'} from {skills[0]}, at {most}"
 
     def _matrix(self, key: str) -> "DataFrame":
-        cells = frame(self.to_dict().get(key, []))
+        cells = data_frame(self.to_dict().get(key, []))
         if cells.empty:
             return cells
         matrix = cells.pivot_table("score", "first", "second", sort=False)

@@ -127,7 +127,7 @@ class SkillWorthResult(Result):
             answer = f"The largest gain is that of {told[0]}: {most}."
             if len(gains) > 1:
                 answer = f"No gain is clearly the largest: {some_of(told)} cannot be told apart, at up to {most}."
-        everything = replace(skills_table(self._by_team), caption="Every skill for every team", folded=True)
+        everything = replace(skills_table(self._by_team), caption="Every skill for every team", collapsed=True)
         note = (
             "A team has a row for each skill that could be its best. "
             "If no skill clearly helps it, it has one row, for the highest effect measured."

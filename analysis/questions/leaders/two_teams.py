@@ -70,7 +70,7 @@ class Pairings:
         description += margin_note(list(self.outcomes.values()))
         chart = score_matrix(description, cells, (rows, columns), (teams[0], teams[1]))
         pairings = [[*cell, percent(outcomes.score)] for cell, outcomes in self.outcomes.items()]
-        return [chart, Table([*teams, "First team's score"], pairings, "Every cell with its interval", folded=True)]
+        return [chart, Table([*teams, "First team's score"], pairings, "Every cell with its interval", collapsed=True)]
 
 
 def _play_pairings(

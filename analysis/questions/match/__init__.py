@@ -24,7 +24,7 @@ from ...stats.verdicts import Verdict
 from ...views import charts
 from ...views.document import Document, Section, Table
 from ...views.formatting import counted, percent
-from ...views.result import Result, Rows, frame
+from ...views.result import Result, Rows, data_frame
 from .eliminations import Eliminations
 from .events import USUAL_BATTLES, event_rows
 from .script_usage import ScriptUsage
@@ -128,7 +128,7 @@ class MatchResult(MatchScores, Result):
     def per_battle(self) -> "DataFrame":
         batches = [self._battle_columns(*batch) for batch in tallied(self._run, self._run.matchup, self.battles)]
         joined = {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
-        return frame(joined).rename_axis("battle")
+        return data_frame(joined).rename_axis("battle")
 
     def events(self, kind: str, battles: int | None = None) -> "DataFrame":
         """Return a row for each event of this kind, such as "harm", in the run's first `battles` (1,000 by default).
@@ -142,7 +142,7 @@ class MatchResult(MatchScores, Result):
         with faults.at("battles"):
             count = min(USUAL_BATTLES, self.battles) if battles is None else parse_int(battles, 1, self.battles)
         faults.raise_any()
-        return frame(event_rows(self._run, kind, count))
+        return data_frame(event_rows(self._run, kind, count))
 
     def to_dict(self) -> dict[str, Any]:
         outcomes = self._outcomes
@@ -186,7 +186,7 @@ class MatchResult(MatchScores, Result):
             for section in self._run.adapter.describe(side).sections:
                 for table in (part for part in section.parts if isinstance(part, Table)):
                     about = table.caption or ", ".join(table.columns[1:]).lower()
-                    yield replace(table, caption=f"{section.heading}: {about}", folded=True)
+                    yield replace(table, caption=f"{section.heading}: {about}", collapsed=True)
 
     def _how_fair(self) -> Section:
         outcomes = self._outcomes

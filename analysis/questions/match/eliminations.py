@@ -93,6 +93,6 @@ class Eliminations:
             answer = f"The most is {most} of {self._names[victim]} a battle, felled by {self._names[side]}."
         tables = [
             Table(["", *self._names], rows, caption),
-            Table(["Side", "Finishes off", "Battles"], finishes, "Who fells each side's last figure", folded=True),
+            Table(["Side", "Finishes off", "Battles"], finishes, "Who fells each side's last figure", collapsed=True),
         ]
         return Section("Who fells whom?", answer, tables)

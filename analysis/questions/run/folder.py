@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ...inputs.errors import InputError
-from ...views.files import DRAFTS, write_whole
+from ...views.files import TEMPORARY_FILES, write_atomically
 from .jobs import FORMAT
 
 RESULTS, INDEX, REPORTS, STORE = "results.csv", "index.html", "reports", ".warbalance"
@@ -38,7 +38,7 @@ class StudyFolder:
                 busy = "another run is using this folder, so nothing was changed. Wait for it, or name another."
                 raise InputError(f"{self.path}: {busy}") from None
             for folder in (self._store, self._jobs):
-                for draft in folder.glob(DRAFTS):
+                for draft in folder.glob(TEMPORARY_FILES):
                     draft.unlink()
             yield self
 
@@ -51,11 +51,11 @@ class StudyFolder:
         return job
 
     def save(self, key: str, job: dict[str, Any]) -> None:
-        write_whole(self._jobs / f"{key}.json", json.dumps({"format": FORMAT, **job}).encode(), flush=False)
+        write_atomically(self._jobs / f"{key}.json", json.dumps({"format": FORMAT, **job}).encode(), flush=False)
 
     def publish(self, path: Path, content: bytes | Iterable[bytes]) -> None:
         """Replace an output, unless it is the same. One that a user has changed is kept, under another name."""
-        write_whole(staged := self._store / "staged", content)
+        write_atomically(staged := self._store / "staged", content)
         (receipt := self._receipt(staged)).touch()
         try:
             earlier = self._receipt(path) if path.exists() else None

@@ -29,7 +29,7 @@ from ...loading.teams import as_list, load_teams, named_apart, sides_of, unread_
 from ...simulation.request import CELL_POINTS, EFFECT_POINTS, MATCH_POINTS, PreparedRun, Request
 from ...version import VERSION
 from ...views.result import Result
-from ...workers.installed import code_hash
+from ...workers.code_hashes import code_hash
 from ..leaders import leaders
 from ..match import match
 from ..robustness import robustness

@@ -12,7 +12,7 @@ from ...stats.intervals import columns, contenders
 from ...views.charts import Mark, Scale, intervals
 from ...views.document import Chart, Document, Lines, Section, Table
 from ...views.formatting import and_list, counted, number, percent, some_of
-from ...views.result import Result, Rows, frame
+from ...views.result import Result, Rows, data_frame
 from .standings import Pair, Standings, play_league
 
 if TYPE_CHECKING:
@@ -55,11 +55,11 @@ class TournamentResult(Result):
     @property
     def matrix(self) -> "DataFrame":
         names = self._standings.names
-        return frame([dict(zip(names, row, strict=True)) for row in self._cells()]).set_axis(names).astype(float)
+        return data_frame([dict(zip(names, row, strict=True)) for row in self._cells()]).set_axis(names).astype(float)
 
     @property
     def pairs(self) -> "DataFrame":
-        return frame(self._pair_rows(self._standings.pairs))
+        return data_frame(self._pair_rows(self._standings.pairs))
 
     @property
     def cycles(self) -> list[list[str]]:
@@ -132,7 +132,7 @@ class TournamentResult(Result):
             answer = f"The ratings hide {counted(len(standings.cycles), 'rock-paper-scissors cycle')}."
         if len(standings.cycles) > CYCLES_SHOWN:
             answer += f" These are the {CYCLES_SHOWN} clearest."
-        every_pair = self._pairs_table(standings.pairs, "Every pair", folded=True)
+        every_pair = self._pairs_table(standings.pairs, "Every pair", collapsed=True)
         return Section("Who beats whom?", answer, [*([Lines(rings)] if rings else []), self._heatmap(), every_pair])
 
     def _ring_words(self, ring: tuple[int, ...]) -> str:
@@ -182,10 +182,10 @@ class TournamentResult(Result):
             caption += f" These seemed the {len(standings.fairest)} fairest and the {least_fair} least fair."
         return Section("Which pairs make a fair fight?", answer, [self._pairs_table(extremes, caption)])
 
-    def _pairs_table(self, pairs: Mapping[Pair, Outcomes], caption: str, folded: bool = False) -> Table:
+    def _pairs_table(self, pairs: Mapping[Pair, Outcomes], caption: str, collapsed: bool = False) -> Table:
         band = self._run.band
         rows = [[self._title(pair), percent(each.score), str(each.verdict(band))] for pair, each in pairs.items()]
-        return Table(["Pair", "First team's score", "Verdict"], rows, caption, folded)
+        return Table(["Pair", "First team's score", "Verdict"], rows, caption, collapsed)
 
     def _title(self, pair: Pair) -> str:
         return " v ".join(self._standings.names[team] for team in pair)

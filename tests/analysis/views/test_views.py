@@ -12,7 +12,7 @@ from tests.analysis.questions.teams import QUICK, team
 from tests.analysis.views.names import MARKUP
 from warbalance.views import terminal
 from warbalance.views.document import Document, Section, Table
-from warbalance.views.files import write_whole
+from warbalance.views.files import write_atomically
 
 
 def test_names_stay_text_in_a_terminal(result, capsys):
@@ -92,13 +92,13 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path):
 
     (tmp_path / "out").write_text("old")
     with pytest.raises(OSError, match="no space"):
-        write_whole(tmp_path / "out", fill_the_disk())
+        write_atomically(tmp_path / "out", fill_the_disk())
     assert (os.listdir(tmp_path), (tmp_path / "out").read_text()) == (["out"], "old")
 
 
 def test_a_link_is_written_through(tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "real")
-    write_whole(tmp_path / "link", b"new")
+    write_atomically(tmp_path / "link", b"new")
     assert (tmp_path / "real").read_bytes() == b"new"
 
 

@@ -91,14 +91,14 @@ def test_a_tactic_that_cannot_be_sent_is_named(one_worker, monkeypatch):
 
 def test_a_worker_with_other_code_plays_nothing(one_worker):
     def change_code():
-        from warbalance.workers import installed
+        from warbalance.workers import code_hashes
 
-        installed.first_code_hash, installed.usual = lambda: "another", installed.first_code_hash
+        code_hashes.first_code_hash, code_hashes.usual = lambda: "another", code_hashes.first_code_hash
 
     def change_back():
-        from warbalance.workers import installed
+        from warbalance.workers import code_hashes
 
-        installed.first_code_hash = installed.usual
+        code_hashes.first_code_hash = code_hashes.usual
 
     with Client(one_worker, set_as_default=False) as client, warbalance.cluster(one_worker):
         client.run(change_code)  # as if it joined during the run

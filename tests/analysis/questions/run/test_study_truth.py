@@ -12,7 +12,7 @@ import warbalance as wb
 from warbalance.inputs import files
 from warbalance.questions.run import jobs
 from warbalance.views.html import templates
-from warbalance.workers import installed
+from warbalance.workers import code_hashes
 
 FIGURE = '[[figures]]\nname = "Ox {}"\ndexterity = "3D"\nstrength = "{}"\narmor = "3D"\nwillpower = "3D"\nhealth = 3\n'
 QUICK = 'tactic = "simple"\nbattles = 50\n'
@@ -55,13 +55,13 @@ def test_other_code_plays_it_again(changed, tmp_path, monkeypatch):
         shutil.copytree(package.__path__[0], package.__name__, ignore=shutil.ignore_patterns("__pycache__"))
     assert run().played == 1
     monkeypatch.setattr(simcore, "__file__", str(tmp_path / "simcore/__init__.py"))
-    monkeypatch.setattr(installed, "__file__", str(tmp_path / "warbalance/inputs/installed.py"))
+    monkeypatch.setattr(code_hashes, "__file__", str(tmp_path / "warbalance/inputs/installed.py"))
     source = Path(changed).read_bytes().replace(b"\r\n", b"\n")
     Path(changed).write_bytes(source.replace(b"\n", b"\r\n"))
     assert run().played == 0  # the same code, kept elsewhere and with other line endings
     Path(changed).write_bytes(source + b"\n")
     assert run().played == 1
-    monkeypatch.setattr(installed, "first_code_hash", installed._on_disk)  # as after a restart
+    monkeypatch.setattr(code_hashes, "first_code_hash", code_hashes._on_disk)  # as after a restart
     assert (run().played, run().played) == (1, 0)
     assert len(linked_reports()) == 1
 

@@ -18,12 +18,12 @@ _IF_A_NOTE = f"If the row is a note, start it with {quoted(OWN + ' ')}."
 _TOTAL = re.compile(r"(?i)(.* )?((sub|grand)?[ -]?totals?|sum|averages?|avg)\W*")
 
 
-class Account(NamedTuple):
+class ColumnsRead(NamedTuple):
     keys: dict[int, str]  # of the columns that are read
     own: list[str]  # the names of the rest
 
 
-def account_for_table(table: SheetTable) -> Account:
+def check_table(table: SheetTable) -> ColumnsRead:
     """Say which columns are read. Raise `InputError` for a column or a row that may have been meant otherwise."""
     faults, columns = Faults(), columns_of(table)
     keys: dict[int, str] = {}
@@ -39,10 +39,10 @@ def account_for_table(table: SheetTable) -> Account:
     _check_swallowed_rows(table, columns, keys, faults)
     _check_rows(table, keys, faults)
     faults.raise_any()
-    return Account(keys, list(dict.fromkeys(column.name for column in unread)))
+    return ColumnsRead(keys, list(dict.fromkeys(column.name for column in unread)))
 
 
-def account_for_rows_above(table: SheetTable, faults: Faults) -> None:
+def check_rows_above(table: SheetTable, faults: Faults) -> None:
     """Above a tab's first headings there may be titles and notes, but no figure and no value for all of them."""
     missing = {*table.layout.numbers, "leader", "count", "catalog"} - set(table.headed_keys.values())
     for number, row in takewhile(lambda each: each[0] < table.first_row, table.grid.rows.items()):
@@ -55,7 +55,7 @@ def account_for_rows_above(table: SheetTable, faults: Faults) -> None:
             faults.add(table.place(number), f"{key} is not read above the headings. Give it a column. {_IF_A_NOTE}")
 
 
-def account_for_tab(grid: Grid, label: str, tables: Sequence[SheetTable], faults: Faults) -> None:
+def check_other_tab(grid: Grid, label: str, tables: Sequence[SheetTable], faults: Faults) -> None:
     """A tab with no table is the designer's own, unless it holds figures or more about those of the other tabs."""
     layout = tables[0].layout
     top = dict(islice(grid.rows.items(), ROWS_ABOVE_HEADINGS))
