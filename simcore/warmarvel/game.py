@@ -72,7 +72,7 @@ class Arena:
         action = None
         for number, tactic in enumerate(self.tactics):
             if (its := playing == number).any():
-                chosen = tactic.choose(step)
+                chosen = tactic.choose_once(step)
                 action = chosen if action is None else action.unless(its, chosen)
         assert action is not None
         return action

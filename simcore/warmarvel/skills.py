@@ -100,6 +100,7 @@ DAMAGING = (Effect.DAMAGE, Effect.AREA_DAMAGE, Effect.CHARGE)
 DIRECT_ATTACKS = (Effect.KNOCK_OUT, Effect.DAMAGE)
 HARMFUL = (*DIRECT_ATTACKS, Effect.AREA_DAMAGE)  # the attacks that take health without moving
 ATTACKS = tuple(effect for effect in Effect if effect is not Effect.HEAL)
+MASSABLE = (Kind.BRAWL, Kind.MELEE, Kind.REACH, Kind.BLAST)
 DEFAULT_PUSH = 2
 MENTAL, PHYSICAL = "mental", "physical"  # every attack carries one of these tags, besides its own
 
@@ -156,6 +157,11 @@ class Skill:
         return MENTAL if mental else PHYSICAL
 
     @property
+    def most_targets(self) -> int:
+        one_at_a_time = self.effect in AREAS or (self.effect is Effect.HOLD and self.lasts != "escape")
+        return 1 if one_at_a_time else self.targets or 1
+
+    @property
     def plain(self) -> bool:
         """A plain attack is made on one target, from where the figure stands, as often as it likes."""
         return self.uses is None and self.recharge is None and (self.targets or 1) == 1 and not self.after_move
@@ -165,7 +171,8 @@ class Skill:
         """A roster writes the skill so, after any label."""
         words = [str(self.kind), self._rank_words]
         for option in fields(self):
-            name, value = option.name.replace("_", " ").strip(), getattr(self, option.name)
+            name = option.name.replace("_", " ").strip()
+            value = getattr(self, option.name)
             if name in self.rule.options and value is not None and value is not False:
                 words.append(name if value is True else f"{name} {value}")
         return " ".join(filter(None, words))

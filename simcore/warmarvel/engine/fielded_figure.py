@@ -10,7 +10,7 @@ from ..model.figures import Figure, Stat, Team
 from ..model.leadership import Bonus
 from ..model.powers import Power
 from ..model.settings import Settings
-from ..skills import AREAS, BRAWL, CHARGE, DAMAGING, DEFAULT_PUSH, DIRECT_ATTACKS, GRAPPLE, Ability, Effect, Kind, Skill
+from ..skills import BRAWL, CHARGE, DIRECT_ATTACKS, GRAPPLE, Ability, Effect, Kind, Skill
 
 # Every figure's pools sit in the same slots. The ranks of its action skills follow these.
 STATS: tuple[Stat, ...] = (
@@ -22,7 +22,6 @@ STATS: tuple[Stat, ...] = (
 SLOT = {stat: slot for slot, stat in enumerate(STATS)}
 FIRST_RANK = len(STATS)
 PowerT = TypeVar("PowerT", bound=Power)
-MASSABLE = (Kind.BRAWL, Kind.MELEE, Kind.REACH, Kind.BLAST)
 
 
 class Basic(IntEnum):
@@ -107,67 +106,6 @@ def usable(figure: Figure) -> dict[Effect, list[Usable]]:
 
     ranked = sorted(printed + basics, key=preference)
     return {effect: [each for each in ranked if each.skill.effect is effect] for effect in Effect}
-
-
-class SkillRow(NamedTuple):
-    """This is an action skill in numbers. `hit`, `dodge` and `resist` are slots; damage is always its own rank."""
-
-    range: int = -1  # nothing is in range of a skill that the figure lacks
-    reaches_fliers: bool = False
-    hit: int = 0
-    dodge: int = 0
-    resist: int = 0
-    tag: int = 0
-    nature: int = 0  # its second tag: mental or physical
-    radius: int = 0
-    distance: int = 0
-    massable: bool = False
-    deed: int = 0
-    harms: bool = False
-    pushes: bool = False
-    plain: bool = False
-    uses: int = 0  # 0: no limit
-    recharge: int = 0  # counting the turn in which it is used
-    targets: int = 1
-    after_move: bool = False
-    pierce_dice: int = 0
-    pierce_pips: int = 0
-    lasting: bool = False  # a hold that needs no holder
-    lasts: int = 0
-    drains: bool = False
-
-    @classmethod
-    def of(cls, action: Usable | None, number: int, tags: dict[str, int], settings: Settings) -> "SkillRow":
-        if action is None:
-            return cls()
-        skill = action.skill
-        pierce, lasting = skill.pierce or Pool(), skill.lasts == "escape"
-        one_at_a_time = skill.effect in AREAS or (skill.effect is Effect.HOLD and not lasting)
-        return cls(
-            range=skill.range_under(settings),
-            reaches_fliers=skill.reaches_fliers(settings),
-            hit=SLOT[skill.hits_with] if skill.hits_with else FIRST_RANK + number,
-            dodge=SLOT[skill.dodged_with],
-            resist=SLOT[skill.rule.resist],
-            tag=tags.get(skill.tag or "", 0),
-            nature=0 if skill.tag == skill.nature else tags.get(skill.nature, 0),
-            radius=skill.radius or 0,
-            distance=DEFAULT_PUSH if skill.distance is None else skill.distance,
-            massable=skill.kind in MASSABLE and skill.plain,
-            deed=action.deed,
-            harms=skill.effect in DAMAGING,
-            pushes=skill.effect is Effect.PUSH,
-            plain=skill.plain,
-            uses=skill.uses or 0,
-            recharge=0 if skill.recharge is None else skill.recharge + 1,
-            targets=1 if one_at_a_time else skill.targets or 1,
-            after_move=skill.after_move,
-            pierce_dice=pierce.dice,
-            pierce_pips=pierce.pips,
-            lasting=lasting,
-            lasts=skill.lasts if isinstance(skill.lasts, int) else 0,
-            drains=skill.drain,
-        )
 
 
 def standard_order(team: Team, settings: Settings) -> list[int]:

@@ -59,13 +59,16 @@ class Memo:
         recalled = [self._values[plane].take(slots, axis=0, mode="wrap") for plane in planes]
         missed = np.flatnonzero(self._prints.take(slots, mode="wrap") != prints)
         if len(missed):
-            new, homes, places = prints.take(missed), slots.take(missed), np.arange(len(missed))
+            new = prints.take(missed)
+            homes = slots.take(missed)
+            places = np.arange(len(missed))
             # One of the entries that want a slot gets it, and answers for its equals. Sorting is ten times slower.
             self._claims[homes] = places
             owners = self._claims.take(homes)
             answered_by = np.where(new.take(owners) == new, owners, places)
             asked = np.flatnonzero(answered_by == places)
-            which, kept = np.cumsum(answered_by == places).take(answered_by) - 1, np.flatnonzero(owners[asked] == asked)
+            which = np.cumsum(answered_by == places).take(answered_by) - 1
+            kept = np.flatnonzero(owners[asked] == asked)
             homes = homes[asked[kept]]
             self._prints[homes], self._values[:, homes] = new[asked[kept]], 0
             worked_out = work_out(np.unravel_index(missed[asked], prints.shape))

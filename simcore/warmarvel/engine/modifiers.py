@@ -103,7 +103,8 @@ class Modifiers:
         """Return each key's sum of boosts and immunities, given the sources and the rows that each may be in."""
         sums: defaultdict[ModifierKey, Array] = defaultdict(lambda: np.zeros(inputs.health.shape, self.dtype))
         for (circumstance, _, amounts), rows in sources:
-            times, figure_id = self._times(circumstance, inputs, rows), inputs.figure_id[rows]
+            times = self._times(circumstance, inputs, rows)
+            figure_id = inputs.figure_id[rows]
             given = {key: times * each for key, amount in amounts.items() if (each := amount.take(figure_id)).any()}
             if circumstance.on == "self":
                 for key, amount in given.items():

@@ -41,7 +41,9 @@ class PairCache:
     """
 
     def __init__(self, tables: FigureTables, details: Sequence[int], work_out: WorkOut) -> None:
-        self._tables, self._first_detail, self._work_out = tables, details[0], work_out
+        self._tables = tables
+        self._first_detail = details[0]
+        self._work_out = work_out
         self._shape = len(tables.lapses), len(details), tables.size, tables.rows, 2, 2, 2
         self._size = int(np.prod(self._shape))
         self._type = np.min_scalar_type(self._size)

@@ -155,6 +155,11 @@ class Selection:
     def those_holding(self) -> "Selection":
         return self.where(self.holding > 0) if self.state.anyone_grappled else Selection(self.context, 0)
 
+    def where_flight_or_holds_matter(self, condition: Mask) -> "Selection":
+        """Do `where`, but select nobody in a block in which nobody has yet flown or grappled."""
+        matter = self.state.anyone_flew or self.state.anyone_grappled
+        return self.where(condition) if matter else Selection(self.context, 0)
+
     def holders(self) -> "Selection":
         return self.beside(self.holder - 1)
 
@@ -172,8 +177,7 @@ class Selection:
 
     def keys(self, reason: str) -> Array:
         """Return the keys of the dice that these figures roll, for that reason, this round."""
-        keys: Array = self.context.key.take(self.battles, mode="wrap") + (self.stat(self.tables.key) + purpose(reason))
-        return keys
+        return self.context.key.take(self.battles, mode="wrap") + (self.stat(self.tables.key) + purpose(reason))
 
     @property
     def key_as_target(self) -> Array:

@@ -1,4 +1,4 @@
-"""The state of a block of battles. Arrays are (rows, battles), with each team's rows together."""
+"""This is the state of a block of battles. Arrays are (rows, battles), with each team's rows together."""
 
 from functools import cached_property
 
@@ -61,7 +61,8 @@ class State(BlockState):
         shape = tables.rows, len(self)
         health = np.where(tables.present, tables.opening_health, DEAD)
         self.health: Array = np.broadcast_to(health.take(self.figure_id), shape).copy()
-        self.helped, self.flying = np.zeros(shape, np.bool_), np.zeros(shape, np.bool_)
+        self.helped = np.zeros(shape, np.bool_)
+        self.flying = np.zeros(shape, np.bool_)
         # Rows are counted from 1 here, so that 0 is nobody. `grip` is the skill by which a figure is held.
         self.holder, self.holding = (np.zeros(shape, narrowest(tables.rows)) for _ in range(2))
         self.grip = np.zeros(shape, np.int8)
@@ -81,7 +82,8 @@ class State(BlockState):
             self.waiting = np.broadcast_to(tables.arrives.take(self.figure_id) > 1, shape).copy()
             self.health = either(self.waiting, DEAD, self.health)
         # Sides, as bits, that have won by the scenario and that hold its objective; and for how many rounds running.
-        self.won, self.holding_side = np.zeros(len(self), np.uint8), np.zeros(len(self), np.uint8)
+        self.won = np.zeros(len(self), np.uint8)
+        self.holding_side = np.zeros(len(self), np.uint8)
         self.streak = np.zeros(len(self), np.int16)
 
         most_actions = tables.rows * int(tables.actions.max()) * tables.settings.max_rounds
@@ -123,8 +125,7 @@ class State(BlockState):
 
     def in_force(self, leadership: Array, rows: Rows) -> Mask:
         """Say whether a leadership skill, given as a table such as `barred_by`, still bears on these rows."""
-        still_led: Mask = self.stat(leadership, rows) & ~self.lapsed > 0
-        return still_led
+        return self.stat(leadership, rows) & ~self.lapsed > 0
 
     def counted_health(self) -> Array:
         """Return everyone's health, counting a figure that has yet to arrive as standing."""
@@ -134,8 +135,7 @@ class State(BlockState):
 
     @property
     def rounds_played(self) -> Array:
-        rounds: Array = self.turns // len(self.tables.teams)
-        return rounds
+        return self.turns // len(self.tables.teams)
 
     def standing_teams(self) -> Mask:
         health = self.counted_health()

@@ -109,8 +109,7 @@ class CurrentStats:
 
     @cached_property
     def _lapse_start(self) -> Array:
-        start: Array = self.tables.lapse_index.take(self.lapsed) * self.tables.pools.dice.size
-        return start
+        return self.tables.lapse_index.take(self.lapsed) * self.tables.pools.dice.size
 
     def _powers(self, slot: Array | int, roll: RollPurpose, attack_id: Array | None) -> Pools:
         """Add up the modifiers of the pool's ability or, in an attack, of its roll. Keys are the last axis here."""

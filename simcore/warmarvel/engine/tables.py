@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple
 from functools import cached_property, partial
 from itertools import accumulate, pairwise
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,8 +23,8 @@ from ..model.leadership import bonuses, led_with
 from ..model.obstacles import ground_for
 from ..model.powers import Actions, Regenerate
 from ..model.settings import Settings
-from ..skills import Effect, Kind, Skill
-from .fielded_figure import NOBODY, SLOT, STATS, FieldedFigure, SkillRow, Usable, standard_order, usable
+from ..skills import DAMAGING, DEFAULT_PUSH, MASSABLE, Effect, Kind, Skill
+from .fielded_figure import FIRST_RANK, NOBODY, SLOT, STATS, FieldedFigure, Usable, standard_order, usable
 from .memo import Cache
 from .modifiers import MODIFIED_STATS, ActiveModifiers, Modifiers, PowerInputs, greatest_modifier
 from .pool_arrays import Pools
@@ -48,11 +47,53 @@ class _Entry(NamedTuple):
     subterfuge: int = 0
 
 
+class SkillTables:
+    """The action skills are put into numbers here. Each array is (skills, figure_id)."""
+
+    def __init__(self, tables: "FigureTables", tags: dict[str, int], deed: Array) -> None:
+        def flags(read: Callable[[Skill], bool]) -> Mask:
+            return tables.skill_table(read, np.bool_)
+
+        def numbers(read: Callable[[Skill], int], absent: int = 0) -> Array:
+            return _narrowed(tables.skill_table(read, np.int16, absent))
+
+        self.deed = _narrowed(deed)
+        self.range = numbers(lambda skill: skill.range_under(tables.settings), absent=-1)
+        self.reaches_fliers = flags(lambda skill: skill.reaches_fliers(tables.settings))
+        self.radius = numbers(lambda skill: skill.radius or 0)
+        self.targets = numbers(lambda skill: skill.most_targets, absent=1)
+        self.after_move = flags(lambda skill: skill.after_move)
+        self.uses = numbers(lambda skill: skill.uses or 0)  # 0 is no limit
+        self.recharge = numbers(lambda skill: 0 if skill.recharge is None else skill.recharge + 1)  # with this turn
+        self.plain = flags(lambda skill: skill.plain)
+        self.massable = flags(lambda skill: skill.plain and skill.kind in MASSABLE)
+
+        # These are the slots of the pools. Damage is always the skill's own rank.
+        ability = numbers(lambda skill: SLOT[skill.hits_with] if skill.hits_with else -1)
+        self.hit = _narrowed(np.where(ability < 0, FIRST_RANK + np.arange(len(ability))[:, None], ability))
+        self.dodge = numbers(lambda skill: SLOT[skill.dodged_with])
+        self.resist = numbers(lambda skill: SLOT[skill.rule.resist])
+        self.tag = numbers(lambda skill: tags.get(skill.tag or "", 0))
+        self.nature = numbers(lambda skill: 0 if skill.tag == skill.nature else tags.get(skill.nature, 0))
+        dice = tables.skill_table(lambda skill: skill.pierce.dice if skill.pierce else 0, np.int16)
+        pips = tables.skill_table(lambda skill: skill.pierce.pips if skill.pierce else 0, np.int16)
+        self.pierce = Pools(dice, pips)
+
+        self.harms = flags(lambda skill: skill.effect in DAMAGING)
+        self.pushes = flags(lambda skill: skill.effect is Effect.PUSH)
+        self.distance = numbers(lambda skill: DEFAULT_PUSH if skill.distance is None else skill.distance)
+        self.lasting = flags(lambda skill: skill.lasts == "escape")  # a hold that needs no holder
+        self.lasts = numbers(lambda skill: skill.lasts if isinstance(skill.lasts, int) else 0)
+        self.drains = flags(lambda skill: skill.drain)
+
+
 class FigureTables(Cache):
     """Skills are numbered alike for every figure, grouped by effect. A table of skills is (skills, figure_id)."""
 
     def __init__(self, matchups: Sequence[WarMarvelMatchup], orders: dict[str, ActingOrder]) -> None:
-        self.settings, self.variants, self.sides = matchups[0].settings, len(matchups), len(matchups[0].teams)
+        self.settings = matchups[0].settings
+        self.variants = len(matchups)
+        self.sides = len(matchups[0].teams)
         self.ground = ground_for(self.settings)
         self._seat_teams(matchups)
         entries = [entry for variant, each in enumerate(matchups) for entry in self._entries(variant, each, orders)]
@@ -77,8 +118,7 @@ class FigureTables(Cache):
 
     def at(self, row: Array | int, figure_id: Array) -> Array:
         """Return where a figure's skill, slot or tag is in a flattened table."""
-        index: Array = figure_id + (row if isinstance(row, int) else row.astype(np.intp)) * self.size
-        return index
+        return figure_id + (row if isinstance(row, int) else row.astype(np.intp)) * self.size
 
     def skills_with(self, *effects: Effect) -> list[int]:
         return [skill for effect in effects for skill in self.spans[effect]]
@@ -93,9 +133,10 @@ class FigureTables(Cache):
         found = np.tile(trait.reshape(-1, alike).any(axis=0), self.rows // alike)
         return [int(row) for row in np.flatnonzero(found)]
 
-    def skill_table(self, read: Callable[[Skill], Any], dtype: Any) -> Array:
-        """Table something that is read off every action skill, with 0 where a figure has none."""
-        return self._by_figure_id([[read(each.skill) if each else 0 for each in its] for its in self._usable], dtype)
+    def skill_table(self, read: Callable[[Skill], Any], dtype: Any, absent: int = 0) -> Array:
+        """Table something that is read off every action skill, with `absent` where a figure has none."""
+        values = [[read(each.skill) if each else absent for each in its] for its in self._usable]
+        return self._by_figure_id(values, dtype)
 
     @cached_property
     def dice(self) -> Dice:
@@ -112,7 +153,8 @@ class FigureTables(Cache):
     def usual_modifiers(self) -> ActiveModifiers:
         """These are in force on each figure when everyone is unhurt, on the ground, apart and fighting."""
         ids = np.arange(self.size).reshape(-1, self.rows).T
-        apart, no = np.arange(self.rows)[:, None] * 10_000 + 0 * ids, np.zeros(ids.shape, np.bool_)
+        apart = np.arange(self.rows)[:, None] * 10_000 + 0 * ids
+        no = np.zeros(ids.shape, np.bool_)
         health = np.where(self.present, self.health, -1)[ids]
         inputs = PowerInputs(Ground(self.settings.board), ids, self.side[ids], apart, apart, health, no, no, ~no)
         sources = [(each, self.rows_with(each.granted_by)) for each in self.modifiers.sources]
@@ -131,7 +173,8 @@ class FigureTables(Cache):
         self.rows_in_turn_order = len(self.sizes) > 2
         widths = [int(self.sizes.max() if self.rows_in_turn_order else sizes.max()) for sizes in self.sizes]
         self.teams = [slice(*ends) for ends in pairwise(accumulate(widths, initial=0))]
-        self.rows, self.most_team_rows = sum(widths), max(widths)
+        self.rows = sum(widths)
+        self.most_team_rows = max(widths)
         self.team = np.tile(np.repeat(range(len(widths)), widths), self.variants)
         self.side = np.repeat(self.team_sides, widths, axis=0).T.ravel()
 
@@ -142,7 +185,8 @@ class FigureTables(Cache):
             barred_by = sum(led_with(seats[rival].team, LeadershipSkill.STRIKE_TEAM) << rival for rival in rivals)
             massing = led_with(team, LeadershipSkill.MASS_ASSAULT) << own
             subterfuge = led_with(team, LeadershipSkill.SUBTERFUGE) << own
-            standard, team_key = standard_order(team, self.settings), int(self.team_keys[own, variant])
+            standard = standard_order(team, self.settings)
+            team_key = int(self.team_keys[own, variant])
             for number in orders[matchup.tactics[side]](team, self.settings):
                 figure = team.figures[number]
                 fielded = FieldedFigure(figure, tuple(bonuses(seats, own, figure)))
@@ -156,16 +200,15 @@ class FigureTables(Cache):
         counts = skill_counts(figures)
         self.spans = dict(zip(Effect, (range(*ends) for ends in pairwise(accumulate(counts, initial=0))), strict=True))
         self.effect_of = [effect for effect, span in self.spans.items() for _ in span]
-        self.skill_count, self.charge = sum(counts), self.spans[Effect.CHARGE].start
+        self.skill_count = sum(counts)
+        self.charge = self.spans[Effect.CHARGE].start
         self._usable = [list(self._actions(each)) for each in self._distinct]
         weaknesses = dict.fromkeys(weakness.tag for figure in figures for weakness in figure.weaknesses)
         tags = {tag: number for number, tag in enumerate(weaknesses, 1)}
         self.weakness = self._pool_table(lambda each: [each.weakness(tag) for tag in (None, *tags)])
 
-        rows = [[SkillRow.of(each, n, tags, self.settings) for n, each in enumerate(its)] for its in self._usable]
-        numbers, fields = self._by_figure_id(rows, np.int16), enumerate(SkillRow._field_defaults.items())
-        self.skills = SimpleNamespace(**{name: _narrowed(numbers[:, n], default) for n, (name, default) in fields})
-        self.pierce = Pools(self.skills.pierce_dice.astype(np.int16), self.skills.pierce_pips.astype(np.int16))
+        deeds = [[each.deed if each else 0 for each in its] for its in self._usable]
+        self.skills = SkillTables(self, tags, self._by_figure_id(deeds, np.int16))
         # Which of the skills have each of these options for anybody, so that the others need not look.
         self.limited, self.multiple, self.mobile = (
             np.flatnonzero(option.any(axis=1)).tolist()
@@ -276,8 +319,8 @@ def movement_allowance(areas: Array) -> Array:
     return areas.clip(0, BEYOND - 1).astype(np.int8)
 
 
-def _narrowed(values: Array, default: int) -> Array:
-    return values.astype(np.bool_ if isinstance(default, bool) else narrowest(int(values.max())))
+def _narrowed(values: Array) -> Array:
+    return values.astype(narrowest(int(values.max())))
 
 
 def _claim(team: Team, side: int, matchup: WarMarvelMatchup) -> int:

@@ -16,7 +16,8 @@ class Turn(Cache):
     """One team takes its turn, in the battles where `playing` holds."""
 
     def __init__(self, context: TurnContext, seat: int, playing: Mask) -> None:
-        self.context, self.state, self.seat, self.playing = context, context.state, seat, playing
+        self.context, self.seat, self.playing = context, seat, playing
+        self.state = context.state
         tables = self.state.tables
         self.team = tables.teams[seat]
         self.team_size = self.team.stop - self.team.start
@@ -38,8 +39,7 @@ class Turn(Cache):
     def places(self) -> Array:
         """This column numbers the rows in the order of play, from 0 for the team's first."""
         rows = self.state.tables.rows
-        places: Array = ((np.arange(rows) - self.team.start) % rows).astype(narrowest(rows))[:, None]
-        return places
+        return ((np.arange(rows) - self.team.start) % rows).astype(narrowest(rows))[:, None]
 
     def place_is(self, place: Array, rows: slice | Array) -> Mask:
         there: Mask = self.places[rows] == place.astype(self.places.dtype)
@@ -107,7 +107,7 @@ class ActionInProgress:
         which = condition.nonzero()[0]
         return self.take(which, None if self._target_rows is None else self._target_rows.take(which))
 
-    def take(self, which: Array, target_rows: Array | None) -> "ActionInProgress":
+    def take(self, which: Array, target_rows: Array | None = None) -> "ActionInProgress":
         """Return these entries, aimed at the figures in those rows or else at the chosen targets."""
         return ActionInProgress(self.actor.take(which), self.chosen, self.turn, target_rows)
 

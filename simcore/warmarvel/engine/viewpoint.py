@@ -45,7 +45,8 @@ class Viewpoint(Cache):
     battles: Array | None = None
 
     def __init__(self, turn: Turn, row: int, taken: int = 0) -> None:
-        self.turn, self.state, self.tables, self.row = turn, turn.state, turn.state.tables, row
+        self.turn, self.row = turn, row
+        self.state, self.tables = turn.state, turn.state.tables
         self.acting = turn.may_act(row, taken)
         self.context = turn.context
         if taken:
@@ -69,7 +70,8 @@ class Viewpoint(Cache):
         state = self.state.only(battles, without=_NOT_COPIED)
         state.modifiers = state.modifiers.of(lambda amounts: amounts.take(battles, axis=-1, mode="wrap"))
         part = type(self)(Turn(replace(self.context, state=state), self.turn.seat, state.live), self.row)
-        part.whole, part.battles = self.whole or self, self.in_whole(battles).battles
+        part.whole = self.whole or self
+        part.battles = self.in_whole(battles).battles
         return part
 
     def in_whole(self, battles: Array) -> Selection:
@@ -108,6 +110,9 @@ class Viewpoint(Cache):
     def range(self, skill: int) -> Array:
         """Return a skill's range, which is -1 where the figure lacks it."""
         return self.cached(("range", skill), lambda: self.stat(self.tables.skills.range[skill]))
+
+    def reaches_fliers(self, skill: int) -> Mask:
+        return self.stat(self.tables.skills.reaches_fliers[skill])
 
     @cached_property
     def held(self) -> Mask:
@@ -158,8 +163,8 @@ class Others(Cache):
     """These are a figure's enemies or its friends, as it sees them. Arrays are (rows, battles)."""
 
     def __init__(self, me: Viewpoint, rows: slice | Array, friends: bool) -> None:
-        self.me, self.state, self.rows, self.friends = me, me.state, rows, friends
-        self.ground = me.tables.ground
+        self.me, self.rows, self.friends = me, rows, friends
+        self.state, self.ground = me.state, me.tables.ground
         self.numbers = row_numbers(me.tables.rows)[rows]  # their rows, as a column
         self.first_place = 0 if friends else me.turn.team_size  # their `Turn.places` run on from this
 
@@ -197,13 +202,11 @@ class Others(Cache):
 
     @cached_property
     def dx(self) -> Array:
-        offset: Array = self.state.x[self.rows] - self.me.x
-        return offset
+        return self.state.x[self.rows] - self.me.x
 
     @cached_property
     def dy(self) -> Array:
-        offset: Array = self.state.y[self.rows] - self.me.y
-        return offset
+        return self.state.y[self.rows] - self.me.y
 
     @cached_property
     def gap(self) -> Array:
@@ -227,13 +230,11 @@ class Others(Cache):
     def row_of(self, place: Array) -> Array:
         """Return the state's row of the figure in that place among these."""
         in_one_piece = isinstance(self.rows, slice)
-        rows: Array = place + self.numbers[0] if in_one_piece else self.numbers.take(place, mode="clip")
-        return rows
+        return place + self.numbers[0] if in_one_piece else self.numbers.take(place, mode="clip")
 
     def short_of(self, reach: Array) -> Array:
         """Return how far the figure would have to move to have each of them in reach."""
         return self.me.short_of(self.dx, self.dy, self.gap, reach)
 
     def in_reach_of(self, skill: int) -> Mask:
-        reaches_fliers = self.me.stat(self.state.tables.skills.reaches_fliers[skill])
-        return in_reach(self.shot, self.me.range(skill), self.overhead, reaches_fliers)
+        return in_reach(self.shot, self.me.range(skill), self.overhead, self.me.reaches_fliers(skill))

@@ -74,8 +74,7 @@ class Ground:
             either(way == 0, far, either(way > 0, (size - 1) * self.grain - position, position))
             for position, way, size in ((x, way_x, self.board.width), (y, way_y, self.board.depth))
         ]
-        room: Array = np.minimum(*rooms)
-        return room
+        return np.minimum(*rooms)
 
 
 class OrthogonalGround(Ground):
@@ -114,8 +113,7 @@ class RuledGround(Ground):
     def _uncapped(self, dx: Array, dy: Array) -> Array:
         """Round up, so that this is within a range exactly when the true distance is. Half an area counts as none."""
         areas = self._length(dx, dy) / self.grain
-        whole: Array = np.ceil(areas) * (areas > 0.5)
-        return whole
+        return np.ceil(areas) * (areas > 0.5)
 
     def exact_distance(self, dx: Array, dy: Array, distance: Array) -> Array:
         return squared_length(dx, dy)
@@ -165,5 +163,4 @@ def in_reach(gap: Array, areas: Array, overhead: Mask | None, reaches_fliers: Ma
 
 
 def squared_length(dx: Array, dy: Array) -> Array:
-    squared: Array = dx.astype(np.int32) ** 2 + dy.astype(np.int32) ** 2
-    return squared
+    return dx.astype(np.int32) ** 2 + dy.astype(np.int32) ** 2

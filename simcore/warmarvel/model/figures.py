@@ -105,6 +105,7 @@ class Team:
     figures: tuple[Figure, ...]
     leader: int | None = None
     key: int = field(default=0, repr=False)
+    game = "warmarvel"
 
     @classmethod
     def of(cls, name: str, figures: Iterable[Figure], leader: int | None = None) -> Self:
@@ -112,10 +113,6 @@ class Team:
         keys = distinct_keys(figure.profile for figure in figures)
         keyed = tuple(replace(figure, key=key) for figure, key in zip(figures, keys, strict=True))
         return cls(name, keyed, leader, key_of(sorted(keys)))
-
-    @property
-    def game(self) -> str:
-        return "warmarvel"
 
     @property
     def leadership(self) -> Leadership | None:
@@ -128,14 +125,11 @@ class Alliance:
     """Allies keep their own leaders and turns, and win together. A matchup counts them as one of its teams."""
 
     members: tuple[Team, ...]
+    game = Team.game
 
     @property
     def name(self) -> str:
         return " + ".join(team.name for team in self.members)
-
-    @property
-    def game(self) -> str:
-        return "warmarvel"
 
     @property
     def figures(self) -> tuple[Figure, ...]:

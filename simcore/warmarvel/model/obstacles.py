@@ -70,8 +70,7 @@ class ObstructedGround(Ground):
         return room
 
     def _area(self, x: Array, y: Array) -> Array:
-        area: Array = y * np.intp(self.board.width) + x
-        return area
+        return y * np.intp(self.board.width) + x
 
     def _pair(self, x: Array, y: Array, dx: Array, dy: Array) -> Array:
         pair: Array = self._area(x, y) * (self.areas + 1) + self._area(dx, dy)
@@ -120,7 +119,8 @@ class ObstructedGround(Ground):
     @cached_property
     def runs(self) -> Mask:
         """A charge needs sight, and cannot squeeze between two blocks that touch at a corner."""
-        clear, blocked = self.sight.copy(), ~self.free.reshape(self.board.depth, self.board.width)
+        clear = self.sight.copy()
+        blocked = ~self.free.reshape(self.board.depth, self.board.width)
         pinches = blocked[:-1, :-1] & blocked[1:, 1:] | blocked[:-1, 1:] & blocked[1:, :-1]
         for y, x in np.argwhere(pinches):
             to_x, to_y = (2 * (x - self.x) + 1)[:, None], (2 * (y - self.y) + 1)[:, None]  # doubled, to stay whole

@@ -20,5 +20,4 @@ def wins(acting: Array, opposing: Array, settings: Settings) -> Mask:
 def health_lost(damage: Array, resistance: Array) -> Array:
     """Return damage over resistance, rounded down. A resisting total counts as at least 1."""
     # Exact for totals of this size, and five times faster than integer division.
-    lost: Array = (damage.astype(np.float32) / at_least(resistance.astype(np.float32), 1)).astype(damage.dtype)
-    return lost
+    return (damage.astype(np.float32) / at_least(resistance.astype(np.float32), 1)).astype(damage.dtype)

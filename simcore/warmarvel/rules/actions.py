@@ -17,7 +17,7 @@ from .movement import land_to_touch, land_to_use_skill, move
 from .turns import update_after_action
 from .victory import rout_the_leaderless
 
-HELP_HEALTH = 1
+HELP_HEALTH = 1  # what a figure stands up with
 
 
 def carry_out(now: Situation, action: Action) -> None:

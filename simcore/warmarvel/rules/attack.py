@@ -51,7 +51,9 @@ def strike(attack: ActionInProgress) -> None:
 
 def compare_totals(attack: ActionInProgress, pools: Pools, totals: Array, unopposed: Mask | bool = False) -> Hits:
     to_hit, to_dodge, damage, resistance = totals
-    lands = wins(to_hit, to_dodge, attack.tables.settings) | unopposed
+    lands = wins(to_hit, to_dodge, attack.tables.settings)
+    if unopposed is not False:
+        lands |= unopposed
     hit = attack.unless_immune(lands)
     damages = hit & attack.has_effect(*DAMAGING)
 
@@ -82,8 +84,8 @@ def _sneak_first(attack: ActionInProgress) -> tuple[ActionInProgress, Mask | boo
         return attack, False
     tried = attack.actor.each(attack.chosen.sneak) > 0
     unseen = np.zeros(len(attack), np.bool_)
-    if sneaking := attack.where(tried):
-        unseen[tried] = _sneak(sneaking)
+    if len(sneaking := where_true(tried)):
+        unseen[sneaking] = _sneak(attack.take(sneaking))
     if sneak_is_free(attack.tables.settings):
         return attack, unseen
     goes_ahead = unseen | ~tried
@@ -93,7 +95,8 @@ def _sneak_first(attack: ActionInProgress) -> tuple[ActionInProgress, Mask | boo
 def _sneak(attack: ActionInProgress) -> Mask:
     """Roll to go unseen. The try is spent whether it works or not."""
     attacker, target, tables = attack.actor, attack.target, attack.tables
-    sneak, tries = attacker.each(attack.chosen.sneak), attacker.state.tries[tables.sneakers.index(attack.row)]
+    sneak = attacker.each(attack.chosen.sneak)
+    tries = attacker.state.tries[tables.sneakers.index(attack.row)]
     target.write(tries, target.read(tries) | sneak)
     printed = either(sneak == SNEAKS[Kind.SNEAK], *(attacker.stat(tables.deeds[kind]) for kind in SNEAKS))
     deed = np.maximum(printed, Basic.SNEAK)
@@ -112,7 +115,8 @@ def _with_further_targets(
     attack: ActionInProgress, unopposed: Mask | bool
 ) -> tuple[ActionInProgress, Array, Mask | bool]:
     """Add an entry for each further target, which no sneak surprises. Also return the keys of the dice."""
-    keys, (which, further) = attack.actor.keys("attack"), attack.further_targets()
+    keys = attack.actor.keys("attack")
+    which, further = attack.further_targets()
     if not further:
         return attack, keys, unopposed
     further.actor.emit("also", target=further.target)
@@ -163,9 +167,11 @@ def attack_area(attack: ActionInProgress) -> None:
 
 def _caught(attack: ActionInProgress) -> Mask:
     """Mark everyone whom an area catches, as (rows, entries)."""
-    attacker, target, state, skills = attack.actor, attack.target, attack.turn.state, attack.tables.skills
+    attacker, target = attack.actor, attack.target
+    state, skills = attack.turn.state, attack.tables.skills
     x, y, health, flying = map(attacker.each, (state.x, state.y, state.health, state.flying))
-    from_centre, overhead = attack.tables.ground.distance(x - target.x, y - target.y), flying & ~attacker.flying
+    from_centre = attack.tables.ground.distance(x - target.x, y - target.y)
+    overhead = flying & ~attacker.flying
     near = in_reach(from_centre, attack.of_skill(skills.radius), overhead, attack.of_skill(skills.reaches_fliers))
     caught: Mask = near & (health > 0)
     return caught if attack.tables.settings.friendly_fire else caught & ~attacker.each(attack.turn.friendly)

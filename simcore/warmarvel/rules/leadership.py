@@ -29,7 +29,9 @@ def lapse_leadership(state: State, standing_teams: Mask) -> None:
 
 @skip_if_empty
 def mass_assault(attack: ActionInProgress) -> None:
-    leader, target, skills, joiners = attack.actor, attack.target, attack.tables.skills, attack.joiners()
+    leader, target = attack.actor, attack.target
+    skills = attack.tables.skills
+    joiners = attack.joiners()
     attack.announce("mass assault")
     land_to_use_skill(attack)
     assault = Assault.of(leader.stats, attack.skill)
@@ -68,7 +70,8 @@ class Assault(NamedTuple):
 
     def joined(self, joins: Mask, other: "Assault") -> "Assault":
         ours, theirs = self.best, other.best
-        hits_better, harms_more = joins & theirs.hit.beats(ours.hit), joins & theirs.damage.beats(ours.damage)
+        hits_better = joins & theirs.hit.beats(ours.hit)
+        harms_more = joins & theirs.damage.beats(ours.damage)
         best = AttackerPools(
             either(harms_more, theirs.attack_id, ours.attack_id),
             ours.hit.unless(hits_better, theirs.hit),
@@ -80,5 +83,6 @@ class Assault(NamedTuple):
     def pooled(self) -> AttackerPools:
         """The best pool gains a pip for each die in the others."""
         attack_id, hit, damage = self.best
-        hit, damage = hit.plus_pips(self.hit_dice - hit.dice), damage.plus_pips(self.damage_dice - damage.dice)
+        hit = hit.plus_pips(self.hit_dice - hit.dice)
+        damage = damage.plus_pips(self.damage_dice - damage.dice)
         return AttackerPools(attack_id, hit, damage)

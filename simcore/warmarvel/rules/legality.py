@@ -17,7 +17,13 @@ from ..model.settings import Settings
 from ..model.totals import KNOCKED_OUT
 from ..skills import AREAS, ATTACKS, Effect, Kind
 
-Run = tuple[Array, Array, Mask]  # the move before an attack, and whether it ends in the air
+
+class RunUp(NamedTuple):
+    """A figure makes this move before an `after move` attack."""
+
+    dx: Array
+    dy: Array
+    aloft: Mask
 
 
 class LegalAction(NamedTuple):
@@ -75,9 +81,10 @@ class Situation(Viewpoint):
     def may_move_before(self, skill: int) -> Mask:
         return both(self.may_move, self.stat(self.tables.skills.after_move[skill]))
 
-    def run_in(self, action: Action, runs: Mask) -> Run:
+    def run_in(self, action: Action, runs: Mask) -> RunUp:
         """Return the action's move in the battles where the figure runs, and no move in the others."""
-        return only_if(runs, action.dx), only_if(runs, action.dy), either(runs, action.aloft, ones(self.flying)) > 0
+        aloft = either(runs, action.aloft, ones(self.flying)) > 0
+        return RunUp(only_if(runs, action.dx), only_if(runs, action.dy), aloft)
 
     @cached_property
     @from_whole_block
@@ -96,7 +103,8 @@ class Situation(Viewpoint):
 
     def ready(self, skill: int) -> Mask:
         """A limited skill must have uses left, and have recharged."""
-        number, uses = self.tables.limited.index(skill), self.stat(self.tables.skills.uses[skill])
+        number = self.tables.limited.index(skill)
+        uses = self.stat(self.tables.skills.uses[skill])
         used_up = both(self.state.used[number, self.row] >= uses, uses > 0)
         recharged: Mask = self.state.cooling[number, self.row] == 0
         return recharged & ~used_up
@@ -106,7 +114,7 @@ class Situation(Viewpoint):
         areas = super().range(skill)
         return either(self.ready(skill), areas, -1) if skill in self.tables.limited else areas
 
-    def attackable(self, skill: int, run: Run | None = None) -> Mask:
+    def attackable(self, skill: int, run: RunUp | None = None) -> Mask:
         """Mark the enemies on whom a skill may be used, from here or after a move."""
         enemies, effect = self.enemies, self.tables.effect_of[skill]
         if effect is Effect.CHARGE:
@@ -114,13 +122,15 @@ class Situation(Viewpoint):
         if run is None:
             near = enemies.in_reach_of(skill)
         else:
-            shot, overhead = self.shot_after(*run, enemies.dx, enemies.dy, enemies.flying), enemies.flying > run[2]
-            near = in_reach(shot, self.range(skill), overhead, self.stat(self.tables.skills.reaches_fliers[skill]))
-        return near & enemies.standing & self.holdable if effect is Effect.HOLD else near & enemies.standing
+            shot = self.shot_after(*run, enemies.dx, enemies.dy, enemies.flying)
+            near = in_reach(shot, self.range(skill), enemies.flying > run.aloft, self.reaches_fliers(skill))
+        near &= enemies.standing
+        return near & self.holdable if effect is Effect.HOLD else near
 
     @cached_property
     def chargeable(self) -> Mask:
-        enemies, areas = self.enemies, only_if(~self.stat(self.tables.teleports), self.movement)
+        enemies = self.enemies
+        areas = only_if(~self.stat(self.tables.teleports), self.movement)
         clear = self.tables.ground.clear_run(self.x, self.y, enemies.dx, enemies.dy, self.flying)
         at_a_run = enemies.standing & (enemies.gap > 0) & (enemies.gap <= areas) & clear
         return at_a_run if enemies.overhead is None else at_a_run > enemies.overhead
@@ -146,12 +156,12 @@ class Situation(Viewpoint):
         sneaks = self.stat(tables.has[Kind.SNEAK]) | self.state.in_force(tables.subterfuge, self.row)
         teleports = self.stat(tables.has[Kind.TELEPORT_ATTACK])
         known = only_if(sneaks, SNEAKS[Kind.SNEAK]) | only_if(teleports, SNEAKS[Kind.TELEPORT_ATTACK])
-        left: Array = known & ~self.state.tries[tables.sneakers.index(self.row), self.turn.enemies]
-        return left
+        return known & ~self.state.tries[tables.sneakers.index(self.row), self.turn.enemies]
 
     def possible_joiners(self, attack: Action) -> tuple[Selection, dict[int, Mask]]:
         """Return the teammates yet to act where this attack may be joined, and by skill which of them may join."""
-        tables, skills, later = self.tables, self.tables.skills, range(self.row + 1, self.turn.team.stop)
+        tables, skills = self.tables, self.tables.skills
+        later = range(self.row + 1, self.turn.team.stop)
         if not (later and self.stat(tables.massing).any()):
             return Selection(self.context, self.row), {}
         led = self.state.in_force(tables.massing, self.row)
@@ -162,7 +172,8 @@ class Situation(Viewpoint):
         entry, place = marked(np.array([leader.each(self.turn.may_act(row)) for row in later]).T)
         member = leader.take(entry).beside(place + later.start)
         target = member.beside(member.each(attack.target))
-        shot, overhead, able = member.shot_at(target), target.flying > member.flying, {}
+        shot, overhead = member.shot_at(target), target.flying > member.flying
+        able = {}
         for skill in tables.skills_with(Effect.DAMAGE):
             near = in_reach(shot, member.stat(skills.range, skill), overhead, member.stat(skills.reaches_fliers, skill))
             able[skill] = near & member.stat(skills.massable, skill)
@@ -221,8 +232,10 @@ def fouls(now: Situation, action: Action) -> Iterator[tuple[str, Mask]]:
     yield "only teammates yet to act, in reach and led to it, can join a mass assault", unexplained.any(axis=0)
 
 
-def _attack_fouls(now: Situation, action: Action, run: Run) -> Iterator[tuple[str, Mask]]:
-    tables, target, also = now.tables, now.enemies.numbers == action.target, action.also > 0
+def _attack_fouls(now: Situation, action: Action, run: RunUp) -> Iterator[tuple[str, Mask]]:
+    tables = now.tables
+    target = now.enemies.numbers == action.target
+    also = action.also > 0
     tries = 0 if now.tries_left is None else pick(target, now.tries_left)
     may_sneak = np.isin(action.sneak, list(SNEAKS.values())) & (action.sneak & tries > 0)
     for skill in now.skills(*ATTACKS):
@@ -235,6 +248,6 @@ def _attack_fouls(now: Situation, action: Action, run: Run) -> Iterator[tuple[st
         if tables.effect_of[skill] not in AREAS:
             yield "that sneak is not left to try on that enemy", uses & (action.sneak != 0) & ~may_sneak
         if tables.effect_of[skill] is Effect.PUSH:
-            gap = tables.ground.distance(now.enemies.dx - run[0], now.enemies.dy - run[1])
+            gap = tables.ground.distance(now.enemies.dx - run.dx, now.enemies.dy - run.dy)
             way = np.abs([action.push_x, action.push_y], dtype=np.int16).max(axis=0)
             yield "a push within one area needs a direction", uses & (pick(target, gap) == 0) & (way != 1)

@@ -41,7 +41,9 @@ def hit_chance(acting: Pool, opposing: Pool, settings: Settings) -> float:
 
 def attack_odds(hit: Pool, dodge: Pool, damage: Pool, resist: Pool, settings: Settings) -> AttackOdds:
     hit, dodge, damage, resist = (Pool(max(p.dice, settings.min_dice), p.pips) for p in (hit, dodge, damage, resist))
-    chance, dealt, resisted = hit_chance(hit, dodge, settings), total_chances(damage), total_chances(resist)
+    chance = hit_chance(hit, dodge, settings)
+    dealt = total_chances(damage)
+    resisted = total_chances(resist)
     losses = health_lost(np.arange(len(dealt))[:, None], np.arange(len(resisted)))
     lost = chance * outcome_chances(losses, np.outer(dealt, resisted))
     lost[0] += 1 - chance
@@ -51,19 +53,22 @@ def attack_odds(hit: Pool, dodge: Pool, damage: Pool, resist: Pool, settings: Se
 def matchup_odds(matchup: WarMarvelMatchup) -> Iterator[FigureOdds]:
     """Yield every attack that takes health without moving, on every enemy, with the usual powers and no sneak."""
     tables = FigureTables([matchup], dict.fromkeys(matchup.tactics, standard_order))
-    number, odds_of = tables.number.tolist(), cache(partial(attack_odds, settings=matchup.settings))
+    number = tables.number.tolist()
+    odds_of = cache(partial(attack_odds, settings=matchup.settings))
     by_number = sorted(np.flatnonzero(tables.present), key=number.__getitem__)
     for figure in by_number:
         enemies = np.array([other for other in by_number if tables.side[other] != tables.side[figure]])
         me, them = (usual_stats(tables, ids, tables.health[ids] == WOUNDED) for ids in (np.array([figure]), enemies))
         for skill in (skill for skill in tables.skills_with(*HARMFUL) if tables.skills.range[skill, figure] >= 0):
-            rolled, deed = Pools.side_by_side(*attack_pools(me, skill, them)), int(tables.skills.deed[skill, figure])
+            rolled = Pools.side_by_side(*attack_pools(me, skill, them))
+            deed = int(tables.skills.deed[skill, figure])
             immune = np.broadcast_to(them.is_immune_in(tables.at(skill, me.figure_id)), enemies.shape)
             for place, target in enumerate(enemies):
                 pools = tuple(map(Pool, rolled.dice[place].tolist(), rolled.pips[place].tolist()))
                 health = int(tables.health[target])
                 chance, lost = AttackOdds(0.0, np.ones(1)) if immune[place] else odds_of(*pools)
                 if tables.effect_of[skill] is Effect.KNOCK_OUT:
-                    pools, lost = pools[:2], np.r_[1 - chance, np.zeros(health - 1), chance]
+                    pools = pools[:2]
+                    lost = np.r_[1 - chance, np.zeros(health - 1), chance]
                 lost = outcome_chances(np.arange(len(lost)).clip(max=health), lost, highest=health)
                 yield FigureOdds(number[figure], number[target], deed, pools, AttackOdds(chance, lost))

@@ -38,15 +38,18 @@ class AttackerPools(NamedTuple):
         return cls(attack_id, hit.plus_if(tables.effect_is(skill, Effect.CHARGE), CHARGING), damage)
 
     def against(self, target: CurrentStats) -> AttackPools:
-        tables, skills, attack_id = target.tables, target.tables.skills, self.attack_id
+        tables, attack_id = target.tables, self.attack_id
+        skills = tables.skills
         by_tag, by_nature = (tables.at(tags.take(attack_id), target.figure_id) for tags in (skills.tag, skills.nature))
         hit = self.hit.plus_if(target.held, HELD_TO_HIT)
         damage = self.damage + (tables.weakness.take(by_tag) + tables.weakness.take(by_nature))
         dodging = dodge(target, attack_id).pool
         resisting = target.pool(skills.resist.take(attack_id), RollPurpose.RESIST, attack_id)
-        if tables.pierce.dice.any() or tables.pierce.pips.any():
-            pierce, harms = -tables.pierce.take(attack_id), skills.harms.take(attack_id)
-            dodging, resisting = dodging.plus_if(~harms, pierce), resisting.plus_if(harms, pierce)
+        if skills.pierce.dice.any() or skills.pierce.pips.any():
+            pierce = -skills.pierce.take(attack_id)
+            harms = skills.harms.take(attack_id)
+            dodging = dodging.plus_if(~harms, pierce)
+            resisting = resisting.plus_if(harms, pierce)
         return AttackPools(*map(target.floored, (hit, dodging, damage, resisting)))
 
 

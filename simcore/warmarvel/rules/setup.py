@@ -31,7 +31,8 @@ def set_up(tables: FigureTables, battle_ids: BattleIds, listener: Listener) -> S
 @emits("start")
 def _emit_start(context: TurnContext) -> None:
     everyone = context.everyone()
-    health, arrives = everyone.read(context.state.counted_health()), everyone.stat(everyone.tables.arrives)
+    health = everyone.read(context.state.counted_health())
+    arrives = everyone.stat(everyone.tables.arrives)
     everyone.emit("start", **everyone.position, health=health, arrives=arrives)
 
 
@@ -83,7 +84,9 @@ def _on_opposite_rows(tables: FigureTables, team_keys: Array, seats: Array) -> l
 
 def _seat_by_seat(tables: FigureTables, sizes: Array, team_keys: Array, seats: Array) -> list[tuple[Array, Array]]:
     """Each team in turn takes the free areas that its seat likes best. Equally good ones come in random order."""
-    width, teams, most = tables.settings.board.width, len(seats), int(tables.sizes.max())
+    width = tables.settings.board.width
+    teams = len(seats)
+    most = int(tables.sizes.max())
     battles = np.arange(seats.shape[1])
     sizes = np.broadcast_to(sizes, seats.shape)
     liked = [_liked_areas(tables.settings, seat, teams, most) for seat in range(teams)]

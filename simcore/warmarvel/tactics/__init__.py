@@ -6,7 +6,7 @@ from functools import cache
 from ...scripts import PythonTactic, Script
 from ..engine.tables import FigureTables, WarMarvelMatchup
 from .python_tactic import Checked, class_of_code
-from .script import Scripted, SharedFallback
+from .script import Scripted
 from .simple import Simple
 from .tactic import FigureNames, Tactic
 from .tactician.choose import Tactician
@@ -23,7 +23,7 @@ def class_of(tactic: str) -> type[Tactic]:
 
 def prepared(tactics: Sequence[str], tables: FigureTables, matchups: Sequence[WarMarvelMatchup]) -> list[Tactic]:
     """Scripts that fall back on the same built-in share it."""
-    built_in = cache(lambda name: SharedFallback(TACTICS[name](tables)))
+    built_in = cache(lambda name: TACTICS[name](tables))
     names = cache(lambda: FigureNames(tables, matchups))
 
     def one(tactic: str) -> Tactic:

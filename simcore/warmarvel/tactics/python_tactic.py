@@ -23,7 +23,9 @@ class Checked(Tactic):
 
     def __init__(self, tables: FigureTables, tactic: PythonTactic, names: FigureNames) -> None:
         super().__init__(tables)
-        self.name, self.figure_names, self.plays = str(tactic), names.names, names.playing(tactic)
+        self.name = str(tactic)
+        self.figure_names = names.names
+        self.plays = names.playing(tactic)
         its_class = class_of_code(tactic)
         self._choose = its_class(tables).choose if its_class else tactic.code
 

@@ -13,21 +13,12 @@ from .tactic import FigureNames, Tactic
 VOCABULARY = Vocabulary({word: verb for word, (verb, _) in VERBS.items()}, [*TRAITS], [*MEASURES], [*RANKS])
 
 
-class SharedFallback(Tactic):
-    """This built-in tactic chooses once a step, however many scripts ask."""
-
-    def __init__(self, tactic: Tactic) -> None:
-        super().__init__(tactic.tables)
-        self.tactic, self.watches_lulls = tactic, tactic.watches_lulls
-
-    def choose(self, now: Situation) -> Action:
-        return now.cached(self, lambda: self.tactic.choose(now))
-
-
 class Scripted(Tactic):
-    def __init__(self, tables: FigureTables, script: Script, names: FigureNames, fallback: SharedFallback) -> None:
+    def __init__(self, tables: FigureTables, script: Script, names: FigureNames, fallback: Tactic) -> None:
         super().__init__(tables)
-        self.conditions, self.plays, self.fallback = ScriptConditions(tables, names), names.playing(script), fallback
+        self.conditions = ScriptConditions(tables, names)
+        self.plays = names.playing(script)
+        self.fallback = fallback
         self.runners = [LineRunner(line, self.conditions) for line in script.lines]
         self.watches_lulls = fallback.watches_lulls or script.measures("quiet")
 
@@ -44,8 +35,8 @@ class Scripted(Tactic):
         self._emit_line(now, len(self.runners), undecided)
         # The tactician caches what it sees through a turn. Asked only at need, it would look at a moment that
         # depends on the other battles of the block.
-        if action is None or undecided.any() or not isinstance(self.fallback.tactic, Simple):
-            usual = self.fallback.choose(now)
+        if action is None or undecided.any() or not isinstance(self.fallback, Simple):
+            usual = self.fallback.choose_once(now)
             return usual if action is None else action.unless(undecided, usual)
         return action
 

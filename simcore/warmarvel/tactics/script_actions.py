@@ -11,7 +11,7 @@ from ...scripts import ENEMY, FRIEND, OBJECTIVE, Group, Line, Verb
 from ..action import ESCAPE, HELP, MOVE, PASS, ZERO, Action
 from ..model.distance import can_touch, squared_length
 from ..model.obstacles import WAYS
-from ..rules.legality import Run, Situation
+from ..rules.legality import RunUp, Situation
 from ..skills import AREAS, DIRECT_ATTACKS, RULES, Effect, Skill
 from .script_conditions import ScriptConditions, group_side
 from .tactic import first_sneak, inward, strongest_joiners
@@ -42,7 +42,7 @@ class LineRunner:
         ranges = {skill: either(now.stat(self._allowed[skill]), now.range(skill), -1) for skill in skills}
         longest, among = reduce(np.maximum, ranges.values()), enemies.standing
         if enemies.overhead is not None:
-            high = (now.stat(self.tables.skills.reaches_fliers[skill]) & (ranges[skill] >= 0) for skill in skills)
+            high = (now.reaches_fliers(skill) & (ranges[skill] >= 0) for skill in skills)
             among = among & can_touch(enemies.overhead, reduce(np.logical_or, high))
         target = self._whom(now, among)
         attacks, attack = self._attack(now, self._legal(now, DIRECT_ATTACKS), target)
@@ -80,7 +80,8 @@ class LineRunner:
         return what >= 0, Action(what, pick(patient, now.team.numbers))
 
     def approach(self, now: Situation) -> Choice:
-        keep, hold = np.array([min(self.line.keep, 100)], np.int8), self.tables.settings.scenario.hold
+        keep = np.array([min(self.line.keep, 100)], np.int8)
+        hold = self.tables.settings.scenario.hold
         if self.group.side != OBJECTIVE:
             return self._walk(now, *self._offset(now)[1:], keep)
         if not hold:
@@ -118,13 +119,14 @@ class LineRunner:
             for skill in self._skills(now, effects)
         }
 
-    def _run(self, now: Situation, skill: int) -> Run | None:
+    def _run(self, now: Situation, skill: int) -> RunUp | None:
         """Return the move that would bring each enemy into range, if the attack may follow a move."""
         if skill not in self.tables.mobile:
             return None
         enemies, areas = now.enemies, at_least(now.range(skill), 0)
         pace = only_if(now.may_move_before(skill), now.movement)
-        return *now.advance(enemies.dx, enemies.dy, areas, at_most(enemies.short_of(areas), pace)), now.flying
+        steps = at_most(enemies.short_of(areas), pace)
+        return RunUp(*now.advance(enemies.dx, enemies.dy, areas, steps), now.flying)
 
     def _whom(self, now: Situation, among: Mask) -> Mask:
         return self.conditions.first_of(now, self.group, among)
@@ -135,11 +137,12 @@ class LineRunner:
         return count(target) > 0, pick(target, others.dx), pick(target, others.dy)
 
     def _attack(self, now: Situation, legal: dict[int, Mask], target: Mask) -> Choice:
-        what, sneak = _first_usable(legal, target), ZERO if OPENLY in self.line.using else first_sneak(now, target)
+        what = _first_usable(legal, target)
+        sneak = ZERO if OPENLY in self.line.using else first_sneak(now, target)
         action = Action(what, pick(target, now.enemies.numbers), sneak=sneak)
         for skill in legal:
             if run := self._run(now, skill):
-                dx, dy = (pick(target, each) for each in run[:2])
+                dx, dy = pick(target, run.dx), pick(target, run.dy)
                 action = action.unless(what == skill, replace(action, dx=dx, dy=dy, aloft=ones(now.flying)))
             if skill in self.tables.multiple:
                 also = self._further_targets(now, skill, action, target)
@@ -150,8 +153,9 @@ class LineRunner:
 
     def _further_targets(self, now: Situation, skill: int, action: Action, target: Mask) -> Mask:
         """Take the next enemies in the line's own order."""
-        left = now.attackable(skill, (action.dx, action.dy, now.flying)) & ~target
-        also, targets = np.zeros(left.shape, np.bool_), now.stat(self.tables.skills.targets[skill])
+        left = now.attackable(skill, RunUp(action.dx, action.dy, now.flying)) & ~target
+        also = np.zeros(left.shape, np.bool_)
+        targets = now.stat(self.tables.skills.targets[skill])
         for taken in range(1, int(targets.max())):
             also |= both(self._whom(now, left & ~also), targets > taken)
         return also

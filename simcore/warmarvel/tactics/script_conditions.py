@@ -25,7 +25,7 @@ class ScriptConditions:
         means = (7 * tables.pools.dice.astype(np.int32) + 2 * tables.pools.pips).clip(0)  # in half pips
         # These are by `figure_id`.
         self.longest_range = ranges[harmful].max(axis=0)
-        self.heals = (ranges[tables.skills_with(Effect.HEAL)] >= 0).any(axis=0)
+        self.heals = count(ranges[tables.skills_with(Effect.HEAL)] >= 0) > 0
         self.best_rank = only_if(ranges[harmful] >= 0, means[FIRST_RANK:][harmful]).max(axis=0)
         self.armor = means[SLOT[Ability.ARMOR]]
 
@@ -69,8 +69,7 @@ class ScriptConditions:
             return among & (others.gap <= group.within)
         leader = first(both(now.team.standing, now.team.stat(self.tables.leads)))
         gap = self.tables.ground.distance(others.dx - pick(leader, now.team.dx), others.dy - pick(leader, now.team.dy))
-        near: Mask = among & (gap <= group.within) & leader.any(axis=0)
-        return near
+        return among & (gap <= group.within) & leader.any(axis=0)
 
     def _has(self, state: State, rows: Rows, trait: Trait) -> Mask:
         has = TRAITS[trait.word](self, state, rows)
@@ -82,8 +81,7 @@ def group_side(now: Situation, group: Group) -> Others:
 
 
 def _keys(now: Viewpoint) -> Array:
-    keys: Array = now.context.key + (now.stat(now.tables.key) + purpose("script"))
-    return keys
+    return now.context.key + (now.stat(now.tables.key) + purpose("script"))
 
 
 def _nearness(others: Others) -> Array:
@@ -92,8 +90,7 @@ def _nearness(others: Others) -> Array:
 
 def _most(values: Array) -> Array:
     """Return a key that puts the highest first."""
-    reversed_: Array = values ^ np.iinfo(values.dtype).max
-    return reversed_
+    return values ^ np.iinfo(values.dtype).max
 
 
 def _on_objective(state: State) -> Mask:

@@ -48,7 +48,8 @@ class Simple(Tactic):
 
     def _go_for(self, now: Situation, place: Array) -> Action:
         enemies = now.enemies
-        target, found = row_numbers(len(enemies.numbers)) == place, place < len(enemies.numbers)
+        target = row_numbers(len(enemies.numbers)) == place
+        found = place < len(enemies.numbers)
         dx, dy = pick(target, enemies.dx), pick(target, enemies.dy)
         gap = self.tables.ground.distance(dx, dy)
         overhead = None if enemies.overhead is None else pick(target, enemies.overhead)
@@ -59,6 +60,6 @@ class Simple(Tactic):
 
         what = either((dx | dy) != 0, MOVE, PASS)
         for skill in reversed(now.skills(*DIRECT_ATTACKS)):
-            reaches_fliers = now.stat(self.tables.skills.reaches_fliers[skill])
-            what = either(in_reach(shot, now.stat(self.ranges[skill]), overhead, reaches_fliers) & found, skill, what)
+            near = in_reach(shot, now.stat(self.ranges[skill]), overhead, now.reaches_fliers(skill))
+            what = either(near & found, skill, what)
         return Action(what, enemies.row_of(place), dx, dy, sneak=first_sneak(now, target))

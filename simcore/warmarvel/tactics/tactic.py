@@ -33,6 +33,10 @@ class Tactic(ABC):
     def choose(self, now: Situation) -> Action:
         """Return a legal action for every battle in which the figure acts."""
 
+    def choose_once(self, now: Situation) -> Action:
+        """A built-in tactic chooses once a step, however many scripts fall back on it."""
+        return now.cached(self, lambda: self.choose(now))
+
 
 class FigureNames:
     """This knows each figure's name and tactic, which the rules themselves never need. Tables are by `figure_id`."""
@@ -56,8 +60,7 @@ def tie_break(enemies: Others) -> Array:
     """Return a key that is lowest for the team that plays soonest, and then for the earliest in `simple`'s order."""
     tables = enemies.state.tables
     team = np.arange(len(enemies.numbers), dtype=np.int16)[:, None] // tables.most_team_rows
-    key: Array = team * tables.most_team_rows + enemies.stat(tables.precedence)
-    return key
+    return team * tables.most_team_rows + enemies.stat(tables.precedence)
 
 
 def first_sneak(now: Situation, target: Mask) -> Array:

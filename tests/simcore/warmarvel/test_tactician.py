@@ -77,7 +77,7 @@ def test_it_saves_a_one_use_attack_for_a_worthy_target():
     assert targets["Ogre"] >= 36
 
 
-def test_more_skills_than_a_bid_can_tell_apart_are_refused():
+def test_more_skills_than_a_packed_score_can_tell_apart_are_refused():
     kinds = [
         "KO 1D",
         "Blast 2D",

@@ -28,7 +28,7 @@ from ....inputs.values import hint
 from ...adapter import Advice
 from ...odds_display import chance
 
-Figures = Sequence[Figure]
+FigureList = Sequence[Figure]
 HARDLY = 0.01  # the chance that one attack takes any health
 _STAND_INS = {Kind.DANGER_SENSE: Ability.WILLPOWER, Kind.TRACKING: Ability.WILLPOWER, Kind.IMMOVABLE: Ability.STRENGTH}
 
@@ -43,7 +43,7 @@ def marks_of(attack: Skill) -> set[str]:
     return {mark for mark in (attack.kind, attack.tag, attack.nature) if mark}
 
 
-def _outclassed(figure: Figure, friends: Figures, enemies: Figures, settings: Settings) -> Iterator[str]:
+def _outclassed(figure: Figure, friends: FigureList, enemies: FigureList, settings: Settings) -> Iterator[str]:
     comparison, attacks = _Comparison(figure, friends, enemies, settings), attacks_of(figure)
     for place, skill in enumerate(attacks):
         # Of two that are equal, only the later is pointed out.
@@ -71,7 +71,7 @@ def _outclassed(figure: Figure, friends: Figures, enemies: Figures, settings: Se
 class _Comparison:
     """This compares two of a figure's attacks, knowing what on the table could tell them apart."""
 
-    def __init__(self, figure: Figure, friends: Figures, enemies: Figures, settings: Settings) -> None:
+    def __init__(self, figure: Figure, friends: FigureList, enemies: FigureList, settings: Settings) -> None:
         self.figure, self.settings, self.enemies_known = figure, settings, bool(enemies)
         boosts = [power for each in (*friends, *enemies) for power in each.powers if isinstance(power, Boost)]
         clauses = [clause for each in (*friends, *enemies) if each.leadership for clause in each.leadership.modifiers]
@@ -158,7 +158,7 @@ def _unhurt(threat: float) -> Iterator[str]:
         yield f"Enemies can hardly hurt it: their best attack takes health {chance(threat)} of the time."
 
 
-def _out_of_reach(figure: Figure, enemies: Figures, settings: Settings) -> Iterator[str]:
+def _out_of_reach(figure: Figure, enemies: FigureList, settings: Settings) -> Iterator[str]:
     def reach(of: Figure) -> int:
         return max(attack.range_under(settings) for attack in _harmful(of))
 
@@ -175,7 +175,7 @@ def _harmful(figure: Figure) -> list[Skill]:
     return [attack for attack in attacks_of(figure) if attack.rule.effect in (*DAMAGING, Effect.KNOCK_OUT)]
 
 
-def _idle_weaknesses(figure: Figure, enemies: Figures) -> Iterator[str]:
+def _idle_weaknesses(figure: Figure, enemies: FigureList) -> Iterator[str]:
     attacks = [attack for each in enemies for attack in attacks_of(each) if attack.rule.effect in DAMAGING]
     tags = {mark for attack in attacks for mark in marks_of(attack)}
     for weakness in figure.weaknesses:
@@ -184,7 +184,7 @@ def _idle_weaknesses(figure: Figure, enemies: Figures) -> Iterator[str]:
             yield f'Nothing triggers its weakness "{weakness}": no enemy deals damage with that tag.{slip}'
 
 
-def _idle_powers(figure: Figure, friends: Figures, enemies: Figures) -> Iterator[str]:
+def _idle_powers(figure: Figure, friends: FigureList, enemies: FigureList) -> Iterator[str]:
     for power in figure.powers:
         if isinstance(power, Immune) and power.to not in ("wounded", "help"):
             named, attackers, whose = power.to, enemies, "no enemy"

@@ -25,12 +25,15 @@ def with_sneak(now: Situation, attack_value: AttackValue, action: Action) -> Act
     tries = only_if((action.what >= 0) & now.acting, pick(now.enemies.numbers == action.target, now.tries_left))
     free_try, both_tries = sneak_is_free(now.tables.settings), sum(SNEAKS.values())
     if me := now.select(tries == both_tries if free_try else tries > 0):
-        target, skill, left = me.beside(me.each(action.target)), me.each(action.what), me.each(tries)
+        target = me.beside(me.each(action.target))
+        skill = me.each(action.what)
+        left = me.each(tries)
         to_beat = np.full(len(me), -1.0) if free_try else _hit_chance(attack_value, me, skill, target)
         chosen = np.zeros(len(me), np.int8)
         for bit, chance in attack_value.sneak_chances(me.stats, target.stats).items():
             better = (left & bit > 0) & (chance > to_beat)
-            chosen, to_beat = either(better, bit, chosen), np.where(better, chance, to_beat)
+            chosen = either(better, bit, chosen)
+            to_beat = np.where(better, chance, to_beat)
         tries[me.battles] = chosen
     return replace(action, sneak=tries)
 
@@ -51,7 +54,8 @@ def with_joiners(now: Situation, attack_value: AttackValue, action: Action) -> A
     target = leader.beside(leader.each(action.target))
     victim, health = target.stats, target.health
 
-    assault, each = Assault.of(leader.stats, leader.each(action.what)), Assault.of(members.stats, skills)
+    assault = Assault.of(leader.stats, leader.each(action.what))
+    each = Assault.of(members.stats, skills)
     value = attack_value.of_pools(assault.pooled, victim, health)
     aimed_at = members.beside(members.each(action.target))
     alone = attack_value.of_pools(each.best, aimed_at.stats, aimed_at.health) * attack_value.weights.joining
@@ -61,7 +65,8 @@ def with_joiners(now: Situation, attack_value: AttackValue, action: Action) -> A
         theirs = each.take(which)
         together = attack_value.of_pools(assault.joined(able, theirs).pooled, victim, health)
         if (joins := able & (together - value > alone.take(which))).any():
-            assault, value = assault.joined(joins, theirs), either(joins, together, value)
+            assault = assault.joined(joins, theirs)
+            value = either(joins, together, value)
             joining = members.take(which[joins])
             joiners[joining.rows - now.turn.team.start, joining.battles] = skills[which[joins]] + 1
     return replace(action, joiners=joiners)

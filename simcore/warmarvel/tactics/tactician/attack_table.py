@@ -48,7 +48,8 @@ class DistanceIndex:
 
 class AttackTable:
     def __init__(self, attack_value: AttackValue) -> None:
-        tables, self._distances = attack_value.tables, DistanceIndex(attack_value.tables)
+        tables = attack_value.tables
+        self._distances = DistanceIndex(attack_value.tables)
         board, count = tables.settings.board, self._distances.count
         plain = not (tables.limited or tables.multiple or tables.mobile or tables.settings.scenario.hold)
         open_ground = not tables.ground.obstructed and board.width + board.depth <= BEYOND
@@ -60,7 +61,8 @@ class AttackTable:
         """Return the best attacks, the best charge, and any options that had to be weighed one by one."""
         now, enemies, charge = options.now, options.now.enemies, options.tables.charge
         if self._table is None:
-            each, charges = list(options.direct_attacks()), only_if(now.chargeable, options.value_on(enemies, charge))
+            each = list(options.direct_attacks())
+            charges = only_if(now.chargeable, options.value_on(enemies, charge))
             return options.best(enemies, each), if_worthwhile(pack_best(charges, charge, enemies.first_place)), each
         index = options.attack_value.conditions.with_axis(now, self._distances.of(now), self._distances.count)
         packed = self._table.take(index, axis=0, mode="wrap")
@@ -84,7 +86,8 @@ def _tabulate(attack_value: AttackValue, distances: DistanceIndex) -> Array:
         me = conditions.grid(some)[0]
         here = later = from_above = pack(np.zeros((len(some), *table.shape[1:-1]), np.int16), 0)
         for skill in tables.skills_with(*DIRECT_ATTACKS):
-            reach, high = me.stat(tables.skills.range, skill), me.stat(tables.skills.reaches_fliers, skill)
+            reach = me.stat(tables.skills.range, skill)
+            high = me.stat(tables.skills.reaches_fliers, skill)
             option = Option(skill, attack_value.table(skill)[some], reach, high)
             near = in_reach(gap, reach, overhead, high)
             lands = closed_with & must_land(tables.settings, reach, overhead)

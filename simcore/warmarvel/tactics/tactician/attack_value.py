@@ -19,7 +19,6 @@ from ...engine.stats import CurrentStats, every_pair, usual_stats
 from ...engine.tables import FigureTables
 from ...engine.viewpoint import Others
 from ...model.totals import WOUNDED
-from ...rules.actions import HELP_HEALTH
 from ...rules.legality import Situation, sneak_is_free
 from ...rules.pools import AttackerPools, attack_pools, charge_pools, escape_pools, sneak_pools
 from ...skills import AREAS, HARMFUL, Effect
@@ -43,7 +42,7 @@ class AttackValue:
         self.chances = Chances(tables, self.stakes)
         self.attacks_a_turn = _attacks_a_turn(tables)
         self.price = self._prices()  # of a point of each figure's health
-        self.rescue = (self.price * (weights.rescue * self.stakes[min(HELP_HEALTH, MOST_HEALTH), -1])).astype(np.int16)
+        self.rescue = (self.price * (weights.rescue * self.stakes[WOUNDED, -1])).astype(np.int16)
 
         self.conditions = ConditionIndex(tables)
         # A team's Special lapses for its enemies when it is out. That is too rare to be worth giving up the tables for.
@@ -96,7 +95,9 @@ class AttackValue:
         return self._by_skill[skill]
 
     def _tabulate(self, skill: int) -> Array:
-        tables, conditions, charging = self.tables, self.conditions, skill == self.tables.charge
+        tables = self.tables
+        conditions = self.conditions
+        charging = skill == self.tables.charge
         runs = np.arange(min(fastest(tables), LONGEST_RUN) + 1 if charging else 1, dtype=np.int8)
         table = np.zeros((*conditions.shape, len(runs)), np.int16)
         for sneaks in (False, True):
@@ -117,7 +118,9 @@ class AttackValue:
         self, me: CurrentStats, skill: int, them: CurrentStats, health: Array, unseen: Array | None, areas: Array | None
     ) -> Array:
         """Return the stake that an attack can expect to take or, if it takes no health, its chance to work."""
-        tables, effect, attack_id = self.tables, self.tables.effect_of[skill], self.tables.at(skill, me.figure_id)
+        tables = self.tables
+        effect = self.tables.effect_of[skill]
+        attack_id = self.tables.at(skill, me.figure_id)
         pools = attack_pools(me, skill, them) if areas is None else charge_pools(me, them, areas)
         chance = self.chances.to_win(pools.hit, pools.dodge)
         if unseen is not None and effect not in AREAS:
@@ -130,8 +133,7 @@ class AttackValue:
             stake = self.stakes[:, -1].astype(np.float32).take(health) + beyond.astype(np.float32)
         else:
             stake = self.chances.stake(pools.damage, pools.resist, health)
-        expected: Array = chance * stake
-        return expected
+        return chance * stake
 
     def _as_value(self, skill: int, expected: Array, price: Array) -> Array:
         by_chance = self.tables.effect_of[skill] in BY_CHANCE
@@ -150,7 +152,8 @@ class AttackValue:
             attacker, target = (replace(each, lapsed=each.lapsed[:1] * 0) for each in (attacker, target))
 
         def work_out(index: tuple[Array, ...]) -> Iterator[Array]:
-            me, them = attacker.only(health.shape, index), target.only(health.shape, index)
+            me = attacker.only(health.shape, index)
+            them = target.only(health.shape, index)
             left, tried, run = (np.broadcast_to(each, health.shape)[index] for each in (health, tries, areas))
             unseen = self._unseen(me, them, tried) if tried.any() else None
             for skill in skills:
@@ -217,8 +220,7 @@ def _escape_chance(chances: Chances, holder: CurrentStats, grip: Array, captive:
 
 def _priced(stake: Array, price: Array) -> Array:
     worth = at_most(stake * price, PRIZE)
-    value: Array = worth.astype(np.int16) + only_if(worth > 0, FAINT)
-    return value
+    return worth.astype(np.int16) + only_if(worth > 0, FAINT)
 
 
 def _attacks_a_turn(tables: FigureTables) -> Array:
@@ -233,7 +235,8 @@ def _attacks_a_turn(tables: FigureTables) -> Array:
 def _stakes(weights: Weights) -> Array:
     """Return what is at stake in a hit, in points of health, by (health, health lost)."""
     health, lost = np.indices((MOST_HEALTH + 1, MOST_HEALTH + 1), sparse=True)
-    felled, wounded = (lost >= health) & (health > 0), (health > WOUNDED) & (health - lost <= WOUNDED)
+    felled = (lost >= health) & (health > 0)
+    wounded = (health > WOUNDED) & (health - lost <= WOUNDED)
     points = np.minimum(lost, health) + weights.finishing * felled + weights.wounding * wounded
     stakes: Array = points * (3 / np.maximum(health, 1)) ** weights.focus
     return stakes

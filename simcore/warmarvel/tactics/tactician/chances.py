@@ -57,17 +57,16 @@ class Chances:
 
     def to_win(self, acting: Pools, opposing: Pools) -> Array:
         index = self._index(acting, opposing)
-        chance: Array = self._table.take(index)
-        return chance
+        return self._table.take(index)
 
     def stake(self, damage: Pools, resist: Pools, health: Array) -> Array:
         """Return the expected worth of a hit. `health` is at most the stakes' highest."""
         index = self._index(damage, resist)
-        expected: Array = self._table.take(index + health) * (health > 0)
-        return expected
+        return self._table.take(index + health) * (health > 0)
 
     def _index(self, acting: Pools, opposing: Pools) -> Array:
-        mine, theirs = self._acting.numbers(acting), self._opposing.numbers(opposing)
+        mine = self._acting.numbers(acting)
+        theirs = self._opposing.numbers(opposing)
         rows, columns, depth = self._table.shape
         if columns < len(self._opposing.chances):
             self._table = self._tabulate(0)

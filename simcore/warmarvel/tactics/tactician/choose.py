@@ -39,7 +39,8 @@ class Tactician(Tactic):
     def __init__(self, tables: FigureTables) -> None:
         super().__init__(tables)
         self.attack_value = AttackValue(tables, self.weights)
-        self.best_attacks, self.power_value = BestAttacks(self.attack_value), PowerValue(self.attack_value)
+        self.best_attacks = BestAttacks(self.attack_value)
+        self.power_value = PowerValue(self.attack_value)
         self.attack_table = AttackTable(self.attack_value)
 
     @staticmethod
@@ -71,7 +72,8 @@ class Tactician(Tactic):
         indirect = list(options.indirect_attacks())
         attack, to_an_enemy = direct.or_better(options.best(now.enemies, indirect))
         support, to_a_friend = options.best(now.team, options.for_teammates())
-        attack, goal = if_worthwhile(attack), moves.goal(options, to_an_enemy, to_a_friend)
+        attack = if_worthwhile(attack)
+        goal = moves.goal(options, to_an_enemy, to_a_friend)
 
         scores = [attack, if_worthwhile(support), moves.charge(options, charge), moves.wait(options, goal)]
         if now.state.anyone_grappled and now.may_escape.any():

@@ -29,9 +29,11 @@ class ConditionIndex:
     """The grid's axes are (attacker and sneaks left, target, attacker wounded, target held, target's health)."""
 
     def __init__(self, tables: FigureTables) -> None:
-        self.tables, self._levels = tables, min(int(tables.health.max()), MOST_HEALTH) + 1
+        self.tables = tables
+        self._levels = min(int(tables.health.max()), MOST_HEALTH) + 1
         attackers = np.where(tables.sneaks, _TRIES, 1)
-        self.figure_id, first = np.repeat(np.arange(tables.size), attackers), np.cumsum(attackers) - attackers
+        self.figure_id = np.repeat(np.arange(tables.size), attackers)
+        first = np.cumsum(attackers) - attackers
         self._tries = (np.arange(len(self.figure_id)) - first[self.figure_id]).astype(np.int8)
         # With two teams, the targets are the other's rows. With more, they are all the matchup's figures.
         targets = tables.rows if tables.rows_in_turn_order else tables.most_team_rows
@@ -53,7 +55,8 @@ class ConditionIndex:
             0 if tables.rows_in_turn_order else np.where(matchup_row < tables.teams[1].start, tables.teams[1].start, 0)
         )
         target = figure_id - matchup_row + np.minimum(first + slot, tables.rows - 1)
-        me, them = usual_stats(tables, figure_id, wounded > 0), usual_stats(tables, target, health == WOUNDED, held > 0)
+        me = usual_stats(tables, figure_id, wounded > 0)
+        them = usual_stats(tables, target, health == WOUNDED, held > 0)
         return me, them, capped_health(health), tries
 
     def of(self, now: Situation) -> Array:

@@ -59,17 +59,18 @@ class Objective:
         return there
 
     def gain_at(self, dx: Array, dy: Array, aloft: Mask) -> Array:
-        gain: Array = only_if(both(self.reached_by(dx, dy), ~aloft), self.worth) - only_if(self.inside, self.worth)
-        return gain
+        return only_if(both(self.reached_by(dx, dy), ~aloft), self.worth) - only_if(self.inside, self.worth)
 
 
 class MoveCost:
     def __init__(self, now: Situation, view: ThreatView, weights: Weights, auras: list[Aura]) -> None:
         self._now, self._threats, self._weights, self.auras = now, view.threats, weights, auras
-        self.careful, hold = is_careful(now, weights), now.tables.settings.scenario.hold
+        self.careful = is_careful(now, weights)
+        hold = now.tables.settings.scenario.hold
         self.objective = Objective(now, hold, weights) if hold else None
         self._caution = only_if(self.careful, np.array(round(THREAT_UNIT * weights.caution), np.int16))
-        self._threat_to_team, self.damage_factor = view.threat_to_team, damage_factor(now.enemies.health)
+        self._threat_to_team = view.threat_to_team
+        self.damage_factor = damage_factor(now.enemies.health)
         self.here = view.threats.threat_at(now.row, now.enemies.shot, now.flying)
         self.busy = np.maximum(self._threat_to_team, self.here)  # the most that each enemy could do to anyone now
         self._invited_here = self._invited(self.busy.copy())

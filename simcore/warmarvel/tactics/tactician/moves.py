@@ -37,7 +37,8 @@ class WalkGoal(NamedTuple):
 
 def charge(options: Options, best_charge: Array) -> Array:
     now, enemies = options.now, options.now.enemies
-    target, aloft = now.turn.place_is(label_and_place(best_charge)[1], enemies.rows), now.flying
+    target = now.turn.place_is(label_and_place(best_charge)[1], enemies.rows)
+    aloft = now.flying
     if now.state.anyone_flew:
         aloft = aloft > must_land(now.tables.settings, ZERO, pick(target, enemies.flying))
     return less(best_charge, options.cost.of_moving(pick(target, enemies.dx), pick(target, enemies.dy), aloft))
@@ -82,14 +83,16 @@ def goal(options: Options, to_an_enemy: Array, to_a_friend: Array) -> WalkGoal:
     short = now.short_of(objective.dx, objective.dy, distance(objective.dx, objective.dy), ZERO)
     turns = turns_to_walk(paces(now.stat(now.tables.movement)), short)
     value = only_if(~objective.inside & (short < BEYOND), objective.worth >> turns - 1).astype(np.int16)
-    area, better = WalkGoal(value, objective.dx, objective.dy, ZERO, short), value > figure.value
+    area = WalkGoal(value, objective.dx, objective.dy, ZERO, short)
+    better = value > figure.value
     return WalkGoal(*(either(better, *pair) for pair in zip(area, figure, strict=True)))
 
 
 def walk(options: Options, goal: WalkGoal) -> ScoredMove:
     """Go along the way to the goal, as far as is safe. A flier stays up, unless it comes to an objective."""
     now, shortfall = options.now, row_numbers(options.weights.short_steps + 1)
-    furthest, can_go = at_most(goal.short, now.movement), (goal.value > 0) & now.may_move
+    furthest = at_most(goal.short, now.movement)
+    can_go = (goal.value > 0) & now.may_move
     steps, aloft = at_least(furthest - shortfall, 0), now.may_fly
     dx, dy = now.advance(goal.dx, goal.dy, goal.reach, steps)
     if options.objective:

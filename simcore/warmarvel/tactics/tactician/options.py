@@ -40,8 +40,7 @@ class Option(NamedTuple):
     def discounted(self, near: Mask, overhead: Mask | None, flies: Mask, turns: Array) -> Array:
         """What is out of reach is worth half for each turn of walking."""
         attainable = ~near if overhead is None else ~near & can_touch(overhead, self.reaches_fliers | flies)
-        worth: Array = only_if(attainable, self.values) >> turns
-        return worth
+        return only_if(attainable, self.values) >> turns
 
 
 class BestOptions(NamedTuple):
@@ -142,7 +141,7 @@ class Options:
             turns = either(short == BEYOND, FOR_EVER, turns)
         if self.tables.mobile and not others.friends:
             # An enemy that shoots on the move is gone again before a blow can land, so only a charge catches it.
-            elusive = others.cached("elusive", lambda: others.stat((skills.after_move & (skills.range > 0)).any(0)))
+            elusive = others.cached("elusive", lambda: others.stat((skills.after_move & (skills.range > 0)).max(0)))
             turns = turns + only_if(both(elusive & ~others.held, reach == 0), ELUSIVE)
         return turns.astype(np.int16)
 
@@ -151,13 +150,13 @@ class Options:
             values = only_if(self.now.ready(skill) & self._worth_a_use(skill, values), values)
         if self.objective and self.tables.effect_of[skill] is not Effect.HEAL:
             values = at_most(values, PRIZE) + only_if(self.objective.intruders, at_most(values, PRIZE))
-        reaches_fliers = self.now.stat(self.tables.skills.reaches_fliers[skill])
-        return Option(skill, values, self.now.range(skill), reaches_fliers, walk_to)
+        return Option(skill, values, self.now.range(skill), self.now.reaches_fliers(skill), walk_to)
 
     def _worth_a_use(self, skill: int, values: Array) -> Mask:
         """An attack with few uses is kept for about the best target, unless the figure may not live to use it."""
         now, tables = self.now, self.tables
-        uses, used = now.stat(tables.skills.uses[skill]), now.state.used[tables.limited.index(skill), now.row]
+        uses = now.stat(tables.skills.uses[skill])
+        used = now.state.used[tables.limited.index(skill), now.row]
         scarce = (uses > 0) & (uses - used < USUAL_ATTACKS) & self.careful & (now.state.health[now.row] > WOUNDED)
         return values >= only_if(scarce, scaled(np.maximum.reduce(values, axis=0), self.weights.saving))
 
@@ -170,16 +169,17 @@ class Options:
 
         This looks at every pair of figures, so it is worked out only where the figure can use the skill.
         """
-        now, enemies, skills = self.now, self.now.enemies, self.tables.skills
-        me, worth = now.select(both(now.acting, now.range(skill) >= 0)), np.zeros(enemies.gap.shape, np.int16)
-        radius, reaches_fliers = me.stat(skills.radius, skill), now.stat(skills.reaches_fliers[skill])
+        now, enemies = self.now, self.now.enemies
+        me = now.select(both(now.acting, now.range(skill) >= 0))
+        worth = np.zeros(enemies.gap.shape, np.int16)
+        radius = me.stat(self.tables.skills.radius, skill)
         x, y = me.each(enemies.dx), me.each(enemies.dy)
         # This counts in eighths of the usual unit, so that a usual team adds up in two bytes.
         total = np.zeros(x.shape, narrowest(PRIZE // 4 * max(len(enemies.numbers), len(now.team.numbers))))
         for others in (enemies, now.team) if self.tables.settings.friendly_fire else (enemies,):
             values = (-1 if others.friends else 1) * (value_on(others, skill) + 7 >> 3)
             if others.overhead is not None:
-                values = only_if(can_touch(others.overhead, reaches_fliers), values)
+                values = only_if(can_touch(others.overhead, now.reaches_fliers(skill)), values)
             for its_x, its_y, value in zip(*map(me.each, (others.dx, others.dy, values)), strict=True):
                 total += only_if(self.tables.ground.distance(x - its_x, y - its_y) <= radius, value)
         put_columns(worth, me.battles, 8 * at_most(at_least(total, 0), PRIZE // 4))
@@ -190,7 +190,9 @@ class Options:
 
         This looks at every pair of figures, so it is worked out only where an enemy could be pushed.
         """
-        now, tables, gain = self.now, self.tables, np.zeros(self.now.enemies.gap.shape, np.int16)
+        now = self.now
+        tables = self.tables
+        gain = np.zeros(self.now.enemies.gap.shape, np.int16)
         near = now.enemies.standing if skill in tables.mobile else now.attackable(skill)
         if not len(battles := np.flatnonzero(np.logical_or.reduce(near, axis=0) & now.acting & self.careful)):
             return gain
@@ -228,5 +230,4 @@ def paces(movement: Array) -> list[Array]:
 
 def turns_to_walk(walked: list[Array], short: Array) -> Array:
     """It takes at least one turn, since taking off is a move too."""
-    turns: Array = reduce(np.add, (ones(short > areas) for areas in walked)) + 1
-    return turns
+    return reduce(np.add, (ones(short > areas) for areas in walked)) + 1

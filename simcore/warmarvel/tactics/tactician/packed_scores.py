@@ -17,8 +17,7 @@ _HALF, _SIGN = np.array(16, np.uint32), np.array(LOWEST - 1, np.int16)
 def pack(score: Array, label: Array | int, place: Array | int = 0) -> Array:
     """`label` is an action or a range. `place` is a figure's, from `Turn.places`."""
     terms = (np.asarray(label, np.int16) - ESCAPE << _PLACE_BITS) + place
-    packed: Array = _raised(score ^ _SIGN) | (~terms).view(np.uint16).astype(np.uint32)
-    return packed
+    return _raised(score ^ _SIGN) | (~terms).view(np.uint16).astype(np.uint32)
 
 
 def _raised(scores: Array) -> Array:
@@ -39,14 +38,12 @@ def if_worthwhile(packed: Array) -> Array:
 
 def less(packed: Array, cost: Array) -> Array:
     """Take a cost off a packed score. No action stays no action."""
-    lowered: Array = packed - _raised(only_if(packed > 0, cost))
-    return lowered
+    return packed - _raised(only_if(packed > 0, cost))
 
 
 def score_of(packed: Array) -> Array:
     """No action scores `LOWEST` - 1."""
-    score: Array = (packed >> _HALF).astype(np.int16) ^ _SIGN
-    return score
+    return (packed >> _HALF).astype(np.int16) ^ _SIGN
 
 
 def label_and_place(packed: Array) -> tuple[Array, Array]:

@@ -20,7 +20,7 @@ from .attack_value import PRIZE, AttackValue, mean_over_enemies
 from .condition_index import capped_health
 from .threats import MOST_GAIN, THREAT_UNIT, damage_factor
 
-Change = frozenset[tuple[ModifierKey, int]]
+ModifierSet = frozenset[tuple[ModifierKey, int]]
 
 
 class Aura(NamedTuple):
@@ -40,9 +40,10 @@ class Aura(NamedTuple):
 
 class PowerValue:
     def __init__(self, attack_value: AttackValue) -> None:
-        self.attack_value, self.tables, self.weights = attack_value, attack_value.tables, attack_value.weights
+        self.attack_value = attack_value
+        self.tables, self.weights = attack_value.tables, attack_value.weights
         tables, powers = self.tables, self.tables.modifiers
-        self._changes: dict[Change, int] = {frozenset(): 0}
+        self._changes: dict[ModifierSet, int] = {frozenset(): 0}
         ranged = [source for source in powers.sources if source.circumstance.within is not None]
         auras = [(source.circumstance, self._numbered(source.amounts)) for source in ranged]
         afflicts = tables.skills_with(Effect.AFFLICT, Effect.AREA_AFFLICT)
@@ -107,7 +108,8 @@ class PowerValue:
 
     def _worths(self, made_by: list[Array]) -> Array:
         """Value each change, but only for the figures that share a matchup with one that makes it."""
-        tables, worth = self.tables, np.zeros((len(self._changes), self.tables.size), np.int16)
+        tables = self.tables
+        worth = np.zeros((len(self._changes), self.tables.size), np.int16)
         possible = np.zeros((len(self._changes), tables.variants), np.bool_)
         for changes in made_by:
             possible[changes, np.arange(tables.size) // tables.rows] = True
@@ -132,7 +134,8 @@ class PowerValue:
         return mean_over_enemies(balance, me, them)
 
     def _best_attack(self, me: CurrentStats, them: CurrentStats) -> Array:
-        health, often = capped_health(them.stat(self.tables.health)), self.attack_value.attacks_a_turn
+        health = capped_health(them.stat(self.tables.health))
+        often = self.attack_value.attacks_a_turn
         skills = self.tables.skills_with(*HARMFUL)
         values = [self.attack_value.between(me, skill, them, health) * me.stat(often, skill) for skill in skills]
         best: Array = np.maximum.reduce(values).astype(np.int64)

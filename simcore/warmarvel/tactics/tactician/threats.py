@@ -24,13 +24,15 @@ class BestAttacks:
     def __init__(self, attack_value: AttackValue) -> None:
         tables = attack_value.tables
         attackers, targets = every_pair(tables)
-        me, health = usual_stats(tables, attackers), capped_health(tables.health.take(targets))
+        me = usual_stats(tables, attackers)
+        health = capped_health(tables.health.take(targets))
         free, held = (usual_stats(tables, targets, health == 1, grappled) for grappled in (False, True))
         skills = tables.skills_with(*HARMFUL)
         values = np.array([attack_value.between(me, skill, free, health) for skill in skills])
         eased = np.array([attack_value.between(me, skill, held, health) for skill in skills])
         often = attack_value.attacks_a_turn[skills, :, None]
-        values, eased = np.rint(values * often).astype(np.int64), np.rint(eased * often).astype(np.int64)
+        values = np.rint(values * often).astype(np.int64)
+        eased = np.rint(eased * often).astype(np.int64)
         run = tables.skills.after_move * tables.movement.astype(np.int16)
         ranges = np.minimum(tables.skills.range + run, np.iinfo(np.int8).max).astype(np.int8)[skills]
 
