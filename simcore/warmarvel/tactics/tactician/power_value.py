@@ -50,7 +50,7 @@ class PowerValue:
         drains = tables.skills.drains.astype(np.int16)
         self._lowers = {skill: self._numbered(self._affliction(skill, +1)) for skill in afflicts}
         self._drains = {skill: self._numbered(self._affliction(skill, -drains[skill])) for skill in afflicts}
-        # By (change, who): what a figure's side gains in a turn by its having that change.
+        # By (change, figure_id): what a figure's side gains in a turn by its having that change.
         self._worth = self._worths([*(changes for _, changes in auras), *self._lowers.values(), *self._drains.values()])
 
         # By (whether on friends, range): what each figure's aura is worth to each other figure.
