@@ -105,3 +105,16 @@ def test_what_the_manual_imports_or_names_exists(page):
                 exec(ast.unparse(node), {})
     for name in re.findall(r"`((?:simcore|warbalance)(?:\.\w+)+)", text):
         resolve_name(name)
+
+
+@pytest.mark.parametrize("page", ["architecture", "warmarvel", "wargames"])
+def test_the_code_that_a_page_points_to_exists(page):
+    """A path may be the end of one, as in "`strike` in `rules/attack.py`"."""
+    text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
+    other_games = {"warmarvel", "wargames"} - {page} if page != "architecture" else set()
+    files = [path for path in (*SOURCES, *(ROOT / "tests").rglob("*.py")) if other_games.isdisjoint(path.parts)]
+    for first, name, end in re.findall(r"(?:(?:`(\w+)` and )?`(\w+)` in\s)?`([\w/]+\.py)`", text):
+        sources = [(ROOT / path).read_text("utf-8") for path in files if f"/{path.as_posix()}".endswith(f"/{end}")]
+        assert sources, end
+        for each in filter(None, (first, name)):
+            assert re.search(rf"(def|class) {each}\b|^{each}\b", "\n".join(sources), re.MULTILINE), f"{each} in {end}"

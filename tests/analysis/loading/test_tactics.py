@@ -132,7 +132,12 @@ class Meddler(Whimsy):
 
     def choose(self, now):
         legal, battles, fields = super().choose(now), len(now.state), {}
-        limits = {"what": (-4, self.cast.skill_count), "target": (0, self.cast.rows), "aloft": (0, 2), "sneak": (0, 3)}
+        limits = {
+            "what": (-4, self.tables.skill_count),
+            "target": (0, self.tables.rows),
+            "aloft": (0, 2),
+            "sneak": (0, 3),
+        }
         rows = {"joiners": (now.turn.team.stop - now.turn.team.start,), "also": (len(now.enemies.numbers),)}
         for name, values in vars(legal).items():
             shape = (*rows.get(name, ()), battles)

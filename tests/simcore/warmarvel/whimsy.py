@@ -18,7 +18,6 @@ class Whimsy(Tactic):
 
     def __init__(self, tables):
         super().__init__(tables)
-        self.cast = tables  # the name by which test_tactics.py reads them
         self.random = np.random.default_rng(0)
         board, blocked = tables.settings.board, tables.settings.scenario.blocked
         free = [area for area in np.ndindex(board.width, board.depth) if area not in blocked]
