@@ -103,7 +103,7 @@ def test_a_full_disk_does_not_cost_the_answer(tmp_path, monkeypatch):
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("warbalance.views.files.write_whole", full)
+    monkeypatch.setattr("warbalance.views.files.write_atomically", full)
     result = run("odds", *ATTACK, "--csv", tmp_path / "out.csv")
     assert result.exit_code == 2
     assert "It hits" in result.stdout

@@ -152,7 +152,7 @@ def test_killed_at_random_it_repeats_nothing_and_ends_the_same():
 @pytest.mark.parametrize("room", [2, 3, 4])
 def test_a_full_disk_loses_nothing(room, monkeypatch):
     warbalance.run(study(), out="out")
-    before, write, writes = outputs("out"), study_folder.write_whole, iter(range(99))
+    before, write, writes = outputs("out"), study_folder.write_atomically, iter(range(99))
 
     def failing(content):
         yield b"half"
@@ -162,7 +162,7 @@ def test_a_full_disk_loses_nothing(room, monkeypatch):
     with monkeypatch.context() as full:
         full.setattr(
             study_folder,
-            "write_whole",
+            "write_atomically",
             lambda path, content, **how: write(path, content if next(writes) < room else failing(content), **how),
         )
         with pytest.raises(InputError, match=r"No space left.*is kept"):
