@@ -1,15 +1,87 @@
-"""Each command hands its options, by name, to the function of the same name."""
+"""Each command hands its options, by name, to the function of the same name. One left out takes its default there."""
 
 from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Exit, Option, Typer
+from typer import Argument, Exit, Option, Typer
 
 from ..version import VERSION
-from . import options as o
-from .options import argument, option, optional, required, rosters
 from .output import answer
+
+
+def option(flag: str, kind: Any, metavar: str | None, explanation: str, *, keyword: str = "") -> Parameter:
+    """Declare an option. Its keyword in Python is the flag's own name, unless another is given."""
+    details = Option(flag, metavar=metavar, help=explanation, show_default=False)
+    name = keyword or flag.removeprefix("--").replace("-", "_")
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, details])
+
+
+def argument(name: str, kind: Any, metavar: str, explanation: str) -> Parameter:
+    """Declare a required argument."""
+    details = Argument(metavar=metavar, help=explanation, show_default=False)
+    return Parameter(name, Parameter.KEYWORD_ONLY, annotation=Annotated[kind, details])
+
+
+def rosters(explanation: str) -> Parameter:
+    return argument("rosters", list[str], "ROSTER", explanation)
+
+
+def optional(parameter: Parameter) -> Parameter:
+    return parameter.replace(default=None)
+
+
+def required(parameter: Parameter) -> Parameter:
+    return parameter.replace(default=Parameter.empty)
+
+
+TEAMS = rosters("Two or more: a file, a bundled roster, SHEET:TEAM, COLLECTION:Ox,2xDrone, or allies as A+B.")
+FOLDERS = rosters("Roster files, sheets, bundled rosters, folders, or a game for all its bundled rosters.")
+POOL = rosters("A collection or catalogue, or rosters or a folder whose figures are pooled.")
+GAME = option("--game", str, "GAME", "warmarvel or wargames.")
+OUT = option("--out", Path, "DIR", "A new or empty folder for the rosters, and a marked copy of a sheet.")
+
+BAND = option("--band", float, "POINTS", "How far from an even share still counts as fair. Default: 5.")
+REQUIRE = option("--require", str, "fair", "Exit 1, naming the matchups, unless all are fair.")
+LENGTH = (
+    option("--battles", int, "N", "Battles for each matchup, in place of --precision."),
+    option("--precision", float, "POINTS", "Play enough battles for 95% intervals of this much either side."),
+)
+
+MACHINES = (
+    option("--workers", int, "N", "Processes to play on. Default: all that help."),
+    option("--cluster", str, "ADDRESS", "Play on the workers of this Dask scheduler."),
+)
+PLAYING = (
+    option("--seed", int, "N", "The same seed gives the same battles. Default: 1."),
+    *MACHINES,
+    option(
+        "--tactic",
+        list[str],
+        "NAME|FILE",
+        "tactician (default), simple, rush, kite, guard-leader, assassin, sloppy or a file. Once, or once a team.",
+    ),
+)
+
+SETTINGS = option("--set", list[str], "KEY=VALUE", "Change a setting, such as board=8x8.", keyword="settings")
+SCENARIO = option("--scenario", str, "FILE|NAME", "A map, terrain, arrivals or another way to win. See: bundled.")
+LEADER = option("--leader", list[str], "[TEAM=]FIGURE", "Who leads, in place of the roster's choice.")
+EDIT = option(
+    "--edit", list[str], "FIGURE.KEY=VALUE", 'For this run: Ox.strength=6D, "Ox.skills+=Blast 4D", Monk.attack+=1.'
+)
+SET_UP = (SETTINGS, SCENARIO, LEADER, EDIT)
+POOL_SET_UP = (SETTINGS, SCENARIO, EDIT)  # teams that are made from a pool have no leaders to name
+
+JSON = option("--json", bool, None, "Print one JSON object and nothing else.")
+TABLES = (
+    option("--csv", Path, "FILE", "Also write the main table for a spreadsheet."),
+    option("--xlsx", Path, "FILE.xlsx", "Also write a workbook, with a tab for each table."),
+)
+OUTPUT = (JSON, *TABLES, option("--report", Path, "FILE.html", "Also write a page that works offline."))
+
+FIGHT = (*PLAYING, *SET_UP, *OUTPUT)
+POOL_FIGHTS = (*PLAYING, *POOL_SET_UP, *OUTPUT)
+VERDICT = (*LENGTH, BAND)
 
 app = Typer(
     no_args_is_help=True,
@@ -46,20 +118,16 @@ def command(name: str, explanation: str, *parameters: Parameter, **parsing: bool
     app.command(name, help=explanation, context_settings=parsing)(ask)
 
 
-FIGHT = (*o.PLAYING, *o.SET_UP, *o.OUTPUT)
-POOL_FIGHTS = (*o.PLAYING, *o.POOL_SET_UP, *o.OUTPUT)
-VERDICT = (*o.LENGTH, o.BAND)
-
-command("match", "Is the fight fair, is it close, and what goes with winning?", o.TEAMS, *VERDICT, o.REQUIRE, *FIGHT)
+command("match", "Is the fight fair, is it close, and what goes with winning?", TEAMS, *VERDICT, REQUIRE, *FIGHT)
 command(
     "leaders",
     "What is each leadership skill worth, and who should lead?",
-    o.FOLDERS,
+    FOLDERS,
     *VERDICT,
     option("--across", bool, None, "Each skill's worth over every pair of the rosters, as for a folder."),
     *FIGHT,
 )
-command("tournament", "Who beats whom, over every pair of rosters?", o.FOLDERS, *VERDICT, o.REQUIRE, *FIGHT)
+command("tournament", "Who beats whom, over every pair of rosters?", FOLDERS, *VERDICT, REQUIRE, *FIGHT)
 command(
     "odds",
     """The exact odds of one attack, or of two rosters' attacks.
@@ -73,35 +141,35 @@ command(
     option("--armor", str, "POOL", "WarMarvel: the roll that resists damage."),
     option("--attack", str, "N", "War Games: the attack value."),
     option("--defense", str, "N", "War Games: the defense value."),
-    o.GAME,
-    *o.SET_UP,
-    *o.OUTPUT,
+    GAME,
+    *SET_UP,
+    *OUTPUT,
     ignore_unknown_options=True,  # another package's game has numbers of its own
 )
 command(
     "check",
     "The rosters as they were understood, or all of their faults.",
     optional(rosters("Rosters or folders, or none to check a scenario alone.")),
-    o.SCENARIO,
-    o.LEADER,
-    o.EDIT,
-    *o.OUTPUT,
+    SCENARIO,
+    LEADER,
+    EDIT,
+    *OUTPUT,
 )
-command("bundled", "The rosters and scenarios that come with warbalance.", o.GAME, *o.OUTPUT)
+command("bundled", "The rosters and scenarios that come with warbalance.", GAME, *OUTPUT)
 command(
     "replay",
     """One battle of the run that match plays, told roll by roll.
 
     With --report, it writes a page on which to watch the battle.
     """,
-    o.TEAMS,
+    TEAMS,
     option("--battle", int, "K", "Which battle of the run, from 0. Default: 0."),
     option("--pick", str, "KIND", "Find a battle to watch: typical, closest or upset."),
     option("--battles", int, "N", "How many battles --pick looks through. Default: 2000."),
     *FIGHT,
 )
-command("robustness", "Does the verdict hold under other rulings and tactics?", o.TEAMS, *VERDICT, *FIGHT)
-command("sensitivity", "What is a die, a point, a skill or a figure worth here?", o.TEAMS, *o.LENGTH, *FIGHT)
+command("robustness", "Does the verdict hold under other rulings and tactics?", TEAMS, *VERDICT, *FIGHT)
+command("sensitivity", "What is a die, a point, a skill or a figure worth here?", TEAMS, *LENGTH, *FIGHT)
 command(
     "compare",
     """What does an edit, a setting or a tactic change?
@@ -121,7 +189,7 @@ command(
     "balance",
     "The smallest edits that make the fight fair.",
     rosters("The two rosters."),
-    o.OUT,
+    OUT,
     option("--target", str, "PERCENT", "The first team's score to aim at. Default: 50."),
     option("--tolerance", float, "POINTS", "How near is near enough. Default: 2.5."),
     option("--max-edits", int, "N", "The most edits in a fix. Default: 3."),
@@ -134,17 +202,17 @@ command(
 command(
     "costs",
     "Point costs for a collection, fitted to battles.",
-    o.POOL,
+    POOL,
     option("--out", Path, "DIR", "A folder for a copy of your sheet, with the costs in it."),
     option("--figure", str, "NAME", "Quickly: one figure's worth, peers and opponents."),
-    *o.LENGTH,
+    *LENGTH,
     *POOL_FIGHTS,
 )
 command(
     "draft",
     "Deal a collection into even teams.",
-    o.POOL,
-    o.OUT,
+    POOL,
+    OUT,
     option("--size", int, "N", "Figures in each team. Default: as many as go round."),
     option("--points", int, "N", "The most that each team may cost, in place of a size."),
     option("--teams", int, "N", "How many teams. Default: 2."),
@@ -162,16 +230,16 @@ command(
     """,
     argument("kind", str, "KIND", "roster, sheet, scenario, tactic, study."),
     optional(argument("file", Path, "[FILE]", "A sheet may be .csv, .tsv or .xlsx.")),
-    o.GAME,
-    o.JSON,
+    GAME,
+    JSON,
 )
 command(
     "run",
     "Run a batch study, or whatever of it is not done yet.",
     argument("study", Path, "STUDY.toml", "See: warbalance new study"),
     required(option("--out", Path, "DIR", "The folder for results.csv, the reports and index.html.")),
-    o.REQUIRE,
-    *o.MACHINES,
-    o.JSON,
-    *o.TABLES,
+    REQUIRE,
+    *MACHINES,
+    JSON,
+    *TABLES,
 )

@@ -12,11 +12,10 @@ from simcore.counters import NOBODY, Tally
 from simcore.records import Records
 
 from ..stats.intervals import Estimate, Sums, columns, mean, share
-from ..stats.verdicts import STALEMATE_SHARE
 from ..views import charts
 from ..views.document import Chart, Section, Table
 from ..views.formatting import counted, number, percent, points
-from .outcomes import WHOLE, parts
+from .outcomes import STALEMATE_SHARE, WHOLE, parts
 
 _FINE = 10_000  # parts of a team's starting health, so that shares add up as whole numbers
 _MOST_BARS = 30

@@ -1,8 +1,9 @@
-"""This counts how a matchup's battles ended, and gives the verdict on them."""
+"""Count how a matchup's battles ended, and judge whether it is fair."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from operator import add
 from typing import Any, NamedTuple, Self
 
@@ -13,11 +14,35 @@ from simcore.records import DRAW, TIMEOUT, Records
 
 from ..inputs.values import one_of
 from ..stats.intervals import Estimate, Sums, columns, rate, share
-from ..stats.verdicts import STALEMATE_SHARE, Verdict, fair_range, judge
 from ..views.formatting import percent
 
 WHOLE = 840  # parts of a battle's score: it divides evenly among any number of teams up to 8
 ROUND_LIMIT = "round_limit"  # any game may report this count, of battles that were stopped and scored as they stood
+STALEMATE_SHARE = 0.2
+
+
+class Verdict(StrEnum):
+    FAIR = "fair"
+    UNFAIR = "unfair"
+    UNDECIDED = "undecided"
+    STALEMATE = "stalemate"
+
+
+def fair_range(teams: int, band: float) -> tuple[float, float]:
+    """Return the scores that count as even. `band` is in points either side for two teams, and shrinks for more."""
+    margin = band / 100 * 2 / teams
+    return 1 / teams - margin, 1 / teams + margin
+
+
+def judge(scores: Sequence[Estimate], no_winner: float, band: float) -> Verdict:
+    if no_winner > STALEMATE_SHARE:
+        return Verdict.STALEMATE
+    low, high = fair_range(len(scores), band)
+    if all(low <= score.low and score.high <= high for score in scores):
+        return Verdict.FAIR
+    if any(score.high < low or high < score.low for score in scores):
+        return Verdict.UNFAIR
+    return Verdict.UNDECIDED
 
 
 class Judged(NamedTuple):

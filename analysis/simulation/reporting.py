@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..stats.intervals import Estimate, columns
-from ..stats.verdicts import fair_range
 from ..views.charts import Mark, Scale, heatmap, intervals
 from ..views.document import Chart, Table
 from ..views.formatting import MISSING, Ranged, and_list, counted, margin, percent, points, whole_percent
 from ..views.result import Result, data_frame
-from .outcomes import Outcomes
+from .outcomes import Outcomes, fair_range
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -1,1 +1,1 @@
-"""These modules give intervals, verdicts, ratings and equilibria. They know no game."""
+"""These modules give intervals, ratings, equilibria and models of scores. They know no game."""

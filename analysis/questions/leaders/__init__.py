@@ -8,13 +8,13 @@ from ...loading.teams import RosterLike, sides_of
 from ...simulation.outcomes import Outcomes
 from ...simulation.reporting import JsonTable, baseline_rows, in_all, scores_in_words
 from ...simulation.request import EFFECT_POINTS, MatchOptions, PreparedRun, Request, with_options
-from ...simulation.seats import Seat, seats_of
 from ...simulation.simulator import Simulator, paired_spread
 from ...views.document import Document, Section
 from ...views.formatting import and_list, percent, points
 from ...views.result import Result, Rows, data_frame
 from .across_rosters import SkillWorthResult, skill_worth
 from .many_teams import ManyTeamLeaders
+from .seats import Seat, seats_of
 from .skill_effects import SkillEffect, best_gains, skill_comparisons, skills_chart, skills_table, unled
 from .two_teams import TwoTeamLeaders
 

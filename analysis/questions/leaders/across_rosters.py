@@ -9,8 +9,7 @@ from simcore.contract import AnyMatchup
 from ...games.adapter import LeadershipVariants
 from ...simulation.reporting import JsonTable
 from ...simulation.request import EFFECT_POINTS, PreparedRun
-from ...simulation.round_robin import League
-from ...simulation.simulator import PairedDifference, Simulator, VariantPair, paired_spread, with_team
+from ...simulation.simulator import League, PairedDifference, Simulator, VariantPair, paired_spread, with_team
 from ...simulation.twins import twin_sides
 from ...views.document import Document, Section
 from ...views.formatting import and_list, counted, points, some_of

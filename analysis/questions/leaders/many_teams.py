@@ -13,12 +13,11 @@ from simcore.random_keys import key_of
 from ...simulation.outcomes import Outcomes
 from ...simulation.reporting import fairest_sentence
 from ...simulation.request import EFFECT_POINTS, MATCH_POINTS, PreparedRun
-from ...simulation.seats import Seat, seats_of
 from ...simulation.simulator import Simulator
 from ...stats.intervals import contenders
 from ...views.document import Section, Table
 from ...views.formatting import and_list, counted, percent
-from .leader_names import NO_LEADER, leader_names, leader_options, with_skill, with_twins
+from .seats import NO_LEADER, Seat, leader_names, leader_options, seats_of, with_skill, with_twins
 
 MOST_LINEUPS = 8  # of the other teams' leaders, for each team's choice
 LeaderLineup = tuple[str, ...]  # a leader for each team

@@ -8,11 +8,11 @@ from simcore.contract import AnyMatchup
 
 from ...games.adapter import LeadershipVariants
 from ...simulation.reporting import effect_mark, effects_chart, without_empty_columns
-from ...simulation.seats import Seat
 from ...simulation.simulator import PairedDifference, VariantPair
 from ...stats.intervals import Estimate, columns, contenders
 from ...views.document import Chart, Table
 from ...views.formatting import counted, percent, points
+from .seats import Seat
 
 
 def unled(leadership: LeadershipVariants, matchup: AnyMatchup) -> AnyMatchup:

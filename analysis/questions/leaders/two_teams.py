@@ -14,7 +14,7 @@ from ...simulation.simulator import Simulator
 from ...stats.intervals import contenders
 from ...views.document import Chart, Section, Table
 from ...views.formatting import and_list, counted, percent
-from .leader_names import NO_LEADER, NO_SKILL, leader_names, leader_options, with_skill, with_twins
+from .seats import NO_LEADER, NO_SKILL, leader_names, leader_options, with_skill, with_twins
 
 TEAMS = (0, 1)
 

@@ -15,12 +15,11 @@ from ...inputs.values import parse_int, text
 from ...loading.teams import RosterLike
 from ...simulation.closeness import Closeness, course
 from ...simulation.figure_stats import FigureStats
-from ...simulation.outcomes import ROUND_LIMIT, Judged, Outcomes
+from ...simulation.outcomes import ROUND_LIMIT, Judged, Outcomes, Verdict
 from ...simulation.reporting import JsonTable, fair_scale, score_marks
 from ...simulation.request import MATCH_POINTS, MatchOptions, PreparedRun, Request, with_options
 from ...simulation.simulator import play_counting, tallied
 from ...stats.intervals import Estimate, columns, mean, rate
-from ...stats.verdicts import Verdict
 from ...views import charts
 from ...views.document import Document, Section, Table
 from ...views.formatting import counted, percent

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from ...loading.teams import RosterLike
+from ...simulation.outcomes import Verdict
 from ...simulation.reporting import fair_scale, without_empty_columns
 from ...simulation.request import CELL_POINTS, MatchOptions, PreparedRun, Request, with_options
 from ...simulation.simulator import Simulator
 from ...stats.intervals import Estimate
-from ...stats.verdicts import Verdict
 from ...views import charts
 from ...views.document import Chart, Document, Lines, Section, Table
 from ...views.formatting import counted, percent, some_of

@@ -12,8 +12,8 @@ from simcore.arrays import Array
 
 from ...simulation.reporting import score_matrix
 from ...simulation.simulator import Simulator, on_other_dice
-from ...stats.equilibria import equilibrium
 from ...stats.intervals import Estimate, columns, contenders
+from ...stats.matrices import equilibrium
 from ...views.document import Section
 from ...views.formatting import and_list, margin, percent, whole_percent
 from .cases import Cases, Finding

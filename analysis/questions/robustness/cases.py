@@ -12,11 +12,10 @@ from simcore.contract import AnyMatchup, RulesError, teams_of
 from ...inputs.settings import settings_in
 from ...loading.matchup import Setup
 from ...loading.tactics import every_tactic
-from ...simulation.outcomes import Outcomes
+from ...simulation.outcomes import Outcomes, Verdict, judge
 from ...simulation.request import CELL_POINTS, MATCH_POINTS, PreparedRun
 from ...simulation.simulator import Simulator, on_other_dice
 from ...stats.intervals import Estimate, columns, contenders, critical
-from ...stats.verdicts import Verdict, judge
 from ...views.formatting import and_list
 
 TABLE_SCALES = (2 / 3, 4 / 3)

@@ -14,10 +14,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ...inputs.errors import InputError
 from ...loading.matchup import heading_terms
 from ...simulation.caveats import with_caveats
-from ...simulation.outcomes import Judged
+from ...simulation.outcomes import Judged, Verdict
 from ...simulation.reporting import fair_scale, score_marks
 from ...simulation.request import ABOUT_RANGES
-from ...stats.verdicts import Verdict
 from ...version import VERSION
 from ...views import charts
 from ...views.document import Document, Lines, Section, Table

@@ -12,12 +12,10 @@ from simcore.arrays import Array
 
 from ...simulation.outcomes import WHOLE, Outcomes
 from ...simulation.request import CELL_POINTS, MATCH_POINTS, PreparedRun
-from ...simulation.round_robin import League
-from ...simulation.simulator import Simulator
+from ...simulation.simulator import League, Simulator
 from ...simulation.twins import grouped, twin_sides
-from ...stats.equilibria import league_mix
 from ...stats.intervals import Estimate, Sums, share
-from ...stats.ratings import cycles, ratings
+from ...stats.matrices import cycles, league_mix, ratings
 
 Pair = tuple[int, int]
 TwinGroups = Sequence[Sequence[int]]  # teams, in groups that differ only in name

@@ -7,7 +7,7 @@ import pytest
 import warbalance as wb
 from tests.analysis.questions.teams import QUICK, team
 from warbalance.loading.matchup import prepare
-from warbalance.simulation.round_robin import League
+from warbalance.simulation.simulator import League
 
 LADDER = [team(f"Rung {dice}", dexterity=f"3D+{dice}") for dice in range(4)]
 TITAN = team("Titan", dexterity="12D", strength="20D", armor="20D", health=20)

@@ -8,8 +8,8 @@ import pytest
 from tests.analysis.questions.teams import team
 from tests.simcore.warmarvel.markov import solve
 from warbalance.loading.matchup import prepare
+from warbalance.questions.leaders.seats import seats_of
 from warbalance.questions.leaders.skill_effects import skill_comparisons
-from warbalance.simulation.seats import seats_of
 from warbalance.simulation.simulator import Simulator, VariantPair
 from warbalance.workers.runner import BattleRunner
 

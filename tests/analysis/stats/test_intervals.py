@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from warbalance.simulation.outcomes import fair_range, judge
 from warbalance.stats.intervals import Estimate, Sums, critical, mean, paired, rate, share
-from warbalance.stats.verdicts import fair_range, judge
 
 
 @pytest.mark.parametrize(("wins", "battles"), [(0, 1), (1, 1), (0, 50), (7, 20), (39_999, 40_000), (500, 500)])

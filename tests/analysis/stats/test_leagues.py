@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from warbalance.stats.equilibria import equilibrium, league_mix
-from warbalance.stats.ratings import cycles, ratings
+from warbalance.stats.matrices import cycles, equilibrium, league_mix, ratings
 
 LADDER = np.array([300, 120, 0, -20, -400])
 

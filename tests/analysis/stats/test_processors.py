@@ -11,8 +11,7 @@ import pytest
 FITTING = """
 import json
 import numpy as np
-from warbalance.stats.equilibria import league_mix
-from warbalance.stats.ratings import ratings
+from warbalance.stats.matrices import league_mix, ratings
 from warbalance.stats.score_models import CostModel, additive_effects
 
 random = np.random.default_rng(1)

@@ -1,7 +1,4 @@
-"""This module fits Bradley-Terry ratings, and finds the cycles that no ratings can show.
-
-Matrices are square: a cell is the row's mean score against the column.
-"""
+"""Find the ratings, cycles and equilibria in a matrix whose cells are each row's mean score against each column."""
 
 import math
 from collections.abc import Sequence
@@ -11,9 +8,10 @@ import numpy as np
 
 from simcore.arrays import Array, Mask
 
-from .intervals import Estimate, critical
+from .intervals import CONFIDENCE, Estimate, critical
 
 ELO = 400 / math.log(10)  # a lead of 400 is odds of ten to one
+RESAMPLES = 200
 _MOST_STEPS = 500
 _DECIMALS = 3  # far finer than any margin, and far coarser than the differences between processors
 
@@ -46,6 +44,11 @@ def ratings(scores: Array, variances: Array, battles: int, twins: Sequence[Seque
     return [Estimate(value, low, high, battles * (teams - 1)) for value, low, high in rounded.T.tolist()]
 
 
+def _laplacian(weights: Array) -> Array:
+    matrix: Array = np.diag(weights.sum(axis=1)) - weights
+    return matrix
+
+
 def cycles(beats: Mask) -> list[tuple[int, ...]]:
     """Return rings in which each team beats the next: all those of three, and a shortest for each win in none."""
     from scipy.sparse.csgraph import breadth_first_order
@@ -67,6 +70,22 @@ def cycles(beats: Mask) -> list[tuple[int, ...]]:
     return sorted(rings)
 
 
-def _laplacian(weights: Array) -> Array:
-    matrix: Array = np.diag(weights.sum(axis=1)) - weights
-    return matrix
+def equilibrium(scores: Array) -> tuple[Array, float]:
+    """Return the mix of rows that guarantees the highest score against any column, and that score."""
+    from scipy.optimize import linprog
+
+    # With every payoff above 0, the least weights that earn 1 against each column are the mix over its value.
+    rows, columns = scores.shape
+    lift = 1 - scores.min()
+    weights = np.asarray(linprog(np.ones(rows), A_ub=-(scores + lift).T, b_ub=-np.ones(columns)).x).clip(min=0)
+    return weights / weights.sum() + 0.0, float(1 / weights.sum() - lift)
+
+
+def league_mix(scores: Array, errors: Array, battles: int, seed: int) -> list[Estimate]:
+    """Return each team's share of the equilibrium. Its interval comes from redrawing the cells within their errors."""
+    random = np.random.default_rng(seed)
+    noises = (np.triu(random.normal(0, errors), 1) for _ in range(RESAMPLES))
+    mixes = [equilibrium(scores + noise - noise.T)[0] for noise in noises]
+    lows, highs = np.quantile(mixes, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2], axis=0)
+    shares = np.round([equilibrium(scores)[0], lows, highs], 9).T.tolist()
+    return [Estimate(value, min(low, value), max(high, value), battles) for value, low, high in shares]
