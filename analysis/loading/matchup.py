@@ -88,11 +88,11 @@ class Setup:
             "tactic": self.tactic_words,
             "leader": [f"{team}={leader}" for team, leader in self.leaders],
             "edit": list(self.edits),
-            **_rule_flags(self.adapter, self.matchup.settings, self.scenario),
+            **rule_flags(self.adapter, self.matchup.settings, self.scenario),
         }
         for name in self.listed_last:
             shared[name] = shared.pop(name)
-        return shell_line(question, *self.roster_words, **shared, **flags)
+        return shell_line(question, self.roster_words, shared | flags)
 
 
 def prepare(
@@ -180,10 +180,6 @@ def settings_record(settings: Any) -> dict[str, Any]:
     return {key: value if isinstance(value, int | float | None) else str(value) for key, value in values.items()}
 
 
-def settings_arguments(adapter: GameAdapter, settings: Any, scenario: Scenario | None) -> list[str]:
-    return list(_flag_words(_rule_flags(adapter, settings, scenario)))
-
-
 def rule_changes(adapter: GameAdapter, settings: Any, scenario: Scenario | None) -> list[str]:
     """List the scenario and the settings that were changed, in words for a heading."""
     changed = _changed_settings(adapter, settings, scenario)
@@ -198,21 +194,19 @@ def roster_words(rosters: Sequence[RosterLike]) -> list[str] | None:
     return ["+".join(map(str, side)) for side in sides]
 
 
-def shell_line(question: str, *arguments: str, **flags: object) -> str:
+def shell_line(question: str, arguments: Sequence[str], flags: Mapping[str, object]) -> str:
     """Write a command. A list repeats its flag, True is a bare flag, and None or False leaves it out."""
-    return command_line(["warbalance", question, *arguments, *_flag_words(flags)])
-
-
-def _flag_words(flags: Mapping[str, object]) -> Iterator[str]:
+    words = ["warbalance", question, *arguments]
     for name, given in flags.items():
         for value in given if isinstance(given, list) else [given]:
             if value is True:
-                yield f"--{name}"
+                words.append(f"--{name}")
             elif value is not None and value is not False:
-                yield from (f"--{name}", str(value))
+                words += [f"--{name}", str(value)]
+    return command_line(words)
 
 
-def _rule_flags(adapter: GameAdapter, settings: Any, scenario: Scenario | None) -> dict[str, object]:
+def rule_flags(adapter: GameAdapter, settings: Any, scenario: Scenario | None) -> dict[str, object]:
     return {"scenario": scenario and scenario.source, "set": _changed_settings(adapter, settings, scenario)}
 
 

@@ -14,12 +14,13 @@ from ..views.document import Section, Table
 def bundled(game: str | None = None) -> ExactResult:
     """List the rosters, collections and scenarios that come with warbalance. Each can be used by its name."""
     rosters = _listing("roster", {name: bundled_paths()[name] for name in bundled_names(game)})
-    collections = _listing("collection", bundled_catalogues(game_named(game) if game else "*"))
+    folder = game_named(game) if game else "*"
+    collections = _listing("collection", bundled_catalogues(folder))
     tables = [
         Table([heading, "Game", "Name", "Figures"], [list(map(str, row.values()))[:-1] for row in rows])
         for heading, rows in (("Roster", rosters), ("Collection", collections))
     ]
-    scenarios = _scenario_listing(game_named(game) if game else "*")
+    scenarios = _scenario_listing(folder)
     tables.append(Table(["Scenario", "Game", "About"], [list(row.values())[:-1] for row in scenarios]))
     advice = (
         f"Use a roster by its name, or copy its file from {min(path.parent for path in bundled_paths().values())}. "

@@ -31,8 +31,8 @@ def check(
     fight. The report prints as stat cards. A scenario is shown too, and checked against two or more rosters.
     """
     sides = sides_of(map(_collection_or_roster, rosters))
-    collections = list(map(collection_parts, as_list(sides)))
     named = as_list(sides)
+    collections = list(map(collection_parts, named))
     parts: list[Sequence[RosterLike]] = [each or [given] for each, given in zip(collections, named, strict=True)]
     could_meet = not any(collections)
     teams = load_teams(as_list(parts), edit)

@@ -8,7 +8,7 @@ from ..inputs.errors import InputError
 from ..inputs.values import comma_list
 from ..loading.edits import Edits
 from ..loading.leaders import Leaders
-from ..loading.matchup import Setup, prepare, rule_changes, settings_arguments, settings_record, shell_line
+from ..loading.matchup import Setup, prepare, rule_changes, rule_flags, settings_record, shell_line
 from ..loading.scenario import ScenarioLike, game_of, read_rules
 from ..loading.teams import RosterLike
 from ..simulation.exact_result import ExactResult
@@ -48,8 +48,8 @@ def _of_attack(
 ) -> ExactResult:
     adapter = adapter_for(game or game_of(scenario))
     rules, loaded = read_rules(adapter, settings, scenario)
-    words = settings_arguments(adapter, rules, loaded)
-    command = "" if isinstance(scenario, Mapping) else shell_line("odds", *words, game=game, **attack)
+    flags = {**rule_flags(adapter, rules, loaded), "game": game, **attack}
+    command = "" if isinstance(scenario, Mapping) else shell_line("odds", [], flags)
     record = {"game": adapter.game.name, "settings": settings_record(rules), "scenario": loaded and loaded.record()}
     title = f"The odds of one {adapter.title} attack"
     changes = rule_changes(adapter, rules, loaded)

@@ -1,12 +1,11 @@
 """What happened in one battle of a run, and which battle is worth watching?"""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from simcore.arrays import Array, Mask
 from simcore.records import DRAW, Records
 
 from ..games.adapter import Description
@@ -29,62 +28,46 @@ SEARCHED, MOST_SEARCHED = 2_000, 1_000_000
 _MARKERS = "os^Dv<>P"
 
 
-class Picked(NamedTuple):
-    battle: int
-    why: str
+class Survey:
+    """A survey measures a run's first battles. Each way to pick one of them returns its number and the reason."""
+
+    def __init__(self, run: PreparedRun, battles: int) -> None:
+        parts = []
+        for records, tally in tallied(run, run.matchup, battles):
+            left = np.sort(records.health / tally.starting_health, axis=0)
+            margin = left[-1] - left[-2]  # between the two largest shares of starting health
+            parts.append((records.winner, records.rounds, margin, course(records, tally).lead_changes))
+        self._winner, self._rounds, self._margin, self._lead_changes = map(np.concatenate, zip(*parts, strict=True))
+        self._names = run.names
+        self._searched = counted(battles, "battle")
+
+    def typical(self) -> tuple[int, str]:
+        endings, counts = np.unique(self._winner, return_counts=True)
+        why = f"It is typical of {self._searched}: the commonest result, at about its usual length and margin."
+        return self._most_ordinary(endings[counts.argmax()]), why
+
+    def closest(self) -> tuple[int, str]:
+        """A battle that nobody won is level for a duller reason, so those come last."""
+        battle = int(np.lexsort((-self._lead_changes, self._margin, self._winner < 0))[0])
+        return battle, f"It is the closest of {self._searched}, by the share of its health that each side kept."
+
+    def upset(self) -> tuple[int, str]:
+        winners, wins = np.unique(self._winner[self._winner >= 0], return_counts=True)
+        if len(winners) < 2:
+            return self.closest()[0], f"There was no upset in {self._searched}, so this is the closest."
+        underdog = winners[wins.argmin()]
+        record = f"{self._names[underdog]} won {wins.min():,} of {self._searched}"
+        return self._most_ordinary(underdog), f"It is an upset: {record}, and this is a typical one."
+
+    def _most_ordinary(self, ending: int) -> int:
+        """Return the battle with this ending that is nearest to the medians of all such, in standard deviations."""
+        among = self._winner == ending
+        measures = np.array([self._rounds, self._margin, self._lead_changes])[:, among]
+        offsets = (measures - np.median(measures, axis=1, keepdims=True)) / (measures.std(axis=1, keepdims=True) + 1e-9)
+        return int(np.flatnonzero(among)[np.square(offsets).sum(axis=0).argmin()])
 
 
-class Survey(NamedTuple):
-    """Each array has an entry for each battle that was searched."""
-
-    winner: Array
-    rounds: Array
-    margin: Array  # between the two largest shares of starting health that were left
-    lead_changes: Array
-
-
-def survey(run: PreparedRun, battles: int) -> Survey:
-    parts = []
-    for records, tally in tallied(run, run.matchup, battles):
-        left = np.sort(records.health / tally.starting_health, axis=0)
-        parts.append((records.winner, records.rounds, left[-1] - left[-2], course(records, tally).lead_changes))
-    return Survey(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def typical(seen: Survey, names: list[str]) -> Picked:
-    endings, counts = np.unique(seen.winner, return_counts=True)
-    why = f"It is typical of {_searched(seen)}: the commonest result, at about its usual length and margin."
-    return Picked(_most_ordinary(seen, seen.winner == endings[counts.argmax()]), why)
-
-
-def closest(seen: Survey, names: list[str]) -> Picked:
-    """A battle that nobody won is level for a duller reason, so those come last."""
-    battle = int(np.lexsort((-seen.lead_changes, seen.margin, seen.winner < 0))[0])
-    return Picked(battle, f"It is the closest of {_searched(seen)}, by the share of its health that each side kept.")
-
-
-def upset(seen: Survey, names: list[str]) -> Picked:
-    wins = np.bincount(seen.winner[seen.winner >= 0], minlength=len(names)).tolist()
-    winners = [team for team, count in enumerate(wins) if count]
-    if len(winners) < 2:
-        return Picked(closest(seen, names).battle, f"There was no upset in {_searched(seen)}, so this is the closest.")
-    underdog = min(winners, key=wins.__getitem__)
-    why = f"It is an upset: {names[underdog]} won {wins[underdog]:,} of {_searched(seen)}, and this is a typical one."
-    return Picked(_most_ordinary(seen, seen.winner == underdog), why)
-
-
-PICKS: dict[str, Callable[[Survey, list[str]], Picked]] = {pick.__name__: pick for pick in (typical, closest, upset)}
-
-
-def _most_ordinary(seen: Survey, among: Mask) -> int:
-    """Return the battle that is nearest to the medians of those battles, in standard deviations."""
-    measures = np.array([seen.rounds, seen.margin, seen.lead_changes])[:, among]
-    offsets = (measures - np.median(measures, axis=1, keepdims=True)) / (measures.std(axis=1, keepdims=True) + 1e-9)
-    return int(np.flatnonzero(among)[np.square(offsets).sum(axis=0).argmin()])
-
-
-def _searched(seen: Survey) -> str:
-    return counted(len(seen.winner), "battle")
+PICKS = {"typical": Survey.typical, "closest": Survey.closest, "upset": Survey.upset}
 
 
 @dataclass(frozen=True, repr=False)
@@ -140,22 +123,22 @@ def replay(
     battle, pick, battles = _which(battle, pick, battles)
     setup = request.load()
     run = PreparedRun(request, setup, MATCH_POINTS)
-    picked = PICKS[pick](survey(run, battles), run.names) if pick else Picked(battle, "")
-    records, (events,) = run.runner.transcripts(run.matchup, [picked.battle])
+    battle, why = PICKS[pick](Survey(run, battles)) if pick else (battle, "")
+    records, (events,) = run.runner.transcripts(run.matchup, [battle])
     ending = _ending(records, run.names)
     story = setup.adapter.narrate(run.matchup, events)
-    answer = f"{_in_words(ending)} {picked.why}".rstrip()
+    answer = f"{_in_words(ending)} {why}".rstrip()
     sections = [Section("", answer, [_health_chart(run.names, events, records)])]
     if setup.scenario:
         sections.append(setup.scenario.section())
-    data = {"battle": picked.battle, "pick": pick, "summary": answer, **ending, **story.data}
+    data = {"battle": battle, "pick": pick, "summary": answer, **ending, **story.data}
     words = [event["text"] for event in story.data["events"]]
     builder = setup.adapter.frame_builder(run.matchup)
     return ReplayResult(
-        f"Battle {picked.battle}: {run.title}",
+        f"Battle {battle}: {run.title}",
         Description(data, story.rows, sections + story.sections),
-        f"Battle {picked.battle} of seed {request.seed}; tactic: {' v '.join(dict.fromkeys(run.matchup.tactics))}.",
-        setup.command("replay", battle=picked.battle, seed=request.seed),
+        f"Battle {battle} of seed {request.seed}; tactic: {' v '.join(dict.fromkeys(run.matchup.tactics))}.",
+        setup.command("replay", battle=battle, seed=request.seed),
         setup.record(request.seed),
         setup.changes,
         film=builder.build(events, words, _in_words(ending)) if builder else None,

@@ -156,9 +156,10 @@ class Closeness:
         return f"For {self._names[0]}, {going_first}, and {first_blood}."
 
     def _chart(self) -> Chart:
-        shortest, longest = (pick(rounds for _, rounds in self._lengths) for pick in (min, max))
+        lengths = [rounds for _, rounds in self._lengths]
+        shortest, longest = min(lengths), max(lengths)
         # A rare marathon would flatten the rest, so the last bar takes in the longest hundredth.
-        by_length = np.bincount([rounds for _, rounds in self._lengths], list(self._lengths.values()))
+        by_length = np.bincount(lengths, list(self._lengths.values()))
         last = int(np.searchsorted(by_length.cumsum(), 0.99 * self.battles))
         step = (last - shortest) // _MOST_BARS + 1
         places = range(shortest, last + 1, step)
@@ -167,10 +168,9 @@ class Closeness:
             heights[winner, (min(rounds, last) - shortest) // step] += 100 * count / self.battles
         series = list(zip([*self._names, "No winner"], heights.tolist(), strict=True))
         tail = f" The last bar takes in longer ones, up to {longest} rounds." if longest > last else ""
+        shown = series if heights[-1].any() else series[:-1]
         description = f"How long battles last, and who wins them.{tail}"
-        return charts.bars(
-            description, places, series if heights[-1].any() else series[:-1], ("Rounds", "% of battles")
-        )
+        return charts.bars(description, places, shown, ("Rounds", "% of battles"))
 
     def _share(self, key: object, whole: int = 1) -> Estimate | None:
         return share(self._sums[key], whole) if self._sums[key].count else None

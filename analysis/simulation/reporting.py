@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..stats.intervals import Estimate, columns
-from ..views.charts import Mark, Scale, heatmap, intervals
+from ..views.charts import Mark, Scale, intervals
 from ..views.document import Chart, Table
-from ..views.formatting import MISSING, Ranged, and_list, counted, margin, percent, points, whole_percent
+from ..views.formatting import Ranged, and_list, counted, margin, percent, points
 from ..views.result import Result, data_frame
 from .outcomes import Outcomes, fair_range
 
@@ -74,15 +74,3 @@ def fair_scale(sides: int, band: float, label: str = "Score (%)", limits: tuple[
 def effects_chart(description: str, marks: Sequence[Mark]) -> Chart:
     scale = Scale("Change in score (points)", 0)
     return intervals(f"{description} A hollow dot cannot be told from no effect.", marks, scale)
-
-
-def score_matrix(
-    description: str,
-    cells: Sequence[Sequence[float | None]],
-    labels: tuple[Sequence[str], Sequence[str]],
-    titles: tuple[str, str] = ("", ""),
-) -> Chart:
-    """Chart the scores of rows against columns as a heatmap, with a table for the terminal."""
-    texts = [[MISSING if cell is None else whole_percent(cell) for cell in row] for row in cells]
-    rows = [[label, *row] for label, row in zip(labels[0], texts, strict=True)]
-    return heatmap(description, cells, labels, titles, Table(["", *labels[1]], rows, description))

@@ -96,5 +96,9 @@ class Document:
         return f"{self.title} ({'; '.join(self.changes)})" if self.changes else self.title
 
     @property
+    def answer(self) -> str:
+        return next((section.answer for section in self.sections if section.answer), "")
+
+    @property
     def charts(self) -> list[Chart]:
         return [part for section in self.sections for part in section.parts if isinstance(part, Chart)]

@@ -110,8 +110,7 @@ class Result(ABC):
 
     def __repr__(self) -> str:
         document = self.document()
-        answer = next((section.answer for section in document.sections if section.answer), "")
-        return f"<{type(self).__name__} {document.heading!r}: {answer!r}>"
+        return f"<{type(self).__name__} {document.heading!r}: {document.answer!r}>"
 
     def _repr_html_(self) -> str:
         from .html import notebook_view

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 from simcore.contract import AnyMatchup
 
 from ...inputs.amounts import with_signs_alike
-from ...inputs.errors import Faults, InputError
+from ...inputs.errors import InputError, located, read_each
 from ...inputs.values import normalized, notation, one_of, quoted, text
 from ...loading.edits import edit_phrases
 from ...loading.matchup import Setup
@@ -57,12 +57,8 @@ class Variation:
 
     def matchups(self, base: Setup, request: Request) -> list[AnyMatchup]:
         """Return the matchup at each value. The base was loaded from this request."""
-        faults = Faults()
-        matchups = []
-        for value in self.values:
-            with faults.at(f"vary {self.key}"):
-                matchups.append(self._at(value, base, request))
-        faults.raise_any()
+        with located(f"vary {self.key}"):
+            matchups = read_each(lambda value: self._at(value, base, request), self.values)
         return base.adapter.on_equal_terms(matchups, base.matchup) if self.changes_a_team else matchups
 
     def _at(self, value: str, base: Setup, request: Request) -> AnyMatchup:

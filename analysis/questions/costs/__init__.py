@@ -1,6 +1,5 @@
 """What should each figure of a collection cost?"""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
@@ -18,7 +17,6 @@ from ...simulation.simulator import tracked
 from ...stats.intervals import Estimate, columns, critical
 from ...stats.score_models import CostModel
 from ...views import charts
-from ...views.charts import Dot, against_equality
 from ...views.document import Chart, Document, Section, Table
 from ...views.files import Destination
 from ...views.formatting import and_list, counted, number
@@ -153,12 +151,12 @@ class CostsResult(Result):
             [row["name"], number(prices[row["name"]]), *([str(row["printed"]), row["verdict"]] if printed else [])]
             for row in self.rows()
         ]
-        edge = 100 / (1 + math.pow(1.1, -self._steepness))
+        edge = 100 / (1 + 1.1**-self._steepness)
         caption = f"A team that costs 10% more than its enemy is expected to score about {edge:.0f}%."
         headings = ["Figure", "Points", *(["Printed", "Verdict"] if printed else [])]
-        table = Table(headings, rows, "Every figure" if self._worth else caption, collapsed=bool(self._worth))
         if self._worth:
-            return Section("", parts=[table])
+            return Section("", parts=[Table(headings, rows, "Every figure", collapsed=True)])
+        table = Table(headings, rows, caption)
         return Section("What should each cost?", answer, [self._chart(), table, *self._mispriced()])
 
     def _extremes(self) -> dict[str, list[Mapping[str, Any]]]:
@@ -179,10 +177,11 @@ class CostsResult(Result):
         if self._candidates.printed:
             named = {row["name"] for rows in self._extremes().values() for row in rows}
             dots = [
-                Dot(row["printed"], row["points"], row["name"] if row["name"] in named else "") for row in self.rows()
+                charts.Dot(row["printed"], row["points"], row["name"] if row["name"] in named else "")
+                for row in self.rows()
             ]
             description = "Figures above the line were fitted more than their printed points, and those below it less."
-            return against_equality(description, dots, ("Printed points", "Fitted points"))
+            return charts.against_equality(description, dots, ("Printed points", "Fitted points"))
         marks = [charts.Mark(name, price, number(price, interval=False)) for name, price in self.points.items()]
         description = "Each figure's cost. A hollow dot cannot be told from the average."
         if len(marks) > MOST_MARKS:

@@ -8,7 +8,7 @@ from simcore.contract import AnyMatchup
 from simcore.random_keys import distinct_keys, key_of
 
 from ...inputs import values
-from ...inputs.errors import Faults, InputError
+from ...inputs.errors import InputError, read_each
 from ...loading.edits import edit_phrases
 from ...loading.figure_pools import MOST_FIGURES, load_pool
 from ...loading.matchup import prepare, roster_words
@@ -30,12 +30,7 @@ class CandidateFigures:
         if len(set(tactics)) > 1:
             raise InputError("give one tactic: these teams are made at random, and all play alike.")
         self.editor = adapter.editor
-        faults = Faults()
-        singles = []
-        for name in self.pool.names:
-            with faults.at():
-                singles.append(self.pool.team([name], "Pool"))
-        faults.raise_any()
+        singles = read_each(lambda name: self.pool.team([name], "Pool"), self.pool.names)
         self._single = singles[0]
         self.figures = sorted((team.figures[0] for team in singles), key=lambda figure: (figure.key, figure.name))
         self.names: list[str] = [figure.name for figure in self.figures]

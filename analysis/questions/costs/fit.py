@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,16 +25,12 @@ EQUAL = 0.02  # the most by which "equal" costs differ
 _MOST_TRIES = 20
 
 
-@dataclass(frozen=True)
-class Fights:
+class Fights(NamedTuple):
     """Each fight has a row, with how many of each figure the two teams had, and the first team's mean score."""
 
     first: Array
     second: Array
     scores: Array
-
-    def __add__(self, other: "Fights") -> "Fights":
-        return Fights(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
 class CostFitter:
@@ -49,9 +46,9 @@ class CostFitter:
         """Close fights say most, so a rough fit picks the rest. One fight in three has the `focus` figure."""
         flat = CostModel.flat(len(self._candidates.figures))
         opening = math.ceil(fights / 3)
-        played = self.play(flat, opening, BATTLES_A_FIGHT, MIXED_SIZES, SPREAD, focus)
-        rough = self._fitted(played)
-        played += self.play(rough, fights - opening, BATTLES_A_FIGHT, USUAL_SIZES, SPREAD, focus)
+        early = self.play(flat, opening, BATTLES_A_FIGHT, MIXED_SIZES, SPREAD, focus)
+        later = self.play(self._fitted(early), fights - opening, BATTLES_A_FIGHT, USUAL_SIZES, SPREAD, focus)
+        played = Fights(*map(np.concatenate, zip(early, later, strict=True)))
         seen = (played.first + played.second).any(axis=0) @ self._twins
         self.unplayed = [name for name, is_seen in zip(self._candidates.names, seen, strict=True) if not is_seen]
         return self._fitted(played)

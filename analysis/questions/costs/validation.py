@@ -1,7 +1,6 @@
 """This checks how well fitted costs predict new fights, and finds where one figure stands among the rest."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -86,12 +85,7 @@ class FigureWorth:
 
     @classmethod
     def of(
-        cls,
-        run: PreparedRun,
-        candidates: CandidateFigures,
-        simulator: Simulator,
-        prices: Sequence[Estimate],
-        focus: int,
+        cls, run: PreparedRun, candidates: CandidateFigures, simulator: Simulator, prices: list[Estimate], focus: int
     ) -> Self:
         alone = [
             candidates.team([each], next(iter(candidates.could_lead([each])), None)) for each in range(len(prices))

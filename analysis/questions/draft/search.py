@@ -76,22 +76,18 @@ class Dealer:
     def fresh(self) -> Deal | None:
         """Return a new deal, or None if this try could not meet the constraints."""
         places = [BENCH] * len(self._points)
-        constraints = self._constraints
+        count = self._constraints.teams
         shuffled = self._random.sample(self._groups, len(self._groups))
         for group in sorted(shuffled, key=lambda group: (-len(group), group[0] not in self._named)):
             teams = self._teams(places)
-            team = min(range(constraints.teams), key=lambda team: self._load(teams[team]))
+            team = min(range(count), key=lambda team: self._load(teams[team]))
             if self._load([*teams[team], *group]) <= 1:
-                places = self._moved(places, {team: group})
-        return self._improved(
-            places, [0.0] * constraints.teams, [None] * constraints.teams, MOVES_A_TEAM * constraints.teams
-        )
+                places = _moved(places, {team: group})
+        return self._improved(places, [0.0] * count, [None] * count, MOVES_A_TEAM * count)
 
     def corrected(self, deal: Deal, strengths: Sequence[float]) -> Deal | None:
         """Return a deal like this one, given how strong its teams proved, as log-odds against each other."""
-        places = [BENCH] * len(self._points)
-        for team, drafted in enumerate(deal):
-            places = self._moved(places, {team: drafted.members})
+        places = _moved([BENCH] * len(self._points), {team: drafted.members for team, drafted in enumerate(deal)})
         surprises = [
             strength - self._strength(drafted.members) for strength, drafted in zip(strengths, deal, strict=True)
         ]
@@ -121,7 +117,7 @@ class Dealer:
         back: list[int] = []
         while others and len(back) < wanted:
             back += others.pop(self._random.randrange(len(others)))
-        return self._moved(places, {away: group, home: back})
+        return _moved(places, {away: group, home: back})
 
     def _flaw(self, places: list[int], surprises: Sequence[float]) -> float:
         teams = self._teams(places)
@@ -140,9 +136,8 @@ class Dealer:
         return sizes + dear + met + sum(places[figure] == BENCH for figure in self._named)
 
     def _spent(self, team: Sequence[int]) -> float:
-        return (
-            sum(self._points[figure] for figure in team) / self._constraints.points if self._constraints.points else 0
-        )
+        budget = self._constraints.points
+        return sum(self._points[figure] for figure in team) / budget if budget else 0
 
     def _load(self, team: Sequence[int]) -> float:
         """Return how full a team is, where 1 is full."""
@@ -161,13 +156,13 @@ class Dealer:
         choices = self._candidates.could_lead(team)
         return old if old in choices else self._random.choice(choices) if choices else None
 
-    @staticmethod
-    def _moved(places: list[int], moves: dict[int, Sequence[int]]) -> list[int]:
-        moved = list(places)
-        for place, figures in moves.items():
-            for figure in figures:
-                moved[figure] = place
-        return moved
+
+def _moved(places: list[int], moves: dict[int, Sequence[int]]) -> list[int]:
+    moved = list(places)
+    for place, figures in moves.items():
+        for figure in figures:
+            moved[figure] = place
+    return moved
 
 
 class DealSearch:

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple, Self
 from simcore.contract import AnyMatchup
 
 from ...simulation.outcomes import Outcomes
-from ...simulation.reporting import fairest_sentence, margin_note, score_matrix, without_empty_columns
+from ...simulation.reporting import fairest_sentence, margin_note, without_empty_columns
 from ...simulation.request import CELL_POINTS, MATCH_POINTS, PreparedRun
 from ...simulation.simulator import Simulator
 from ...stats.intervals import contenders
+from ...views.charts import heatmap
 from ...views.document import Chart, Section, Table
 from ...views.formatting import and_list, counted, percent
 from .seats import NO_LEADER, NO_SKILL, leader_names, leader_options, with_skill, with_twins
@@ -42,9 +43,9 @@ class Pairings:
         facing = [cell for cell in self.matchups if cell[1 - team] == enemy_option]
         return contenders({cell: self.outcomes[cell].scores[team] for cell in facing})
 
-    def replies(self) -> list[tuple[int, Pairing]]:
-        """List each team's best reply to each of the enemy's options."""
-        return [(team, self.best_replies(team, enemy)[0]) for team in TEAMS for enemy in self.options(1 - team)]
+    def replies(self) -> list[tuple[int, list[Pairing]]]:
+        """List each team's best replies to each of the enemy's options."""
+        return [(team, self.best_replies(team, enemy)) for team in TEAMS for enemy in self.options(1 - team)]
 
     def safest(self, team: int) -> list[Pairing]:
         """Return the best of the options' worst cases, and after it those that cannot be told from it."""
@@ -68,7 +69,7 @@ class Pairings:
         cells = [[self.outcomes[Pairing(row, column)].score.value for column in columns] for row in rows]
         description = f"The score of {teams[0]} (rows) against {teams[1]} (columns), by {what}. "
         description += margin_note(list(self.outcomes.values()))
-        chart = score_matrix(description, cells, (rows, columns), (teams[0], teams[1]))
+        chart = heatmap(description, cells, (rows, columns), (teams[0], teams[1]))
         pairings = [[*cell, percent(outcomes.score)] for cell, outcomes in self.outcomes.items()]
         return [chart, Table([*teams, "First team's score"], pairings, "Every cell with its interval", collapsed=True)]
 
@@ -117,7 +118,7 @@ class TwoTeamLeaders:
             "skill_matrix": self.skills.rows(band),
             "fairest_skills": self.skills.fairest_row(band),
             "leader_matrix": leaders.rows(band) if leaders else [],
-            "best_replies": self._reply_rows(leaders) if leaders else [],
+            "best_replies": [self._pick_row(leaders, *each) for each in leaders.replies()] if leaders else [],
             "safest_picks": [self._pick_row(leaders, team, leaders.safest(team)) for team in TEAMS] if leaders else [],
             "fairest_leaders": leaders.fairest_row(band) if leaders else None,
         }
@@ -132,8 +133,7 @@ class TwoTeamLeaders:
 
     def _who_should_lead(self, leaders: Pairings) -> Section:
         rows = []
-        for team, cell in leaders.replies():
-            _, *level = leaders.best_replies(team, cell[1 - team])
+        for team, (cell, *level) in leaders.replies():
             enemy, own = (with_twins(self.run.matchup.teams[side], cell[side]) for side in (1 - team, team))
             as_good = and_list([name for each in level for name in self._names(team, each[team])])
             rows.append([self.run.names[team], enemy, own, percent(leaders.outcomes[cell].scores[team]), as_good])
@@ -182,10 +182,6 @@ class TwoTeamLeaders:
     def _names(self, team: int, leader: str) -> list[str]:
         return leader_names(self.run.matchup.teams[team], leader)
 
-    def _reply_rows(self, leaders: Pairings) -> list[dict[str, Any]]:
-        replies = leaders.replies()
-        return [self._pick_row(leaders, team, leaders.best_replies(team, cell[1 - team])) for team, cell in replies]
-
     def _pick_row(self, leaders: Pairings, team: int, cells: list[Pairing]) -> dict[str, Any]:
         """The first cell is the pick, and the others cannot be told from it."""
         leader, *level = (name for cell in cells for name in self._names(team, cell[team]))
@@ -194,4 +190,4 @@ class TwoTeamLeaders:
 
 
 def _best_replies(leaders: Pairings | None) -> list[AnyMatchup]:
-    return [leaders.matchups[cell] for _, cell in leaders.replies()] if leaders else []
+    return [leaders.matchups[cells[0]] for _, cells in leaders.replies()] if leaders else []

@@ -10,10 +10,10 @@ import numpy as np
 
 from simcore.arrays import Array
 
-from ...simulation.reporting import score_matrix
 from ...simulation.simulator import Simulator, on_other_dice
 from ...stats.intervals import Estimate, columns, contenders
 from ...stats.matrices import equilibrium
+from ...views.charts import heatmap
 from ...views.document import Section
 from ...views.formatting import and_list, margin, percent, whole_percent
 from .cases import Cases, Finding
@@ -48,7 +48,7 @@ class BestPlay:
         scores = [[cell.score.value for cell in row] for row in self.cells]
         within = margin([cell.score for row in self.cells for cell in row])
         caption = f"The score of {mine} (rows) against {theirs} (columns), in percent, to {within} or better."
-        chart = score_matrix(caption, scores, (tactics, tactics), self.names)
+        chart = heatmap(caption, scores, (tactics, tactics), self.names)
         wins = percent(self.win_rate)
         score = percent(self.score)
         does = f"{mine} wins {wins}" if score == wins else f"{mine} wins {wins} and scores {score}"

@@ -16,7 +16,7 @@ from ...simulation.outcomes import Outcomes, Verdict, judge
 from ...simulation.request import CELL_POINTS, MATCH_POINTS, PreparedRun
 from ...simulation.simulator import Simulator, on_other_dice
 from ...stats.intervals import Estimate, columns, contenders, critical
-from ...views.formatting import and_list
+from ...views.formatting import and_list, as_set
 
 TABLE_SCALES = (2 / 3, 4 / 3)
 BEYOND_LUCK = 3  # standard errors; more than an interval's 2, since some twenty cases each have their chance
@@ -92,9 +92,8 @@ class Cases:
 
     def _with_settings(self, kind: CaseKind, changes: dict[str, Any]) -> Case:
         key, value = next(iter(changes.items()))
-        change = f"{key}={str(value).lower()}"
-        words = self._settings[key].in_words(value)
-        return Case(kind, change, words, replace(self._base, settings=replace(self._base.settings, **changes)))
+        matchup = replace(self._base, settings=replace(self._base.settings, **changes))
+        return Case(kind, as_set({key: value}), self._settings[key].in_words(value), matchup)
 
     def _pairings(self) -> Iterator[Case]:
         everyone = "both sides play" if len(self._base.teams) == 2 else "every team plays"

@@ -105,7 +105,7 @@ def _save(
 ) -> None:
     if isinstance(result, Result):
         document = result.document()
-        answer = next((section.answer for section in document.sections if section.answer), "")
+        answer = document.answer
         if reported:
             from ...views.html import report_page
 

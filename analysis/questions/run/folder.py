@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from hashlib import file_digest
 from itertools import count
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from ...inputs.errors import InputError
 from ...views.files import TEMPORARY_FILES, write_atomically
@@ -26,7 +26,7 @@ class StudyFolder:
         self._written = self._store / "written"  # an empty file for each output, named by its content's hash
 
     @contextmanager
-    def locked(self) -> Iterator[Self]:
+    def locked(self) -> Iterator[None]:
         """Hold the folder's lock. The system frees it however its holder ends, so there is never a stale one."""
         self._claim()
         with closing(sqlite3.connect(self._store / "lock", timeout=0)) as lock:
@@ -40,7 +40,7 @@ class StudyFolder:
             for folder in (self._store, self._jobs):
                 for draft in folder.glob(TEMPORARY_FILES):
                     draft.unlink()
-            yield self
+            yield
 
     def saved(self, key: str) -> dict[str, Any] | None:
         """Return a saved job, or None. One that a power cut left unfinished counts as missing."""

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from ...loading.teams import RosterLike
 from ...simulation.outcomes import Judged, Outcomes
-from ...simulation.reporting import fairest_sentence, margin_note, score_matrix
+from ...simulation.reporting import JsonTable, fairest_sentence, margin_note
 from ...simulation.request import CELL_POINTS, MatchOptions, PreparedRun, Request, with_options
 from ...stats.intervals import columns, contenders
-from ...views.charts import Mark, Scale, intervals
+from ...views.charts import Mark, Scale, heatmap, intervals
 from ...views.document import Chart, Document, Lines, Section, Table
 from ...views.formatting import and_list, counted, number, percent, some_of
 from ...views.result import Result, Rows, data_frame
@@ -48,18 +48,13 @@ class TournamentResult(Result):
     _run: PreparedRun
     _standings: Standings
 
-    @property
-    def ratings(self) -> "DataFrame":
-        return self.table
+    ratings = JsonTable()
+    pairs = JsonTable()
 
     @property
     def matrix(self) -> "DataFrame":
         names = self._standings.names
         return data_frame([dict(zip(names, row, strict=True)) for row in self._cells()]).set_axis(names).astype(float)
-
-    @property
-    def pairs(self) -> "DataFrame":
-        return data_frame(self._pair_rows(self._standings.pairs))
 
     @property
     def cycles(self) -> list[list[str]]:
@@ -143,11 +138,10 @@ class TournamentResult(Result):
 
     def _heatmap(self) -> Chart:
         names = self._standings.names
-        cells = self._cells()
         numbers = [str(place) for place in range(1, len(names) + 1)]
         labels = [f"{place} {name}" for place, name in zip(numbers, names, strict=True)]
         description = f"Each row's score against each column. {margin_note(list(self._standings.pairs.values()))}"
-        return score_matrix(description, cells, (labels, numbers))
+        return heatmap(description, self._cells(), (labels, numbers))
 
     def _what_to_bring(self) -> Section:
         standings, heading = self._standings, "Which team should you bring?"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from unicodedata import east_asian_width
 
 from ..document import Chart, Table
-from ..formatting import Ranged, whole_percent
+from ..formatting import MISSING, Ranged, whole_percent
 from .palettes import COLOURS, DARK_INK, palette_of
 
 if TYPE_CHECKING:
@@ -52,7 +52,9 @@ def intervals(description: str, marks: Sequence[Mark], scale: Scale) -> Chart:
     groups = list(dict.fromkeys(mark.group for mark in marks))
     rows: list[Mark | str] = []
     for group in groups:
-        rows += [*filter(None, [group]), *(mark for mark in marks if mark.group == group)]
+        if group:
+            rows.append(group)
+        rows += [mark for mark in marks if mark.group == group]
 
     def draw(ax: "Axes") -> None:
         palette = palette_of(ax)
@@ -83,7 +85,6 @@ def heatmap(
     cells: Sequence[Sequence[float | None]],
     labels: tuple[Sequence[str], Sequence[str]],
     titles: tuple[str, str] = ("", ""),
-    instead: Table | None = None,
 ) -> Chart:
     """Chart the scores of rows against columns: blue where the row is ahead, and orange where it is behind."""
     rows, columns = labels
@@ -112,7 +113,9 @@ def heatmap(
         ax.spines[:].set_visible(False)
 
     height = (1.7 if any(titles) else 0.6) + (0.36 if len(rows) < 12 else 0.24) * len(rows)
-    return Chart(description, draw, height, instead)
+    texts = [[MISSING if cell is None else whole_percent(cell) for cell in row] for row in cells]
+    lines = [[label, *row] for label, row in zip(rows, texts, strict=True)]
+    return Chart(description, draw, height, instead=Table(["", *columns], lines, description))
 
 
 def bars(
