@@ -1,4 +1,4 @@
-"""This turns what a user names (rosters, tactics, settings, leaders) into a matchup that the engine can play."""
+"""Turn what a user names (rosters, tactics, settings, leaders) into a matchup that the engine can play."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""This writes a commented file for a designer to start from."""
+"""Write a commented file for a designer to start from."""
 
 import csv
 import os

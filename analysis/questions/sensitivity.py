@@ -46,7 +46,7 @@ class TriedChange(NamedTuple):
 
 
 class ChangeEffect(NamedTuple):
-    """This is the effect of one change, whichever of some twins it is made to."""
+    """One change has one effect, whichever of some twins it is made to."""
 
     cases: list[TriedChange]
     estimate: Estimate

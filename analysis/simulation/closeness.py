@@ -1,4 +1,4 @@
-"""This measures how close the battles are, and what goes with winning. Even odds can hide a dull game."""
+"""Measure how close the battles are, and what goes with winning. Even odds can hide a dull game."""
 
 from bisect import bisect
 from collections import Counter, defaultdict
@@ -51,7 +51,7 @@ def course(records: Records, tally: Tally) -> BattleCourse:
 
 
 class Closeness:
-    """This keeps whole counts over the battles that were watched, and makes measures from them."""
+    """Closeness is measured from whole counts over the battles that were watched."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self._names = names

@@ -21,7 +21,7 @@ COUNT, LEADER = "count", "leader"
 
 
 class StatEdit(NamedTuple):
-    """This is one edit. A figure with a `count` is one entry of its roster, and a stat changes on all its copies."""
+    """A figure with a `count` is one entry of its roster, and an edit changes a stat on all its copies."""
 
     team: int
     entry: int

@@ -1,4 +1,4 @@
-"""This counts what each figure did, and how often it used each of its skills."""
+"""Count what each figure did, and how often it used each of its skills."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -31,7 +31,7 @@ class _Use(NamedTuple):
 
 
 class FigureStats:
-    """These are whole counts over the watched battles. Figures are numbered as in events, and twins are pooled."""
+    """The counts cover the watched battles. Figures are numbered as in events, and twins are pooled."""
 
     def __init__(self, adapter: GameAdapter, matchup: AnyMatchup) -> None:
         places = [(team, place) for team in matchup.teams for place in range(len(team.figures))]

@@ -1,4 +1,4 @@
-"""These sentences, rows, tables and charts are shared by several results."""
+"""Make the sentences, rows, tables and charts that several results share."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any

@@ -38,7 +38,7 @@ class VariantPair(NamedTuple):
 
 @dataclass(frozen=True)
 class PairedDifference:
-    """This sums the differences within pairs of battles that were played on the same dice."""
+    """The differences are summed over pairs of battles that were played on the same dice."""
 
     differences: Sums = field(default_factory=Sums)  # in the team's score
     altered: int = 0  # pairs that differ in any way: winner, length, turn order or what was left standing

@@ -1,4 +1,4 @@
-"""This searches among many candidates, and spends its battles on those that are still in the running."""
+"""Search among many candidates, and spend the battles on those that are still in the running."""
 
 from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, TypeVar

@@ -1,4 +1,4 @@
-"""These functions make estimates with 95% intervals from whole counts. A `family` of intervals all hold together."""
+"""Make estimates with 95% intervals from whole counts. A `family` of intervals all hold together."""
 
 import math
 from collections.abc import Mapping

@@ -22,7 +22,7 @@ class Table:
 
     @property
     def numeric(self) -> list[bool]:
-        """This says whether each column holds only numbers, which line up on the right."""
+        """Say whether each column holds only numbers, which line up on the right."""
         return [all(_NUMBER.match(row[column]) for row in self.rows) for column in range(len(self.columns))]
 
 
@@ -38,7 +38,7 @@ class Chart:
 
 @dataclass(frozen=True)
 class Lines:
-    """These are short statements that are shown as a list, such as the events of a round."""
+    """Lines are short statements shown as a list, such as the events of a round."""
 
     lines: Sequence[str]
 

@@ -1,4 +1,4 @@
-"""These functions write files whole or not at all, and never replace a user's own work."""
+"""Write files whole or not at all, and never replace a user's own work."""
 
 import errno
 import os

@@ -1,4 +1,4 @@
-"""These functions put estimates and lists into words. No digit is shown that an interval does not support."""
+"""Put estimates and lists into words. No digit is shown that an interval does not support."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ _MOST_DECIMALS, _MOST_LISTED = 4, 3
 
 
 class Ranged(Protocol):
-    """This is all that a view needs of an `Estimate`."""
+    """A view needs only this much of an `Estimate`."""
 
     @property
     def value(self) -> float: ...

@@ -1,4 +1,4 @@
-"""This view draws a document as HTML: a report or a replay player that works offline, or a notebook's output."""
+"""Draw a document as HTML: a report or a replay player that works offline, or a notebook's output."""
 
 from base64 import b64encode
 from collections import Counter

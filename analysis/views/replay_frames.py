@@ -1,4 +1,4 @@
-"""These classes hold a battle as frames that the replay player can draw, whatever the game.
+"""A battle is held as frames that the replay player can draw, whatever the game.
 
 Distances are in the game's own unit, from the table's lower left corner. Angles are degrees anticlockwise from the
 right. Figures and sides go by their numbers. The player's scripts read these fields by name.
@@ -31,7 +31,7 @@ class Arc:
 
 @dataclass(frozen=True)
 class Actor:
-    """This is what never changes about a figure."""
+    """An actor has what never changes about a figure."""
 
     name: str
     side: int

@@ -61,7 +61,7 @@ class Result(ABC):
 
     @property
     def table(self) -> "DataFrame":
-        """This is the main table, which `to_csv` writes."""
+        """Return the main table, which `to_csv` writes."""
         return data_frame(self.rows())
 
     def to_json(self) -> str:

@@ -1,4 +1,4 @@
-"""This module writes a command as a user would type it, whether into sh, cmd.exe or PowerShell."""
+"""Write a command as a user would type it, whether into sh, cmd.exe or PowerShell."""
 
 import os
 import re

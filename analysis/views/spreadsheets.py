@@ -1,4 +1,4 @@
-"""These functions encode tables as CSV files and workbooks, in which no text can pass for a formula."""
+"""Encode tables as CSV files and workbooks, in which no text can pass for a formula."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""This view draws a document as text in a terminal."""
+"""Draw a document as text in a terminal."""
 
 import io
 

@@ -45,7 +45,7 @@ def cluster(address: str) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Cluster:
-    """This is a connection to a scheduler. Any failure raises `RunError`, and nothing waits for ever."""
+    """A cluster is reached through its scheduler. Any failure raises `RunError`, and nothing waits for ever."""
 
     _client: Any
     _code: str

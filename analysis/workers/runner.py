@@ -23,7 +23,7 @@ from .pickling import answer_in, pickled
 from .processes import on_workers
 
 Watch = Callable[[Sequence[AnyMatchup], int], Listener]
-"""This makes the listener for a task, from its matchups and the number of battles of each. It must pickle."""
+"""A watch makes the listener for a task, from its matchups and the number of battles of each. It must pickle."""
 
 TASK_SECONDS = 40.0  # long, so that the last few battles of a task, played in a thin block, cost little
 WORKER_SECONDS = 0.6  # the least work that repays starting a worker

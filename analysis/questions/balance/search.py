@@ -1,4 +1,4 @@
-"""This finds the fewest and smallest edits that bring a score to its target.
+"""Find the fewest and smallest edits that bring a score to its target.
 
 Single edits are screened, their effects are added up on the log-odds scale to guess at combinations, and the most
 promising combinations are raced. Every result improves the next guess.

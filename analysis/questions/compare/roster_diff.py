@@ -1,4 +1,4 @@
-"""This puts two versions of one team on the same dice, and says how they differ."""
+"""Put two versions of one team on the same dice, and say how they differ."""
 
 from collections import defaultdict
 from collections.abc import Callable

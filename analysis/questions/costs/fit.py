@@ -1,4 +1,4 @@
-"""This plays fights between random teams, and fits the costs that explain them."""
+"""Play fights between random teams, and fit the costs that explain them."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""This checks how well fitted costs predict new fights, and finds where one figure stands among the rest."""
+"""Check how well fitted costs predict new fights, and find where one figure stands among the rest."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""This deals teams that their costs call even, plays the deals, and corrects the best by how they really played."""
+"""Deal teams that their costs call even, play the deals, and correct the best by how they really played."""
 
 import math
 import random

@@ -1,4 +1,4 @@
-"""This measures what each leadership skill is worth across a whole collection of teams."""
+"""Measure what each leadership skill is worth across a whole collection of teams."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace

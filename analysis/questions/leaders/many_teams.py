@@ -1,4 +1,4 @@
-"""This finds whom each team should make leader, when there are too many teams for a matrix of one against the other."""
+"""Find whom each team should make leader, when there are too many teams for a matrix of one against the other."""
 
 import math
 from collections.abc import Mapping, Sequence

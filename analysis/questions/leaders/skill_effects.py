@@ -1,4 +1,4 @@
-"""This measures what each leadership skill adds to a team's score, against having none, on the same dice."""
+"""Measure what each leadership skill adds to a team's score, against having none, on the same dice."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

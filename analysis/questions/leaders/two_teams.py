@@ -1,4 +1,4 @@
-"""This finds which skill beats which, whom each of two teams should make leader, and the fairest pairing."""
+"""Find which skill beats which, whom each of two teams should make leader, and the fairest pairing."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace

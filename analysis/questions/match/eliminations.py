@@ -1,4 +1,4 @@
-"""With three or more sides, this counts who falls first and who fells whom."""
+"""With three or more sides, count who falls first and who fells whom."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from ...views.formatting import MISSING, and_list, column, counted, number, perc
 
 
 class Eliminations:
-    """These are whole counts over the battles that were watched. A side falls with its last figure."""
+    """Eliminations are counted over the battles that were watched. A side falls with its last figure."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self._names = names

@@ -1,4 +1,4 @@
-"""This lists every event of one kind in the first battles of a run, by playing them again."""
+"""List every event of one kind in the first battles of a run, by playing them again."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -20,7 +20,7 @@ MOST_EVENTS = 500_000
 
 
 class _EventsOfKind(Transcript):
-    """This keeps the events of one kind, each with its round. Past the limit it only counts them."""
+    """This listener keeps the events of one kind, each with its round. Past the limit it only counts them."""
 
     def __init__(self, matchups: Sequence[AnyMatchup], battles: int, kind: str) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""This counts how often each rule of a script chose an action."""
+"""Count how often each rule of a script chose an action."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""This finds the odds when both sides pick their tactics well: the equilibrium of the matrix of pairings."""
+"""Find the odds when both sides pick their tactics well: the equilibrium of the matrix of pairings."""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""This plays a league, and works out its ratings, cycles and equilibrium, and the pairs worth confirming."""
+"""Play a league, and work out its ratings, cycles and equilibrium, and the pairs worth confirming."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""These functions draw a chart on Matplotlib axes or as an image, in one style."""
+"""Draw a chart on Matplotlib axes or as an image, in one style."""
 
 import io
 import textwrap
