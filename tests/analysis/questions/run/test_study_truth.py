@@ -49,7 +49,7 @@ def linked_reports():
     return {re.search("<h1>(.*)</h1>", page)[1]: page for page in pages}
 
 
-@pytest.mark.parametrize("changed", ["simcore/loop.py", "warbalance/stats/verdicts.py"])
+@pytest.mark.parametrize("changed", ["simcore/loop.py", "warbalance/stats/intervals.py"])
 def test_other_code_plays_it_again(changed, tmp_path, monkeypatch):
     for package in (simcore, wb):
         shutil.copytree(package.__path__[0], package.__name__, ignore=shutil.ignore_patterns("__pycache__"))
