@@ -98,6 +98,13 @@ BATTLES = {
         "last-stand": fight(*BUNDLED, scenario="last-stand", settings={}),
         "late arrival": fight(*BUNDLED, scenario="warmarvel-scenario.toml", tactic=["tactician", "rush"]),
     },
+    "warmarvel-rare-choices": {
+        "warlocks": fight("warlocks.toml", TEAMS[0]),
+        "a long siege": fight(*TEAMS[:2], scenario={"survive": {"team": 1, "rounds": 16}}, settings={}),
+    },
+    "wargames-rare-choices": {
+        "trolls": league(["trolls.toml", *ARMIES[3:5]], battles=200, settings={"table": "24x24", "max_rounds": 25}),
+    },
     "wargames-tactics": {
         "bundled armies": league(["wargames"], settings={"max_rounds": 45}, battles=10),
         "random armies": league(ARMIES, battles=20, settings={"max_rounds": 20}),
