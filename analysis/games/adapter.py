@@ -15,6 +15,9 @@ from ..views.document import Cards, Section
 from .roster_forms import FigureForm, RosterForm
 from .scenario_form import ScenarioForm
 
+if TYPE_CHECKING:
+    from .frame_builder import FrameBuilder
+
 
 class EditableStat(NamedTuple):
     """This is a number or a pool of a figure that edits may move."""
@@ -56,10 +59,6 @@ class Editor(Protocol):
 
     def regrouped(self, team: Any, figures: Sequence[Any], leader: int | None) -> Team:
         """Return the team with these figures, led by the one in that place."""
-
-
-if TYPE_CHECKING:
-    from .frame_builder import FrameBuilder
 
 
 class Description(NamedTuple):
@@ -172,7 +171,7 @@ class GameAdapter(ABC):
 
     @property
     def leadership(self) -> LeadershipVariants:
-        """`leaders` needs these variants."""
+        """The `leaders` command plays these variants."""
         raise self._lacks("leadership skills")
 
     def ready(self, team: Any, leader: str | None) -> Any:

@@ -184,8 +184,8 @@ class ScriptFile:
             parts = [part for phrase in written for part in re.split(r"(?i) and ", phrase)]
             parts = list(written) if any(" named " in phrase for phrase in written) else parts
             line = line._replace(when=each(parts, lambda part: _condition(part, vocabulary), MOST_CONDITIONS))
-            for presence in (condition for condition in line.when if isinstance(condition, Presence)):
-                self._note(presence.group, places["when"])
+            for group in (condition.group for condition in line.when if isinstance(condition, Presence)):
+                self.named += [NamedFigure(name, places["when"], group.side) for name in group.names]
         with at(places["do"]):
             line = line._replace(do=_word_of(rule.get("do", ""), vocabulary.verbs, "action"))
             return self._details(line, rule, places, vocabulary)
@@ -200,7 +200,7 @@ class ScriptFile:
             if verb.sides:
                 to = _group(rule.get("to", "nearest"), vocabulary, verb.sides)
                 line = line._replace(to=to._replace(ranks=to.ranks or ("nearest",)))
-                self._note(to, places["to"])
+                self.named += [NamedFigure(name, places["to"], to.side) for name in to.names]
         with at(places["using"]):
             if verb.using:
                 using = each(rule.get("using", []), lambda word: _word_of(word, verb.using, "way"), MOST_NAMES)
@@ -208,9 +208,6 @@ class ScriptFile:
         with at(places["keep"]):
             return line._replace(keep=_number(rule.get("keep", 0)))
         return line
-
-    def _note(self, group: Group, where: str) -> None:
-        self.named += [NamedFigure(name, where, group.side) for name in group.names]
 
     def _spans(self, rules: int) -> list[range]:
         """Return the lines of the file that each rule takes up, which TOML parsers do not keep."""

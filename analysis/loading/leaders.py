@@ -10,7 +10,6 @@ from ..inputs.errors import InputError
 from ..inputs.values import hint, normalized, one_of, quoted
 
 Leaders: TypeAlias = str | Sequence[str] | Mapping[str, str] | None
-_NamesByTeam: TypeAlias = Mapping[str, Mapping[str, str]]  # by team: the figure that each name means
 
 
 def assign_leaders(leaders: Leaders, teams: Sequence[Team]) -> list[str | None]:
@@ -43,8 +42,8 @@ def _by_name(team: Team) -> dict[str, str]:
     return firsts | {figure.name: figure.name for figure in team.figures}
 
 
-def _meanings(leader: str, names: _NamesByTeam) -> dict[str, str]:
-    """Return the figure that this leader could mean in each team."""
+def _meanings(leader: str, names: Mapping[str, Mapping[str, str]]) -> dict[str, str]:
+    """Return the figure that this leader could mean in each team, given what `_by_name` says of each."""
     meant = {}
     for team, figures in names.items():
         spellings = {spelling: figure for name, figure in figures.items() for spelling in (name, f"{team}={name}")}

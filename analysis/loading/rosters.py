@@ -215,13 +215,15 @@ def could_be_roster(path: Path) -> bool:
         return False
     try:
         if is_sheet(path):
-            return bool(read_sheets(path, sheet_layouts).tables)
+            read_sheets(path, sheet_layouts)
+            return True
         table = read_toml(path)
         return all(value_of(table, key) is None for key in ("rosters", "rules")) and not is_scenario(table)
-    except InputError as error:
-        if isinstance(error, NoHeadingsError):
-            opened.discard(path.resolve())  # an earlier result may be replaced
-        return not isinstance(error, NoHeadingsError)
+    except NoHeadingsError:
+        opened.discard(path.resolve())  # an earlier result may be replaced
+        return False
+    except InputError:
+        return True
 
 
 def _files_in(folder: Path) -> list[Path]:

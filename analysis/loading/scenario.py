@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
-from simcore.contract import AnyGame, AnyMatchup, Arena, Deed, Team, teams_of
+from simcore.contract import AnyGame, AnyMatchup, Arena, Team, teams_of
 
 from ..games import adapter_for, every_adapter, game_named
 from ..games.adapter import GameAdapter
@@ -133,13 +133,8 @@ class _GameWithEntrances:
 
     def __init__(self, game: AnyGame, scenario: Scenario) -> None:
         self.name, self.tactics, self.vocabulary = game.name, game.tactics, game.vocabulary
+        self.deeds, self.effort = game.deeds, game.effort
         self._game, self._scenario = game, scenario
-
-    def deeds(self, team: Team, figure: int) -> Sequence[Deed]:
-        return self._game.deeds(team, figure)
-
-    def effort(self, matchup: AnyMatchup) -> float:
-        return self._game.effort(matchup)
 
     def check(self, matchup: AnyMatchup) -> None:
         self._game.check(self._scenario.with_entrances(matchup))

@@ -1,1 +1,1 @@
-"""War Games for the analysis: its armies, catalogues and settings as users write them, and its results in words."""
+"""This package reads War Games' armies and settings as users write them, and puts its results into words."""

@@ -1,1 +1,1 @@
-"""WarMarvel for the analysis: its rosters, odds and battles in words."""
+"""This package reads WarMarvel's rosters and settings as users write them, and puts its results into words."""

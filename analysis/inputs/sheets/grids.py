@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeGuard
 
-from ..errors import InputError
+from ..errors import InputError, located
 from ..files import read_bytes, read_text
 from .xlsx import MOST_CELLS, MOST_ROWS, TOO_MANY_ROWS, BadCell, Tab, read_tabs
 
@@ -86,12 +86,10 @@ def read_sheet_file(path: Path) -> bytes | str:
 
 def grids_in(path: Path, content: bytes | str, likeness: Callable[[Sequence[str]], int]) -> list[Grid]:
     """Return a grid for each visible tab. Text is split by the separator that gives the likeliest headings."""
-    try:
+    with located(str(path)):
         if isinstance(content, str):
             return [_separated(content, likeness)]
         return list(map(_grid, read_tabs(content)))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def frame_grid(frame: "DataFrame") -> Grid:

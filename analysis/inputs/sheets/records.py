@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ..cells import Cell
 from ..errors import Faults, InputError, located
@@ -110,12 +110,7 @@ class Sheet(SheetTable):
                 raise InputError(f"{self.place(number)}: this row belongs to a figure that is commented out. {fix}")
 
 
-class Sheets(NamedTuple):
-    tables: list[Sheet]
-    unread_tabs: list[str]
-
-
-def read_sheets(source: "Path | DataFrame", layouts: Layouts) -> Sheets:
+def read_sheets(source: "Path | DataFrame", layouts: Layouts) -> tuple[list[Sheet], list[str]]:
     """Return each table that has a game's headings, and the labels of the other tabs, such as one of notes."""
     if not isinstance(source, Path):
         return _sheets_in([frame_grid(source)], "DataFrame", layouts())
@@ -123,14 +118,14 @@ def read_sheets(source: "Path | DataFrame", layouts: Layouts) -> Sheets:
 
 
 @lru_cache(maxsize=4)
-def _sheets_of_file(path: Path, content: bytes | str, get_layouts: Layouts) -> Sheets:
+def _sheets_of_file(path: Path, content: bytes | str, get_layouts: Layouts) -> tuple[list[Sheet], list[str]]:
     """One question opens a file several times: for its teams, for a pick, and for what it left unread."""
     layouts = get_layouts()
     grids = grids_in(path, content, lambda headings: max(len(layout.keys_of(headings)) for layout in layouts))
     return _sheets_in(grids, path.name, layouts)
 
 
-def _sheets_in(grids: Sequence[Grid], file: str, layouts: Sequence[Layout]) -> Sheets:
+def _sheets_in(grids: Sequence[Grid], file: str, layouts: Sequence[Layout]) -> tuple[list[Sheet], list[str]]:
     labelled = {f"{file}, sheet {quoted(grid.title)}" if grid.title else file: grid for grid in grids if grid.rows}
     found = {label: tables_in(grid, label, layouts) for label, grid in labelled.items()}
     sheets = [
@@ -150,7 +145,7 @@ def _sheets_in(grids: Sequence[Grid], file: str, layouts: Sequence[Layout]) -> S
     if not sheets:
         examples = " or ".join(f"name, {comma_list(layout.required[0])}" for layout in layouts)
         raise NoHeadingsError(f"{file}: no row of headings was found. It needs a row such as {examples}.")
-    return Sheets(sheets, [label for label in labelled if not found[label]])
+    return sheets, [label for label in labelled if not found[label]]
 
 
 def _layout(table: SheetTable, layouts: Sequence[Layout]) -> Layout:

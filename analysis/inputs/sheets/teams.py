@@ -35,7 +35,7 @@ class SheetTeam(NamedTuple):
 class SheetTeams:
     name: str
     teams: Sequence[SheetTeam]
-    unread_tabs: Sequence[str] = ()
+    unread_tabs: Sequence[str]
 
     @property
     def names(self) -> list[str]:

@@ -26,21 +26,24 @@ _OF_FIGURE, _SWITCHES = ("points", "faction", "rank", "count"), ("unique", "moun
 _OF_DIAL = ("range", "targets", "arc", "dial")
 
 
-def _rows_by_figure(
-    records: Sequence[Record], has_catalog: bool, faults: Faults
-) -> list[tuple[Cell, Sequence[Record]]]:
-    """Return each figure's name and rows. A figure that is listed twice is there twice."""
+def _figures(records: Sequence[Record], has_catalog: bool) -> list[dict[str, Any]]:
+    """Return each figure's keys. A figure that is listed twice is there twice."""
     if not (records := [record for record in records if not _is_only_covered(record)]):
         return []
     _check_clicks_follow(records)
     names_once = any(not record.typed("name") and record.filled(*STATS) for record in records)
-    places, figures = {record.number: place for place, record in enumerate(records)}, []
+    places = {record.number: place for place, record in enumerate(records)}
+    faults, listed, figures = Faults(), [], []
     for name, rows in _grouped(records, "name").items():
         with faults.at():
             _check_every_cell_has_a_use(rows)
             by_name = not any(row.filled(*STATS) for row in rows)
             listings = _split_at_names(rows) if by_name and has_catalog else _listings(rows, places, names_once)
-            figures += [(name, own_rows) for own_rows in listings]
+            listed += [(name, listing) for listing in listings]
+    for name, listing in listed:
+        with faults.at():
+            figures.append(_figure(name, listing, has_catalog))
+    faults.raise_any()
     return figures
 
 
@@ -158,15 +161,6 @@ def _grouped(records: Sequence[Record], key: str) -> dict[Cell, list[Record]]:
         name = spellings.setdefault(normalized(record[key]), record[key]) if record[key] else name
         groups[name].append(record)
     return groups
-
-
-def _figures(records: Sequence[Record], has_catalog: bool) -> list[dict[str, Any]]:
-    faults, figures = Faults(), []
-    for name, rows in _rows_by_figure(records, has_catalog, faults):
-        with faults.at():
-            figures.append(_figure(name, rows, has_catalog))
-    faults.raise_any()
-    return figures
 
 
 def _figure(name: Cell, rows: Sequence[Record], has_catalog: bool) -> dict[str, Any]:

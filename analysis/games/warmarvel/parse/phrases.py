@@ -8,19 +8,9 @@ from typing import Any, TypeVar
 
 from simcore.warmarvel.skills import RULES, Ability, Boostable, Kind
 
+from ....inputs import values
 from ....inputs.errors import Faults, InputError
-from ....inputs.values import (
-    comma_list,
-    hint,
-    name,
-    normalized,
-    notation,
-    one_of,
-    parse_int,
-    quoted,
-    split_entries,
-    text,
-)
+from ....inputs.values import comma_list, hint, normalized, notation, one_of, parse_int, quoted, split_entries
 from .notation import ABILITIES
 
 LONGEST_SKILL = 200  # characters
@@ -50,12 +40,12 @@ def split(value: object) -> tuple[str | None, Words]:
 
     The label ends at the last colon that a head follows, so `Blast: 4D` has none and `Gun: Blast 4D` has one.
     """
-    phrase = text(value, LONGEST_SKILL)
+    phrase = values.text(value, LONGEST_SKILL)
     starts = [place + 1 for place, character in enumerate(phrase) if character == ":"][::-1]
     start = next((at for at in [*starts, 0] if head_length(_words(phrase[at:]))), None)
     if start is None:
         start = next((at for at in starts if re.match(r" ?[^\W\d]", phrase[at:])), 0)
-    return name(phrase[: start - 1]) if start else None, _words(phrase[start:])
+    return values.name(phrase[: start - 1]) if start else None, _words(phrase[start:])
 
 
 def head_length(words: Words) -> int:
@@ -132,7 +122,7 @@ def take_options(words: Words, readers: Mapping[str, Reader], head: str, known: 
 def tag(value: str) -> str:
     if not re.fullmatch(r"\w[\w'-]*", value):
         raise InputError(f"{quoted(value)} is not a tag. A tag is one word, such as fire or cold-iron.")
-    return name(value).casefold()
+    return values.name(value).casefold()
 
 
 def is_word(word: str) -> bool:

@@ -177,14 +177,12 @@ def _rank(kind: Kind, words: Words) -> dict[str, Any]:
         if change and change[0] not in "+-":
             raise InputError(f'{quoted(change)} needs a sign, as in "{kind} {base}+2D", or no ability before it.')
         return {"base": base, "rank": notation.modifier(change) if change else Pool()}
-    written = take_amount(words)
-    if not written and RULES[kind].needs_rank:
+    if written := take_amount(words):
+        rank = Pool(0, parse_int(written, 1, notation.MOST_HEALTH)) if kind is Kind.HEAL else notation.pool(written)
+        return {"rank": rank}
+    if RULES[kind].needs_rank:
         raise InputError(f'{kind} needs a rank, such as "{kind} {1 if kind is Kind.HEAL else "4D"}".')
-    if not written:
-        return {}
-    return {
-        "rank": Pool(0, parse_int(written, 1, notation.MOST_HEALTH)) if kind is Kind.HEAL else notation.pool(written)
-    }
+    return {}
 
 
 def _affliction(words: Words) -> dict[str, Any]:
