@@ -1,15 +1,14 @@
 """A `FrameBuilder` turns a battle's events into the frames of a replay. Each game says what its events look like."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from simcore.contract import AnyMatchup
 
 from ..views.replay_frames import Actor, Aim, Frame, Point, Pose, ReplayFrames, Shape
-
-Event = Mapping[str, Any]
+from .narrator import Event
 
 
 class FrameBuilder(ABC):

@@ -1,16 +1,27 @@
 """Every game shows exact odds, which have no interval, with these functions."""
 
 import math
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from ..views.document import Chart
+from ..inputs.forms import Form
+from ..views.document import Chart, Section, Table
+from .adapter import Description
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_LABELLED_COLUMNS, _LONGEST_LABEL = 12, 22
 _ROUNDING = 1e-15
+
+Row = Mapping[str, Any]  # a figure's best attack on one target
+
+
+class AttackForm(Form):
+    """A game adds a field for each number of one attack. They are options of `odds`."""
+
+    key_word: ClassVar[str] = "option"
+    missing: ClassVar[str] = "Give it, as in --{key} {example}."
 
 
 def chance(fraction: float) -> str:
@@ -23,6 +34,28 @@ def chance(fraction: float) -> str:
 def mean_of(chances: Iterable[float]) -> float:
     """Return the mean of an amount with these chances from 0 up. Unlike `@`, it is the same on every processor."""
     return math.fsum(amount * share for amount, share in enumerate(chances))
+
+
+def attack_description(hit: float, lost: Sequence[float], section: Section, **details: object) -> Description:
+    """Describe one attack, given the chance of each loss from 0 up. `details` are the game's own keys of the JSON."""
+    damage = {str(amount): share for amount, share in enumerate(lost)}
+    rows = [{"health_lost": amount, "chance": share} for amount, share in enumerate(lost)]
+    return Description({"hit": hit, "damage": damage, "mean_damage": mean_of(lost), **details}, rows, [section])
+
+
+def by_pair(rows: Sequence[Row]) -> dict[tuple[str, str], Row]:
+    """Key a team's attacks by figure and target. Among several enemies, a target is named with its team."""
+    several = len({row["target_team"] for row in rows}) > 1
+    target = "{target} ({target_team})" if several else "{target}"
+    return {(row["figure"], target.format_map(row)): row for row in rows}
+
+
+def best_attacks_table(attacks: Mapping[tuple[str, str], Row], damage_heading: str, caption: str) -> Table:
+    cells = [
+        [*pair, row["attack"], chance(row["hit"]), f"{row['mean_damage']:.2f}", chance(row["fells"])]
+        for pair, row in attacks.items()
+    ]
+    return Table(["Figure", "Against", "Best attack", "Hits", damage_heading, "Fells"], cells, caption)
 
 
 def grid_chart(description: str, cells: Mapping[tuple[str, str], float], decimals: int = 2) -> Chart:

@@ -22,7 +22,8 @@ from .parse.catalogue import figure_from_json
 from .parse.roster import WarGamesFigureForm, WarGamesRosterForm
 from .parse.scenario import WarGamesScenarioForm
 from .parse.sheets import LAYOUT
-from .show import odds, replay_text, roster, stat_cards
+from .show import odds, roster, stat_cards
+from .show.replay_text import WarGamesNarrator
 
 if TYPE_CHECKING:
     from ..frame_builder import FrameBuilder
@@ -91,7 +92,7 @@ class WarGamesAdapter(GameAdapter):
         return {*PLAIN_DEEDS, *special} - {"Brainwash"}
 
     def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Description:
-        return replay_text.narrate(self.game, matchup, events)
+        return WarGamesNarrator(self.game, matchup).narrate(events)
 
     def frame_builder(self, matchup: AnyMatchup) -> "FrameBuilder":
         from .show.replay_frames import WarGamesFrames  # slow to import, and only a replay needs it

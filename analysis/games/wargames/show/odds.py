@@ -1,9 +1,9 @@
-"""Put exact odds into words and tables."""
+"""This module puts exact odds into words and tables."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations, product
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -12,22 +12,19 @@ from simcore.wargames.model.figures import Army
 from simcore.wargames.model.settings import DiceRule, Settings
 from simcore.wargames.rules import odds
 
-from ....inputs.forms import Form, read_by
+from ....inputs.forms import read_by
 from ....inputs.values import parse_int
 from ....views import charts
 from ....views.document import Section, Table
 from ...adapter import Description
-from ...odds_display import chance, grid_chart
+from ...odds_display import AttackForm, Row, attack_description, best_attacks_table, by_pair, chance, grid_chart
 from .roster import dial_name
 
 _DICE = {"wargames": "the War Games dice", "unlimited": "the printed dice"}
 Value = Annotated[int, read_by(parse_int, 0, 99)]
 
 
-class AttackForm(Form):
-    key_word: ClassVar[str] = "option"
-    missing: ClassVar[str] = "Give it, as in --{key} {example}."
-
+class WarGamesAttackForm(AttackForm):
     attack: Annotated[Value, Field(examples=["9"])]
     defense: Annotated[Value, Field(examples=["16"])]
     damage: Value = 1
@@ -38,17 +35,9 @@ class AttackForm(Form):
 
 
 def attack_odds(given: Mapping[str, Any], settings: Settings) -> Description:
-    attack = AttackForm.read(given)
+    attack = WarGamesAttackForm.read(given)
     result = odds.attack_odds(settings.dice, attack.attack, attack.defense, [attack.damage])
     shares, mean = result.clicks.tolist(), result.mean_clicks()
-    data = {
-        "hit": result.hit,
-        "damage": {str(clicks): share for clicks, share in enumerate(shares)},
-        "mean_damage": mean,
-        "critical_hit": result.critical_hit,
-        "critical_miss": result.critical_miss,
-        "values": dict(attack),
-    }
     heading = f"Attack {attack.attack} against defense {attack.defense}, damage {attack.damage}, {_DICE[settings.dice]}"
     answer = (
         f"It hits {chance(result.hit)} of the time, for {mean:.2f} clicks an attack on average. "
@@ -58,8 +47,9 @@ def attack_odds(given: Mapping[str, Any], settings: Settings) -> Description:
     table = Table(["Clicks", "Chance"], cells, "Misses are included.")
     percents = [("", [100 * share for share in shares])]
     chart = charts.bars("The chance of each number of clicks.", range(len(shares)), percents, ("Clicks", "Chance (%)"))
-    rows = [{"health_lost": clicks, "chance": share} for clicks, share in enumerate(shares)]
-    return Description(data, rows, [Section(heading, answer, [table, chart])])
+    criticals = {"critical_hit": result.critical_hit, "critical_miss": result.critical_miss}
+    section = Section(heading, answer, [table, chart])
+    return attack_description(result.hit, shares, section, **criticals, values=dict(attack))
 
 
 def roster_odds(matchup: AnyMatchup) -> Description:
@@ -81,19 +71,13 @@ def _best_attacks(army: Army, enemy: Army, dice: DiceRule) -> Iterator[dict[str,
             yield {**attacker, "target_team": enemy.name, "target": dial_name(target, aimed_at), **best}
 
 
-def _section(team: str, rows: Sequence[Mapping[str, Any]]) -> Section:
+def _section(team: str, rows: Sequence[Row]) -> Section:
     if not rows:
         return Section(team, "None of its figures can attack.")
-    several = len({row["target_team"] for row in rows}) > 1
-    target = "{target} ({target_team})" if several else "{target}"
-    grid = {(row["figure"], target.format_map(row)): row for row in rows}
-    cells = [
-        [*pair, row["attack"], chance(row["hit"]), f"{row['mean_damage']:.2f}", chance(row["fells"])]
-        for pair, row in grid.items()
-    ]
+    attacks = by_pair(rows)
     top = max(rows, key=lambda row: row["mean_damage"])
     answer = "Its strongest attack is {figure}'s on {target}: {mean_damage:.2f} clicks on average.".format_map(top)
     caption = "One figure on one, from the front, with no friend's help. Fells: turns a fresh dial to its end."
-    means = {pair: row["mean_damage"] for pair, row in grid.items()}
-    table = Table(["Figure", "Against", "Best attack", "Hits", "Clicks", "Fells"], cells, caption)
+    means = {pair: row["mean_damage"] for pair, row in attacks.items()}
+    table = best_attacks_table(attacks, "Clicks", caption)
     return Section(team, answer, [table, grid_chart(f"Clicks that each figure of {team} deals in one attack.", means)])

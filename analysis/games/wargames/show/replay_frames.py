@@ -1,4 +1,4 @@
-"""Turn War Games' events into the frames of a replay."""
+"""This module turns War Games' events into the frames of a replay."""
 
 import math
 from typing import Any
@@ -12,7 +12,8 @@ from simcore.wargames.model.settings import Settings, TerrainKind
 from simcore.wargames.model.totals import SIDES
 
 from ....views.replay_frames import Actor, Arc, Gauge, Point, Pose, Roll, Shape
-from ...frame_builder import Event, FrameBuilder
+from ...frame_builder import FrameBuilder
+from ...narrator import Event
 from ..parse.notation import written_stats
 
 _LOOKS: dict[TerrainKind, Any] = {

@@ -1,7 +1,6 @@
-"""Put a battle's events into words, roll by roll."""
+"""This module puts War Games' events into words, roll by roll."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
@@ -13,10 +12,8 @@ from simcore.wargames.orders import Kind
 
 from ....views.document import Lines, Section, Table
 from ....views.formatting import counted
-from ...adapter import Description
+from ...narrator import Event, Narrator
 from .roster import dial_name
-
-Event = Mapping[str, Any]
 
 _ORDERS = {
     Kind.MOVE: "{figure} takes a move action",
@@ -33,35 +30,17 @@ _PLACED = {
 }
 
 
-def narrate(game: AnyGame, matchup: AnyMatchup, events: Sequence[Event]) -> Description:
-    story = _Story(game, matchup)
-    named = [story.add(event) for event in events]
-    return Description({"events": named}, [row for row in named if row["kind"] != "round"], story.sections())
-
-
-class _Story:
+class WarGamesNarrator(Narrator):
     def __init__(self, game: AnyGame, matchup: AnyMatchup) -> None:
+        super().__init__(game, matchup)
         self.teams = [army.name for army in matchup.teams]
         self.figures: list[Figure] = [figure for army in matchup.teams for figure in army.figures]
-        self.homes = [army.name for army in matchup.teams for _ in army.figures]
-        self.deeds = [game.deeds(army, place) for army in matchup.teams for place in range(len(army.figures))]
-        self.namesakes = Counter(figure.name for figure in self.figures)
-        self.round, self.ordered = 0, False
-        self.turns: list[tuple[str, list[str]]] = [("Set-up", [])]
+        self.turns.append(("Set-up", []))
+        self.ordered = False  # an order has been given in this turn
         self.score: Event = {}
 
-    def add(self, event: Event) -> dict[str, Any]:
-        """Return the event with names for its numbers, its round, and its words if it has any."""
-        describe = getattr(self, f"_on_{event['kind']}", None)
-        words = describe(event) if describe else None
-        lines = self.turns[-1][1]
-        if event["kind"] == "refused":
-            # Nothing came of the order, so the story leaves it out.
-            while lines and lines.pop().startswith(" "):
-                pass
-        elif words:
-            lines.append(f"    {words}" if self.ordered and event["kind"] != "order" else words)
-        return {"round": self.round, **event, **self._named(event), "text": words}
+    def begins_action(self, event: Event) -> bool:
+        return event["kind"] == "order" or not self.ordered
 
     def sections(self) -> list[Section]:
         turns = [Section(heading, parts=[Lines(lines or ["Passes."])]) for heading, lines in self.turns]
@@ -70,16 +49,16 @@ class _Story:
         table = Table(["Army", "Points"], points)
         return [*turns, Section("Victory points", f"The game ended when {ending}.", [table])]
 
-    def _named(self, event: Event) -> dict[str, Any]:
+    def named(self, event: Event) -> dict[str, Any]:
         named: dict[str, Any] = {}
         for role, team in (("figure", "team"), ("target", "target_team")):
             if event.get(role, -1) >= 0:
-                named |= {role: self.figures[event[role]].name, team: self.homes[event[role]]}
+                named |= {role: self.names.figures[event[role]], team: self.names.teams[event[role]]}
                 named[f"{role}_number"] = event[role]
         readers = {
             "team": self.teams.__getitem__,
             "winner": lambda team: self.teams[team] if team >= 0 else None,
-            "deed": lambda deed: self.deeds[event["figure"]][deed].name,
+            "deed": lambda deed: self.names.deed(event["figure"], deed),
             "order": lambda kind: Kind(kind).name.lower(),
             "using": lambda number: ABILITIES[number - 1].name if number else None,
             "ground": lambda ground: TerrainKind(ground).name.lower(),
@@ -92,26 +71,25 @@ class _Story:
 
     def _who(self, number: int, section: int | None = None) -> str:
         figure = self.figures[number]
-        name = figure.name if section is None else dial_name(figure, figure.dials[section])
-        return f"{name} ({self.homes[number]})" if self.namesakes[figure.name] > 1 else name
+        return self.names.distinct(number, "" if section is None else dial_name(figure, figure.dials[section]))
 
-    def _on_seat(self, event: Event) -> str:
+    def on_seat(self, event: Event) -> str:
         turn = ("first", "second", "third", "fourth")[event["place"]]
         return f"{self.teams[event['team']]} plays {turn}, from the {EDGES[event['edge']]} edge."
 
-    def _on_terrain(self, event: Event) -> str:
+    def on_terrain(self, event: Event) -> str:
         width, depth = event["size"]
         shape = f"a circle {width:.1f} wide" if event["circle"] else f"{width:.1f} by {depth:.1f}"
         return f"Terrain: {TerrainKind(event['ground']).words}, {shape}, at {_point(event['at'])}."
 
-    def _on_placed(self, event: Event) -> str:
+    def on_placed(self, event: Event) -> str:
         return f"{self._who(event['figure'])} {_PLACED.get(event['cause'], 'starts')} at {_point(event['at'])}."
 
-    def _on_begin(self, event: Event) -> None:
-        self.round, self.ordered = event["round"], False
-        self.turns.append((f"Round {self.round}: {self.teams[event['team']]}", []))
+    def on_begin(self, event: Event) -> None:
+        self.begin_turn(event["round"], self.teams[event["team"]])
+        self.ordered = False
 
-    def _on_order(self, event: Event) -> str:
+    def on_order(self, event: Event) -> str:
         self.ordered, who = True, self._who(event["figure"], event["section"])
         ability = ABILITIES[event["using"] - 1] if event["using"] else None
         target = self._who(event["target"]) if event["target"] >= 0 else ""
@@ -129,18 +107,24 @@ class _Story:
             words += f", in formation with {', '.join(map(self._who, partners))}"
         return f"{words}."
 
-    def _on_break_away(self, event: Event) -> str:
+    def on_refused(self, event: Event) -> None:
+        """Nothing came of the order, so the story leaves it out."""
+        lines = self.turns[-1][1]
+        while lines and lines.pop().startswith(" "):
+            pass
+
+    def on_break_away(self, event: Event) -> str:
         outcome = "breaks away" if event["success"] else "fails to break away"
         return f"{self._who(event['figure'])} rolls {event['roll']} and {outcome}."
 
-    def _on_move(self, event: Event) -> str:
+    def on_move(self, event: Event) -> str:
         return f"{self._who(event['figure'])} goes from {_point(event['path'][0])} to {_point(event['path'][-1])}."
 
-    def _on_turn(self, event: Event) -> str | None:
+    def on_turn(self, event: Event) -> str | None:
         words = {"move": "turns on the spot", "free spin": "spins to face it"}.get(event["cause"])
         return f"{self._who(event['figure'])} {words}." if words else None
 
-    def _on_attack(self, event: Event) -> str:
+    def on_attack(self, event: Event) -> str:
         first, second, *guard = event["dice"]
         attack = f"{event['attack']} + {first} + {second} = {event['attack'] + first + second}"
         defense = f"{event['defense']}" + "".join(f" + {die} = {event['defense'] + die}" for die in guard)
@@ -148,12 +132,12 @@ class _Story:
         outcome = hit if event["hit"] else "a critical miss" if event["fumble"] else "a miss"
         return f"Attack {attack} against {self._who(event['target'], event['section'])}, defense {defense}: {outcome}."
 
-    def _on_roll(self, event: Event) -> str:
+    def on_roll(self, event: Event) -> str:
         outcome = {COMMAND.name: ": one more action", "damage": "", "healing": ""}.get(event["reason"], ": it works")
         outcome = outcome if event["success"] else ": no effect"
         return f"{self._who(event['figure'])} rolls {event['roll']} for {event['reason']}{outcome}."
 
-    def _on_dial(self, event: Event) -> str | None:
+    def on_dial(self, event: Event) -> str | None:
         dial, change = self.figures[event["figure"]].dials[event["section"]], event["click"] - event["before"]
         if event["cause"] == "Necromancy":
             return None
@@ -163,20 +147,20 @@ class _Story:
         left = f"{dial.life - event['click']} left{', Demoralized' if demoralized else ''}"
         return f"{self._who(event['figure'], event['section'])} {turned}{cause}: {left}."
 
-    def _on_token(self, event: Event) -> str | None:
+    def on_token(self, event: Event) -> str | None:
         return None if event["cause"] == "action" else f"{self._who(event['figure'])} gains a token."
 
-    def _on_eliminated(self, event: Event) -> str:
+    def on_eliminated(self, event: Event) -> str:
         return f"{self._who(event['figure'])} is eliminated."
 
-    def _on_captured(self, event: Event) -> str:
+    def on_captured(self, event: Event) -> str:
         return f"{self._who(event['target'])} is taken captive."
 
-    def _on_brainwash(self, event: Event) -> str:
+    def on_brainwash(self, event: Event) -> str:
         outcome = "gives in" if event["success"] else "holds out"
         return f"It rolls {event['roll']}: {self._who(event['target'])} {outcome}."
 
-    def _on_score(self, event: Event) -> None:
+    def on_score(self, event: Event) -> None:
         self.score = event
 
 
