@@ -14,9 +14,6 @@ from simcore.wargames.model.settings import Settings
 from ...inputs.errors import InputError
 from ...views.formatting import counted
 from ..adapter import Description, GameAdapter, Starter
-from . import readings
-from .edits import WarGamesEditor
-from .leadership import WarGamesLeadership
 from .parse import notation
 from .parse.catalogue import figure_from_json
 from .parse.roster import WarGamesFigureForm, WarGamesRosterForm
@@ -24,6 +21,7 @@ from .parse.scenario import WarGamesScenarioForm
 from .parse.sheets import LAYOUT
 from .show import odds, roster, stat_cards
 from .show.replay_text import WarGamesNarrator
+from .variants import WarGamesEditor, WarGamesLeadership, resized, why_idle
 
 if TYPE_CHECKING:
     from ..frame_builder import FrameBuilder
@@ -64,8 +62,8 @@ class WarGamesAdapter(GameAdapter):
     editor = WarGamesEditor()
 
     figure_from_json = staticmethod(figure_from_json)
-    resized = staticmethod(readings.resized)
-    why_idle = staticmethod(readings.why_idle)
+    resized = staticmethod(resized)
+    why_idle = staticmethod(why_idle)
     describe = staticmethod(roster.describe)
     stat_cards = staticmethod(stat_cards.stat_cards)
     attack_odds = staticmethod(odds.attack_odds)

@@ -16,7 +16,7 @@ from ....inputs.errors import Faults, InputError
 from ....inputs.forms import Form, Name, Switch, read_by
 from ....inputs.values import normalized, parse_int, quoted
 from ...roster_forms import Edit, FigureForm, RosterForm
-from ..edits import WarGamesEditor
+from ..variants import WarGamesEditor
 from . import notation
 
 Text = Annotated[str, read_by(values.text, values.LONGEST_NAME)]
