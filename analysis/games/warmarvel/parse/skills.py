@@ -1,7 +1,8 @@
-"""These functions read a figure's `skills`, such as `Optic Beam: Blast 5D+1 range 8`, and check them together."""
+"""These functions read a figure's `skills`: skills such as `Optic Beam: Blast 5D+1 range 8`, and powers."""
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from difflib import get_close_matches
 from itertools import takewhile
 from typing import Any
@@ -9,12 +10,12 @@ from typing import Any
 from simcore.dice import Pool
 from simcore.warmarvel.model.figures import Figure, Gait
 from simcore.warmarvel.model.powers import Actions, Boost, Condition, Immune, Power, Regenerate, Unsimulated, When
-from simcore.warmarvel.skills import RULES, Effect, Kind, Skill
+from simcore.warmarvel.skills import DAMAGING, RULES, Boostable, Effect, Kind, Skill
 
 from ....inputs.errors import Faults, InputError
-from ....inputs.values import can_read, each, main_spellings, normalized, one_of, parse_int, quoted
-from . import notation, phrases, power_hints, powers
-from .phrases import Reader, Words, number, take_amount, take_stat, take_word
+from ....inputs.values import can_read, each, main_spellings, name, normalized, one_of, parse_int, quoted
+from . import notation, phrases, power_hints
+from .phrases import Reader, Words, number, take_amount, take_options, take_stat, take_word
 
 _AFFLICT_EXAMPLE = "Afflict strength -2D lasts 3"
 _FIELDS = {"with": "with_", "after move": "after_move"}
@@ -106,7 +107,7 @@ def _phrase(value: object) -> Skill | Power:
     head = phrases.take_head(words)
     if head is None:
         raise InputError(_unknown(" ".join(takewhile(phrases.is_word, words)), label))
-    return _skill(head, words, label) if isinstance(head, Kind) else powers.READERS[head](words, label)
+    return _skill(head, words, label) if isinstance(head, Kind) else _POWER_READERS[head](words, label)
 
 
 def checked(figure: Figure) -> Figure:
@@ -163,7 +164,7 @@ def _skill(kind: Kind, words: Words, label: str | None) -> Skill:
     if faults.found:
         take_amount(words)
     with faults.at():
-        options = phrases.take_options(words, readers, kind, [option.split()[0] for option in _OPTIONS])
+        options = take_options(words, readers, kind, [option.split()[0] for option in _OPTIONS])
     faults.raise_any()
     return _sensible(Skill(kind, label=label, **rank, **{_FIELDS.get(key, key): each for key, each in options.items()}))
 
@@ -201,3 +202,116 @@ def _sensible(read: Skill) -> Skill:
     if several and read.kind is Kind.GRAPPLE and read.lasts is None:
         raise InputError('targets: a figure holds only one enemy. Add "lasts escape" for holds that need no holder.')
     return read
+
+
+# The rest reads powers, which take no action, such as `Boost armor +3D team within 1`.
+
+_BOOST_EXAMPLE = "Boost armor +2D team within 1"
+_CONDITIONS = {str(each): each for each in Condition} | {"grappled": Condition.HELD, "hurt": Condition.WOUNDED}
+_WHOM = ("self", "allies", "team", "enemies")
+_KINDS = {normalized(spelling): kind for spelling, kind in (phrases.KINDS | {str(each): each for each in Kind}).items()}
+
+
+def _condition(words: Words) -> Condition:
+    return one_of(take_word(words, "when wounded"), _CONDITIONS, "condition")
+
+
+def _attack_or_tag(words: Words) -> Kind | str:
+    """Take a kind of attack if the words spell one, or else a tag."""
+    for size in range(min(2, len(words)), 0, -1):
+        spelt = normalized("".join([*words][:size]))
+        if kind := _KINDS.get(spelt) or _KINDS.get(spelt.removesuffix("s")):
+            if RULES[kind].effect in (None, Effect.HEAL):
+                raise InputError(f"{kind} is not an attack. Name an attack, such as Blast, or a tag, such as fire.")
+            for _ in range(size):
+                words.popleft()
+            return kind
+    word = take_word(words, "against fire")
+    if word.lower() in (*_WHEN, *_WHOM, "within"):
+        raise InputError(f"a kind of attack or a tag must come before {quoted(word)}.")
+    read = phrases.tag(take_word(words, "against tag fire") if word.lower() == "tag" else word)
+    if words and words[0].lower() in ("attacks", "attack", "damage"):
+        words.popleft()
+    return read
+
+
+_WHEN: dict[str, Reader] = {"when": _condition, "unless": _condition}
+_BOOST: dict[str, Reader] = {
+    **dict.fromkeys(_WHOM, lambda words: True),
+    "within": number("within", 0, notation.MOST_AREAS),
+    "against": _attack_or_tag,
+    **_WHEN,
+    "per wound": phrases.followed_by("per wound", "wound", "wounds"),
+}
+
+
+def _when(options: dict[str, Any]) -> When | None:
+    given = [When(options[word], word == "when") for word in _WHEN if word in options]
+    if len(given) > 1:
+        raise InputError("a power has one condition. Keep when or unless.")
+    return given[0] if given else None
+
+
+def _boost(words: Words, label: str | None) -> Boost:
+    stat = take_stat(words, phrases.STATS, _BOOST_EXAMPLE)
+    if not (written := take_amount(words)) or not (change := notation.modifier(written)).mean:
+        raise InputError(f'Boost needs a change after its stat, as in "{_BOOST_EXAMPLE}".')
+    options = take_options(words, _BOOST, "Boost")
+    whom: list[Any] = [each for each in _WHOM if each in options] or ["self"]
+    within, against = options.get("within"), options.get("against")
+    if len(whom) > 1:
+        raise InputError(f"a Boost is for one of {', '.join(_WHOM)}. The team is the figure and its allies.")
+    if within is not None and whom == ["self"]:
+        raise InputError(f'within: say whom it reaches, as in "team within {within}", or remove it.')
+    if stat is Boostable.DAMAGE and isinstance(against, Kind) and RULES[against].effect not in DAMAGING:
+        raise InputError(f"against: {against} rolls no damage. Boost hit, or dodge.")
+    return Boost(stat, change, whom[0], within, against, _when(options), "per wound" in options, label=label)
+
+
+def _regenerate(words: Words, label: str | None) -> Regenerate:
+    amount = _count(words, "Regenerate 1", notation.MOST_HEALTH)
+    return Regenerate(amount, bool(take_options(words, {"revives": lambda words: True}, "Regenerate")), label=label)
+
+
+def _immune(words: Words, label: str | None) -> Immune:
+    if words and words[0].lower() == "to":
+        words.popleft()
+    if not words:
+        raise InputError('Immune needs a kind of attack, a tag, wounded or help, as in "Immune fire".')
+    to = _attack_or_tag(words)
+    to = "wounded" if to in ("wound", "wounds") else to
+    if words and words[0].lower() not in _WHEN:
+        raise InputError(f'one Immune names one thing, then perhaps when or unless. For more: "Immune {to}; Immune X".')
+    when = _when(take_options(words, _WHEN, "Immune"))
+    if when and to == "help":
+        raise InputError("only a knocked-out figure is helped, and it is in no other condition. Remove the condition.")
+    if to == "wounded" and when == When(Condition.WOUNDED, holds=False):
+        raise InputError("this could never apply. Remove the condition.")
+    return Immune(to, when, label=label)
+
+
+def _actions(words: Words, label: str | None) -> Actions:
+    count = _count(words, "Actions 2", notation.MOST_ACTIONS)
+    take_options(words, {}, "Actions")
+    return Actions(count, label=label)
+
+
+def _unsimulated(words: Words, label: str | None) -> Unsimulated:
+    if bool(label) == bool(words):
+        raise InputError('write the name of the power, then only this word, as in "Mind Control: Unsimulated".')
+    return Unsimulated(label=label or name(" ".join(words)))
+
+
+def _count(words: Words, example: str, most: int) -> int:
+    if not (written := take_amount(words)):
+        raise InputError(f'it needs a number, as in "{example}".')
+    return parse_int(written, 1, most)
+
+
+_POWER_READERS: dict[str, Callable[[Words, str | None], Power]] = {
+    "Boost": _boost,
+    "Regenerate": _regenerate,
+    "Immune": _immune,
+    "Actions": _actions,
+    "Unsimulated": _unsimulated,
+}
