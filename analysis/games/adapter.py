@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class EditableStat(NamedTuple):
-    """This is a number or a pool of a figure that edits may move."""
+    """Edits may move this number or pool of a figure."""
 
     name: str
     notches: int = 1  # in the largest single edit, such as the three pips of a die
@@ -36,7 +36,7 @@ class Probe(NamedTuple):
 
 
 class Editor(Protocol):
-    """This makes small changes to figures. Every figure and team returned shares the original's dice."""
+    """An editor makes small changes to figures. Every figure and team returned shares the original's dice."""
 
     @property
     def stats(self) -> Sequence[EditableStat]: ...
@@ -70,7 +70,7 @@ class Description(NamedTuple):
 
 
 class Advice(NamedTuple):
-    """This is something that `check` tells the designer about one figure."""
+    """`check` tells the designer this about one figure."""
 
     team: str
     figure: str

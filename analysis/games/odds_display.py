@@ -1,4 +1,4 @@
-"""Every game shows exact odds, which have no interval, with these functions."""
+"""Every game reads an attack and shows exact odds, which have no interval, with these parts."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""This module has the errors for bad input and for a failed run, and ways to report all of an input's faults."""
+"""Bad input raises `InputError`, with all its faults at once, and a failed run raises `RunError`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -38,7 +38,7 @@ def described(error: BaseException) -> str:
 
 
 class Faults:
-    """This gathers faults, so that a user hears of them all at once."""
+    """Faults are gathered, so that a user hears of them all at once."""
 
     def __init__(self) -> None:
         self.found: list[str] = []

@@ -124,7 +124,7 @@ class NamedFigure(NamedTuple):
 
 
 class ScriptFile:
-    """This reads a script, or raises `InputError` with every fault and its line."""
+    """Read a script, or raise `InputError` with every fault and its line."""
 
     def __init__(self, path: Path, game: AnyGame) -> None:
         self._path, self._faults = path, Faults()

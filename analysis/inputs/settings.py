@@ -17,7 +17,7 @@ _USUAL_LIMIT = 100  # of a number that declares none: the engines keep most numb
 
 
 class Setting(NamedTuple):
-    """This is one field of a game's settings, with the defaults filled in for whatever it did not declare."""
+    """A setting is one field of a game's settings, with defaults for whatever the field did not declare."""
 
     key: str
     kinds: tuple[Any, ...]  # its type, or the members of its union

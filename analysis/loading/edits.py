@@ -76,7 +76,7 @@ class _FigureEntry:
 
 
 class _RosterEditor:
-    """This holds a roster while it is edited. Its entries answer to the names that `check` shows."""
+    """An editor holds a roster while it is edited. Its entries answer to the names that `check` shows."""
 
     def __init__(self, roster: Roster, team: str, number: int) -> None:
         self.roster, self.team, self._number = written_out(roster), team, number

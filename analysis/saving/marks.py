@@ -22,7 +22,7 @@ _EXTENSION = "{http://schemas.microsoft.com/office/spreadsheetml/2009/9/main}"
 
 @dataclass
 class Marks:
-    """This holds one tab's changes. Rows have the numbers that a spreadsheet shows, and columns count from 0."""
+    """Marks are one tab's changes. Rows have the numbers that a spreadsheet shows, and columns count from 0."""
 
     rows: dict[int, Sequence[str]]  # as they were read
     headings: dict[int, dict[int, str]] = field(default_factory=dict)  # each table's, by their row and column

@@ -29,7 +29,7 @@ _ADVICE = "Nothing is ever overwritten: name a new or empty folder."
 
 @dataclass
 class SavedFiles:
-    """This records what was put in a folder."""
+    """These files were put in a folder."""
 
     folder: Path
     rosters: dict[str, list[Path]] = field(default_factory=dict)  # by subfolder

@@ -54,7 +54,7 @@ class NewColumn(NamedTuple):
 
 @dataclass(eq=False)
 class _SheetFigure:
-    """This is one figure of the sheet, with however many copies."""
+    """One of these stands for a figure of the sheet, however many copies it has."""
 
     team: SheetTeam
     typed: Mapping[str, Any]  # without what it takes from a catalogue
@@ -63,7 +63,7 @@ class _SheetFigure:
 
 
 class SheetCopy:
-    """This raises `InputError` if the sheet cannot hold these rosters. Read the copy back to be sure that it does."""
+    """Raise `InputError` if the sheet cannot hold these rosters. Read the copy back to be sure that it does."""
 
     def __init__(self, rosters: Sequence[tuple[Origin, Roster]]) -> None:
         self.source, self._origins = rosters[0][0].path, [origin for origin, _ in rosters]

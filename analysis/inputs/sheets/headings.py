@@ -67,7 +67,7 @@ class Record:
 
 
 class Notation(NamedTuple):
-    """This says what a text is in a game's notation, whichever column it stands in."""
+    """A notation says what a text means to a game, whichever column it stands in."""
 
     key: str  # of a column that holds such values
     what: str  # such as "dice pools"

@@ -149,7 +149,7 @@ def _sheets_in(grids: Sequence[Grid], file: str, layouts: Sequence[Layout]) -> t
 
 
 def _layout(table: SheetTable, layouts: Sequence[Layout]) -> Layout:
-    """A column called Game overrules what the headings suggest."""
+    """Return the layout that the headings suggest, unless a column called Game names another."""
     column = next((column for column, key in table.headed_keys.items() if key == "game"), None)
     if column is None:
         return table.layout

@@ -1,4 +1,4 @@
-"""This reads an xlsx file's visible tabs. A small file may unpack to a vast one, so its size is checked first."""
+"""Read an xlsx file's visible tabs. A small file may unpack to a vast one, so its size is checked first."""
 
 import io
 import re
@@ -43,7 +43,7 @@ class Tab:
 
 @dataclass
 class _XmlPart:
-    """This is one part of the file, with what openpyxl's quick reader does not tell of it."""
+    """A part of the file has its XML, and what openpyxl's quick reader does not tell of it."""
 
     xml: bytes
     elements: int = 0
