@@ -21,7 +21,8 @@ from .parse import notation
 from .parse.roster import WarMarvelFigureForm, WarMarvelRosterForm
 from .parse.scenario import WarMarvelScenarioForm
 from .parse.sheets import LAYOUT
-from .show import odds, replay_text, roster, stat_cards, warnings
+from .show import odds, roster, stat_cards, warnings
+from .show.replay_text import WarMarvelNarrator
 
 if TYPE_CHECKING:
     from ..frame_builder import FrameBuilder
@@ -93,7 +94,7 @@ class WarMarvelAdapter(GameAdapter):
         return {Kind.BRAWL, Kind.CHARGE, Kind.GRAPPLE, *map(str, printed)}
 
     def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Description:
-        return replay_text.narrate(self.game, matchup, events)
+        return WarMarvelNarrator(self.game, matchup).narrate(events)
 
     def frame_builder(self, matchup: AnyMatchup) -> "FrameBuilder":
         from .show.replay_frames import WarMarvelFrames  # slow to import, and only a replay needs it

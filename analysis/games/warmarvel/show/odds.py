@@ -1,7 +1,7 @@
 """This module puts exact odds into words and tables."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
@@ -10,17 +10,26 @@ from simcore.arrays import Array
 from simcore.contract import AnyGame, AnyMatchup
 from simcore.dice import Pool
 from simcore.warmarvel.engine.fielded_figure import Basic
-from simcore.warmarvel.model.figures import seated
+from simcore.warmarvel.model.figures import Figure, seated
 from simcore.warmarvel.model.settings import Settings
 from simcore.warmarvel.rules import odds
 
-from ....inputs.forms import Form, read_by
+from ....inputs.forms import read_by
 from ....views import charts
 from ....views.document import Section, Table
 from ...adapter import Description
-from ...odds_display import chance, grid_chart, mean_of
+from ...narrator import Names
+from ...odds_display import (
+    AttackForm,
+    Row,
+    attack_description,
+    best_attacks_table,
+    by_pair,
+    chance,
+    grid_chart,
+    mean_of,
+)
 from ..parse import notation
-from .names import Names
 
 Rolled = Annotated[Pool, read_by(notation.pool), Field(examples=["3D"])]
 _LOSSES_SHOWN = 6  # the long tail after these is summed into one row
@@ -31,10 +40,7 @@ _POWERS_COUNTED = (
 _ROLES = ("hit_pool", "dodge_pool", "damage_pool", "resist_pool")
 
 
-class AttackForm(Form):
-    key_word: ClassVar[str] = "option"
-    missing: ClassVar[str] = "Give it, as in --{key} {example}."
-
+class WarMarvelAttackForm(AttackForm):
     hit: Rolled
     dodge: Rolled
     damage: Rolled
@@ -46,32 +52,26 @@ class AttackForm(Form):
 
 
 def attack_odds(given: Mapping[str, Any], settings: Settings) -> Description:
-    attack = AttackForm.read(given)
+    attack = WarMarvelAttackForm.read(given)
     hit, lost = odds.attack_odds(attack.hit, attack.dodge, attack.damage, attack.armor, settings)
-    data = {
-        "hit": hit,
-        "damage": {str(health): share for health, share in enumerate(lost.tolist())},
-        "mean_damage": mean_of(lost),
-        "pools": {role: str(pool) for role, pool in attack},
-    }
-    rows = [{"health_lost": health, "chance": share} for health, share in enumerate(lost.tolist())]
     heading = f"{attack.hit} to hit against {attack.dodge}, then {attack.damage} damage against {attack.armor}"
     answer = (
         f"It hits {chance(hit)} of the time and takes health {chance(lost[1:].sum())} of the time: "
         f"{mean_of(lost):.2f} health an attack on average."
     )
-    return Description(data, rows, [Section(heading, answer, _losses(lost))])
+    pools = {role: str(pool) for role, pool in attack}
+    return attack_description(hit, lost.tolist(), Section(heading, answer, _losses(lost)), pools=pools)
 
 
 def roster_odds(game: AnyGame, matchup: AnyMatchup) -> Description:
-    names = Names(game, matchup)
+    names, figures = Names(game, matchup), [figure for side in matchup.teams for figure in side.figures]
     options: dict[tuple[int, int], list[odds.FigureOdds]] = {}
     for each in odds.matchup_odds(matchup):
         options.setdefault((each.figure, each.target), []).append(each)
-    rows = [_row(max(attacks, key=_worth), names) | _steady(attacks, names) for attacks in options.values()]
+    rows = [_row(max(attacks, key=_worth), names) | _steady(attacks, figures, names) for attacks in options.values()]
     teams = [team.name for team, _ in seated(matchup.teams)]
     sections = [_team_section(team, [row for row in rows if row["team"] == team]) for team in teams]
-    if any(figure.powers for side in matchup.teams for figure in side.figures):
+    if any(figure.powers for figure in figures):
         sections.append(Section("", parts=[_POWERS_COUNTED]))
     return Description({"attacks": rows}, rows, sections)
 
@@ -108,29 +108,24 @@ def _row(attack: odds.FigureOdds, names: Names) -> dict[str, Any]:
     }
 
 
-def _steady(attacks: Sequence[odds.FigureOdds], names: Names) -> dict[str, Any]:
+def _steady(attacks: Sequence[odds.FigureOdds], figures: Sequence[Figure], names: Names) -> dict[str, Any]:
     """Describe the best of the attacks that need no recharging and never run out."""
-    printed = {each.deed: names.skill(each.figure, each.deed) for each in attacks if each.deed >= len(Basic)}
-    limited = {deed for deed, skill in printed.items() if skill.uses or skill.recharge}
+    skills = enumerate(figures[attacks[0].figure].skills, len(Basic))  # by the numbers of their deeds
+    limited = {deed for deed, skill in skills if skill.uses or skill.recharge}
     best = max((each for each in attacks if each.deed not in limited), key=_worth)
     return {"steady_attack": names.deed(best.figure, best.deed), "steady_mean_damage": mean_of(best.odds.lost)}
 
 
-def _team_section(team: str, rows: Sequence[Mapping[str, Any]]) -> Section:
-    several = len({row["target_team"] for row in rows}) > 1
-    targets = [f"{row['target']} ({row['target_team']})" if several else row["target"] for row in rows]
-    cells = [
-        [row["figure"], target, row["attack"], chance(row["hit"]), f"{row['mean_damage']:.2f}", chance(row["fells"])]
-        for row, target in zip(rows, targets, strict=True)
-    ]
-    figure, target, attack, _, mean, _ = max(cells, key=lambda cell: float(cell[4]))
+def _team_section(team: str, rows: Sequence[Row]) -> Section:
+    attacks = by_pair(rows)
     caption = "The attack that takes most health from one target, overkill not counted. Fells: from full health."
-    tables = [Table(["Figure", "Against", "Best attack", "Hits", "Health taken", "Fells"], cells, caption)]
-    grid = {(row["figure"], each): row["mean_damage"] for row, each in zip(rows, targets, strict=True)}
+    tables = [best_attacks_table(attacks, "Health taken", caption)]
+    figure, target, attack, _, mean, _ = max(tables[0].rows, key=lambda cells: float(cells[4]))
     answer = f"Its strongest attack is {figure}'s on {target} ({attack}), which takes {mean} health on average."
+    grid = {pair: row["mean_damage"] for pair, row in attacks.items()}
     fallbacks = [
-        [row["figure"], each, row["steady_attack"], f"{row['steady_mean_damage']:.2f}"]
-        for row, each in zip(rows, targets, strict=True)
+        [*pair, row["steady_attack"], f"{row['steady_mean_damage']:.2f}"]
+        for pair, row in attacks.items()
         if row["steady_attack"] != row["attack"]
     ]
     if fallbacks:

@@ -6,7 +6,8 @@ from simcore.warmarvel.model.figures import Figure, members, seated
 from simcore.warmarvel.model.totals import DEAD, KNOCKED_OUT, WOUNDED
 
 from ....views.replay_frames import Actor, Gauge, Point, Pose, Roll, Shape
-from ...frame_builder import Event, FrameBuilder
+from ...frame_builder import FrameBuilder
+from ...narrator import Event
 
 _CONDITIONS = {DEAD: "dead", KNOCKED_OUT: "knocked out", WOUNDED: "wounded"}
 

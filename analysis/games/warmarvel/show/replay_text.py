@@ -1,6 +1,6 @@
-"""This module puts a battle's events into words, roll by roll."""
+"""This module puts WarMarvel's events into words, roll by roll."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from simcore.contract import AnyGame, AnyMatchup
@@ -12,10 +12,8 @@ from simcore.warmarvel.model.totals import DEAD, KNOCKED_OUT, WOUNDED, wins
 from ....views.document import Lines, Section, Table
 from ....views.formatting import counted
 from ...adapter import Description
-from .names import Names
+from ...narrator import Event, Narrator
 from .roster import unsimulated
-
-Event = Mapping[str, Any]
 
 _CONDITIONS = {DEAD: "dead", KNOCKED_OUT: "knocked out", WOUNDED: "wounded, at health 1"}
 _ACTIONS = {
@@ -26,7 +24,7 @@ _ACTIONS = {
     "attack": "{figure} attacks {target} with {deed}.",
     "mass assault": "{figure} leads a mass assault on {target} with {deed}.",
 }
-_OPENINGS = {"move": "moved", "run": "moved", "regenerate": "healed"}  # the event that tells of it, if not its act
+_TOLD_BY = {"move": "moved", "run": "moved", "regenerate": "healed"}  # the event that tells an action, if not `act`
 _OPPOSED = {  # by the role of the second roll: the first roll's name, and the outcome if it wins and if it loses
     "dodge": ("To hit", "a hit", "a miss"),
     "notice": ("", "unseen, so the attack hits", "noticed"),
@@ -34,21 +32,10 @@ _OPPOSED = {  # by the role of the second roll: the first roll's name, and the o
 }
 
 
-def narrate(game: AnyGame, matchup: AnyMatchup, events: Sequence[Event]) -> Description:
-    narrator = _Narrator(game, matchup)
-    named = [narrator.add(event) for event in events]
-    unplayed = [row for side in matchup.teams for row in unsimulated(side)]
-    data = {"events": named, **({"unsimulated": unplayed} if unplayed else {})}
-    return Description(data, [row for row in named if row["kind"] != "round"], narrator.sections())
-
-
-class _Narrator:
-    """A narrator follows the events, keeping what is needed to put the next into words."""
-
+class WarMarvelNarrator(Narrator):
     def __init__(self, game: AnyGame, matchup: AnyMatchup) -> None:
-        self.matchup, self.names = matchup, Names(game, matchup)
-        self.round = 0
-        self.turns: list[tuple[str, list[str]]] = []
+        super().__init__(game, matchup)
+        self.figures = [figure for side in matchup.teams for figure in side.figures]
         self.starts: dict[int, dict[str, Any]] = {}
         self.awaited: set[int] = set()
         self.routed: set[int] = set()
@@ -58,14 +45,14 @@ class _Narrator:
         self.unanswered: dict[int, Event] = {}  # rolls, by the figure that has yet to roll against them
         self.sneak = ""
 
-    def add(self, event: Event) -> dict[str, Any]:
-        """Return the event with names for its numbers, its round, and its words if it has any."""
-        handler = getattr(self, f"_on_{event['kind']}", None)
-        words = handler(event) if handler else None
-        if words:
-            begins_action = event["kind"] == _OPENINGS.get(self.action["action"], "act")
-            self.turns[-1][1].append(words if begins_action else f"    {words}")
-        return {"round": self.round, **event, **self._named(event), "text": words}
+    def narrate(self, events: Sequence[Event]) -> Description:
+        story = super().narrate(events)
+        if unplayed := [row for side in self.matchup.teams for row in unsimulated(side)]:
+            story.data["unsimulated"] = unplayed
+        return story
+
+    def begins_action(self, event: Event) -> bool:
+        return bool(event["kind"] == _TOLD_BY.get(self.action["action"], "act"))
 
     def sections(self) -> list[Section]:
         rows = []
@@ -78,7 +65,7 @@ class _Narrator:
         turns = [Section(heading, parts=[Lines(lines)]) for heading, lines in self.turns]
         return [Section("The figures", parts=[figures]), *turns]
 
-    def _named(self, event: Event) -> dict[str, Any]:
+    def named(self, event: Event) -> dict[str, Any]:
         named: dict[str, Any] = {"team": self._team(event)} if "team" in event else {}
         for key, team_key in (("figure", "team"), ("target", "target_team"), ("against", "against_team")):
             if key in event:
@@ -105,57 +92,57 @@ class _Narrator:
             return "routed" if figure in self.routed else "yet to arrive"
         return _CONDITIONS.get(self.health[figure], f"at health {self.health[figure]}")
 
-    def _on_start(self, event: Event) -> None:
+    def on_start(self, event: Event) -> None:
         self.starts[event["figure"]] = self.places[event["figure"]] = {**event, "flying": False}
         self.health[event["figure"]] = event["health"]
         if event["arrives"] > 1:
             self.awaited.add(event["figure"])
 
-    def _on_arrived(self, event: Event) -> str:
+    def on_arrived(self, event: Event) -> str:
         self.starts[event["figure"]] |= {"x": event["x"], "y": event["y"]}
         self.places[event["figure"]] = {**event, "flying": False}
         self.awaited.remove(event["figure"])
         return f"{self._who(event)} arrives in {_area(event)}."
 
-    def _on_routed(self, event: Event) -> str:
+    def on_routed(self, event: Event) -> str:
         self.routed.add(event["figure"])
         return f"{self._who(event)} is out of the battle, for its leader has fallen."
 
-    def _on_turn(self, event: Event) -> None:
-        self.round = event["round"]
-        self.turns.append((f"Round {self.round}: {self._team(event)}", []))
+    def on_turn(self, event: Event) -> None:
+        self.begin_turn(event["round"], self._team(event))
         self.action = {"action": "regenerate"}  # nothing else comes before a turn's first act
 
-    def _on_act(self, event: Event) -> str | None:
+    def on_act(self, event: Event) -> str | None:
         self.action = event
         if event["action"] == "move":
             return None  # told with its destination
         target = "itself" if event["target"] == event["figure"] else self._who(event, "target")
         return _ACTIONS[event["action"]].format(figure=self._who(event), target=target, deed=self._deed(event))
 
-    def _on_run(self, event: Event) -> None:
+    def on_run(self, event: Event) -> None:
         self.action = {**event, "action": "run", "deed": -1}
 
-    def _on_also(self, event: Event) -> str:
+    def on_also(self, event: Event) -> str:
         self.action = {**self.action, "target": -1}  # so that every roll names its target
         return f"It also attacks {self._who(event, 'target')}."
 
-    def _on_immune(self, event: Event) -> str:
+    def on_immune(self, event: Event) -> str:
         return f"{self._who(event)} is immune."
 
-    def _on_afflicted(self, event: Event) -> str:
-        change, stat = Pool(event["dice"], event["pips"]), self.names.skill(event["figure"], event["deed"]).stat
+    def on_afflicted(self, event: Event) -> str:
+        change = Pool(event["dice"], event["pips"])
+        stat = self.figures[event["figure"]].skills[event["deed"] - len(Basic)].stat
         drained = f", and {self._who(event)} gains as much" if event["drain"] else ""
         target, turns = self._who(event, "target"), counted(event["turns"], "turn")
         return f"{target} has {stat} {change.signed} for {turns}{drained}."
 
-    def _on_join(self, event: Event) -> str:
+    def on_join(self, event: Event) -> str:
         return f"{self._who(event)} joins in with {self._deed(event)}."
 
-    def _on_sneak(self, event: Event) -> None:
+    def on_sneak(self, event: Event) -> None:
         self.sneak = f"Tries {self._deed(event)}:"
 
-    def _on_roll(self, event: Event) -> str | None:
+    def on_roll(self, event: Event) -> str | None:
         """Rolls come in pairs, and are told when the second is made."""
         if event["role"] not in (*_OPPOSED, "resist"):
             self.unanswered[event["against"]] = event
@@ -169,22 +156,22 @@ class _Narrator:
             return f"{name or self.sneak} {rolls}: {success if won else failure}."
         return f"Damage {rolls}: no harm." if first["total"] < max(event["total"], 1) else f"Damage {rolls}."
 
-    def _on_harm(self, event: Event) -> str:
+    def on_harm(self, event: Event) -> str:
         self.health[event["target"]] = event["health"]
         return f"{self._who(event, 'target')} loses {event['lost']} health and is {self._fate(event['target'])}."
 
-    def _on_healed(self, event: Event) -> str:
+    def on_healed(self, event: Event) -> str:
         self.health[event["target"]] = event["health"]
         verb = "regenerates" if self.action["action"] == "regenerate" else "regains"
         return f"{self._who(event, 'target')} {verb} {event['gained']} health and is {self._fate(event['target'])}."
 
-    def _on_held(self, event: Event) -> str:
+    def on_held(self, event: Event) -> str:
         return f"{self._who(event, 'target')} is held."
 
-    def _on_freed(self, event: Event) -> str:
+    def on_freed(self, event: Event) -> str:
         return f"{self._who(event)} is no longer held."
 
-    def _on_moved(self, event: Event) -> str:
+    def on_moved(self, event: Event) -> str:
         before, self.places[event["figure"]] = self.places[event["figure"]], event
         who, area = self._who(event), _area(event)
         if area == _area(before):
