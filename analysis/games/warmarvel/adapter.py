@@ -14,15 +14,13 @@ from simcore.warmarvel.skills import Effect, Kind
 from ...inputs.errors import InputError
 from ...inputs.values import comma_list, one_of, quoted
 from ..adapter import Description, GameAdapter, Starter
-from . import readings
-from .edits import WarMarvelEditor
-from .leadership import WarMarvelLeadership
 from .parse import notation
 from .parse.roster import WarMarvelFigureForm, WarMarvelRosterForm
 from .parse.scenario import WarMarvelScenarioForm
 from .parse.sheets import LAYOUT
 from .show import odds, roster, stat_cards, warnings
 from .show.replay_text import WarMarvelNarrator
+from .variants import WarMarvelEditor, WarMarvelLeadership, resized, why_idle
 
 if TYPE_CHECKING:
     from ..frame_builder import FrameBuilder
@@ -53,8 +51,8 @@ class WarMarvelAdapter(GameAdapter):
     editor = WarMarvelEditor()
 
     make_team = staticmethod(Team.of)
-    resized = staticmethod(readings.resized)
-    why_idle = staticmethod(readings.why_idle)
+    resized = staticmethod(resized)
+    why_idle = staticmethod(why_idle)
     describe = staticmethod(roster.describe)
     unsimulated = staticmethod(roster.unsimulated)
     advise = staticmethod(warnings.advise)

@@ -24,9 +24,9 @@ from tests.simcore.playing import plain
 from tests.simcore.warmarvel.referee import judge
 from tests.simcore.warmarvel.tables import matchup
 from warbalance.games.warmarvel.adapter import ADAPTER
-from warbalance.games.warmarvel.leadership import COMMON_SKILLS
 from warbalance.games.warmarvel.parse import notation
 from warbalance.games.warmarvel.parse.power_hints import RECIPES
+from warbalance.games.warmarvel.variants import COMMON_SKILLS
 from warbalance.loading.tactics import every_tactic
 from warbalance.loading.teams import load_team
 

@@ -1,12 +1,92 @@
-"""Each leadership skill is tried as a variant of a team that shares its dice."""
+"""These are the variants of a WarMarvel matchup that questions play: other stats, leadership, boards and rules."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from simcore.contract import AnyMatchup
-from simcore.warmarvel.model.figures import Alliance, Figure, Leadership, LeadershipSkill, Side, Team, members, side_of
+from simcore.dice import Pool
+from simcore.warmarvel.action import SNEAKS
+from simcore.warmarvel.model.figures import (
+    Alliance,
+    Figure,
+    Gait,
+    Leadership,
+    LeadershipSkill,
+    Side,
+    Team,
+    members,
+    seated,
+    side_of,
+)
 from simcore.warmarvel.model.leadership import gains_by_morale
+from simcore.warmarvel.model.settings import Board, Settings
 from simcore.warmarvel.skills import Ability, Kind
+
+from ..adapter import EditableStat, Probe
+from .parse import notation
+
+PIPS_TO_A_DIE = 3  # pools are printed 3D, 3D+1, 3D+2, 4D
+_LIMITS = {"health": range(1, notation.MOST_HEALTH + 1), "movement": range(1, notation.MOST_AREAS + 1)}
+
+
+class WarMarvelEditor:
+    """A figure is edited by a die, a pip, a point of health or movement, or a skill less."""
+
+    stats = (
+        *(EditableStat(str(ability), PIPS_TO_A_DIE) for ability in Ability),
+        EditableStat("health"),
+        EditableStat("movement", helps=False),
+    )
+
+    def shifted(self, figure: Figure, stat: str, notches: int) -> Figure | None:
+        old = getattr(figure, stat)
+        if stat in _LIMITS:
+            return _with(figure, stat, old + notches) if old + notches in _LIMITS[stat] else None
+        new = _stepped(old, notches)
+        printable = min(old.dice, 1) <= new.dice <= notation.MOST_DICE and abs(new.pips) <= notation.MOST_PIPS
+        return _with(figure, stat, new) if printable else None
+
+    def shown(self, figure: Figure, stat: str) -> str:
+        return f"{getattr(figure, stat)}{figure.gait if stat == 'movement' else ''}"
+
+    def written(self, figure: Figure, stat: str, entry: Mapping[str, Any]) -> dict[str, Any]:
+        shown = self.shown(figure, stat)
+        return {stat: int(shown) if shown.isdigit() else shown}
+
+    def probes(self, figure: Figure) -> Iterator[Probe]:
+        for ability in Ability:
+            for more, words in ((Pool(1), "+1D"), (Pool(0, 1), "+1 pip")):
+                yield Probe(f"{ability} {words}", "stat", _with(figure, ability, figure.ability(ability) + more))
+        for stat in _LIMITS:
+            if changed := self.shifted(figure, stat, 1):
+                yield Probe(f"{stat} +1", "stat", changed)
+        for field, kind in {"skills": "skill", "powers": "skill", "weaknesses": "weakness"}.items():
+            printed = getattr(figure, field)
+            for place, each in enumerate(printed):
+                words = f"without weakness {each}" if kind == "weakness" else f"without {each}"
+                yield Probe(words, kind, _with(figure, field, printed[:place] + printed[place + 1 :]))
+
+    def unique(self, figure: Figure) -> bool:
+        return False
+
+    def printed_points(self, figure: Figure) -> None:
+        return None
+
+    def regrouped(self, team: Team, figures: Sequence[Figure], leader: int | None) -> Team:
+        return replace(team, figures=tuple(figures), leader=leader)
+
+
+def _with(figure: Figure, field: str, value: Any) -> Figure:
+    return replace(figure, **{str(field): value})
+
+
+def _stepped(pool: Pool, pips: int) -> Pool:
+    """Pips carry into dice, unless the designer has printed a pool that does not carry them, such as 2D+7."""
+    if pool.pips in range(PIPS_TO_A_DIE):
+        return Pool(*divmod(pool.dice * PIPS_TO_A_DIE + pool.pips + pips, PIPS_TO_A_DIE))
+    return pool + (Pool(0, pips) if pips % PIPS_TO_A_DIE else Pool(pips // PIPS_TO_A_DIE))
+
 
 COMMON_SKILLS = [skill for skill in LeadershipSkill if skill is not LeadershipSkill.SPECIAL]
 
@@ -110,3 +190,30 @@ def _test_willpower(enemies: Iterable[Figure]) -> bool:
         for enemy in enemies
         for skill in enemy.skills
     )
+
+
+def resized(settings: Settings, scale: float) -> dict[str, Any]:
+    sides = settings.board.width, settings.board.depth
+    return {"board": Board(*(min(notation.MOST_AREAS, round(side * scale)) for side in sides))}
+
+
+def why_idle(setting: str, matchup: AnyMatchup) -> str | None:
+    teams = [team for team, _ in seated(matchup.teams)]
+    figures = [figure for team in teams for figure in team.figures]
+    skills = [skill for figure in figures for skill in figure.skills]
+    kinds = {skill.kind for skill in skills}
+    led_with = {team.leadership.skill for team in teams if team.leadership}
+    match setting:
+        case "fliers_land" if all(figure.gait is not Gait.FLY for figure in figures):
+            return "nobody flies"
+        case "charge_pips" if all(figure.gait is Gait.TELEPORT for figure in figures):
+            return "everyone teleports, so nobody can charge"
+        case "default_range" if not any(skill.range is None and skill.rule.range is None for skill in skills):
+            return "no attack uses the default range"
+        case "friendly_fire" if Kind.ATTACK_AREA not in kinds and all(skill.radius is None for skill in skills):
+            return "nobody attacks an area"
+        case "failed_sneak" if kinds.isdisjoint(SNEAKS) and LeadershipSkill.SUBTERFUGE not in led_with:
+            return "nobody can sneak"
+        case "leadership_lasts" if led_with <= {LeadershipSkill.INITIATIVE}:
+            return "no leader has a skill that acts after set-up"
+    return None
