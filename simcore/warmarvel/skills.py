@@ -59,6 +59,8 @@ class Effect(Enum):
     CHARGE = auto()
     HEAL = auto()
 
+    __hash__ = object.__hash__  # an enum's own is written in Python, and these are looked up in every step
+
 
 @dataclass(frozen=True)
 class Rule:

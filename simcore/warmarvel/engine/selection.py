@@ -1,6 +1,7 @@
 """Rules see the state through a `Selection`: one figure in each of some battles, with plain attributes.
 
-A rule need not ask whether anyone flies, is held or listens. The selection does, and an empty one costs nearly nothing.
+A rule need not ask whether anyone flies, is held or listens. The selection does. Where it is plain without a look at
+the battles that nobody is meant, None stands in for an empty selection or action, and costs nothing to make.
 """
 
 from collections.abc import Callable, Mapping, Sized
@@ -19,27 +20,33 @@ from .pool_arrays import Pools
 from .state import EVERYONE, State
 from .stats import CurrentStats
 
-RuleT = TypeVar("RuleT", bound=Callable[..., None])
-_NO_BATTLES = np.zeros(0, np.intp)
+SubjectT = TypeVar("SubjectT", bound=Sized)
+ReportT = TypeVar("ReportT", bound=Callable[..., None])
 
 
-def skip_if_empty(rule: RuleT) -> RuleT:
-    """Skip a rule whose first argument, a selection or an action, is in no battle."""
-    return _guarded(rule, len)
+def skip_if_empty(rule: Callable[[SubjectT], None]) -> Callable[[SubjectT | None], None]:
+    """Skip a rule whose selection or action is in no battle."""
+
+    @wraps(rule)
+    def guarded(subject: SubjectT | None) -> None:
+        if subject:
+            rule(subject)
+
+    return guarded
 
 
-def emits(kind: str) -> Callable[[RuleT], RuleT]:
-    """Skip a function that only emits this kind of event, unless its first argument has a listener for it."""
-    return lambda report: _guarded(report, lambda subject: subject.is_listening(kind))
+def emits(kind: str) -> Callable[[ReportT], ReportT]:
+    """Skip a function that only emits this kind of event, unless the `listener` of its first argument wants it."""
 
+    def guard(report: ReportT) -> ReportT:
+        @wraps(report)
+        def guarded(subject: "TurnContext | Selection", *others: object) -> None:
+            if subject.listener.wants(kind):
+                report(subject, *others)
 
-def _guarded(function: RuleT, is_needed: Callable[[Any], int]) -> RuleT:
-    @wraps(function)
-    def guarded(subject: Sized, *others: object, **options: object) -> None:
-        if is_needed(subject):
-            function(subject, *others, **options)
+        return cast(ReportT, guarded)
 
-    return cast(RuleT, guarded)
+    return guard
 
 
 @dataclass(frozen=True)
@@ -56,9 +63,6 @@ class TurnContext:
     def everyone(self) -> "Selection":
         state = self.state
         return self.select(np.broadcast_to(state.stat(state.tables.present, EVERYONE), state.health.shape))
-
-    def is_listening(self, kind: str) -> bool:
-        return self.listener.wants(kind)
 
     def emit(self, kind: str, when: Mask, **columns: Array) -> None:
         """Emit an event about whole battles, in those where `when` holds."""
@@ -84,9 +88,9 @@ class Selection:
     x, y, health, helped, flying = _Column(), _Column(), _Column(), _Column(), _Column()
     holder, holding, grip, figure_id, matchup_row = _Column(), _Column(), _Column(), _Column(), _Column()
 
-    def __init__(self, context: TurnContext, rows: Array | int, battles: Array = _NO_BATTLES) -> None:
+    def __init__(self, context: TurnContext, rows: Array | int, battles: Array) -> None:
         self.context, self.rows, self.battles = context, rows, battles
-        self.state, self.tables = context.state, context.state.tables
+        self.state, self.tables, self.listener = context.state, context.state.tables, context.listener
 
     def __len__(self) -> int:
         return len(self.battles)
@@ -146,19 +150,18 @@ class Selection:
         """Return other figures in the same battles."""
         return Selection(self.context, rows, self.battles)
 
-    def those_flying(self) -> "Selection":
-        return self.where(self.flying) if self.state.anyone_flew else Selection(self.context, 0)
+    def those_flying(self) -> "Selection | None":
+        return self.where(self.flying) if self.state.anyone_flew else None
 
-    def those_held(self) -> "Selection":
-        return self.where(self.holder > 0) if self.state.anyone_grappled else Selection(self.context, 0)
+    def those_held(self) -> "Selection | None":
+        return self.where(self.holder > 0) if self.state.anyone_grappled else None
 
-    def those_holding(self) -> "Selection":
-        return self.where(self.holding > 0) if self.state.anyone_grappled else Selection(self.context, 0)
+    def those_holding(self) -> "Selection | None":
+        return self.where(self.holding > 0) if self.state.anyone_grappled else None
 
-    def where_flight_or_holds_matter(self, condition: Mask) -> "Selection":
+    def where_flight_or_holds_matter(self, condition: Mask) -> "Selection | None":
         """Do `where`, but select nobody in a block in which nobody has yet flown or grappled."""
-        matter = self.state.anyone_flew or self.state.anyone_grappled
-        return self.where(condition) if matter else Selection(self.context, 0)
+        return self.where(condition) if self.state.anyone_flew or self.state.anyone_grappled else None
 
     def holders(self) -> "Selection":
         return self.beside(self.holder - 1)
@@ -187,12 +190,9 @@ class Selection:
         """Roll pools that stand side by side, and return their totals as (pools, figures)."""
         return total(self.tables.dice.sums(keys, pools.dice), pools.pips).T
 
-    def is_listening(self, kind: str) -> bool:
-        return self.context.listener.wants(kind) and len(self) > 0
-
     def emit(self, kind: str, when: Mask | bool = True, **columns: "Array | int | str | Selection") -> None:
         """Emit an event about these figures, in those of the battles where `when` holds."""
-        if not self.is_listening(kind):
+        if not (self.listener.wants(kind) and self):
             return
         keep = slice(None) if when is True else spread(when, len(self)).nonzero()[0]
 
@@ -202,7 +202,7 @@ class Selection:
 
         if len(battles := self.battles[keep]):
             values = {name: column(value) for name, value in ({"figure": self} | columns).items()}
-            self.context.listener.on_event(kind, self.state.battle_id.take(battles), **values)
+            self.listener.on_event(kind, self.state.battle_id.take(battles), **values)
 
     @property
     def position(self) -> dict[str, Any]:

@@ -26,11 +26,14 @@ class SkillsPresent:
         if tables.variants > 1:
             self.variants = np.bincount(variant, minlength=tables.variants) > 0
         self._here = np.repeat(self.variants, tables.rows)
+        self._skills: dict[tuple[int, tuple[Effect, ...]], list[int]] = {}
 
     def of(self, row: int, *effects: Effect) -> list[int]:
         """Return the skills with these effects that the figure in this row has in any battle."""
-        rows = self._rows_by_skill
-        return [skill for effect in effects for skill in self._tables.spans[effect] if row in rows[skill]]
+        if (row, effects) not in self._skills:
+            rows = self._rows_by_skill
+            self._skills[row, effects] = [skill for skill in self._tables.skills_with(*effects) if row in rows[skill]]
+        return self._skills[row, effects]
 
     @cached_property
     def sources(self) -> list[tuple[ModifierSource, list[int]]]:

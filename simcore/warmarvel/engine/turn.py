@@ -76,7 +76,7 @@ class ActionInProgress:
     def __init__(self, actor: Selection, chosen: Action, turn: Turn, target_rows: Array | None = None) -> None:
         assert isinstance(actor.rows, int)
         self.actor, self.chosen, self.turn, self._target_rows = actor, chosen, turn, target_rows
-        self.row, self.tables = actor.rows, actor.tables
+        self.row, self.tables, self.listener = actor.rows, actor.tables, actor.listener
 
     def __len__(self) -> int:
         return len(self.actor.battles)
@@ -111,16 +111,12 @@ class ActionInProgress:
         """Return these entries, aimed at the figures in those rows or else at the chosen targets."""
         return ActionInProgress(self.actor.take(which), self.chosen, self.turn, target_rows)
 
-    @cached_property
-    def _nowhere(self) -> "ActionInProgress":
-        return ActionInProgress(Selection(self.actor.context, self.row), self.chosen, self.turn)
-
     def has_effect(self, *effects: Effect) -> Mask:
         return self._uses(self.turn.state.skills_present.of(self.row, *effects))
 
-    def with_effect(self, *effects: Effect, when: Mask | None = None) -> "ActionInProgress":
+    def with_effect(self, *effects: Effect, when: Mask | None = None) -> "ActionInProgress | None":
         if not (skills := self.turn.state.skills_present.of(self.row, *effects)):
-            return self._nowhere
+            return None
         return self.where(self._uses(skills) if when is None else self._uses(skills) & when)
 
     def without_effect(self, *effects: Effect) -> "ActionInProgress":
@@ -131,13 +127,13 @@ class ActionInProgress:
         uses: list[Mask] = [self.skill == skill for skill in skills]
         return reduce(np.logical_or, uses)
 
-    def by_fliers(self) -> "ActionInProgress":
-        return self.where(self.actor.flying) if self.turn.state.anyone_flew else self._nowhere
+    def by_fliers(self) -> "ActionInProgress | None":
+        return self.where(self.actor.flying) if self.turn.state.anyone_flew else None
 
-    def split_by_joiners(self) -> "tuple[ActionInProgress, ActionInProgress]":
+    def split_by_joiners(self) -> "tuple[ActionInProgress | None, ActionInProgress]":
         """Return the attacks that teammates join, and the rest."""
         if self.chosen.joiners.ndim < 2:
-            return self._nowhere, self
+            return None, self
         joined = self.actor.each(count(self.chosen.joiners > 0) > 0)
         return self.where(joined), self.where(~joined)
 
@@ -146,18 +142,17 @@ class ActionInProgress:
         by_row = enumerate(self.actor.each(self.chosen.joiners), self.turn.team.start)
         return [(self.actor.beside(row), each > 0, (each - 1).clip(0)) for row, each in by_row if each.any()]
 
-    def further_targets(self) -> "tuple[Array, ActionInProgress]":
+    def further_targets(self) -> "tuple[Array, ActionInProgress] | None":
         """Return the attacks on further targets, and before them the entry that each belongs to."""
         if self.chosen.also.ndim < 2:
-            return self._nowhere.actor.battles, self._nowhere
+            return None
         enemies, which = marked(self.actor.each(self.chosen.also))
-        return which, self.take(which, np.arange(self.tables.rows)[self.turn.enemies][enemies])
+        return (
+            (which, self.take(which, np.arange(self.tables.rows)[self.turn.enemies][enemies])) if len(which) else None
+        )
 
     def unless_immune(self, hit: Mask) -> Mask:
         return hit & ~self.target.stats.is_immune_in(self.attack_id) if self.tables.modifiers.immunities else hit
-
-    def is_listening(self, kind: str) -> bool:
-        return self.actor.is_listening(kind)
 
     @emits("act")
     def announce(self, action: str) -> None:

@@ -82,13 +82,11 @@ class Viewpoint(Cache):
     def select(self, where: Mask) -> Selection:
         return Selection(self.context, self.row, where.nonzero()[0])
 
-    def select_if_holding(self, where: Mask) -> Selection:
-        if not self.state.anyone_grappled:
-            return Selection(self.context, self.row)
-        return self.select(where & (self.state.holding[self.row] > 0))
+    def select_if_holding(self, where: Mask) -> Selection | None:
+        return self.select(where & (self.state.holding[self.row] > 0)) if self.state.anyone_grappled else None
 
-    def carrying_out(self, action: Action, where: Mask) -> ActionInProgress:
-        return ActionInProgress(self.select(where), action, self.turn)
+    def carrying_out(self, action: Action, where: Mask) -> ActionInProgress | None:
+        return ActionInProgress(self.select(where), action, self.turn) if np.count_nonzero(where) else None
 
     def stat(self, table: Array) -> Array:
         return self.state.stat(table, self.row)
@@ -151,11 +149,11 @@ class Viewpoint(Cache):
         state.anyone_flew = state.anyone_flew or bool(action.aloft.any())
         if state.anyone_flew:
             self.flying[:] = either(where, action.aloft, ones(self.flying)).view(np.bool_)
-        if self.context.is_listening("moved"):
+        if self.context.listener.wants("moved"):
             self.select(where).emit_move()
 
     def emit(self, kind: str, where: Mask, **columns: int | str) -> None:
-        if self.context.is_listening(kind):
+        if self.context.listener.wants(kind):
             self.select(where).emit(kind, True, **columns)
 
 

@@ -31,9 +31,6 @@ class Hits(NamedTuple):
     hit: Mask  # on a target that is not immune
     lost: Array  # the health that its damage takes
 
-    def with_effect(self, *effects: Effect) -> ActionInProgress:
-        return self.attack.with_effect(*effects, when=self.hit)
-
 
 @skip_if_empty
 def strike(attack: ActionInProgress) -> None:
@@ -66,11 +63,12 @@ def compare_totals(attack: ActionInProgress, pools: Pools, totals: Array, unoppo
 
 
 def take_effect(hits: Hits) -> None:
-    harm(hits.attack.actor, hits.attack.target, hits.lost)
-    _knock_out(hits.with_effect(Effect.KNOCK_OUT))
-    grapple(hits.with_effect(Effect.HOLD))
-    push(hits.with_effect(Effect.PUSH))
-    afflict(hits.with_effect(Effect.AFFLICT, Effect.AREA_AFFLICT))
+    attack, hit, lost = hits
+    harm(attack.actor, attack.target, lost)
+    _knock_out(attack.with_effect(Effect.KNOCK_OUT, when=hit))
+    grapple(attack.with_effect(Effect.HOLD, when=hit))
+    push(attack.with_effect(Effect.PUSH, when=hit))
+    afflict(attack.with_effect(Effect.AFFLICT, Effect.AREA_AFFLICT, when=hit))
 
 
 @skip_if_empty
@@ -116,9 +114,9 @@ def _with_further_targets(
 ) -> tuple[ActionInProgress, Array, Mask | bool]:
     """Add an entry for each further target, which no sneak surprises. Also return the keys of the dice."""
     keys = attack.actor.keys("attack")
-    which, further = attack.further_targets()
-    if not further:
+    if not (more := attack.further_targets()):
         return attack, keys, unopposed
+    which, further = more
     further.actor.emit("also", target=further.target)
     on_all = attack.take(np.r_[: len(attack), which], np.r_[attack.target.rows, further.target.rows])
     keys = np.r_[keys, keys[which] + further.target.key_as_target]

@@ -15,9 +15,9 @@ def harm(attacker: Selection, target: Selection, lost: Array) -> None:
     target.health = after = at_least(before - lost, DEAD).astype(before.dtype)
     _emit_harm(attacker, hurt, target, before, after)
 
-    fallen = target.where_flight_or_holds_matter(after <= KNOCKED_OUT)
-    end_holds(fallen, even_lasting=True)
-    land(fallen)
+    if fallen := target.where_flight_or_holds_matter(after <= KNOCKED_OUT):
+        end_holds(fallen, even_lasting=True)
+        land(fallen)
 
 
 @emits("harm")

@@ -163,7 +163,7 @@ class Situation(Viewpoint):
         tables, skills = self.tables, self.tables.skills
         later = range(self.row + 1, self.turn.team.stop)
         if not (later and self.stat(tables.massing).any()):
-            return Selection(self.context, self.row), {}
+            return Selection(self.context, self.row, np.zeros(0, np.intp)), {}
         led = self.state.in_force(tables.massing, self.row)
         leader = self.select(both(self.acting & tables.effect_is(attack.what, Effect.DAMAGE), led))
         if not (leader := leader.where(leader.stat(skills.massable, leader.each(attack.what)))):

@@ -12,7 +12,8 @@ from .legality import Situation, must_land
 
 def move(now: Situation, action: Action, moves: Mask) -> None:
     now.shift(action, moves)
-    end_holds(now.select_if_holding(moves))
+    if holder := now.select_if_holding(moves):
+        end_holds(holder)
 
 
 def place(figure: Selection, x: Array, y: Array) -> None:
