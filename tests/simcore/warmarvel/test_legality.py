@@ -5,6 +5,7 @@ code with the engine, then follows the same battle and tries every action there 
 """
 
 from collections import defaultdict
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import product
 
@@ -12,6 +13,7 @@ import numpy as np
 import pytest
 
 from simcore.contract import Matchup
+from simcore.dice import Pool
 from simcore.events import Transcript
 from simcore.loop import play
 from simcore.warmarvel.action import ESCAPE, HELP, MOVE, PASS, SNEAKS, Action
@@ -19,7 +21,7 @@ from simcore.warmarvel.game import WarMarvel
 from simcore.warmarvel.model.figures import Leadership, LeadershipSkill
 from simcore.warmarvel.model.scenario import Scenario
 from simcore.warmarvel.model.settings import Board, Settings
-from simcore.warmarvel.skills import Effect
+from simcore.warmarvel.skills import Effect, Kind, Skill
 from simcore.warmarvel.tactics import TACTICS
 from tests.simcore.playing import plain
 from tests.simcore.warmarvel.random_teams import heroes, odd_team
@@ -108,13 +110,31 @@ def accepted(table, piece, acting_order):
                 weapons = (each for each in mate.deeds if allows(attacks.require_may_assault, mate, each, target))
                 yield from (("join", deed.number, target.number, mate.number, each.number) for each in weapons)
 
-    for deed, move, aloft in product([each for each in piece.deeds if each.option("after_move")], RUNS, (False, True)):
+    after_move = [each for each in piece.deeds if allows(actions.require_may_run, piece, each)]
+    for deed, move, aloft in product(after_move, RUNS, (False, True)):
         if allows(actions.require_may_move, piece, moved(move), aloft):
-            start = piece.area, piece.flying
-            piece.area, piece.flying = moved(move), aloft
-            targets = [each.number for each in table.pieces if allows(attacks.require_may_attack, piece, deed, each)]
-            piece.area, piece.flying = start
-            yield from (("run", *move, aloft, deed.number, target) for target in targets)
+            with having_moved(table, piece, moved(move), aloft):
+                targets = [each for each in table.pieces if allows(attacks.require_may_attack, piece, deed, each)]
+            yield from (("run", *move, aloft, deed.number, target.number) for target in targets)
+
+
+@contextmanager
+def having_moved(table, piece, area, flying):
+    """Put the figure where a move ends, with its hold let go, and then take the move back."""
+    start, captives = (piece.area, piece.flying), [each for each in table.pieces if each.gripped_by is piece]
+    piece.area, piece.flying = area, flying
+    for captive in captives:
+        captive.holder = None
+    yield
+    piece.area, piece.flying = start
+    for captive in captives:
+        captive.holder = piece
+
+
+def pouncing(seed, size):
+    """Make a team whose figures all grapple after a move."""
+    team, pounce = heroes(seed, size), Skill(Kind.GRAPPLE, Pool(6), range=2, after_move=True)
+    return replace(team, figures=tuple(replace(figure, skills=(pounce,)) for figure in team.figures))
 
 
 def massing(seed, size):
@@ -131,11 +151,12 @@ def massing(seed, size):
         ((heroes, odd_team, massing), {"leadership_lasts": "while_standing", "fliers_land": False}, {"help"}),
         ((allies, odd_team), {"measure": "ruler", "default_range": 2, "board": Board(3, 3)}, {"help"}),
         ((odd_team, odd_team), {"scenario": WALLS, "measure": "ruler", "failed_sneak": "lose_action"}, {"sneak"}),
+        ((pouncing, heroes), {"max_rounds": 3}, {"run", "a holder with a Grapple after move"}),
     ],
-    ids=["powers", "walls", "three sides", "allies and a ruler", "odd figures"],
+    ids=["powers", "walls", "three sides", "allies and a ruler", "odd figures", "grapples after a move"],
 )
 def test_tactics_are_offered_exactly_what_the_referee_accepts(makers, settings, must_meet, monkeypatch):
-    offers, accepts = defaultdict(list), []
+    offers, accepts, met = defaultdict(list), [], set()
 
     class Recorder(Whimsy):
         def choose(self, now):
@@ -156,6 +177,9 @@ def test_tactics_are_offered_exactly_what_the_referee_accepts(makers, settings, 
         def before_action(self, piece):
             powers.judge_powers(self.table)
             self.found.append(set(accepted(self.table, piece, self.order)))
+            holds = any(other.gripped_by is piece for other in self.table.pieces)
+            if holds and any(deed.kind == "Grapple" and deed.option("after_move") for deed in piece.deeds):
+                met.add("a holder with a Grapple after move")
 
     monkeypatch.setitem(TACTICS, "recorder", Recorder)
     monkeypatch.setattr(battle, "Battle", Trier)
@@ -169,5 +193,5 @@ def test_tactics_are_offered_exactly_what_the_referee_accepts(makers, settings, 
         for offer, accept in zip(offers[number], accepts[number], strict=True):
             assert offer - accept == set(), "these are offered, and illegal"
             assert accept - offer == set(), "these are legal, and not offered"
-    met = {action[0] for steps in accepts for step in steps for action in step}
+    met |= {action[0] for steps in accepts for step in steps for action in step}
     assert met >= {"move", "skill", "escape", *must_meet}

@@ -93,11 +93,18 @@ NEEDS_DEED = {"help", "heal", "escape", "attack", "mass assault"}
 NEEDS_TARGET = NEEDS_DEED - {"escape"}
 
 
+def require_may_run(table, piece, deed):
+    require(deed.option("after_move"), "it may not run")
+    if deed.kind == "Grapple":  # this is judged before the move, which would let go
+        attacks.require_free_hands(table, piece)
+
+
 def run(table, told, act):
-    """The move before an `after move` attack."""
+    """Follow the move before an `after move` attack."""
     piece, before = table.pieces[told.act["figure"]], table.places()
-    allowed = [deed.number for deed in piece.deeds if deed.option("after_move")]
-    require(act["figure"] == piece.number and act["action"] == "attack" and act["deed"] in allowed, "it may not run")
+    attacks_next = act["figure"] == piece.number and act["action"] == "attack"
+    require(attacks_next and 0 <= act["deed"] < len(piece.deeds), "it may not run")
+    require_may_run(table, piece, piece.deeds[act["deed"]])
     table.saw("ran")
     move(table, told, piece, None, None)
     told.close(before, table.places())

@@ -79,9 +79,13 @@ def require_may_attack(table, piece, deed, target):
         table.saw("fired over a block", not table.ground.sees(piece.area, target.area))
     if deed.kind == "Grapple":
         require(not piece.holder and not target.holder, "the grappled neither grapple nor are grappled")
-        require(all(other.gripped_by is not piece for other in table.pieces), "a figure holds one enemy at most")
+        require_free_hands(table, piece)
     table.saw("Reach touched a flier", deed.kind == "Reach" and deed.range == 0 and target.flying > piece.flying)
     table.saw("fought in the air", deed.range == 0 and piece.flying and target.flying)
+
+
+def require_free_hands(table, piece):
+    require(all(other.gripped_by is not piece for other in table.pieces), "a figure holds one enemy at most")
 
 
 def _require_run_up(table, piece, target):
