@@ -11,7 +11,7 @@ import tomlkit
 from simcore.contract import Matchup
 from simcore.events import Transcript
 from simcore.loop import play
-from simcore.wargames.game import GAME as WARGAMES
+from simcore.wargames.game import WarGames
 from simcore.warmarvel.game import WarMarvel
 from simcore.warmarvel.model.scenario import Hold, Scenario
 from simcore.warmarvel.model.settings import Board, Settings
@@ -22,6 +22,7 @@ from tests.simcore.warmarvel.tables import allies
 from warbalance.games.wargames.adapter import ADAPTER
 from warbalance.inputs.scripts import ScriptFile
 
+WARGAMES = WarGames()
 WARMARVEL = WarMarvel()
 SMALL = Settings(board=Board(6, 6), max_rounds=7)
 WALLED = replace(SMALL, scenario=Scenario(blocked=frozenset({(2, 2), (3, 2), (2, 3), (4, 3)}), hold=Hold((3, 3), 3)))

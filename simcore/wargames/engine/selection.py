@@ -21,7 +21,7 @@ _NOBODY = np.zeros(0, np.intp)
 _AS_TARGET = purpose("target") | np.uint64(1)
 
 
-class _InState:
+class _Column:
     """This attribute reads and writes the selection's entries in the state's array of the same name."""
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -35,7 +35,7 @@ class _InState:
         getattr(figures.state, self.name).ravel()[figures.at] = values
 
 
-class _Printed(_InState):
+class _Printed(_Column):
     """This attribute reads what is printed on the click that each dial shows."""
 
     def __get__(self, figures: "Selection", owner: type) -> Array:
@@ -46,13 +46,13 @@ class _Printed(_InState):
 class Selection:
     """Each entry is a row and a battle. Its attributes are arrays with a value for each entry."""
 
-    speed, attack, defense, damage, range = _InState(), _InState(), _InState(), _InState(), _InState()
-    cell, click, life, clicks_until_out = _InState(), _InState(), _InState(), _InState()
-    armor, absorbs, points, faction = _InState(), _InState(), _InState(), _InState()
-    x, y, facing_x, facing_y, contacts = _InState(), _InState(), _InState(), _InState(), _InState()
-    section, sections, owner, status = _InState(), _InState(), _InState(), _InState()
-    tokens, acted, moved, finished, intact = _InState(), _InState(), _InState(), _InState(), _InState()
-    captive, brainwash_barred, converted, scores_for = _InState(), _InState(), _InState(), _InState()
+    speed, attack, defense, damage, range = _Column(), _Column(), _Column(), _Column(), _Column()
+    cell, click, life, clicks_until_out = _Column(), _Column(), _Column(), _Column()
+    armor, absorbs, points, faction = _Column(), _Column(), _Column(), _Column()
+    x, y, facing_x, facing_y, contacts = _Column(), _Column(), _Column(), _Column(), _Column()
+    section, sections, owner, status = _Column(), _Column(), _Column(), _Column()
+    tokens, acted, moved, finished, intact = _Column(), _Column(), _Column(), _Column(), _Column()
+    captive, brainwash_barred, converted, scores_for = _Column(), _Column(), _Column(), _Column()
     targets, arc, mounted, skulls = _Printed(), _Printed(), _Printed(), _Printed()
     bits, deeds, rises_whole = _Printed(), _Printed(), _Printed()
 

@@ -7,7 +7,7 @@ from ..engine.selection import Selection
 from ..engine.state import State
 from ..model import abilities as a
 from ..orders import Kind, Orders
-from . import attack, capture, damage, formations, legality, movement, support, turn
+from . import attack, capture, formations, health, legality, movement, support, turns, victory
 
 
 def apply(state: State, orders: Orders) -> None:
@@ -29,8 +29,8 @@ def apply(state: State, orders: Orders) -> None:
     early = where_true(done & (state.round == 1))
     state.acted_early[state.turn[early], early] = True
     _take_tokens(actors[done], orders)
-    turn.check_end(state)
-    turn.pass_on(state, ~ordered | orders.last)
+    victory.end_if_one_side_stands(state)
+    turns.end_turn(state, ~ordered | orders.last)
 
 
 def _carry_out(actors: Selection, allowed: Mask, orders: Orders) -> Mask:
@@ -73,4 +73,4 @@ def _take_tokens(actors: Selection, orders: Orders) -> None:
     """A figure that fell in its own action takes its token too, and has it if it is raised."""
     members = actors + orders.partners_of(actors)
     members.acted = members.finished = True
-    damage.give_token(members, members, "action")
+    health.give_token(members, members, "action")

@@ -11,7 +11,7 @@ from ..model import abilities as a
 from ..model import totals
 from ..model.geometry import TOUCH
 from ..orders import Kind, Orders
-from . import capture, damage, legality, movement, terrain
+from . import capture, health, legality, movement, terrain
 
 FREEZES = 4  # or more, on a d6
 _FIXED_DAMAGE = np.array([a.NOT_FIXED, *(each.fixed_damage for each in a.ABILITIES)], np.int16)  # by `Orders.using`
@@ -61,7 +61,7 @@ def resolve(attackers: Selection, orders: Orders) -> Selection:
     state.last_hit_round[hits.targets.battles] = state.round[hits.targets.battles]
 
     for each in all_hits:
-        damage.wound(each.targets, each.clicks, orders.actors(each.targets), "attack")
+        health.harm(each.targets, each.clicks, orders.actors(each.targets), "attack")
     capture.seize(hits.targets[orders.are(Kind.CAPTURE)[hits.targets.battles]], orders)
     _magic_freeze(orders.where_used(a.MAGIC_FREEZE, hits.targets), orders)
     _magic_confusion(orders.where_used(a.MAGIC_CONFUSION, hits.targets), orders)
@@ -155,7 +155,7 @@ def damage_value(attacks: TargetAttacks, hit: Mask, critical: Mask) -> Array:
 
 def suffer_critical_misses(attackers: Selection, dice: Array) -> None:
     fumblers = attackers[totals.fumbles(attackers.state.settings.dice, *dice.take(attackers.battles, axis=-1))]
-    damage.wound(fumblers, 1, fumblers, "critical miss")
+    health.harm(fumblers, 1, fumblers, "critical miss")
 
 
 def _dodge(attacks: TargetAttacks, avoidable: Mask) -> Mask:
@@ -194,7 +194,7 @@ def _vampirism(vampires: Selection) -> None:
     if len(vampires):
         vampires = vampires[vampires.distinct]
         vampires.emit_use(a.VAMPIRISM, vampires.click > 0)
-        damage.heal(vampires, 1, a.VAMPIRISM.name)
+        health.heal(vampires, 1, a.VAMPIRISM.name)
 
 
 def _magic_retaliation(mages: Selection, orders: Orders) -> None:
@@ -202,7 +202,7 @@ def _magic_retaliation(mages: Selection, orders: Orders) -> None:
     for index in mages.one_by_one():
         attackers = orders.actors(mages[index])
         mages[index].emit_use(a.MAGIC_RETALIATION, attackers.absorbs == 0)
-        damage.wound(attackers, ones(attackers.absorbs == 0), mages[index], a.MAGIC_RETALIATION.name)
+        health.harm(attackers, ones(attackers.absorbs == 0), mages[index], a.MAGIC_RETALIATION.name)
 
 
 def _magic_freeze(targets: Selection, orders: Orders) -> None:
@@ -211,7 +211,7 @@ def _magic_freeze(targets: Selection, orders: Orders) -> None:
         mages = orders.actors(targets)
         roll = mages.roll("freeze")
         mages.emit_roll(a.MAGIC_FREEZE, roll, roll >= FREEZES)
-        damage.give_token(targets[roll >= FREEZES], mages[roll >= FREEZES], a.MAGIC_FREEZE.name)
+        health.give_token(targets[roll >= FREEZES], mages[roll >= FREEZES], a.MAGIC_FREEZE.name)
 
 
 def _magic_confusion(targets: Selection, orders: Orders) -> None:

@@ -1,11 +1,11 @@
-"""A captor takes its captive off the table, and may brainwash it at home. `damage` says how a captive goes free."""
+"""A captor takes its captive off the table, and may brainwash it at home. `health` says how a captive goes free."""
 
 import numpy as np
 
 from ..engine.selection import Selection
 from ..engine.state import Status
 from ..orders import Orders
-from . import damage, legality
+from . import health, legality
 
 BRAINWASHES = 7  # or more, on a d12
 
@@ -14,7 +14,7 @@ def seize(targets: Selection, orders: Orders) -> None:
     if not len(targets):
         return
     captors = orders.actors(targets)
-    damage.remove_from_table(targets, Status.CAPTIVE)
+    health.remove_from_table(targets, Status.CAPTIVE)
     targets.brainwash_barred = False
     targets[~targets.converted].scores_for = captors.owner[~targets.converted]
     captors.captive = targets.rows
@@ -37,5 +37,5 @@ def brainwash(captors: Selection, orders: Orders) -> Selection:
     converts.scores_for, converts.owner = converts.owner, masters.owner
     converts.converted = True
     state.brainwashings[masters.battles] += 1
-    damage.release(masters, masters.spot, "brainwashed")
+    health.release(masters, masters.spot, "brainwashed")
     return captors

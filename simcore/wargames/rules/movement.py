@@ -8,7 +8,7 @@ from ..engine.selection import Selection, occurrences
 from ..model.abilities import DASHES, FLIGHT, POLE_ARM, RAM, SLIPPERY, SNEAK_ATTACK
 from ..model.geometry import TOUCH, Vec
 from ..orders import Orders
-from . import damage, legality, paths, terrain
+from . import health, legality, paths, terrain
 
 BREAKS_AWAY, SLIPS_AWAY = 4, 2  # or more, on a d6
 
@@ -77,7 +77,7 @@ def shake_off(leaving: Selection) -> None:
     if len(riders := leaving[leaving.mounted & leaving.engaged & ~leaving.has(RAM)]):
         rider, foes = foes_touching(riders)
         shaken = ~riders[rider].fronts(foes)
-        damage.deal_one_click(foes[shaken], riders[rider][shaken], "shake off")
+        health.deal_one_click(foes[shaken], riders[rider][shaken], "shake off")
 
 
 def travel(movers: Selection, path: Vec, orders: Orders, *, ramming: bool = False) -> Mask:
@@ -100,7 +100,7 @@ def travel(movers: Selection, path: Vec, orders: Orders, *, ramming: bool = Fals
     stopped = occurrences(index[_pole_arm(foes, arrivals)], len(movers)) > 0
     if ramming and (rams := arrivals.has(RAM) & ~stopped.take(index)).any():
         rams &= arrivals.fronts(foes)
-        damage.deal_one_click(foes[rams], arrivals[rams], RAM)
+        health.deal_one_click(foes[rams], arrivals[rams], RAM)
     return stopped
 
 
@@ -130,5 +130,5 @@ def _pole_arm(foes: Selection, movers: Selection) -> Mask:
     guards = foes.section_facing(movers)
     if len(index := where_true(met := guards.has(POLE_ARM))):
         met[index] = guards[index].fronts(movers[index])
-        damage.deal_one_click(movers[met], guards[met], POLE_ARM)
+        health.deal_one_click(movers[met], guards[met], POLE_ARM)
     return met

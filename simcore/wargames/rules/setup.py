@@ -9,7 +9,7 @@ from ..engine.state import State
 from ..model import start_areas
 from ..model.geometry import SNUG, TOUCH
 from ..model.settings import Settings
-from . import terrain, turn, victory
+from . import terrain, turns, victory
 
 _FRONT = start_areas.DEPTH - TOUCH
 
@@ -38,10 +38,10 @@ def set_up(state: State) -> None:
         _line_up(state, side, rows, keys[rows])
     _emit_set_up(state)
     if state.tables.last_due:
-        turn.bring_in(state, state.awaited, "posted")
+        turns.bring_in(state, state.awaited, "posted")
     victory.emit_round(state, np.arange(len(state)), played=False)
-    turn.begin(state, state.live.copy())
-    turn.check_end(state)
+    turns.start_turn(state, state.live.copy())
+    victory.end_if_one_side_stands(state)
 
 
 def _draw_seats(state: State) -> None:

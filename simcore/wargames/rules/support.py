@@ -10,7 +10,7 @@ from ..engine.selection import Selection
 from ..model import abilities as a
 from ..model.geometry import TOUCH, Vec
 from ..orders import Orders
-from . import attack, damage, legality, movement, paths
+from . import attack, health, legality, movement, paths
 
 LEVITATES = 10.0
 REGENERATION_LESS = 2
@@ -30,7 +30,7 @@ def heal(ability: a.Ability, healers: Selection, orders: Orders) -> Selection:
     amount[by_die] = healers[by_die].roll("healing")
     healers[by_die].emit("roll", reason="healing", roll=amount[by_die], success=True)
 
-    damage.heal(patients, only_if(result.hit, amount + ones(result.critical)), ability.name)
+    health.heal(patients, only_if(result.hit, amount + ones(result.critical)), ability.name)
     attack.suffer_critical_misses(healers, dice)
     return healers
 
@@ -40,7 +40,7 @@ def regeneration(actors: Selection, orders: Orders) -> Selection:
     roll = actors.roll("regeneration")
     actors.emit_roll(a.REGENERATION, roll, roll > REGENERATION_LESS)
     actors.emit_use(a.REGENERATION, roll > REGENERATION_LESS)
-    damage.heal(actors, at_least(roll - REGENERATION_LESS, 0), a.REGENERATION.name)
+    health.heal(actors, at_least(roll - REGENERATION_LESS, 0), a.REGENERATION.name)
     return actors
 
 
@@ -63,9 +63,9 @@ def necromancy(actors: Selection, orders: Orders) -> Selection:
     actors.emit_use(a.NECROMANCY, rises)
     risen = fallen[rises]
     if risen.state.settings.kills_score == "at_end":
-        damage.score_kills(risen, sign=-1)
-    damage.turn_to(risen, risen.cell - risen.click + clicks[rises], a.NECROMANCY.name)
-    damage.put_on_table(risen, spot[rises], actors.facing[rises], a.NECROMANCY.name)
+        health.score_kills(risen, sign=-1)
+    health.turn_to(risen, risen.cell - risen.click + clicks[rises], a.NECROMANCY.name)
+    health.put_on_table(risen, spot[rises], actors.facing[rises], a.NECROMANCY.name)
     return actors
 
 

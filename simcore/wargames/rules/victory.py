@@ -1,18 +1,22 @@
-"""Victory points decide a finished battle, which is then recorded."""
+"""A battle ends when at most one side is still fighting. Victory points then decide it."""
 
 import numpy as np
 
-from ...arrays import Array, Mask, ones, only_if
+from ...arrays import Array, Mask, count, ones, only_if
 from ...records import DRAW, Records
 from ..engine.selection import Selection
 from ..engine.state import NONE, SHARES, State, Status
-from . import damage, legality
+from . import health, legality
 
 
 def still_fighting(state: State) -> Mask:
     """Mark the sides with a figure that is neither captive nor Demoralized. One that is yet to arrive counts."""
     fighting = state.fighting | state.awaited if state.tables.last_due else state.fighting
     return np.array([np.logical_or.reduce(fighting & (state.owner == side), axis=0) for side in state.sides])
+
+
+def end_if_one_side_stands(state: State) -> None:
+    state.live &= count(still_fighting(state)) > 1
 
 
 def _total(state: State, values: Array) -> Array:
@@ -61,7 +65,9 @@ def records(state: State) -> Records:
 
     figures = Selection.all(state, state.whole_figures(~Status.ABSENT.held_by(state.status)))
     loyal = _loyal(state)
-    figures.emit("final", health=lambda: only_if(figures.of(loyal), damage.health(figures)), standing=figures.of(loyal))
+    figures.emit(
+        "final", health=lambda: only_if(figures.of(loyal), health.clicks_left(figures)), standing=figures.of(loyal)
+    )
     state.emit("score", np.arange(len(state)), points=points, winner=winner, round_limit=state.round_limit)
     return Records(
         winner=winner,

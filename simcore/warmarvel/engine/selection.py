@@ -146,7 +146,7 @@ class Selection:
         rows = self.rows if isinstance(self.rows, int) else self.rows.take(which)
         return Selection(self.context, rows, self.battles.take(which))
 
-    def beside(self, rows: Array | int) -> "Selection":
+    def others(self, rows: Array | int) -> "Selection":
         """Return other figures in the same battles."""
         return Selection(self.context, rows, self.battles)
 
@@ -164,7 +164,7 @@ class Selection:
         return self.where(condition) if self.state.anyone_flew or self.state.anyone_grappled else None
 
     def holders(self) -> "Selection":
-        return self.beside(self.holder - 1)
+        return self.others(self.holder - 1)
 
     def set_holder(self, holder: "Selection", grip: Array) -> None:
         self.state.anyone_grappled = True

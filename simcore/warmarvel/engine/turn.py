@@ -88,7 +88,7 @@ class ActionInProgress:
     @cached_property
     def target(self) -> Selection:
         rows = self._target_rows
-        return self.actor.beside(self.actor.each(self.chosen.target) if rows is None else rows)
+        return self.actor.others(self.actor.each(self.chosen.target) if rows is None else rows)
 
     @cached_property
     def attack_id(self) -> Array:
@@ -140,7 +140,7 @@ class ActionInProgress:
     def joiners(self) -> list[tuple[Selection, Mask, Array]]:
         """Return each teammate who joins in any battle, the entries in which it does, and its skill in those."""
         by_row = enumerate(self.actor.each(self.chosen.joiners), self.turn.team.start)
-        return [(self.actor.beside(row), each > 0, (each - 1).clip(0)) for row, each in by_row if each.any()]
+        return [(self.actor.others(row), each > 0, (each - 1).clip(0)) for row, each in by_row if each.any()]
 
     def further_targets(self) -> "tuple[Array, ActionInProgress] | None":
         """Return the attacks on further targets, and before them the entry that each belongs to."""

@@ -9,7 +9,7 @@ from ..engine.turn import ActionInProgress
 from ..skills import AREAS, Effect
 from . import powers
 from .attack import attack_area, strike
-from .health import restore
+from .health import heal
 from .holds import escape
 from .leadership import mass_assault
 from .legality import Situation
@@ -52,7 +52,7 @@ def _help_up(action: ActionInProgress) -> None:
     helper, fallen = action.actor, action.target
     helper.emit("act", action="help", deed=Basic.HELP, target=fallen)
     land_to_touch(helper, fallen, reach=ZERO)
-    restore(helper, fallen, HELP_HEALTH)
+    heal(helper, fallen, HELP_HEALTH)
     fallen.helped = True
     helper.emit("use", deed=Basic.HELP, hit=True)
 
@@ -62,15 +62,15 @@ def _use_skill(action: ActionInProgress) -> None:
     together, alone = action.split_by_joiners()
     mass_assault(together)
     attack_area(alone.with_effect(*AREAS))
-    _heal(alone.with_effect(Effect.HEAL))
+    _use_heal(alone.with_effect(Effect.HEAL))
     strike(alone.without_effect(*AREAS, Effect.HEAL))
 
 
 @skip_if_empty
-def _heal(action: ActionInProgress) -> None:
+def _use_heal(action: ActionInProgress) -> None:
     action.announce("heal")
     land_to_use_skill(action)
-    restore(action.actor, action.target, healing(action.actor.stats, action.skill))
+    heal(action.actor, action.target, healing(action.actor.stats, action.skill))
     action.count_use(True)
 
 

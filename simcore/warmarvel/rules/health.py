@@ -26,7 +26,7 @@ def _emit_harm(attacker: Selection, hurt: Array, target: Selection, before: Arra
     attacker.take(hurt).emit("harm", target=target, lost=lost, felled=after <= KNOCKED_OUT, health=after)
 
 
-def restore(giver: Selection, target: Selection, amount: Array | int) -> None:
+def heal(giver: Selection, target: Selection, amount: Array | int) -> None:
     """Nobody is healed beyond full health."""
     before = target.health
     target.health = after = at_most(before + amount, target.stat(target.tables.health))

@@ -39,7 +39,7 @@ def end_holds(figure: Selection, even_lasting: bool = False) -> None:
     if captive := figure.those_held():
         _free(captive if even_lasting else _held_by_hand(captive))
     if holder := figure.those_holding():
-        _free(holder.beside(holder.holding - 1))
+        _free(holder.others(holder.holding - 1))
 
 
 @skip_if_empty

@@ -170,8 +170,8 @@ class Situation(Viewpoint):
             return leader, {}
 
         entry, place = marked(np.array([leader.each(self.turn.may_act(row)) for row in later]).T)
-        member = leader.take(entry).beside(place + later.start)
-        target = member.beside(member.each(attack.target))
+        member = leader.take(entry).others(place + later.start)
+        target = member.others(member.each(attack.target))
         shot, overhead = member.shot_at(target), target.flying > member.flying
         able = {}
         for skill in tables.skills_with(Effect.DAMAGE):

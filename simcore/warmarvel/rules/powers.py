@@ -9,7 +9,7 @@ from ..engine.stats import rank_slot
 from ..engine.turn import ActionInProgress, Turn
 from ..model.totals import KNOCKED_OUT
 from ..skills import Effect
-from .health import restore
+from .health import heal
 from .legality import Situation, reviving
 
 
@@ -39,7 +39,7 @@ def regenerate(turn: Turn) -> None:
 
     figure = turn.context.select(regains, team.start)
     figure.helped = figure.helped | (figure.health == KNOCKED_OUT)
-    restore(figure, figure, figure.stat(tables.regenerates))
+    heal(figure, figure, figure.stat(tables.regenerates))
     figure.emit("use", deed=figure.stat(tables.regeneration_deed), hit=True)
 
 

@@ -40,7 +40,7 @@ def update_after_action(state: State) -> None:
 def _start_turn(turn: Turn) -> None:
     _emit_turn(turn.context, turn)
     if len(turn.state.waiting):
-        _arrive(turn)
+        _bring_in(turn)
         update_after_action(turn.state)
     powers.recharge(turn)
     if turn.state.tables.regenerates.any():
@@ -48,7 +48,7 @@ def _start_turn(turn: Turn) -> None:
         update_after_action(turn.state)
 
 
-def _arrive(turn: Turn) -> None:
+def _bring_in(turn: Turn) -> None:
     state, team = turn.state, turn.team
     due = state.waiting[team] & turn.playing & (state.stat(state.tables.arrives, team) <= state.rounds_played + 1)
     state.waiting[team] &= ~due

@@ -11,7 +11,7 @@ from simcore.wargames.engine.selection import Selection
 from simcore.wargames.engine.state import Status
 from simcore.wargames.model import abilities as a
 from simcore.wargames.model.geometry import Vec
-from simcore.wargames.rules import damage, turn
+from simcore.wargames.rules import health, victory
 from tests.simcore.wargames.random_armies import army_of
 from tests.simcore.wargames.referee import Referee
 from tests.simcore.wargames.referee.table import Piece
@@ -60,7 +60,7 @@ def random_positions(battles):
         return Selection.all(state, among & (rng.random(among.shape) < share))
 
     dials, figures = Selection.all(state, state.standing), Selection.all(state, state.section == 0)
-    damage.turn_to(dials, dials.cell - dials.click + rng.integers(1, CLICKS, len(dials)), "test")
+    health.turn_to(dials, dials.cell - dials.click + rng.integers(1, CLICKS, len(dials)), "test")
     dials.tokens = rng.choice([0, 0, 0, 0, 1, 2], len(dials))
     # On a grid of touching places, the armies are mixed in half of the positions and in three bands in the rest.
     number = state.tables.number[figures.rows, 0]
@@ -73,18 +73,18 @@ def random_positions(battles):
     state.contacts[:] = contacts_by_measuring(state)
 
     single = state.sections == 1
-    damage.remove_from_table(now_and_then(0.12, state.section == 0), Status.ELIMINATED)
+    health.remove_from_table(now_and_then(0.12, state.section == 0), Status.ELIMINATED)
     for _ in range(2):
         free = state.standing & single & (state.captive < 0)
         captors = Selection(
             state, (rng.random(free.shape) * (free & ~state.showing(a.NEVER_CAPTOR))).argmax(axis=0), numbers
         )
         captives = captors.others((rng.random(free.shape) * (free & (state.owner != captors.owner))).argmax(axis=0))
-        damage.remove_from_table(captives, Status.CAPTIVE)
+        health.remove_from_table(captives, Status.CAPTIVE)
         captors.captive, captives.brainwash_barred = captives.rows, rng.random(battles) < 0.2
     state.began_engaged[:] = (state.contacts > 0) | (rng.random(single.shape) < 0.1)
     now_and_then(0.3, (state.section == 0) & ~single).moved = True
-    turn.check_end(state)
+    victory.end_if_one_side_stands(state)
     return state
 
 

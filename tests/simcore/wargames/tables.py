@@ -12,8 +12,8 @@ from simcore.wargames.engine.selection import Selection
 from simcore.wargames.engine.state import State, Status
 from simcore.wargames.model.geometry import TOUCH, Vec
 from simcore.wargames.orders import Kind, Orders
-from simcore.wargames.rules import actions, turn, victory
-from simcore.wargames.rules.damage import wound
+from simcore.wargames.rules import actions, turns, victory
+from simcore.wargames.rules.health import harm
 from tests.simcore.wargames.random_armies import army_of
 from warbalance.games.wargames.adapter import ADAPTER
 from warbalance.games.wargames.parse import notation
@@ -140,20 +140,20 @@ class Table:
     def until_turn_of(self, colour, dice=None):
         """Pass, at least once unless the turn has just ended by itself."""
 
-        def pass_on():
+        def end_turn():
             while True:
-                turn.pass_on(self.state, np.ones(1, np.bool_))
+                turns.end_turn(self.state, np.ones(1, np.bool_))
                 if self.whose_turn == colour or not self.state.live[0]:
                     return
 
-        self._scripted(dice, pass_on)
+        self._scripted(dice, end_turn)
 
     @property
     def whose_turn(self):
         return self.matchup.teams[self.state.tables.team[self.state.turn[0], 0]].name
 
     def hurt(self, name, clicks):
-        wound(self[name], clicks, self[name], "test")
+        harm(self[name], clicks, self[name], "test")
 
     def clicks(self, *names):
         taken = [int(self[name].click[0]) for name in names]

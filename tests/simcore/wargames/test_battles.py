@@ -39,7 +39,7 @@ def test_a_battle_is_the_same_alone_and_packed_with_others_in_a_small_block(monk
         Transcript(),
         Transcript(),
     )
-    monkeypatch.setattr(game, "DIALS_IN_PLAY", 400)
+    monkeypatch.setattr(game, "BLOCK_CELLS", 400)
     packed = played(matchups, 8, together)
     single = played(matchups[1:2], [6], alone)
     assert together.events[8 + 6] == alone.events[0]
@@ -79,7 +79,7 @@ def test_distances_to_the_enemy_agree_with_a_tape_measure(table):
 
 def test_games_that_are_over_as_they_are_dealt_are_all_recorded(monkeypatch):
     cowards = army_of({"name": "Cowards", "figures": [{"name": "C", "points": 9, "dial": ["8, 8, 15, 1 Demoralized"]}]})
-    monkeypatch.setattr(game, "DIALS_IN_PLAY", 100)
+    monkeypatch.setattr(game, "BLOCK_CELLS", 100)
     assert played([matchup(cowards, random_army(1))], 13).winner.tolist() == [[1] * 13]
 
 

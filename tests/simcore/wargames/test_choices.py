@@ -5,7 +5,7 @@ import pytest
 
 from simcore.events import Listener
 from simcore.wargames.engine.state import NONE
-from simcore.wargames.game import GAME
+from simcore.wargames.game import WarGames
 from simcore.wargames.model.abilities import FLAME_LIGHTNING, MAGIC_HEALING, NECROMANCY
 from simcore.wargames.orders import Kind
 from simcore.wargames.tactics import prepared
@@ -19,7 +19,7 @@ SHOOTING = ["simple", "tactician", {"do": "shoot"}, {"do": "attack"}, {"do": "en
 def chosen(table, tactic):
     """A tactic's first order, after the opening. A rule stands for a script that otherwise ends the turn."""
     if isinstance(tactic, dict):
-        tactic = script(GAME, tactic, {"do": "end turn"})
+        tactic = script(WarGames(), tactic, {"do": "end turn"})
     table.state.round[0] = 8
     return prepared(tactic, table.state.tables, [table.matchup])(table.state)
 
@@ -110,5 +110,5 @@ def test_a_formation_sets_out_with_a_base_in_its_way(tactic):
     table["r9"].tokens = 2
     orders = chosen(table, tactic)
     assert orders.partners[1, 0] != NONE
-    GAME.arena([table.matchup]).apply(table.state, None, orders, Listener())
+    WarGames().arena([table.matchup]).apply(table.state, None, orders, Listener())
     assert min(table.spot(f"r{n}")[1] for n in range(3)) > 8

@@ -10,7 +10,7 @@ import pytest
 
 from simcore.events import Listener, Transcript
 from simcore.wargames.engine.selection import Selection
-from simcore.wargames.game import GAME
+from simcore.wargames.game import WarGames
 from simcore.wargames.model import abilities as a
 from simcore.wargames.model.geometry import Vec
 from simcore.wargames.orders import Kind, Orders
@@ -67,7 +67,7 @@ class Trial:
         rule = {"do": do, "who": ["actor"]}
         rule |= {"to": f"{side} named target"} if side else {}
         rule |= {"using": using} if using else {}
-        lines = script(GAME, rule, rule | {"when": "tired"})
+        lines = script(WarGames(), rule, rule | {"when": "tired"})
         return Scripted(lines, self, lambda state: Orders(len(state)))(self.state).kind > Kind.WAIT
 
     def orders(self, kind, using=None):

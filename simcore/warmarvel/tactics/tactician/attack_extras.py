@@ -25,7 +25,7 @@ def with_sneak(now: Situation, attack_value: AttackValue, action: Action) -> Act
     tries = only_if((action.what >= 0) & now.acting, pick(now.enemies.numbers == action.target, now.tries_left))
     free_try, both_tries = sneak_is_free(now.tables.settings), sum(SNEAKS.values())
     if me := now.select(tries == both_tries if free_try else tries > 0):
-        target = me.beside(me.each(action.target))
+        target = me.others(me.each(action.target))
         skill = me.each(action.what)
         left = me.each(tries)
         to_beat = np.full(len(me), -1.0) if free_try else _hit_chance(attack_value, me, skill, target)
@@ -51,13 +51,13 @@ def with_joiners(now: Situation, attack_value: AttackValue, action: Action) -> A
         return action
     battles, first, willing = np.unique(members.battles, return_index=True, return_counts=True)
     leader = Selection(now.context, now.row, battles)
-    target = leader.beside(leader.each(action.target))
+    target = leader.others(leader.each(action.target))
     victim, health = target.stats, target.health
 
     assault = Assault.of(leader.stats, leader.each(action.what))
     each = Assault.of(members.stats, skills)
     value = attack_value.of_pools(assault.pooled, victim, health)
-    aimed_at = members.beside(members.each(action.target))
+    aimed_at = members.others(members.each(action.target))
     alone = attack_value.of_pools(each.best, aimed_at.stats, aimed_at.health) * attack_value.weights.joining
     joiners = np.zeros((now.turn.team_size, len(now.state)), np.int8)
     for asked in range(min(int(willing.max()), MOST_ASKED)):

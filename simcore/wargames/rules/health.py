@@ -22,7 +22,7 @@ def turn_to(dials: Selection, cell: Array, cause: str) -> None:
     dials.emit("dial", section=lambda: dials.section, before=before, click=lambda: dials.click, cause=cause)
 
 
-def wound(victims: Selection, clicks: Array | int, source: Selection, cause: str) -> None:
+def harm(victims: Selection, clicks: Array | int, source: Selection, cause: str) -> None:
     """Deal clicks that nothing reduces any further. No figure may be among the victims twice."""
     if not len(victims):
         return
@@ -35,7 +35,7 @@ def wound(victims: Selection, clicks: Array | int, source: Selection, cause: str
     body.scores_for = either((side != victims.owner) & ~victims.converted, side, body.scores_for)
 
     out = _out(victims)
-    source.emit("harm", target=victims, lost=lambda: lost + only_if(out, health(victims)), felled=out)
+    source.emit("harm", target=victims, lost=lambda: lost + only_if(out, clicks_left(victims)), felled=out)
     captors = victims[victims.captor & (out | victims.has(NEVER_CAPTOR))]
     last_stood = captors.spot
     eliminate(victims[out])
@@ -48,7 +48,7 @@ def deal_one_click(victims: Selection, source: Selection, cause: Ability | str) 
         struck = victims[index].section_facing(source[index])
         if isinstance(cause, Ability):
             source[index].emit_use(cause, struck.absorbs == 0)
-        wound(struck, at_least(1 - struck.absorbs, 0), source[index], str(cause))
+        harm(struck, at_least(1 - struck.absorbs, 0), source[index], str(cause))
 
 
 def give_token(figures: Selection, source: Selection, cause: str) -> None:
@@ -56,7 +56,7 @@ def give_token(figures: Selection, source: Selection, cause: str) -> None:
     figures.tokens = tokens = figures.tokens + 1
     figures.emit("token", section=lambda: figures.section, tokens=tokens, cause=cause)
     pushed = where_true(tokens == 2)
-    wound(figures[pushed], 1, source[pushed], "pushing")
+    harm(figures[pushed], 1, source[pushed], "pushing")
 
 
 def heal(patients: Selection, clicks: Array | int, cause: str) -> None:
@@ -68,7 +68,7 @@ def heal(patients: Selection, clicks: Array | int, cause: str) -> None:
         _lose_captives(captors, captors.spot)
 
 
-def health(figures: Selection) -> Array:
+def clicks_left(figures: Selection) -> Array:
     """Return the clicks left on all of each figure's dials."""
     total = np.zeros(len(figures), np.int16)
     for index, section in figures.each_section():

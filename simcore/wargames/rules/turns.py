@@ -2,24 +2,19 @@
 
 import numpy as np
 
-from ...arrays import Mask, both, count, ones, where_true
+from ...arrays import Mask, both, ones, where_true
 from ...random_keys import nth
 from ..engine.neighbours import friends_touching
 from ..engine.selection import Selection
 from ..engine.state import State
 from ..model import start_areas
 from ..model.abilities import COMMAND, DEMORALIZED, QUICKNESS, VENOM
-from . import damage, legality, paths, victory
+from . import health, legality, paths, victory
 
 COMMANDS = 6  # on a d6
 
 
-def check_end(state: State) -> None:
-    """A game ends when at most one side has a figure that is neither captive nor Demoralized."""
-    state.live &= count(victory.still_fighting(state)) > 1
-
-
-def pass_on(state: State, passing: Mask) -> None:
+def end_turn(state: State, passing: Mask) -> None:
     """End the turns of the players who pass or can do no more, and begin the next."""
     ready = state.ready
     able = ready.any(axis=0) & (state.actions_left > 0) | state.any_showing(QUICKNESS, ready)
@@ -36,10 +31,10 @@ def pass_on(state: State, passing: Mask) -> None:
     state.live &= ~state.round_limit
     victory.emit_round(state, where_true(round_over & state.live))
     state.round += round_over & state.live
-    begin(state, over & state.live)
+    start_turn(state, over & state.live)
 
 
-def begin(state: State, starting: Mask) -> None:
+def start_turn(state: State, starting: Mask) -> None:
     battles = where_true(starting)
     place = state.place[battles].astype(np.intp)
     variant = state.variant[battles]
@@ -51,7 +46,7 @@ def begin(state: State, starting: Mask) -> None:
     state.emit("begin", battles, round=state.round[battles], team=team, actions=actions)
 
     if state.tables.last_due > 1 and len(bring_in(state, both(state.mine, starting), "arrived")):
-        check_end(state)  # an army's last hope may arrive Demoralized
+        victory.end_if_one_side_stands(state)  # an army's last hope may arrive Demoralized
     state.note_who_begins_engaged(starting)
     if len(commanders := Selection.starting_turn(state, starting, COMMAND)):
         _command(commanders)
@@ -68,8 +63,8 @@ def bring_in(state: State, among: Mask, cause: str) -> Selection:
         facing = start_areas.inward(newcomers.edge)
         post = state.cells.post[newcomers.cell]
         wanted = start_areas.centre(state.settings.table, newcomers.edge).where(np.isnan(post.x), post)
-        spot, found = paths.beside(newcomers, wanted, facing.left, damage.RINGS, first_ring=0)
-        damage.put_on_table(newcomers[found], spot[found], facing[found], cause)
+        spot, found = paths.beside(newcomers, wanted, facing.left, health.RINGS, first_ring=0)
+        health.put_on_table(newcomers[found], spot[found], facing[found], cause)
     return due
 
 
@@ -79,10 +74,10 @@ def _command(commanders: Selection) -> None:
     commanders.emit_use(COMMAND, roll == COMMANDS)
     np.add.at(commanders.state.actions_left, commanders.battles[roll == COMMANDS], np.int16(1))
     if len(rallied := friends_touching(commanders, DEMORALIZED)[1]):
-        damage.heal(rallied[rallied.distinct], 1, COMMAND.name)
+        health.heal(rallied[rallied.distinct], 1, COMMAND.name)
 
 
 def _venom(venomous: Selection) -> None:
     index, foes = legality.foes_in_front(venomous)
-    damage.deal_one_click(foes[~foes.multi_dial], venomous[index[~foes.multi_dial]], VENOM)
-    check_end(venomous.state)
+    health.deal_one_click(foes[~foes.multi_dial], venomous[index[~foes.multi_dial]], VENOM)
+    victory.end_if_one_side_stands(venomous.state)
