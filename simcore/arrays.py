@@ -83,6 +83,12 @@ def count(mask: Mask) -> Array:
     return total
 
 
+def any_row(mask: Mask) -> Mask:
+    """Do what `mask.any(axis=0)` does, at less cost for the call."""
+    found: Mask = np.logical_or.reduce(mask, axis=0)
+    return found
+
+
 def pick(chosen: Mask, values: Array) -> Array:
     """Return the value in each battle's one chosen row, or 0 if none is chosen."""
     if values.dtype == np.bool_:

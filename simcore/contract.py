@@ -97,6 +97,11 @@ class Matchup(Generic[TeamT, SettingsT]):
     stream: int = field(default=0, kw_only=True)
     first: int | None = field(default=None, kw_only=True)  # a team that must go first, whatever is rolled
 
+    @property
+    def figure_names(self) -> list[str]:
+        """These are in the order by which events number the figures."""
+        return [figure.name for team in self.teams for figure in team.figures]
+
 
 class Deed(NamedTuple):
     """A deed is a skill or an action whose uses are counted for each figure."""

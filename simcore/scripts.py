@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from .arrays import Array, Mask
+from .arrays import Array, Mask, count
 from .events import Listener
 from .random_keys import fractions, nth
 
@@ -50,6 +50,9 @@ class Presence(NamedTuple):
     group: Group
     fewest: int = 1
     wanted: bool = True
+
+    def holds(self, members: Mask) -> Mask:
+        return count(members) >= self.fewest if self.wanted else count(members) < self.fewest
 
 
 class Comparison(NamedTuple):
@@ -156,6 +159,21 @@ class PythonTactic(CustomTactic):
 def is_called(figure: str, names: Collection[str]) -> bool:
     """Say whether one of these case-folded names means the figure. `porter` also means Porter 1 and Porter 2."""
     return figure.casefold() in names or re.sub(r" \d+$", "", figure).casefold() in names
+
+
+class FigureNames:
+    """Scripts pick figures out by name, which the rules themselves never need."""
+
+    def __init__(self, names: Sequence[list[str]], variant: Array, number: Array) -> None:
+        """Lay out each matchup's `names` as a game's table of figure numbers is. A number of -1 is nobody."""
+        places = np.broadcast(variant, number)
+        self.names = np.array([names[each][n] if n >= 0 else "" for each, n in places], object).reshape(places.shape)
+        self._called: dict[tuple[str, ...], Mask] = {}
+
+    def called(self, names: tuple[str, ...]) -> Mask:
+        if names not in self._called:
+            self._called[names] = np.vectorize(lambda name: is_called(name, names), [np.bool_])(self.names)
+        return self._called[names]
 
 
 def counts_lines(listener: Listener) -> bool:

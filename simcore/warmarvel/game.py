@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from ..arrays import Array, narrowest
+from ..arrays import Array
 from ..block import BattleIds
 from ..contract import Deed
 from ..events import Listener
@@ -54,24 +52,21 @@ class Arena:
     def __init__(self, matchups: Sequence[WarMarvelMatchup]) -> None:
         names = sorted({name for matchup in matchups for name in matchup.tactics})
         self.tables = FigureTables(matchups, {name: class_of(name).order for name in names})
-        self.tactics = prepared(names, self.tables, matchups)
-        by_side = np.array([[names.index(name) for name in each.tactics] for each in matchups], narrowest(len(names)))
-        self._tactic_of = np.take_along_axis(by_side.T, self.tables.team_sides, axis=0)  # by (team, variant)
+        self.tactics = prepared(self.tables, matchups)
         self.width = min(MOST_BATTLES, BLOCK_CELLS // self.tables.rows)
 
     def start_battles(self, battle_ids: BattleIds, listener: Listener) -> State:
         return setup.set_up(self.tables, battle_ids, listener)
 
     def steps(self, state: State, listener: Listener) -> Iterator[Situation]:
-        return turns.play_round(state, listener, count_lulls=any(each.watches_lulls for each in self.tactics))
+        return turns.play_round(state, listener, any(each.watches_lulls for each in self.tactics.values()))
 
     def choose(self, state: State, step: Situation) -> Action:
         if len(self.tactics) == 1:
-            return self.tactics[0].choose(step)
-        playing = self._tactic_of[state.team[step.turn.seat], state.variant]
+            return next(iter(self.tactics.values())).choose(step)
         action = None
-        for number, tactic in enumerate(self.tactics):
-            if (its := playing == number).any():
+        for name, tactic in self.tactics.items():
+            if (its := step.stat(self.tables.played_by[name])).any():
                 chosen = tactic.choose_once(step)
                 action = chosen if action is None else action.unless(its, chosen)
         assert action is not None

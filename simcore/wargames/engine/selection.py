@@ -126,6 +126,10 @@ class Selection:
         """Return their entries of a (dials, battles) array."""
         return values.take(self.at, mode="wrap")
 
+    def each(self, values: Array) -> Array:
+        """Return their battles' entries along an array's last axis."""
+        return values.take(self.battles, axis=-1, mode="wrap")
+
     def has(self, ability: Ability | AbilityTrait) -> Mask:
         planes = self.state.planes
         places = self.state.tables.find(ability.bit)

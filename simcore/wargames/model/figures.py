@@ -120,6 +120,7 @@ class Army:
     name: str
     figures: tuple[Figure, ...]
     key: int = field(default=0, repr=False)
+    game = "wargames"
 
     @classmethod
     def of(cls, name: str, figures: Iterable[Figure]) -> Self:
@@ -127,10 +128,6 @@ class Army:
         keys = distinct_keys(figure.profile for figure in figures)
         keyed = tuple(replace(figure, key=key) for figure, key in zip(figures, keys, strict=True))
         return cls(name, keyed, key_of(sorted(keys)))
-
-    @property
-    def game(self) -> str:
-        return "wargames"
 
     @property
     def points(self) -> int:

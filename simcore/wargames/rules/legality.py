@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ...arrays import Array, Mask, at_least, either, where_true
+from ...arrays import Array, Mask, any_row, at_least, either, where_true
 from ..engine.neighbours import Neighbours, foes_touching
 from ..engine.selection import Selection, occurrences
 from ..engine.state import NONE, Status
@@ -101,7 +101,7 @@ def accepts_formation(leaders: Selection, orders: Orders, sizes: range, *, touch
     legal &= (sizes[0] <= size) & (size <= sizes[-1])
 
     earlier = [leaders]
-    for rows in orders.partners.take(leaders.battles, axis=-1):
+    for rows in leaders.each(orders.partners):
         if (named := rows != NONE).any():
             partner = leaders.others(np.where(named, rows, leaders.rows))
             joined = np.logical_or.reduce([partner.touches(member) for member in earlier]) if touching else named
@@ -152,7 +152,7 @@ def line_blocked(shooters: Selection, targets: Selection) -> Mask:
     along, across = around.offset.dot(heading), around.offset.cross(heading)
     between = (abs(across) < shooters.state.settings.base / 2) & (along > 0) & (along < distance - 0.1)
 
-    blocked: Mask = np.logical_or.reduce(between, axis=0)
+    blocked = any_row(between)
     if terrain.laid(shooters):
         walled, hindered = terrain.across_line(shooters, targets)
         hiding = targets.section_facing(shooters).has(a.STEALTH) & (targets.owner != shooters.owner)

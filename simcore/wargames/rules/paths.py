@@ -78,7 +78,7 @@ class LineAhead:
     def obstacle(self, stopping: Mask) -> tuple[Array, Array]:
         """Return the distance and row of the first base across the line or, for those who stop, over its end."""
         index = self._passed.mover
-        (enters, leaves) = self._overlap
+        enters, leaves = self._overlap
         end = self.reach.take(index)
         covers_end = (enters < end) & (end < leaves) & stopping.take(index)
         distances = np.where(covers_end, enters.clip(min=0), self._crosses)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, Mask, ones, where_true
+from ...arrays import Array, Mask, any_row, ones, where_true
 from ...random_keys import below, fractions, nth, places, purpose
 from ..engine.selection import Selection
 from ..model.abilities import AQUATIC
@@ -66,7 +66,7 @@ class Pieces(NamedTuple):
 
     @classmethod
     def near(cls, figures: Selection) -> "Pieces":
-        return cls(*figures.state.terrain.take(figures.battles, axis=-1))
+        return cls(*figures.each(figures.state.terrain))
 
     def hold(self, point: Vec) -> Mask:
         offset = Vec(self.x, self.y) - point
@@ -109,12 +109,7 @@ class Pieces(NamedTuple):
         return self.are(TerrainKind.HINDERING) | self.are(TerrainKind.SHALLOW_WATER) & ~movers.has(AQUATIC)
 
     def raise_up(self, point: Vec) -> Mask:
-        return _any(self.hold(point) & self.are(TerrainKind.ELEVATED))
-
-
-def _any(mask: Mask) -> Mask:
-    found: Mask = np.logical_or.reduce(mask, axis=0)
-    return found
+        return any_row(self.hold(point) & self.are(TerrainKind.ELEVATED))
 
 
 def _only(mask: Mask, distances: Array) -> Array:
@@ -132,12 +127,12 @@ def slowed(movers: Selection, speed: Array) -> Array:
 
 def _hindered(movers: Selection) -> Mask:
     pieces = Pieces.near(movers)
-    return _any(pieces.underlie(movers.spot, movers.state.settings.base / 2) & pieces.slowing(movers))
+    return any_row(pieces.underlie(movers.spot, movers.state.settings.base / 2) & pieces.slowing(movers))
 
 
 def barred(movers: Selection, spot: Vec) -> Mask:
     pieces = Pieces.near(movers)
-    return _any(pieces.hold(spot) & pieces.impassable(movers))
+    return any_row(pieces.hold(spot) & pieces.impassable(movers))
 
 
 def ahead(movers: Selection, start: Vec, heading: Vec, length: Array) -> tuple[Array, Array]:
@@ -152,7 +147,7 @@ def ahead(movers: Selection, start: Vec, heading: Vec, length: Array) -> tuple[A
     # Just over the edge, but never out through the far side of a corner.
     entering = _only(outside & elevated, np.minimum(enters + TOUCH, (enters + leaves) / 2))
     halt = np.minimum(entering, _only(~outside & elevated, leaves + TOUCH)).min(axis=0)
-    index = where_true(_any(pieces.slowing(movers) & (enters < length)))
+    index = where_true(any_row(pieces.slowing(movers) & (enters < length)))
     if len(index) and len(index := index[~_hindered(movers[index])]):
         halt[index] = np.minimum(halt[index], _wholly_hindered(movers[index], start[index], heading[index]))
     # One that loses Aquatic in deep water may still climb out.
@@ -207,4 +202,4 @@ def across_line(shooters: Selection, targets: Selection) -> tuple[Mask, Mask]:
     on_the_ground = ~pieces.raise_up(start) & ~pieces.raise_up(end)
     firing_out = (enters <= 0) & (leaves <= shooters.state.settings.base / 2)
     blocks = pieces.are(TerrainKind.BLOCKING) | pieces.are(TerrainKind.ELEVATED) & on_the_ground
-    return _any(crossed & blocks), _any(crossed & pieces.are(TerrainKind.HINDERING) & ~firing_out)
+    return any_row(crossed & blocks), any_row(crossed & pieces.are(TerrainKind.HINDERING) & ~firing_out)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Array, Mask, count, ones, only_if
+from ...arrays import Array, Mask, any_row, count, ones, only_if
 from ...records import DRAW, Records
 from ..engine.selection import Selection
 from ..engine.state import NONE, SHARES, State, Status
@@ -12,7 +12,7 @@ from . import health, legality
 def still_fighting(state: State) -> Mask:
     """Mark the sides with a figure that is neither captive nor Demoralized. One that is yet to arrive counts."""
     fighting = state.fighting | state.awaited if state.tables.last_due else state.fighting
-    return np.array([np.logical_or.reduce(fighting & (state.owner == side), axis=0) for side in state.sides])
+    return np.array([any_row(fighting & (state.owner == side)) for side in state.sides])
 
 
 def end_if_one_side_stands(state: State) -> None:

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from ...scripts import PythonTactic, Script
+import numpy as np
+
+from ...scripts import FigureNames, PythonTactic, Script
 from ..engine.state import State
 from ..engine.tables import FigureTables, WarGamesMatchup
 from ..orders import Orders
 from .python_tactic import checked
 from .script import Scripted
-from .script_conditions import FigureNames
 from .simple import simple
 from .tactician.choose import tactician
 
@@ -18,5 +19,6 @@ TACTICS: dict[str, Callable[[State], Orders]] = {"tactician": tactician, "simple
 
 def prepared(tactic: str, tables: FigureTables, matchups: Sequence[WarGamesMatchup]) -> Callable[[State], Orders]:
     if isinstance(tactic, Script):
-        return Scripted(tactic, FigureNames(tables, matchups), TACTICS[tactic.otherwise])
+        names = FigureNames([each.figure_names for each in matchups], np.arange(len(matchups)), tables.number)
+        return Scripted(tactic, names, TACTICS[tactic.otherwise])
     return partial(checked, tactic) if isinstance(tactic, PythonTactic) else TACTICS[tactic]

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from ...arrays import Array, Mask, both, where_true
-from ...scripts import Line, Presence, Script, Trait, Vocabulary, counts_lines
+from ...scripts import FigureNames, Line, Presence, Script, Trait, Vocabulary, counts_lines
 from ..engine.state import NONE, State
 from ..orders import Kind, Orders
 from .features import ActorView, best_row, floats
 from .script_actions import FORMATION, FORMS, VERBS, Attempt
-from .script_conditions import MEASURES, RANKS, TRAITS, FigureNames, ScriptConditions
+from .script_conditions import MEASURES, RANKS, TRAITS, ScriptConditions
 from .tactician import moves
 from .tactician.figure_value import Plan
 
@@ -44,7 +44,7 @@ def _candidates(features: ScriptConditions, line: Line, number: int) -> Mask:
     """Mark the figures that are worth trying for a line. Only a line that says `tired` pushes."""
     able = (features.ready if _PUSHES in line.when else features.fresh) & VERBS[line.do].candidates(features)
     if line.who:
-        able &= features.names.called(line.who, features.state)
+        able &= features.called(line.who)
     for ability in (FORMS[word] for word in line.using if word in FORMS):
         able &= features.has(ability)
     for condition in line.when:
@@ -57,7 +57,7 @@ def _try(features: ScriptConditions, line: Line, rows: Array) -> tuple[Mask, Ord
     done, orders = VERBS[line.do].carry_out(Attempt(line, features, view))
     for condition in line.when:
         if isinstance(condition, Presence):
-            done = done & features.present(view, condition)
+            done = done & condition.holds(features.members(view, condition.group))
     if FORMATION in line.using:
         orders.kind[~done] = Kind.WAIT
         moves.form_up(Plan(features, view, orders, floats(done), np.zeros_like(view.gap)))

@@ -1,34 +1,19 @@
 """A script's conditions and groups say which figures are meant, and which of them comes first."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from copy import copy
 from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Array, Mask, both, count
+from ...arrays import Array, Mask, both
 from ...random_keys import fractions, nth, purpose
-from ...scripts import ENEMY, Chance, Comparison, Condition, Group, Presence, Trait, is_called
+from ...scripts import ENEMY, Chance, Comparison, Condition, FigureNames, Group, Presence, Trait
 from ..engine.neighbours import Neighbours
 from ..engine.state import State
-from ..engine.tables import FigureTables, WarGamesMatchup
 from ..model import abilities as a
 from .features import ActorView, best_row, floats
 from .tactician.figure_value import FigureValues
-
-
-class FigureNames:
-    """This keeps the figures' names, which the rules themselves never need."""
-
-    def __init__(self, tables: FigureTables, matchups: Sequence[WarGamesMatchup]) -> None:
-        names = [[*(figure.name for army in each.teams for figure in army.figures), ""] for each in matchups]
-        self._names = [[its[number] for its, number in zip(names, row, strict=True)] for row in tables.number.tolist()]
-        self._called: dict[tuple[str, ...], Mask] = {}
-
-    def called(self, names: tuple[str, ...], state: State) -> Mask:
-        if names not in self._called:
-            self._called[names] = np.array([[is_called(name, names) for name in row] for row in self._names])
-        return self._called[names].take(state.variant, axis=-1)
 
 
 class ScriptConditions(FigureValues):
@@ -47,7 +32,7 @@ class ScriptConditions(FigureValues):
         return part
 
     def may_hold(self, condition: Condition, line: int) -> Mask:
-        """Test a condition for every figure. Who is near can only be settled for one at a time, by `present`."""
+        """Test a condition for every figure. Who is near can only be settled for one at a time."""
         match condition:
             case Trait():
                 return self.fits(condition)
@@ -60,9 +45,8 @@ class ScriptConditions(FigureValues):
                 return near
         return np.ones(len(self.state), np.bool_)
 
-    def present(self, view: ActorView, condition: Presence) -> Mask:
-        there: Mask = count(self.members(view, condition.group)) >= condition.fewest
-        return there if condition.wanted else ~there
+    def called(self, names: tuple[str, ...]) -> Mask:
+        return self.names.called(names).take(self.state.variant, axis=-1)
 
     def fits(self, trait: Trait) -> Mask:
         has = TRAITS[trait.word](self)
@@ -76,7 +60,7 @@ class ScriptConditions(FigureValues):
         for trait in group.traits:
             among = among & self.fits(trait)
         if group.names:
-            among = among & self.names.called(group.names, self.state)
+            among = among & self.called(group.names)
         if group.within is None:
             return among
         if not group.of_leader:

@@ -40,7 +40,7 @@ def emits(kind: str) -> Callable[[ReportT], ReportT]:
 
     def guard(report: ReportT) -> ReportT:
         @wraps(report)
-        def guarded(subject: "TurnContext | Selection", *others: object) -> None:
+        def guarded(subject: Any, *others: object) -> None:
             if subject.listener.wants(kind):
                 report(subject, *others)
 

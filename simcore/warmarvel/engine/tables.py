@@ -99,11 +99,14 @@ class FigureTables(Cache):
         entries = [entry for variant, each in enumerate(matchups) for entry in self._entries(variant, each, orders)]
         fielded, number, key, precedence, leads, barred_by, massing, subterfuge = zip(*entries, strict=True)
         self.size = len(entries)
+        self.variant = np.arange(self.size) // self.rows
         self.number = np.array(number, np.int16)  # in the matchup, as events name it; -1 if absent
         self.present = self.number >= 0
         self.key = np.array(key, np.uint64)
         self.precedence = np.array(precedence, np.int8)  # its place in `simple`'s order
         self.leads = np.array(leads)
+        tactics = np.array([each.tactics for each in matchups], object)[self.variant, self.side]
+        self.played_by = {name: np.array([each == name for each in tactics]) for name in orders}
         # Each is the set of teams, as bits, whose leadership skill does this to the figure.
         self.barred_by, self.massing, self.subterfuge = np.array([barred_by, massing, subterfuge], np.uint8)
 

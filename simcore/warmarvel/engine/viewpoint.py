@@ -54,16 +54,9 @@ class Viewpoint(Cache):
         self.x: Array = self.state.x[row]
         self.y: Array = self.state.y[row]
         self.flying: Mask = self.state.flying[row]
-
-    # These two hold it weakly, or their arrays would outlive the step until garbage is collected.
-    @cached_property
-    def enemies(self) -> "Others":
-        return Others(proxy(self), self.turn.enemies, friends=False)
-
-    @cached_property
-    def team(self) -> "Others":
-        """These are its own team, itself included, and then any allies."""
-        return Others(proxy(self), self.turn.friends, friends=True)
+        # These two hold it weakly, or their arrays would outlive the step until garbage is collected.
+        self.enemies = Others(proxy(self), turn.enemies, friends=False)
+        self.team = Others(proxy(self), turn.friends, friends=True)  # its own, itself included, and then any allies
 
     def narrowed_to(self, battles: Array) -> Self:
         """Return a copy to look at, with only some of the battles in which the figure acts."""
@@ -86,7 +79,8 @@ class Viewpoint(Cache):
         return self.select(where & (self.state.holding[self.row] > 0)) if self.state.anyone_grappled else None
 
     def carrying_out(self, action: Action, where: Mask) -> ActionInProgress | None:
-        return ActionInProgress(self.select(where), action, self.turn) if np.count_nonzero(where) else None
+        battles = where.nonzero()[0]
+        return ActionInProgress(Selection(self.context, self.row, battles), action, self.turn) if len(battles) else None
 
     def stat(self, table: Array) -> Array:
         return self.state.stat(table, self.row)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import cache
 
-from ...scripts import PythonTactic, Script
+from ...scripts import FigureNames, PythonTactic, Script
 from ..engine.tables import FigureTables, WarMarvelMatchup
 from .python_tactic import Checked, class_of_code
 from .script import Scripted
 from .simple import Simple
-from .tactic import FigureNames, Tactic
+from .tactic import Tactic
 from .tactician.choose import Tactician
 
 TACTICS: dict[str, type[Tactic]] = {"tactician": Tactician, "simple": Simple}  # the default first
@@ -21,14 +21,14 @@ def class_of(tactic: str) -> type[Tactic]:
     return TACTICS[tactic.otherwise if isinstance(tactic, Script) else tactic]
 
 
-def prepared(tactics: Sequence[str], tables: FigureTables, matchups: Sequence[WarMarvelMatchup]) -> list[Tactic]:
-    """Scripts that fall back on the same built-in share it."""
+def prepared(tables: FigureTables, matchups: Sequence[WarMarvelMatchup]) -> dict[str, Tactic]:
+    """Return the matchups' tactics by name. Scripts that fall back on the same built-in share it."""
     built_in = cache(lambda name: TACTICS[name](tables))
-    names = cache(lambda: FigureNames(tables, matchups))
+    names = cache(lambda: FigureNames([each.figure_names for each in matchups], tables.variant, tables.number))
 
     def one(tactic: str) -> Tactic:
         if isinstance(tactic, Script):
             return Scripted(tables, tactic, names(), built_in(tactic.otherwise))
         return Checked(tables, tactic, names()) if isinstance(tactic, PythonTactic) else built_in(tactic)
 
-    return [one(tactic) for tactic in tactics]
+    return {tactic: one(tactic) for tactic in tables.played_by}

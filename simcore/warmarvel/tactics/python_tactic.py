@@ -7,11 +7,11 @@ import numpy as np
 
 from ...arrays import Array, Mask, spread
 from ...contract import RulesError
-from ...scripts import PythonTactic
+from ...scripts import FigureNames, PythonTactic
 from ..action import PASS, Action
 from ..engine.tables import FigureTables
 from ..rules.legality import Situation, fouls
-from .tactic import FigureNames, Tactic
+from .tactic import Tactic
 
 
 def class_of_code(tactic: PythonTactic) -> type[Tactic] | None:
@@ -25,7 +25,7 @@ class Checked(Tactic):
         super().__init__(tables)
         self.name = str(tactic)
         self.figure_names = names.names
-        self.plays = names.playing(tactic)
+        self.plays = tables.played_by[tactic]
         its_class = class_of_code(tactic)
         self._choose = its_class(tables).choose if its_class else tactic.code
 

@@ -1,14 +1,14 @@
 """Under a designer's script, each figure carries out the first line that it can."""
 
 from ...arrays import Mask, both
-from ...scripts import Script, Vocabulary, counts_lines
+from ...scripts import FigureNames, Script, Vocabulary, counts_lines
 from ..action import Action
 from ..engine.tables import FigureTables
 from ..rules.legality import Situation
 from .script_actions import VERBS, LineRunner
 from .script_conditions import MEASURES, RANKS, TRAITS, ScriptConditions
 from .simple import Simple
-from .tactic import FigureNames, Tactic
+from .tactic import Tactic
 
 VOCABULARY = Vocabulary({word: verb for word, (verb, _) in VERBS.items()}, [*TRAITS], [*MEASURES], [*RANKS])
 
@@ -17,7 +17,7 @@ class Scripted(Tactic):
     def __init__(self, tables: FigureTables, script: Script, names: FigureNames, fallback: Tactic) -> None:
         super().__init__(tables)
         self.conditions = ScriptConditions(tables, names)
-        self.plays = names.playing(script)
+        self.plays = tables.played_by[script]
         self.fallback = fallback
         self.runners = [LineRunner(line, self.conditions) for line in script.lines]
         self.watches_lulls = fallback.watches_lulls or script.measures("quiet")

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Array, Mask, both, count, first, lowest, only_if, pick
 from ...random_keys import below, nth, purpose
-from ...scripts import ENEMY, Chance, Comparison, Condition, Group, Line, Presence, Trait
+from ...scripts import ENEMY, Chance, Comparison, Condition, FigureNames, Group, Line, Presence, Trait
 from ..engine.fielded_figure import FIRST_RANK, SLOT
 from ..engine.state import Rows, State
 from ..engine.tables import FigureTables
@@ -15,7 +15,7 @@ from ..model.totals import WOUNDED
 from ..rules.legality import Situation
 from ..rules.victory import on_objective
 from ..skills import HARMFUL, Ability, Effect
-from .tactic import FigureNames, tie_break
+from .tactic import tie_break
 
 
 class ScriptConditions:
@@ -52,10 +52,9 @@ class ScriptConditions:
                 return condition.holds(MEASURES[condition.measure](self, now))
             case Chance():
                 return condition.holds(_keys(now), line)
-            case Presence(group, fewest, wanted):
+            case Presence(group):
                 others = group_side(now, group)
-                there = count(self._members(now, group, others.standing & (others.numbers != now.row))) >= fewest
-                return there if wanted else ~there
+                return condition.holds(self._members(now, group, others.standing & (others.numbers != now.row)))
 
     def _members(self, now: Situation, group: Group, among: Mask) -> Mask:
         others = group_side(now, group)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Array, at_most, either, first_row, lowest, pick, row_numbers
+from ...arrays import Array, any_row, at_most, either, first_row, lowest, pick, row_numbers
 from ..action import HELP, MOVE, PASS, Action
 from ..engine.tables import FigureTables
 from ..model.distance import BEYOND, can_touch, in_reach
@@ -30,7 +30,7 @@ class Simple(Tactic):
 
     def choose(self, now: Situation) -> Action:
         action, helpable = self._go_for(now, self._nearest(now)), now.helpable_here
-        helps = np.logical_or.reduce(helpable, axis=0)
+        helps = any_row(helpable)
         if not np.count_nonzero(helps):
             return action
         fallen = now.team.row_of(first_row(helpable))

@@ -1,16 +1,14 @@
 """Every tactic subclasses `Tactic`. The helpers here make the choices that several tactics share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 
 import numpy as np
 
 from ...arrays import Array, Mask, either, pick
-from ...scripts import is_called
 from ..action import ZERO, Action
 from ..engine.fielded_figure import standard_order
 from ..engine.selection import Selection
-from ..engine.tables import FigureTables, WarMarvelMatchup
+from ..engine.tables import FigureTables
 from ..engine.viewpoint import Others
 from ..model.figures import Team
 from ..model.settings import Settings
@@ -36,24 +34,6 @@ class Tactic(ABC):
     def choose_once(self, now: Situation) -> Action:
         """A built-in tactic chooses once a step, however many scripts fall back on it."""
         return now.cached(self, lambda: self.choose(now))
-
-
-class FigureNames:
-    """This knows each figure's name and tactic, which the rules themselves never need. Tables are by `figure_id`."""
-
-    def __init__(self, tables: FigureTables, matchups: Sequence[WarMarvelMatchup]) -> None:
-        names = [[*(figure.name for side in each.teams for figure in side.figures), ""] for each in matchups]
-        self.names = [names[n // tables.rows][number] for n, number in enumerate(tables.number.tolist())]
-        self._tactics = [matchups[n // tables.rows].tactics[side] for n, side in enumerate(tables.side.tolist())]
-        self._called: dict[tuple[str, ...], Mask] = {}
-
-    def playing(self, tactic: str) -> Mask:
-        return np.array([each == tactic for each in self._tactics])
-
-    def called(self, names: tuple[str, ...]) -> Mask:
-        if names not in self._called:
-            self._called[names] = np.array([is_called(name, names) for name in self.names])
-        return self._called[names]
 
 
 def tie_break(enemies: Others) -> Array:

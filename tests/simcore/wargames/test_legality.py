@@ -4,6 +4,7 @@ A script's verbs stand for all tactics, since they choose from the same `ActorVi
 """
 
 from itertools import takewhile
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from simcore.wargames.orders import Kind, Orders
 from simcore.wargames.rules import actions
 from simcore.wargames.tactics import TACTICS
 from simcore.wargames.tactics.script import Scripted
+from simcore.wargames.tactics.script_conditions import ScriptConditions
 from tests.simcore.scripting import script
 from tests.simcore.wargames.positions import random_positions, referee_at
 from tests.simcore.wargames.tables import BESIDE, contacts_by_measuring
@@ -59,7 +61,7 @@ class Trial:
         self.enemy = self.targets.owner != self.actors.owner
 
     def called(self, names, state):
-        """Stand in for `FigureNames`, so that a script can name a different pair in each battle."""
+        """Stand in for `ScriptConditions.called`, so that a script can name a different pair in each battle."""
         rows = (self.actors if names == ("actor",) else self.targets).rows
         return np.arange(len(state.x))[:, None] == rows[state.battle_id]
 
@@ -68,7 +70,8 @@ class Trial:
         rule |= {"to": f"{side} named target"} if side else {}
         rule |= {"using": using} if using else {}
         lines = script(WarGames(), rule, rule | {"when": "tired"})
-        return Scripted(lines, self, lambda state: Orders(len(state)))(self.state).kind > Kind.WAIT
+        with patch.object(ScriptConditions, "called", lambda features, names: self.called(names, features.state)):
+            return Scripted(lines, None, lambda state: Orders(len(state)))(self.state).kind > Kind.WAIT
 
     def orders(self, kind, using=None):
         orders = Orders(len(self.state))

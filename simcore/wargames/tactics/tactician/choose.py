@@ -5,7 +5,7 @@ Passes over every figure are made in bytes and short integers, which are several
 
 import numpy as np
 
-from ....arrays import Array, Mask, at_least, at_most, both, count, either, ones, only_if
+from ....arrays import Array, Mask, any_row, at_least, at_most, both, count, either, ones, only_if
 from ...engine.neighbours import Neighbours
 from ...engine.selection import Selection
 from ...engine.state import State
@@ -109,7 +109,7 @@ def _limit_to_front_arc(features: FigureValues, attacks: Mask) -> None:
         around = Neighbours(sections)
         in_range = around.of(features.exposed) & (around.gap <= floats(sections.range))
         near = around.touching | in_range & ~sections.engaged
-        attacks.ravel()[sections.at] = np.logical_or.reduce(near & around.of(features.foes) & around.in_front, axis=0)
+        attacks.ravel()[sections.at] = any_row(near & around.of(features.foes) & around.in_front)
 
 
 def _plan(features: FigureValues, view: ActorView) -> Plan:

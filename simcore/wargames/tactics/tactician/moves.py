@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....arrays import Array, Mask, both, count, marked, where_true
+from ....arrays import Mask, both, count, marked, where_true
 from ...engine.neighbours import Neighbours
 from ...engine.selection import Selection
 from ...engine.state import NONE
@@ -125,21 +125,17 @@ def _chain(plan: Plan, leaders: Selection, willing: Mask) -> None:
     plan.orders.partners[:, leaders.battles[enough]] = partners[:, enough]
 
 
-def _columns(values: Array, leaders: Selection) -> Array:
-    return values.take(leaders.battles, axis=-1)
-
-
 def _march(plan: Plan, leaders: Selection, free: Mask) -> None:
     """Leave behind those who would slow it much, unless the leader sets the pace. With no way on, it goes alone."""
     slowest = (leaders.speed - w.SLOWER_BY) * ~leaders.has(a.FORCED_MARCH)
-    _chain(plan, leaders, _columns(free, leaders) & (_columns(leaders.state.speed, leaders) >= slowest))
+    _chain(plan, leaders, leaders.each(free) & (leaders.each(leaders.state.speed) >= slowest))
     if len(leaders := leaders[plan.orders.formed(leaders)]):
         stuck = leaders.count(formations.plan_march(leaders, plan.orders, enough=TOUCH)[0]) == 0
         plan.orders.partners[:, leaders.battles[stuck]] = NONE
 
 
 def _volley(plan: Plan, leaders: Selection, shooters: Mask) -> None:
-    willing = _columns(shooters, leaders)
+    willing = leaders.each(shooters)
     willing &= count(willing) >= 2
     rows, index = marked(willing)
     if len(rows):
@@ -151,7 +147,7 @@ def _volley(plan: Plan, leaders: Selection, shooters: Mask) -> None:
 def _gang_up(plan: Plan, leaders: Selection, engaged: Mask) -> None:
     """Friends on the same target join, unless they would do more with an action of their own."""
     state, features = leaders.state, plan.features
-    rows, index = marked(_columns(engaged, leaders))
+    rows, index = marked(leaders.each(engaged))
     partners = Selection(state, rows, leaders.battles[index])
     spare = features.strength(partners) < features.strength(leaders)[index] * w.SPARE_STRENGTH
     joins = legality.in_reach(partners, plan.orders.targets(partners)) & spare

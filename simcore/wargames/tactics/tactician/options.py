@@ -117,7 +117,7 @@ def _flame_lightning(plan: Plan, actors: Selection) -> None:
 
 def _magic_freeze(plan: Plan, actors: Selection) -> None:
     features = plan.features
-    (shooters, targets) = _shooting(plan, actors)
+    shooters, targets = _shooting(plan, actors)
     affected = targets.of(plan.view.open_to(a.MAGIC_FREEZE)) & (targets.tokens < 2)
     value = _gain(features, shooters, targets, 3 + targets.tokens, ranged=True) * affected
     plan.offer(shooters, value, Kind.RANGED, a.MAGIC_FREEZE)
@@ -126,7 +126,7 @@ def _magic_freeze(plan: Plan, actors: Selection) -> None:
 def _magic_confusion(plan: Plan, actors: Selection) -> None:
     """Send it away with its back turned: it loses an action or two in coming again."""
     features = plan.features
-    (shooters, targets) = _shooting(plan, actors)
+    shooters, targets = _shooting(plan, actors)
     affected = targets.of(plan.view.open_to(a.MAGIC_CONFUSION)) & features.has_time[shooters.battles]
     chance = features.chance(shooters.attack, targets.defense + targets.armor)
     index = plan.offer(shooters, chance * features.strength(targets) * 0.2 * affected, Kind.RANGED, a.MAGIC_CONFUSION)
@@ -173,7 +173,7 @@ def _heal(plan: Plan, actors: Selection, ability: a.Ability) -> None:
     if not len(actors):
         return
     needy = (features.wounds > 0) & legality.may_be_healed(features, ability)
-    rows, index = marked(needy.take(actors.battles, axis=-1))
+    rows, index = marked(actors.each(needy))
     healers = actors[index]
     patients = healers.others(rows)
     if not len(patients):
@@ -202,11 +202,11 @@ def _regeneration(plan: Plan, actors: Selection) -> None:
 def _necromancy(plan: Plan, actors: Selection) -> None:
     features, state = plan.features, actors.state
     actors = actors[features.has_time[actors.battles] & legality.may_raise(actors)]
-    cells = state.cell.take(actors.battles, axis=-1)
-    clicks = floats((state.click + state.life).take(actors.battles, axis=-1))
+    cells = actors.each(state.cell)
+    clicks = floats(actors.each(state.click + state.life))
     left_after_a_die = (1 - 3.5 / (clicks + 1)).clip(min=0.05)
     left = np.where(state.cells.rises_whole[cells], np.float32(1), left_after_a_die)
-    rows, value = best_row(floats(features.fallen.take(actors.battles, axis=-1)) * state.cells.points[cells] * left)
+    rows, value = best_row(floats(actors.each(features.fallen)) * state.cells.points[cells] * left)
     index = where_true(value * w.NECROMANCY > plan.value[actors.battles])
     value[index] *= support.room_to_rise(actors[index], actors.others(rows)[index])[1]
     index = plan.offer(actors, value * w.NECROMANCY, Kind.RITE, a.NECROMANCY)

@@ -6,7 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....arrays import Array, Mask, at_least, at_most, best, both, either, narrowest, ones, only_if, put_columns
+from ....arrays import (
+    Array,
+    Mask,
+    any_row,
+    at_least,
+    at_most,
+    best,
+    both,
+    either,
+    narrowest,
+    ones,
+    only_if,
+    put_columns,
+)
 from ...action import HELP, PASS, ZERO
 from ...engine.viewpoint import Others
 from ...model.distance import BEYOND, can_touch, in_reach
@@ -140,7 +153,7 @@ class Options:
         if self.tables.ground.obstructed:
             turns = either(short == BEYOND, FOR_EVER, turns)
         if self.tables.mobile and not others.friends:
-            # An enemy that shoots on the move is gone again before a blow can land, so only a charge catches it.
+            # An enemy that shoots on the move is gone again before an attack can land, so only a charge catches it.
             elusive = others.cached("elusive", lambda: others.stat((skills.after_move & (skills.range > 0)).max(0)))
             turns = turns + only_if(both(elusive & ~others.held, reach == 0), ELUSIVE)
         return turns.astype(np.int16)
@@ -194,7 +207,7 @@ class Options:
         tables = self.tables
         gain = np.zeros(self.now.enemies.gap.shape, np.int16)
         near = now.enemies.standing if skill in tables.mobile else now.attackable(skill)
-        if not len(battles := np.flatnonzero(np.logical_or.reduce(near, axis=0) & now.acting & self.careful)):
+        if not len(battles := np.flatnonzero(any_row(near) & now.acting & self.careful)):
             return gain
         pusher, now = now.in_whole(battles), now.narrowed_to(battles)
         enemies, busy = now.enemies, self.cost.busy.take(battles, axis=1)

@@ -112,7 +112,7 @@ class PowerValue:
         worth = np.zeros((len(self._changes), self.tables.size), np.int16)
         possible = np.zeros((len(self._changes), tables.variants), np.bool_)
         for changes in made_by:
-            possible[changes, np.arange(tables.size) // tables.rows] = True
+            possible[changes, tables.variant] = True
         possible[0] = False
         change, figure_id = np.nonzero(np.repeat(possible, tables.rows, axis=1))
         if len(figure_id):
