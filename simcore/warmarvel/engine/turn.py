@@ -17,7 +17,7 @@ class Turn(Cache):
 
     def __init__(self, context: TurnContext, seat: int, playing: Mask) -> None:
         self.context, self.seat, self.playing = context, seat, playing
-        self.state = context.state
+        self.state, self.listener = context.state, context.listener
         tables = self.state.tables
         self.team = tables.teams[seat]
         self.team_size = self.team.stop - self.team.start
@@ -117,11 +117,14 @@ class ActionInProgress:
     def with_effect(self, *effects: Effect, when: Mask | None = None) -> "ActionInProgress | None":
         if not (skills := self.turn.state.skills_present.of(self.row, *effects)):
             return None
-        return self.where(self._uses(skills) if when is None else self._uses(skills) & when)
+        uses = self._uses(skills) if when is None else self._uses(skills) & when
+        return self.where(uses) if np.count_nonzero(uses) else None
 
     def without_effect(self, *effects: Effect) -> "ActionInProgress":
-        skills = self.turn.state.skills_present.of(self.row, *effects)
-        return self.where(~self._uses(skills)) if skills else self
+        if not (skills := self.turn.state.skills_present.of(self.row, *effects)):
+            return self
+        uses = self._uses(skills)
+        return self.where(~uses) if np.count_nonzero(uses) else self
 
     def _uses(self, skills: list[int]) -> Mask:
         uses: list[Mask] = [self.skill == skill for skill in skills]

@@ -46,7 +46,7 @@ class Viewpoint(Cache):
 
     def __init__(self, turn: Turn, row: int, taken: int = 0) -> None:
         self.turn, self.row = turn, row
-        self.state, self.tables = turn.state, turn.state.tables
+        self.state, self.tables, self.listener = turn.state, turn.state.tables, turn.listener
         self.acting = turn.may_act(row, taken)
         self.context = turn.context
         if taken:
@@ -143,12 +143,8 @@ class Viewpoint(Cache):
         state.anyone_flew = state.anyone_flew or bool(action.aloft.any())
         if state.anyone_flew:
             self.flying[:] = either(where, action.aloft, ones(self.flying)).view(np.bool_)
-        if self.context.listener.wants("moved"):
+        if self.listener.wants("moved"):
             self.select(where).emit_move()
-
-    def emit(self, kind: str, where: Mask, **columns: int | str) -> None:
-        if self.context.listener.wants(kind):
-            self.select(where).emit(kind, True, **columns)
 
 
 class Others(Cache):

@@ -3,7 +3,7 @@
 from ...arrays import Array, at_least, either, ones
 from ..action import ESCAPE, HELP, MOVE, NOTHING, PASS, ZERO, Action
 from ..engine.fielded_figure import Basic
-from ..engine.selection import skip_if_empty
+from ..engine.selection import emits, skip_if_empty
 from ..engine.stats import CurrentStats, rank_slot
 from ..engine.turn import ActionInProgress
 from ..skills import AREAS, Effect
@@ -24,9 +24,8 @@ def carry_out(now: Situation, action: Action) -> None:
     """The action must be legal. What it needs is said in `legality`, and is not checked again here."""
     what = either(now.acting, action.what, NOTHING)
     now.state.actions += ones(now.acting).astype(now.state.actions.dtype)
-    now.emit("act", what == PASS, action="pass", deed=-1, target=-1)
-    now.emit("act", moves := what == MOVE, action="move", deed=-1, target=-1)
-    move(now, action, moves)
+    _announce_passes_and_moves(now, what)
+    move(now, action, what == MOVE)
     _move_before_attacking(now, action, what)
     powers.declare(now, what)
 
@@ -38,11 +37,17 @@ def carry_out(now: Situation, action: Action) -> None:
     update_after_action(now.state)
 
 
+@emits("act")
+def _announce_passes_and_moves(now: Situation, what: Array) -> None:
+    now.select(what == PASS).emit("act", action="pass", deed=-1, target=-1)
+    now.select(what == MOVE).emit("act", action="move", deed=-1, target=-1)
+
+
 def _move_before_attacking(now: Situation, action: Action, what: Array) -> None:
     for skill in now.tables.mobile:
         goes = (action.dx != 0) | (action.dy != 0) | (action.aloft != ones(now.flying))
         if (runs := (what == skill) & now.may_move_before(skill) & goes).any():
-            now.emit("run", runs)
+            now.select(runs).emit("run")
             move(now, action, runs)
             update_after_action(now.state)
 

@@ -38,7 +38,7 @@ def update_after_action(state: State) -> None:
 
 
 def _start_turn(turn: Turn) -> None:
-    _emit_turn(turn.context, turn)
+    _emit_turn(turn)
     if len(turn.state.waiting):
         _bring_in(turn)
         update_after_action(turn.state)
@@ -70,11 +70,11 @@ def _end_turn(turn: Turn) -> None:
 
 
 @emits("turn")
-def _emit_turn(context: TurnContext, turn: Turn) -> None:
+def _emit_turn(turn: Turn) -> None:
     state = turn.state
     begins = turn.playing & (state.standing_teams()[turn.seat] | reviving(turn).any(axis=0))
     side, member = state.side[turn.team.start], state.team[turn.seat]
-    context.emit("turn", begins, team=side, member=member, round=state.rounds_played + 1)
+    turn.context.emit("turn", begins, team=side, member=member, round=state.rounds_played + 1)
 
 
 @emits("round")

@@ -41,6 +41,6 @@ class Scripted(Tactic):
         return action
 
     def _emit_line(self, now: Situation, number: int, fires: Mask) -> None:
-        if counts_lines(now.context.listener):
+        if counts_lines(now.listener):
             figures = now.select(fires)
             figures.emit("line", team=figures.stat(self.tables.side), line=number)
