@@ -1,4 +1,4 @@
-"""These are fast array idioms under plain names, so that rule code reads as rules.
+"""Fast array idioms have plain names here, so that rule code reads as rules.
 
 Battles are always the last axis, and the things to choose among are the first. Masks, `np.where` and `argmin` are
 10 to 100 times slower on small integers than the arithmetic used here.

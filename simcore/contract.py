@@ -61,7 +61,7 @@ class Team(Protocol):
 
     @property
     def game(self) -> str:
-        """This is the `name` of the team's game."""
+        """Give the `name` of the team's game."""
 
     @property
     def figures(self) -> Sequence[Figure]:
@@ -99,7 +99,7 @@ class Matchup(Generic[TeamT, SettingsT]):
 
     @property
     def figure_names(self) -> list[str]:
-        """These are in the order by which events number the figures."""
+        """List the names in the order by which events number the figures."""
         return [figure.name for team in self.teams for figure in team.figures]
 
 
@@ -151,11 +151,11 @@ class Game(Protocol[TeamT, SettingsT]):
 
     @property
     def tactics(self) -> Sequence[str]:
-        """These are the names of the built-in tactics, the default first."""
+        """Name the built-in tactics, the default first."""
 
     @property
     def vocabulary(self) -> Vocabulary:
-        """These are the words that scripts may use. A game without scripts leaves each part empty."""
+        """Give the words that scripts may use. A game without scripts leaves each part empty."""
 
     def check(self, matchup: Matchup[TeamT, SettingsT]) -> None:
         """Raise `RulesError` if the matchup cannot be played."""

@@ -1,4 +1,4 @@
-"""This module writes pools of six-sided dice, gives their exact chances, and rolls many at once.
+"""A `Pool` is some six-sided dice. Its exact chances are worked out here, and `Dice` rolls many pools at once.
 
 Chances are added in a fixed order, so they are the same on every processor. `@` and `np.convolve` do not promise that.
 """
@@ -29,7 +29,7 @@ class Pool:
 
     @property
     def signed(self) -> str:
-        """This is the pool written as a modifier: `+1D`, `-2` or `+1D+2`."""
+        """Write the pool as a modifier: `+1D`, `-2` or `+1D+2`."""
         return f"{self.pips:+d}" if not self.dice else f"+{self}" if self.dice > 0 else str(self)
 
     @property

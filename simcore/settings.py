@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 class About(NamedTuple):
-    """This is what `setting` was told about a field."""
+    """A field keeps here what `setting` was told about it."""
 
     words: str | Mapping[Any, str] | None = None
     limits: tuple[float, float] | None = None

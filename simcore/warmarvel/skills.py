@@ -24,7 +24,7 @@ class Boostable(StrEnum):
 
 
 class Kind(StrEnum):
-    """These are in the order of the skills table, which settles `simple`'s ties. Everybody has the last two."""
+    """Kinds are in the order of the skills table, which settles `simple`'s ties. Everybody has the last two."""
 
     BLAST = "Blast"
     MENTAL_BLAST = "Mental Blast"
@@ -64,7 +64,7 @@ class Effect(Enum):
 
 @dataclass(frozen=True)
 class Rule:
-    """This is one row of the skills table."""
+    """A rule is one row of the skills table."""
 
     effect: Effect | None = None  # None: it is never an action
     range: int | None = 0  # None: the `default_range` setting

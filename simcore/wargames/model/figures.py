@@ -1,4 +1,4 @@
-"""These are figures and armies as they are printed."""
+"""Figures and armies are described here as they are printed."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace

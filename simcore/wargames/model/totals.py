@@ -1,4 +1,4 @@
-"""This is the arithmetic of an attack. It is handed the rolls, so it serves battles, exact odds and tactics alike."""
+"""The arithmetic of an attack is handed the rolls, so it serves battles, exact odds and tactics alike."""
 
 from functools import cache
 from typing import NamedTuple

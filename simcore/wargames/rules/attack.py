@@ -36,7 +36,7 @@ class TargetAttacks:
 
 
 class Hits(NamedTuple):
-    """This is what a roll achieved, worked out before any dial turns."""
+    """What a roll achieves is worked out before any dial turns."""
 
     targets: Selection
     clicks: Array  # for each target

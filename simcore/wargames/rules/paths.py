@@ -57,7 +57,7 @@ def _last_room(length: Array, index: Array, enters: Array, leaves: Array, stops:
 
 
 class LineAhead:
-    """This is what lies straight ahead of each mover, when it means to go so far."""
+    """Find what lies straight ahead of each mover, when it means to go so far."""
 
     def __init__(self, around: Neighbours, heading: Vec, length: Array) -> None:
         self._movers = movers = around.figures

@@ -178,7 +178,7 @@ class Features:
 
 
 class ActorView:
-    """This is what one actor in each battle can do. Arrays are (dials, battles), or (battles,) about the actor."""
+    """A view shows what one actor in each battle can do. Arrays are (dials, battles), or (battles,) about the actor."""
 
     def __init__(self, features: Features, rows: Array, acting: Mask) -> None:
         self.features, self.state, self.acting = features, features.state, acting

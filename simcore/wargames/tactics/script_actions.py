@@ -1,4 +1,4 @@
-"""These are a script's verbs. Each returns the battles in which one actor can do it, and the orders."""
+"""Each of a script's verbs returns the battles in which one actor can do it, and the orders."""
 
 from collections.abc import Callable
 from functools import partial

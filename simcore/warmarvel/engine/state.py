@@ -1,4 +1,4 @@
-"""This is the state of a block of battles. Arrays are (rows, battles), with each team's rows together."""
+"""The state says where a block of battles stands. Arrays are (rows, battles), with each team's rows together."""
 
 from functools import cached_property
 

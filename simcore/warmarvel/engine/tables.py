@@ -35,7 +35,7 @@ FORCED, INITIATIVE, ROLLS = 0, 1, 2  # claims to go first, the strongest lowest
 
 
 class _Entry(NamedTuple):
-    """This is a row's figure, and its part in its matchup."""
+    """An entry is a row's figure, and its part in its matchup."""
 
     fielded: FieldedFigure = NOBODY
     number: int = -1
@@ -154,7 +154,7 @@ class FigureTables(Cache):
 
     @cached_property
     def usual_modifiers(self) -> ActiveModifiers:
-        """These are in force on each figure when everyone is unhurt, on the ground, apart and fighting."""
+        """Return what is in force on each figure when everyone is unhurt, on the ground, apart and fighting."""
         ids = np.arange(self.size).reshape(-1, self.rows).T
         apart = np.arange(self.rows)[:, None] * 10_000 + 0 * ids
         no = np.zeros(ids.shape, np.bool_)

@@ -1,4 +1,4 @@
-"""This is what a figure sees when it is its turn. Each feature is worked out once, on demand."""
+"""A `Viewpoint` is what a figure sees when it is its turn. Each feature is worked out once, on demand."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -185,7 +185,7 @@ class Others(Cache):
 
     @cached_property
     def overhead(self) -> Mask | None:
-        """These are in the air while the figure is on the ground. It is None if nobody flies."""
+        """Mark those in the air while the figure is on the ground. It is None if nobody flies."""
         return self.flying > self.me.flying if self.state.anyone_flew else None
 
     @cached_property
@@ -202,7 +202,7 @@ class Others(Cache):
 
     @cached_property
     def alongside(self) -> Mask:
-        """These are in the figure's own area."""
+        """Mark those in the figure's own area."""
         if self.ground.grain > 1:
             return self.gap <= 0
         same_area: Mask = (self.state.x[self.rows] == self.me.x) & (self.state.y[self.rows] == self.me.y)
@@ -210,7 +210,7 @@ class Others(Cache):
 
     @cached_property
     def shot(self) -> Array:
-        """This is the gap where there is a line of fire, and beyond any range where there is none."""
+        """Return the gap where there is a line of fire, and beyond any range where there is none."""
         if not self.ground.obstructed:
             return self.gap
         return self.ground.shot(self.me.x, self.me.y, self.dx, self.dy, self.gap, self.flying | self.me.flying)

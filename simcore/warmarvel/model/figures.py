@@ -41,7 +41,7 @@ Stat = Ability | Kind | Literal["health", "movement"]
 
 @dataclass(frozen=True)
 class Modifier:
-    """This is one clause of a Special. Health, movement and Heal change by its pips."""
+    """A modifier is one clause of a Special. Health, movement and Heal change by its pips."""
 
     side: Literal["team", "enemies"]
     stat: Stat
@@ -87,7 +87,7 @@ class Figure:
 
     @property
     def phrases(self) -> list[str]:
-        """These are its skills and powers, sorted and without labels."""
+        """List its skills and powers, sorted and without labels."""
         return sorted([skill.phrase for skill in self.skills] + [power.phrase for power in self.powers])
 
     @property

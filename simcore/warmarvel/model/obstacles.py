@@ -129,7 +129,7 @@ class ObstructedGround(Ground):
 
     @cached_property
     def walks(self) -> Array:
-        """This is the length of the shortest walk."""
+        """Return the length of the shortest walk."""
         lengths = np.where(np.eye(self.areas), 0, np.inf).astype(np.float32)
         while True:
             before = lengths

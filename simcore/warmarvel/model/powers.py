@@ -17,7 +17,7 @@ class Condition(StrEnum):
 
 @dataclass(frozen=True)
 class When:
-    """This is a condition on the figure that has the power."""
+    """The condition is on the figure that has the power."""
 
     condition: Condition
     holds: bool = True

@@ -1,1 +1,1 @@
-"""These are the rules. Each heading of docs/warmarvel.md names the file that has its part."""
+"""Each heading of docs/warmarvel.md names the file that has its rules."""

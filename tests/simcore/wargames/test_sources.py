@@ -244,9 +244,9 @@ def test_a_replay_shows_the_tokens_of_a_raised_figure():
     table.move("r Zombie", (20, 12))
     shoot_the_zombie(table)
     raise_the_zombie(table)
-    scenes, shown = WarGamesFrames(table.matchup), []
+    frames, shown = WarGamesFrames(table.matchup), []
     for event in table.transcript.events[0]:
-        getattr(scenes, f"on_{event['kind']}", id)(event)
+        getattr(frames, f"on_{event['kind']}", id)(event)
         if (event["kind"], event.get("cause")) in (("eliminated", None), ("placed", "Necromancy")):
-            shown.append(scenes.poses[event["figure"]].tokens)
+            shown.append(frames.poses[event["figure"]].tokens)
     assert shown == [0, 1]

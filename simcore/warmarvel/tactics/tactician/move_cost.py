@@ -35,7 +35,7 @@ def plays_for_time(now: Situation) -> Mask:
 
 
 class Objective:
-    """This is an area to hold, as one figure sees it."""
+    """An objective is an area to hold, as one figure sees it."""
 
     def __init__(self, now: Situation, hold: Hold, weights: Weights) -> None:
         self.now, self.hold, self.weights = now, hold, weights

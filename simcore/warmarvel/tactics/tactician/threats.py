@@ -60,7 +60,7 @@ def damage_factor(health: Array) -> Array:
 
 
 class Threats:
-    """These are what its enemies could do to the team whose turn it is. Arrays are (enemies, battles)."""
+    """Threats are what its enemies could do to the team whose turn it is. Arrays are (enemies, battles)."""
 
     def __init__(self, turn: Turn, best_attacks: BestAttacks) -> None:
         # The turn keeps this, so keeping the turn would leave the arrays of both for the garbage collector.

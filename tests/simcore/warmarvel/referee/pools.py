@@ -30,7 +30,7 @@ def merit(pool):
 def influence(table, piece, stat, attack=None):
     """What boosts, afflictions and drains add. `attack` is the one whose roll this is, if any."""
     pool = Pool()
-    for changed, change, against, words in piece.influences:
+    for changed, change, against, words in piece.modifiers:
         if changed == stat and (against is None or (attack and against in attack.marks)):
             table.seen.update(words)
             pool = pool.plus(Pool(*change))

@@ -8,19 +8,19 @@ def judge_powers(table):
     for piece in table.pieces:
         piece.immunities = {str(power.to) for power in piece.powers("Immune") if _holds(table, piece, power)}
         table.saw("Immune help", "help" in piece.immunities and table.may_rise(piece))
-        piece.influences = [
+        piece.modifiers = [
             (stat, change, None, [kind])
             for (kind, stat), (change, last_turn) in piece.lingering.items()
             if piece.turns_ended < last_turn
         ]
-        table.saw("affliction wore off", len(piece.influences) < len(piece.lingering))
+        table.saw("affliction wore off", len(piece.modifiers) < len(piece.lingering))
     for source in table.present():
         for boost in source.powers("Boost"):
             times = source.full_health - source.health if boost.per_wound else 1
             if times and _holds(table, source, boost):
                 change = boost.change.dice * times, boost.change.pips * times
                 for piece in _boosted(table, source, boost):
-                    piece.influences.append((boost.stat, change, boost.against, _words(boost)))
+                    piece.modifiers.append((boost.stat, change, boost.against, _words(boost)))
 
 
 def _holds(table, piece, power):

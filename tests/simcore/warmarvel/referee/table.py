@@ -59,7 +59,7 @@ class Piece:
     sneaks_tried: set = field(default_factory=set)
     uses: list = field(default_factory=list, repr=False)  # each attack that it made, and in which of its turns
     lingering: dict = field(default_factory=dict, repr=False)  # afflictions and drains, with the last turn of each
-    influences: list = field(default_factory=list, repr=False)  # these two are as the action began
+    modifiers: list = field(default_factory=list, repr=False)  # these two are as the action began
     immunities: set = field(default_factory=set, repr=False)
 
     @property
