@@ -81,7 +81,7 @@ class ReplayResult(ExactResult):
         table: The DataFrame has a row for each event.
     """
 
-    film: ReplayFrames | None = field(kw_only=True)
+    animation: ReplayFrames | None = field(kw_only=True)
 
     @property
     def battle(self) -> int:
@@ -99,12 +99,12 @@ class ReplayResult(ExactResult):
     def _page(self) -> str:
         from ..views.html import replay_page
 
-        return replay_page(self.document(), self.film) if self.film else super()._page()
+        return replay_page(self.document(), self.animation) if self.animation else super()._page()
 
     def _repr_html_(self) -> str:
         from ..views.html import notebook_replay
 
-        return notebook_replay(self.document(), self.film) if self.film else super()._repr_html_()
+        return notebook_replay(self.document(), self.animation) if self.animation else super()._repr_html_()
 
 
 @with_options
@@ -141,7 +141,7 @@ def replay(
         setup.command("replay", battle=battle, seed=request.seed),
         setup.record(request.seed),
         setup.changes,
-        film=builder.build(events, words, _in_words(ending)) if builder else None,
+        animation=builder.build(events, words, _in_words(ending)) if builder else None,
     )
 
 

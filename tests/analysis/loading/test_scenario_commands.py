@@ -120,7 +120,7 @@ def test_a_replay_tells_and_draws_the_scenario():
     result = warbalance.replay(HERD, HERD, scenario=scenario | {"start": {"figure": "Ox", "at": "A", "round": 2}})
     assert "Ox (Herd) arrives in (2, 1)." in str(result.events)
     assert "its leader has fallen" in str(result.events)
-    opening = result.film.frames[0]
+    opening = result.animation.frames[0]
     drawn = {(shape.kind, *shape.at) for shape in opening.shapes}
     assert drawn == {("blocked", 2.5, 2.5), ("objective", 1.5, 1.5), ("home", 0.5, 0.5), ("home", 0.5, 2.5)}
     assert [(bool(pose.at), pose.standing) for pose in opening.poses.values()] == [(False, False), (True, True)] * 2

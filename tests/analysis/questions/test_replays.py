@@ -79,23 +79,23 @@ def test_films_tell_every_roll_and_end_as_the_engine_says(rosters, settings):
     setup = prepare(rosters, settings=settings)
     for events in BattleRunner(setup.adapter.game, 1).transcripts(setup.matchup, range(10))[1]:
         words = [event["text"] for event in setup.adapter.narrate(setup.matchup, events).data["events"]]
-        film = adapter_for(setup.adapter.game.name).frame_builder(setup.matchup).build(events, words, "Done.")
-        poses = {figure: pose for frame in film.frames for figure, pose in frame.poses.items()}
+        animation = adapter_for(setup.adapter.game.name).frame_builder(setup.matchup).build(events, words, "Done.")
+        poses = {figure: pose for frame in animation.frames for figure, pose in frame.poses.items()}
         for final in (event for event in events if event["kind"] == "final"):
             pose = poses[final["figure"]]
-            loyal = pose.standing and pose.side == film.actors[final["figure"]].side
+            loyal = pose.standing and pose.side == animation.actors[final["figure"]].side
             assert (loyal, loyal * sum(each.left for each in pose.gauges)) == (
                 final["standing"],
                 max(0, final["health"]),
             )
         kinds = Counter(event["kind"] for event in events)
         rolls = kinds["roll"] + kinds["break_away"] + kinds["brainwash"] + 2 * kinds["attack"]
-        assert sum(len(frame.rolls) for frame in film.frames) == rolls
+        assert sum(len(frame.rolls) for frame in animation.frames) == rolls
 
 
 def test_allies_have_turns_of_their_own():
-    film = wb.replay("harbor-watch+briar-pact", "cinder-syndicate", settings={"max_rounds": 1}).film
-    first_moves = {frame.heading: film.actors[frame.acting[0]].name for frame in film.frames if frame.acting}
+    animation = wb.replay("harbor-watch+briar-pact", "cinder-syndicate", settings={"max_rounds": 1}).animation
+    first_moves = {frame.heading: animation.actors[frame.acting[0]].name for frame in animation.frames if frame.acting}
     for roster in ("harbor-watch", "briar-pact", "cinder-syndicate"):
         own = prepare([roster, roster]).matchup.teams[0]
         assert first_moves[f"Round 1: {own.name}"] in [figure.name for figure in own.figures]

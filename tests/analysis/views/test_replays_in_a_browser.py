@@ -69,21 +69,23 @@ def test_late_arrivals_and_routs_are_drawn(watch, rosters, scenario):
     )
     finals = [event for event in replay.events if event["kind"] == "final"]
     with watch(replay) as page:
-        assert page.locator(".figure:visible").count() == sum(each["team"] == replay.film.sides[0] for each in finals)
+        assert page.locator(".figure:visible").count() == sum(
+            each["team"] == replay.animation.sides[0] for each in finals
+        )
         page.evaluate("frames.forEach((_, number) => go(number))")
         assert page.locator(".figure:not(.down):visible").count() == sum(each["standing"] for each in finals)
 
 
 def test_mouse_and_keyboard_play_step_and_scrub(watch):
     replay = wb.replay(*PAIR)
-    last = len(replay.film.frames) - 1
+    last = len(replay.animation.frames) - 1
     with watch(replay) as page:
         for key, expected in [("ArrowRight", 1), ("ArrowLeft", 0), ("ArrowLeft", 0), ("End", last), ("Home", 0)]:
             page.keyboard.press(key)
             assert position(page) == expected
         for key in ("PageDown", "PageDown", "PageDown", "PageUp"):
             page.keyboard.press(key)
-        headings = list(dict.fromkeys(frame.heading for frame in replay.film.frames))
+        headings = list(dict.fromkeys(frame.heading for frame in replay.animation.frames))
         assert page.inner_text("#heading") == headings[2]
         page.keyboard.press("Space")
         assert page.get_attribute("#play", "aria-label") == "Pause"
