@@ -12,12 +12,11 @@ from ..games.adapter import Advice, Description
 from ..inputs.errors import InputError
 from ..loading.catalogues import read_catalogue
 from ..loading.edits import Edits, edit_phrases
-from ..loading.figure_pools import collection_parts
 from ..loading.leaders import Leaders, assign_leaders
 from ..loading.matchup import allied, prepare, rosters_hash, unsimulated
 from ..loading.rosters import bundled_catalogues
 from ..loading.scenario import ScenarioLike, game_of, read_rules
-from ..loading.teams import RosterLike, as_list, load_teams, named_apart, sides_of, unread_in
+from ..loading.teams import RosterLike, as_list, collection_parts, load_teams, named_apart, sides_of, unread_in
 from ..simulation.exact_result import ExactResult
 from ..views.document import Lines, Section
 

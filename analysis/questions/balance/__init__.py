@@ -10,8 +10,7 @@ from ...inputs.errors import Faults, InputError
 from ...inputs.values import hint, normalized, one_of, parse_int, quoted
 from ...loading.rosters import Roster
 from ...loading.teams import RosterLike
-from ...saving.read_back import MeasuredRoster, origins_of
-from ...saving.roster_files import RosterFiles, SavedFiles, file_names, uncopied_in
+from ...saving.roster_files import MeasuredRoster, RosterFiles, SavedFiles, file_names, origins_of, uncopied_in
 from ...saving.sheet_copies import Origin
 from ...simulation.editable_team import COUNT, LEADER, EditableTeam, StatEdit, editable_teams
 from ...simulation.outcomes import Outcomes

@@ -9,8 +9,7 @@ import numpy as np
 from ...inputs.errors import InputError
 from ...inputs.values import quoted
 from ...loading.teams import RosterLike
-from ...saving.read_back import column_of, sheets_of_pool
-from ...saving.roster_files import RosterFiles, SavedFiles, uncopied_in
+from ...saving.roster_files import RosterFiles, SavedFiles, column_of, sheets_of_pool, uncopied_in
 from ...simulation.reporting import in_all
 from ...simulation.request import EFFECT_POINTS, CostsOptions, PreparedRun, Request, with_options
 from ...simulation.simulator import tracked

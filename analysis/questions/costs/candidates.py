@@ -10,11 +10,10 @@ from simcore.random_keys import distinct_keys, key_of
 from ...inputs import values
 from ...inputs.errors import InputError, read_each
 from ...loading.edits import edit_phrases
-from ...loading.figure_pools import MOST_FIGURES, load_pool
 from ...loading.matchup import prepare, roster_words
 from ...loading.scenario import read_rules
 from ...loading.tactics import read_tactics, tactic_words, tactics_in
-from ...loading.teams import as_list, unread_in
+from ...loading.teams import MOST_FIGURES, as_list, load_pool, unread_in
 from ...simulation.request import Request
 
 

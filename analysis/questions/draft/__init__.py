@@ -12,8 +12,15 @@ from ...inputs.values import parse_int, quoted
 from ...loading.rosters import Roster
 from ...loading.sides import counts_in
 from ...loading.teams import RosterLike, load_team
-from ...saving.read_back import MeasuredRoster, column_of, sheets_of_pool
-from ...saving.roster_files import RosterFiles, SavedFiles, file_names, uncopied_in
+from ...saving.roster_files import (
+    MeasuredRoster,
+    RosterFiles,
+    SavedFiles,
+    column_of,
+    file_names,
+    sheets_of_pool,
+    uncopied_in,
+)
 from ...simulation.outcomes import Outcomes
 from ...simulation.reporting import fair_scale, in_all, score_marks
 from ...simulation.request import CELL_POINTS, MATCH_POINTS, DraftOptions, PreparedRun, Request, with_options

@@ -12,8 +12,7 @@ import pytest
 
 import warbalance
 from warbalance import InputError, Roster
-from warbalance.loading.figure_pools import load_pool
-from warbalance.loading.teams import load_team, load_teams, unread_in
+from warbalance.loading.teams import load_pool, load_team, load_teams, unread_in
 
 HEADINGS = ["Name", "Dex", "Str", "AC", "Will", "HP", "Move", "Skills", "Leadership", "Leader", "Count", "Notes"]
 ROWS = [

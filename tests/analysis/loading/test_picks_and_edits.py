@@ -8,10 +8,9 @@ import pytest
 import warbalance as wb
 from tests.analysis.questions.teams import QUICK, figure, team
 from warbalance import InputError, Roster
-from warbalance.loading.figure_pools import load_pool
 from warbalance.loading.matchup import prepare
 from warbalance.loading.sides import allies_in, pick_in
-from warbalance.loading.teams import load_team, load_teams
+from warbalance.loading.teams import load_pool, load_team, load_teams
 
 
 def toml(figures, **keys):

@@ -16,8 +16,7 @@ from tests.simcore.warmarvel import random_teams
 from warbalance import InputError, Roster
 from warbalance.loading.teams import load_roster, load_team
 from warbalance.saving import roster_toml
-from warbalance.saving.read_back import MeasuredRoster
-from warbalance.saving.roster_files import RosterFiles, file_names
+from warbalance.saving.roster_files import MeasuredRoster, RosterFiles, file_names
 from warbalance.simulation.editable_team import EditableTeam, StatEdit
 
 TYPED = """# Our oldest team.

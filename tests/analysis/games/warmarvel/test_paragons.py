@@ -6,8 +6,8 @@ import pytest
 
 import warbalance as wb
 from tests.analysis.questions.teams import team
-from warbalance.loading.figure_pools import load_pool
 from warbalance.loading.matchup import prepare
+from warbalance.loading.teams import load_pool
 from warbalance.simulation.simulator import Simulator, VariantPair
 from warbalance.workers.runner import BattleRunner
 
