@@ -1,6 +1,7 @@
 """This module finds which cells of a designer's sheet must change for it to hold the teams that were measured."""
 
 import os
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from ..inputs.sheets.grids import WORKBOOKS, is_sheet
 from ..inputs.sheets.headings import Record
 from ..inputs.sheets.records import DITTO_MARKS, Sheet
 from ..inputs.sheets.teams import SheetTeam
-from ..inputs.values import normalized, quoted, value_of
+from ..inputs.values import normalized, parse_int, quoted, value_of
 from ..loading.catalogues import uncounted
 from ..loading.roster_reader import written_out
 from ..loading.rosters import Roster
@@ -246,19 +247,23 @@ def _in_full(team: SheetTeam, figures: Sequence[Mapping[str, Any]], source: Path
     return list(written_out(Roster.of(team.table | {"figures": list(figures)}, source))["figures"])
 
 
+def _count_of(figure: FigureKeys) -> int:
+    return parse_int(figure.get("count", 1), 0, sys.maxsize)
+
+
 def _successors(before: Sequence[FigureKeys], roster: Roster) -> list[list[FigureKeys]]:
     """Return what each figure became: itself, its copies one by one, a figure of another name, or nothing."""
     left, names = list(written_out(roster)["figures"]), {normalized(each["name"]) for each in before}
     successors = []
     for figure in before:
-        name, count = normalized(figure["name"]), int(figure.get("count", 1))
+        name, count = normalized(figure["name"]), _count_of(figure)
         same = [each for each in left if normalized(each["name"]) == name]
         copies = [each for each in left if normalized(without_number(str(each["name"]))) == name]
         successors.append(same[:1] or [each for each in copies if normalized(each["name"]) not in names][:count])
         for each in successors[-1]:
             left.remove(each)
     for figure, own in zip(before, successors, strict=True):
-        missing = int(figure.get("count", 1)) - len(own)
+        missing = _count_of(figure) - len(own)
         if not own or (normalized(own[0]["name"]) != normalized(figure["name"]) and missing > 0):
             own += left[: missing if own else 1]
             left = [each for each in left if not any(each is taken for taken in own)]

@@ -312,3 +312,10 @@ def test_rows_that_were_added_at_the_end_change_no_battle():
     result = as_they_are(saved("crew.xlsx", text), edit="Zoë 2.health=1")
     from_rosters, from_copy = (played(command, "--battles", "50") for command in commands_in(result))
     assert from_copy["teams"] == from_rosters["teams"] and from_copy["mean_actions"] == from_rosters["mean_actions"]
+
+
+def test_a_count_that_a_spreadsheet_formatted_is_copied():
+    Path("t.csv").write_text("team,name,dex,str,armor,will,count\nA,Ox,4D,5D,4D,3D,2.000\nB,Elk,3D,4D,3D,3D,2\n")
+    result = wb.balance("t.csv", out="fixed", **QUICK)
+    assert result.changes and not result.to_dict()["uncopied"]
+    assert_plays_as_reported(result)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
@@ -12,6 +13,7 @@ from simcore.wargames.model.figures import Click, Dial, Figure
 
 from ....inputs import values
 from ....inputs.amounts import is_change
+from ....inputs.copy_names import copy_names
 from ....inputs.errors import Faults, InputError
 from ....inputs.forms import Form, Name, Switch, read_by
 from ....inputs.values import normalized, parse_int, quoted
@@ -69,7 +71,8 @@ def _sections(value: object) -> tuple[Dial, ...]:
             name = form.name or label
             dials.append(Dial(form.dial, form.range, max(form.targets, 1), form.arc or share, facing, name))
     faults.raise_any()
-    return tuple(dials)
+    names = copy_names([(dial.name, 1) for dial in dials])
+    return tuple(replace(dial, name=name) for dial, (name,) in zip(dials, names, strict=True))
 
 
 class WarGamesFigureForm(FigureForm, _DialForm):

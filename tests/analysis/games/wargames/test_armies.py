@@ -155,3 +155,11 @@ def test_a_replay_tells_the_battle_that_match_played():
 def test_games_cannot_be_mixed():
     with pytest.raises(InputError, match="different games"):
         warbalance.match("hollow-court", bundled_names("warmarvel")[0])
+
+
+def test_sections_of_one_name_are_numbered_and_each_has_its_odds():
+    heads = [{"name": "Head", "dial": [click]} for click in ("8, 12, 16, 4", "8, 5, 16, 1")]
+    hydra = {"name": "Lair", "game": "wargames", "figures": [{"name": "Hydra", "points": 50, "sections": heads}]}
+    assert [dial.name for dial in load_team(hydra).figures[0].dials] == ["Head 1", "Head 2"]
+    result = warbalance.odds(hydra, {"name": "Watch", "figures": [GUARD]})
+    assert len(result.document().sections[0].parts[0].rows) == 2
