@@ -205,7 +205,7 @@ class GameAdapter(ABC):
     @property
     def editor(self) -> Editor:
         """`sensitivity`, `balance`, `costs` and `draft` change figures with this."""
-        raise self._lacks("way to edit its figures")
+        raise self._lacks("way to edit its figures", "Its adapter needs an editor.")
 
     def terms(self, matchup: AnyMatchup) -> list[str]:
         """Say, for a heading, what the game works out from these teams and then plays by, such as a build total."""
@@ -245,16 +245,23 @@ class GameAdapter(ABC):
         return None
 
     def attack_odds(self, attack: Mapping[str, Any], settings: Any, /) -> Description:
-        """Give the exact odds of one attack, from the numbers that this game's attacks have."""
-        raise self._lacks("exact odds of an attack")
+        """Give the exact odds of one attack, from the numbers that this game's attacks have.
+
+        `attack` holds every `--name value` that was given, unchecked. Read it with a subclass of `AttackForm`.
+        """
+        raise self._lacks("exact odds of an attack", "Its adapter needs attack_odds.")
 
     def roster_odds(self, matchup: AnyMatchup) -> Description:
         """Give the exact odds of every figure's best attack on every enemy."""
-        raise self._lacks("exact odds between rosters")
+        raise self._lacks("exact odds between rosters", "Its adapter needs roster_odds.")
 
     def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Description:
-        """Tell a battle roll by roll. Its `data` has `events`, each with its `text`."""
-        raise self._lacks("replays")
+        """Tell a battle roll by roll. A subclass of `Narrator` does most of this.
+
+        Each event is a dict of its `kind` and its columns. The `data` returned has `events`, each with its `text`, and
+        the `sections` have the `Lines` to print.
+        """
+        raise self._lacks("replays", "Its adapter needs narrate.")
 
     def frame_builder(self, matchup: AnyMatchup) -> "FrameBuilder | None":
         """Return what draws a replay. Without one, a replay is only told."""

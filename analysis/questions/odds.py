@@ -32,7 +32,7 @@ def odds(
     """
     if rosters and attack:
         raise InputError(f"give either rosters or one attack's numbers ({comma_list(attack)}), not both.")
-    if not rosters and not attack:
+    if not rosters and not attack and game is None:  # a game says for itself which numbers it lacks
         raise InputError("give two rosters, or one attack, such as --hit 3D+1 --dodge 2D --damage 4D --armor 3D.")
     if leader and not rosters:
         raise InputError("leader: one attack has no leader. Give rosters, or leave it out.")

@@ -122,7 +122,8 @@ class Arena:
         if listener.wants("use"):
             listener.on_event("use", ids, figure=figure, deed=0, hit=hit)
         if listener.wants("harm"):
-            listener.on_event("harm", ids, figure=figure, target=enemy, lost=lost, felled=lost == health)
+            columns = {"figure": figure, "target": enemy, "lost": lost, "felled": lost == health}
+            listener.on_event("harm", ids[hit], **{name: column[hit] for name, column in columns.items()})
 
     def records(self, state, over, listener):
         ended = state.only(over)
