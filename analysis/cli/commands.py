@@ -38,7 +38,7 @@ def required(parameter: Parameter) -> Parameter:
 TEAMS = rosters("Two or more: a file, a bundled roster, SHEET:TEAM, COLLECTION:Ox,2xDrone, or allies as A+B.")
 FOLDERS = rosters("Roster files, sheets, bundled rosters, folders, or a game for all its bundled rosters.")
 POOL = rosters("A collection or catalogue, or rosters or a folder whose figures are pooled.")
-GAME = option("--game", str, "GAME", "warmarvel or wargames.")
+GAME = option("--game", str, "GAME", "warmarvel, wargames, or a game that you have installed.")
 OUT = option("--out", Path, "DIR", "A new or empty folder for the rosters, and a marked copy of a sheet.")
 
 BAND = option("--band", float, "POINTS", "How far from an even share still counts as fair. Default: 5.")

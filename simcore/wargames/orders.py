@@ -109,6 +109,6 @@ def _numbers_of(trait: AbilityTrait) -> Mask:
 
 def named_figures(rows: Array, actors: Selection) -> Selection:
     """Select the figures that `partners` or `more_targets` names in these actors' battles."""
-    named = actors.each(rows)
+    named = actors.in_battles(rows)
     place, index = marked(named != NONE)
     return Selection(actors.state, named[place, index], actors.battles.take(index))

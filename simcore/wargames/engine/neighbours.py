@@ -72,7 +72,7 @@ def friends_touching(figures: Selection, ability: Ability, wanted: Mask | bool =
     if not state.anyone_has(ability) or not np.any(wanted):
         return figures.rows[:0], figures.nobody
     rows = state.tables.rows_with(ability.bit)
-    places, index = marked(figures.each((state.showing(ability) & state.standing)[rows]) & wanted)
+    places, index = marked(figures.in_battles((state.showing(ability) & state.standing)[rows]) & wanted)
     friends = figures[index].others(rows.take(places))
     figures = figures[index]
     touching = (friends.owner == figures.owner) & friends.touches(figures)

@@ -126,7 +126,7 @@ class Selection:
         """Return their entries of a (dials, battles) array."""
         return values.take(self.at, mode="wrap")
 
-    def each(self, values: Array) -> Array:
+    def in_battles(self, values: Array) -> Array:
         """Return their battles' entries along an array's last axis."""
         return values.take(self.battles, axis=-1, mode="wrap")
 

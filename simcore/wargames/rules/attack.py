@@ -154,7 +154,7 @@ def damage_value(attacks: TargetAttacks, hit: Mask, critical: Mask) -> Array:
 
 
 def suffer_critical_misses(attackers: Selection, dice: Array) -> None:
-    fumblers = attackers[totals.fumbles(attackers.state.settings.dice, *attackers.each(dice))]
+    fumblers = attackers[totals.fumbles(attackers.state.settings.dice, *attackers.in_battles(dice))]
     health.harm(fumblers, 1, fumblers, "critical miss")
 
 

@@ -101,7 +101,7 @@ def accepts_formation(leaders: Selection, orders: Orders, sizes: range, *, touch
     legal &= (sizes[0] <= size) & (size <= sizes[-1])
 
     earlier = [leaders]
-    for rows in leaders.each(orders.partners):
+    for rows in leaders.in_battles(orders.partners):
         if (named := rows != NONE).any():
             partner = leaders.others(np.where(named, rows, leaders.rows))
             joined = np.logical_or.reduce([partner.touches(member) for member in earlier]) if touching else named

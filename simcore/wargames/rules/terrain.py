@@ -66,7 +66,7 @@ class Pieces(NamedTuple):
 
     @classmethod
     def near(cls, figures: Selection) -> "Pieces":
-        return cls(*figures.each(figures.state.terrain))
+        return cls(*figures.in_battles(figures.state.terrain))
 
     def hold(self, point: Vec) -> Mask:
         offset = Vec(self.x, self.y) - point

@@ -120,7 +120,7 @@ class Selection:
         """Return these battles' entries in an array with one for each battle, or its one entry for all."""
         return values.copy() if len(values) == 1 and len(self) else values.take(self.battles, mode="wrap")
 
-    def each(self, values: Array) -> Array:
+    def in_battles(self, values: Array) -> Array:
         """Return these battles' entries along an array's last axis, repeating an entry that all share."""
         return spread(values, len(self)) if values.shape[-1] == 1 else values.take(self.battles, -1, mode="wrap")
 

@@ -19,7 +19,7 @@ from ...random_keys import distinct_keys, key_of
 from ..action import MOST_SKILLS
 from ..model.distance import BEYOND, Ground
 from ..model.figures import Figure, Gait, LeadershipSkill, Side, Stat, Team, seated
-from ..model.leadership import bonuses, led_with
+from ..model.leadership import bonuses, claim_to_go_first, led_with
 from ..model.obstacles import ground_for
 from ..model.powers import Actions, Regenerate
 from ..model.settings import Settings
@@ -31,7 +31,6 @@ from .pool_arrays import Pools
 
 WarMarvelMatchup = Matchup[Side, Settings]
 ActingOrder = Callable[[Team, Settings], list[int]]
-FORCED, INITIATIVE, ROLLS = 0, 1, 2  # claims to go first, the strongest lowest
 
 
 class _Entry(NamedTuple):
@@ -170,7 +169,8 @@ class FigureTables(Cache):
         self.sizes = np.array([[len(team.figures) for team, _ in seats] for seats in seatings]).T
         self.team_sides = np.array([[side for _, side in seats] for seats in seatings], np.int8).T
         self.team_keys = np.array([distinct_keys(team.key for team, _ in seats) for seats in seatings], np.uint64).T
-        self.claims = np.array([[_claim(*seat, each) for seat in seated(each.teams)] for each in matchups], np.uint64).T
+        claims = [[claim_to_go_first(*seat, each.first) for seat in seated(each.teams)] for each in matchups]
+        self.claims = np.array(claims, np.uint64).T
         self.allied = len(self.sizes) > self.sides
         # Two teams keep their rows. More are sorted into turn order, so any team must fit any team's rows.
         self.rows_in_turn_order = len(self.sizes) > 2
@@ -324,7 +324,3 @@ def movement_allowance(areas: Array) -> Array:
 
 def _narrowed(values: Array) -> Array:
     return values.astype(narrowest(int(values.max())))
-
-
-def _claim(team: Team, side: int, matchup: WarMarvelMatchup) -> int:
-    return FORCED if side == matchup.first else INITIATIVE if led_with(team, LeadershipSkill.INITIATIVE) else ROLLS

@@ -83,12 +83,12 @@ class ActionInProgress:
 
     @cached_property
     def skill(self) -> Array:
-        return self.actor.each(self.chosen.what)
+        return self.actor.in_battles(self.chosen.what)
 
     @cached_property
     def target(self) -> Selection:
         rows = self._target_rows
-        return self.actor.others(self.actor.each(self.chosen.target) if rows is None else rows)
+        return self.actor.others(self.actor.in_battles(self.chosen.target) if rows is None else rows)
 
     @cached_property
     def attack_id(self) -> Array:
@@ -137,19 +137,19 @@ class ActionInProgress:
         """Return the attacks that teammates join, and the rest."""
         if self.chosen.joiners.ndim < 2:
             return None, self
-        joined = self.actor.each(count(self.chosen.joiners > 0) > 0)
+        joined = self.actor.in_battles(count(self.chosen.joiners > 0) > 0)
         return self.where(joined), self.where(~joined)
 
     def joiners(self) -> list[tuple[Selection, Mask, Array]]:
         """Return each teammate who joins in any battle, the entries in which it does, and its skill in those."""
-        by_row = enumerate(self.actor.each(self.chosen.joiners), self.turn.team.start)
+        by_row = enumerate(self.actor.in_battles(self.chosen.joiners), self.turn.team.start)
         return [(self.actor.others(row), each > 0, (each - 1).clip(0)) for row, each in by_row if each.any()]
 
     def further_targets(self) -> "tuple[Array, ActionInProgress] | None":
         """Return the attacks on further targets, and before them the entry that each belongs to."""
         if self.chosen.also.ndim < 2:
             return None
-        enemies, which = marked(self.actor.each(self.chosen.also))
+        enemies, which = marked(self.actor.in_battles(self.chosen.also))
         return (
             (which, self.take(which, np.arange(self.tables.rows)[self.turn.enemies][enemies])) if len(which) else None
         )

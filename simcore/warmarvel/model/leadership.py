@@ -36,3 +36,8 @@ def bonuses(seats: Sequence[Seated], own: int, figure: Figure) -> Iterator[Bonus
         for modifier in giver.leadership.modifiers if giver.leadership else ():
             if source == own if modifier.side == "team" else its_side != side:
                 yield Bonus(source, modifier.stat, modifier.change)
+
+
+def claim_to_go_first(team: Team, side: int, made_first: int | None) -> int:
+    """Initiative beats a roll-off, and a side that a run makes go first beats both. The strongest claim is lowest."""
+    return 0 if side == made_first else 1 if led_with(team, LeadershipSkill.INITIATIVE) else 2

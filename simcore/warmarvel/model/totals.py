@@ -21,3 +21,8 @@ def health_lost(damage: Array, resistance: Array) -> Array:
     """Return damage over resistance, rounded down. A resisting total counts as at least 1."""
     # Exact for totals of this size, and five times faster than integer division.
     return (damage.astype(np.float32) / at_least(resistance.astype(np.float32), 1)).astype(damage.dtype)
+
+
+def health_when_helped(settings: Settings) -> int:
+    """A figure that is helped up stands with this much. The rules and the tactician both ask here."""
+    return WOUNDED

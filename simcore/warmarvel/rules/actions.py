@@ -6,6 +6,7 @@ from ..engine.fielded_figure import Basic
 from ..engine.selection import emits, skip_if_empty
 from ..engine.stats import CurrentStats, rank_slot
 from ..engine.turn import ActionInProgress
+from ..model.totals import health_when_helped
 from ..skills import AREAS, Effect
 from . import powers
 from .attack import attack_area, strike
@@ -16,8 +17,6 @@ from .legality import Situation
 from .movement import land_to_touch, land_to_use_skill, move
 from .turns import update_after_action
 from .victory import rout_the_leaderless
-
-HELP_HEALTH = 1  # what a figure stands up with
 
 
 def carry_out(now: Situation, action: Action) -> None:
@@ -57,7 +56,7 @@ def _help_up(action: ActionInProgress) -> None:
     helper, fallen = action.actor, action.target
     helper.emit("act", action="help", deed=Basic.HELP, target=fallen)
     land_to_touch(helper, fallen, reach=ZERO)
-    heal(helper, fallen, HELP_HEALTH)
+    heal(helper, fallen, health_when_helped(action.tables.settings))
     fallen.helped = True
     helper.emit("use", deed=Basic.HELP, hit=True)
 

@@ -80,7 +80,7 @@ def _sneak_first(attack: ActionInProgress) -> tuple[ActionInProgress, Mask | boo
     """Return the attacks that go ahead, and which of them hit with no opposed roll."""
     if attack.row not in attack.tables.sneakers:
         return attack, False
-    tried = attack.actor.each(attack.chosen.sneak) > 0
+    tried = attack.actor.in_battles(attack.chosen.sneak) > 0
     unseen = np.zeros(len(attack), np.bool_)
     if len(sneaking := where_true(tried)):
         unseen[sneaking] = _sneak(attack.take(sneaking))
@@ -93,7 +93,7 @@ def _sneak_first(attack: ActionInProgress) -> tuple[ActionInProgress, Mask | boo
 def _sneak(attack: ActionInProgress) -> Mask:
     """Roll to go unseen. The try is spent whether it works or not."""
     attacker, target, tables = attack.actor, attack.target, attack.tables
-    sneak = attacker.each(attack.chosen.sneak)
+    sneak = attacker.in_battles(attack.chosen.sneak)
     tries = attacker.state.tries[tables.sneakers.index(attack.row)]
     target.write(tries, target.read(tries) | sneak)
     printed = either(sneak == SNEAKS[Kind.SNEAK], *(attacker.stat(tables.deeds[kind]) for kind in SNEAKS))
@@ -167,12 +167,12 @@ def _caught(attack: ActionInProgress) -> Mask:
     """Mark everyone whom an area catches, as (rows, entries)."""
     attacker, target = attack.actor, attack.target
     state, skills = attack.turn.state, attack.tables.skills
-    x, y, health, flying = map(attacker.each, (state.x, state.y, state.health, state.flying))
+    x, y, health, flying = map(attacker.in_battles, (state.x, state.y, state.health, state.flying))
     from_centre = attack.tables.ground.distance(x - target.x, y - target.y)
     overhead = flying & ~attacker.flying
     near = in_reach(from_centre, attack.of_skill(skills.radius), overhead, attack.of_skill(skills.reaches_fliers))
     caught: Mask = near & (health > 0)
-    return caught if attack.tables.settings.friendly_fire else caught & ~attacker.each(attack.turn.friendly)
+    return caught if attack.tables.settings.friendly_fire else caught & ~attacker.in_battles(attack.turn.friendly)
 
 
 @emits("use")

@@ -166,12 +166,12 @@ class Situation(Viewpoint):
             return Selection(self.context, self.row, np.zeros(0, np.intp)), {}
         led = self.state.in_force(tables.massing, self.row)
         leader = self.select(both(self.acting & tables.effect_is(attack.what, Effect.DAMAGE), led))
-        if not (leader := leader.where(leader.stat(skills.massable, leader.each(attack.what)))):
+        if not (leader := leader.where(leader.stat(skills.massable, leader.in_battles(attack.what)))):
             return leader, {}
 
-        entry, place = marked(np.array([leader.each(self.turn.may_act(row)) for row in later]).T)
+        entry, place = marked(np.array([leader.in_battles(self.turn.may_act(row)) for row in later]).T)
         member = leader.take(entry).others(place + later.start)
-        target = member.others(member.each(attack.target))
+        target = member.others(member.in_battles(attack.target))
         shot, overhead = member.shot_at(target), target.flying > member.flying
         able = {}
         for skill in tables.skills_with(Effect.DAMAGE):

@@ -30,7 +30,7 @@ def push(hit: ActionInProgress) -> None:
     hit = hit.where(~anchored)
     pusher, target = hit.actor, hit.target
 
-    chosen_way = pusher.each(hit.chosen.push_x), pusher.each(hit.chosen.push_y)
+    chosen_way = pusher.in_battles(hit.chosen.push_x), pusher.in_battles(hit.chosen.push_y)
     way_x, way_y = push_direction(tables.ground, target.x - pusher.x, target.y - pusher.y, chosen_way)
     dx, dy = tables.ground.slide(target.x, target.y, way_x, way_y, hit.of_skill(tables.skills.distance))
     moved = (dx != 0) | (dy != 0)

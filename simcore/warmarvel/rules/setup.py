@@ -19,6 +19,7 @@ _LAST = np.uint64(1 << 63)
 
 def set_up(tables: FigureTables, battle_ids: BattleIds, listener: Listener) -> State:
     team_keys = battle_ids.battle_key + _by_battle(tables.team_keys, battle_ids)
+    # The strongest claims go first: see `claim_to_go_first`.
     # Rolling off, with ties rolled again, makes every order equally likely.
     turn_order = _drawn_places(team_keys + purpose("turn order"), _by_battle(tables.claims, battle_ids))
     state = State(tables, battle_ids, turn_order, *_deploy(tables, battle_ids, team_keys))

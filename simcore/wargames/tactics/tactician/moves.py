@@ -128,14 +128,14 @@ def _chain(plan: Plan, leaders: Selection, willing: Mask) -> None:
 def _march(plan: Plan, leaders: Selection, free: Mask) -> None:
     """Leave behind those who would slow it much, unless the leader sets the pace. With no way on, it goes alone."""
     slowest = (leaders.speed - w.SLOWER_BY) * ~leaders.has(a.FORCED_MARCH)
-    _chain(plan, leaders, leaders.each(free) & (leaders.each(leaders.state.speed) >= slowest))
+    _chain(plan, leaders, leaders.in_battles(free) & (leaders.in_battles(leaders.state.speed) >= slowest))
     if len(leaders := leaders[plan.orders.formed(leaders)]):
         stuck = leaders.count(formations.plan_march(leaders, plan.orders, enough=TOUCH)[0]) == 0
         plan.orders.partners[:, leaders.battles[stuck]] = NONE
 
 
 def _volley(plan: Plan, leaders: Selection, shooters: Mask) -> None:
-    willing = leaders.each(shooters)
+    willing = leaders.in_battles(shooters)
     willing &= count(willing) >= 2
     rows, index = marked(willing)
     if len(rows):
@@ -147,7 +147,7 @@ def _volley(plan: Plan, leaders: Selection, shooters: Mask) -> None:
 def _gang_up(plan: Plan, leaders: Selection, engaged: Mask) -> None:
     """Friends on the same target join, unless they would do more with an action of their own."""
     state, features = leaders.state, plan.features
-    rows, index = marked(leaders.each(engaged))
+    rows, index = marked(leaders.in_battles(engaged))
     partners = Selection(state, rows, leaders.battles[index])
     spare = features.strength(partners) < features.strength(leaders)[index] * w.SPARE_STRENGTH
     joins = legality.in_reach(partners, plan.orders.targets(partners)) & spare

@@ -173,7 +173,7 @@ def _heal(plan: Plan, actors: Selection, ability: a.Ability) -> None:
     if not len(actors):
         return
     needy = (features.wounds > 0) & legality.may_be_healed(features, ability)
-    rows, index = marked(actors.each(needy))
+    rows, index = marked(actors.in_battles(needy))
     healers = actors[index]
     patients = healers.others(rows)
     if not len(patients):
@@ -202,11 +202,11 @@ def _regeneration(plan: Plan, actors: Selection) -> None:
 def _necromancy(plan: Plan, actors: Selection) -> None:
     features, state = plan.features, actors.state
     actors = actors[features.has_time[actors.battles] & legality.may_raise(actors)]
-    cells = actors.each(state.cell)
-    clicks = floats(actors.each(state.click + state.life))
+    cells = actors.in_battles(state.cell)
+    clicks = floats(actors.in_battles(state.click + state.life))
     left_after_a_die = (1 - 3.5 / (clicks + 1)).clip(min=0.05)
     left = np.where(state.cells.rises_whole[cells], np.float32(1), left_after_a_die)
-    rows, value = best_row(floats(actors.each(features.fallen)) * state.cells.points[cells] * left)
+    rows, value = best_row(floats(actors.in_battles(features.fallen)) * state.cells.points[cells] * left)
     index = where_true(value * w.NECROMANCY > plan.value[actors.battles])
     value[index] *= support.room_to_rise(actors[index], actors.others(rows)[index])[1]
     index = plan.offer(actors, value * w.NECROMANCY, Kind.RITE, a.NECROMANCY)

@@ -18,7 +18,7 @@ from ...engine.selection import Selection
 from ...engine.stats import CurrentStats, every_pair, usual_stats
 from ...engine.tables import FigureTables
 from ...engine.viewpoint import Others
-from ...model.totals import WOUNDED
+from ...model.totals import WOUNDED, health_when_helped
 from ...rules.legality import Situation, sneak_is_free
 from ...rules.pools import AttackerPools, attack_pools, charge_pools, escape_pools, sneak_pools
 from ...skills import AREAS, HARMFUL, Effect
@@ -42,7 +42,8 @@ class AttackValue:
         self.chances = Chances(tables, self.stakes)
         self.attacks_a_turn = _attacks_a_turn(tables)
         self.price = self._prices()  # of a point of each figure's health
-        self.rescue = (self.price * (weights.rescue * self.stakes[WOUNDED, -1])).astype(np.int16)
+        helped_up = self.stakes[min(health_when_helped(tables.settings), MOST_HEALTH), -1]
+        self.rescue = (self.price * (weights.rescue * helped_up)).astype(np.int16)
 
         self.conditions = ConditionIndex(tables)
         # A team's Special lapses for its enemies when it is out. That is too rare to be worth giving up the tables for.

@@ -110,9 +110,9 @@ def _with_sneak(now: Situation, attack_value: AttackValue, action: Action) -> Ac
     tries = only_if((action.what >= 0) & now.acting, pick(now.enemies.numbers == action.target, now.tries_left))
     free_try, both_tries = sneak_is_free(now.tables.settings), sum(SNEAKS.values())
     if me := now.select(tries == both_tries if free_try else tries > 0):
-        target = me.others(me.each(action.target))
-        skill = me.each(action.what)
-        left = me.each(tries)
+        target = me.others(me.in_battles(action.target))
+        skill = me.in_battles(action.what)
+        left = me.in_battles(tries)
         to_beat = np.full(len(me), -1.0) if free_try else _hit_chance(attack_value, me, skill, target)
         chosen = np.zeros(len(me), np.int8)
         for bit, chance in attack_value.sneak_chances(me.stats, target.stats).items():
@@ -136,13 +136,13 @@ def _with_joiners(now: Situation, attack_value: AttackValue, action: Action) -> 
         return action
     battles, first, willing = np.unique(members.battles, return_index=True, return_counts=True)
     leader = Selection(now.context, now.row, battles)
-    target = leader.others(leader.each(action.target))
+    target = leader.others(leader.in_battles(action.target))
     victim, health = target.stats, target.health
 
-    assault = Assault.of(leader.stats, leader.each(action.what))
+    assault = Assault.of(leader.stats, leader.in_battles(action.what))
     each = Assault.of(members.stats, skills)
     value = attack_value.of_pools(assault.pooled, victim, health)
-    aimed_at = members.others(members.each(action.target))
+    aimed_at = members.others(members.in_battles(action.target))
     alone = attack_value.of_pools(each.best, aimed_at.stats, aimed_at.health) * attack_value.weights.joining
     joiners = np.zeros((now.turn.team_size, len(now.state)), np.int8)
     for asked in range(min(int(willing.max()), MOST_ASKED)):

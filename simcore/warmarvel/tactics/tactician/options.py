@@ -186,14 +186,14 @@ class Options:
         me = now.select(both(now.acting, now.range(skill) >= 0))
         worth = np.zeros(enemies.gap.shape, np.int16)
         radius = me.stat(self.tables.skills.radius, skill)
-        x, y = me.each(enemies.dx), me.each(enemies.dy)
+        x, y = me.in_battles(enemies.dx), me.in_battles(enemies.dy)
         # This counts in eighths of the usual unit, so that a usual team adds up in two bytes.
         total = np.zeros(x.shape, narrowest(PRIZE // 4 * max(len(enemies.numbers), len(now.team.numbers))))
         for others in (enemies, now.team) if self.tables.settings.friendly_fire else (enemies,):
             values = (-1 if others.friends else 1) * (value_on(others, skill) + 7 >> 3)
             if others.overhead is not None:
                 values = only_if(can_touch(others.overhead, now.reaches_fliers(skill)), values)
-            for its_x, its_y, value in zip(*map(me.each, (others.dx, others.dy, values)), strict=True):
+            for its_x, its_y, value in zip(*map(me.in_battles, (others.dx, others.dy, values)), strict=True):
                 total += only_if(self.tables.ground.distance(x - its_x, y - its_y) <= radius, value)
         put_columns(worth, me.battles, 8 * at_most(at_least(total, 0), PRIZE // 4))
         return only_if(enemies.standing, worth)
@@ -220,7 +220,7 @@ class Options:
 
         denied = (np.maximum(busy, after) - after) * self.cost.damage_factor.take(battles, axis=1)
         turns_back = 1 + ones(areas > enemies.stat(tables.movement))
-        frees = only_if(pusher.each(pusher.state.holding[enemies.rows]) > 0, busy)
+        frees = only_if(pusher.in_battles(pusher.state.holding[enemies.rows]) > 0, busy)
         moves = (areas > 0) & both(~enemies.held, ~enemies.stat(tables.anchored))
         worth = at_most(scaled(denied * turns_back + frees, self.weights.pushing), MOST_GAIN)
         put_columns(gain, battles, only_if(moves, worth))
