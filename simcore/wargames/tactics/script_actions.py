@@ -40,6 +40,10 @@ class Attempt:
         view, open_to = self.view, self.view.can_strike
         if kind is Kind.CAPTURE:
             open_to = open_to & legality.may_be_captured(self.features)
+        elif self.form is a.SHOCKWAVE:
+            index, caught = legality.in_shockwave(self.actor)
+            open_to = np.zeros_like(open_to)
+            open_to[caught.rows, index] = caught.of(self.features.foes) & view.may_attack[index]
         elif kind is not Kind.CLOSE:
             in_sight = view.may_shoot
             if self.form is not a.MAGIC_BLAST:

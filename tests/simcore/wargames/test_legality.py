@@ -148,14 +148,9 @@ def test_attacks(positions, do, kind, ability):
         assert (done & trial.targets.multi_dial).any() and (done & trial.targets.engaged).any()
 
 
-SHOCKWAVE_IS_AIMED = pytest.mark.xfail(
-    raises=pytest.fail.Exception, strict=True, reason="A script picks a Shockwave's target as it does a plain shot's."
-)
-
-
 @pytest.mark.parametrize(
     ("do", "kind", "ability"),
-    [("strike", Kind.CLOSE, a.SWEEP), pytest.param("shoot", Kind.RANGED, a.SHOCKWAVE, marks=SHOCKWAVE_IS_AIMED)],
+    [("strike", Kind.CLOSE, a.SWEEP), ("shoot", Kind.RANGED, a.SHOCKWAVE)],
     ids=str,
 )
 def test_attacks_that_find_their_own_targets(positions, do, kind, ability):
