@@ -19,12 +19,14 @@ A game with captives or scripts must also emit these:
 """
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from typing import Any
 
 import numpy as np
 
 from .arrays import Array
+
+Event = Mapping[str, Any]  # one event of one battle in a transcript: its kind and its columns
 
 
 class Listener:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from simcore.contract import AnyMatchup
+from simcore.events import Event
 
 from ..views.replay_frames import Actor, Aim, Frame, Point, Pose, ReplayFrames, Shape
-from .narrator import Event
 
 
 class FrameBuilder(ABC):

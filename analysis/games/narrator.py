@@ -2,15 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from simcore.contract import AnyGame, AnyMatchup, teams_of
+from simcore.events import Event
 
 from ..views.document import Section
 from .adapter import Description
-
-Event = Mapping[str, Any]
 
 
 class Names:

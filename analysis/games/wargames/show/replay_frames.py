@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from simcore.contract import AnyMatchup
+from simcore.events import Event
 from simcore.wargames.model import start_areas
 from simcore.wargames.model.figures import STATS, Dial, Figure
 from simcore.wargames.model.settings import Settings, TerrainKind
@@ -13,7 +14,6 @@ from simcore.wargames.model.totals import SIDES
 
 from ....views.replay_frames import Actor, Arc, Gauge, Point, Pose, Roll, Shape
 from ...frame_builder import FrameBuilder
-from ...narrator import Event
 from ..parse.notation import written_stats
 
 _LOOKS: dict[TerrainKind, Any] = {

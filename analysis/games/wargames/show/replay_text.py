@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from simcore.contract import AnyGame, AnyMatchup
+from simcore.events import Event
 from simcore.wargames.model.abilities import ABILITIES, COMMAND, DEMORALIZED
 from simcore.wargames.model.figures import Figure
 from simcore.wargames.model.settings import EDGES, TerrainKind
@@ -12,7 +13,7 @@ from simcore.wargames.orders import Kind
 
 from ....views.document import Lines, Section, Table
 from ....views.formatting import counted
-from ...narrator import Event, Narrator
+from ...narrator import Narrator
 from .roster import dial_name
 
 _ORDERS = {

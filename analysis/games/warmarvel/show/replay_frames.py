@@ -2,12 +2,12 @@
 
 from simcore.contract import AnyMatchup
 from simcore.dice import Pool
+from simcore.events import Event
 from simcore.warmarvel.model.figures import Figure, members, seated
 from simcore.warmarvel.model.totals import DEAD, KNOCKED_OUT, WOUNDED
 
 from ....views.replay_frames import Actor, Gauge, Point, Pose, Roll, Shape
 from ...frame_builder import FrameBuilder
-from ...narrator import Event
 
 _CONDITIONS = {DEAD: "dead", KNOCKED_OUT: "knocked out", WOUNDED: "wounded"}
 

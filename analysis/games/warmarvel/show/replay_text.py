@@ -5,6 +5,7 @@ from typing import Any
 
 from simcore.contract import AnyGame, AnyMatchup
 from simcore.dice import Pool
+from simcore.events import Event
 from simcore.warmarvel.engine.fielded_figure import Basic
 from simcore.warmarvel.model.figures import seated
 from simcore.warmarvel.model.totals import DEAD, KNOCKED_OUT, WOUNDED, wins
@@ -12,7 +13,7 @@ from simcore.warmarvel.model.totals import DEAD, KNOCKED_OUT, WOUNDED, wins
 from ....views.document import Lines, Section, Table
 from ....views.formatting import counted
 from ...adapter import Description
-from ...narrator import Event, Narrator
+from ...narrator import Narrator
 from .roster import unsimulated
 
 _CONDITIONS = {DEAD: "dead", KNOCKED_OUT: "knocked out", WOUNDED: "wounded, at health 1"}
