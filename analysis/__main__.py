@@ -1,4 +1,4 @@
-"""`python -m warbalance`."""
+"""`python -m warbalance` runs the command line."""
 
 from .cli import main
 
