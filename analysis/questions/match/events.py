@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from simcore.arrays import Array
-from simcore.contract import AnyGame, AnyMatchup, teams_of
+from simcore.contract import AnyGame, AnyMatchup
 from simcore.events import Transcript
 
+from ...games.narrator import Names
 from ...inputs.errors import InputError
 from ...inputs.values import hint, quoted
 from ...simulation.request import PreparedRun
@@ -60,15 +61,15 @@ def event_rows(run: PreparedRun, kind: str, battles: int) -> list[dict[str, Any]
 
 def _with_names(game: AnyGame, matchup: AnyMatchup, rows: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     """Name the teams, figures and deeds in the columns that all games share. A negative number is none."""
-    names = [(figure.name, team.name) for side in matchup.teams for team in teams_of(side) for figure in team.figures]
-    deeds = [game.deeds(side, place) for side in matchup.teams for place in range(len(side.figures))]
+    names = Names(game, matchup)
     for row in rows:
         named: dict[str, str | None] = {}
         for role, team in (("figure", "team"), ("target", "target_team")):
             if role in row:
-                named[role], named[team] = names[row[role]] if row[role] >= 0 else (None, None)
+                named[role] = names.figures[row[role]] if row[role] >= 0 else None
+                named[team] = names.teams[row[role]] if row[role] >= 0 else None
         if "team" in row:
             named.setdefault("team", matchup.teams[row["team"]].name)
         if "deed" in row:
-            named["deed"] = deeds[row["figure"]][row["deed"]].name if row["deed"] >= 0 else None
+            named["deed"] = names.deed(row["figure"], row["deed"]) if row["deed"] >= 0 else None
         yield row | named
