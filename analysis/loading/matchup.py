@@ -1,10 +1,8 @@
 """Turn what a user names (rosters, tactics, settings, leaders) into a matchup that the engine can play."""
 
-import json
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
-from hashlib import sha256
 from itertools import combinations, islice
 from typing import Any
 
@@ -16,6 +14,7 @@ from ..inputs.errors import Faults, InputError
 from ..inputs.settings import settable
 from ..inputs.values import quoted
 from ..version import VERSION
+from ..views.checksums import short_hash
 from ..views.shell import command_line
 from .edits import Edits, edit_phrases
 from .leaders import Leaders, assign_leaders
@@ -171,7 +170,7 @@ def unsimulated(sides: Sequence[Any]) -> dict[str, Any]:
 
 def rosters_hash(described: Sequence[Mapping[str, Any]]) -> str:
     """Hash the rosters as they were understood, so that comments, spacing and encoding make no difference."""
-    return sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()[:16]
+    return short_hash(described)
 
 
 def settings_record(settings: Any) -> dict[str, Any]:

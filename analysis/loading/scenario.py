@@ -1,12 +1,10 @@
 """A scenario gives settings, a table, where and when figures come in, and other ways to win."""
 
-import json
 import os
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
-from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import Any, Self, TypeAlias
@@ -22,6 +20,7 @@ from ..inputs.files import bundled_files, read_toml
 from ..inputs.forms import Form
 from ..inputs.settings import settable
 from ..inputs.values import hint, normalized, quoted, value_of, without_keys
+from ..views.checksums import short_hash
 from ..views.document import Lines, Section
 
 ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
@@ -117,8 +116,7 @@ class Scenario:
         ours, usual = self.adapter.read_settings(self.settings), self.adapter.read_settings({})
         settings = {key: str(value) for key in settable(ours) if (value := getattr(ours, key)) != getattr(usual, key)}
         keys = {key: value for key, value in self.form if value and key not in ("name", "description")}
-        understood = json.dumps([keys, settings], sort_keys=True, default=_given)
-        return {"name": self.form.name, "hash": sha256(understood.encode()).hexdigest()[:16]}
+        return {"name": self.form.name, "hash": short_hash([keys, settings], _given)}
 
     def section(self) -> Section:
         lines, tables = self.form.sentences(), self.form.tables()

@@ -1,9 +1,7 @@
 """These functions turn a tactic as a user gives it (a name, a file or Python code) into one that can be played."""
 
-import json
 import os
 from collections.abc import Callable, Sequence
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -14,6 +12,7 @@ from ..inputs.errors import Faults, InputError, located
 from ..inputs.files import own_file
 from ..inputs.scripts import NamedFigure, ScriptFile, bundled_scripts, read_chance
 from ..inputs.values import hint, normalized, quoted, value_of
+from ..views.checksums import short_hash
 
 TacticLike: TypeAlias = str | os.PathLike[str] | Callable[..., Any]
 Tactics: TypeAlias = TacticLike | Sequence[TacticLike] | None
@@ -118,7 +117,7 @@ def _named_apart(game: AnyGame, tactic: str, earlier: Sequence[str]) -> str:
 
 
 def _hash(script: Script) -> str:
-    return sha256(json.dumps([script.lines, script.otherwise]).encode()).hexdigest()[:16]
+    return short_hash([script.lines, script.otherwise])
 
 
 def _check_names(named: Sequence[NamedFigure], players: Sequence[Team], everyone: Sequence[Team]) -> None:

@@ -1,17 +1,18 @@
 """Each result file holds a checksum, by which it is known later as warbalance's own and as unchanged since.
 
 No program that opens the file shows it. Any edit breaks it, and so does saving from a spreadsheet program.
-A change of line endings, such as git makes on Windows, does not.
+A change of line endings, such as git makes on Windows, does not. A result also records its inputs by `short_hash`.
 """
 
 import csv
 import io
+import json
 import re
 import zipfile
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 BLANK_CHECKSUM = f"warbalance result {'0' * 64}"  # stands where the checksum will go
 _CHECKSUM = re.compile(rb"warbalance result [0-9a-f]{64}")
@@ -97,3 +98,8 @@ def _parts_with_checksum(parts: dict[str, bytes]) -> dict[str, bytes]:
     blank = parts | {_PROPERTIES: _CHECKSUM.sub(BLANK_CHECKSUM.encode(), parts[_PROPERTIES])}
     checksum = _checksum_of(piece for name in sorted(blank) for piece in (name.encode(), blank[name]))
     return parts | {_PROPERTIES: _CHECKSUM.sub(checksum, parts[_PROPERTIES])}
+
+
+def short_hash(data: object, as_plain: Callable[[Any], object] | None = None) -> str:
+    """Hash plain data, as a result records its rosters, scripts and scenario. `as_plain` converts anything else."""
+    return sha256(json.dumps(data, sort_keys=True, default=as_plain).encode()).hexdigest()[:16]
