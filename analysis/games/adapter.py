@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 from simcore.contract import AnyGame, AnyMatchup, Figure, Team
+from simcore.events import Event
 
 from ..inputs.errors import InputError
 from ..inputs.settings import read_settings, settable
@@ -255,7 +256,7 @@ class GameAdapter(ABC):
         """Give the exact odds of every figure's best attack on every enemy."""
         raise self._lacks("exact odds between rosters", "Its adapter needs roster_odds.")
 
-    def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Description:
+    def narrate(self, matchup: AnyMatchup, events: Sequence[Event]) -> Description:
         """Tell a battle roll by roll. A subclass of `Narrator` does most of this.
 
         Each event is a dict of its `kind` and its columns. The `data` returned has `events`, each with its `text`, and

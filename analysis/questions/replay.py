@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
+from simcore.events import Event
 from simcore.records import DRAW, Records
 
 from ..games.adapter import Description
@@ -176,7 +177,7 @@ def _in_words(ending: Mapping[str, Any]) -> str:
     return f"{outcome[ending['outcome']]} in round {ending['rounds']}, after {counted(ending['actions'], 'action')}."
 
 
-def _health_chart(names: Sequence[str], events: Sequence[Mapping[str, Any]], records: Records) -> Chart:
+def _health_chart(names: Sequence[str], events: Sequence[Event], records: Records) -> Chart:
     health = {event["round"]: event["health"] for event in events if event["kind"] == "round"}
     health[int(records.rounds[0])] = records.health[:, 0].tolist()
 

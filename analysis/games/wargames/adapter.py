@@ -3,9 +3,10 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from simcore.contract import AnyMatchup
+from simcore.events import Event
 from simcore.wargames.engine.tables import PLAIN_DEEDS, actions_a_turn, build_total
 from simcore.wargames.game import WarGames
 from simcore.wargames.model.figures import Army, Figure
@@ -89,7 +90,7 @@ class WarGamesAdapter(GameAdapter):
         special = [each.name for each in figure.abilities if each.action in ("close", "ranged") and not each.heals]
         return {*PLAIN_DEEDS, *special} - {"Brainwash"}
 
-    def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Description:
+    def narrate(self, matchup: AnyMatchup, events: Sequence[Event]) -> Description:
         return WarGamesNarrator(self.game, matchup).narrate(events)
 
     def frame_builder(self, matchup: AnyMatchup) -> "FrameBuilder":

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from simcore.contract import AnyMatchup
+from simcore.events import Event
 from simcore.warmarvel.game import WarMarvel
 from simcore.warmarvel.model.figures import Alliance, Figure, Team
 from simcore.warmarvel.model.settings import Settings
@@ -91,7 +92,7 @@ class WarMarvelAdapter(GameAdapter):
         printed = [skill for skill in figure.skills if skill.rule.effect not in (None, Effect.HEAL)]
         return {Kind.BRAWL, Kind.CHARGE, Kind.GRAPPLE, *map(str, printed)}
 
-    def narrate(self, matchup: AnyMatchup, events: Sequence[Mapping[str, Any]]) -> Description:
+    def narrate(self, matchup: AnyMatchup, events: Sequence[Event]) -> Description:
         return WarMarvelNarrator(self.game, matchup).narrate(events)
 
     def frame_builder(self, matchup: AnyMatchup) -> "FrameBuilder":
